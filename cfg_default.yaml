@@ -1,0 +1,286 @@
+# etwpipe's settings, with their defaults. Copy this file to cfg.yaml and change what you need;
+# you can delete the rest, since the tools have it built in. etw-config(5) describes every key.
+# Relative paths count from the folder of this file, and either slash works.
+
+# Which metrics to chart for each trace type. Without it, every metric that is found.
+# trace_metrics:
+#   Boot: [boot_phases, cpu_time, disk_service_time]
+#   General: [cpu_time, disk_size, ui_delay]
+#   RamMap_Hidden: [ModifiedNoWrite, Transition, Zeroed]   # lists left off the memory chart
+
+# Where the traces are: <trace_path>/<scenario>/[<run>/]*.etl
+# trace_path:
+#   Boot: traces/Boot
+#   General: traces/General
+
+# Scenario folders and their labels, in chart order. Without it, every folder that is found.
+# scenarios:
+#   Stock: Windows as installed
+#   Tuned: Tuned
+# scenario_labels: {Stock: Windows as installed}   # labels only, when `scenarios` is absent
+# baseline_scenario: Stock
+# run_names: [Run1, Run2, Run3]                    # without it, every run that is found
+
+# Exported tables live in <base_dir>/<trace_type>/<scenario>/<run>/.
+# base_dir: traces/export                          # default: export/ beside the trace folders
+output_dir: _plots                                 # charts and the report, below base_dir
+export_images: false                               # true adds a PNG to each SVG
+# data_note: Lab machine 7                         # a line on every chart and on the report
+
+hybrid_tiebreaker: value_first                     # or rank_first, baseline_rank
+global_top_n: 25                                   # entities in a chart; 0 for all
+ignore_processes: [idle, registry, "?", cmd.exe, reg.exe]
+# Marked in the report as the cost of recording.
+recorder_processes: [xperf.exe, xbootmgr.exe, wpr.exe, wprui.exe, "perfview*.exe", "rammap*.exe"]
+global_transforms: [auto, bytes_to_mib]
+
+# Which columns --discover offers. They never remove a column that a block names.
+min_numeric_frac: 0.35
+min_usable_rows: 1
+identifier_uniqueness_threshold: 0.95
+
+wpa_exporter:
+  enabled: true                                    # false: traces are left alone
+  # forcepath: C:\Path\To\wpaexporter.exe
+  workers: 0                                       # exports at once; 0 for one per processor
+  optimize_profile: true                           # export only the columns that are read
+  time_limit_s: 3600
+
+rammap:
+  enabled: false                                   # without a config, snapshots are always used
+  # path: traces/General
+  # hidden_lists: [Zeroed]                         # default: RamMap_Hidden
+
+svchost:
+  enabled: true
+  # profile_path: wpaProfiles/SvchostEng.wpaProfile
+
+entity_column_sets:
+  list: [Process, New Process, Process Name, New Process Name, Module, Function]
+  process: [Process, New Process, Process Name, New Process Name]
+  processor: [Processor, CPU]
+  driver: [Module, Type]
+  phase: [Phase Name, Phase]
+  service: [Service, Service Name]
+
+# A block says how to read one kind of table and how to chart it. Yours are tried first, and
+# replace a block of the same name or a metric of the same key.
+blocks:
+  cpu_by_processor:
+    csv_filename_aliases: ["*_Busy_by_Processor"]
+    match_name_only: true                          # WPA's own table by CPU includes Idle
+    entity: processor
+    entity_label: processors
+    chart_type: bar_summary
+    merge_entities: true
+    hybrid_metrics: mean_value
+    top_n: 0
+    metrics:
+      cpu_util:
+        aliases: [Utilization (%), "% CPU Usage"]
+        shares: ["% CPU Usage"]                    # WPA gives a share of the whole machine
+        title: CPU utilisation
+        unit: "%"
+        combine: mean
+        missing: skip
+
+  cpu_precise:
+    csv_filename_aliases: ["CPU_Usage_(Precise)*"]
+    match_headers: [New Process, New Process Name]
+    entity: process
+    entity_label: processes
+    metrics:
+      cpu_time: {aliases: [CPU Usage (in view), CPU Usage], title: CPU time, unit: ms}
+      context_switches: {aliases: [Count], title: Context switches, unit: count}
+      cpu_ready: {aliases: [Ready], title: Time spent waiting for a processor, unit: ms}
+
+  cpu_sampled:
+    csv_filename_aliases: ["CPU_Usage_(Sampled)*"]
+    match_headers: [Weight (in view), Weight]
+    entity: process
+    entity_label: processes
+    metrics:
+      cpu_sampled: {aliases: [Weight (in view), Weight], title: Sampled CPU time, unit: ms}
+
+  disk_usage:
+    csv_filename_aliases: ["Disk_Usage*"]
+    match_headers: [Disk Service Time]
+    entity: process
+    entity_label: processes
+    metrics:
+      disk_service_time: {aliases: [Disk Service Time], title: Disk service time, unit: ms}
+      disk_io_time: {aliases: [IO Time], title: Disk I/O time, unit: ms}
+      disk_size: {aliases: [Size], title: Disk bytes read and written, unit: MiB}
+
+  disk_files:
+    csv_filename_aliases: ["Disk_Usage*"]
+    match_headers: [Disk Service Time]
+    entity: Path Name
+    entity_label: files
+    metrics:
+      disk_size_by_file: {aliases: [Size], title: Disk bytes by file, unit: MiB}
+
+  hard_faults:
+    csv_filename_aliases: ["Hard_Faults*"]
+    match_name_only: true                          # its headers are those of many tables
+    entity: process
+    entity_label: processes
+    metrics:
+      hard_faults: {aliases: [Count], count_rows: true, title: Hard faults, unit: count}
+
+  dpc_isr:
+    csv_filename_aliases: ["DPC_ISR*"]
+    match_headers: [Duration (Fragmented)]
+    entity: driver
+    entity_label: drivers
+    metrics:
+      dpc_isr_time:
+        aliases: [Duration (Fragmented)]
+        title: DPC and ISR time
+        unit: ms
+        recorder: [hal.dll]                        # mostly the sampling interrupt
+
+  ui_delays:
+    csv_filename_aliases: ["UI_Delays*"]
+    match_headers: [Delay Type]
+    entity: process
+    entity_label: processes
+    chart_type: balls_only
+    metrics:
+      ui_delay:
+        aliases: [Duration]
+        title: UI delays
+        unit: ms
+        only_column: Delay Type                    # a hang is logged twice
+        only_values: ["M*Check*Delay"]
+
+  boot_phases:
+    csv_filename_aliases: ["Boot_Phases*"]
+    match_headers: [Phase Name]
+    entity: phase
+    entity_label: phases
+    chart_type: bar_summary
+    hybrid_metrics: mean_value
+    metrics:
+      boot_phases:
+        aliases: [Duration]
+        title: Boot phases
+        unit: ms
+        missing: skip
+        total: complete                            # a run that lacks a phase has no total
+        order: [Pre Session Init, Session Init, Winlogon Init, Explorer Init, Post Boot]
+
+  services:
+    csv_filename_aliases: ["Services*"]
+    match_headers: [Service Init Time]
+    entity: service
+    entity_label: services
+    chart_type: balls_only
+    metrics:
+      service_start:
+        aliases: [Service Init Time]
+        title: Service start time
+        unit: ms
+        missing: skip
+        total: false                               # services start side by side
+
+  energy:
+    csv_filename_aliases: ["Energy_Estimation_Engine*"]
+    match_headers: [TotalEnergy]
+    entity: App Name
+    entity_label: applications
+    metrics:
+      energy:
+        aliases: [TotalEnergy]
+        title: Estimated energy
+        unit: mJ
+        exclude: ["EMI_*"]                         # hardware meters, which overlap the rest
+
+  virtual_memory:
+    csv_filename_aliases: ["Virtual_Memory_Snapshots*"]
+    match_headers: [Working Set]
+    entity: process
+    entity_label: processes
+    metrics:
+      working_set:
+        aliases: [Working Set]
+        title: Peak working set
+        unit: MiB
+        reduce: max
+        total: false                               # shared pages would count many times
+        exclude: ["PagedPoolWs*", "SystemCacheWs*", "SystemPteWs*"]
+      commit:
+        aliases: [Commit, Commit Size]
+        title: Peak commit
+        unit: MiB
+        reduce: max
+        exclude: ["PagedPoolWs*", "SystemCacheWs*", "SystemPteWs*"]
+
+  system_memory:
+    csv_filename_aliases: [System_Memory]
+    match_headers: [System Commit]
+    entity: none
+    metrics:
+      system_commit: {aliases: [System Commit], title: Peak system commit, unit: MiB, reduce: max, combine: max}
+      paged_pool: {aliases: [Paged Pool], title: Peak paged pool, unit: MiB, reduce: max, combine: max}
+      nonpaged_pool: {aliases: [Nonpaged Pool], title: Peak nonpaged pool, unit: MiB, reduce: max, combine: max}
+
+  network:
+    csv_filename_aliases: [Network_by_Process]
+    match_name_only: true
+    entity: process
+    entity_label: processes
+    metrics:
+      net_sent: {aliases: [Sent], title: Network bytes sent, unit: MiB}
+      net_received: {aliases: [Received], title: Network bytes received, unit: MiB}
+
+  process_starts:
+    csv_filename_aliases: [Process_Starts]
+    match_name_only: true
+    entity: process
+    entity_label: processes
+    metrics:
+      process_starts: {aliases: [Starts], title: Process starts, unit: count}
+
+  dotnet_gc:
+    csv_filename_aliases: [DotNET_GC_by_Process]
+    match_headers: [GC Count]
+    entity: process
+    entity_label: processes
+    metrics:
+      gc_count: {aliases: [GC Count], title: .NET garbage collections, unit: count}
+      gc_pause: {aliases: [GC Pause], title: .NET garbage collection pauses, unit: ms}
+
+  rammap_systemlist:
+    csv_filename_aliases: ["*_rammap_systemlist"]
+    match_name_only: true
+    entity: List
+    entity_label: lists
+    chart_type: bar_summary
+    stacked: true
+    top_n: 0
+    metrics:
+      ram_list:
+        aliases: [Size]
+        title: Memory in use
+        unit: MiB
+        order: [Active, Modified, ModifiedNoWrite, Transition, Standby, Free, Zeroed, Bad]
+        total_without: [Standby, Free, Zeroed, Bad]
+        neutral: [Standby, Free, Zeroed]
+
+  rammap_usecounts:
+    csv_filename_aliases: ["*_rammap_usecounts"]
+    match_name_only: true
+    entity: Usage
+    entity_label: uses
+    chart_type: bar_summary
+    metrics:
+      ram_use: {aliases: [Active], title: Active memory by use, unit: MiB}
+
+  rammap_processes:
+    csv_filename_aliases: ["*_rammap_processes"]
+    match_name_only: true
+    entity: process
+    entity_label: processes
+    metrics:
+      ram_private: {aliases: [Private], title: Private memory in RAM, unit: MiB}

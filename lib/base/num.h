@@ -1,0 +1,20 @@
+/* Numbers as text. The programs never call setlocale(), so the decimal mark is always a point. */
+#ifndef BASE_NUM_H
+#define BASE_NUM_H
+
+#include <stdint.h>
+
+#include "base/str.h"
+
+/* The whole span, in plain decimal notation with an optional exponent. Finite values only. */
+bool num_parse(struct span text, double *value);
+bool num_parse_int(struct span text, int64_t *value);
+
+void num_add(struct strbuf *sb, double value); /* for programs: as "%.15g" */
+void num_add_int(struct strbuf *sb, int64_t value);
+/* For people: about four significant digits and grouped thousands, as in 12,345 or 0.01234. */
+void num_add_readable(struct strbuf *sb, double value);
+/* The value that a reader of num_add()'s text gets. */
+double num_rounded(double value);
+
+#endif

@@ -1,0 +1,29 @@
+/* Unicode: encodings, letter case and width. */
+#ifndef BASE_UTF_H
+#define BASE_UTF_H
+
+#include <stdint.h>
+
+#include "base/str.h"
+
+#define UTF_REPLACEMENT 0xFFFDu
+#define UTF_INVALID 0x110000u
+
+/* Takes one character off a non-empty span; a bad byte gives UTF_INVALID. */
+uint32_t utf_next(struct span *text);
+bool utf_is_valid(struct span text);
+void utf_add(struct strbuf *sb, uint32_t code);
+
+/* These add valid UTF-8, with U+FFFD for whatever is malformed. */
+void utf_add_valid(struct strbuf *sb, struct span text);
+void utf_add_utf16le(struct strbuf *sb, const void *bytes, size_t len);
+void utf_add_cp1252(struct strbuf *sb, struct span text);
+/* As utf_add_valid(), and control characters become spaces: safe on one line of a terminal. */
+void utf_add_printable(struct strbuf *sb, struct span text);
+
+/* Lower case, for Latin, Greek, Cyrillic, Armenian and full-width letters. */
+uint32_t utf_fold(uint32_t code);
+size_t utf_char_width(uint32_t code); /* terminal cells: 0, 1 or 2 */
+size_t utf_width(struct span text);
+
+#endif

@@ -1,0 +1,5 @@
+#include "config/style.h"
+
+const struct key style_keys[] = {
+	{ .kind = KEY_END },
+};
