@@ -70,7 +70,7 @@ $(GENERATORS): $(BUILD)/tests/%$(EXE): $(BUILD)/obj/tests/gen/%.o $(PROGRAM_OBJE
 	$(LINK)
 
 deps:
-	@sh .make/deps.sh
+	@CC="$(CC)" DEP_CFLAGS="$(DEP_CFLAGS)" sh .make/deps.sh
 
 demo: deps
 	@$(MAKE) -s all $(BUILD)/tests/gen-study$(EXE)

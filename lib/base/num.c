@@ -1,0 +1,157 @@
+#include "base/num.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/mem.h"
+
+/* A double holds any integer of this many digits, and each of these powers, exactly. */
+enum { EXACT_DIGITS = 15 };
+static const double powers_of_ten[EXACT_DIGITS + 1] = {
+	1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
+};
+
+/* Adds the digits at *p to number, which may wrap, and says how many there were. */
+static size_t take_digits(const char **p, const char *end, uint64_t *number)
+{
+	const char *start = *p;
+
+	for (; *p < end && **p >= '0' && **p <= '9'; ++*p)
+		*number = *number * 10 + (uint64_t)(**p - '0');
+	return (size_t)(*p - start);
+}
+
+static bool take_minus(const char **p, const char *end)
+{
+	if (*p < end && (**p == '-' || **p == '+'))
+		return *(*p)++ == '-';
+	return false;
+}
+
+bool num_parse(struct span text, double *value)
+{
+	if (!text.len)
+		return false;
+
+	const char *p = text.p, *end = p + text.len;
+	bool negative = take_minus(&p, end);
+	uint64_t number = 0;
+	size_t digits = take_digits(&p, end, &number), decimals = 0;
+
+	if (p < end && *p == '.') {
+		p++;
+		decimals = take_digits(&p, end, &number);
+	}
+	if (!digits && !decimals)
+		return false;
+	if (p == end && digits + decimals <= EXACT_DIGITS) {
+		/* One division of two exact values rounds as strtod() does. */
+		*value = (negative ? -(double)number : (double)number) / powers_of_ten[decimals];
+		return true;
+	}
+	if (p < end && (*p == 'e' || *p == 'E')) {
+		p++;
+		take_minus(&p, end);
+		if (!take_digits(&p, end, &number))
+			return false;
+	}
+	if (p != end)
+		return false;
+
+	char *copy = mem_strndup(text.p, text.len);
+	*value = strtod(copy, NULL);
+	free(copy);
+	return isfinite(*value);
+}
+
+bool num_parse_int(struct span text, int64_t *value)
+{
+	if (!text.len)
+		return false;
+
+	const char *p = text.p, *end = p + text.len;
+	bool negative = take_minus(&p, end);
+	uint64_t number = 0;
+
+	while (end - p > 1 && *p == '0')
+		p++;
+	size_t digits = take_digits(&p, end, &number);
+	if (!digits || digits > 19 || p != end || number > (uint64_t)INT64_MAX + negative)
+		return false;
+	*value = negative && number ? -(int64_t)(number - 1) - 1 : (int64_t)number;
+	return true;
+}
+
+/* Adds number / 10^decimals, without trailing zeros after the point. */
+static void add_fixed(struct strbuf *sb, int64_t number, int decimals)
+{
+	char text[32], *end = text + sizeof text, *p = end;
+	uint64_t rest = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
+
+	for (; decimals && rest % 10 == 0; decimals--)
+		rest /= 10;
+	do {
+		*--p = (char)('0' + rest % 10);
+		rest /= 10;
+		if (--decimals == 0)
+			*--p = '.';
+	} while (rest || decimals >= 0);
+	if (number < 0)
+		*--p = '-';
+	strbuf_add(sb, p, (size_t)(end - p));
+}
+
+void num_add_int(struct strbuf *sb, int64_t value)
+{
+	add_fixed(sb, value, 0);
+}
+
+/* Is the value the nearest double to a decimal with six places that "%.15g" prints in full? Most
+ * measurements are, and need no trip through printf(). */
+static bool to_millionths(double value, int64_t *millionths)
+{
+	if (value != 0 && !(fabs(value) >= 1e-4 && fabs(value) < 1e9))
+		return false;
+	*millionths = (int64_t)(value * 1e6 + (value < 0 ? -0.5 : 0.5));
+	return (double)*millionths / 1e6 == value;
+}
+
+void num_add(struct strbuf *sb, double value)
+{
+	int64_t millionths;
+
+	if (to_millionths(value, &millionths))
+		add_fixed(sb, millionths, 6);
+	else
+		strbuf_addf(sb, "%.15g", value);
+}
+
+double num_rounded(double value)
+{
+	int64_t millionths;
+	char text[40];
+
+	if (to_millionths(value, &millionths))
+		return value;
+	snprintf(text, sizeof text, "%.15g", value);
+	return strtod(text, NULL);
+}
+
+void num_add_readable(struct strbuf *sb, double value)
+{
+	double size = fabs(value);
+	char text[40];
+
+	if (!(size >= 999.95 && size < 1e18)) {
+		strbuf_addf(sb, "%.4g", value == 0 ? 0 : value);
+		return;
+	}
+	int len = snprintf(text, sizeof text, "%.0f", size);
+	if (value < 0)
+		strbuf_addc(sb, '-');
+	for (int i = 0; i < len; i++) {
+		if (i && (len - i) % 3 == 0)
+			strbuf_addc(sb, ',');
+		strbuf_addc(sb, text[i]);
+	}
+}

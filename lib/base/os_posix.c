@@ -1,0 +1,256 @@
+/* os.h for Linux, macOS and the BSDs: the process itself, files and folders. */
+#define _XOPEN_SOURCE 700
+#define _DEFAULT_SOURCE
+#define _DARWIN_C_SOURCE
+#define _FILE_OFFSET_BITS 64
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/mem.h"
+#include "base/os.h"
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
+const bool os_is_windows = false;
+
+void os_init(int *argc, char ***argv)
+{
+	(void)argc;
+	(void)argv;
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+}
+
+char *os_getenv(const char *name)
+{
+	const char *value = getenv(name);
+
+	return value && *value ? mem_strdup(value) : NULL;
+}
+
+bool os_is_terminal(FILE *stream)
+{
+	return isatty(fileno(stream));
+}
+
+bool os_is_closed_pipe(int error_number)
+{
+	return error_number == EPIPE;
+}
+
+void os_write_text(FILE *stream, struct span text)
+{
+	if (text.len)
+		fwrite(text.p, 1, text.len, stream);
+}
+
+double os_seconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void os_sleep_ms(unsigned ms)
+{
+	struct timespec pause = { ms / 1000, (long)(ms % 1000) * 1000000 };
+
+	nanosleep(&pause, NULL);
+}
+
+unsigned long os_pid(void)
+{
+	return (unsigned long)getpid();
+}
+
+unsigned os_cpu_count(void)
+{
+	long count = sysconf(_SC_NPROCESSORS_ONLN);
+
+	return count > 0 ? (unsigned)count : 1;
+}
+
+static int64_t nanoseconds(struct timespec time)
+{
+	return (int64_t)((uint64_t)time.tv_sec * 1000000000u + (uint64_t)time.tv_nsec);
+}
+
+int os_stat(const char *path, struct os_stat *info)
+{
+	struct stat st;
+
+	if (lstat(path, &st) < 0)
+		return -1;
+	info->is_link = S_ISLNK(st.st_mode);
+	if (info->is_link && stat(path, &st) < 0)
+		return -1;
+	info->is_dir = S_ISDIR(st.st_mode);
+	info->is_regular = S_ISREG(st.st_mode);
+	info->size = st.st_size;
+	info->mtime_ns = nanoseconds(st.st_mtim);
+	info->change_ns = nanoseconds(st.st_ctim);
+	return 0;
+}
+
+FILE *os_fopen(const char *path, const char *mode)
+{
+	FILE *stream = fopen(path, mode);
+
+	if (stream)
+		fcntl(fileno(stream), F_SETFD, FD_CLOEXEC);
+	return stream;
+}
+
+int os_list_dir(const char *path, struct strlist *names)
+{
+	DIR *dir = opendir(path);
+
+	if (!dir)
+		return -1;
+	for (;;) {
+		errno = 0;
+		const struct dirent *entry = readdir(dir);
+		if (!entry)
+			break;
+		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+			strlist_add(names, entry->d_name);
+	}
+	int cause = errno;
+	closedir(dir);
+	errno = cause;
+	return cause ? -1 : 0;
+}
+
+int os_mkdir(const char *path)
+{
+	return mkdir(path, 0777);
+}
+
+int os_rename(const char *from, const char *to)
+{
+	return rename(from, to);
+}
+
+int os_remove(const char *path)
+{
+	return remove(path);
+}
+
+char *os_cwd(void)
+{
+	return getcwd(NULL, 0);
+}
+
+char *os_real_path(const char *path)
+{
+	return realpath(path, NULL);
+}
+
+char *os_temp_dir(void)
+{
+	char *dir = os_getenv("TMPDIR");
+
+	return dir ? dir : mem_strdup("/tmp");
+}
+
+void os_expand_operand(const char *operand, struct strlist *paths)
+{
+	strlist_add(paths, operand);
+}
+
+struct os_file {
+	int fd;
+	int64_t size;
+};
+
+struct os_file *os_file_open(const char *path)
+{
+	struct stat st;
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+
+	if (fd < 0)
+		return NULL;
+	int cause = 0;
+	if (fstat(fd, &st) < 0)
+		cause = errno;
+	else if (!S_ISREG(st.st_mode))
+		cause = S_ISDIR(st.st_mode) ? EISDIR : ESPIPE;
+	else {
+		struct os_file *file = mem_alloc(1, sizeof *file);
+		*file = (struct os_file){ fd, st.st_size };
+		return file;
+	}
+	close(fd);
+	errno = cause;
+	return NULL;
+}
+
+int64_t os_file_size(const struct os_file *file)
+{
+	return file->size;
+}
+
+int64_t os_file_read(struct os_file *file, int64_t offset, void *buffer, size_t len)
+{
+	size_t done = 0;
+
+	while (done < len) {
+		ssize_t got =
+			pread(file->fd, (char *)buffer + done, len - done, offset + (int64_t)done);
+		if (got == 0)
+			break;
+		if (got < 0 && errno != EINTR)
+			return -1;
+		done += got > 0 ? (size_t)got : 0;
+	}
+	return (int64_t)done;
+}
+
+void os_file_close(struct os_file *file)
+{
+	if (file)
+		close(file->fd);
+	free(file);
+}
+
+struct os_lock {
+	int fd;
+};
+
+struct os_lock *os_lock(const char *path)
+{
+	int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+
+	if (fd < 0)
+		return NULL;
+	while (flock(fd, LOCK_EX) < 0) {
+		int cause = errno;
+		if (cause == EINTR)
+			continue;
+		close(fd);
+		errno = cause;
+		return NULL;
+	}
+	struct os_lock *lock = mem_alloc(1, sizeof *lock);
+	lock->fd = fd;
+	return lock;
+}
+
+void os_unlock(struct os_lock *lock)
+{
+	if (lock)
+		close(lock->fd);
+	free(lock);
+}

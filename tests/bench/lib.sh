@@ -1,0 +1,42 @@
+# Sourced by each benchmark. They run in an empty folder with the tools and generators on PATH.
+# shellcheck shell=bash
+set -euo pipefail
+
+# median_seconds RUNS COMMAND: the median wall time of a bash command line, after one warm-up.
+median_seconds() {
+	hyperfine --shell bash --warmup 1 --runs "$1" --export-json .times.json --style none "$2" \
+		>/dev/null 2>.times.err || { cat .times.err >&2; return 1; }
+	jq '.results[0].median' .times.json
+}
+
+# peak_mb PROGRAM [ARGUMENT...]: its peak resident memory. Its output is discarded.
+peak_mb() {
+	command time -f %M -o .peak "$@" >/dev/null
+	awk '{ kb = $1 } END { printf "%.1f\n", kb / 1024 }' .peak
+}
+
+# ratio A B: A / B
+ratio() {
+	awk -v a="$1" -v b="$2" 'BEGIN { printf "%.2f\n", a / b }'
+}
+
+# figure WHAT VALUE UNIT: prints a figure that has no goal.
+figure() {
+	printf '%-66s %9.2f %s\n' "$1" "$2" "$3"
+}
+
+# goal WHAT VALUE UNIT at-least|at-most LIMIT: prints a figure, and whether it meets its goal.
+goal() {
+	awk -v what="$1" -v value="$2" -v unit="$3" -v side="$4" -v limit="$5" 'BEGIN {
+		met = side == "at-least" ? value + 0 >= limit + 0 : value + 0 <= limit + 0
+		printf "%-66s %9.2f %-3s %s %s: %s\n", what, value, unit, side, limit, met ? "met" : "MISSED"
+	}'
+}
+
+# agree WHAT A B: stops the benchmark unless two contenders gave the same answer.
+agree() {
+	if [ -z "$2" ] || [ "$2" != "$3" ]; then
+		printf '%s: the answers differ\n%s\n%s\n' "$1" "$2" "$3" >&2
+		exit 1
+	fi
+}
