@@ -86,7 +86,10 @@ struct trace_type {
 	const char *name;
 	struct strlist metrics;
 	const char *trace_path; /* absolute, as all paths here are */
-	bool hidden;		/* its key ends in _Hidden: processed, but not announced */
+	/* Those of the metrics that are listed under NAME_Hidden: processed, but neither announced
+	 * on the terminal nor missed. */
+	struct strlist hidden_metrics;
+	bool hidden; /* it has only such a key */
 };
 
 struct config {

@@ -5,6 +5,9 @@
 #include "base/map.h"
 #include "record/stage.h"
 
+/* Far above any measurement, and low enough that sums of squares stay finite. */
+#define SERIES_MAX_VALUE 1e60
+
 struct series {
 	const char *trace_type, *metric, *scenario, *unit;
 	const char *entity; /* NULL in a total, and in the stat of a metric without entities */

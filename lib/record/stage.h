@@ -68,7 +68,8 @@ bool stage_output_is_terminal(const struct stage *st);
 bool stage_quiet(const struct stage *st);
 /* For modes that options choose. Call them before any reading or writing. */
 void stage_set_view(struct stage *st, struct view view);
-void stage_set_text_output(struct stage *st); /* only stage_print() writes */
+void stage_set_text_output(struct stage *st);	/* only stage_print() writes */
+void stage_set_record_output(struct stage *st); /* JSON, whatever the format */
 void stage_set_no_input(struct stage *st);
 void stage_set_input(struct stage *st, const char *path); /* in place of stdin */
 

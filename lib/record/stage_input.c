@@ -1,0 +1,120 @@
+/* A stage's input: records from files and stdin. */
+#include "base/os.h"
+#include "record/stage_state.h"
+
+/* Past this many, the input is something else than a damaged stream. */
+enum { MAX_BAD_RECORDS = 20 };
+
+void stage_set_no_input(struct stage *st)
+{
+	st->in.ended = true;
+}
+
+void stage_set_input(struct stage *st, const char *path)
+{
+	strlist_release(&st->in.paths);
+	strlist_add(&st->in.paths, path);
+	st->in.ended = false;
+}
+
+bool stage_input_broken(const struct stage *st)
+{
+	return st->in.broken;
+}
+
+void stage_bad_record(struct stage *st, const char *fmt, ...)
+{
+	struct strbuf cause = { 0 };
+	va_list args;
+
+	va_start(args, fmt);
+	strbuf_vaddf(&cause, fmt, args);
+	va_end(args);
+	stage_error(st, "bad_record", "%s: line %zu: %s", st->in.name, st->in.line, cause.p);
+	if (++st->in.bad_records == MAX_BAD_RECORDS)
+		stage_fatal(st, STATUS_ERROR, "bad_record", "%s: giving up after %d bad records",
+			    st->in.name, MAX_BAD_RECORDS);
+	strbuf_release(&cause);
+}
+
+static bool open_next_file(struct stage *st)
+{
+	struct err err;
+
+	if (!st->in.paths.n) {
+		if (os_is_terminal(stdin)) {
+			stage_print_usage(st);
+			return false;
+		}
+		strlist_add(&st->in.paths, "-");
+	}
+	while (st->in.next_path < st->in.paths.n) {
+		const char *path = st->in.paths.v[st->in.next_path++];
+		st->in.reader = text_open(path, &err);
+		st->in.name = strcmp(path, "-") ? path : "stdin";
+		st->in.line = 0;
+		if (st->in.reader)
+			return true;
+		stage_error(st, "read_error", "%s", err.text);
+	}
+	st->in.ended = true;
+	if (!st->in.records)
+		stage_fatal(st, STATUS_ERROR, "empty_input",
+			    "%s: no records to read; see '%s --help'", st->in.name, st->spec->name);
+	return false;
+}
+
+static bool read_line(struct stage *st, struct span *line)
+{
+	while (!st->stopped && !st->in.ended && (st->in.reader || open_next_file(st))) {
+		struct err err;
+		int status = text_read_line(st->in.reader, RECORD_MAX_LINE, line, &err);
+
+		st->in.line++;
+		if (status > 0) {
+			*line = span_trim(*line);
+			/* Ctrl-Z ends files that `copy` has joined; a lone BOM is an empty file. */
+			if (line->len && !span_is(*line, "\x1A") && !span_is(*line, "\xEF\xBB\xBF"))
+				return true;
+			continue;
+		}
+		if (status < 0)
+			stage_fatal(st, STATUS_ERROR, "read_error", "%s: line %zu: %s", st->in.name,
+				    st->in.line, err.text);
+		text_close(st->in.reader);
+		st->in.reader = NULL;
+	}
+	return false;
+}
+
+struct record *stage_read(struct stage *st)
+{
+	struct record *rec = &st->in.record;
+	struct span line;
+	struct err err;
+
+	while (read_line(st, &line)) {
+		if (record_parse(rec, line, &err) < 0) {
+			stage_bad_record(st, "%s", err.text);
+			continue;
+		}
+		st->in.records++;
+		if (record_is(rec, "study")) {
+			study_take(st, rec);
+			continue;
+		}
+		if (record_is(rec, "issue")) {
+			st->error_seen |= span_is(record_raw(rec, "severity"), "\"error\"");
+			st->in.broken |= record_flag(rec, "fatal");
+		}
+		return rec;
+	}
+	return NULL;
+}
+
+void input_release(struct stage *st)
+{
+	text_close(st->in.reader);
+	strlist_release(&st->in.paths);
+	record_release(&st->in.record);
+}
