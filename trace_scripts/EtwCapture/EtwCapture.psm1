@@ -1,0 +1,12 @@
+# What the Trace-*.ps1 scripts share. For Windows PowerShell 5.1 and PowerShell 7; keep every file
+# ASCII, because 5.1 reads scripts in the ANSI code page.
+Set-StrictMode -Version 2
+$ErrorActionPreference = 'Stop'
+
+. (Join-Path $PSScriptRoot 'Machine.ps1')   # rights, disk space, the scheduler, restarting
+. (Join-Path $PSScriptRoot 'Recorder.ps1')  # wpr and RAMMap
+. (Join-Path $PSScriptRoot 'Plan.ps1')      # what to record and where, and the checks beforehand
+. (Join-Path $PSScriptRoot 'Run.ps1')       # recording one run
+. (Join-Path $PSScriptRoot 'Campaign.ps1')  # runs that are separated by restarts
+
+Export-ModuleMember -Function Invoke-Capture, Resume-Campaign

@@ -1,0 +1,100 @@
+# Everything that is asked of Windows itself.
+
+$TaskName = 'etwpipe capture'
+$RestartNoticeSeconds = 30
+$ElevatedLevels = 'S-1-16-(12288|16384)\b'  # the High and System integrity levels
+$RestartUnderWay = 1115, 1190               # ERROR_SHUTDOWN_IN_PROGRESS, _IS_SCHEDULED
+
+function Invoke-Program([string] $Path, [string[]] $Arguments) {
+    # With 'Stop', 5.1 would take the first line on stderr for a failure.
+    $ErrorActionPreference = 'Continue'
+    $lines = @(& $Path @Arguments 2>&1 | ForEach-Object { "$_".Trim() } | Where-Object { $_ })
+    [pscustomobject] @{ Status = $LASTEXITCODE; Text = $lines -join ' ' }
+}
+
+function Get-SystemProgram([string] $Name) {
+    Join-Path $env:SystemRoot "System32\$Name"
+}
+
+function Get-FullPath([string] $Path) {
+    $ExecutionContext.SessionState.Path.GetUnresolvedProviderPathFromPSPath($Path)
+}
+
+function Find-Program([string] $Name, [string[]] $Folders) {
+    foreach ($folder in $Folders) {
+        $path = [IO.Path]::Combine($folder, $Name)
+        if ([IO.File]::Exists($path)) { return $path }
+    }
+    Get-Command $Name -CommandType Application -ErrorAction Ignore |
+        Select-Object -First 1 -ExpandProperty Path
+}
+
+function Test-Elevated {
+    (Invoke-Program (Get-SystemProgram 'whoami.exe') '/groups').Text -match $ElevatedLevels
+}
+
+function Get-FreeGigabytes([string] $Path) {
+    [IO.DriveInfo]::new([IO.Path]::GetPathRoot($Path)).AvailableFreeSpace / 1GB
+}
+
+# In seconds since 1970.
+function Get-BootTime {
+    ([DateTimeOffset] (Get-CimInstance Win32_OperatingSystem).LastBootUpTime).ToUnixTimeSeconds()
+}
+
+function Test-OnBattery {
+    $discharging = 1, 4, 5  # and low, and critical
+    [bool] (Get-CimInstance Win32_Battery | Where-Object { $_.BatteryStatus -in $discharging })
+}
+
+# Keeps an idle machine from sleeping until this process ends. The display still turns off.
+function Disable-IdleSleep {
+    if ([Environment]::OSVersion.Platform -ne 'Win32NT') { return }
+    $continuousAndSystemRequired = [uint32] 2147483649
+    $power = Add-Type -PassThru -Namespace EtwCapture -Name Power -MemberDefinition (
+        '[DllImport("kernel32.dll")] public static extern uint SetThreadExecutionState(uint flags);')
+    $null = $power::SetThreadExecutionState($continuousAndSystemRequired)
+}
+
+function Wait-Minutes([double] $Minutes) {
+    Start-Sleep -Milliseconds ([int] ($Minutes * 60000))
+}
+
+function Request-Restart {
+    $arguments = '/r', '/t', $RestartNoticeSeconds, '/d', 'p:0:0', '/c', 'Restarting for the next etwpipe run.'
+    $result = Invoke-Program (Get-SystemProgram 'shutdown.exe') $arguments
+    if ($result.Status -ne 0 -and $result.Status -notin $RestartUnderWay) {
+        throw "Windows refused to restart: $($result.Text)"
+    }
+}
+
+function Revoke-Restart {
+    $null = Invoke-Program (Get-SystemProgram 'shutdown.exe') '/a'
+}
+
+function Register-ResumeTask([string] $Script, [int] $DelayMinutes) {
+    $user = "$env:USERDOMAIN\$env:USERNAME"
+    $trigger = New-ScheduledTaskTrigger -AtLogOn -User $user
+    if ($DelayMinutes) { $trigger.Delay = "PT${DelayMinutes}M" }
+    $task = @{
+        TaskName = $TaskName
+        Trigger = $trigger
+        Action = New-ScheduledTaskAction -Execute (Get-SystemProgram 'WindowsPowerShell\v1.0\powershell.exe') `
+            -Argument "-NoProfile -ExecutionPolicy Bypass -File `"$Script`""
+        Principal = New-ScheduledTaskPrincipal -UserId $user -LogonType Interactive -RunLevel Highest
+        # By default a task waits for mains power, and runs at low priority.
+        Settings = New-ScheduledTaskSettingsSet -AllowStartIfOnBatteries -DontStopIfGoingOnBatteries `
+            -ExecutionTimeLimit ([TimeSpan]::Zero) -Priority 4
+    }
+    $null = Register-ScheduledTask @task
+}
+
+function Test-ResumeTask {
+    [bool] (Get-ScheduledTask -TaskName $TaskName -ErrorAction SilentlyContinue)
+}
+
+function Unregister-ResumeTask([switch] $Stop) {
+    if (-not (Test-ResumeTask)) { return }
+    if ($Stop) { Stop-ScheduledTask -TaskName $TaskName }
+    Unregister-ScheduledTask -TaskName $TaskName -Confirm:$false
+}
