@@ -1,0 +1,187 @@
+/* os.h for Windows: the process itself, text and errors. Only the wide API is used, so nothing
+ * depends on the code page. */
+#include "base/os_windows.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <io.h>
+#include <shellapi.h>
+#include <stdlib.h>
+
+#include "base/mem.h"
+#include "base/utf.h"
+
+enum { CONSOLE_CHUNK_CHARS = 8192 };
+
+const bool os_is_windows = true;
+
+wchar_t *os_wide(struct span text)
+{
+	wchar_t *wide = mem_alloc(text.len + 1, sizeof *wide);
+
+	MultiByteToWideChar(CP_UTF8, 0, text.p, (int)text.len, wide, (int)text.len);
+	return wide;
+}
+
+char *os_narrow(const wchar_t *text)
+{
+	struct strbuf out = { 0 };
+
+	utf_add_utf16le(&out, text, wcslen(text) * sizeof *text);
+	return strbuf_detach(&out);
+}
+
+static int errno_of(DWORD code)
+{
+	switch (code) {
+	case ERROR_FILE_NOT_FOUND:
+	case ERROR_PATH_NOT_FOUND:
+	case ERROR_INVALID_DRIVE:
+	case ERROR_INVALID_NAME:
+	case ERROR_BAD_PATHNAME:
+	case ERROR_BAD_NETPATH:
+	case ERROR_BAD_NET_NAME:
+	case ERROR_NOT_READY:
+		return ENOENT;
+	case ERROR_ACCESS_DENIED:
+	case ERROR_LOGON_FAILURE:
+	case ERROR_ELEVATION_REQUIRED:
+		return EACCES;
+	case ERROR_SHARING_VIOLATION:
+	case ERROR_LOCK_VIOLATION:
+		return EBUSY;
+	case ERROR_FILE_EXISTS:
+	case ERROR_ALREADY_EXISTS:
+		return EEXIST;
+	case ERROR_DISK_FULL:
+	case ERROR_HANDLE_DISK_FULL:
+		return ENOSPC;
+	case ERROR_BAD_EXE_FORMAT:
+	case ERROR_EXE_MACHINE_TYPE_MISMATCH:
+		return ENOEXEC;
+	case ERROR_NOT_ENOUGH_MEMORY:
+	case ERROR_OUTOFMEMORY:
+		return ENOMEM;
+	case ERROR_DIRECTORY:
+		return ENOTDIR;
+	case ERROR_DIR_NOT_EMPTY:
+		return ENOTEMPTY;
+	case ERROR_FILENAME_EXCED_RANGE:
+		return ENAMETOOLONG;
+	case ERROR_WRITE_PROTECT:
+		return EROFS;
+	case ERROR_NOT_SAME_DEVICE:
+		return EXDEV;
+	default:
+		return EIO;
+	}
+}
+
+int os_fail(DWORD code)
+{
+	errno = errno_of(code);
+	return -1;
+}
+
+void os_init(int *argc, char ***argv)
+{
+	int count = 0;
+	wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &count);
+
+	_setmode(_fileno(stdin), _O_BINARY);
+	_setmode(_fileno(stdout), _O_BINARY);
+	_setmode(_fileno(stderr), _O_BINARY);
+	if (!wide)
+		return;
+	*argc = count;
+	*argv = mem_alloc((size_t)count + 1, sizeof **argv);
+	for (int i = 0; i < count; i++)
+		(*argv)[i] = os_narrow(wide[i]);
+	LocalFree(wide);
+}
+
+char *os_getenv(const char *name)
+{
+	wchar_t *wide_name = os_wide(span_of(name));
+	DWORD size = GetEnvironmentVariableW(wide_name, NULL, 0);
+	wchar_t *wide = mem_alloc((size_t)size + 1, sizeof *wide);
+
+	GetEnvironmentVariableW(wide_name, wide, size);
+	char *value = *wide ? os_narrow(wide) : NULL;
+	free(wide);
+	free(wide_name);
+	return value;
+}
+
+static HANDLE stream_handle(FILE *stream)
+{
+	return (HANDLE)_get_osfhandle(_fileno(stream));
+}
+
+/* _isatty() would also say yes to NUL. */
+bool os_is_terminal(FILE *stream)
+{
+	DWORD mode;
+
+	return GetConsoleMode(stream_handle(stream), &mode);
+}
+
+/* The C runtime has no name for ERROR_NO_DATA, which is what a closed pipe usually gives. */
+bool os_is_closed_pipe(int error_number)
+{
+	return error_number == EPIPE || error_number == EINVAL;
+}
+
+static void console_write(HANDLE console, const wchar_t *text)
+{
+	for (size_t left = wcslen(text); left;) {
+		DWORD count = left < CONSOLE_CHUNK_CHARS ? (DWORD)left : CONSOLE_CHUNK_CHARS;
+		if (count < left && IS_HIGH_SURROGATE(text[count - 1]))
+			count--;
+		if (!WriteConsoleW(console, text, count, &count, NULL) || !count)
+			return;
+		text += count;
+		left -= count;
+	}
+}
+
+void os_write_text(FILE *stream, struct span text)
+{
+	if (!text.len)
+		return;
+	if (!os_is_terminal(stream)) {
+		fwrite(text.p, 1, text.len, stream);
+		return;
+	}
+	wchar_t *wide = os_wide(text);
+	fflush(stream);
+	console_write(stream_handle(stream), wide);
+	free(wide);
+}
+
+double os_seconds(void)
+{
+	LARGE_INTEGER now, frequency;
+
+	QueryPerformanceCounter(&now);
+	QueryPerformanceFrequency(&frequency);
+	return (double)now.QuadPart / (double)frequency.QuadPart;
+}
+
+void os_sleep_ms(unsigned ms)
+{
+	Sleep(ms);
+}
+
+unsigned long os_pid(void)
+{
+	return GetCurrentProcessId();
+}
+
+unsigned os_cpu_count(void)
+{
+	SYSTEM_INFO info;
+
+	GetSystemInfo(&info);
+	return info.dwNumberOfProcessors ? info.dwNumberOfProcessors : 1;
+}
