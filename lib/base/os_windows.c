@@ -45,7 +45,6 @@ static int errno_of(DWORD code)
 		return ENOENT;
 	case ERROR_ACCESS_DENIED:
 	case ERROR_LOGON_FAILURE:
-	case ERROR_ELEVATION_REQUIRED:
 		return EACCES;
 	case ERROR_SHARING_VIOLATION:
 	case ERROR_LOCK_VIOLATION:
