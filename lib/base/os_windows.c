@@ -114,6 +114,7 @@ char *os_getenv(const char *name)
 
 static HANDLE stream_handle(FILE *stream)
 {
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime returns handles as integers */
 	return (HANDLE)_get_osfhandle(_fileno(stream));
 }
 

@@ -28,6 +28,7 @@ struct os_thread *os_thread_start(void (*run)(void *), void *arg)
 
 	thread->run = run;
 	thread->arg = arg;
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime returns handles as integers */
 	thread->handle = (HANDLE)_beginthreadex(NULL, THREAD_STACK_BYTES, thread_main, thread,
 						STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
 	if (thread->handle)
@@ -94,7 +95,7 @@ char *os_find_program(const char *name)
 		char *dir = os_real_path(dirs.v[i]);
 		char *path = dir ? str_format("%s/%s%s", dir, name, suffix) : NULL;
 		wchar_t *wide = path ? os_wide_path(path) : NULL;
-		/* The Store's programs are aliases, which os_stat() cannot open. */
+		/* Not os_stat(), which cannot open the Store's aliases. Failure sets every bit. */
 		if (wide && !(GetFileAttributesW(wide) & FILE_ATTRIBUTE_DIRECTORY))
 			found = mem_strdup(path);
 		free(wide);
