@@ -70,8 +70,9 @@ static void check_list_sum(struct rmp_snapshot *s, const struct rmp_pages *pages
 	for (size_t list = 0; list < RMP_LISTS; list++)
 		sum += s->lists[list];
 	if (sum != pages->tally.stated_records)
-		rmp_check_fail(s, RMP_CHECK_LIST_SUM, "the lists have %llu pages, the database %llu",
-			       (count_t)sum, (count_t)pages->tally.stated_records);
+		rmp_check_fail(s, RMP_CHECK_LIST_SUM,
+			       "the lists have %llu pages, the database %llu", (count_t)sum,
+			       (count_t)pages->tally.stated_records);
 }
 
 static void check_list_tally(struct rmp_snapshot *s, const struct rmp_pages *pages)
@@ -79,9 +80,9 @@ static void check_list_tally(struct rmp_snapshot *s, const struct rmp_pages *pag
 	for (size_t list = 0; list < RMP_LISTS; list++) {
 		uint64_t counted = list_sum(pages->tally.pages, list);
 		if (counted != s->lists[list])
-			rmp_check_fail(s, RMP_CHECK_LIST_TALLY, "%s: %llu pages stated, %llu counted",
-				       rmp_list_names[list], (count_t)s->lists[list],
-				       (count_t)counted);
+			rmp_check_fail(s, RMP_CHECK_LIST_TALLY,
+				       "%s: %llu pages stated, %llu counted", rmp_list_names[list],
+				       (count_t)s->lists[list], (count_t)counted);
 	}
 }
 
@@ -143,7 +144,8 @@ static void check_owners(struct rmp_snapshot *s, const struct rmp_pages *pages)
 		all += pages->claimants.v[i].has_claims;
 	}
 	if (mixed)
-		rmp_check_fail(s, RMP_CHECK_OWNERS, "not so for %llu of %llu processes", mixed, all);
+		rmp_check_fail(s, RMP_CHECK_OWNERS, "not so for %llu of %llu processes", mixed,
+			       all);
 }
 
 static const struct {
@@ -171,14 +173,16 @@ static int checks_judge(const struct rmp_snapshot *s, struct err *err)
 			return -1;
 		}
 		if (s->checks[check].outcome == RMP_SKIPPED && s->untested)
-			return err_set(err, "it lacks a section that self-check %d needs", check + 1);
+			return err_set(err, "it lacks a section that self-check %d needs",
+				       check + 1);
 	}
 	return 0;
 }
 
 static void checks_recount(struct rmp_snapshot *s, const struct rmp_tally *tally)
 {
-	bool uses_sound = s->has[RMP_USE_COUNTS] && s->checks[RMP_CHECK_USE_SUMS].outcome != RMP_FAILED;
+	bool uses_sound =
+		s->has[RMP_USE_COUNTS] && s->checks[RMP_CHECK_USE_SUMS].outcome != RMP_FAILED;
 	s->records = tally->records;
 	s->uses_recounted = !uses_sound;
 	if (s->uses_recounted)

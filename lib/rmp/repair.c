@@ -61,7 +61,8 @@ size_t rmp_repair(struct span raw, size_t len, struct strbuf *out)
 			done++;
 		strbuf_add(out, raw.p + start, done - start);
 		if (done < len)
-			done += repair_character((struct span){ raw.p + done, raw.len - done }, out);
+			done += repair_character((struct span){ raw.p + done, raw.len - done },
+						 out);
 	}
 	return done;
 }

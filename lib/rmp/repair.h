@@ -1,4 +1,5 @@
-/* Nobody knows how RAMMap writes unusual names, and one such name must not cost a whole snapshot. */
+/* Nobody knows how RAMMap writes unusual names, and one such name must not cost a whole snapshot.
+ */
 #ifndef RMP_REPAIR_H
 #define RMP_REPAIR_H
 

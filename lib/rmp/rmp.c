@@ -230,7 +230,8 @@ static int parser_run(struct parser *p)
 		return -1;
 	if (rmp_checks_run(&p->pages, p->err) < 0) {
 		if (p->snapshot->untested)
-			err_format_prefix(p->err, "version %s for %s is not a known kind of snapshot",
+			err_format_prefix(p->err,
+					  "version %s for %s is not a known kind of snapshot",
 					  p->snapshot->version, p->snapshot->architecture);
 		return -1;
 	}

@@ -181,21 +181,25 @@ static int reader_explain(struct reader *r, bool at_end)
 	if (code == XML_ERROR_NO_MEMORY)
 		return err_set(r->err, "out of memory");
 	bool wants_more = code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN ||
-			  code == XML_ERROR_PARTIAL_CHAR || code == XML_ERROR_UNCLOSED_CDATA_SECTION;
+			  code == XML_ERROR_PARTIAL_CHAR ||
+			  code == XML_ERROR_UNCLOSED_CDATA_SECTION;
 	if (at_end && wants_more && r->depth)
 		return err_set(r->err,
 			       "cut off: it ends at byte %lld, before </root>; "
 			       "copy or save the snapshot again",
 			       (long long)r->source->size);
 	if (!r->root_seen)
-		return err_set(r->err, "not a RAMMap snapshot: it does not begin with an XML element");
-	return err_set(r->err, "damaged near byte %lld: %s", reader_place(r), XML_ErrorString(code));
+		return err_set(r->err,
+			       "not a RAMMap snapshot: it does not begin with an XML element");
+	return err_set(r->err, "damaged near byte %lld: %s", reader_place(r),
+		       XML_ErrorString(code));
 }
 
 static int reader_feed_slice(struct reader *r)
 {
 	strbuf_truncate(&r->slice, 0);
-	size_t len = rmp_repair(r->unread, r->unread.len < SLICE ? r->unread.len : SLICE, &r->slice);
+	size_t len =
+		rmp_repair(r->unread, r->unread.len < SLICE ? r->unread.len : SLICE, &r->slice);
 	r->slice_start = r->fed;
 	r->fed += (uint32_t)r->slice.len;
 	if (XML_Parse(r->parser, r->slice.p, (int)r->slice.len, XML_FALSE) != XML_STATUS_OK)
@@ -203,7 +207,8 @@ static int reader_feed_slice(struct reader *r)
 	reader_advance(r, len);
 	/* Twice, because expat may wait for as much again before it retries a long token. */
 	if ((r->fed - r->used) >> 10 > 2 * RMP_MAX_TAG_KIB)
-		return err_set(r->err, "before byte %lld: a tag or comment exceeds the limit of %d KiB",
+		return err_set(r->err,
+			       "before byte %lld: a tag or comment exceeds the limit of %d KiB",
 			       (long long)r->offset, RMP_MAX_TAG_KIB);
 	return 0;
 }

@@ -85,7 +85,7 @@ static void answer_general(struct answers *a, const struct study_run *run)
 	answer(a, "system_commit", "", pages_mib(run->commit_pages));
 	answer(a, "paged_pool", "", pages_mib(run->paged_pool_pages));
 	answer(a, "nonpaged_pool", "", pages_mib(run->nonpaged_pool_pages));
-	for (size_t list = 0; list < STUDY_LISTS; list++)
+	for (size_t list = 0; list < RMPW_LISTS; list++)
 		answer(a, "ram_list", study_list_names[list],
 		       pages_mib(study_list_pages(run, list)));
 	for (size_t use = 0; use < STUDY_USES; use++)

@@ -129,6 +129,10 @@ const struct study_cost study_uses[STUDY_USES] = {
 
 const size_t study_program_count = COUNT_OF(study_programs);
 
+const char *const study_list_names[RMPW_LISTS] = {
+	"Zeroed", "Free", "Standby", "Modified", "ModifiedNoWrite", "Bad", "Active", "Transition",
+};
+
 const char *const study_long_names[STUDY_ODD_NAMES] = {
 	"Example.Enterprise.Endpoint.Protection.RealTimeScanning.BackgroundWorker.Host.x64.First",
 	"Example.Enterprise.Endpoint.Protection.RealTimeScanning.BackgroundWorker.Host.x64.Second",

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "support/rmp_writer.h"
+
 enum study_phase {
 	PHASE_PRE_SESSION,
 	PHASE_SESSION,
@@ -59,6 +61,7 @@ extern const struct study_scenario study_scenarios[STUDY_MAX_SCENARIOS];
 extern const struct study_cost study_drivers[STUDY_DRIVERS]; /* ms */
 extern const struct study_cost study_phases[STUDY_PHASES];   /* ms */
 extern const struct study_cost study_uses[STUDY_USES];	     /* active MiB, by RAMMap's code */
+extern const char *const study_list_names[RMPW_LISTS];
 /* Each serves as a program's name and as a scenario's label. */
 extern const char *const study_long_names[STUDY_ODD_NAMES];
 extern const char *const study_hostile_names[STUDY_ODD_NAMES];

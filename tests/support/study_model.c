@@ -11,12 +11,6 @@
 #define BURST_US 5000
 #define IO_BYTES (256 * 1024)
 #define SYSTEM_PID 4
-#define USE_PAGED_POOL 4
-#define USE_NONPAGED_POOL 5
-
-const char *const study_list_names[STUDY_LISTS] = {
-	"Zeroed", "Free", "Standby", "Modified", "ModifiedNoWrite", "Bad", "Active", "Transition",
-};
 
 struct maker {
 	struct study_run *run;
@@ -242,7 +236,7 @@ static void draw_system_memory(struct maker *m)
 	run->commit_pages = 2 * (run->paged_pool_pages + run->nonpaged_pool_pages);
 	for (size_t i = 0; i < run->processes.n; i++) {
 		run->commit_pages += run->processes.v[i].commit_pages;
-		for (size_t list = 0; list < STUDY_LISTS; list++)
+		for (size_t list = 0; list < RMPW_LISTS; list++)
 			run->pages[USE_PRIVATE][list] += run->processes.v[i].private_pages[list];
 	}
 	run->pages[USE_MAPPED_FILE][LIST_STANDBY] = (int64_t)vary(m, 820 * scale, .05);
@@ -251,7 +245,7 @@ static void draw_system_memory(struct maker *m)
 	run->pages[USE_MAPPED_FILE][LIST_TRANSITION] = 1 + rng_below(&m->rng, 3);
 
 	int64_t unused = (int64_t)(STUDY_MEMORY_MIB * scale);
-	for (size_t list = 0; list < STUDY_LISTS; list++)
+	for (size_t list = 0; list < RMPW_LISTS; list++)
 		unused -= study_list_pages(run, list);
 	run->pages[USE_UNUSED][LIST_FREE] = (int64_t)vary(m, (double)unused / 4, .2);
 	run->pages[USE_UNUSED][LIST_ZEROED] = unused - run->pages[USE_UNUSED][LIST_FREE];
@@ -311,7 +305,7 @@ int64_t study_busy_us(const struct study_run *run, size_t cpu)
 	return sum;
 }
 
-int64_t study_list_pages(const struct study_run *run, enum study_list list)
+int64_t study_list_pages(const struct study_run *run, enum rmpw_list list)
 {
 	int64_t sum = 0;
 	for (size_t use = 0; use < STUDY_USES; use++)

@@ -15,21 +15,6 @@
 #define STUDY_PAGE 4096
 #define STUDY_PAGES_PER_MIB 256
 
-/* RAMMap's list codes. */
-enum study_list {
-	LIST_ZEROED,
-	LIST_FREE,
-	LIST_STANDBY,
-	LIST_MODIFIED,
-	LIST_MODIFIED_NO_WRITE,
-	LIST_BAD,
-	LIST_ACTIVE,
-	LIST_TRANSITION,
-	STUDY_LISTS
-};
-enum { USE_PRIVATE = 0, USE_MAPPED_FILE = 1, USE_METAFILE = 8, USE_UNUSED = 12 };
-extern const char *const study_list_names[STUDY_LISTS];
-
 struct study_options {
 	long scenarios, runs, seed;
 	const char *const *odd_names; /* STUDY_ODD_NAMES of them, or NULL */
@@ -62,7 +47,7 @@ struct study_process {
 	struct study_io io[2];
 	int64_t hard_faults, sent, received, hang_ms, gc_count, gc_pause_us, energy_mj;
 	int64_t working_set_pages, commit_pages;
-	int64_t private_pages[STUDY_LISTS];
+	int64_t private_pages[RMPW_LISTS];
 };
 
 struct study_service {
@@ -83,7 +68,7 @@ struct study_run {
 	} dpcs[STUDY_DRIVERS];
 	int64_t phase_us[STUDY_PHASES];
 	int64_t commit_pages, paged_pool_pages, nonpaged_pool_pages;
-	int64_t pages[STUDY_USES][STUDY_LISTS];
+	int64_t pages[STUDY_USES][RMPW_LISTS];
 	struct arena arena;
 };
 
@@ -95,10 +80,12 @@ void study_run_release(struct study_run *run);
 int64_t study_cpu_us(const struct study_process *process);
 int64_t study_samples(const struct study_thread *thread);
 int64_t study_busy_us(const struct study_run *run, size_t cpu);
-int64_t study_list_pages(const struct study_run *run, enum study_list list);
+int64_t study_list_pages(const struct study_run *run, enum rmpw_list list);
 
 /* The writers. Each returns -1 with an err if it cannot write. */
 int study_write_tables(const struct study_run *run, const char *dir, struct err *err);
+int study_write_snapshot(const struct study_run *run, const char *path, struct err *err);
+void study_write_trace(const struct study_run *run, const char *path); /* exits instead */
 /* Lines of trace_type, scenario, run, metric, entity and value, escaped like jq's @tsv. */
 void study_add_answers(const struct study_run *run, struct strbuf *tsv);
 

@@ -276,7 +276,7 @@ static void system_memory_rows(struct strbuf *csv, const struct study_run *run)
 
 static void list_rows(struct strbuf *csv, const struct study_run *run)
 {
-	for (size_t list = 0; list < STUDY_LISTS; list++) {
+	for (size_t list = 0; list < RMPW_LISTS; list++) {
 		cell(csv, study_list_names[list]);
 		cell_count(csv, study_list_pages(run, list) * KB_PER_PAGE);
 		row_end(csv);

@@ -1,0 +1,57 @@
+#include "export/rammap.h"
+#include "study/naming.h"
+#include "tool.h"
+
+static struct rammap_options options;
+static const char *table;
+static bool check;
+
+static const struct opt opts[] = {
+	OPT_STR('t', "table", &table, "NAME",
+		"print usecounts, systemlist, processes, files or priorities"),
+	OPT_FLAG(0, "check", &check, "print the self-checks, without names or paths"),
+	OPT_STR('d', "dir", &options.dir, "DIR", "write the tables here, not into rammap/"),
+	OPT_FLAG('f', "force", &options.force, "read a snapshot even if its tables are current"),
+	OPT_END,
+};
+
+static const struct stage_spec spec = {
+	.name = "rmp2csv",
+	.operands = "[SNAPSHOT...]",
+	.summary = "Turn RAMMap snapshots (.rmp) into CSV tables.",
+	.examples = "rmp2csv before.rmp after.rmp\n"
+		    "rmp2csv --table files snapshot.rmp > files.csv\n"
+		    "etw-find traces | rmp2csv | wpacsv-norm | etw-agg | etw-rank\n",
+	.opts = opts,
+	.flags = STAGE_FILE_OPERANDS,
+	.view = { "file", "trace_type,scenario,run,kind,path", "scenario,run,path" },
+};
+
+static void export_tables(struct stage *st)
+{
+	struct strlist scenarios = { 0 };
+
+	naming_scenarios(stage_operands(st), &scenarios);
+	options.scenarios = &scenarios;
+	rammap_export(st, &options);
+	options.scenarios = NULL;
+	strlist_release(&scenarios);
+}
+
+int main(int argc, char **argv)
+{
+	struct stage *st = tool_begin(&spec, argc, argv);
+
+	if (!stage_ok(st))
+		return stage_end(st);
+	if (!!table + check + (options.dir || options.force) > 1)
+		stage_usage(st,
+			    "--table and --check print, and go with neither each other, -d nor -f");
+	else if (table)
+		rammap_print_table(st, table);
+	else if (check)
+		rammap_print_checks(st);
+	else
+		export_tables(st);
+	return stage_end(st);
+}
