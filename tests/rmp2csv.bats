@@ -147,6 +147,11 @@ Modified,4,1 ModifiedNoWrite,0,0 Transition,0,0 Zeroed,0,0 Free,4,1 Bad,0,0 TOTA
 	warned 10 "not so for 1 of 1 processes"
 }
 
+@test "of two processes with one PID, an unlisted page goes to the one that lists pages" {
+	PFNS=00000000 by_hand | sed 's/<ProcessList>/&<Process Name="gone" ProcessId="1234"\/>/' >s.rmp
+	same "$(rmp2csv -t processes s.rmp | tail -n +2 | cut -d, -f1,9)" "secret.exe (1234),8"
+}
+
 @test "private pages of no listed process get a row, and a warning if they are most" {
 	PFNS='' by_hand | sed 's/"1234"/"8"/' >s.rmp
 	run -0 --separate-stderr rmp2csv --table processes s.rmp
@@ -207,7 +212,7 @@ Modified,4,1 ModifiedNoWrite,0,0 Transition,0,0 Zeroed,0,0 Free,4,1 Bad,0,0 TOTA
 	refused s.rmp "it has a DOCTYPE"
 	EXTRA=$(printf '<a>%.0s' {1..40}) by_hand >s.rmp
 	refused s.rmp "nest deeper than the limit of 32"
-	NAME=$(zeros 70000) by_hand >s.rmp
+	{ by_hand | head -n 2 && echo "<a b='$(zeros 70000)'/></root>"; } >s.rmp
 	refused s.rmp "exceeds the limit of 512 KiB"
 	LISTS=$(words $((1 << 62)) 0 0 0 0 0 0 0) by_hand | grep -v PfnDatabase >s.rmp
 	refused s.rmp "exceeds the limit of 16 TiB"

@@ -94,9 +94,15 @@ size_t rmp_pages_claim(struct rmp_pages *pages, const uint8_t *bytes, size_t len
 	return count * sizeof(uint32_t);
 }
 
+/* Keys are written as signed numbers, so a 32-bit one arrives with its sign extended. */
+static uint64_t pages_address(const struct rmp_pages *pages, uint64_t key)
+{
+	return pages->layout->word == 8 ? key : (uint32_t)key;
+}
+
 static uint64_t pages_file_key(const struct rmp_pages *pages, uint64_t key)
 {
-	return (pages->layout->word == 8 ? key : (uint32_t)key) & ~FILE_KEY_FLAGS;
+	return pages_address(pages, key) & ~FILE_KEY_FLAGS;
 }
 
 static void owners_clear_pages(struct rmp_owners *owners)
@@ -113,7 +119,8 @@ static void pages_index_processes(struct rmp_pages *pages, bool with_claims)
 		if (pages->claimants.v[i].has_claims != with_claims)
 			continue;
 		pages->claimants.v[i] = (struct rmp_claimant){ .has_claims = with_claims };
-		index_add(&pages->by_key, process->key & PAYLOAD_MASK, process);
+		index_add(&pages->by_key, pages_address(pages, process->key) & PAYLOAD_MASK,
+			  process);
 		if (process->pid != RMP_NO_NUMBER)
 			index_add(&pages->by_pid, process->pid, process);
 	}

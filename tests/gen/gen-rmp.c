@@ -19,7 +19,7 @@ static struct rmpw snapshot;
 static const struct opt opts[] = {
 	OPT_COUNT(0, "pages", &pages, "N", "pages of memory (4096)"),
 	OPT_COUNT(0, "processes", &processes, "N", "processes with pages (20)"),
-	OPT_COUNT(0, "exited", &exited, "N", "processes without, some with a living one's PID (0)"),
+	OPT_COUNT(0, "exited", &exited, "N", "processes without (0)"),
 	OPT_COUNT(0, "files", &files, "N", "cached files (30)"),
 	OPT_STR(0, "pfns", &pfns, "WHICH", "processes list all, active or none of their pages"),
 	OPT_FLAG(0, "address-owners", &snapshot.address_owners, "as older Windows names owners"),
@@ -48,16 +48,13 @@ static const char *keep(char *text)
 	return copy;
 }
 
-/* Exited processes come first, so that a search by PID meets them before the living. */
 static void add_owners(void)
 {
 	for (long i = 0; i < exited + processes; i++) {
-		long number = i < exited ? i : i - exited;
 		*VEC_PUSH(snapshot.processes) = (struct rmpw_process){
-			.name = keep(
-				str_format(i < exited ? "gone%ld.exe" : "app%ld.exe", number % 7)),
-			.pid = (uint32_t)(4 + 4 * number + (str_equal(pfns, "none") && i < exited)),
-			.session = number % 5 ? 1 : UINT32_MAX,
+			.name = keep(str_format(i < exited ? "gone%ld.exe" : "app%ld.exe", i % 7)),
+			.pid = (uint32_t)(4 + 4 * i),
+			.session = i % 5 ? 1 : UINT32_MAX,
 		};
 	}
 	for (long i = 0; i < files; i++)

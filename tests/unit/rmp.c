@@ -22,8 +22,8 @@ static void hex_stops_at_every_other_character(void)
 				memset(text, '7', sizeof text);
 				text[at] = (char)c;
 				bool allowed = isxdigit(c) || (c && strchr(" \t\r\n", c));
-				CHECK_INT(rmp_hex_decode(&hex, (struct span){ text, sizeof text }, out,
-							 &len),
+				CHECK_INT(rmp_hex_decode(&hex, (struct span){ text, sizeof text },
+							 out, &len),
 					  allowed ? sizeof text : at);
 			}
 }
@@ -43,7 +43,8 @@ static void hex_gives_back_what_printf_wrote(void)
 		}
 		for (size_t done = 0, part; done < text.len; done += part) {
 			part = 1 + rng_below(&rng, (uint32_t)(text.len - done));
-			CHECK_INT(rmp_hex_decode(&hex, (struct span){ text.p + done, part }, out, &len),
+			CHECK_INT(rmp_hex_decode(&hex, (struct span){ text.p + done, part }, out,
+						 &len),
 				  part);
 		}
 		CHECK_INT(len, sizeof bytes);
@@ -102,8 +103,9 @@ static void bypass_agrees_with_expat(void)
 	add_database(&hex, PAGES);
 	for (int round = 0; round < 60; round++) {
 		struct strbuf xml = { 0 };
-		strbuf_adds(&xml, ROOT "<ProcessList><Process Name='a' ProcessId='8'/></ProcessList>"
-				       "<PfnDatabase>");
+		strbuf_adds(&xml,
+			    ROOT "<ProcessList><Process Name='a' ProcessId='8'/></ProcessList>"
+				 "<PfnDatabase>");
 		add_disguised(&xml, &hex, &rng);
 		strbuf_adds(&xml, "</PfnDatabase></root>");
 		for (unsigned slow = 0; slow < 2; slow++) {
@@ -112,7 +114,8 @@ static void bypass_agrees_with_expat(void)
 			(void)rmp_parse(strbuf_span(&xml), slow ? RMP_EXPAT_ONLY : 0, &s, &err);
 			CHECK_STR(err.text, "");
 			CHECK_INT(s.records, PAGES);
-			CHECK(s.processes.listed.n && s.processes.listed.v[0].pages[RMP_ACTIVE] == PAGES);
+			CHECK(s.processes.listed.n &&
+			      s.processes.listed.v[0].pages[RMP_ACTIVE] == PAGES);
 			CHECK_INT(s.checks[RMP_CHECK_FRAMES].outcome, RMP_PASSED);
 			rmp_release(&s);
 		}
@@ -125,9 +128,10 @@ static void bypass_agrees_with_expat(void)
 static void names_survive_any_slicing(void)
 {
 	for (int padding = 8040; padding < 8120; padding++) {
-		char *xml = str_format(ROOT "%*s<ProcessList><Process Name='\xE6\xB8\xAC&amp;&#x4E2D;"
-					    "&x \xE9\x01&#1;'/></ProcessList></root>",
-				       padding, "");
+		char *xml =
+			str_format(ROOT "%*s<ProcessList><Process Name='\xE6\xB8\xAC&amp;&#x4E2D;"
+					"&x \xE9\x01&#1;'/></ProcessList></root>",
+				   padding, "");
 		struct rmp_snapshot s = { 0 };
 		struct err err;
 		CHECK_INT(rmp_parse(span_of(xml), 0, &s, &err), 0);
@@ -148,7 +152,8 @@ static void every_cut_is_refused(void)
 	for (size_t len = 0; len <= xml.len; len++) {
 		struct rmp_snapshot s = { 0 };
 		struct err err;
-		CHECK_INT(rmp_parse((struct span){ xml.p, len }, 0, &s, &err), len < xml.len ? -1 : 0);
+		CHECK_INT(rmp_parse((struct span){ xml.p, len }, 0, &s, &err),
+			  len < xml.len ? -1 : 0);
 		if (len >= strlen(ROOT) && len < xml.len)
 			CHECK(str_starts(err.text, "cut off"));
 		rmp_release(&s);
