@@ -1,0 +1,104 @@
+#include "norm/decimal.h"
+
+#include <stdlib.h>
+
+#include "norm/body.h"
+
+enum { POINT = 1, COMMA = 2 }; /* sets of marks */
+
+struct evidence {
+	unsigned certain;   /* decimal marks that some cell demands */
+	unsigned ambiguous; /* marks in cells like 5,909 */
+	bool has_unmarked, has_text;
+};
+
+static char only_mark(unsigned marks)
+{
+	return marks == POINT ? '.' : marks == COMMA ? ',' : '\0';
+}
+
+static void evidence_add(struct evidence *evidence, struct span cell)
+{
+	unsigned marks = (memchr(cell.p, '.', cell.len) ? POINT : 0u) |
+			 (memchr(cell.p, ',', cell.len) ? COMMA : 0u);
+	unsigned readings = (number_reads_as(cell, '.') ? POINT : 0u) |
+			    (number_reads_as(cell, ',') ? COMMA : 0u);
+
+	if (!readings)
+		evidence->has_text = true;
+	else if (!marks)
+		evidence->has_unmarked = true;
+	else if (readings == (POINT | COMMA))
+		evidence->ambiguous |= marks;
+	else
+		evidence->certain |= readings;
+}
+
+/* What a column's unit says about its cells like 5,909. */
+static unsigned unit_hint(const struct sheet *sheet, const struct column *column,
+			  const struct evidence *evidence)
+{
+	const struct unit *unit = column->unit;
+	char seen = only_mark(evidence->ambiguous);
+
+	if (!unit || !seen)
+		return 0;
+	if (column->whole)
+		return evidence->ambiguous ^ (POINT | COMMA);
+	/* WPA writes every µs with three decimals, and percentages do not run into thousands. */
+	if ((unit == unit_find(span_of("us")) && !evidence->has_unmarked) || unit->kind == UNIT_PERCENT)
+		return evidence->ambiguous;
+	/* WPA would have written decimals after a grouped time, so a spreadsheet saved this one, and
+	 * its delimiter follows its decimal mark. */
+	bool usual_pair = sheet->dialect.delimiter == (seen == '.' ? ',' : ';');
+	bool has_decimals = unit->kind == UNIT_TIME || !evidence->has_unmarked;
+	return usual_pair && has_decimals && unit != unit_find(span_of("kb")) ? evidence->ambiguous : 0;
+}
+
+static char infer_mark(const struct sheet *sheet, const struct evidence *evidence)
+{
+	unsigned by_unit = 0;
+	unsigned by_others = 0;
+
+	for (size_t i = 0; i < sheet->columns.n; i++) {
+		by_unit |= unit_hint(sheet, &sheet->columns.v[i], &evidence[i]);
+		if (!evidence[i].has_text && !strstr(sheet->columns.v[i].name, "version"))
+			by_others |= evidence[i].certain;
+	}
+	return only_mark(by_unit | by_others);
+}
+
+/* Gives the decimal mark as soon as a figure shows it. */
+static char weigh_row(const struct sheet *sheet, const struct row *row, const bool *measured,
+		      struct evidence *evidence)
+{
+	for (size_t i = 0; i < sheet->columns.n; i++) {
+		const struct column *column = &sheet->columns.v[i];
+		struct span cell = row_cell(row, i);
+		bool is_figure = column->unit || (measured && measured[i]);
+		if (!cell.len || (!is_figure && evidence[i].has_text))
+			continue;
+		evidence_add(&evidence[i], column_strip_unit(column, cell));
+		if (is_figure && evidence[i].certain)
+			return only_mark(evidence[i].certain);
+	}
+	return '\0';
+}
+
+int decimal_decide(struct sheet *sheet, const bool *measured, char given, struct err *err)
+{
+	struct evidence *evidence = mem_alloc(sheet->columns.n, sizeof(*evidence));
+	struct rows *rows = rows_open(&sheet->content, &sheet->dialect, sheet->body);
+	struct row row;
+	int status = 0;
+
+	while (!sheet->mark && (status = body_next(sheet, rows, &row, err)) > 0)
+		sheet->mark = weigh_row(sheet, &row, measured, evidence);
+	if (!sheet->mark)
+		sheet->mark = given;
+	if (!sheet->mark)
+		sheet->mark = infer_mark(sheet, evidence);
+	rows_close(rows);
+	free(evidence);
+	return status < 0 ? -1 : 0;
+}

@@ -1,0 +1,35 @@
+/* A table in a file: its delimiter, its header and where its rows begin. Errors name the line, but
+ * not the file. */
+#ifndef NORM_SHEET_H
+#define NORM_SHEET_H
+
+#include "base/map.h"
+#include "norm/column.h"
+#include "norm/rows.h"
+
+enum { SHEET_MAX_TITLE_ROWS = 100 };
+
+/* All zero is empty. */
+struct sheet {
+	struct content content;
+	struct dialect dialect;
+	VEC(struct column) columns; /* none if the file is blank */
+	int64_t body;		    /* the offset after the header */
+	bool has_rows;
+	char mark;	   /* the decimal mark, or 0 while it is unknown */
+	size_t last_named; /* the last column that has a header, and that header's bytes */
+	struct span last_header;
+	struct arena arena;
+};
+
+/* Finds the header in the content, which is open. known holds column names that mark a row as one. */
+int sheet_find_header(struct sheet *sheet, const struct map *known, struct err *err);
+void sheet_release(struct sheet *sheet);
+
+char *sheet_headers(const struct sheet *sheet); /* for messages; the caller frees it */
+/* Puts the line at offset before the error's text. Gives -1. */
+int sheet_fail_at(const struct sheet *sheet, int64_t offset, struct err *err);
+/* `line 7: "text" in Size (B)`. The caller frees it. */
+char *sheet_quote(const struct sheet *sheet, int64_t offset, size_t column);
+
+#endif
