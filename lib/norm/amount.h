@@ -31,9 +31,14 @@ static inline bool amount_overflowed(struct amount a)
 	return a.whole == UINT64_MAX;
 }
 
-static inline bool amount_less(struct amount a, struct amount b)
+/* Keeps the sum, or the larger of the two. */
+static inline void amount_reduce(struct amount *kept, struct amount more, bool keeps_max)
 {
-	return a.whole != b.whole ? a.whole < b.whole : a.fraction < b.fraction;
+	if (!keeps_max)
+		amount_add(kept, more);
+	else if (more.whole != kept->whole ? more.whole > kept->whole
+					   : more.fraction > kept->fraction)
+		*kept = more;
 }
 
 static inline double amount_value(struct amount a)

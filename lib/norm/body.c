@@ -16,14 +16,16 @@ static enum likeness compare_with_header(const struct sheet *sheet, const struct
 	for (size_t i = 0; i < row->count && i < sheet->columns.n; i++) {
 		const struct column *ours = &sheet->columns.v[i];
 		struct span cell = row_cell(row, i);
-		if (cell.len && !span_is(cell, ours->header) && number_is_any(column_strip_unit(ours, cell))) {
+		if (cell.len && !span_is(cell, ours->header) &&
+		    number_is_any(column_strip_unit(ours, cell))) {
 			has_number = true;
 			break;
 		}
 		struct column theirs = column_parse(cell, &arena);
 		bool same_name = !strcmp(ours->name, theirs.name);
 		equal += same_name && ours->unit == theirs.unit;
-		names_column |= cell.len && (same_name || (theirs.unit && cell.p[cell.len - 1] == ')'));
+		names_column |=
+			cell.len && (same_name || (theirs.unit && cell.p[cell.len - 1] == ')'));
 	}
 	arena_release(&arena);
 	if (equal == sheet->columns.n)
@@ -36,7 +38,8 @@ static bool is_digit_at(struct span cell, size_t index)
 	return index < cell.len && cell.p[index] >= '0' && cell.p[index] <= '9';
 }
 
-/* A spare delimiter at the end is harmless, unless a number's own comma may have pushed it there. */
+/* A spare delimiter at the end is harmless, unless a number's own comma may have pushed it there.
+ */
 static bool surplus_is_harmless(const struct sheet *sheet, const struct row *row)
 {
 	for (size_t i = sheet->columns.n; i < row->count; i++)
@@ -58,10 +61,11 @@ static enum row_role role_of_long(const struct sheet *sheet, const struct row *r
 {
 	if (surplus_is_harmless(sheet, row))
 		return ROW_DATA;
-	err_format(err, "the row has %zu cells and the header %zu; %s", row->count, sheet->columns.n,
-		   sheet->dialect.pasted
-			   ? "text copied from WPA has no quotes, so hide columns that hold commas, or export the table"
-			   : "a number or a text that holds the delimiter needs quotes");
+	err_format(
+		err, "the row has %zu cells and the header %zu; %s", row->count, sheet->columns.n,
+		sheet->dialect.pasted
+			? "text copied from WPA has no quotes, so hide columns that hold commas, or export the table"
+			: "a number or a text that holds the delimiter needs quotes");
 	return ROW_BROKEN;
 }
 
@@ -86,7 +90,9 @@ enum row_role body_role_unusual(const struct sheet *sheet, const struct row *row
 	if (likeness == LIKE_THE_HEADER)
 		return ROW_FILLER;
 	if (likeness == LIKE_ANOTHER_HEADER && row->count > 1) {
-		err_format(err, "a table with other columns or units begins here; give it a file of its own");
+		err_format(
+			err,
+			"a table with other columns or units begins here; give it a file of its own");
 		return ROW_BROKEN;
 	}
 	if (row->count > sheet->columns.n)
@@ -124,7 +130,8 @@ int body_check_last_figure(const struct sheet *sheet, const struct row *row, str
 	int fixed = -1;
 	int agree = 0;
 
-	while (agree < DECIMALS_SAMPLE && body_next(sheet, rows, &above, err) > 0 && !above.unfinished) {
+	while (agree < DECIMALS_SAMPLE && body_next(sheet, rows, &above, err) > 0 &&
+	       !above.unfinished) {
 		int decimals = last_decimals(sheet, &above);
 		if (decimals < 0)
 			continue;
@@ -137,7 +144,8 @@ int body_check_last_figure(const struct sheet *sheet, const struct row *row, str
 	rows_close(rows);
 
 	int decimals = last_decimals(sheet, row);
-	if (agree >= MIN_FIXED_ROWS && fixed >= MIN_FIXED_DECIMALS && decimals >= 0 && decimals < fixed)
+	if (agree >= MIN_FIXED_ROWS && fixed >= MIN_FIXED_DECIMALS && decimals >= 0 &&
+	    decimals < fixed)
 		return err_set(err, CUT_OFF);
 	return 0;
 }

@@ -38,7 +38,8 @@ static char *without_punctuation(const char *text, bool keep_stars)
 
 	strbuf_add_folded(&folded, span_of(text));
 	for (const char *p = strbuf_str(&folded); *p; p++)
-		if ((*p >= 'a' && *p <= 'z') || (*p >= '0' && *p <= '9') || (*p & 0x80) || (keep_stars && *p == '*'))
+		if ((*p >= 'a' && *p <= 'z') || (*p >= '0' && *p <= '9') || (*p & 0x80) ||
+		    (keep_stars && *p == '*'))
 			strbuf_addc(&kept, *p);
 	strbuf_release(&folded);
 	return strbuf_detach(&kept);
@@ -53,9 +54,11 @@ char *catalog_stem(const char *path)
 	return plain;
 }
 
-static struct aliases parse_aliases(struct catalog *catalog, const char *const *headers, size_t count)
+static struct aliases parse_aliases(struct catalog *catalog, const char *const *headers,
+				    size_t count)
 {
-	struct aliases aliases = { arena_alloc(&catalog->arena, count, sizeof(struct column)), count };
+	struct aliases aliases = { arena_alloc(&catalog->arena, count, sizeof(struct column)),
+				   count };
 
 	for (size_t i = 0; i < count; i++) {
 		aliases.v[i] = column_parse(span_of(headers[i]), &catalog->arena);
@@ -91,7 +94,8 @@ static void add_family(struct catalog *catalog, const struct block *block)
 			.values = parse_list(catalog, &metric->aliases),
 			.entities = parse_list(catalog, &metric->entity_columns),
 			.shares = parse_list(catalog, &metric->shares),
-			.only = parse_aliases(catalog, &metric->only_column, metric->only_column != NULL),
+			.only = parse_aliases(catalog, &metric->only_column,
+					      metric->only_column != NULL),
 		};
 	}
 }
@@ -155,7 +159,8 @@ static size_t find_column(const struct sheet *sheet, const struct aliases *alias
 }
 
 /* A column in another unit than the alias names serves if it ends up in the same one. */
-static size_t find_value(const struct catalog *catalog, const struct sheet *sheet, const struct recipe *recipe)
+static size_t find_value(const struct catalog *catalog, const struct sheet *sheet,
+			 const struct recipe *recipe)
 {
 	size_t column = find_column(sheet, &recipe->values);
 
@@ -164,16 +169,18 @@ static size_t find_value(const struct catalog *catalog, const struct sheet *shee
 		size_t other = find_alias(sheet, alias, true);
 		if (other == COLUMN_NONE)
 			continue;
-		struct conversion named = convert_choose(catalog->cfg, recipe->metric, recipe->unit, alias->unit);
-		struct conversion found = convert_choose(catalog->cfg, recipe->metric, recipe->unit, sheet->columns.v[other].unit);
+		struct conversion named =
+			convert_choose(catalog->cfg, recipe->metric, recipe->unit, alias->unit);
+		struct conversion found = convert_choose(catalog->cfg, recipe->metric, recipe->unit,
+							 sheet->columns.v[other].unit);
 		if (str_equal(named.unit, found.unit))
 			column = other;
 	}
 	return column;
 }
 
-static bool bind_metric(const struct catalog *catalog, const struct sheet *sheet, const struct recipe *recipe,
-			struct measure *measure)
+static bool bind_metric(const struct catalog *catalog, const struct sheet *sheet,
+			const struct recipe *recipe, struct measure *measure)
 {
 	const struct metric *metric = recipe->metric;
 	size_t value = find_value(catalog, sheet, recipe);
@@ -184,7 +191,8 @@ static bool bind_metric(const struct catalog *catalog, const struct sheet *sheet
 	if (entity == COLUMN_NONE && metric->entity_given && recipe->entities.n)
 		return false;
 
-	const struct unit *unit = value == COLUMN_NONE ? unit_find(span_of("count")) : sheet->columns.v[value].unit;
+	const struct unit *unit =
+		value == COLUMN_NONE ? unit_find(span_of("count")) : sheet->columns.v[value].unit;
 	struct conversion conversion = convert_choose(catalog->cfg, metric, recipe->unit, unit);
 	*measure = (struct measure){
 		.metric = metric,
@@ -200,8 +208,8 @@ static bool bind_metric(const struct catalog *catalog, const struct sheet *sheet
 	return true;
 }
 
-static void bind_by_name(const struct catalog *catalog, const struct sheet *sheet, const struct family *family,
-			 struct binding *binding)
+static void bind_by_name(const struct catalog *catalog, const struct sheet *sheet,
+			 const struct family *family, struct binding *binding)
 {
 	for (size_t i = 0; i < family->block->metrics.n; i++) {
 		struct measure measure;
@@ -216,8 +224,8 @@ static void bind_by_name(const struct catalog *catalog, const struct sheet *shee
 
 /* Headers such as Count are in many tables. So a block that names no telltale header takes a file
  * that is named for another block only if every one of its metrics is there. */
-static void bind_by_headers(const struct catalog *catalog, const struct sheet *sheet, const struct family *family,
-			    struct binding *binding)
+static void bind_by_headers(const struct catalog *catalog, const struct sheet *sheet,
+			    const struct family *family, struct binding *binding)
 {
 	size_t before = binding->measures.n;
 	size_t metrics = family->block->metrics.n;
@@ -231,7 +239,8 @@ static void bind_by_headers(const struct catalog *catalog, const struct sheet *s
 		    (measure.value != COLUMN_NONE || has_telltale || !family->stems.n))
 			*VEC_PUSH(binding->measures) = measure;
 	}
-	if (!has_telltale && family->stems.n && binding->claimed && binding->measures.n - before < metrics)
+	if (!has_telltale && family->stems.n && binding->claimed &&
+	    binding->measures.n - before < metrics)
 		binding->measures.n = before;
 }
 

@@ -115,7 +115,8 @@ static const struct unit *take_unit(struct span *text)
 	if (!unit)
 		return NULL;
 	/* As plain words, "count" and the B of "Disk B" belong to the name. */
-	if (opener == ' ' && unit->kind != UNIT_TIME && (unit->kind != UNIT_SIZE || end - start == 1))
+	if (opener == ' ' && unit->kind != UNIT_TIME &&
+	    (unit->kind != UNIT_SIZE || end - start == 1))
 		return NULL;
 	text->len = start - 1;
 	return unit;
@@ -170,7 +171,8 @@ bool column_is_process(const struct column *column)
 	       str_ends_nocase(column->name, "processname");
 }
 
-bool column_is_main_process(const struct column *column)
+/* Unlike Readying Process or Parent Process. */
+static bool is_main_process(const struct column *column)
 {
 	const char *name = column->name + (str_starts(column->name, "new") ? strlen("new") : 0);
 
@@ -179,7 +181,7 @@ bool column_is_main_process(const struct column *column)
 
 bool column_is_pid_of(const struct column *column, const struct column *process)
 {
-	return column_is_main_process(process) &&
+	return is_main_process(process) &&
 	       (!strcmp(column->name, "pid") || !strcmp(column->name, "processid") ||
 		!strcmp(column->name, "newprocessid"));
 }
@@ -233,25 +235,14 @@ static char *slug_of(struct span folded)
 	return strbuf_detach(&slug);
 }
 
-static char *slug_without(const char *text, bool unit)
+char *column_key(const char *header)
 {
 	struct strbuf folded = { 0 };
 
-	add_folded(&folded, span_of(text));
+	add_folded(&folded, span_of(header));
 	struct span rest = span_trim(strbuf_span(&folded));
-	if (unit)
-		take_unit(&rest);
+	take_unit(&rest);
 	char *slug = slug_of(rest);
 	strbuf_release(&folded);
 	return slug;
-}
-
-char *column_key(const struct column *column)
-{
-	return slug_without(column->header, true);
-}
-
-char *column_slug(const char *text)
-{
-	return slug_without(text, false);
 }

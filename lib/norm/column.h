@@ -29,8 +29,6 @@ struct column {
 /* The strings live in the arena. */
 struct column column_parse(struct span header, struct arena *arena);
 bool column_is_process(const struct column *column);
-/* The process that a row is about, unlike Readying Process or Parent Process. */
-bool column_is_main_process(const struct column *column);
 bool column_is_pid_of(const struct column *column, const struct column *process);
 
 /* The cell without the column's unit, if somebody typed that beside the number. */
@@ -52,9 +50,8 @@ static inline enum number_kind column_read(const struct column *column, struct s
 
 /* Appends a cell as valid UTF-8 without NULs, taking it for Windows-1252 if need be. */
 void cell_add_text(struct strbuf *sb, struct span cell);
-/* A name fit for a YAML key and a file: "Disk Service Time (µs)" gives disk_service_time. The
+/* A name fit for a metric or a block: "Disk Service Time (µs)" gives disk_service_time. The
  * caller frees it. */
-char *column_key(const struct column *column);
-char *column_slug(const char *text);
+char *column_key(const char *header);
 
 #endif

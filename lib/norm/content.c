@@ -15,7 +15,8 @@ enum { SNIFF_BYTES = 512, PIECE_BYTES = 16384 };
 
 static int check_text(struct span head, struct err *err)
 {
-	if (head.len >= 4 && (!memcmp(head.p, "PK\3\4", 4) || !memcmp(head.p, "\xD0\xCF\x11\xE0", 4)))
+	if (head.len >= 4 &&
+	    (!memcmp(head.p, "PK\3\4", 4) || !memcmp(head.p, "\xD0\xCF\x11\xE0", 4)))
 		return err_set(err, "this is a workbook or an archive; save the table as CSV");
 
 	size_t first_line = 0;
@@ -56,12 +57,14 @@ static int spool_fill(struct content *content, FILE *stream, struct text_reader 
 {
 	int64_t len = (int64_t)content->memory.len;
 
-	for (content->size = 0; len > 0; len = text_read(reader, content->memory.p, MAX_IN_MEMORY, err)) {
+	for (content->size = 0; len > 0;
+	     len = text_read(reader, content->memory.p, MAX_IN_MEMORY, err)) {
 		content->size += len;
 		if (content->size >> 30 >= MAX_COPIED_GIB)
 			return err_set(err, "a pipe or a UTF-16 table may hold at most %d GiB",
 				       MAX_COPIED_GIB);
-		if (fwrite(content->memory.p, 1, (size_t)len, stream) != (size_t)len || fflush(stream))
+		if (fwrite(content->memory.p, 1, (size_t)len, stream) != (size_t)len ||
+		    fflush(stream))
 			return err_sys(err, "cannot write a temporary copy");
 	}
 	return (int)len;
@@ -72,7 +75,8 @@ static int copy_text(struct content *content, struct text_reader *reader, struct
 	char piece[PIECE_BYTES];
 	int64_t len = 1;
 
-	while (content->memory.len < MAX_IN_MEMORY && (len = text_read(reader, piece, sizeof(piece), err)) > 0)
+	while (content->memory.len < MAX_IN_MEMORY &&
+	       (len = text_read(reader, piece, sizeof(piece), err)) > 0)
 		strbuf_add(&content->memory, piece, (size_t)len);
 	content->size = (int64_t)content->memory.len;
 	content->copied = true;
@@ -151,7 +155,7 @@ void content_close(struct content *content)
 }
 
 int content_read(const struct content *content, int64_t offset, char *buffer, size_t len,
-		struct err *err)
+		 struct err *err)
 {
 	if (!len)
 		return 0;

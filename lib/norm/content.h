@@ -22,7 +22,7 @@ void content_close(struct content *content);
 
 /* Exactly len bytes, which must lie within size. */
 int content_read(const struct content *content, int64_t offset, char *buffer, size_t len,
-		struct err *err);
+		 struct err *err);
 /* The number of the line that begins at offset. It reads up to there, so it is for messages. */
 long long content_line(const struct content *content, int64_t offset);
 /* The first offset after this one at which a line begins, or size. */

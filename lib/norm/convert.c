@@ -12,7 +12,9 @@ static struct conversion between(const struct unit *from, const struct unit *to)
 	if (from->kind != to->kind)
 		return impossible;
 	if (from->size < to->size)
-		return (struct conversion){ .unit = to->name, .times = 1, .per = to->size / from->size };
+		return (struct conversion){ .unit = to->name,
+					    .times = 1,
+					    .per = to->size / from->size };
 	return (struct conversion){ .unit = to->name, .times = from->size / to->size, .per = 1 };
 }
 

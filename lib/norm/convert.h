@@ -1,4 +1,5 @@
-/* From the unit of a column to the unit of a metric: `unit`, `transform` and `global_transforms`. */
+/* From the unit of a column to the unit of a metric: `unit`, `transform` and `global_transforms`.
+ */
 #ifndef NORM_CONVERT_H
 #define NORM_CONVERT_H
 
@@ -11,7 +12,8 @@ struct conversion {
 	bool impossible; /* the metric needs a kind of unit that the header does not name */
 };
 
-/* wanted is the metric's own unit if we know that one, and found is the column's. Either may be NULL. */
+/* wanted is the metric's own unit if we know that one, and found is the column's. Either may be
+ * NULL. */
 struct conversion convert_choose(const struct config *cfg, const struct metric *metric,
 				 const struct unit *wanted, const struct unit *found);
 

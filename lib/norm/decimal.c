@@ -46,13 +46,15 @@ static unsigned unit_hint(const struct sheet *sheet, const struct column *column
 	if (column->whole)
 		return evidence->ambiguous ^ (POINT | COMMA);
 	/* WPA writes every µs with three decimals, and percentages do not run into thousands. */
-	if ((unit == unit_find(span_of("us")) && !evidence->has_unmarked) || unit->kind == UNIT_PERCENT)
+	if ((unit == unit_find(span_of("us")) && !evidence->has_unmarked) ||
+	    unit->kind == UNIT_PERCENT)
 		return evidence->ambiguous;
-	/* WPA would have written decimals after a grouped time, so a spreadsheet saved this one, and
-	 * its delimiter follows its decimal mark. */
+	/* WPA would have written decimals after a grouped time, so a spreadsheet saved this one,
+	 * and its delimiter follows its decimal mark. */
 	bool usual_pair = sheet->dialect.delimiter == (seen == '.' ? ',' : ';');
 	bool has_decimals = unit->kind == UNIT_TIME || !evidence->has_unmarked;
-	return usual_pair && has_decimals && unit != unit_find(span_of("kb")) ? evidence->ambiguous : 0;
+	return usual_pair && has_decimals && unit != unit_find(span_of("kb")) ? evidence->ambiguous
+									      : 0;
 }
 
 static char infer_mark(const struct sheet *sheet, const struct evidence *evidence)

@@ -7,8 +7,8 @@
 
 /* As Excel writes them too, in some of its languages. */
 static const char *const total_words[] = {
-	"total", "totals", "total:", "grand total", "subtotal", "ergebnis", "gesamtergebnis",
-	"summe", "total general", "total g\xC3\xA9n\xC3\xA9ral",
+	"total",    "totals",	      "total:", "grand total",	 "subtotal",
+	"ergebnis", "gesamtergebnis", "summe",	"total general", "total g\xC3\xA9n\xC3\xA9ral",
 };
 
 bool label_is_total(struct span cell)
@@ -86,9 +86,11 @@ static struct label label_parse(struct labels *labels, struct span cell, struct 
 	if (!name.len)
 		label.kind = LABEL_BLANK;
 	else if (label.pid == LABEL_NO_PID &&
-		 (label_is_total(name) || (labels->of_processes && is_total_of_process(label.name))))
+		 (label_is_total(name) ||
+		  (labels->of_processes && is_total_of_process(label.name))))
 		label.kind = LABEL_TOTAL;
-	else if (labels->of_processes && labels->ignored && strlist_find_nocase(labels->ignored, label.name) >= 0)
+	else if (labels->of_processes && labels->ignored &&
+		 strlist_find_nocase(labels->ignored, label.name) >= 0)
 		label.kind = LABEL_IGNORED;
 	strbuf_release(&text);
 	return label;

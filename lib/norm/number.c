@@ -47,7 +47,9 @@ static const char *const group_marks[] = {
 	"\xC3\x82\xC2\xA0", /* no-break space, after Excel took UTF-8 for Windows-1252 */
 };
 
-static const char *const blank_words[] = { "", "-", "--", "n/a", "#n/a", "na", "nan", "null", "none" };
+static const char *const blank_words[] = {
+	"", "-", "--", "n/a", "#n/a", "na", "nan", "null", "none"
+};
 static const char *const endless_words[] = { "inf", "infinity", "\xE2\x88\x9E" };
 
 struct reading {
@@ -155,9 +157,11 @@ static enum number_kind take_exponent(struct reading *r, struct number *number)
 	number->decimals += down ? (int)steps : -(int)steps;
 	for (; steps; steps--) {
 		if (down)
-			*a = (struct amount){ a->whole / 10, a->fraction / 10 + a->whole % 10 * tenth };
+			*a = (struct amount){ a->whole / 10,
+					      a->fraction / 10 + a->whole % 10 * tenth };
 		else if (a->whole < AMOUNT_ONE)
-			*a = (struct amount){ a->whole * 10 + a->fraction / tenth, a->fraction % tenth * 10 };
+			*a = (struct amount){ a->whole * 10 + a->fraction / tenth,
+					      a->fraction % tenth * 10 };
 		else
 			return NUMBER_ENDLESS;
 	}
@@ -256,7 +260,8 @@ static inline enum number_kind read_marked(struct span text, char mark, struct n
 {
 	if (!text.len)
 		return NUMBER_BLANK;
-	enum number_kind kind = read_decimal((struct reading){ text.p, text.p + text.len }, mark, number);
+	enum number_kind kind =
+		read_decimal((struct reading){ text.p, text.p + text.len }, mark, number);
 	return kind == NUMBER_MALFORMED ? read_unusual(text, mark, number) : kind;
 }
 

@@ -153,7 +153,8 @@ static enum split split_with_libcsv(struct rows *rows, bool strict, size_t *end)
 		size_t len = *end + 1 - from;
 		if (*end == rows->len)
 			result = rows->at_end ? SPLIT_BAD_QUOTE : SPLIT_NEEDS_MORE;
-		else if (csv_parse(&parser, rows->buffer + from, len, on_cell, on_row, rows) != len ||
+		else if (csv_parse(&parser, rows->buffer + from, len, on_cell, on_row, rows) !=
+				 len ||
 			 (!strict && !rows->ended))
 			result = SPLIT_BAD_QUOTE;
 	}
@@ -200,7 +201,9 @@ static int next_unusual(struct rows *rows, struct row *row, struct err *err)
 	if (result == SPLIT_NEEDS_MORE)
 		return 0;
 	if (result == SPLIT_BAD_QUOTE)
-		return err_set(err, "a quote is not closed where its cell ends; the file is damaged or cut off");
+		return err_set(
+			err,
+			"a quote is not closed where its cell ends; the file is damaged or cut off");
 	if (rows->count > SCAN_MAX_CELLS)
 		return err_set(err, "the row has more than %d cells", SCAN_MAX_CELLS);
 	row->text = rows->rebuilt.p;
@@ -219,7 +222,8 @@ int rows_next(struct rows *rows, struct row *row, struct err *err)
 			row->count = rows->scan(row->text, rows->len - rows->next,
 						rows->dialect.delimiter, rows->ends);
 			if (row->count)
-				return finish_row(rows, row, rows->next + rows->ends[row->count - 1]);
+				return finish_row(rows, row,
+						  rows->next + rows->ends[row->count - 1]);
 
 			int status = next_unusual(rows, row, err);
 			if (status)

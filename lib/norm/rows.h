@@ -2,8 +2,8 @@
 #ifndef NORM_ROWS_H
 #define NORM_ROWS_H
 
-#include "norm/scan.h"
 #include "norm/content.h"
+#include "norm/scan.h"
 
 #define ROWS_MAX_BYTES ((size_t)4 << 20) /* of one row */
 
@@ -34,7 +34,8 @@ static inline struct span row_cell(const struct row *row, size_t index)
 
 	cell.p += quoted;
 	cell.len -= 2 * quoted;
-	if (cell.len && ((unsigned char)cell.p[0] <= ' ' || (unsigned char)cell.p[cell.len - 1] <= ' '))
+	if (cell.len &&
+	    ((unsigned char)cell.p[0] <= ' ' || (unsigned char)cell.p[cell.len - 1] <= ' '))
 		return span_trim(cell);
 	return cell;
 }
@@ -43,10 +44,11 @@ size_t row_filled(const struct row *row); /* the number of cells that are not bl
 
 struct rows;
 
-struct rows *rows_open(const struct content *content, const struct dialect *dialect, int64_t offset);
+struct rows *rows_open(const struct content *content, const struct dialect *dialect,
+		       int64_t offset);
 void rows_close(struct rows *rows);
-/* 1 with a row that lasts until the next call; 0 at the end; -1 on failure. Empty lines are skipped.
- * row->offset is always set, and an error names neither the file nor the line. */
+/* 1 with a row that lasts until the next call; 0 at the end; -1 on failure. Empty lines are
+ * skipped. row->offset is always set, and an error names neither the file nor the line. */
 int rows_next(struct rows *rows, struct row *row, struct err *err);
 
 #endif

@@ -44,7 +44,8 @@ static int64_t skip_preamble(struct sheet *sheet)
 		p += strlen(byte_order_mark);
 
 	const char *hint = p + (*p == '"');
-	if (!str_starts_nocase(hint, "sep=") || !memchr(delimiters, hint[strlen("sep=")], sizeof(delimiters)))
+	if (!str_starts_nocase(hint, "sep=") ||
+	    !memchr(delimiters, hint[strlen("sep=")], sizeof(delimiters)))
 		return p - head;
 	sheet->dialect.delimiter = hint[strlen("sep=")];
 	return content_next_line(&sheet->content, 0);
@@ -89,7 +90,8 @@ static int try_delimiter(const struct sheet *sheet, struct guess from, const str
 	struct row row;
 	int status = 0;
 
-	for (int i = 0; i <= SHEET_MAX_TITLE_ROWS && (status = rows_next(rows, &row, err)) > 0; i++) {
+	for (int i = 0; i <= SHEET_MAX_TITLE_ROWS && (status = rows_next(rows, &row, err)) > 0;
+	     i++) {
 		struct guess guess = { .delimiter = from.delimiter, .offset = row.offset };
 		if (!guess_rate(&guess, &row, known))
 			continue;
@@ -124,7 +126,8 @@ static int guess_header(const struct sheet *sheet, int64_t start, const struct m
 		struct err later;
 		if (sheet->dialect.delimiter && sheet->dialect.delimiter != from.delimiter)
 			continue;
-		if (best->score >= SURE_SCORE && !row_has_delimiter(sheet, best->offset, from.delimiter))
+		if (best->score >= SURE_SCORE &&
+		    !row_has_delimiter(sheet, best->offset, from.delimiter))
 			continue;
 		if (try_delimiter(sheet, from, known, best, status ? &later : err) < 0)
 			status = -1;
@@ -145,7 +148,8 @@ static int read_header(struct sheet *sheet, int64_t offset, struct err *err)
 		if (!cell.len)
 			continue;
 		sheet->last_named = i;
-		sheet->last_header = (struct span){ arena_strndup(&sheet->arena, cell.p, cell.len), cell.len };
+		sheet->last_header =
+			(struct span){ arena_strndup(&sheet->arena, cell.p, cell.len), cell.len };
 	}
 	while (status > 0 && (status = rows_next(rows, &row, err)) > 0 && !row_filled(&row))
 		;
@@ -193,7 +197,9 @@ int sheet_find_header(struct sheet *sheet, const struct map *known, struct err *
 	if (guess_header(sheet, start, known, &best, err) < 0)
 		return -1;
 	if (!best.filled)
-		return 0;
+		return err_set(err, "%s",
+			       sheet->content.size > start ? "there is no header row"
+							   : "the file is empty");
 	peek(sheet, best.offset, head, sizeof(head));
 	sheet->dialect.delimiter = best.delimiter;
 	sheet->dialect.pasted = !strcmp(head, "Line #, ");
@@ -208,6 +214,25 @@ void sheet_release(struct sheet *sheet)
 	free(sheet->columns.v);
 	arena_release(&sheet->arena);
 	*sheet = (struct sheet){ 0 };
+}
+
+size_t sheet_column(const struct sheet *sheet, const char *name)
+{
+	for (size_t i = 0; i < sheet->columns.n; i++)
+		if (!strcmp(sheet->columns.v[i].name, name))
+			return i;
+	return COLUMN_NONE;
+}
+
+size_t sheet_process_column(const struct sheet *sheet)
+{
+	static const char *const names[] = { "process", "newprocess", "processname",
+					     "newprocessname" };
+	size_t column = COLUMN_NONE;
+
+	for (size_t i = 0; i < COUNT_OF(names) && column == COLUMN_NONE; i++)
+		column = sheet_column(sheet, names[i]);
+	return column;
 }
 
 static void add_shortened(struct strbuf *sb, struct span text)

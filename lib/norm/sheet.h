@@ -13,8 +13,8 @@ enum { SHEET_MAX_TITLE_ROWS = 100 };
 struct sheet {
 	struct content content;
 	struct dialect dialect;
-	VEC(struct column) columns; /* none if the file is blank */
-	int64_t body;		    /* the offset after the header */
+	VEC(struct column) columns;
+	int64_t body; /* the offset after the header */
 	bool has_rows;
 	char mark;	   /* the decimal mark, or 0 while it is unknown */
 	size_t last_named; /* the last column that has a header, and that header's bytes */
@@ -22,9 +22,13 @@ struct sheet {
 	struct arena arena;
 };
 
-/* Finds the header in the content, which is open. known holds column names that mark a row as one. */
+/* Finds the header in the content, which is open. known holds column names that mark a row as one.
+ */
 int sheet_find_header(struct sheet *sheet, const struct map *known, struct err *err);
 void sheet_release(struct sheet *sheet);
+
+size_t sheet_column(const struct sheet *sheet, const char *name); /* folded; or COLUMN_NONE */
+size_t sheet_process_column(const struct sheet *sheet);		  /* or COLUMN_NONE */
 
 char *sheet_headers(const struct sheet *sheet); /* for messages; the caller frees it */
 /* Puts the line at offset before the error's text. Gives -1. */

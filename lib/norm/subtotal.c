@@ -22,15 +22,16 @@ struct held_row {
 	struct witness_sum *own, *under;
 };
 
-static void read_witnesses(struct subtotals *subtotals, const struct row *row, struct witness_sum *sums)
+static void read_witnesses(struct subtotals *subtotals, const struct row *row,
+			   struct witness_sum *sums)
 {
 	const struct sheet *sheet = subtotals->sheet;
 
 	for (size_t i = 0; i < subtotals->witness_count; i++) {
 		size_t column = subtotals->witnesses[i];
 		struct number number;
-		enum number_kind kind = column_read(&sheet->columns.v[column], row_cell(row, column),
-						    sheet->mark, &number);
+		enum number_kind kind = column_read(&sheet->columns.v[column],
+						    row_cell(row, column), sheet->mark, &number);
 		subtotals->needs_mark |= kind == NUMBER_NEEDS_MARK;
 		sums[i] = (struct witness_sum){ .has_figure = kind == NUMBER_OK };
 		if (kind != NUMBER_OK)
@@ -43,11 +44,12 @@ static void read_witnesses(struct subtotals *subtotals, const struct row *row, s
 
 static struct witness_sum sum_of(struct witness_sum a, struct witness_sum b)
 {
-	return (struct witness_sum){ a.sum + b.sum, a.max > b.max ? a.max : b.max, a.slack + b.slack,
-				     a.has_figure || b.has_figure };
+	return (struct witness_sum){ a.sum + b.sum, a.max > b.max ? a.max : b.max,
+				     a.slack + b.slack, a.has_figure || b.has_figure };
 }
 
-static void add_sums(const struct subtotals *subtotals, struct witness_sum *to, const struct witness_sum *more)
+static void add_sums(const struct subtotals *subtotals, struct witness_sum *to,
+		     const struct witness_sum *more)
 {
 	for (size_t i = 0; i < subtotals->witness_count; i++)
 		to[i] = sum_of(to[i], more[i]);
@@ -82,7 +84,8 @@ static bool completes_twin(struct subtotals *subtotals, const struct held_row *h
 	if (!twin || twin->depth != held->depth)
 		return false;
 	for (size_t i = 0; i < subtotals->witness_count; i++)
-		subtotals->scratch[i] = sum_of(twin->under[i], sum_of(held->own[i], held->under[i]));
+		subtotals->scratch[i] =
+			sum_of(twin->under[i], sum_of(held->own[i], held->under[i]));
 	return is_sum_of(subtotals, twin->own, subtotals->scratch);
 }
 
@@ -117,7 +120,8 @@ static size_t depth_of(const struct subtotals *subtotals, const struct row *row)
 	return depth;
 }
 
-static bool belongs_under(const struct subtotals *subtotals, const struct row *row, const struct held_row *held)
+static bool belongs_under(const struct subtotals *subtotals, const struct row *row,
+			  const struct held_row *held)
 {
 	size_t depth = depth_of(subtotals, row);
 	bool is_twin = held > subtotals->held.v && held[-1].depth == held->depth;
@@ -136,7 +140,8 @@ static bool belongs_under(const struct subtotals *subtotals, const struct row *r
 
 void subtotals_close(struct subtotals *subtotals, const struct row *row)
 {
-	while (subtotals->open && !(row && belongs_under(subtotals, row, &subtotals->held.v[subtotals->open - 1])))
+	while (subtotals->open &&
+	       !(row && belongs_under(subtotals, row, &subtotals->held.v[subtotals->open - 1])))
 		close_innermost(subtotals);
 }
 
@@ -169,8 +174,10 @@ void subtotals_add(struct subtotals *subtotals, const struct row *row)
 	size_t depth = depth_of(subtotals, row);
 
 	if (!subtotals->scratch)
-		subtotals->scratch = mem_alloc(subtotals->witness_count, sizeof(*subtotals->scratch));
-	if (depth > subtotals->first_key && depth < subtotals->keys_end && subtotals->open < SUBTOTAL_MAX_LEVELS) {
+		subtotals->scratch =
+			mem_alloc(subtotals->witness_count, sizeof(*subtotals->scratch));
+	if (depth > subtotals->first_key && depth < subtotals->keys_end &&
+	    subtotals->open < SUBTOTAL_MAX_LEVELS) {
 		hold(subtotals, row, depth);
 		return;
 	}

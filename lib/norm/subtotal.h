@@ -1,7 +1,8 @@
 /* Finds the subtotal rows that WPA writes, unmarked, above the rows of an expanded group.
  *
  * A row whose last keys are blank is held back until the rows that repeat its other keys have gone
- * by. It was a subtotal if some of them filled in more keys and its figures are the sums of theirs. */
+ * by. It was a subtotal if some of them filled in more keys and its figures are the sums of theirs.
+ */
 #ifndef NORM_SUBTOTAL_H
 #define NORM_SUBTOTAL_H
 
@@ -34,8 +35,8 @@ struct subtotals {
 /* If not, the row is no subtotal and belongs to none, and need not be added. */
 static inline bool subtotals_concern(const struct subtotals *subtotals, const struct row *row)
 {
-	return subtotals->open ||
-	       (subtotals->keys_end > subtotals->first_key + 1 && !row_cell(row, subtotals->keys_end - 1).len);
+	return subtotals->open || (subtotals->keys_end > subtotals->first_key + 1 &&
+				   !row_cell(row, subtotals->keys_end - 1).len);
 }
 
 /* Settles the held rows that this one does not belong under; all of them, if row is NULL. */

@@ -1,0 +1,25 @@
+/* Which services a process hosts, from a Processes table. */
+#ifndef NORM_SERVICES_H
+#define NORM_SERVICES_H
+
+#include "norm/sheet.h"
+
+struct host {
+	int64_t pid;
+	int trust; /* of two answers for one PID, the higher wins and equals are joined */
+	struct strlist services;
+};
+
+/* One for each PID. All zero is empty. */
+struct hosts {
+	VEC(struct host) all;
+	struct intmap pids;
+};
+
+bool services_are_in(const struct sheet *sheet);
+/* Adds to what other tables of the run have told. Errors name the line, but not the file. */
+int services_read(const struct sheet *sheet, struct hosts *hosts, struct err *err);
+void hosts_sort(struct hosts *hosts); /* by PID; read no more afterwards */
+void hosts_release(struct hosts *hosts);
+
+#endif
