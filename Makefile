@@ -9,7 +9,8 @@
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PLATFORM ?= $(if $(findstring mingw,$(shell $(CC) -dumpmachine 2>/dev/null)),windows,posix)
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+PLATFORM := $(if $(findstring mingw,$(MACHINE))$(findstring windows,$(MACHINE)),windows,posix)
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla $(WERROR)
 ALL_CFLAGS = -std=c11 -ffp-contract=off -Ilib $(DEP_CFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS)
 DEP_LIBS = -ljansson -lyaml -lcsv -lexpat -lz -lm -pthread
@@ -56,7 +57,7 @@ $(LIB) $(SUPPORT):
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/bin/%$(EXE): $(BUILD)/obj/tools/%.o $(PROGRAM_OBJECTS) $(LIB)
+$(BUILD)/bin/%$(EXE): $(BUILD)/obj/tools/%.o $(LIB)
 	$(LINK)
 
 $(BUILD)/tests/unit-%$(EXE): $(BUILD)/obj/tests/unit/%.o $(SUPPORT) $(LIB)
@@ -66,7 +67,7 @@ $(BUILD)/tests/unit-%$(EXE): $(BUILD)/obj/tests/unit/%.o $(SUPPORT) $(LIB)
 $(BUILD)/tests/fuzz-%$(EXE): $(BUILD)/obj/tests/fuzz/%.o $(SUPPORT) $(LIB)
 	$(LINK) $(FUZZ_LDFLAGS)
 
-$(GENERATORS): $(BUILD)/tests/%$(EXE): $(BUILD)/obj/tests/gen/%.o $(PROGRAM_OBJECTS) $(SUPPORT) $(LIB)
+$(GENERATORS): $(BUILD)/tests/%$(EXE): $(BUILD)/obj/tests/gen/%.o $(SUPPORT) $(LIB)
 	$(LINK)
 
 deps:

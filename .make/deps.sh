@@ -60,6 +60,7 @@ END
 
 [ -n "$missing" ] || exit 0
 echo "Missing:$missing"
+case "$manager$missing " in pacman*' csv.h '*) sh .make/libcsv.sh build/libcsv ;; esac
 if [ -z "$packages" ]; then
 	echo "No known package manager offers that here; README.md lists what is needed."
 	exit 0

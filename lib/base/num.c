@@ -137,6 +137,19 @@ double num_rounded(double value)
 	return strtod(text, NULL);
 }
 
+double num_difference(double a, double b)
+{
+	double difference = a - b, size = fmax(fabs(a), fabs(b));
+	char text[40];
+
+	if (!isfinite(difference) || difference == 0)
+		return difference;
+	int lost = (int)(floor(log10(size)) - floor(log10(fabs(difference))));
+	int digits = lost <= 0 ? EXACT_DIGITS : lost < EXACT_DIGITS ? EXACT_DIGITS - lost : 1;
+	snprintf(text, sizeof text, "%.*g", digits, difference);
+	return strtod(text, NULL);
+}
+
 void num_add_readable(struct strbuf *sb, double value)
 {
 	double size = fabs(value);

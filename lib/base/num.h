@@ -16,5 +16,7 @@ void num_add_int(struct strbuf *sb, int64_t value);
 void num_add_readable(struct strbuf *sb, double value);
 /* The value that a reader of num_add()'s text gets. */
 double num_rounded(double value);
+/* a - b, less the digits that are only the rounding error of a and b, so that 0.3 - 0.1 is 0.2. */
+double num_difference(double a, double b);
 
 #endif

@@ -123,6 +123,10 @@ void opt_add_help(struct strbuf *sb, const struct opt *opts)
 			strbuf_addc(sb, '\n');
 			width = 0;
 		}
-		strbuf_addf(sb, "%*s%s\n", HELP_COLUMN - width, "", opt->help);
+		for (const char *line = opt->help; *line; width = 0) {
+			int len = (int)strcspn(line, "\n");
+			strbuf_addf(sb, "%*s%.*s\n", HELP_COLUMN - width, "", len, line);
+			line += len + (line[len] != 0);
+		}
 	}
 }

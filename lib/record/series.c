@@ -49,6 +49,8 @@ static void note_fact(struct series_set *set, enum fact fact, const char *trace_
 
 	make_key(&key, (char)fact, trace_type, metric, scenario);
 	map_add(&set->facts, strbuf_span(&key));
+	if (fact == FACT_MEASURED)
+		map_add(&set->scenarios, span_of(scenario));
 	strbuf_release(&key);
 }
 
@@ -304,6 +306,7 @@ bool series_set_take(struct series_set *set, struct stage *st, struct record *re
 void series_set_release(struct series_set *set)
 {
 	free(set->all.v);
+	map_release(&set->scenarios);
 	map_release(&set->index);
 	map_release(&set->facts);
 	map_release(&set->strings);

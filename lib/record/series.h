@@ -30,6 +30,7 @@ struct series {
 /* All zero is empty. The set owns all that its series point to. */
 struct series_set {
 	VEC(struct series) all; /* in order of arrival */
+	struct map scenarios;	/* all that measured anything */
 	struct map index, facts, strings;
 	struct arena arena;
 };

@@ -226,6 +226,11 @@ bool stage_output_is_terminal(const struct stage *st)
 	return !st->flags.output && os_is_terminal(stdout);
 }
 
+bool stage_style_given(const struct stage *st)
+{
+	return st->flags.style != NULL;
+}
+
 bool stage_quiet(const struct stage *st)
 {
 	return st->flags.quiet;

@@ -65,13 +65,17 @@ const struct strlist *stage_operands(const struct stage *st);
 const char *stage_format(const struct stage *st); /* "json", "csv", "table" or one of its own */
 bool stage_format_given(const struct stage *st);
 bool stage_output_is_terminal(const struct stage *st);
+bool stage_style_given(const struct stage *st);
 bool stage_quiet(const struct stage *st);
 /* For modes that options choose. Call them before any reading or writing. */
 void stage_set_view(struct stage *st, struct view view);
 void stage_set_text_output(struct stage *st);	/* only stage_print() writes */
 void stage_set_record_output(struct stage *st); /* JSON, whatever the format */
 void stage_set_no_input(struct stage *st);
+void stage_add_input(struct stage *st, const char *path); /* a further file of records */
 void stage_set_input(struct stage *st, const char *path); /* in place of stdin */
+/* The output folder as it is now wins over the stream's, which may have been moved or copied. */
+void stage_keep_dir(struct stage *st);
 
 /* Records */
 

@@ -10,11 +10,16 @@ void stage_set_no_input(struct stage *st)
 	st->in.ended = true;
 }
 
+void stage_add_input(struct stage *st, const char *path)
+{
+	strlist_add(&st->in.paths, path);
+	st->in.ended = false;
+}
+
 void stage_set_input(struct stage *st, const char *path)
 {
 	strlist_release(&st->in.paths);
-	strlist_add(&st->in.paths, path);
-	st->in.ended = false;
+	stage_add_input(st, path);
 }
 
 bool stage_input_broken(const struct stage *st)

@@ -193,6 +193,13 @@ const char *stage_dir(struct stage *st)
 	return st->default_dir;
 }
 
+void stage_keep_dir(struct stage *st)
+{
+	if (!st->study.dir)
+		st->study.dir = mem_strdup(stage_dir(st));
+	st->flags.dir = st->study.dir;
+}
+
 const char *stage_log_dir(struct stage *st)
 {
 	if (!st->study.config)
