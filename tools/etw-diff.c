@@ -1,0 +1,41 @@
+#include "study/diff.h"
+#include "tool.h"
+
+int main(int argc, char **argv)
+{
+	struct diff_options options = { .threshold_pct = 5, .top = 10 };
+	const struct opt opts[] = {
+		OPT_NUMBER(0, "threshold", &options.threshold_pct, "PCT",
+			   "the smallest change that matters, in % (5)"),
+		OPT_NUMBER(0, "min-delta", &options.min_delta, "N",
+			   "the same in the metric's unit (0)"),
+		OPT_LIST(0, "fail-on", &options.gates, "[TRACE_TYPE/]METRIC[:ENTITY]",
+			 "exit 3 if this is really worse; may be repeated"),
+		OPT_FLAG(0, "strict", &options.strict, "fail unless a worsening is ruled out"),
+		OPT_COUNT('n', "top", &options.top, "N", "entities in each table (10); 0 for all"),
+		OPT_END
+	};
+	const struct stage_spec spec = {
+		.name = "etw-diff",
+		.operands = "[RECORDS...]",
+		.summary =
+			"Compare each scenario with the baseline, and say which differences are real.",
+		.examples =
+			"etw-diff --baseline Stock etw-out/_records.ndjson\n"
+			"etw-diff -b Stock --fail-on General/cpu_time --format junit -o gate.xml records.ndjson\n",
+		.opts = opts,
+		.flags = STAGE_BASELINE,
+		.view = { "change",
+			  "trace_type,metric,entity,scenario,baseline,unit,baseline_mean,mean,baseline_n,n,delta,delta_pct,ci_low,ci_high,p,q,verdict,runs_needed,presence",
+			  NULL },
+		.formats = "markdown,junit",
+	};
+	struct stage *st = tool_begin(&spec, argc, argv);
+
+	if (stage_ok(st) && options.strict && !options.gates.n)
+		stage_usage(st, "--strict goes with --fail-on");
+	if (stage_ok(st))
+		diff_run(st, &options);
+	strlist_release(&options.gates);
+	return stage_end(st);
+}
