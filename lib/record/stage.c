@@ -231,6 +231,16 @@ bool stage_style_given(const struct stage *st)
 	return st->flags.style != NULL;
 }
 
+bool stage_dir_given(const struct stage *st)
+{
+	return st->flags.dir != NULL;
+}
+
+const char *stage_output_path(const struct stage *st)
+{
+	return st->flags.output;
+}
+
 bool stage_quiet(const struct stage *st)
 {
 	return st->flags.quiet;
@@ -251,4 +261,5 @@ void stage_set_text_output(struct stage *st)
 void stage_set_record_output(struct stage *st)
 {
 	st->out.rendering = RENDER_JSON;
+	stage_name_program(st->spec->name, !st->flags.output);
 }

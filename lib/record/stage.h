@@ -66,6 +66,8 @@ const char *stage_format(const struct stage *st); /* "json", "csv", "table" or o
 bool stage_format_given(const struct stage *st);
 bool stage_output_is_terminal(const struct stage *st);
 bool stage_style_given(const struct stage *st);
+bool stage_dir_given(const struct stage *st);
+const char *stage_output_path(const struct stage *st); /* NULL for stdout */
 bool stage_quiet(const struct stage *st);
 /* For modes that options choose. Call them before any reading or writing. */
 void stage_set_view(struct stage *st, struct view view);
