@@ -23,10 +23,10 @@
 static const char *const image_formats[] = { "png", "svg", "pdf", "jpg", "jpeg", "webp", NULL };
 
 static const struct key margin_keys[] = {
-	NUMBER("left", "Layout", null, 0, 2000, "Least space left of the plot, in pixels."),
-	NUMBER("right", "Layout", null, 0, 2000, "Least space right of the plot, in pixels."),
-	NUMBER("bottom", "Layout", null, 0, 2000, "Least space below the plot, in pixels."),
-	NUMBER("legend_y", "Layout", null, -2, 3,
+	NUMBER("left", "Layout", null, 0, STYLE_MAX_MARGIN, "Least space left of the plot, in pixels."),
+	NUMBER("right", "Layout", null, 0, STYLE_MAX_MARGIN, "Least space right of the plot, in pixels."),
+	NUMBER("bottom", "Layout", null, 0, STYLE_MAX_MARGIN, "Least space below the plot, in pixels."),
+	NUMBER("legend_y", "Layout", null, STYLE_MIN_LEGEND_Y, STYLE_MAX_LEGEND_Y,
 	       "Height of the legend: from 1 up above the plot, below 0 under it, else beside it."),
 	{ .kind = KEY_END },
 };
@@ -73,7 +73,7 @@ const struct key style_keys[] = {
 	NUMBER("chart_width", "Layout", 1280, 320, 8000, "Width in pixels; more if the labels need it."),
 	NUMBER("chart_height", "Layout", 660, 200, 8000,
 	       "Height without the notes and the svchost table; more if the labels need it."),
-	NUMBER("top_margin", "Layout", null, 0, 2000, "Least space above the plot, in pixels."),
+	NUMBER("top_margin", "Layout", null, 0, STYLE_MAX_MARGIN, "Least space above the plot, in pixels."),
 	MAP("chart_layouts", layout_keys, "Margins for each chart type."),
 
 	NUMBER("line_width", "Axes", 2, 0, 20, "Width of the lines of a ranked chart."),

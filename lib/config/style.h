@@ -4,6 +4,10 @@
 
 #include "config/schema.h"
 
+#define STYLE_MAX_MARGIN 2000
+#define STYLE_MIN_LEGEND_Y (-2)
+#define STYLE_MAX_LEGEND_Y 3
+
 extern const struct key style_keys[];
 
 /* Every key: the user's checked value (user may be NULL), else the default. A new reference. */
