@@ -11,6 +11,8 @@
 #ifndef CHART_LAYOUT_H
 #define CHART_LAYOUT_H
 
+#include <math.h>
+
 #include "chart/figure.h"
 #include "chart/scene.h"
 

@@ -3,6 +3,8 @@
 #ifndef CHART_SCENE_H
 #define CHART_SCENE_H
 
+#include <stdint.h>
+
 #include "chart/label.h"
 #include "config/style.h"
 
