@@ -74,5 +74,6 @@ svchost_wrap_per_line: 3           # service names on one line of the table
 svchost_two_columns: false
 
 # Sequences: one for each scenario, starting over when they run out.
-color_sequence: PALETTE
+color_sequence: ["#2150dc", "#e8700c", "#0f9f8c", "#b41950", "#95aaff", "#2d274f",
+                 "#e0bf20", "#e982c7", "#684814", "#581eac", "#88dcb5", "#726c8b"]
 marker_sequence: null              # such as [circle, square, diamond-open]

@@ -1,9 +1,10 @@
 #include "config/style.h"
 
 #define FONT_LIST "\"Inter, Segoe UI, Helvetica Neue, Arial, sans-serif\""
+/* Chosen to stay apart for colour-blind readers, which tests/unit/style.c measures. */
 #define PALETTE                                                                                    \
-	"[\"#2563eb\", \"#ea7a0c\", \"#0d9488\", \"#9d174d\", \"#56b4e9\", \"#1e3a5f\", "          \
-	"\"#d4b000\", \"#cc79a7\", \"#6b4e16\", \"#7c3aed\", \"#8bc9a5\", \"#777777\"]"
+	"[\"#2150dc\", \"#e8700c\", \"#0f9f8c\", \"#b41950\", \"#95aaff\", \"#2d274f\", "          \
+	"\"#e0bf20\", \"#e982c7\", \"#684814\", \"#581eac\", \"#88dcb5\", \"#726c8b\"]"
 
 /* clang-format off */
 #define ENTRY(key, kind_, group_, control_, fallback_, help_) \
@@ -84,7 +85,7 @@ const struct key style_keys[] = {
 	NUMBER("tick_length", "Axes", 0, 0, 40, "Length of the ticks."),
 	NUMBER("tick_angle", "Axes", null, -90, 90,
 	       "Clockwise angle of the names; automatic is level if they fit, else -45."),
-	TOGGLE("zero_line", "Axes", true, "Draw a line at zero."),
+	TOGGLE("zero_line", "Axes", true, "Draw a line at zero where the axis is not that line."),
 
 	INTEGER("process_name_max_len", "Labels", 32, 0, 200,
 		"Characters that names are shortened to, at least 8; 0 for 200."),

@@ -1,0 +1,104 @@
+/* Names on charts. */
+#include <stdlib.h>
+
+#include "base/map.h"
+#include "base/utf.h"
+#include "chart/label.h"
+#include "support/check.h"
+
+/* Both lists are separated by bars. */
+static void check_shortened(const char *names, size_t max_chars, const char *wanted)
+{
+	struct strlist list = { 0 }, labels = { 0 };
+
+	strlist_split(&list, names, "|");
+	label_shorten_all(&list, max_chars, &labels);
+
+	char *got = strlist_join(&labels, "|");
+
+	CHECK_STR(got, wanted);
+	free(got);
+	strlist_release(&list);
+	strlist_release(&labels);
+}
+
+static void long_names_keep_their_telling_parts(void)
+{
+	check_shortened("dwm.exe|StartMenuExperienceHost.exe", 18, "dwm.exe|StartMenuEx…st.exe");
+	check_shortened("C:\\Windows\\System32\\config\\SOFTWARE", 24, "C:\\Wind…\\config\\SOFTWARE");
+	check_shortened("日本語の名前がとても長いプロセス", 9, "日本語の名…ロセス");
+	check_shortened("svchost (Dhcp, Dnscache, NlaSvc, Power)", 28, "svchost (Dhcp, Dnscache +2)");
+	check_shortened("svchost (BrokerInfrastructure, Power)", 24, "svchost (BrokerInfr… +1)");
+}
+
+static void names_that_shorten_alike_show_where_they_differ(void)
+{
+	check_shortened("Microsoft.Photos.A.Service.exe|Microsoft.Photos.B.Service.exe", 15,
+			"Micr…A.Service…|Micr…B.Service…");
+	check_shortened("svchost (Appinfo, Schedule, Themes)|svchost (Appinfo, Schedule, Winmgmt)", 24,
+			"svchost (Themes +2)|svchost (Winmgmt +2)");
+	check_shortened("a b|a\tb", 20, "a b|a b #2");
+}
+
+static void labels_are_distinct_and_short_at_every_length(void)
+{
+	static const char *const forms[] = { "svchost (Alpha, Beta%d, Gamma%d)", "averylongprefix%dandmiddle%dandalongsuffix.exe",
+					     "C:\\Users\\%d\\AppData\\Local\\%d\\Cache\\index.dat", "x%d #%d", "svchost (%d%d" };
+	struct strlist names = { 0 };
+
+	for (int i = 0; i < 400; i++)
+		strlist_take(&names, str_format(forms[i % 5], i / 40, i % 40));
+	for (size_t max_chars = LABEL_MIN_CHARS; max_chars < 44; max_chars++) {
+		struct strlist labels = { 0 };
+		struct map seen = { 0 };
+		size_t longest = 0;
+
+		label_shorten_all(&names, max_chars, &labels);
+		for (size_t i = 0; i < labels.n; i++) {
+			size_t width = utf_width(span_of(labels.v[i]));
+
+			map_add(&seen, span_of(labels.v[i]));
+			longest = width > longest ? width : longest;
+		}
+		CHECK_INT(seen.n, names.n);
+		CHECK(longest <= max_chars);
+		map_release(&seen);
+		strlist_release(&labels);
+	}
+	strlist_release(&names);
+}
+
+static void only_visible_text_is_left(void)
+{
+	char *clean = label_clean(" a\r\n\tb\x01\xe2\x80\xa8" "c\xff\xef\xbf\xbf ", 99), *cut = label_clean("abc def", 5);
+
+	CHECK_STR(clean, "a b c\xef\xbf\xbd\xef\xbf\xbd");
+	CHECK_STR(cut, "abc d…");
+	free(clean);
+	free(cut);
+}
+
+static void lines_break_at_spaces_if_they_can(void)
+{
+	const struct font font = { "monospace", 10, false }; /* 6.1 pixels for an i */
+	struct strlist lines = { 0 };
+
+	CHECK(label_wrap("ii ii iiii", &font, 31, &lines));
+	CHECK(!label_wrap("iiiiiii", &font, 31, &lines));
+
+	char *got = strlist_join(&lines, "|");
+
+	CHECK_STR(got, "ii ii|iiii|iiiii|ii");
+	free(got);
+	strlist_release(&lines);
+}
+
+int main(void)
+{
+	RUN(long_names_keep_their_telling_parts);
+	RUN(names_that_shorten_alike_show_where_they_differ);
+	RUN(labels_are_distinct_and_short_at_every_length);
+	RUN(only_visible_text_is_left);
+	RUN(lines_break_at_spaces_if_they_can);
+	return check_end();
+}
