@@ -156,15 +156,14 @@ static double height_settle(struct layout *lay, const struct key_place *key, dou
 	lay->plot.top = least_top + lift * height;
 	lay->plot.bottom = lay->plot.top + height;
 
-	double right = lay->scene->width - lay->padding;
-	double left = legend->columns < legend->texts.n ? lay->padding : right - legend->width;
+	double left = lay->scene->width - lay->padding - legend->width;
 
 	if (key->side == LEGEND_ABOVE)
 		legend_draw(legend, lay, left, least_top - band);
 	else if (key->side == LEGEND_BELOW)
 		legend_draw(legend, lay, left, lay->plot.bottom + names + LAYOUT_GAP + drop * height);
 	else
-		legend_draw(legend, lay, right - legend->width,
+		legend_draw(legend, lay, left,
 			    lay->plot.top + (1 - key->y) * (height - legend->height));
 	return lay->plot.bottom + drop * height + least_below - BOTTOM_PADDING;
 }

@@ -6,7 +6,7 @@
 #include "support/check.h"
 #include "support/rng.h"
 
-#define CHARTS 400
+#define CHARTS 600
 
 static struct rng rng;
 
