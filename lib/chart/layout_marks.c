@@ -17,6 +17,12 @@ static double marker_size(const struct layout *lay)
 	return layout_number(lay, "marker_size") * (lay->fig.kind == KIND_RANKED ? 1 : LARGE_MARKER);
 }
 
+/* From the middle of a marker to its furthest corner, rim included. */
+static double marker_reach(const struct layout *lay)
+{
+	return (marker_size(lay) + 2 * layout_number(lay, "marker_border_width")) * 0.75;
+}
+
 static bool has_markers(const struct layout *lay)
 {
 	return lay->fig.kind == KIND_RANKED || lay->fig.kind == KIND_BALLS_ONLY || lay->fig.kind == KIND_AGGREGATE;
@@ -37,13 +43,13 @@ double marks_least_slot(const struct layout *lay)
 
 	if (figure_is_by_scenario(&lay->fig))
 		group = 2 * LAYOUT_GAP;
-	return has_markers(lay) ? fmax(group, marker_size(lay)) : group;
+	return has_markers(lay) ? fmax(group, 2 * marker_reach(lay)) : group;
 }
 
 double marks_headroom(const struct layout *lay)
 {
 	struct pen pen = figure_pen(lay);
-	double room = has_markers(lay) ? marker_size(lay) * 0.75 : 0;
+	double room = has_markers(lay) ? marker_reach(lay) : 0;
 
 	if (lay->fig.kind != KIND_RANKED && lay->fig.kind != KIND_BALLS_ONLY)
 		room += label_line_height(&pen.font) + LAYOUT_GAP / 2;
@@ -95,9 +101,12 @@ static uint32_t whisker_paint(const struct layout *lay, const struct figure_item
 /* The distance between the marks of neighbouring scenarios. */
 static double pitch(const struct layout *lay)
 {
-	double most = has_markers(lay) ? marker_size(lay) : WIDEST_BAR;
+	double count = (double)lay->fig.scenarios.n;
+	double share = axes_slot(lay) * GROUP_SHARE / count;
 
-	return fmin(most, axes_slot(lay) * GROUP_SHARE / (double)lay->fig.scenarios.n);
+	if (!has_markers(lay))
+		return fmin(share, WIDEST_BAR);
+	return fmin(fmin(share, marker_size(lay)), (axes_slot(lay) - 2 * marker_reach(lay)) / fmax(1, count - 1));
 }
 
 /* y is NaN at a gap. */
@@ -168,7 +177,7 @@ static double figure_y(const struct layout *lay, const struct figure_cell *cell)
 	double top = axes_y(lay, has_markers(lay) ? cell->high : fmax(cell->high, 0));
 
 	if (has_markers(lay))
-		top = fmin(top, axes_y(lay, cell->value) - marker_size(lay) * 0.75);
+		top = fmin(top, axes_y(lay, cell->value) - marker_reach(lay));
 	return top - LAYOUT_GAP / 4 - label_line_height(&pen.font) / 2;
 }
 

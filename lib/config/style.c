@@ -28,13 +28,13 @@ static const struct key margin_keys[] = {
 	NUMBER("right", "Layout", null, 0, STYLE_MAX_MARGIN, "Least space right of the plot, in pixels."),
 	NUMBER("bottom", "Layout", null, 0, STYLE_MAX_MARGIN, "Least space below the plot, in pixels."),
 	NUMBER("legend_y", "Layout", null, STYLE_MIN_LEGEND_Y, STYLE_MAX_LEGEND_Y,
-	       "Height of the legend: from 1 up above the plot, below 0 under it, else beside it."),
+	       "The legend is above the plot from 1 up, under it below 0, else beside it."),
 	{ .kind = KEY_END },
 };
 
 static const struct key layout_keys[] = {
-	MAP("ranked", margin_keys, "Margins of ranked charts."),
-	MAP("balls_only", margin_keys, "Margins of charts with large markers."),
+	MAP("ranked", margin_keys, "Margins of ranked charts, with the keys of bar_summary."),
+	MAP("balls_only", margin_keys, "The same for charts with large markers."),
 	MAP("bar_summary", margin_keys, "Margins of bar charts."),
 	{ .kind = KEY_END },
 };
