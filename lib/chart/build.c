@@ -11,14 +11,17 @@ static const char *build_scenario(const struct build *build, size_t i)
 	return build->src->scenarios.v[build->slots.v[i]];
 }
 
-static const struct series *stat_find(const struct build *build, const char *entity, const char *scenario)
+static const struct series *stat_find(const struct build *build, const char *entity,
+				      const char *scenario)
 {
-	return series_find(&build->src->set, build->chart->trace_type, build->chart->metric, entity, scenario);
+	return series_find(&build->src->set, build->chart->trace_type, build->chart->metric, entity,
+			   scenario);
 }
 
 static bool scenario_measured(const struct build *build, const char *scenario)
 {
-	return series_measured(&build->src->set, build->chart->trace_type, build->chart->metric, scenario);
+	return series_measured(&build->src->set, build->chart->trace_type, build->chart->metric,
+			       scenario);
 }
 
 /* Of an entity's chosen stats one stands for it, whatever the order of the records. */
@@ -100,7 +103,8 @@ static void entities_order(struct build *build)
 	for (size_t i = 0; i < n; i++) {
 		long place = strlist_find_nocase(order, v[i].stat->entity);
 
-		v[i].in_total = strlist_find_nocase(&build->metric->total_without, v[i].stat->entity) < 0;
+		v[i].in_total =
+			strlist_find_nocase(&build->metric->total_without, v[i].stat->entity) < 0;
 		v[i].order = place < 0 ? order->n : (size_t)place;
 		/* In a stack, the total is the height of the layers that count. */
 		if (build->kind == KIND_STACKED && !v[i].in_total)
@@ -137,7 +141,8 @@ static void scenarios_collect(struct build *build)
 
 		if (!source_has_scenario(build->src, chart->trace_type, name))
 			continue;
-		if (map_find(&chosen, span_of(name)) != MAP_NONE || map_find(&with_values, span_of(name)) == MAP_NONE)
+		if (map_find(&chosen, span_of(name)) != MAP_NONE ||
+		    map_find(&with_values, span_of(name)) == MAP_NONE)
 			*VEC_PUSH(build->slots) = slot;
 		else
 			strlist_add(&build->left_out, config_scenario_label(build->cfg, name));
@@ -157,8 +162,8 @@ static json_t *cell_build(const struct build *build, const struct series *s)
 		json_array_append_new(runs, json_text(s->runs[i]));
 		json_array_append_new(values, json_figure(s->values[i]));
 	}
-	return json_pack("{sosososI}", "value", json_figure(series_summary(s, build->plotted)), "runs", runs,
-			 "values", values, "present", (json_int_t)s->present);
+	return json_pack("{sosososI}", "value", json_figure(series_summary(s, build->plotted)),
+			 "runs", runs, "values", values, "present", (json_int_t)s->present);
 }
 
 /* For merged bars of a metric that has no totals: the scenario's entities combined in each run. */
@@ -170,7 +175,8 @@ static json_t *merged_cell_build(const struct build *build, const char *scenario
 	struct map runs = { 0 };
 
 	for (size_t e = 0; e < build->entities.n; e++) {
-		const struct series *s = stat_find(build, build->entities.v[e].stat->entity, scenario);
+		const struct series *s =
+			stat_find(build, build->entities.v[e].stat->entity, scenario);
 
 		for (size_t i = 0; s && i < s->n; i++) {
 			size_t run = map_add(&runs, span_of(s->runs[i]));
@@ -181,14 +187,17 @@ static json_t *merged_cell_build(const struct build *build, const char *scenario
 				*VEC_PUSH(counts) = 1;
 				continue;
 			}
-			values.v[run] = combine == REDUCE_MAX ? fmax(values.v[run], s->values[i]) : values.v[run] + s->values[i];
+			values.v[run] = combine == REDUCE_MAX ? fmax(values.v[run], s->values[i])
+							      : values.v[run] + s->values[i];
 			counts.v[run]++;
 		}
 	}
 	for (size_t run = 0; combine == REDUCE_MEAN && run < names.n; run++)
 		values.v[run] /= counts.v[run];
 
-	struct series merged = { .n = names.n, .present = names.n, .runs = names.v, .values = values.v };
+	struct series merged = {
+		.n = names.n, .present = names.n, .runs = names.v, .values = values.v
+	};
 
 	if (merged.n)
 		series_summarise(&merged);
@@ -204,7 +213,8 @@ static json_t *merged_cell_build(const struct build *build, const char *scenario
 
 static json_t *total_build(const struct build *build, const char *scenario)
 {
-	const struct series *total = series_find_total(&build->src->set, build->chart->trace_type, build->chart->metric, scenario);
+	const struct series *total = series_find_total(&build->src->set, build->chart->trace_type,
+						       build->chart->metric, scenario);
 
 	if (!build->entities.n && stat_find(build, NULL, scenario))
 		return cell_build(build, stat_find(build, NULL, scenario));
@@ -221,10 +231,14 @@ static json_t *scenarios_build(const struct build *build)
 		const char *name = build_scenario(build, i);
 
 		/* The nulls keep the places of what dress_sidecar() sets. */
-		json_array_append_new(list, json_pack("{sososnsnsnsnsIsbsbso}", "name", json_text(name), "label",
-			json_text(config_scenario_label(build->cfg, name)), "short", "color", "dark_color", "marker",
-			"slot", (json_int_t)build->slots.v[i], "baseline", str_equal(name, build->baseline),
-			"measured", scenario_measured(build, name), "total", total_build(build, name)));
+		json_array_append_new(
+			list, json_pack("{sososnsnsnsnsIsbsbso}", "name", json_text(name), "label",
+					json_text(config_scenario_label(build->cfg, name)), "short",
+					"color", "dark_color", "marker", "slot",
+					(json_int_t)build->slots.v[i], "baseline",
+					str_equal(name, build->baseline), "measured",
+					scenario_measured(build, name), "total",
+					total_build(build, name)));
 	}
 	return list;
 }
@@ -232,14 +246,18 @@ static json_t *scenarios_build(const struct build *build)
 static json_t *entity_build(const struct build *build, const struct build_entity *entity)
 {
 	const char *name = entity->stat->entity;
-	bool hidden = str_equal(build->chart->metric, "ram_list") && strlist_find_nocase(&build->cfg->rammap.hidden_lists, name) >= 0;
+	bool hidden = str_equal(build->chart->metric, "ram_list") &&
+		      strlist_find_nocase(&build->cfg->rammap.hidden_lists, name) >= 0;
 	json_t *cells = json_array();
 
 	for (size_t i = 0; i < build->slots.n; i++)
-		json_array_append_new(cells, cell_build(build, stat_find(build, name, build_scenario(build, i))));
-	return json_pack("{sosnsIsbsbsbsnsnso}", "name", json_text(name), "short", "rank", (json_int_t)entity->stat->rank,
-			 "recorder", config_is_recorder(build->cfg, build->chart->metric, name), "hidden", hidden,
-			 "in_total", entity->in_total, "color", "dark_color", "cells", cells);
+		json_array_append_new(
+			cells, cell_build(build, stat_find(build, name, build_scenario(build, i))));
+	return json_pack("{sosnsIsbsbsbsnsnso}", "name", json_text(name), "short", "rank",
+			 (json_int_t)entity->stat->rank, "recorder",
+			 config_is_recorder(build->cfg, build->chart->metric, name), "hidden",
+			 hidden, "in_total", entity->in_total, "color", "dark_color", "cells",
+			 cells);
 }
 
 static json_t *host_build(const struct build *build, const char *entity, const json_t *group)
@@ -251,19 +269,26 @@ static json_t *host_build(const struct build *build, const char *entity, const j
 		if (json_is_string(service))
 			json_array_append(services, service);
 	for (i = 0; i < build->slots.n; i++) {
-		const json_t *state = json_object_get(json_object_get(group, "presence"), build_scenario(build, i));
-		int dot = json_is_string(state) ? name_index(sidecar_dot_names, json_string_value(state)) : -1;
+		const json_t *state = json_object_get(json_object_get(group, "presence"),
+						      build_scenario(build, i));
+		int dot = json_is_string(state)
+				  ? name_index(sidecar_dot_names, json_string_value(state))
+				  : -1;
 
-		json_array_append_new(presence, json_string(sidecar_dot_names[dot < 0 ? DOT_UNKNOWN : dot]));
+		json_array_append_new(presence,
+				      json_string(sidecar_dot_names[dot < 0 ? DOT_UNKNOWN : dot]));
 	}
-	return json_pack("{sosnsoso}", "entity", json_text(entity), "short", "services", services, "presence", presence);
+	return json_pack("{sosnsoso}", "entity", json_text(entity), "short", "services", services,
+			 "presence", presence);
 }
 
 static json_t *sidecar_assemble(const struct build *build)
 {
 	const struct block *block = build->metric->block;
-	json_t *sidecar = json_pack("{sssisososs}", "format", SIDECAR_FORMAT, "version", SIDECAR_VERSION, "trace_type",
-				    json_text(build->chart->trace_type), "metric", json_text(build->chart->metric), "kind", sidecar_kind_names[build->kind]);
+	json_t *sidecar =
+		json_pack("{sssisososs}", "format", SIDECAR_FORMAT, "version", SIDECAR_VERSION,
+			  "trace_type", json_text(build->chart->trace_type), "metric",
+			  json_text(build->chart->metric), "kind", sidecar_kind_names[build->kind]);
 	json_t *entities = json_array(), *hosts = json_array();
 
 	for (size_t i = 0; build->kind != KIND_MERGED && i < build->entities.n; i++) {
@@ -274,20 +299,26 @@ static json_t *sidecar_assemble(const struct build *build)
 		if (json_array_size(json_object_get(group, "services")))
 			json_array_append_new(hosts, host_build(build, name, group));
 	}
-	json_object_set_new(sidecar, "title", json_text(config_metric_title(build->cfg, build->chart->metric)));
+	json_object_set_new(sidecar, "title",
+			    json_text(config_metric_title(build->cfg, build->chart->metric)));
 	json_object_set_new(sidecar, "subtitle", json_null());
 	json_object_set_new(sidecar, "axis_label", json_null());
 	json_object_set_new(sidecar, "unit", json_text(build->unit));
-	json_object_set_new(sidecar, "data_note", json_text(build->cfg->data_note ? build->cfg->data_note : ""));
+	json_object_set_new(sidecar, "data_note",
+			    json_text(build->cfg->data_note ? build->cfg->data_note : ""));
 	json_object_set_new(sidecar, "notes", json_array());
 	json_object_set_new(sidecar, "plotted", json_string(rank_key_names[build->plotted]));
-	json_object_set_new(sidecar, "entity_label", json_text(block->entity_label ? block->entity_label : "entities"));
+	json_object_set_new(sidecar, "entity_label",
+			    json_text(block->entity_label ? block->entity_label : "entities"));
 	json_object_set_new(sidecar, "entity_count", json_integer((json_int_t)build->entity_count));
 	json_object_set_new(sidecar, "scenarios", scenarios_build(build));
 	json_object_set_new(sidecar, "entities", entities);
 	json_object_set_new(sidecar, "svchost", hosts);
-	json_object_set_new(sidecar, "margins", json_pack("{sosososo}", "left", json_figure(block->left), "right", json_figure(block->right),
-			    "bottom", json_figure(block->bottom), "legend_y", json_figure(block->legend_y)));
+	json_object_set_new(sidecar, "margins",
+			    json_pack("{sosososo}", "left", json_figure(block->left), "right",
+				      json_figure(block->right), "bottom",
+				      json_figure(block->bottom), "legend_y",
+				      json_figure(block->legend_y)));
 	return sidecar;
 }
 
@@ -298,7 +329,10 @@ static int units_check(const struct build *build, struct err *err)
 		const struct series *s = build->chart->series.v[i];
 
 		if (s->unit && *build->unit && !str_equal(s->unit, build->unit))
-			return err_set(err, "its figures are in both '%s' and '%s'; aggregate all runs alike", build->unit, s->unit);
+			return err_set(
+				err,
+				"its figures are in both '%s' and '%s'; aggregate all runs alike",
+				build->unit, s->unit);
 	}
 	return 0;
 }
@@ -306,7 +340,9 @@ static int units_check(const struct build *build, struct err *err)
 int build_sidecar(struct stage *st, const struct source *src, const struct source_chart *chart,
 		  json_t **sidecar, struct err *err)
 {
-	struct build build = { .cfg = stage_config(st), .src = src, .chart = chart, .baseline = stage_baseline(st) };
+	struct build build = {
+		.cfg = stage_config(st), .src = src, .chart = chart, .baseline = stage_baseline(st)
+	};
 	int result = 0;
 
 	*sidecar = NULL;

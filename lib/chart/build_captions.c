@@ -37,20 +37,24 @@ static struct survey survey_make(const json_t *sidecar)
 		if (!json_array_size(entities))
 			survey_cell(&survey, json_object_get(scenario, "total"), scenario);
 		json_array_foreach (entities, e, entity)
-			survey_cell(&survey, json_array_get(json_object_get(entity, "cells"), s), scenario);
+			survey_cell(&survey, json_array_get(json_object_get(entity, "cells"), s),
+				    scenario);
 	}
 	return survey;
 }
 
 static json_t *axis_label_make(const struct build *build, const struct survey *survey)
 {
-	static const char *const summaries[] = { [RANK_MEAN] = "Mean", [RANK_MEDIAN] = "Median", [RANK_PEAK] = "Highest" };
+	static const char *const summaries[] = {
+		[RANK_MEAN] = "Mean", [RANK_MEDIAN] = "Median", [RANK_PEAK] = "Highest"
+	};
 
 	if (survey->most_runs <= 1)
 		return json_string("One run");
 	if (survey->fewest_runs == survey->most_runs)
 		return json_sprintf("%s of %zu runs", summaries[build->plotted], survey->most_runs);
-	return json_sprintf("%s of %zu to %zu runs", summaries[build->plotted], survey->fewest_runs, survey->most_runs);
+	return json_sprintf("%s of %zu to %zu runs", summaries[build->plotted], survey->fewest_runs,
+			    survey->most_runs);
 }
 
 /* The names of the entities in which a flag has that value. The caller frees them. */
@@ -62,13 +66,17 @@ static char *names_with(const json_t *sidecar, const char *flag, bool value)
 
 	json_array_foreach (json_object_get(sidecar, "entities"), i, entity)
 		if (field_flag(entity, flag) == value)
-			strbuf_addf(&names, "%s%s", names.len ? ", " : "", field_text(entity, "short"));
+			strbuf_addf(&names, "%s%s", names.len ? ", " : "",
+				    field_text(entity, "short"));
 	return strbuf_detach(&names);
 }
 
-static json_t *subtitle_make(const struct build *build, const json_t *sidecar, const struct survey *survey)
+static json_t *subtitle_make(const struct build *build, const json_t *sidecar,
+			     const struct survey *survey)
 {
-	static const char *const merges[] = { [REDUCE_SUM] = "sum", [REDUCE_MAX] = "highest", [REDUCE_MEAN] = "mean" };
+	static const char *const merges[] = {
+		[REDUCE_SUM] = "sum", [REDUCE_MAX] = "highest", [REDUCE_MEAN] = "mean"
+	};
 	const char *plural = field_text(sidecar, "entity_label");
 	size_t shown = build->entities.n;
 	struct strbuf text = { 0 };
@@ -77,9 +85,11 @@ static json_t *subtitle_make(const struct build *build, const json_t *sidecar, c
 		return json_text(build->metric->block->subtitle_text);
 	strbuf_adds(&text, build->chart->trace_type);
 	if (build->kind == KIND_MERGED && shown)
-		strbuf_addf(&text, SEPARATOR "%s of the %s", merges[build->metric->combine], plural);
+		strbuf_addf(&text, SEPARATOR "%s of the %s", merges[build->metric->combine],
+			    plural);
 	else if (shown < build->entity_count)
-		strbuf_addf(&text, SEPARATOR "top %zu of %zu %s", shown, build->entity_count, plural);
+		strbuf_addf(&text, SEPARATOR "top %zu of %zu %s", shown, build->entity_count,
+			    plural);
 	else if (shown > 1 && build->kind != KIND_STACKED)
 		strbuf_addf(&text, SEPARATOR "%zu %s", shown, plural);
 	if (survey->most_runs > 1)
@@ -107,12 +117,15 @@ static void notes_add(const struct build *build, json_t *sidecar, const struct s
 	json_t *notes = json_object_get(sidecar, "notes");
 
 	if (build->kind == KIND_STACKED)
-		note_add(notes, "The line and the bold figure mark the total, which leaves out ", names_with(sidecar, "in_total", false));
+		note_add(notes, "The line and the bold figure mark the total, which leaves out ",
+			 names_with(sidecar, "in_total", false));
 	note_add(notes, "Hidden, which changes no total: ", names_with(sidecar, "hidden", true));
 	note_add(notes, "† The cost of recording: ", names_with(sidecar, "recorder", true));
-	note_add(notes, "Not drawn, since none of their figures was chosen: ", strlist_join(&build->left_out, ", "));
+	note_add(notes, "Not drawn, since none of their figures was chosen: ",
+		 strlist_join(&build->left_out, ", "));
 	if (survey->has_gap && build->kind != KIND_STACKED)
-		json_array_append_new(notes, json_string("A gap means never seen in that scenario."));
+		json_array_append_new(notes,
+				      json_string("A gap means never seen in that scenario."));
 }
 
 void build_captions(const struct build *build, json_t *sidecar)

@@ -8,7 +8,8 @@
 #include "record/write.h"
 
 #define SCENARIO_MAX_CHARS 40
-#define SCENARIOS_PER_SHAPE 6 /* so many of the default colours need no shape to tell them apart */
+#define SCENARIOS_PER_SHAPE 6 /* so many of the default colours need no shape to tell them apart   \
+			       */
 #define FILLED_SHAPES (MARKER_PENTAGON + 1)
 #define DARK_PAGE 0x0f172au
 #define DARK_LEAST_LUMINANCE 0.14 /* a contrast of 3 with that page */
@@ -50,7 +51,10 @@ static void scenarios_dress(json_t *scenarios, const json_t *style)
 		if (json_array_size(markers))
 			json_object_set(scenario, "marker", sequence_item(markers, slot));
 		else
-			json_object_set_new(scenario, "marker", json_string(style_marker_names[slot / SCENARIOS_PER_SHAPE % FILLED_SHAPES]));
+			json_object_set_new(
+				scenario, "marker",
+				json_string(style_marker_names[slot / SCENARIOS_PER_SHAPE %
+							       FILLED_SHAPES]));
 	}
 }
 
@@ -69,7 +73,8 @@ static void layers_dress(json_t *entities, const json_t *style)
 			continue;
 		}
 		set_paint(entity, "color", paint_mix(paint_of(grey, page), page, strength));
-		set_paint(entity, "dark_color", paint_mix(paint_of(grey, DARK_PAGE), DARK_PAGE, strength));
+		set_paint(entity, "dark_color",
+			  paint_mix(paint_of(grey, DARK_PAGE), DARK_PAGE, strength));
 		strength *= PALE_FADING;
 	}
 }

@@ -50,8 +50,9 @@ static void scenarios_read(struct figure *fig, const json_t *list)
 		style_parse_marker(field_text(scenario, "marker"), &item->marker);
 	}
 	if (json_array_size(list) > FIGURE_MAX_SCENARIOS)
-		strlist_take(&fig->notes, str_format("This image shows the first %d of %zu scenarios.",
-						     FIGURE_MAX_SCENARIOS, json_array_size(list)));
+		strlist_take(&fig->notes,
+			     str_format("This image shows the first %d of %zu scenarios.",
+					FIGURE_MAX_SCENARIOS, json_array_size(list)));
 }
 
 static void entity_read(struct figure *fig, const json_t *entity)
@@ -88,9 +89,10 @@ static double rank_limit(struct figure *fig, const json_t *list, size_t room)
 	if (ranks.n > room) {
 		VEC_SORT(ranks, number_compare);
 		limit = ranks.v[room - 1];
-		strlist_take(&fig->notes,
-			     str_format("This image shows only the top %zu of the chart's %zu names.", room,
-					ranks.n));
+		strlist_take(
+			&fig->notes,
+			str_format("This image shows only the top %zu of the chart's %zu names.",
+				   room, ranks.n));
 	}
 	free(ranks.v);
 	return limit;
@@ -120,15 +122,18 @@ static void host_read(struct figure *fig, const json_t *row)
 
 	host->label = text_keep(fig, field_text(row, "short"), LABEL_MAX_CHARS, "");
 	for (size_t i = 0; i < size_min(count, FIGURE_MAX_SERVICES); i++)
-		strlist_take(&host->services, label_clean(json_string_value(json_array_get(services, i)),
-							  LABEL_MAX_CHARS));
+		strlist_take(&host->services,
+			     label_clean(json_string_value(json_array_get(services, i)),
+					 LABEL_MAX_CHARS));
 	if (count > FIGURE_MAX_SERVICES)
-		strlist_take(&host->services, str_format("and %zu more", count - FIGURE_MAX_SERVICES));
+		strlist_take(&host->services,
+			     str_format("and %zu more", count - FIGURE_MAX_SERVICES));
 	host->dots = arena_alloc(&fig->arena, fig->scenarios.n, sizeof(*host->dots));
 	for (size_t s = 0; s < fig->scenarios.n; s++) {
 		const json_t *dot = json_array_get(json_object_get(row, "presence"), s);
 
-		host->dots[s] = (enum sidecar_dot)name_index(sidecar_dot_names, json_string_value(dot));
+		host->dots[s] =
+			(enum sidecar_dot)name_index(sidecar_dot_names, json_string_value(dot));
 	}
 }
 
@@ -146,8 +151,10 @@ static void hosts_read(struct figure *fig, const json_t *rows, const struct map 
 static void captions_read(struct figure *fig, const json_t *sidecar)
 {
 	const json_t *notes = json_object_get(sidecar, "notes");
-	const char *subtitle = field_flag(fig->style, "show_subtitle") ? field_text(sidecar, "subtitle") : "";
-	const char *data_note = text_keep(fig, field_text(sidecar, "data_note"), FIGURE_MAX_CHARS, "");
+	const char *subtitle =
+		field_flag(fig->style, "show_subtitle") ? field_text(sidecar, "subtitle") : "";
+	const char *data_note =
+		text_keep(fig, field_text(sidecar, "data_note"), FIGURE_MAX_CHARS, "");
 	char *ending = str_format("%s%s", *subtitle && *data_note ? " · " : "", data_note);
 
 	fig->title = text_keep(fig, field_text(sidecar, "title"), FIGURE_MAX_CHARS, "");
@@ -155,8 +162,8 @@ static void captions_read(struct figure *fig, const json_t *sidecar)
 	fig->axis_label = text_keep(fig, field_text(sidecar, "axis_label"), LABEL_MAX_CHARS, "");
 	fig->unit = text_keep(fig, field_text(sidecar, "unit"), LABEL_MAX_CHARS, "");
 	for (size_t i = 0; i < size_min(json_array_size(notes), FIGURE_MAX_NOTES); i++)
-		strlist_take(&fig->notes,
-			     label_clean(json_string_value(json_array_get(notes, i)), FIGURE_MAX_CHARS));
+		strlist_take(&fig->notes, label_clean(json_string_value(json_array_get(notes, i)),
+						      FIGURE_MAX_CHARS));
 	free(ending);
 }
 
@@ -164,15 +171,16 @@ static void captions_read(struct figure *fig, const json_t *sidecar)
 static double margin_read(const struct figure *fig, const json_t *sidecar, const char *name)
 {
 	static const enum chart_type layouts[] = {
-		[KIND_RANKED] = CHART_RANKED,	    [KIND_BALLS_ONLY] = CHART_BALLS_ONLY,
-		[KIND_GROUPED] = CHART_BAR_SUMMARY, [KIND_MERGED] = CHART_BAR_SUMMARY,
+		[KIND_RANKED] = CHART_RANKED,	     [KIND_BALLS_ONLY] = CHART_BALLS_ONLY,
+		[KIND_GROUPED] = CHART_BAR_SUMMARY,  [KIND_MERGED] = CHART_BAR_SUMMARY,
 		[KIND_AGGREGATE] = CHART_BALLS_ONLY, [KIND_STACKED] = CHART_BAR_SUMMARY,
 	};
 	const json_t *styles = json_object_get(fig->style, "chart_layouts");
 	double own = field_number(json_object_get(sidecar, "margins"), name);
 
 	if (isnan(own))
-		return field_number(json_object_get(styles, chart_type_names[layouts[fig->kind]]), name);
+		return field_number(json_object_get(styles, chart_type_names[layouts[fig->kind]]),
+				    name);
 	if (str_equal(name, "legend_y"))
 		return fmax(STYLE_MIN_LEGEND_Y, fmin(own, STYLE_MAX_LEGEND_Y));
 	return fmin(own, STYLE_MAX_MARGIN);

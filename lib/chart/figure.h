@@ -1,4 +1,5 @@
-/* What an image shows of a sidecar: clean texts, opaque colours, and no more than fits a picture. */
+/* What an image shows of a sidecar: clean texts, opaque colours, and no more than fits a picture.
+ */
 #ifndef CHART_FIGURE_H
 #define CHART_FIGURE_H
 

@@ -36,14 +36,15 @@ int gallery_open(struct gallery *gallery)
 		free(path);
 	}
 	if (!gallery->lock)
-		stage_fatal(gallery->st, STATUS_ERROR, "write_error", "%s; name another folder with -d", err.text);
+		stage_fatal(gallery->st, STATUS_ERROR, "write_error",
+			    "%s; name another folder with -d", err.text);
 	return gallery->lock ? 0 : -1;
 }
 
 json_t *gallery_record(const char *trace_type, const char *metric, const char *sidecar_path)
 {
-	return json_pack("{sssososo}", "type", "chart", "trace_type", json_text(trace_type), "metric", json_text(metric),
-			 "sidecar", json_text(sidecar_path));
+	return json_pack("{sssososo}", "type", "chart", "trace_type", json_text(trace_type),
+			 "metric", json_text(metric), "sidecar", json_text(sidecar_path));
 }
 
 void gallery_add(struct gallery *gallery, struct gallery_chart chart)
@@ -56,7 +57,8 @@ void gallery_add(struct gallery *gallery, struct gallery_chart chart)
 	if (map_add(&gallery->paths, strbuf_span(&folded)) == gallery->charts.n) {
 		*VEC_PUSH(gallery->charts) = chart;
 	} else {
-		stage_error(gallery->st, "duplicate_chart", "two charts would both be %s; rename a metric or a trace type", path);
+		stage_error(gallery->st, "duplicate_chart",
+			    "two charts would both be %s; rename a metric or a trace type", path);
 		json_decref(chart.record);
 		json_decref(chart.sidecar);
 	}
@@ -68,7 +70,8 @@ static char *image_path(const char *dir, const char *sidecar_path, enum image_fo
 {
 	int stem = (int)(strlen(sidecar_path) - strlen(SIDECAR_SUFFIX));
 
-	return str_format("%s%s%.*s%s", dir ? dir : "", dir ? "/" : "", stem, sidecar_path, image_suffixes[format]);
+	return str_format("%s%s%.*s%s", dir ? dir : "", dir ? "/" : "", stem, sidecar_path,
+			  image_suffixes[format]);
 }
 
 static void file_remove(struct stage *st, const char *path)
@@ -91,12 +94,15 @@ void gallery_remove_images(struct gallery *gallery, const char *sidecar_path)
 	}
 }
 
-static void formats_choose(const struct gallery *gallery, const struct gallery_chart *chart, bool wanted[IMAGE_FORMAT_COUNT])
+static void formats_choose(const struct gallery *gallery, const struct gallery_chart *chart,
+			   bool wanted[IMAGE_FORMAT_COUNT])
 {
 	const char *exported = field_text(json_object_get(chart->sidecar, "style"), "image_format");
 
-	for (enum image_format format = 0; gallery->keep_formats && format < IMAGE_FORMAT_COUNT; format++) {
-		char *path = image_path(stage_dir(gallery->st), field_text(chart->record, "sidecar"), format);
+	for (enum image_format format = 0; gallery->keep_formats && format < IMAGE_FORMAT_COUNT;
+	     format++) {
+		char *path = image_path(stage_dir(gallery->st),
+					field_text(chart->record, "sidecar"), format);
 
 		wanted[format] = file_exists(path);
 		free(path);
@@ -108,7 +114,8 @@ static void formats_choose(const struct gallery *gallery, const struct gallery_c
 }
 
 /* The old images go first: however this ends, none stays beside a sidecar that it does not show. */
-static void chart_prepare(struct gallery *gallery, const struct gallery_chart *chart, struct job *job)
+static void chart_prepare(struct gallery *gallery, const struct gallery_chart *chart,
+			  struct job *job)
 {
 	const char *relative = field_text(chart->record, "sidecar");
 	char *path = path_join(stage_dir(gallery->st), relative);
@@ -119,26 +126,32 @@ static void chart_prepare(struct gallery *gallery, const struct gallery_chart *c
 	gallery_remove_images(gallery, relative);
 	json_object_set_new(chart->record, "images", json_array());
 	if (chart->save && sidecar_save(path, chart->sidecar, &err) < 0) {
-		/* Fatal, so that the report that is there is not replaced by one that lacks charts. */
+		/* Fatal, so that the report that is there is not replaced by one that lacks charts.
+		 */
 		stage_fatal(gallery->st, STATUS_ERROR, "write_error", "%s", err.text);
 	}
 	free(path);
 }
 
-static void image_report(struct gallery *gallery, const struct gallery_chart *chart, const struct image *image)
+static void image_report(struct gallery *gallery, const struct gallery_chart *chart,
+			 const struct image *image)
 {
-	struct issue issue = { SEVERITY_ERROR, "draw_error", { field_text(chart->record, "trace_type"), NULL, NULL },
+	struct issue issue = { SEVERITY_ERROR,
+			       "draw_error",
+			       { field_text(chart->record, "trace_type"), NULL, NULL },
 			       .metric = field_text(chart->record, "metric") };
 	char *relative = image_path(NULL, field_text(chart->record, "sidecar"), image->format);
 
 	if (image->problem)
 		stage_issue(gallery->st, &issue, "cannot draw %s: %s", image->path, image->problem);
 	else
-		json_array_append_new(json_object_get(chart->record, "images"), json_text(relative));
+		json_array_append_new(json_object_get(chart->record, "images"),
+				      json_text(relative));
 	free(relative);
 }
 
-static void images_draw(struct gallery *gallery, struct job *jobs, const char *gnuplot, const char *work_dir)
+static void images_draw(struct gallery *gallery, struct job *jobs, const char *gnuplot,
+			const char *work_dir)
 {
 	VEC(struct image) images = { 0 };
 	VEC(const struct gallery_chart *) owners = { 0 };
@@ -156,8 +169,10 @@ static void images_draw(struct gallery *gallery, struct job *jobs, const char *g
 			*VEC_PUSH(images) = (struct image){
 				.scene = &jobs[i].scene,
 				.format = format,
-				.scale = field_number(json_object_get(chart->sidecar, "style"), "export_scale"),
-				.path = image_path(stage_dir(gallery->st), field_text(chart->record, "sidecar"), format),
+				.scale = field_number(json_object_get(chart->sidecar, "style"),
+						      "export_scale"),
+				.path = image_path(stage_dir(gallery->st),
+						   field_text(chart->record, "sidecar"), format),
 			};
 		}
 	}
@@ -180,9 +195,12 @@ static void gallery_draw(struct gallery *gallery, struct job *jobs)
 	struct err err;
 
 	if (!gnuplot || !file_exists(gnuplot)) {
-		stage_warn(gallery->st, "no_gnuplot", "%s, so there are no image files; the report draws its charts without them",
-			   chosen ? "ETW_GNUPLOT names no program" : "gnuplot is not on PATH");
-	} else if ((dir_exists(work_dir) && dir_remove_tree(work_dir, &err) < 0) || dir_make(work_dir, &err) < 0) {
+		stage_warn(
+			gallery->st, "no_gnuplot",
+			"%s, so there are no image files; the report draws its charts without them",
+			chosen ? "ETW_GNUPLOT names no program" : "gnuplot is not on PATH");
+	} else if ((dir_exists(work_dir) && dir_remove_tree(work_dir, &err) < 0) ||
+		   dir_make(work_dir, &err) < 0) {
 		stage_error(gallery->st, "draw_error", "%s", err.text);
 	} else {
 		images_draw(gallery, jobs, gnuplot, work_dir);

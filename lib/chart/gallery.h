@@ -21,7 +21,8 @@ struct gallery {
 	struct os_lock *lock;
 };
 
-/* Makes the output folder, and waits until no other etw-plot works in it. -1 after stage_fatal(). */
+/* Makes the output folder, and waits until no other etw-plot works in it. -1 after stage_fatal().
+ */
 int gallery_open(struct gallery *gallery);
 /* Takes both references. */
 void gallery_add(struct gallery *gallery, struct gallery_chart chart);

@@ -39,8 +39,8 @@ static int log_explain(const char *log, const struct os_outcome *outcome, struct
 		return err_set(err, "gnuplot did not finish in time");
 	file_read(log, LOG_MAX_BYTES, &text, err);
 	strlist_split(&lines, strbuf_str(&text), "\n");
-	err_format(err, "gnuplot ended with status %ld%s%s", (long)outcome->status, lines.n ? ": " : "",
-		   lines.n ? lines.v[lines.n - 1] : "");
+	err_format(err, "gnuplot ended with status %ld%s%s", (long)outcome->status,
+		   lines.n ? ": " : "", lines.n ? lines.v[lines.n - 1] : "");
 	strlist_release(&lines);
 	strbuf_release(&text);
 	return -1;
@@ -114,15 +114,18 @@ static void batch_work(void *context, size_t batch)
 	bool drawn = batch_draw(work, batch, work->batches, &err) == 0;
 
 	for (size_t i = batch; i < work->count; i += work->batches)
-		if ((!drawn && batch_draw(work, i, work->count, &err) < 0) || image_store(work, i, &err) < 0)
+		if ((!drawn && batch_draw(work, i, work->count, &err) < 0) ||
+		    image_store(work, i, &err) < 0)
 			work->images[i].problem = mem_strdup(err.text);
 }
 
 void image_draw_all(const char *gnuplot, const char *work_dir, struct image *images, size_t count)
 {
-	struct work work = { gnuplot, work_dir, images, count, (count + IMAGES_PER_START - 1) / IMAGES_PER_START };
+	struct work work = { gnuplot, work_dir, images, count,
+			     (count + IMAGES_PER_START - 1) / IMAGES_PER_START };
 
 	if (work.batches > os_cpu_count())
 		work.batches = os_cpu_count();
-	parallel_run(&(struct parallel){ .jobs = work.batches, .context = &work, .work = batch_work });
+	parallel_run(
+		&(struct parallel){ .jobs = work.batches, .context = &work, .work = batch_work });
 }

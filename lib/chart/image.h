@@ -20,7 +20,8 @@ struct image {
 	char *problem; /* NULL once it is drawn; the caller frees it */
 };
 
-/* Draws them all, with one gnuplot for each processor. work_dir is an empty folder of the caller's. */
+/* Draws them all, with one gnuplot for each processor. work_dir is an empty folder of the caller's.
+ */
 void image_draw_all(const char *gnuplot, const char *work_dir, struct image *images, size_t count);
 
 /* Adds the commands that draw an image into a file whose name we made up. The script of an SVG has

@@ -36,7 +36,8 @@ static void add_font(struct strbuf *script, const struct font *font)
 	strlist_split(&families, font->family, ",:'\"");
 
 	size_t first = os_is_windows && families.n > 1 && str_equal(families.v[0], "Inter") ? 1 : 0;
-	char *family = label_clean(families.n ? families.v[first] : "sans-serif", FONT_NAME_MAX_CHARS);
+	char *family =
+		label_clean(families.n ? families.v[first] : "sans-serif", FONT_NAME_MAX_CHARS);
 	char *name = str_format("%s%s,%.2f", family, font->bold ? " Bold" : "", font->size);
 
 	add_quoted(script, name);
@@ -48,19 +49,25 @@ static void add_font(struct strbuf *script, const struct font *font)
 static void add_terminal(struct strbuf *script, const struct image *image)
 {
 	const struct scene *scene = image->scene;
-	double scale = fmin(image->scale, fmin(IMAGE_MAX_SIDE / fmax(scene->width, scene->height),
-					       sqrt(IMAGE_MAX_PIXELS / (scene->width * scene->height))));
+	double scale =
+		fmin(image->scale, fmin(IMAGE_MAX_SIDE / fmax(scene->width, scene->height),
+					sqrt(IMAGE_MAX_PIXELS / (scene->width * scene->height))));
 
 	if (image->format == IMAGE_SVG)
 		strbuf_addf(script, "set terminal svg size %.0f,%.0f", scene->width, scene->height);
 	else if (image->format == IMAGE_PNG)
-		strbuf_addf(script, "set terminal pngcairo size %.0f,%.0f fontscale %.4f linewidth %.4f pointscale %.4f %s",
-			    fmax(2, scene->width * scale), fmax(2, scene->height * scale), scale * POINTS_PER_PIXEL, scale, scale,
-			    scene->transparent ? "transparent" : "notransparent");
+		strbuf_addf(
+			script,
+			"set terminal pngcairo size %.0f,%.0f fontscale %.4f linewidth %.4f pointscale %.4f %s",
+			fmax(2, scene->width * scale), fmax(2, scene->height * scale),
+			scale * POINTS_PER_PIXEL, scale, scale,
+			scene->transparent ? "transparent" : "notransparent");
 	else
-		strbuf_addf(script, "set terminal pdfcairo size %.4fin,%.4fin fontscale %.4f linewidth %.4f pointscale %.4f",
-			    scene->width / PIXELS_PER_INCH, scene->height / PIXELS_PER_INCH,
-			    POINTS_PER_PIXEL * POINTS_PER_PIXEL, POINTS_PER_PIXEL, POINTS_PER_PIXEL);
+		strbuf_addf(
+			script,
+			"set terminal pdfcairo size %.4fin,%.4fin fontscale %.4f linewidth %.4f pointscale %.4f",
+			scene->width / PIXELS_PER_INCH, scene->height / PIXELS_PER_INCH,
+			POINTS_PER_PIXEL * POINTS_PER_PIXEL, POINTS_PER_PIXEL, POINTS_PER_PIXEL);
 	strbuf_adds(script, " noenhanced rounded");
 	if (!scene->transparent || image->format != IMAGE_PNG)
 		strbuf_addf(script, " background '#%06lx'", (unsigned long)scene->background);
@@ -80,8 +87,9 @@ static void add_text(struct strbuf *script, const struct image *image, size_t nu
 		strbuf_adds(script, " font ");
 		add_font(script, &text->pen.font);
 	}
-	strbuf_addf(script, " at %.2f,%.2f %s rotate by %.0f textcolor rgb '#%06lx' front\n", text->at.x, text->at.y,
-		    aligns[text->pen.align], 0 - text->pen.angle, (unsigned long)text->pen.paint);
+	strbuf_addf(script, " at %.2f,%.2f %s rotate by %.0f textcolor rgb '#%06lx' front\n",
+		    text->at.x, text->at.y, aligns[text->pen.align], 0 - text->pen.angle,
+		    (unsigned long)text->pen.paint);
 }
 
 /* Neighbours that look alike share one data block. */
@@ -96,12 +104,14 @@ static size_t batch_end(const struct scene *scene, size_t first)
 	return end;
 }
 
-static void add_batch_style(struct strbuf *script, const struct scene_shape *shape, enum image_format format)
+static void add_batch_style(struct strbuf *script, const struct scene_shape *shape,
+			    enum image_format format)
 {
 	if (shape->kind == SHAPE_LINE)
 		strbuf_addf(script, "lines linewidth %.2f linecolor", shape->size);
 	else if (shape->kind == SHAPE_DISC)
-		strbuf_addf(script, "points pointtype 7 pointsize %.3f linewidth 0.01 linecolor", shape->size / disc_pixels[format]);
+		strbuf_addf(script, "points pointtype 7 pointsize %.3f linewidth 0.01 linecolor",
+			    shape->size / disc_pixels[format]);
 	else
 		strbuf_adds(script, "filledcurves closed fillstyle solid noborder fillcolor");
 	strbuf_addf(script, " rgb '#%06lx'", (unsigned long)shape->paint);

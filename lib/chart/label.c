@@ -9,12 +9,14 @@
 #define BOLD_WIDENING 1.16
 #define MONOSPACE_EM 0.61
 
-/* In hundredths of the font size, from space to tilde: the widest of Inter, DejaVu Sans and Arial. */
+/* In hundredths of the font size, from space to tilde: the widest of Inter, DejaVu Sans and Arial.
+ */
 static const unsigned char ascii_widths[] = {
-	32, 41, 46, 84, 64, 96, 78, 28, 40, 40, 50, 84, 32, 47, 32, 36, 64, 64, 64, 64, 65, 64, 64, 64,
-	64, 64, 34, 34, 84, 84, 84, 56, 102, 69, 69, 73, 78, 67, 62, 78, 76, 30, 55, 67, 57, 89, 76, 79,
-	67, 79, 73, 67, 65, 75, 69, 99, 69, 67, 69, 40, 36, 40, 84, 56, 50, 62, 64, 56, 64, 62, 37, 64,
-	64, 28, 28, 58, 28, 98, 64, 62, 64, 64, 42, 53, 40, 64, 60, 82, 60, 60, 55, 64, 34, 64, 84,
+	32, 41, 46, 84, 64, 96, 78, 28, 40, 40, 50, 84, 32, 47,	 32, 36, 64, 64, 64,
+	64, 65, 64, 64, 64, 64, 64, 34, 34, 84, 84, 84, 56, 102, 69, 69, 73, 78, 67,
+	62, 78, 76, 30, 55, 67, 57, 89, 76, 79, 67, 79, 73, 67,	 65, 75, 69, 99, 69,
+	67, 69, 40, 36, 40, 84, 56, 50, 62, 64, 56, 64, 62, 37,	 64, 64, 28, 28, 58,
+	28, 98, 64, 62, 64, 64, 42, 53, 40, 64, 60, 82, 60, 60,	 55, 64, 34, 64, 84,
 };
 
 /* Control characters, and those that break a line or turn the direction of the text. */
@@ -27,8 +29,8 @@ static bool char_is_blank(uint32_t c)
 /* Private use and non-characters: XML refuses some, and gnuplot draws the rest as huge boxes. */
 static bool char_has_no_glyph(uint32_t c)
 {
-	return (c >= 0xe000 && c <= 0xf8ff) || (c >= 0xfdd0 && c <= 0xfdef) || (c & 0xfffe) == 0xfffe ||
-	       c >= 0x40000;
+	return (c >= 0xe000 && c <= 0xf8ff) || (c >= 0xfdd0 && c <= 0xfdef) ||
+	       (c & 0xfffe) == 0xfffe || c >= 0x40000;
 }
 
 char *label_clean(const char *text, size_t max_chars)

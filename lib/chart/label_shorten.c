@@ -64,7 +64,8 @@ static void add_host(struct strbuf *sb, const char *name, size_t max_chars, size
 	for (size_t i = 0; focus != NO_FOCUS && i <= focus && name[i]; i++)
 		first += name[i] == ',' && first + 1 < services.n;
 
-	size_t count_chars = services.n > 1 ? (size_t)snprintf(NULL, 0, " +%zu", services.n - 1) : 0;
+	size_t count_chars =
+		services.n > 1 ? (size_t)snprintf(NULL, 0, " +%zu", services.n - 1) : 0;
 	size_t room = max_chars - 1 - count_chars;
 
 	strbuf_adds(sb, HOST_PREFIX);

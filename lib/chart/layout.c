@@ -35,7 +35,8 @@ struct pen layout_pen(const struct layout *lay, const char *role, const char *fa
 {
 	return (struct pen){
 		.role = role,
-		.font = { field_text(lay->fig.style, family_key), layout_number(lay, size_key), false },
+		.font = { field_text(lay->fig.style, family_key), layout_number(lay, size_key),
+			  false },
 		.paint = layout_paint(lay, color_key),
 	};
 }
@@ -58,7 +59,8 @@ static struct pen unit_pen(const struct layout *lay)
 }
 
 /* Across the page. Returns its height. */
-static double paragraph_draw(struct layout *lay, const struct pen *pen, double top, const char *text)
+static double paragraph_draw(struct layout *lay, const struct pen *pen, double top,
+			     const char *text)
 {
 	struct strlist lines = { 0 };
 
@@ -72,9 +74,10 @@ static double paragraph_draw(struct layout *lay, const struct pen *pen, double t
 
 static double header_draw(struct layout *lay)
 {
-	struct pen title = layout_pen(lay, "title", "title_font_family", "title_size", "title_color");
-	struct pen subtitle =
-		layout_pen(lay, "subtitle", "subtitle_font_family", "subtitle_size", "subtitle_color");
+	struct pen title =
+		layout_pen(lay, "title", "title_font_family", "title_size", "title_color");
+	struct pen subtitle = layout_pen(lay, "subtitle", "subtitle_font_family", "subtitle_size",
+					 "subtitle_color");
 	double y = TOP_PADDING;
 
 	title.font.bold = true;
@@ -85,17 +88,20 @@ static double header_draw(struct layout *lay)
 
 static double notes_draw(struct layout *lay, double y)
 {
-	struct pen pen = layout_pen(lay, "note", "ui_font_family", "body_font_size", "subtitle_color");
+	struct pen pen =
+		layout_pen(lay, "note", "ui_font_family", "body_font_size", "subtitle_color");
 
 	for (size_t i = 0; i < lay->fig.notes.n; i++)
-		y += LAYOUT_GAP / 2 + paragraph_draw(lay, &pen, y + LAYOUT_GAP / 2, lay->fig.notes.v[i]);
+		y += LAYOUT_GAP / 2 +
+		     paragraph_draw(lay, &pen, y + LAYOUT_GAP / 2, lay->fig.notes.v[i]);
 	return y;
 }
 
 static void key_place_init(struct key_place *key, struct layout *lay)
 {
 	legend_init(&key->legend, lay);
-	key->y = (isnan(lay->fig.legend_y) ? 1 : lay->fig.legend_y) + layout_number(lay, "legend_y_offset");
+	key->y = (isnan(lay->fig.legend_y) ? 1 : lay->fig.legend_y) +
+		 layout_number(lay, "legend_y_offset");
 	if (!key->legend.texts.n)
 		key->y = 1;
 	if (key->y >= 1)
@@ -129,7 +135,8 @@ static double band_height(const struct layout *lay, const struct key_place *key)
 {
 	struct pen unit = unit_pen(lay);
 	double unit_height = label_line_height(&unit.font);
-	double unit_right = fmax(lay->plot.left, lay->padding + label_width(lay->fig.unit, &unit.font));
+	double unit_right =
+		fmax(lay->plot.left, lay->padding + label_width(lay->fig.unit, &unit.font));
 
 	if (key->side != LEGEND_ABOVE)
 		return unit_height;
@@ -148,7 +155,8 @@ static double height_settle(struct layout *lay, const struct key_place *key, dou
 	double lift = fmax(key->y - 1, 0), drop = fmax(-key->y, 0); /* in plot heights */
 	double least_top = fmax(layout_number(lay, "top_margin"), top + band);
 	double least_below = fmax(lay->fig.bottom, names + under + BOTTOM_PADDING);
-	double height = (layout_number(lay, "chart_height") - least_top - least_below) / (1 + lift + drop);
+	double height =
+		(layout_number(lay, "chart_height") - least_top - least_below) / (1 + lift + drop);
 
 	height = fmax(height, axes_least_height(lay));
 	if (key->side == LEGEND_BESIDE)
@@ -161,7 +169,8 @@ static double height_settle(struct layout *lay, const struct key_place *key, dou
 	if (key->side == LEGEND_ABOVE)
 		legend_draw(legend, lay, left, least_top - band);
 	else if (key->side == LEGEND_BELOW)
-		legend_draw(legend, lay, left, lay->plot.bottom + names + LAYOUT_GAP + drop * height);
+		legend_draw(legend, lay, left,
+			    lay->plot.bottom + names + LAYOUT_GAP + drop * height);
 	else
 		legend_draw(legend, lay, left,
 			    lay->plot.top + (1 - key->y) * (height - legend->height));
@@ -176,7 +185,8 @@ static void unit_draw(struct layout *lay)
 	double y = lay->plot.top - marks_headroom(lay) - label_line_height(&pen.font) / 2;
 
 	pen.align = ALIGN_RIGHT;
-	scene_text(lay->scene, &pen, fmax(right, lay->padding + label_width(lay->fig.unit, &pen.font)), y,
+	scene_text(lay->scene, &pen,
+		   fmax(right, lay->padding + label_width(lay->fig.unit, &pen.font)), y,
 		   lay->fig.unit, NULL);
 }
 

@@ -5,7 +5,7 @@
 #define MOST_STEPS 7
 #define LEAST_PLOT_HEIGHT 120.0
 #define LEAST_RANGE 1e-100
-#define SLANT (-45.0)	 /* of names that do not fit level */
+#define SLANT (-45.0) /* of names that do not fit level */
 #define MOST_LEVEL_LINES 3
 #define LEAST_LEVEL_EMS 5.0
 #define FITTING_ROUNDS 20
@@ -71,7 +71,8 @@ static double step_value(const struct layout *lay, long i)
 
 static struct pen tick_pen(const struct layout *lay)
 {
-	struct pen pen = layout_pen(lay, "tick", "tick_label_font_family", "tick_label_size", "subtitle_color");
+	struct pen pen = layout_pen(lay, "tick", "tick_label_font_family", "tick_label_size",
+				    "subtitle_color");
 
 	pen.align = ALIGN_RIGHT;
 	return pen;
@@ -79,7 +80,8 @@ static struct pen tick_pen(const struct layout *lay)
 
 static struct pen axis_label_pen(const struct layout *lay)
 {
-	struct pen pen = layout_pen(lay, "axis-label", "axis_label_font_family", "axis_label_size", "subtitle_color");
+	struct pen pen = layout_pen(lay, "axis-label", "axis_label_font_family", "axis_label_size",
+				    "subtitle_color");
 
 	pen.align = ALIGN_CENTER;
 	pen.angle = -90;
@@ -102,7 +104,8 @@ static struct pen name_pen(const struct layout *lay)
 
 static const struct figure_item *name_item(const struct layout *lay, size_t place)
 {
-	return figure_is_by_scenario(&lay->fig) ? &lay->fig.scenarios.v[place] : &lay->fig.entities.v[place];
+	return figure_is_by_scenario(&lay->fig) ? &lay->fig.scenarios.v[place]
+						: &lay->fig.entities.v[place];
 }
 
 double axes_left_width(struct layout *lay)
@@ -111,7 +114,8 @@ double axes_left_width(struct layout *lay)
 	double width = 0;
 
 	for (long i = 0; i <= step_count(lay); i++)
-		width = fmax(width, label_width(layout_figure(lay, step_value(lay, i)), &tick.font));
+		width = fmax(width,
+			     label_width(layout_figure(lay, step_value(lay, i)), &tick.font));
 	if (*lay->fig.axis_label)
 		width += label_line_height(&label.font) + LAYOUT_GAP;
 	return width + LAYOUT_GAP + layout_number(lay, "tick_length");
@@ -137,7 +141,8 @@ double axes_x(const struct layout *lay, size_t place)
 
 double axes_y(const struct layout *lay, double value)
 {
-	return lay->plot.bottom - (value - lay->low) / (lay->high - lay->low) * (lay->plot.bottom - lay->plot.top);
+	return lay->plot.bottom -
+	       (value - lay->low) / (lay->high - lay->low) * (lay->plot.bottom - lay->plot.top);
 }
 
 /* Returns false if a word had to be broken. */
@@ -145,7 +150,8 @@ static bool name_wrap(const struct layout *lay, size_t place, struct strlist *li
 {
 	struct pen pen = name_pen(lay);
 
-	return label_wrap(name_item(lay, place)->label, &pen.font, axes_slot(lay) - LAYOUT_GAP, lines);
+	return label_wrap(name_item(lay, place)->label, &pen.font, axes_slot(lay) - LAYOUT_GAP,
+			  lines);
 }
 
 static bool names_fit_level(const struct layout *lay)
@@ -179,7 +185,8 @@ static double names_least_slot(const struct layout *lay)
 
 	if (lay->name_angle == 0)
 		return fmin(names_widest(lay), LEAST_LEVEL_EMS * pen.font.size) + LAYOUT_GAP;
-	return fmin(label_line_height(&pen.font) / sin(radians), (names_widest(lay) + LAYOUT_GAP) / cos(radians));
+	return fmin(label_line_height(&pen.font) / sin(radians),
+		    (names_widest(lay) + LAYOUT_GAP) / cos(radians));
 }
 
 /* How far slanted names reach beyond the side of the plot that they lean to. */
@@ -189,10 +196,13 @@ static double names_overhang(const struct layout *lay)
 	double overhang = 0;
 
 	for (size_t i = 0; i < lay->name_count; i++) {
-		double reach = label_width(name_item(lay, i)->label, &pen.font) * cos(lay->name_angle * SCENE_RADIANS) + pen.font.size / 2;
+		double reach = label_width(name_item(lay, i)->label, &pen.font) *
+				       cos(lay->name_angle * SCENE_RADIANS) +
+			       pen.font.size / 2;
 		double x = axes_x(lay, i);
 
-		overhang = fmax(overhang, reach - (lay->name_angle < 0 ? x - lay->plot.left : lay->plot.right - x));
+		overhang = fmax(overhang, reach - (lay->name_angle < 0 ? x - lay->plot.left
+								       : lay->plot.right - x));
 	}
 	return overhang;
 }
@@ -226,14 +236,16 @@ void axes_fit_names(struct layout *lay)
 		plot->right = fmax(plot->right, plot->left + least);
 	}
 	if (lay->name_angle > 0)
-		lay->scene->width = fmax(lay->scene->width, plot->right + names_overhang(lay) + edge);
+		lay->scene->width =
+			fmax(lay->scene->width, plot->right + names_overhang(lay) + edge);
 }
 
 /* From the axis to the names, clear of the lowest figure and of markers at zero. */
 static double names_distance(const struct layout *lay)
 {
 	return fmax(layout_number(lay, "tick_length") + LAYOUT_GAP,
-		    fmax(layout_number(lay, "tick_label_size") * 0.7, layout_number(lay, "marker_size")));
+		    fmax(layout_number(lay, "tick_label_size") * 0.7,
+			 layout_number(lay, "marker_size")));
 }
 
 double axes_names_height(const struct layout *lay)
@@ -269,7 +281,8 @@ static void names_draw(struct layout *lay)
 			name_wrap(lay, i, &lines);
 			scene_lines(lay->scene, &pen, axes_x(lay, i), top, &lines, item->full);
 		} else {
-			scene_text(lay->scene, &pen, axes_x(lay, i), middle, item->label, item->full);
+			scene_text(lay->scene, &pen, axes_x(lay, i), middle, item->label,
+				   item->full);
 		}
 		strlist_release(&lines);
 	}
@@ -277,7 +290,8 @@ static void names_draw(struct layout *lay)
 
 static void rule_draw(struct layout *lay, double y, double width, uint32_t paint)
 {
-	scene_line(lay->scene, (struct point){ lay->plot.left, y }, (struct point){ lay->plot.right, y }, width, paint);
+	scene_line(lay->scene, (struct point){ lay->plot.left, y },
+		   (struct point){ lay->plot.right, y }, width, paint);
 }
 
 /* What lies behind the marks. */
@@ -289,19 +303,22 @@ void axes_draw_grid(struct layout *lay)
 	const struct box *plot = &lay->plot;
 
 	for (long i = 0; i <= step_count(lay); i++)
-		rule_draw(lay, axes_y(lay, step_value(lay, i)), layout_number(lay, "grid_line_width"), layout_paint(lay, "grid_color"));
+		rule_draw(lay, axes_y(lay, step_value(lay, i)),
+			  layout_number(lay, "grid_line_width"), layout_paint(lay, "grid_color"));
 	if (field_flag(lay->fig.style, "zero_line") && (lay->low < 0 || width == 0))
 		rule_draw(lay, axes_y(lay, 0), fmax(width, 1), paint);
 	rule_draw(lay, plot->bottom, width, paint);
 	for (long i = 0; tick > 0 && i <= step_count(lay); i++) {
 		double y = axes_y(lay, step_value(lay, i));
 
-		scene_line(lay->scene, (struct point){ plot->left - tick, y }, (struct point){ plot->left, y }, width, paint);
+		scene_line(lay->scene, (struct point){ plot->left - tick, y },
+			   (struct point){ plot->left, y }, width, paint);
 	}
 	for (size_t i = 0; tick > 0 && i < lay->name_count; i++) {
 		double x = axes_x(lay, i);
 
-		scene_line(lay->scene, (struct point){ x, plot->bottom }, (struct point){ x, plot->bottom + tick }, width, paint);
+		scene_line(lay->scene, (struct point){ x, plot->bottom },
+			   (struct point){ x, plot->bottom + tick }, width, paint);
 	}
 }
 
@@ -311,8 +328,10 @@ void axes_draw_labels(struct layout *lay)
 	double right = lay->plot.left - layout_number(lay, "tick_length") - LAYOUT_GAP;
 
 	for (long i = 0; i <= step_count(lay); i++)
-		scene_text(lay->scene, &tick, right, axes_y(lay, step_value(lay, i)), layout_figure(lay, step_value(lay, i)), NULL);
-	scene_text(lay->scene, &label, lay->plot.left - axes_left_width(lay) + label_line_height(&label.font) / 2,
+		scene_text(lay->scene, &tick, right, axes_y(lay, step_value(lay, i)),
+			   layout_figure(lay, step_value(lay, i)), NULL);
+	scene_text(lay->scene, &label,
+		   lay->plot.left - axes_left_width(lay) + label_line_height(&label.font) / 2,
 		   (lay->plot.top + lay->plot.bottom) / 2, lay->fig.axis_label, NULL);
 	names_draw(lay);
 }

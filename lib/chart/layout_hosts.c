@@ -31,7 +31,8 @@ static struct pen body_pen(const struct layout *lay, const char *role)
 
 static struct pen head_pen(const struct layout *lay)
 {
-	struct pen pen = layout_pen(lay, "table-head", "body_font_family", "body_font_size", "subtitle_color");
+	struct pen pen = layout_pen(lay, "table-head", "body_font_family", "body_font_size",
+				    "subtitle_color");
 
 	pen.font.bold = true;
 	return pen;
@@ -65,7 +66,8 @@ static double heads_widest(const struct layout *lay)
 double hosts_least_width(const struct layout *lay)
 {
 	double em = layout_number(lay, "body_font_size");
-	double texts = fmax(host_width(lay) + LEAST_SERVICES_EMS * em, heads_widest(lay) * cos(HEAD_SLANT * SCENE_RADIANS));
+	double texts = fmax(host_width(lay) + LEAST_SERVICES_EMS * em,
+			    heads_widest(lay) * cos(HEAD_SLANT * SCENE_RADIANS));
 	double part = texts + (double)lay->fig.scenarios.n * DOT_COLUMN_EMS * em + CELL_PADDING;
 
 	return lay->fig.hosts.n ? part_count(lay) * (part + TABLE_GAP) - TABLE_GAP : 0;
@@ -76,7 +78,8 @@ static struct columns columns_measure(const struct layout *lay)
 	double em = layout_number(lay, "body_font_size");
 	double scenarios = (double)lay->fig.scenarios.n;
 	struct columns col = {
-		.width = (lay->scene->width - 2 * lay->padding + TABLE_GAP) / part_count(lay) - TABLE_GAP,
+		.width = (lay->scene->width - 2 * lay->padding + TABLE_GAP) / part_count(lay) -
+			 TABLE_GAP,
 		.host = host_width(lay),
 		.dot = fmax(heads_widest(lay) + CELL_PADDING, DOT_COLUMN_EMS * em),
 	};
@@ -99,21 +102,24 @@ static double heads_draw(struct layout *lay, const struct columns *col, double l
 {
 	struct pen pen = head_pen(lay);
 	double line = label_line_height(&pen.font);
-	double y = top + line / 2 + (col->level_heads ? 0 : heads_widest(lay) * sin(HEAD_SLANT * SCENE_RADIANS));
+	double y = top + line / 2 +
+		   (col->level_heads ? 0 : heads_widest(lay) * sin(HEAD_SLANT * SCENE_RADIANS));
 
 	scene_text(lay->scene, &pen, left + CELL_PADDING, y, "Process", NULL);
 	scene_text(lay->scene, &pen, left + col->host, y, "Services", NULL);
 	pen.align = col->level_heads ? ALIGN_CENTER : ALIGN_RIGHT;
 	pen.angle = col->level_heads ? 0 : HEAD_SLANT;
 	for (size_t s = 0; s < lay->fig.scenarios.n; s++)
-		scene_text(lay->scene, &pen, dot_x(col, left, s), y, lay->fig.scenarios.v[s].label, lay->fig.scenarios.v[s].full);
+		scene_text(lay->scene, &pen, dot_x(col, left, s), y, lay->fig.scenarios.v[s].label,
+			   lay->fig.scenarios.v[s].full);
 	y += line / 2 + ROW_PADDING;
 	scene_line(lay->scene, (struct point){ left, y }, (struct point){ left + col->width, y }, 1,
 		   paint_mix(layout_paint(lay, "axis_line_color"), lay->fig.background, 0.5));
 	return y + 0.5;
 }
 
-static void services_wrap(const struct layout *lay, const struct strlist *services, double width, struct strlist *lines)
+static void services_wrap(const struct layout *lay, const struct strlist *services, double width,
+			  struct strlist *lines)
 {
 	size_t per_line = (size_t)layout_number(lay, "svchost_wrap_per_line");
 	struct pen pen = body_pen(lay, "services");
@@ -135,7 +141,8 @@ static void services_wrap(const struct layout *lay, const struct strlist *servic
 static double row_draw(struct layout *lay, const struct columns *col, struct point corner,
 		       const struct figure_host *host, bool striped)
 {
-	struct pen name = body_pen(lay, "host"), services = body_pen(lay, "services"), dot = body_pen(lay, "dot");
+	struct pen name = body_pen(lay, "host"), services = body_pen(lay, "services"),
+		   dot = body_pen(lay, "dot");
 	double line = label_line_height(&name.font);
 	double y = corner.y + ROW_PADDING + line / 2;
 	struct strlist lines = { 0 };
@@ -145,16 +152,20 @@ static double row_draw(struct layout *lay, const struct columns *col, struct poi
 	double height = fmax(1, (double)lines.n) * line + 2 * ROW_PADDING;
 
 	if (striped)
-		scene_rect(lay->scene, corner, (struct point){ corner.x + col->width, corner.y + height },
-			   paint_mix(layout_paint(lay, "grid_color"), lay->fig.background, STRIPE_STRENGTH));
+		scene_rect(lay->scene, corner,
+			   (struct point){ corner.x + col->width, corner.y + height },
+			   paint_mix(layout_paint(lay, "grid_color"), lay->fig.background,
+				     STRIPE_STRENGTH));
 	name.paint = layout_paint(lay, "title_color");
 	scene_text(lay->scene, &name, corner.x + CELL_PADDING, y, host->label, NULL);
-	scene_lines(lay->scene, &services, corner.x + col->host, corner.y + ROW_PADDING, &lines, NULL);
+	scene_lines(lay->scene, &services, corner.x + col->host, corner.y + ROW_PADDING, &lines,
+		    NULL);
 	dot.align = ALIGN_CENTER;
 	dot.font.size *= 1.2;
 	for (size_t s = 0; s < lay->fig.scenarios.n; s++) {
 		dot.paint = lay->fig.scenarios.v[s].paint;
-		scene_text(lay->scene, &dot, dot_x(col, corner.x, s), y, dot_glyphs[host->dots[s]], NULL);
+		scene_text(lay->scene, &dot, dot_x(col, corner.x, s), y, dot_glyphs[host->dots[s]],
+			   NULL);
 	}
 	strlist_release(&lines);
 	return height;
@@ -172,8 +183,10 @@ static bool any_dot_is_unknown(const struct figure *fig)
 /* The key to the dots goes beside the heading, or below it. Returns the bottom. */
 static double heading_draw(struct layout *lay, double top)
 {
-	struct pen heading = layout_pen(lay, "heading", "body_font_family", "body_font_size", "title_color");
-	struct pen key = layout_pen(lay, "dot-key", "body_font_family", "body_font_size", "subtitle_color");
+	struct pen heading =
+		layout_pen(lay, "heading", "body_font_family", "body_font_size", "title_color");
+	struct pen key =
+		layout_pen(lay, "dot-key", "body_font_family", "body_font_size", "subtitle_color");
 	const char *text = any_dot_is_unknown(&lay->fig) ? DOT_KEY UNKNOWN_KEY : DOT_KEY;
 	double width = lay->scene->width - 2 * lay->padding;
 	struct strlist lines = { 0 };
@@ -184,7 +197,8 @@ static double heading_draw(struct layout *lay, double top)
 	double line = label_line_height(&heading.font);
 
 	scene_text(lay->scene, &heading, lay->padding, top + line / 2, HEADING, NULL);
-	if (label_width(HEADING, &heading.font) + TABLE_GAP + label_width(text, &key.font) <= width) {
+	if (label_width(HEADING, &heading.font) + TABLE_GAP + label_width(text, &key.font) <=
+	    width) {
 		key.align = ALIGN_RIGHT;
 		scene_text(lay->scene, &key, lay->padding + width, top + line / 2, text, NULL);
 		return top + line;
@@ -211,7 +225,8 @@ double hosts_draw(struct layout *lay, double top)
 	for (size_t first = 0; first < count; first += per_part) {
 		corner.y = heads_draw(lay, &col, corner.x, top);
 		for (size_t i = first; i < count && i < first + per_part; i++)
-			corner.y += row_draw(lay, &col, corner, &lay->fig.hosts.v[i], (i - first) % 2 == 0);
+			corner.y += row_draw(lay, &col, corner, &lay->fig.hosts.v[i],
+					     (i - first) % 2 == 0);
 		bottom = fmax(bottom, corner.y);
 		corner.x += col.width + TABLE_GAP;
 	}

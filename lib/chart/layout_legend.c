@@ -13,7 +13,8 @@ static struct pen legend_pen(const struct layout *lay)
 
 static double sample_width(const struct layout *lay)
 {
-	return layout_number(lay, "legend_font_size") * (lay->fig.kind == KIND_RANKED ? LINE_SAMPLE_EMS : SWATCH_EMS);
+	return layout_number(lay, "legend_font_size") *
+	       (lay->fig.kind == KIND_RANKED ? LINE_SAMPLE_EMS : SWATCH_EMS);
 }
 
 static double row_height(const struct layout *lay)
@@ -70,8 +71,10 @@ void legend_init(struct legend *legend, struct layout *lay)
 		const struct figure_item *item = &legend->items[i];
 
 		if (with_totals && !isnan(item->total.value))
-			strlist_take(&legend->texts, str_format("%s (%s%s%s)", item->label, layout_figure(lay, item->total.value),
-								*fig->unit ? " " : "", fig->unit));
+			strlist_take(&legend->texts,
+				     str_format("%s (%s%s%s)", item->label,
+						layout_figure(lay, item->total.value),
+						*fig->unit ? " " : "", fig->unit));
 		else
 			strlist_add(&legend->texts, item->label);
 	}
@@ -94,7 +97,8 @@ static void sample_draw(struct layout *lay, const struct figure_item *item, stru
 	double half = sample_width(lay) / 2;
 
 	if (lay->fig.kind == KIND_RANKED) {
-		scene_line(lay->scene, (struct point){ at.x - half, at.y }, (struct point){ at.x + half, at.y },
+		scene_line(lay->scene, (struct point){ at.x - half, at.y },
+			   (struct point){ at.x + half, at.y },
 			   fmin(layout_number(lay, "line_width"), swatch / 2), item->paint);
 		marks_draw_marker(lay, at, item, fmin(layout_number(lay, "marker_size"), swatch));
 	} else if (lay->fig.kind == KIND_BALLS_ONLY || lay->fig.kind == KIND_AGGREGATE) {
@@ -108,11 +112,14 @@ static void sample_draw(struct layout *lay, const struct figure_item *item, stru
 static void frame_draw(const struct legend *legend, struct layout *lay, double left, double top)
 {
 	double right = left + legend->width, bottom = top + legend->height;
-	struct point corners[] = { { left, top }, { right, top }, { right, bottom }, { left, bottom } };
+	struct point corners[] = {
+		{ left, top }, { right, top }, { right, bottom }, { left, bottom }
+	};
 
 	for (size_t i = 0; i < COUNT_OF(corners); i++)
 		scene_line(lay->scene, corners[i], corners[(i + 1) % COUNT_OF(corners)],
-			   layout_number(lay, "legend_border_width"), layout_paint(lay, "legend_border_color"));
+			   layout_number(lay, "legend_border_width"),
+			   layout_paint(lay, "legend_border_color"));
 }
 
 void legend_draw(const struct legend *legend, struct layout *lay, double left, double top)
@@ -127,9 +134,11 @@ void legend_draw(const struct legend *legend, struct layout *lay, double left, d
 		size_t column = i % legend->columns;
 
 		if (!column)
-			at = (struct point){ left + inset(lay) + sample_width(lay) / 2, at.y + row_height(lay) };
+			at = (struct point){ left + inset(lay) + sample_width(lay) / 2,
+					     at.y + row_height(lay) };
 		sample_draw(lay, &legend->items[i], at);
-		scene_text(lay->scene, &pen, at.x + sample_width(lay) / 2 + LAYOUT_GAP, at.y, legend->texts.v[i], legend->items[i].full);
+		scene_text(lay->scene, &pen, at.x + sample_width(lay) / 2 + LAYOUT_GAP, at.y,
+			   legend->texts.v[i], legend->items[i].full);
 		at.x += column_width(legend, lay, column) + COLUMN_GAP;
 	}
 }

@@ -14,7 +14,8 @@
 
 static double marker_size(const struct layout *lay)
 {
-	return layout_number(lay, "marker_size") * (lay->fig.kind == KIND_RANKED ? 1 : LARGE_MARKER);
+	return layout_number(lay, "marker_size") *
+	       (lay->fig.kind == KIND_RANKED ? 1 : LARGE_MARKER);
 }
 
 /* From the middle of a marker to its furthest corner, rim included. */
@@ -25,12 +26,14 @@ static double marker_reach(const struct layout *lay)
 
 static bool has_markers(const struct layout *lay)
 {
-	return lay->fig.kind == KIND_RANKED || lay->fig.kind == KIND_BALLS_ONLY || lay->fig.kind == KIND_AGGREGATE;
+	return lay->fig.kind == KIND_RANKED || lay->fig.kind == KIND_BALLS_ONLY ||
+	       lay->fig.kind == KIND_AGGREGATE;
 }
 
 static struct pen figure_pen(const struct layout *lay)
 {
-	struct pen pen = layout_pen(lay, "value", "body_font_family", "body_font_size", "ui_text_color");
+	struct pen pen =
+		layout_pen(lay, "value", "body_font_family", "body_font_size", "ui_text_color");
 
 	pen.align = ALIGN_CENTER;
 	pen.font.bold = figure_is_by_scenario(&lay->fig);
@@ -59,36 +62,42 @@ double marks_headroom(const struct layout *lay)
 /* The layers of a marker, from the back. All the markers of a scenario get one before the next. */
 enum layer { LAYER_RIM, LAYER_FILL, LAYER_HOLE, LAYER_COUNT };
 
-static void marker_layer_draw(struct layout *lay, struct point at, const struct figure_item *scenario,
-			      double size, enum layer layer)
+static void marker_layer_draw(struct layout *lay, struct point at,
+			      const struct figure_item *scenario, double size, enum layer layer)
 {
 	enum marker_shape shape = scenario->marker.shape;
 	double rim = layout_number(lay, "marker_border_width");
 
 	if (layer == LAYER_RIM && rim > 0)
-		scene_marker(lay->scene, at, shape, size + 2 * rim, layout_paint(lay, "marker_border_color"));
+		scene_marker(lay->scene, at, shape, size + 2 * rim,
+			     layout_paint(lay, "marker_border_color"));
 	else if (layer == LAYER_FILL)
 		scene_marker(lay->scene, at, shape, size, scenario->paint);
 	else if (layer == LAYER_HOLE && scenario->marker.open)
 		scene_marker(lay->scene, at, shape, size * OPEN_MARKER_HOLE, lay->fig.background);
 }
 
-void marks_draw_marker(struct layout *lay, struct point at, const struct figure_item *scenario, double size)
+void marks_draw_marker(struct layout *lay, struct point at, const struct figure_item *scenario,
+		       double size)
 {
 	for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
 		marker_layer_draw(lay, at, scenario, size, layer);
 }
 
-static void whisker_draw(struct layout *lay, double x, const struct figure_cell *cell, double cap, uint32_t paint)
+static void whisker_draw(struct layout *lay, double x, const struct figure_cell *cell, double cap,
+			 uint32_t paint)
 {
 	if (!(cell->high > cell->low))
 		return;
 
 	double top = axes_y(lay, cell->high), bottom = axes_y(lay, cell->low);
 
-	scene_line(lay->scene, (struct point){ x, top }, (struct point){ x, bottom }, WHISKER_WIDTH, paint);
-	scene_line(lay->scene, (struct point){ x - cap, top }, (struct point){ x + cap, top }, WHISKER_WIDTH, paint);
-	scene_line(lay->scene, (struct point){ x - cap, bottom }, (struct point){ x + cap, bottom }, WHISKER_WIDTH, paint);
+	scene_line(lay->scene, (struct point){ x, top }, (struct point){ x, bottom }, WHISKER_WIDTH,
+		   paint);
+	scene_line(lay->scene, (struct point){ x - cap, top }, (struct point){ x + cap, top },
+		   WHISKER_WIDTH, paint);
+	scene_line(lay->scene, (struct point){ x - cap, bottom }, (struct point){ x + cap, bottom },
+		   WHISKER_WIDTH, paint);
 }
 
 static uint32_t whisker_paint(const struct layout *lay, const struct figure_item *scenario)
@@ -106,7 +115,8 @@ static double pitch(const struct layout *lay)
 
 	if (!has_markers(lay))
 		return fmin(share, WIDEST_BAR);
-	return fmin(fmin(share, marker_size(lay)), (axes_slot(lay) - 2 * marker_reach(lay)) / fmax(1, count - 1));
+	return fmin(fmin(share, marker_size(lay)),
+		    (axes_slot(lay) - 2 * marker_reach(lay)) / fmax(1, count - 1));
 }
 
 /* y is NaN at a gap. */
@@ -123,16 +133,19 @@ static void whiskers_draw(struct layout *lay)
 	for (size_t s = 0; s < lay->fig.scenarios.n; s++)
 		for (size_t e = 0; e < lay->fig.entities.n; e++)
 			whisker_draw(lay, cell_point(lay, e, s).x, &lay->fig.entities.v[e].cells[s],
-				     fmin(WHISKER_CAP, pitch(lay) * 0.35), whisker_paint(lay, &lay->fig.scenarios.v[s]));
+				     fmin(WHISKER_CAP, pitch(lay) * 0.35),
+				     whisker_paint(lay, &lay->fig.scenarios.v[s]));
 }
 
 static void lines_draw(struct layout *lay, size_t scenario)
 {
 	for (size_t e = 1; e < lay->fig.entities.n; e++) {
-		struct point from = cell_point(lay, e - 1, scenario), to = cell_point(lay, e, scenario);
+		struct point from = cell_point(lay, e - 1, scenario),
+			     to = cell_point(lay, e, scenario);
 
 		if (!isnan(from.y) && !isnan(to.y))
-			scene_line(lay->scene, from, to, layout_number(lay, "line_width"), lay->fig.scenarios.v[scenario].paint);
+			scene_line(lay->scene, from, to, layout_number(lay, "line_width"),
+				   lay->fig.scenarios.v[scenario].paint);
 	}
 }
 
@@ -143,7 +156,8 @@ static void markers_draw(struct layout *lay, size_t scenario)
 			struct point at = cell_point(lay, e, scenario);
 
 			if (!isnan(at.y))
-				marker_layer_draw(lay, at, &lay->fig.scenarios.v[scenario], marker_size(lay), layer);
+				marker_layer_draw(lay, at, &lay->fig.scenarios.v[scenario],
+						  marker_size(lay), layer);
 		}
 	}
 }
@@ -157,7 +171,8 @@ static void scatter_draw(struct layout *lay)
 		markers_draw(lay, s);
 }
 
-static void bar_draw(struct layout *lay, double x, double width, double from, double to, uint32_t paint)
+static void bar_draw(struct layout *lay, double x, double width, double from, double to,
+		     uint32_t paint)
 {
 	scene_rect(lay->scene, (struct point){ x - width / 2, axes_y(lay, from) },
 		   (struct point){ x + width / 2, axes_y(lay, to) }, paint);
@@ -186,7 +201,8 @@ static void figure_draw(struct layout *lay, double x, const struct figure_cell *
 	struct pen pen = figure_pen(lay);
 
 	if (!isnan(cell->value))
-		scene_text(lay->scene, &pen, x, figure_y(lay, cell), layout_figure(lay, cell->value), NULL);
+		scene_text(lay->scene, &pen, x, figure_y(lay, cell),
+			   layout_figure(lay, cell->value), NULL);
 }
 
 static void grouped_draw(struct layout *lay)
@@ -200,7 +216,8 @@ static void grouped_draw(struct layout *lay)
 			double value = fig->entities.v[e].cells[s].value;
 
 			if (!isnan(value))
-				bar_draw(lay, cell_point(lay, e, s).x, width, 0, value, fig->scenarios.v[s].paint);
+				bar_draw(lay, cell_point(lay, e, s).x, width, 0, value,
+					 fig->scenarios.v[s].paint);
 			figures_fit = figures_fit && figure_fits(lay, value, pitch(lay));
 		}
 	}
@@ -221,11 +238,14 @@ static void segment_figure_draw(struct layout *lay, size_t scenario, double widt
 	double y = axes_y(lay, from + value / 2);
 	bool at_total = y > figure_y(lay, total) - line && y < axes_y(lay, total->low) + line / 2;
 
-	if (at_total || fabs(axes_y(lay, from) - axes_y(lay, from + value)) < line || !figure_fits(lay, value, width))
+	if (at_total || fabs(axes_y(lay, from) - axes_y(lay, from + value)) < line ||
+	    !figure_fits(lay, value, width))
 		return;
 	pen.role = "part";
 	pen.font.bold = false;
-	pen.paint = paint_luminance(entity->paint) < DARK_FILL ? PAINT_WHITE : paint_mix(PAINT_BLACK, entity->paint, 0.7);
+	pen.paint = paint_luminance(entity->paint) < DARK_FILL
+			    ? PAINT_WHITE
+			    : paint_mix(PAINT_BLACK, entity->paint, 0.7);
 	scene_text(lay->scene, &pen, axes_x(lay, scenario), y, layout_figure(lay, value), NULL);
 }
 
@@ -248,8 +268,9 @@ static void stack_draw(struct layout *lay, size_t scenario, double width)
 		*end += value;
 	}
 	if (!isnan(total_y))
-		scene_line(lay->scene, (struct point){ x - reach, total_y }, (struct point){ x + reach, total_y },
-			   WHISKER_WIDTH, layout_paint(lay, "title_color"));
+		scene_line(lay->scene, (struct point){ x - reach, total_y },
+			   (struct point){ x + reach, total_y }, WHISKER_WIDTH,
+			   layout_paint(lay, "title_color"));
 }
 
 /* One mark for each scenario. */
@@ -269,10 +290,12 @@ static void totals_draw(struct layout *lay)
 			continue;
 		if (fig->kind == KIND_MERGED)
 			bar_draw(lay, at.x, width, 0, scenario->total.value, scenario->paint);
-		whisker_draw(lay, at.x, &scenario->total, fmin(2 * WHISKER_CAP, width / 2), whisker_paint(lay, scenario));
+		whisker_draw(lay, at.x, &scenario->total, fmin(2 * WHISKER_CAP, width / 2),
+			     whisker_paint(lay, scenario));
 		if (fig->kind == KIND_AGGREGATE)
 			marks_draw_marker(lay, at, scenario, marker_size(lay));
-		figures_fit = figures_fit && figure_fits(lay, scenario->total.value, axes_slot(lay));
+		figures_fit =
+			figures_fit && figure_fits(lay, scenario->total.value, axes_slot(lay));
 	}
 	for (size_t s = 0; figures_fit && s < fig->scenarios.n; s++)
 		figure_draw(lay, axes_x(lay, s), &fig->scenarios.v[s].total);

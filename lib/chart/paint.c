@@ -19,7 +19,8 @@ uint32_t paint_of(const char *css, uint32_t background)
 	struct color color = { 0.5, 0.5, 0.5, 1 };
 
 	style_parse_color(css, &color);
-	return paint_mix(paint_of_channels(color.red, color.green, color.blue), background, color.alpha);
+	return paint_mix(paint_of_channels(color.red, color.green, color.blue), background,
+			 color.alpha);
 }
 
 static double channel_mix(uint32_t paint, uint32_t background, double share, int shift)

@@ -14,8 +14,10 @@
 #define RECORDS_NAME "_records.ndjson"
 
 /* What we said of an earlier drawing, and say again if it still holds. */
-static const char *const drawing_issues[] = { "no_gnuplot",	 "draw_error",	   "bad_sidecar", "foreign_sidecar",
-					      "missing_sidecar", "unlisted_sidecar", NULL };
+static const char *const drawing_issues[] = {
+	"no_gnuplot",	   "draw_error",       "bad_sidecar", "foreign_sidecar",
+	"missing_sidecar", "unlisted_sidecar", NULL
+};
 
 static bool record_is_drawing_issue(struct record *rec)
 {
@@ -32,7 +34,8 @@ static bool sidecar_restyle(struct stage *st, json_t *sidecar)
 
 static json_t *record_for(const json_t *sidecar)
 {
-	const char *trace_type = field_text(sidecar, "trace_type"), *metric = field_text(sidecar, "metric");
+	const char *trace_type = field_text(sidecar, "trace_type"),
+		   *metric = field_text(sidecar, "metric");
 	char *path = sidecar_relative_path(trace_type, metric, SIDECAR_SUFFIX);
 	json_t *record = gallery_record(trace_type, metric, path);
 
@@ -44,21 +47,27 @@ static void charts_build(struct gallery *gallery, const struct source *src)
 {
 	for (size_t i = 0; i < src->charts.n; i++) {
 		const struct source_chart *chart = &src->charts.v[i];
-		struct issue issue = { SEVERITY_ERROR, "chart_error", { chart->trace_type, NULL, NULL }, .metric = chart->metric };
+		struct issue issue = { SEVERITY_ERROR,
+				       "chart_error",
+				       { chart->trace_type, NULL, NULL },
+				       .metric = chart->metric };
 		json_t *sidecar;
 		struct err err;
 
 		if (build_sidecar(gallery->st, src, chart, &sidecar, &err) < 0)
-			stage_issue(gallery->st, &issue, "cannot chart %s/%s: %s", chart->trace_type, chart->metric, err.text);
+			stage_issue(gallery->st, &issue, "cannot chart %s/%s: %s",
+				    chart->trace_type, chart->metric, err.text);
 		else if (sidecar)
-			gallery_add(gallery, (struct gallery_chart){ record_for(sidecar), sidecar, .save = true });
+			gallery_add(gallery, (struct gallery_chart){ record_for(sidecar), sidecar,
+								     .save = true });
 	}
 }
 
 static bool gallery_has_chart(const struct gallery *gallery, const json_t *record)
 {
 	for (size_t i = 0; i < gallery->charts.n; i++)
-		if (json_equal(json_object_get(gallery->charts.v[i].record, "sidecar"), json_object_get(record, "sidecar")))
+		if (json_equal(json_object_get(gallery->charts.v[i].record, "sidecar"),
+			       json_object_get(record, "sidecar")))
 			return true;
 	return false;
 }
@@ -88,7 +97,8 @@ static void stream_plot(struct gallery *gallery)
 	source_release(&src);
 }
 
-/* Browsers rename downloads, so the content decides: a file of records has one on its first line. */
+/* Browsers rename downloads, so the content decides: a file of records has one on its first line.
+ */
 static bool file_holds_records(const char *path)
 {
 	struct err err;
@@ -123,7 +133,8 @@ static void operand_plot(struct gallery *gallery, const char *path)
 	json_t *sidecar = sidecar_load(path, &foreign, &err);
 
 	if (!sidecar) {
-		stage_error(gallery->st, foreign ? "foreign_sidecar" : "bad_sidecar", "%s", err.text);
+		stage_error(gallery->st, foreign ? "foreign_sidecar" : "bad_sidecar", "%s",
+			    err.text);
 		return;
 	}
 
@@ -146,7 +157,8 @@ static void operands_plot(struct gallery *gallery)
 		struct os_stat info;
 
 		/* A pipe cannot be read twice, and is taken for records. */
-		if (os_stat(path, &info) == 0 && !info.is_dir && (!info.is_regular || file_holds_records(path)))
+		if (os_stat(path, &info) == 0 && !info.is_dir &&
+		    (!info.is_regular || file_holds_records(path)))
 			stage_add_input(gallery->st, path);
 		else
 			strlist_add(&sidecars, path);
@@ -170,10 +182,14 @@ static void saved_chart_redraw(struct gallery *gallery, const char *relative, js
 	else if (!sidecar)
 		stage_error(gallery->st, "bad_sidecar", "%s", err.text);
 	if (sidecar && !record)
-		record = gallery_record(field_text(sidecar, "trace_type"), field_text(sidecar, "metric"), relative);
-	/* A damaged sidecar keeps its record, so that it is not cleared away before it is mended. */
+		record = gallery_record(field_text(sidecar, "trace_type"),
+					field_text(sidecar, "metric"), relative);
+	/* A damaged sidecar keeps its record, so that it is not cleared away before it is mended.
+	 */
 	if (record)
-		gallery_add(gallery, (struct gallery_chart){ record, sidecar, sidecar_restyle(gallery->st, sidecar) });
+		gallery_add(gallery,
+			    (struct gallery_chart){ record, sidecar,
+						    sidecar_restyle(gallery->st, sidecar) });
 	else if (!foreign)
 		gallery_remove_images(gallery, relative);
 	free(path);
@@ -193,14 +209,17 @@ static void saved_stream_redraw(struct gallery *gallery, const struct strlist *f
 			strlist_add(&listed, path);
 			saved_chart_redraw(gallery, path, record_json(rec));
 		} else if (path) {
-			stage_warn(st, "missing_sidecar", "%s/%s is gone, and its chart with it", stage_dir(st), path);
+			stage_warn(st, "missing_sidecar", "%s/%s is gone, and its chart with it",
+				   stage_dir(st), path);
 		} else if (!record_is_drawing_issue(rec)) {
 			stage_pass(st, rec);
 		}
 	}
 	for (size_t i = 0; i < found->n && stage_ok(st); i++)
 		if (strlist_find(&listed, found->v[i]) < 0)
-			stage_warn(st, "unlisted_sidecar", "%s/%s is not of the run that " RECORDS_NAME " holds, and is left out",
+			stage_warn(st, "unlisted_sidecar",
+				   "%s/%s is not of the run that " RECORDS_NAME
+				   " holds, and is left out",
 				   stage_dir(st), found->v[i]);
 	strlist_release(&listed);
 }
@@ -215,7 +234,8 @@ static void folder_redraw(struct gallery *gallery)
 	stage_keep_dir(st);
 	gallery->keep_formats = true;
 	if (sidecar_list(stage_dir(st), &found, &err) < 0) {
-		stage_fatal(st, STATUS_ERROR, "read_error", "%s; name the output folder with -d or -c", err.text);
+		stage_fatal(st, STATUS_ERROR, "read_error",
+			    "%s; name the output folder with -d or -c", err.text);
 	} else if (file_exists(records)) {
 		stage_set_input(st, records);
 		if (gallery_open(gallery) == 0)
@@ -224,7 +244,10 @@ static void folder_redraw(struct gallery *gallery)
 		for (size_t i = 0; i < found.n; i++)
 			saved_chart_redraw(gallery, found.v[i], NULL);
 		if (!gallery->charts.n)
-			stage_fatal(st, STATUS_ERROR, "empty_input", "%s has no " RECORDS_NAME " and no usable */*" SIDECAR_SUFFIX "; run etw-run first", stage_dir(st));
+			stage_fatal(st, STATUS_ERROR, "empty_input",
+				    "%s has no " RECORDS_NAME " and no usable */*" SIDECAR_SUFFIX
+				    "; run etw-run first",
+				    stage_dir(st));
 	}
 	strlist_release(&found);
 	free(records);

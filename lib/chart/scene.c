@@ -30,7 +30,8 @@ double scene_lines(struct scene *scene, const struct pen *pen, double x, double 
 static void shape_add(struct scene *scene, enum shape_kind kind, uint32_t paint, double size,
 		      const struct point *points, size_t count)
 {
-	*VEC_PUSH(scene->shapes) = (struct scene_shape){ kind, paint, size, scene->points.n, count };
+	*VEC_PUSH(scene->shapes) =
+		(struct scene_shape){ kind, paint, size, scene->points.n, count };
 	for (size_t i = 0; i < count; i++)
 		*VEC_PUSH(scene->points) = points[i];
 }
@@ -44,7 +45,9 @@ void scene_line(struct scene *scene, struct point from, struct point to, double 
 
 void scene_rect(struct scene *scene, struct point corner, struct point opposite, uint32_t paint)
 {
-	struct point corners[] = { corner, { opposite.x, corner.y }, opposite, { corner.x, opposite.y } };
+	struct point corners[] = {
+		corner, { opposite.x, corner.y }, opposite, { corner.x, opposite.y }
+	};
 
 	if (corner.x != opposite.x && corner.y != opposite.y)
 		shape_add(scene, SHAPE_POLYGON, paint, 0, corners, COUNT_OF(corners));
@@ -86,11 +89,13 @@ void scene_marker(struct scene *scene, struct point at, enum marker_shape shape,
 	}
 	for (int arm = 0; arm < outline->arms; arm++) {
 		for (size_t i = 0; i < outline->corner_count; i++) {
-			double degrees = outline->turn + 360.0 * arm / outline->arms + outline->corners[i].angle;
+			double degrees = outline->turn + 360.0 * arm / outline->arms +
+					 outline->corners[i].angle;
 			double radius = outline->corners[i].radius * size / 2;
 
-			points[count++] = (struct point){ at.x + radius * sin(degrees * SCENE_RADIANS),
-							  at.y - radius * cos(degrees * SCENE_RADIANS) };
+			points[count++] =
+				(struct point){ at.x + radius * sin(degrees * SCENE_RADIANS),
+						at.y - radius * cos(degrees * SCENE_RADIANS) };
 		}
 	}
 	shape_add(scene, SHAPE_POLYGON, paint, 0, points, count);

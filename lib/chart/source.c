@@ -27,14 +27,18 @@ void source_take(struct source *src, struct stage *st, struct record *rec)
 	bool is_series = series_set_take(&src->set, st, rec);
 
 	/* A shared table's scenario has files of its own too, if it has runs at all. */
-	if (is_series || record_is(rec, "coverage") || (record_is(rec, "file") && !record_flag(rec, "shared"))) {
+	if (is_series || record_is(rec, "coverage") ||
+	    (record_is(rec, "file") && !record_flag(rec, "shared"))) {
 		struct where where = record_where(rec);
 
-		json_object_set_new_nocheck(object_within(&src->runs, where.trace_type), where.scenario, json_true());
+		json_object_set_new_nocheck(object_within(&src->runs, where.trace_type),
+					    where.scenario, json_true());
 	} else if (record_is(rec, "group") && record_str(rec, "entity")) {
 		char *key = text_folded(record_str(rec, "entity"));
 
-		json_object_set_new_nocheck(object_within(&src->groups, record_where(rec).trace_type), key, record_json(rec));
+		json_object_set_new_nocheck(
+			object_within(&src->groups, record_where(rec).trace_type), key,
+			record_json(rec));
 		free(key);
 	}
 }
@@ -80,7 +84,8 @@ static void charts_add(struct source *src, const struct config *cfg, const char 
 	for (size_t i = 0; i < src->set.all.n; i++) {
 		const struct series *s = &src->set.all.v[i];
 
-		if (str_equal(s->trace_type, trace_type) && map_add(&numbers, span_of(s->metric)) == metrics.n)
+		if (str_equal(s->trace_type, trace_type) &&
+		    map_add(&numbers, span_of(s->metric)) == metrics.n)
 			strlist_add(&metrics, s->metric);
 	}
 	config_sort_metrics(cfg, trace_type, &metrics);
@@ -96,7 +101,8 @@ static void charts_add(struct source *src, const struct config *cfg, const char 
 		const struct series *s = &src->set.all.v[i];
 
 		if (str_equal(s->trace_type, trace_type)) {
-			struct source_chart *chart = &src->charts.v[first + map_find(&numbers, span_of(s->metric))];
+			struct source_chart *chart =
+				&src->charts.v[first + map_find(&numbers, span_of(s->metric))];
 
 			*VEC_PUSH(chart->series) = s;
 		}

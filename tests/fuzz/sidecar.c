@@ -16,7 +16,9 @@ static void sidecar_draw(const json_t *sidecar)
 	for (size_t i = 0; i < scene.points.n; i++)
 		if (!isfinite(scene.points.v[i].x + scene.points.v[i].y))
 			abort();
-	image_add_script(&script, &(struct image){ .scene = &scene, .format = IMAGE_PNG, .scale = 1 }, "0.png");
+	image_add_script(&script,
+			 &(struct image){ .scene = &scene, .format = IMAGE_PNG, .scale = 1 },
+			 "0.png");
 	/* These would have gnuplot run a command or expand a macro. */
 	if (!isfinite(scene.width + scene.height) || strpbrk(script.p, "`@!<|"))
 		abort();

@@ -1,4 +1,5 @@
-/* Prints the KEYS section of etw-style(5) from the table of style keys, or with --json the table. */
+/* Prints the KEYS section of etw-style(5) from the table of style keys, or with --json the table.
+ */
 #include <stdio.h>
 
 #include "config/style.h"
@@ -11,7 +12,8 @@ static void value_print(const struct key *key)
 	for (const char *const *choice = key->choices; choice && *choice; choice++)
 		printf("%s%s ", *choice, choice[1] ? "," : ";");
 	printf("default ");
-	for (const char *p = str_equal(key->fallback, "null") ? "automatic" : key->fallback; *p; p++)
+	for (const char *p = str_equal(key->fallback, "null") ? "automatic" : key->fallback; *p;
+	     p++)
 		if (!strchr("\"[]", *p))
 			putchar(*p);
 	putchar('\n');
@@ -24,7 +26,8 @@ static void keys_print(const struct key *key, const struct key *end)
 		printf(".It Cm %s\n%s\n", key->name, key->help);
 		if (key->kind != KEY_MAP)
 			value_print(key);
-		else if (key->members != key[1].members) /* maps with the same keys list them once */
+		else if (key->members !=
+			 key[1].members) /* maps with the same keys list them once */
 			keys_print(key->members, NULL);
 	}
 	puts(".El");

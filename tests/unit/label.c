@@ -25,9 +25,11 @@ static void check_shortened(const char *names, size_t max_chars, const char *wan
 static void long_names_keep_their_telling_parts(void)
 {
 	check_shortened("dwm.exe|StartMenuExperienceHost.exe", 18, "dwm.exe|StartMenuEx…st.exe");
-	check_shortened("C:\\Windows\\System32\\config\\SOFTWARE", 24, "C:\\Wind…\\config\\SOFTWARE");
+	check_shortened("C:\\Windows\\System32\\config\\SOFTWARE", 24,
+			"C:\\Wind…\\config\\SOFTWARE");
 	check_shortened("日本語の名前がとても長いプロセス", 9, "日本語の名…ロセス");
-	check_shortened("svchost (Dhcp, Dnscache, NlaSvc, Power)", 28, "svchost (Dhcp, Dnscache +2)");
+	check_shortened("svchost (Dhcp, Dnscache, NlaSvc, Power)", 28,
+			"svchost (Dhcp, Dnscache +2)");
 	check_shortened("svchost (BrokerInfrastructure, Power)", 24, "svchost (BrokerInfr… +1)");
 }
 
@@ -35,15 +37,17 @@ static void names_that_shorten_alike_show_where_they_differ(void)
 {
 	check_shortened("Microsoft.Photos.A.Service.exe|Microsoft.Photos.B.Service.exe", 15,
 			"Micr…A.Service…|Micr…B.Service…");
-	check_shortened("svchost (Appinfo, Schedule, Themes)|svchost (Appinfo, Schedule, Winmgmt)", 24,
-			"svchost (Themes +2)|svchost (Winmgmt +2)");
+	check_shortened("svchost (Appinfo, Schedule, Themes)|svchost (Appinfo, Schedule, Winmgmt)",
+			24, "svchost (Themes +2)|svchost (Winmgmt +2)");
 	check_shortened("a b|a\tb", 20, "a b|a b #2");
 }
 
 static void labels_are_distinct_and_short_at_every_length(void)
 {
-	static const char *const forms[] = { "svchost (Alpha, Beta%d, Gamma%d)", "averylongprefix%dandmiddle%dandalongsuffix.exe",
-					     "C:\\Users\\%d\\AppData\\Local\\%d\\Cache\\index.dat", "x%d #%d", "svchost (%d%d" };
+	static const char *const forms[] = { "svchost (Alpha, Beta%d, Gamma%d)",
+					     "averylongprefix%dandmiddle%dandalongsuffix.exe",
+					     "C:\\Users\\%d\\AppData\\Local\\%d\\Cache\\index.dat",
+					     "x%d #%d", "svchost (%d%d" };
 	struct strlist names = { 0 };
 
 	for (int i = 0; i < 400; i++)
@@ -70,7 +74,10 @@ static void labels_are_distinct_and_short_at_every_length(void)
 
 static void only_visible_text_is_left(void)
 {
-	char *clean = label_clean(" a\r\n\tb\x01\xe2\x80\xa8" "c\xff\xef\xbf\xbf ", 99), *cut = label_clean("abc def", 5);
+	char *clean = label_clean(" a\r\n\tb\x01\xe2\x80\xa8"
+				  "c\xff\xef\xbf\xbf ",
+				  99),
+	     *cut = label_clean("abc def", 5);
 
 	CHECK_STR(clean, "a b c\xef\xbf\xbd\xef\xbf\xbd");
 	CHECK_STR(cut, "abc d…");

@@ -35,7 +35,8 @@ static json_t *cell_make(double scale)
 
 	if (!pick(8))
 		return json_null();
-	return json_pack("{sfs[ss]s[ff]}", "value", value, "runs", "1", "2", "values", value * 0.9, value * 1.1);
+	return json_pack("{sfs[ss]s[ff]}", "value", value, "runs", "1", "2", "values", value * 0.9,
+			 value * 1.1);
 }
 
 /* A few keys at a time, anywhere in their range but mostly near its lower end. */
@@ -45,7 +46,8 @@ static json_t *style_make(const struct key *keys, size_t rarity)
 
 	for (const struct key *key = keys; key->kind != KEY_END; key++) {
 		double share = (double)pick(101) / 100;
-		double value = key->min + (key->min < 0 ? share : share * share) * (key->max - key->min);
+		double value =
+			key->min + (key->min < 0 ? share : share * share) * (key->max - key->min);
 
 		if (key->kind == KEY_MAP)
 			json_object_set_new(style, key->name, style_make(key->members, rarity));
@@ -54,7 +56,10 @@ static json_t *style_make(const struct key *keys, size_t rarity)
 		else if (key->kind == KEY_BOOL)
 			json_object_set_new(style, key->name, json_boolean(pick(2)));
 		else if (key->kind == KEY_INT || key->kind == KEY_NUMBER)
-			json_object_set_new(style, key->name, key->min < -10 || key->kind == KEY_INT ? json_integer(lround(value)) : json_real(value));
+			json_object_set_new(style, key->name,
+					    key->min < -10 || key->kind == KEY_INT
+						    ? json_integer(lround(value))
+						    : json_real(value));
 	}
 	return style;
 }
@@ -66,7 +71,9 @@ static json_t *sidecar_make(size_t number)
 	json_t *scenarios = json_array(), *entities = json_array(), *hosts = json_array();
 
 	for (size_t s = 0; s < scenario_count; s++)
-		json_array_append_new(scenarios, json_pack("{sssosiso}", "name", "s", "label", name_make(longest), "slot", (int)s, "total", cell_make(scale)));
+		json_array_append_new(scenarios, json_pack("{sssosiso}", "name", "s", "label",
+							   name_make(longest), "slot", (int)s,
+							   "total", cell_make(scale)));
 	for (size_t e = 0; e < entity_count; e++) {
 		json_t *name = name_make(longest), *cells = json_array(), *dots = json_array();
 
@@ -75,13 +82,19 @@ static json_t *sidecar_make(size_t number)
 			json_array_append_new(dots, json_string(sidecar_dot_names[pick(4)]));
 		}
 		if (!pick(6))
-			json_array_append_new(hosts, json_pack("{sOs[oooo]sO}", "entity", name, "services", name_make(longest), name_make(9), name_make(9), name_make(9), "presence", dots));
+			json_array_append_new(hosts, json_pack("{sOs[oooo]sO}", "entity", name,
+							       "services", name_make(longest),
+							       name_make(9), name_make(9),
+							       name_make(9), "presence", dots));
 		json_array_append_new(entities, json_pack("{soso}", "name", name, "cells", cells));
 		json_decref(dots);
 	}
-	return json_pack("{sisssssssososososs s[o]sososo}", "version", 1, "trace_type", "t", "metric", "m", "kind", sidecar_kind_names[number % 6],
-			 "title", name_make(2 * longest), "subtitle", name_make(4 * longest), "axis_label", name_make(12), "unit", name_make(6), "data_note", "Synthetic",
-			 "notes", name_make(5 * longest), "scenarios", scenarios, "entities", entities, "svchost", hosts);
+	return json_pack("{sisssssssososososs s[o]sososo}", "version", 1, "trace_type", "t",
+			 "metric", "m", "kind", sidecar_kind_names[number % 6], "title",
+			 name_make(2 * longest), "subtitle", name_make(4 * longest), "axis_label",
+			 name_make(12), "unit", name_make(6), "data_note", "Synthetic", "notes",
+			 name_make(5 * longest), "scenarios", scenarios, "entities", entities,
+			 "svchost", hosts);
 }
 
 struct quad {
@@ -98,7 +111,8 @@ static struct quad text_quad(const struct scene_text *text)
 	for (int i = 0; i < 4; i++) {
 		double x = start + (i == 1 || i == 2 ? width : 0), y = i < 2 ? -half : half;
 
-		quad.corners[i] = (struct point){ text->at.x + x * c - y * s, text->at.y + x * s + y * c };
+		quad.corners[i] =
+			(struct point){ text->at.x + x * c - y * s, text->at.y + x * s + y * c };
 	}
 	return quad;
 }
@@ -111,7 +125,9 @@ static bool quad_excludes(const struct quad *a, const struct quad *b)
 		int outside = 0;
 
 		for (int j = 0; j < 4; j++)
-			outside += (q.x - p.x) * (b->corners[j].y - p.y) - (q.y - p.y) * (b->corners[j].x - p.x) <= 1e-3;
+			outside += (q.x - p.x) * (b->corners[j].y - p.y) -
+					   (q.y - p.y) * (b->corners[j].x - p.x) <=
+				   1e-3;
 		if (outside == 4)
 			return true;
 	}
@@ -137,7 +153,8 @@ static char *scene_fault(const struct scene *scene, struct quad *quads)
 			if (!point_is_inside(scene, quads[i].corners[corner]))
 				return str_format("%s is cut off", role);
 		for (size_t j = 0; j < i; j++)
-			if (!quad_excludes(&quads[i], &quads[j]) && !quad_excludes(&quads[j], &quads[i]))
+			if (!quad_excludes(&quads[i], &quads[j]) &&
+			    !quad_excludes(&quads[j], &quads[i]))
 				return str_format("%s covers %s", role, scene->texts.v[j].pen.role);
 	}
 	return NULL;
@@ -160,7 +177,8 @@ static void nothing_is_covered_or_cut_off(void)
 
 		CHECK_STR(fault ? fault : "", "");
 		if (fault) {
-			fprintf(stderr, "# chart %zu, %s, with the style ", number, sidecar_kind_names[number % 6]);
+			fprintf(stderr, "# chart %zu, %s, with the style ", number,
+				sidecar_kind_names[number % 6]);
 			json_dumpf(style, stderr, 0);
 			fputc('\n', stderr);
 		}

@@ -1,6 +1,6 @@
 /* Plotly's colours and markers, and the default palette. */
-#include "chart/paint.h"
 #include "config/style.h"
+#include "chart/paint.h"
 #include "support/check.h"
 
 static void colors_are_read_as_css_reads_them(void)
@@ -32,8 +32,19 @@ static void colors_are_read_as_css_reads_them(void)
 
 static void other_texts_are_no_colors(void)
 {
-	static const char *const texts[] = { "", "#", "#12345", "#ggg", "bleu", "rgb(", "rgb()", "rgb(1,2)",
-		"rgb(256,0,0)", "rgb(1,2,3,4,5)", "rgb(-1,0,0)", "url(x)", "red\" onload=\"x" };
+	static const char *const texts[] = { "",
+					     "#",
+					     "#12345",
+					     "#ggg",
+					     "bleu",
+					     "rgb(",
+					     "rgb()",
+					     "rgb(1,2)",
+					     "rgb(256,0,0)",
+					     "rgb(1,2,3,4,5)",
+					     "rgb(-1,0,0)",
+					     "url(x)",
+					     "red\" onload=\"x" };
 
 	for (size_t i = 0; i < COUNT_OF(texts); i++)
 		CHECK_STR(style_check_color(texts[i]) ? "" : texts[i], "");
@@ -68,9 +79,15 @@ static void markers_become_the_nearest_shape(void)
  * (2009), on linear RGB. */
 static const double sights[][3][3] = {
 	{ { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } },
-	{ { .152286, 1.052583, -.204868 }, { .114503, .786281, .099216 }, { -.003882, -.048116, 1.051998 } },
-	{ { .367322, .860646, -.227968 }, { .280085, .672501, .047413 }, { -.011820, .042940, .968881 } },
-	{ { 1.255528, -.076749, -.178779 }, { -.078411, .930809, .147602 }, { .004733, .691367, .3039 } },
+	{ { .152286, 1.052583, -.204868 },
+	  { .114503, .786281, .099216 },
+	  { -.003882, -.048116, 1.051998 } },
+	{ { .367322, .860646, -.227968 },
+	  { .280085, .672501, .047413 },
+	  { -.011820, .042940, .968881 } },
+	{ { 1.255528, -.076749, -.178779 },
+	  { -.078411, .930809, .147602 },
+	  { .004733, .691367, .3039 } },
 };
 
 static void transform(const double matrix[3][3], double v[3], double (*then)(double))
@@ -94,8 +111,12 @@ static double percent(double x)
 /* In Oklab times 100, where about 2 is just noticeable. */
 static void perceive(const char *css, size_t sight, double v[3])
 {
-	static const double cones[3][3] = { { .4122214708, .5363325363, .0514459929 }, { .2119034982, .6806995451, .1073969566 }, { .0883024619, .2817188376, .6299787005 } };
-	static const double oklab[3][3] = { { .2104542553, .793617785, -.0040720468 }, { 1.9779984951, -2.428592205, .4505937099 }, { .0259040371, .7827717662, -.808675766 } };
+	static const double cones[3][3] = { { .4122214708, .5363325363, .0514459929 },
+					    { .2119034982, .6806995451, .1073969566 },
+					    { .0883024619, .2817188376, .6299787005 } };
+	static const double oklab[3][3] = { { .2104542553, .793617785, -.0040720468 },
+					    { 1.9779984951, -2.428592205, .4505937099 },
+					    { .0259040371, .7827717662, -.808675766 } };
 	uint32_t paint = paint_of(css, PAINT_WHITE);
 
 	for (int i = 0; i < 3; i++)
@@ -126,7 +147,8 @@ static void default_colors_stay_apart_for_colour_blind_readers(void)
 	for (size_t i = 0; i < json_array_size(colors); i++)
 		for (size_t j = 0; j < i; j++)
 			CHECK(least_distance(json_string_value(json_array_get(colors, i)),
-					     json_string_value(json_array_get(colors, j))) > (i < 6 ? 11.5 : 8.5));
+					     json_string_value(json_array_get(colors, j))) >
+			      (i < 6 ? 11.5 : 8.5));
 	json_decref(style);
 }
 
