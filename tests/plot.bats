@@ -33,8 +33,7 @@ of() {
 	small_study | etw-plot -d out >/dev/null
 	same "$(texts tick $CHART.svg)" '0|20|40|60|80|100'
 	# The grid lines give the scale, by which the orange markers and whisker are read back.
-	read -r zero top < <(tr -d ' \t\n' <$CHART.svg | grep -o "stroke='rgb(232,237,243)'d='[^']*" | head -n 1 |
-		awk -F '[,L]' '{ print $5, $NF }')
+	read -r _ top _ zero < <(grid $CHART.svg)
 	values() { awk -v zero="$zero" -v top="$top" '{ printf "%.0f ", 100 * (zero - $1) / (zero - top) }'; }
 	same "$(tr -d ' ' <$CHART.svg | sed -n "s/.*translate([0-9.]*,\([0-9.]*\))scale(4.00)'color='rgb(232,112,12)'.*/\1/p" | tail -n +2 | values)" '70 50 20 '
 	same "$(shapes $CHART.svg | grep -o "stroke='rgb(241,169,109)'d='[^']*" | awk -F '[,LM]' '{ print $5; print $7 }' | values)" '90 60 '
@@ -95,7 +94,8 @@ of() {
 	same "$(texts scenario out/General/m.svg) $(texts value out/General/m.svg)" 'A|B 170|140'
 	same "$(count '<polygon' out/General/m.svg)" 2
 	plot_block 'chart_type: bar_summary, stacked: true'
-	same "$(texts part out/General/m.svg)" '90|40|30|10|70|50|20'
+	same "$(texts part out/General/m.svg)" '90|40|30|70|50' # the top layers are too near the total
+	same "$(texts value out/General/m.svg)" '170|140'
 }
 
 @test "merged bars without totals combine every entity, not only the top ones" {
@@ -123,9 +123,9 @@ of() {
 @test "block keys: left, right, bottom and legend_y go before the style's" {
 	need gnuplot
 	echo 'chart_layouts: {ranked: {left: 500, right: 500, bottom: 50, legend_y: 1}}' >style.yaml
-	plot_block 'left: 200, right: 300, bottom: 250, legend_y: -0.01'
-	has "$(shapes out/General/m.svg)" 'M200.00,4'
-	has "$(shapes out/General/m.svg)" 'L980.00,4'
+	plot_block 'left: 200, right: 300, bottom: 250, legend_y: -0.0001'
+	read -r left _ right bottom < <(grid out/General/m.svg)
+	same "$left $right $bottom" '200 980 410'
 	[ "$(place legend out/General/m.svg | cut -d ' ' -f 2)" -gt 410 ]
 }
 

@@ -32,7 +32,7 @@ texts() {
 
 # setting CLASS SVG: the attributes of the first text of a class, without spaces.
 setting() {
-	grep -m 1 -B 1 "<text class=\"$1\"" "$2" | tr -d ' \t\n'
+	grep -m 1 -B 1 "<text class=\"$1\"" "$2" | tr -d ' \t' | paste -sd '\0' -
 }
 
 # place CLASS SVG: x and y of the first text of a class, in whole pixels.
@@ -58,4 +58,10 @@ png_size() {
 # count PATTERN FILE
 count() {
 	grep -c "$1" "$2" || true
+}
+
+# grid SVG: left, top, right and bottom of the grid lines, in whole pixels.
+grid() {
+	shapes "$1" | grep -o "stroke='rgb(232,237,243)'d='[^']*" | head -n 1 |
+		awk -F '[,LM]' '{ printf "%.0f %.0f %.0f %.0f\n", $4, $NF, $6, $5 }'
 }

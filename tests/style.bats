@@ -91,7 +91,7 @@ draw() {
 	draw 'chart_width: 1000' 'chart_height: 800' 'top_margin: 200' \
 		'chart_layouts: {ranked: {left: 150, right: 250, bottom: 300}, balls_only: {left: 333}}'
 	has "$(size $SVG)" '1000 '
-	[[ $(shapes $SVG) =~ M150.00,200.0.L750.00,200 && $(shapes $SVG) =~ M150.00,500.0.L750.00,500 ]]
+	same "$(grid $SVG)" '150 200 750 500'
 	METRIC=ui_delay draw 'chart_layouts: {ranked: {left: 150}, balls_only: {left: 333}}'
 	has "$(shapes out/General/ui_delay.svg)" 'M333.00,'
 	METRIC=ram_use draw 'chart_layouts: {bar_summary: {left: 444}}'

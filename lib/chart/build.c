@@ -24,14 +24,6 @@ static bool scenario_measured(const struct build *build, const char *scenario)
 			       scenario);
 }
 
-/* Of an entity's chosen stats one stands for it, whatever the order of the records. */
-static bool stat_leads(const struct series *s, const struct series *other)
-{
-	if (s->position != other->position)
-		return s->position < other->position;
-	return strcmp(s->scenario, other->scenario) < 0;
-}
-
 /* Returns false if nothing is chosen. */
 static bool entities_collect(struct build *build)
 {
@@ -42,22 +34,15 @@ static bool entities_collect(struct build *build)
 	for (size_t i = 0; i < build->chart->series.n; i++) {
 		const struct series *s = build->chart->series.v[i];
 
-		if (s->rank && (!lead || stat_leads(s, lead)))
+		if (s->rank && !lead)
 			lead = s;
 		if (!s->entity)
 			continue;
 		strbuf_truncate(&key, 0);
 		strbuf_add_folded(&key, span_of(s->entity));
 		map_add(&all, strbuf_span(&key));
-		if (!s->rank)
-			continue;
-
-		size_t number = map_add(&chosen, strbuf_span(&key));
-
-		if (number == build->entities.n)
+		if (s->rank && map_add(&chosen, strbuf_span(&key)) == build->entities.n)
 			VEC_PUSH(build->entities)->stat = s;
-		else if (stat_leads(s, build->entities.v[number].stat))
-			build->entities.v[number].stat = s;
 	}
 	build->entity_count = all.n;
 	build->plotted = lead ? lead->plotted : RANK_MEAN;
@@ -174,11 +159,10 @@ static json_t *merged_cell_build(const struct build *build, const char *scenario
 	VEC(const char *) names = { 0 };
 	struct map runs = { 0 };
 
-	for (size_t e = 0; e < build->entities.n; e++) {
-		const struct series *s =
-			stat_find(build, build->entities.v[e].stat->entity, scenario);
+	for (size_t e = 0; e < build->chart->series.n; e++) {
+		const struct series *s = build->chart->series.v[e];
 
-		for (size_t i = 0; s && i < s->n; i++) {
+		for (size_t i = 0; s->entity && str_equal(s->scenario, scenario) && i < s->n; i++) {
 			size_t run = map_add(&runs, span_of(s->runs[i]));
 
 			if (run == names.n) {
@@ -322,7 +306,7 @@ static json_t *sidecar_assemble(const struct build *build)
 	return sidecar;
 }
 
-/* A whisker or a bar is no comparison if its unit is another. */
+/* One axis cannot show two units. */
 static int units_check(const struct build *build, struct err *err)
 {
 	for (size_t i = 0; i < build->chart->series.n; i++) {

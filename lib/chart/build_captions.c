@@ -84,14 +84,18 @@ static json_t *subtitle_make(const struct build *build, const json_t *sidecar,
 	if (build->metric->block->subtitle_text)
 		return json_text(build->metric->block->subtitle_text);
 	strbuf_adds(&text, build->chart->trace_type);
-	if (build->kind == KIND_MERGED && shown)
+	if (build->kind == KIND_MERGED && shown && build->metric->total == TOTAL_NONE)
+		strbuf_addf(&text, SEPARATOR "%s of %zu %s", merges[build->metric->combine],
+			    build->entity_count, plural);
+	else if (build->kind == KIND_MERGED && shown)
 		strbuf_addf(&text, SEPARATOR "%s of the %s", merges[build->metric->combine],
 			    plural);
 	else if (shown < build->entity_count)
 		strbuf_addf(&text, SEPARATOR "top %zu of %zu %s", shown, build->entity_count,
 			    plural);
-	else if (shown > 1 && build->kind != KIND_STACKED)
-		strbuf_addf(&text, SEPARATOR "%zu %s", shown, plural);
+	else if (shown &&
+		 (long)shown == build->metric->block->top_n) /* the others may have been removed */
+		strbuf_addf(&text, SEPARATOR "top %zu %s", shown, plural);
 	if (survey->most_runs > 1)
 		strbuf_adds(&text, SEPARATOR "whiskers span the lowest and highest run");
 
@@ -124,8 +128,10 @@ static void notes_add(const struct build *build, json_t *sidecar, const struct s
 	note_add(notes, "Not drawn, since none of their figures was chosen: ",
 		 strlist_join(&build->left_out, ", "));
 	if (survey->has_gap && build->kind != KIND_STACKED)
-		json_array_append_new(notes,
-				      json_string("A gap means never seen in that scenario."));
+		json_array_append_new(
+			notes, json_string(build->kind == KIND_MERGED
+						   ? "A gap means that no run has a total."
+						   : "A gap means never seen in that scenario."));
 }
 
 void build_captions(const struct build *build, json_t *sidecar)

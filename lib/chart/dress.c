@@ -8,14 +8,15 @@
 #include "record/write.h"
 
 #define SCENARIO_MAX_CHARS 40
-#define SCENARIOS_PER_SHAPE 6 /* so many of the default colours need no shape to tell them apart   \
-			       */
+#define SCENARIOS_PER_SHAPE                                                                        \
+	6 /* so many of the default colours need no shape to tell them apart                       \
+	   */
 #define FILLED_SHAPES (MARKER_PENTAGON + 1)
 #define DARK_PAGE 0x0f172au
 #define DARK_LEAST_LUMINANCE 0.14 /* a contrast of 3 with that page */
 #define LIGHTENING_STEP 0.02
-#define PALE_STRONGEST 0.5 /* of the layers that the total leaves out */
-#define PALE_FADING 0.55
+#define PALE_STRONGEST 0.62 /* of the layers that the total leaves out */
+#define PALE_FADING 0.58
 
 static void set_paint(json_t *object, const char *key, uint32_t paint)
 {

@@ -5,6 +5,8 @@
 #include "base/map.h"
 #include "chart/field.h"
 
+#define HEAD_MAX_CHARS 24
+
 static size_t size_min(size_t a, size_t b)
 {
 	return a < b ? a : b;
@@ -38,6 +40,8 @@ static struct figure_cell cell_read(const json_t *cell)
 
 static void scenarios_read(struct figure *fig, const json_t *list)
 {
+	struct strlist shorts = { 0 };
+
 	for (size_t i = 0; i < size_min(json_array_size(list), FIGURE_MAX_SCENARIOS); i++) {
 		const json_t *scenario = json_array_get(list, i);
 		struct figure_item *item = VEC_PUSH(fig->scenarios);
@@ -48,7 +52,10 @@ static void scenarios_read(struct figure *fig, const json_t *list)
 		item->paint = paint_of(field_text(scenario, "color"), fig->background);
 		item->total = cell_read(json_object_get(scenario, "total"));
 		style_parse_marker(field_text(scenario, "marker"), &item->marker);
+		strlist_add(&shorts, field_text(scenario, "short"));
 	}
+	label_shorten_all(&shorts, HEAD_MAX_CHARS, &fig->heads);
+	strlist_release(&shorts);
 	if (json_array_size(list) > FIGURE_MAX_SCENARIOS)
 		strlist_take(&fig->notes,
 			     str_format("This image shows the first %d of %zu scenarios.",
@@ -213,6 +220,7 @@ void figure_release(struct figure *fig)
 	for (size_t i = 0; i < fig->hosts.n; i++)
 		strlist_release(&fig->hosts.v[i].services);
 	strlist_release(&fig->notes);
+	strlist_release(&fig->heads);
 	free(fig->hosts.v);
 	free(fig->entities.v);
 	free(fig->scenarios.v);

@@ -42,6 +42,7 @@ struct figure {
 	struct strlist notes;
 	VEC(struct figure_item) scenarios, entities;
 	VEC(struct figure_host) hosts;
+	struct strlist heads; /* the scenarios' labels, shorter still for the table of hosts */
 	double left, right, bottom, legend_y; /* NaN for automatic */
 	uint32_t background;
 	bool transparent;

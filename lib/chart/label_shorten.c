@@ -8,6 +8,7 @@
 #define ELLIPSIS "…"
 #define HOST_PREFIX "svchost ("
 #define HOST_MIN_CHARS 20 /* with fewer there is no room for a service and a count */
+#define PATH_HEAD_CHARS 4 /* a drive and the ellipsis */
 #define NO_FOCUS SIZE_MAX
 
 static size_t text_chars(const char *text)
@@ -39,15 +40,18 @@ static void add_head(struct strbuf *sb, const char *text, size_t max_chars)
 	strbuf_adds(sb, ELLIPSIS);
 }
 
-/* The start and the end; of a path mostly the end. With a focus, the start and what is there. */
+/* The start and the end; of a path the drive and the last parts. With a focus, the start and what
+ * is there. */
 static void add_plain(struct strbuf *sb, const char *name, size_t max_chars, size_t focus)
 {
 	bool is_path = strchr(name, '\\') || name[0] == '/';
-	size_t head = is_path || focus != NO_FOCUS ? max_chars / 3 : max_chars * 2 / 3;
+	size_t head = is_path ? PATH_HEAD_CHARS : max_chars * (focus == NO_FOCUS ? 2 : 1) / 3;
 	const char *tail = text_skip(name, text_chars(name) - (max_chars - head));
 
 	if (focus < (size_t)(tail - name))
 		tail = name + focus;
+	else if (is_path && focus == NO_FOCUS && strpbrk(tail, "\\/"))
+		tail = strpbrk(tail, "\\/");
 	add_head(sb, name, head);
 	add_head(sb, tail, max_chars - head);
 }

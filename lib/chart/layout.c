@@ -9,7 +9,8 @@
 #define BOTTOM_PADDING 22.0
 #define SIDE_PADDING 40.0
 #define LEAST_PLOT_WIDTH 200.0
-#define LEAST_TEXT_EMS 12.0 /* a narrower title would run down the page */
+#define LEAST_PLOT_SHARE 0.55 /* of chart_height */
+#define LEAST_TEXT_EMS 12.0   /* a narrower title would run down the page */
 
 enum legend_side { LEGEND_ABOVE, LEGEND_BESIDE, LEGEND_BELOW };
 
@@ -91,9 +92,10 @@ static double notes_draw(struct layout *lay, double y)
 	struct pen pen =
 		layout_pen(lay, "note", "ui_font_family", "body_font_size", "subtitle_color");
 
+	if (lay->fig.notes.n)
+		y += 1.5 * LAYOUT_GAP;
 	for (size_t i = 0; i < lay->fig.notes.n; i++)
-		y += LAYOUT_GAP / 2 +
-		     paragraph_draw(lay, &pen, y + LAYOUT_GAP / 2, lay->fig.notes.v[i]);
+		y += paragraph_draw(lay, &pen, y, lay->fig.notes.v[i]);
 	return y;
 }
 
@@ -145,6 +147,16 @@ static double band_height(const struct layout *lay, const struct key_place *key)
 	return unit_height + LAYOUT_GAP + key->legend.height;
 }
 
+/* Long names and a long legend add to the picture rather than flatten the plot. Margins that the
+ * user set are taken from it as asked. */
+static double plot_least_height(const struct layout *lay)
+{
+	double height = layout_number(lay, "chart_height");
+	double margins = fmax(layout_number(lay, "top_margin"), 0) + fmax(lay->fig.bottom, 0);
+
+	return fmax(axes_least_height(lay), fmin(height * LEAST_PLOT_SHARE, height - margins));
+}
+
 /* Sets the plot's top and bottom, draws the legend, and returns the bottom of the chart proper. */
 static double height_settle(struct layout *lay, const struct key_place *key, double top)
 {
@@ -158,7 +170,7 @@ static double height_settle(struct layout *lay, const struct key_place *key, dou
 	double height =
 		(layout_number(lay, "chart_height") - least_top - least_below) / (1 + lift + drop);
 
-	height = fmax(height, axes_least_height(lay));
+	height = fmax(height, plot_least_height(lay));
 	if (key->side == LEGEND_BESIDE)
 		height = fmax(height, legend->height);
 	lay->plot.top = least_top + lift * height;
@@ -208,6 +220,7 @@ void layout_chart(struct scene *scene, const json_t *sidecar)
 	double y = height_settle(&lay, &key, header_draw(&lay));
 
 	unit_draw(&lay);
+	marks_draw_bands(&lay);
 	axes_draw_grid(&lay);
 	marks_draw(&lay);
 	axes_draw_labels(&lay);

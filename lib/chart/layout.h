@@ -22,6 +22,7 @@ void layout_chart(struct scene *scene, const json_t *sidecar);
 /* The rest is shared by the layout files. */
 
 #define LAYOUT_GAP 8.0
+#define LAYOUT_STRIPE 0.45 /* the strength of grid_color in tinted rows and bands */
 
 struct box {
 	double left, top, right, bottom;
@@ -58,6 +59,7 @@ void axes_draw_labels(struct layout *lay);
 
 double marks_least_slot(const struct layout *lay);
 double marks_headroom(const struct layout *lay); /* what they need above the highest value */
+void marks_draw_bands(struct layout *lay);
 void marks_draw(struct layout *lay);
 void marks_draw_marker(struct layout *lay, struct point at, const struct figure_item *scenario,
 		       double size);

@@ -2,7 +2,8 @@
 #include "chart/field.h"
 #include "chart/layout.h"
 
-#define MOST_STEPS 7
+#define MOST_STEPS 8
+#define STEP_SLACK 1e-9 /* for rounding errors */
 #define LEAST_PLOT_HEIGHT 120.0
 #define LEAST_RANGE 1e-100
 #define SLANT (-45.0) /* of names that do not fit level */
@@ -38,7 +39,8 @@ static double step_choose(double range)
 	return rounds[i] * power;
 }
 
-/* The axis always includes zero, so that a small difference looks small. */
+/* The axis always includes zero, so that a small difference looks small. It may end half a step
+ * above its last figure. */
 void axes_choose_scale(struct layout *lay)
 {
 	const struct figure *fig = &lay->fig;
@@ -55,13 +57,13 @@ void axes_choose_scale(struct layout *lay)
 	if (lay->high - lay->low < LEAST_RANGE)
 		lay->high = 1;
 	lay->step = step_choose(lay->high - lay->low);
-	lay->low = floor(lay->low / lay->step + 1e-9) * lay->step;
-	lay->high = ceil(lay->high / lay->step - 1e-9) * lay->step;
+	lay->low = floor(lay->low / lay->step + STEP_SLACK) * lay->step;
+	lay->high = ceil(lay->high / lay->step * 2 - STEP_SLACK) * lay->step / 2;
 }
 
 static long step_count(const struct layout *lay)
 {
-	return lround((lay->high - lay->low) / lay->step);
+	return (long)((lay->high - lay->low) / lay->step + STEP_SLACK);
 }
 
 static double step_value(const struct layout *lay, long i)
@@ -126,7 +128,7 @@ double axes_least_height(const struct layout *lay)
 	struct pen tick = tick_pen(lay), label = axis_label_pen(lay);
 
 	return fmax(fmax(LEAST_PLOT_HEIGHT, label_width(lay->fig.axis_label, &label.font)),
-		    (double)step_count(lay) * label_line_height(&tick.font));
+		    (double)(step_count(lay) + 1) * label_line_height(&tick.font));
 }
 
 double axes_slot(const struct layout *lay)

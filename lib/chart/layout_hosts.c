@@ -12,7 +12,7 @@
 #define LEAST_SERVICES_EMS 14.0
 #define DOT_COLUMN_EMS 2.4
 #define HEAD_SLANT 45.0
-#define STRIPE_STRENGTH 0.45
+#define LEVEL_DOT_COLUMN_EMS 6.0
 
 static const char *const dot_glyphs[] = {
 	[DOT_EXACT] = "●", [DOT_REGROUPED] = "○", [DOT_ABSENT] = "", [DOT_UNKNOWN] = "?"
@@ -56,11 +56,8 @@ static double host_width(const struct layout *lay)
 static double heads_widest(const struct layout *lay)
 {
 	struct pen pen = head_pen(lay);
-	double width = 0;
 
-	for (size_t s = 0; s < lay->fig.scenarios.n; s++)
-		width = fmax(width, label_width(lay->fig.scenarios.v[s].label, &pen.font));
-	return width;
+	return label_widest(&lay->fig.heads, &pen.font);
 }
 
 double hosts_least_width(const struct layout *lay)
@@ -81,7 +78,7 @@ static struct columns columns_measure(const struct layout *lay)
 		.width = (lay->scene->width - 2 * lay->padding + TABLE_GAP) / part_count(lay) -
 			 TABLE_GAP,
 		.host = host_width(lay),
-		.dot = fmax(heads_widest(lay) + CELL_PADDING, DOT_COLUMN_EMS * em),
+		.dot = fmax(heads_widest(lay) + CELL_PADDING, LEVEL_DOT_COLUMN_EMS * em),
 	};
 	double room = col.width - col.host - CELL_PADDING;
 
@@ -110,7 +107,7 @@ static double heads_draw(struct layout *lay, const struct columns *col, double l
 	pen.align = col->level_heads ? ALIGN_CENTER : ALIGN_RIGHT;
 	pen.angle = col->level_heads ? 0 : HEAD_SLANT;
 	for (size_t s = 0; s < lay->fig.scenarios.n; s++)
-		scene_text(lay->scene, &pen, dot_x(col, left, s), y, lay->fig.scenarios.v[s].label,
+		scene_text(lay->scene, &pen, dot_x(col, left, s), y, lay->fig.heads.v[s],
 			   lay->fig.scenarios.v[s].full);
 	y += line / 2 + ROW_PADDING;
 	scene_line(lay->scene, (struct point){ left, y }, (struct point){ left + col->width, y }, 1,
@@ -155,7 +152,7 @@ static double row_draw(struct layout *lay, const struct columns *col, struct poi
 		scene_rect(lay->scene, corner,
 			   (struct point){ corner.x + col->width, corner.y + height },
 			   paint_mix(layout_paint(lay, "grid_color"), lay->fig.background,
-				     STRIPE_STRENGTH));
+				     LAYOUT_STRIPE));
 	name.paint = layout_paint(lay, "title_color");
 	scene_text(lay->scene, &name, corner.x + CELL_PADDING, y, host->label, NULL);
 	scene_lines(lay->scene, &services, corner.x + col->host, corner.y + ROW_PADDING, &lines,

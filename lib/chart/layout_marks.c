@@ -9,7 +9,11 @@
 #define GROUP_SHARE 0.76 /* of a slot, for the marks of all scenarios */
 #define SINGLE_BAR_SHARE 0.62
 #define WIDEST_BAR 140.0
-#define LEAST_PITCH 3.0
+#define LEAST_BAR 1.5
+#define LEAST_PITCH 4.0
+#define CROWDED_MARKER 0.7 /* the least share of its size that a marker keeps */
+#define MOST_PITCHES 1.5   /* a wider marker would hide its neighbours */
+#define FEW_SCENARIOS 4
 #define DARK_FILL 0.3 /* the luminance below which a figure on a bar is white */
 
 static double marker_size(const struct layout *lay)
@@ -137,6 +141,28 @@ static void whiskers_draw(struct layout *lay)
 				     whisker_paint(lay, &lay->fig.scenarios.v[s]));
 }
 
+/* Markers and lines get finer where many scenarios share a slot. */
+static double crowding(const struct layout *lay)
+{
+	if (lay->fig.scenarios.n <= FEW_SCENARIOS)
+		return 1;
+	return fmax(CROWDED_MARKER, fmin(1, MOST_PITCHES * pitch(lay) / marker_size(lay)));
+}
+
+/* Tinted bands tie the markers to their name, where they are many or no line guides the eye. */
+void marks_draw_bands(struct layout *lay)
+{
+	uint32_t paint =
+		paint_mix(layout_paint(lay, "grid_color"), lay->fig.background, LAYOUT_STRIPE);
+	bool crowded = has_markers(lay) && lay->fig.scenarios.n > FEW_SCENARIOS;
+	double half = axes_slot(lay) / 2;
+
+	for (size_t e = 1; (crowded || lay->fig.kind == KIND_BALLS_ONLY) && e < lay->name_count;
+	     e += 2)
+		scene_rect(lay->scene, (struct point){ axes_x(lay, e) - half, lay->plot.top },
+			   (struct point){ axes_x(lay, e) + half, lay->plot.bottom }, paint);
+}
+
 static void lines_draw(struct layout *lay, size_t scenario)
 {
 	for (size_t e = 1; e < lay->fig.entities.n; e++) {
@@ -144,7 +170,8 @@ static void lines_draw(struct layout *lay, size_t scenario)
 			     to = cell_point(lay, e, scenario);
 
 		if (!isnan(from.y) && !isnan(to.y))
-			scene_line(lay->scene, from, to, layout_number(lay, "line_width"),
+			scene_line(lay->scene, from, to,
+				   layout_number(lay, "line_width") * crowding(lay),
 				   lay->fig.scenarios.v[scenario].paint);
 	}
 }
@@ -157,7 +184,7 @@ static void markers_draw(struct layout *lay, size_t scenario)
 
 			if (!isnan(at.y))
 				marker_layer_draw(lay, at, &lay->fig.scenarios.v[scenario],
-						  marker_size(lay), layer);
+						  marker_size(lay) * crowding(lay), layer);
 		}
 	}
 }
@@ -176,6 +203,14 @@ static void bar_draw(struct layout *lay, double x, double width, double from, do
 {
 	scene_rect(lay->scene, (struct point){ x - width / 2, axes_y(lay, from) },
 		   (struct point){ x + width / 2, axes_y(lay, to) }, paint);
+}
+
+/* Even a zero gets a sliver, so that it differs from a gap. */
+static void value_bar_draw(struct layout *lay, double x, double width, double value, uint32_t paint)
+{
+	double least = LEAST_BAR * (lay->high - lay->low) / (lay->plot.bottom - lay->plot.top);
+
+	bar_draw(lay, x, width, 0, copysign(fmax(fabs(value), least), value), paint);
 }
 
 static bool figure_fits(struct layout *lay, double value, double width)
@@ -216,8 +251,8 @@ static void grouped_draw(struct layout *lay)
 			double value = fig->entities.v[e].cells[s].value;
 
 			if (!isnan(value))
-				bar_draw(lay, cell_point(lay, e, s).x, width, 0, value,
-					 fig->scenarios.v[s].paint);
+				value_bar_draw(lay, cell_point(lay, e, s).x, width, value,
+					       fig->scenarios.v[s].paint);
 			figures_fit = figures_fit && figure_fits(lay, value, pitch(lay));
 		}
 	}
@@ -227,7 +262,48 @@ static void grouped_draw(struct layout *lay)
 			figure_draw(lay, cell_point(lay, e, s).x, &fig->entities.v[e].cells[s]);
 }
 
-/* In the middle of a segment, unless that is too small or the total stands there. */
+static double single_bar_width(const struct layout *lay)
+{
+	return fmin(WIDEST_BAR, axes_slot(lay) * SINGLE_BAR_SHARE);
+}
+
+/* From the middle of a stack to the end of the line that marks its total. */
+static double total_line_reach(const struct layout *lay)
+{
+	return single_bar_width(lay) / 2 + fmin(LAYOUT_GAP, single_bar_width(lay) / 8);
+}
+
+static bool totals_fit(struct layout *lay, double width)
+{
+	for (size_t s = 0; s < lay->fig.scenarios.n; s++)
+		if (!figure_fits(lay, lay->fig.scenarios.v[s].total.value, width))
+			return false;
+	return true;
+}
+
+/* Beside its line, a stack's total cannot be taken for the figure of a layer. */
+static void total_figures_draw(struct layout *lay)
+{
+	double offset = total_line_reach(lay) + LAYOUT_GAP / 2;
+	bool beside = lay->fig.kind == KIND_STACKED && totals_fit(lay, axes_slot(lay) / 2 - offset);
+	struct pen pen = figure_pen(lay);
+
+	if (!totals_fit(lay, axes_slot(lay)))
+		return;
+	pen.align = ALIGN_LEFT;
+	for (size_t s = 0; s < lay->fig.scenarios.n; s++) {
+		const struct figure_cell *total = &lay->fig.scenarios.v[s].total;
+		double y = fmin(axes_y(lay, total->value), lay->plot.bottom - pen.font.size / 2);
+
+		if (beside && !isnan(total->value))
+			scene_text(lay->scene, &pen, axes_x(lay, s) + offset, y,
+				   layout_figure(lay, total->value), NULL);
+		else
+			figure_draw(lay, axes_x(lay, s), total);
+	}
+}
+
+/* In the middle of a segment, unless that is too small or the total is near. */
 static void segment_figure_draw(struct layout *lay, size_t scenario, double width, double from,
 				const struct figure_item *entity)
 {
@@ -253,7 +329,7 @@ static void stack_draw(struct layout *lay, size_t scenario, double width)
 {
 	double total_y = axes_y(lay, lay->fig.scenarios.v[scenario].total.value);
 	double x = axes_x(lay, scenario);
-	double reach = width / 2 + fmin(LAYOUT_GAP, width / 8);
+	double reach = total_line_reach(lay);
 	double above = 0, below = 0;
 
 	for (size_t e = 0; e < lay->fig.entities.n; e++) {
@@ -277,8 +353,7 @@ static void stack_draw(struct layout *lay, size_t scenario, double width)
 static void totals_draw(struct layout *lay)
 {
 	const struct figure *fig = &lay->fig;
-	double width = fmin(WIDEST_BAR, axes_slot(lay) * SINGLE_BAR_SHARE);
-	bool figures_fit = true;
+	double width = single_bar_width(lay);
 
 	for (size_t s = 0; s < fig->scenarios.n; s++) {
 		const struct figure_item *scenario = &fig->scenarios.v[s];
@@ -289,16 +364,13 @@ static void totals_draw(struct layout *lay)
 		if (isnan(at.y))
 			continue;
 		if (fig->kind == KIND_MERGED)
-			bar_draw(lay, at.x, width, 0, scenario->total.value, scenario->paint);
+			value_bar_draw(lay, at.x, width, scenario->total.value, scenario->paint);
 		whisker_draw(lay, at.x, &scenario->total, fmin(2 * WHISKER_CAP, width / 2),
 			     whisker_paint(lay, scenario));
 		if (fig->kind == KIND_AGGREGATE)
 			marks_draw_marker(lay, at, scenario, marker_size(lay));
-		figures_fit =
-			figures_fit && figure_fits(lay, scenario->total.value, axes_slot(lay));
 	}
-	for (size_t s = 0; figures_fit && s < fig->scenarios.n; s++)
-		figure_draw(lay, axes_x(lay, s), &fig->scenarios.v[s].total);
+	total_figures_draw(lay);
 }
 
 void marks_draw(struct layout *lay)

@@ -12,7 +12,7 @@
  *     merged      scenarios          a bar: the scenario's total; there are no entities
  *     aggregate   scenarios          a large marker: the same
  *     stacked     scenarios          a bar of the entities' cells, the first at the bottom; the
- *                                    total gives its whisker and the figure above it
+ *                                    total is a line across it, with a whisker and a figure
  *   title, subtitle (unless style.show_subtitle is false), axis_label (beside the y axis), unit
  *   data_note     shown on every chart; may be ""
  *   notes         lines below the chart

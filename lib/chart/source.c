@@ -75,6 +75,17 @@ static void scenarios_order(struct source *src, struct stage *st)
 	json_decref(all);
 }
 
+static int series_compare(const void *left, const void *right)
+{
+	const struct series *a = *(const struct series *const *)left,
+			    *b = *(const struct series *const *)right;
+	int order = strcmp(a->scenario, b->scenario);
+
+	if (!order)
+		order = strcmp(a->entity ? a->entity : "", b->entity ? b->entity : "");
+	return order ? order : a->is_total - b->is_total;
+}
+
 static void charts_add(struct source *src, const struct config *cfg, const char *trace_type)
 {
 	struct map numbers = { 0 };
@@ -107,6 +118,8 @@ static void charts_add(struct source *src, const struct config *cfg, const char 
 			*VEC_PUSH(chart->series) = s;
 		}
 	}
+	for (size_t i = first; i < src->charts.n; i++)
+		VEC_SORT(src->charts.v[i].series, series_compare);
 	map_release(&numbers);
 	strlist_release(&metrics);
 }

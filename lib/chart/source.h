@@ -7,7 +7,7 @@
 /* The series of one trace type and metric. */
 struct source_chart {
 	const char *trace_type, *metric;
-	VEC(const struct series *) series;
+	VEC(const struct series *) series; /* in an order that the stream does not affect */
 };
 
 /* All zero is empty. */
