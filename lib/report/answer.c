@@ -1,0 +1,307 @@
+#include "report/answer.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+struct candidates {
+	VEC(struct highlight) all;
+};
+
+/* Every measured result of one scenario, or of all, in the order of the report. */
+static void candidates_list(struct candidates *list, const struct findings *findings,
+			    const char *scenario)
+{
+	for (size_t i = 0; i < findings->sections.n; i++) {
+		const struct section *section = &findings->sections.v[i];
+
+		for (size_t s = 0; s < section->scenarios.n; s++) {
+			const char *name = section->scenarios.v[s];
+
+			if (scenario && !str_equal(scenario, name))
+				continue;
+			for (size_t t = 0; t < section->topic_count; t++)
+				if (section->topics[t].results[s].measured)
+					*VEC_PUSH(list->all) =
+						(struct highlight){ &section->topics[t],
+								    &section->topics[t].results[s],
+								    name };
+		}
+	}
+}
+
+struct tally answer_tally(const struct findings *findings, const char *scenario)
+{
+	struct candidates list = { 0 };
+	struct tally tally = { 0 };
+
+	candidates_list(&list, findings, scenario);
+	for (size_t i = 0; i < list.all.n; i++) {
+		const struct change *change = list.all.v[i].result->total_change;
+
+		if (change) {
+			tally.of[change->outcome]++;
+			tally.all++;
+		}
+	}
+	free(list.all.v);
+	return tally;
+}
+
+/* Metrics of one table, such as a disk's bytes and its time, tell one story. */
+static bool highlight_is_told(const struct highlight *told, size_t count,
+			      const struct highlight *next)
+{
+	const struct metric *rules = next->topic->rules;
+
+	for (size_t i = 0; i < count; i++)
+		if (str_equal(told[i].topic->metric, next->topic->metric) ||
+		    (rules->key && rules->block == told[i].topic->rules->block))
+			return true;
+	return false;
+}
+
+static double highlight_size(const struct highlight *highlight)
+{
+	const struct change *change = highlight->result->total_change;
+
+	if (!change || change->delta == 0)
+		return 0;
+	return isfinite(change->delta_pct) ? fabs(change->delta_pct) : INFINITY;
+}
+
+static int highlight_compare(const void *left, const void *right)
+{
+	const struct highlight *a = left;
+	const struct highlight *b = right;
+
+	if (highlight_size(a) != highlight_size(b))
+		return highlight_size(a) > highlight_size(b) ? -1 : 1;
+	if (a->topic != b->topic)
+		return a->topic->id < b->topic->id ? -1 : 1;
+	return (a->result > b->result) - (a->result < b->result);
+}
+
+static bool change_is_worse(const struct change *change)
+{
+	return change->outcome == OUTCOME_WORSE;
+}
+
+static bool change_is_untested(const struct change *change)
+{
+	return change->outcome == OUTCOME_UNTESTED;
+}
+
+static size_t candidates_pick(const struct candidates *list, bool (*wanted)(const struct change *),
+			      struct highlight *picked, size_t count, size_t room)
+{
+	for (size_t i = 0; i < list->all.n && count < room; i++) {
+		const struct highlight *next = &list->all.v[i];
+
+		if (highlight_size(next) > 0 && wanted(next->result->total_change) &&
+		    !highlight_is_told(picked, count, next))
+			picked[count++] = *next;
+	}
+	return count;
+}
+
+size_t answer_largest_changes(const struct findings *findings, const char *scenario,
+			      struct highlight *highlights, size_t room)
+{
+	struct candidates list = { 0 };
+
+	candidates_list(&list, findings, scenario);
+	VEC_SORT(list.all, highlight_compare);
+	size_t count = candidates_pick(&list, change_is_worse, highlights, 0, room / 2);
+
+	count = candidates_pick(&list, change_has_direction, highlights, count, room);
+	if (!count)
+		count = candidates_pick(&list, change_is_untested, highlights, 0, room);
+	mem_sort(highlights, count, sizeof *highlights, highlight_compare);
+	free(list.all.v);
+	return count;
+}
+
+size_t answer_main_totals(const struct findings *findings, struct highlight *highlights,
+			  size_t room)
+{
+	struct candidates list = { 0 };
+	size_t count = 0;
+
+	candidates_list(&list, findings, NULL);
+	for (size_t i = 0; i < list.all.n && count < room; i++) {
+		const struct highlight *next = &list.all.v[i];
+
+		if (topic_adds_up(next->topic) && next->result->total &&
+		    answer_top_consumer(findings, next->topic, next->result) &&
+		    !highlight_is_told(highlights, count, next))
+			highlights[count++] = *next;
+	}
+	free(list.all.v);
+	return count;
+}
+
+bool answer_is_mover(const struct topic *topic, const struct change *change)
+{
+	return !change->combined && change->outcome != OUTCOME_REGROUPED && change->delta != 0 &&
+	       topic_counts(topic, change->entity);
+}
+
+const struct change *answer_top_mover(const struct topic *topic, const struct result *result)
+{
+	for (size_t i = 0; result->total_change && i < result->changes.n; i++) {
+		const struct change *change = result->changes.v[i];
+
+		if (answer_is_mover(topic, change) &&
+		    (change->delta > 0) == (result->total_change->delta > 0))
+			return change;
+	}
+	return NULL;
+}
+
+const struct series *answer_top_consumer(const struct findings *findings, const struct topic *topic,
+					 const struct result *result)
+{
+	for (size_t i = 0; i < result->stats.n; i++) {
+		const struct series *stat = result->stats.v[i];
+
+		if (stat->mean > 0 && topic_counts(topic, stat->entity) &&
+		    !config_is_recorder(findings->config, topic->metric, stat->entity))
+			return stat;
+	}
+	return NULL;
+}
+
+double answer_share(const struct topic *topic, const struct result *result,
+		    const struct series *stat)
+{
+	const struct series *total = result->total;
+
+	/* Means over different runs are not parts of one another. */
+	if (!total || !(total->mean > 0) || total->n != stat->n || !topic_adds_up(topic) ||
+	    !topic_counts(topic, stat->entity))
+		return NAN;
+	return stat->mean / total->mean;
+}
+
+/* Sentences */
+
+static char *sentence_of_profile(const struct findings *findings)
+{
+	struct highlight first;
+
+	if (!answer_main_totals(findings, &first, 1))
+		return str_format("A profile of %s.",
+				  findings_label(findings, findings->scenarios.v[0]));
+	const struct series *top = answer_top_consumer(findings, first.topic, first.result);
+	double share = answer_share(first.topic, first.result, top);
+	char *title = mem_strdup(first.topic->title);
+
+	/* "Disk time" goes into a sentence in lower case, and "CPU time" as it is. */
+	if (title[0] && islower((unsigned char)title[1]))
+		title[0] = (char)tolower((unsigned char)title[0]);
+	char *sentence = isnan(share) ? str_format("%s is first in %s.", top->entity, title)
+				      : str_format("%s is first in %s, with %s of the total.",
+						   top->entity, title, words_share(share).text);
+
+	free(title);
+	return sentence;
+}
+
+static char *sentence_of_pair(const struct tally *tally, const char *name, const char *baseline)
+{
+	size_t better = tally->of[OUTCOME_BETTER];
+	size_t worse = tally->of[OUTCOME_WORSE];
+	size_t moved = tally->of[OUTCOME_HIGHER] + tally->of[OUTCOME_LOWER];
+	const char *totals = words_plural(tally->all, "total", "totals");
+
+	if (better || worse) {
+		bool gains = better > worse;
+		size_t other = gains ? worse : better;
+
+		return str_format("%s is %s than %s on %zu of %zu %s, and %s on %s.", name,
+				  gains ? "better" : "worse", baseline, gains ? better : worse,
+				  tally->all, totals, gains ? "worse" : "better",
+				  other ? words_figure((double)other).text : "none");
+	}
+	if (moved)
+		return str_format("%s differs from %s on %zu of %zu %s.", name, baseline, moved,
+				  tally->all, totals);
+	if (tally->of[OUTCOME_SAME] == tally->all)
+		return str_format("%s is the same as %s on every total.", name, baseline);
+	if (tally->of[OUTCOME_UNTESTED] == tally->all)
+		return str_format("One run cannot tell whether %s really differs from %s.", name,
+				  baseline);
+	return str_format("These runs show no clear difference between %s and %s.", name, baseline);
+}
+
+static char *sentence_of_many(const struct findings *findings, size_t compared,
+			      const char *baseline)
+{
+	struct tally all = answer_tally(findings, NULL);
+	size_t better = 0;
+	size_t worse = 0;
+
+	for (size_t i = 0; i < findings->scenarios.n; i++) {
+		struct tally tally = answer_tally(findings, findings->scenarios.v[i]);
+
+		better += tally.of[OUTCOME_BETTER] > 0;
+		worse += tally.of[OUTCOME_WORSE] > 0;
+	}
+	if (all.of[OUTCOME_UNTESTED] == all.all)
+		return str_format("One run cannot tell whether these %zu scenarios really differ "
+				  "from %s.",
+				  compared, baseline);
+	if (!better && !worse)
+		return str_format("None of %zu scenarios is clearly better or worse than %s.",
+				  compared, baseline);
+	return str_format(
+		"Of %zu scenarios, %s %s better than %s on some total, and %s %s worse on "
+		"some.",
+		compared, better ? words_figure((double)better).text : "none",
+		better > 1 ? "are" : "is", baseline,
+		worse ? words_figure((double)worse).text : "none", worse > 1 ? "are" : "is");
+}
+
+/* Each trace type can have its own. */
+static const char *baseline_label(const struct findings *findings)
+{
+	const char *name = NULL;
+
+	for (size_t i = 0; i < findings->sections.n; i++) {
+		const struct section *section = &findings->sections.v[i];
+
+		if (section->baseline < 0)
+			continue;
+		if (name && !str_equal(name, section->scenarios.v[section->baseline]))
+			return "the baseline";
+		name = section->scenarios.v[section->baseline];
+	}
+	return name ? findings_label(findings, name) : "the baseline";
+}
+
+char *answer_sentence(const struct findings *findings)
+{
+	struct tally tally = { 0 };
+	const char *name = NULL;
+	size_t compared = 0;
+
+	if (!findings->series.all.n && !findings_compare(findings))
+		return mem_strdup("There are no figures to report.");
+	if (findings->scenarios.n == 1)
+		return sentence_of_profile(findings);
+	for (size_t i = 0; i < findings->scenarios.n; i++) {
+		struct tally next = answer_tally(findings, findings->scenarios.v[i]);
+
+		if (!next.all)
+			continue;
+		tally = next;
+		name = findings_label(findings, findings->scenarios.v[i]);
+		compared++;
+	}
+	if (!compared)
+		return str_format("%zu scenarios, side by side.", findings->scenarios.n);
+	if (compared == 1)
+		return sentence_of_pair(&tally, name, baseline_label(findings));
+	return sentence_of_many(findings, compared, baseline_label(findings));
+}

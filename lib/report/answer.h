@@ -1,0 +1,44 @@
+/* What matters most in the findings. The page and the terminal summary both start from here. */
+#ifndef REPORT_ANSWER_H
+#define REPORT_ANSWER_H
+
+#include "report/findings.h"
+
+/* How many totals had each outcome. */
+struct tally {
+	size_t of[OUTCOME_COUNT];
+	size_t all;
+};
+
+struct tally answer_tally(const struct findings *findings, const char *scenario); /* NULL: all */
+/* One sentence, such as "Tuned is better than Stock on 9 of 14 totals, and worse on 1." */
+char *answer_sentence(const struct findings *findings);
+
+struct highlight {
+	const struct topic *topic;
+	const struct result *result;
+	const char *scenario;
+};
+
+/* Each fills at most room highlights, no two of them from one table, and gives their number. */
+
+/* The totals that changed most in percent, with a verdict if any has one. Half the room is for
+ * those that got worse. */
+size_t answer_largest_changes(const struct findings *findings, const char *scenario,
+			      struct highlight *highlights, size_t room);
+/* The first totals that are sums of their entities, in the first scenario that measured them. */
+size_t answer_main_totals(const struct findings *findings, struct highlight *highlights,
+			  size_t room);
+
+/* Can the change be named as a part of its total's? */
+bool answer_is_mover(const struct topic *topic, const struct change *change);
+/* The entity that moved furthest in the direction of the total, or NULL. */
+const struct change *answer_top_mover(const struct topic *topic, const struct result *result);
+/* The largest entity that is in the total and not the cost of recording, or NULL. */
+const struct series *answer_top_consumer(const struct findings *findings, const struct topic *topic,
+					 const struct result *result);
+/* The entity's part of the total, from 0 to 1; NaN if it is no part of one. */
+double answer_share(const struct topic *topic, const struct result *result,
+		    const struct series *stat);
+
+#endif
