@@ -1,1 +1,271 @@
+// What a sidecar puts along the x axis, and how each kind of chart draws it.
 "use strict";
+
+const LARGE_MARKER = 1.75;
+const WIDEST_BAR = 110;
+
+/** @param {Sidecar} sidecar */
+function hasEntityAxis(sidecar) {
+  return ["ranked", "balls_only", "grouped"].includes(sidecar.kind);
+}
+
+/** @param {Sidecar} sidecar */
+function isBarChart(sidecar) {
+  return ["grouped", "merged", "stacked"].includes(sidecar.kind);
+}
+
+/**
+ * @param {Sidecar} sidecar
+ * @param {View} view
+ */
+function shownScenarios(sidecar, view) {
+  return sidecar.scenarios.filter((scenario) => !view.off.has(scenario.name));
+}
+
+/**
+ * @param {Sidecar} sidecar
+ * @param {View} view
+ */
+function shownEntities(sidecar, view) {
+  return sidecar.entities.filter((entity) => !entity.hidden && entity.rank <= view.top);
+}
+
+/** @param {Entity} entity */
+function entityLabel(entity) {
+  return entity.short + (entity.recorder ? " \u2020" : "");
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Sidecar} sidecar
+ * @param {View} view
+ * @returns {Column[]}
+ */
+function chartColumns(pen, sidecar, view) {
+  const scenarios = shownScenarios(sidecar, view);
+  const entities = shownEntities(sidecar, view);
+  /** @type {(entity: Entity, scenario: Scenario) => Cell | null} */
+  const cellOf = (entity, scenario) => entity.cells[sidecar.scenarios.indexOf(scenario)];
+  /** @type {(scenario: Scenario, cell: Cell | null) => Point} */
+  const pointOf = (scenario, cell) => {
+    const { label: name, marker, measured } = scenario;
+    return { name, color: pen.colorOf(scenario), marker, measured, cell };
+  };
+
+  if (hasEntityAxis(sidecar))
+    return entities.map((entity) => ({
+      name: entity.name,
+      label: entityLabel(entity),
+      points: scenarios.map((scenario) => pointOf(scenario, cellOf(entity, scenario))),
+    }));
+  return scenarios.map((scenario) => {
+    const column = { name: scenario.label, label: scenario.short };
+    if (sidecar.kind !== "stacked")
+      return { ...column, points: [{ ...pointOf(scenario, scenario.total), name: sidecar.title }] };
+    const points = entities.map((entity) => ({
+      ...pointOf(scenario, cellOf(entity, scenario)),
+      name: entity.name,
+      color: pen.colorOf(entity),
+    }));
+    return { ...column, points, total: scenario.total };
+  });
+}
+
+/** @param {Cell | null | undefined} cell */
+function cellFigures(cell) {
+  return cell ? [cell.value, ...cell.values] : [];
+}
+
+/** @param {Column} column */
+function stackHeight(column) {
+  return column.points.reduce((sum, point) => sum + Math.max(point.cell?.value ?? 0, 0), 0);
+}
+
+/**
+ * All that the value axis must reach.
+ * @param {Sidecar} sidecar
+ * @param {Column[]} columns
+ */
+function chartFigures(sidecar, columns) {
+  if (sidecar.kind === "stacked")
+    return columns.flatMap((column) => [stackHeight(column), ...cellFigures(column.total)]);
+  return columns.flatMap((column) => column.points.flatMap((point) => cellFigures(point.cell)));
+}
+
+/** The marks inside the axes. */
+class Plot {
+  /**
+   * @param {Pen} pen
+   * @param {Box} box
+   * @param {Scale} scale
+   * @param {Column[]} columns
+   */
+  constructor(pen, box, scale, columns) {
+    this.pen = pen;
+    this.box = box;
+    this.scale = scale;
+    this.columns = columns;
+    this.slot = (box.right - box.left) / Math.max(columns.length, 1);
+  }
+
+  /** @param {number} column */
+  x(column) {
+    return this.box.left + (column + 0.5) * this.slot;
+  }
+
+  /** @param {number} value */
+  y(value) {
+    return this.box.bottom - this.scale.place(value) * (this.box.bottom - this.box.top);
+  }
+
+  /**
+   * A logarithmic axis has no place for zero.
+   * @param {Cell | null | undefined} cell
+   * @returns {cell is Cell}
+   */
+  shows(cell) {
+    return !!cell && (cell.value > 0 || this.scale.low === 0);
+  }
+
+  /**
+   * @param {Cell} cell
+   * @param {number} x
+   * @param {string} color
+   * @param {number} cap Half its width.
+   */
+  whisker(cell, x, color, cap) {
+    if (cell.values.length < 2) return;
+    const [low, high] = [this.y(least(cell.values)), this.y(greatest(cell.values, -Infinity))];
+    const path = `M${x - cap} ${low}h${2 * cap}M${x} ${low}V${high}M${x - cap} ${high}h${2 * cap}`;
+    this.pen.stroke(path, color, 1, { class: "whisker", opacity: 0.75 });
+  }
+
+  /**
+   * Centred above y, if it fits into width.
+   * @param {string} text
+   * @param {number} x
+   * @param {number} y
+   * @param {number} width
+   */
+  caption(text, x, y, width) {
+    const font = this.pen.fonts.body;
+    if (textWidth(text, font) > width) return;
+    this.pen.text(text, font, x, y - font.size, { class: "figure", "text-anchor": "middle" });
+  }
+
+  /** @param {Cell} cell */
+  topOf(cell) {
+    return this.y(greatest(cellFigures(cell), -Infinity));
+  }
+
+  /**
+   * @param {number} size
+   * @param {boolean} joined
+   * @param {boolean} captioned
+   */
+  drawMarkers(size, joined, captioned) {
+    const count = this.columns[0]?.points.length ?? 0;
+    const shift = Math.min(joined ? size * 0.8 : size, (0.7 * this.slot) / count);
+    const series = Array.from({ length: count }, (_, s) =>
+      this.columns.map((column, c) => ({
+        ...column.points[s],
+        x: this.x(c) + (s - (count - 1) / 2) * shift,
+      })),
+    );
+    for (const points of joined ? series : []) {
+      const steps = points.map(({ cell, x }, c) => {
+        if (!this.shows(cell)) return "";
+        return `${this.shows(points[c - 1]?.cell) ? "L" : "M"}${x} ${this.y(cell.value)}`;
+      });
+      this.pen.stroke(steps.join(""), points[0].color, this.pen.style.line_width, {
+        "stroke-linejoin": "round",
+      });
+    }
+    for (const { cell, x, color, marker, name } of series.flat()) {
+      if (!this.shows(cell)) continue;
+      this.whisker(cell, x, color, size * 0.3);
+      const mark = this.pen.marker(marker, color, x, this.y(cell.value), size);
+      describeMark(mark, name, cell);
+      if (captioned)
+        this.caption(formatFigure(cell.value), x, this.topOf(cell) - size / 2, this.slot);
+    }
+  }
+
+  /**
+   * @param {Point} point
+   * @param {Cell} cell
+   * @param {{x: number, width: number, from: number, to: number}} place
+   */
+  bar(point, cell, { x, width, from, to }) {
+    const [a, b] = [this.y(from), this.y(to)];
+    const mark = this.pen.add("rect", {
+      x: x - width / 2,
+      y: Math.min(a, b),
+      width,
+      height: Math.abs(a - b),
+      fill: point.color,
+    });
+    describeMark(mark, point.name, cell);
+  }
+
+  drawBars() {
+    const count = this.columns[0]?.points.length ?? 0;
+    const step = Math.min(WIDEST_BAR, (0.76 * this.slot) / count);
+    const room = count > 1 ? step : this.slot;
+    const cells = this.columns.flatMap((column) => column.points.map((point) => point.cell));
+    const captioned = cells.every(
+      (cell) => !cell || textWidth(formatFigure(cell.value), this.pen.fonts.body) <= room - 2,
+    );
+    this.columns.forEach((column, c) => {
+      column.points.forEach((point, s) => {
+        const x = this.x(c) + (s - (count - 1) / 2) * step;
+        const { cell } = point;
+        if (!this.shows(cell)) return;
+        this.bar(point, cell, { x, width: step * 0.92, from: this.scale.low, to: cell.value });
+        this.whisker(cell, x, this.pen.style.title_color, Math.min(5, step * 0.25));
+        if (captioned) this.caption(formatFigure(cell.value), x, this.topOf(cell), room);
+      });
+    });
+  }
+
+  drawStacks() {
+    const width = Math.min(WIDEST_BAR, 0.6 * this.slot);
+    this.columns.forEach((column, c) => {
+      const x = this.x(c);
+      let from = 0;
+      for (const point of column.points) {
+        if (!point.cell) continue;
+        const to = from + Math.max(point.cell.value, 0);
+        this.bar(point, point.cell, { x, width, from, to });
+        from = to;
+      }
+      if (!column.total) return;
+      this.whisker(column.total, x, this.pen.style.title_color, 5);
+      const top = Math.min(this.y(from), this.topOf(column.total));
+      this.caption(formatFigure(column.total.value), x, top, this.slot);
+    });
+  }
+
+  /** @param {Sidecar["kind"]} kind */
+  drawMarks(kind) {
+    const size = this.pen.style.marker_size;
+    if (kind === "stacked") this.drawStacks();
+    else if (kind === "grouped" || kind === "merged") this.drawBars();
+    else if (kind === "ranked") this.drawMarkers(size, true, false);
+    else this.drawMarkers(size * LARGE_MARKER, false, kind === "aggregate");
+    this.columns.forEach((column, c) => {
+      if (column.points.length && !column.points.some((point) => point.measured))
+        this.caption("not measured", this.x(c), this.box.bottom, this.slot);
+    });
+  }
+}
+
+/**
+ * So that a saved image still says what each mark is.
+ * @param {Element} mark
+ * @param {string} name
+ * @param {Cell} cell
+ */
+function describeMark(mark, name, cell) {
+  fill(mark, { class: "mark", "data-name": printable(name), "data-value": String(cell.value) }, []);
+}
