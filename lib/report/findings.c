@@ -176,7 +176,7 @@ static void section_release(struct section *section)
 	strlist_release(&section->scenarios);
 }
 
-void findings_release(struct findings *findings)
+void findings_free(struct findings *findings)
 {
 	for (size_t i = 0; i < findings->sections.n; i++)
 		section_release(&findings->sections.v[i]);

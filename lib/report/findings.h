@@ -104,7 +104,7 @@ void findings_take(struct findings *findings, struct stage *st, struct record *r
 void findings_load_files(struct findings *findings, struct stage *st);
 /* Call it last. */
 int findings_arrange(struct findings *findings, struct stage *st, struct err *err);
-void findings_release(struct findings *findings);
+void findings_free(struct findings *findings);
 
 const char *findings_label(const struct findings *findings, const char *scenario);
 bool findings_compare(const struct findings *findings); /* is there any `change`? */

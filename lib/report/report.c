@@ -210,6 +210,6 @@ void report_run(struct stage *st, bool update)
 	stage_observe(st, NULL, NULL);
 	archive_release(&report.stream);
 	archive_release(&report.earlier);
-	findings_release(&report.findings);
+	findings_free(&report.findings);
 	record_release(&report.scratch);
 }
