@@ -129,10 +129,12 @@ int body_check_last_figure(const struct sheet *sheet, const struct row *row, str
 	struct row above;
 	int fixed = -1;
 	int agree = 0;
+	bool has_blanks = false;
 
 	while (agree < DECIMALS_SAMPLE && body_next(sheet, rows, &above, err) > 0 &&
 	       !above.unfinished) {
 		int decimals = last_decimals(sheet, &above);
+		has_blanks |= decimals < 0;
 		if (decimals < 0)
 			continue;
 		if (agree++ && decimals != fixed) {
@@ -144,8 +146,10 @@ int body_check_last_figure(const struct sheet *sheet, const struct row *row, str
 	rows_close(rows);
 
 	int decimals = last_decimals(sheet, row);
-	if (agree >= MIN_FIXED_ROWS && fixed >= MIN_FIXED_DECIMALS && decimals >= 0 &&
-	    decimals < fixed)
+	bool is_shortened = decimals >= 0 ? decimals < fixed
+					  : !has_blanks && !row_cell(row, row->count - 1).len;
+	if (agree >= MIN_FIXED_ROWS && fixed >= MIN_FIXED_DECIMALS && is_shortened &&
+	    row_filled(row))
 		return err_set(err, CUT_OFF);
 	return 0;
 }

@@ -22,7 +22,7 @@ static inline enum row_role body_role(const struct sheet *sheet, const struct ro
 	struct span last = row_cell(row, sheet->last_named);
 
 	if (row->count == sheet->columns.n &&
-	    (last.len != sheet->last_header.len || last.p[0] != sheet->last_header.p[0] ||
+	    (last.p[0] != sheet->last_header.p[0] || last.len != sheet->last_header.len ||
 	     memcmp(last.p, sheet->last_header.p, last.len) != 0))
 		return ROW_DATA;
 	return body_role_unusual(sheet, row, err);

@@ -98,6 +98,17 @@ const struct unit *unit_find(struct span spelling)
 	return unit;
 }
 
+/* Without brackets, the last words of "GC Count", "Disk B" and "Reads per sec" are none. */
+static bool is_unit_as_word(const struct unit *unit, struct span before, size_t len)
+{
+	const size_t per = strlen(" per");
+
+	if (unit->kind != UNIT_TIME)
+		return unit->kind == UNIT_SIZE && len > 1;
+	return before.p[before.len - 1] != '/' &&
+	       (before.len < per || memcmp(before.p + before.len - per, " per", per) != 0);
+}
+
 /* Takes a unit off the end of a folded header: "size (b)", "size [b]" or "latency ms". */
 static const struct unit *take_unit(struct span *text)
 {
@@ -114,9 +125,8 @@ static const struct unit *take_unit(struct span *text)
 	const struct unit *unit = find_folded((struct span){ text->p + start, end - start });
 	if (!unit)
 		return NULL;
-	/* As plain words, "count" and the B of "Disk B" belong to the name. */
-	if (opener == ' ' && unit->kind != UNIT_TIME &&
-	    (unit->kind != UNIT_SIZE || end - start == 1))
+	if (opener == ' ' &&
+	    !is_unit_as_word(unit, (struct span){ text->p, start - 1 }, end - start))
 		return NULL;
 	text->len = start - 1;
 	return unit;
@@ -201,9 +211,12 @@ struct span column_strip_unit(const struct column *column, struct span cell)
 enum number_kind column_read_unusual(const struct column *column, struct span cell, char mark,
 				     struct number *number)
 {
-	cell = column_strip_unit(column, cell);
-
 	enum number_kind kind = number_read(cell, mark, number);
+
+	if (kind == NUMBER_MALFORMED) {
+		cell = column_strip_unit(column, cell);
+		kind = number_read(cell, mark, number);
+	}
 	if (kind != NUMBER_OK)
 		return kind;
 	if (number->amount.whole >= column->endless)

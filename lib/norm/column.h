@@ -3,7 +3,7 @@
 #define NORM_COLUMN_H
 
 #include "base/mem.h"
-#include "norm/number.h"
+#include "norm/number_quick.h"
 
 #define COLUMN_NONE SIZE_MAX
 
@@ -36,15 +36,15 @@ struct span column_strip_unit(const struct column *column, struct span cell);
 enum number_kind column_read_unusual(const struct column *column, struct span cell, char mark,
 				     struct number *number);
 
-/* As number_read(), with what the header adds. A cell such as 4,096 is malformed where the comma is
- * the decimal mark and the unit cannot be divided: it comes from another regional format. */
+/* As number_read() for a row_cell(), with what the header adds. A cell such as 4,096 is malformed
+ * where the comma is the decimal mark and the unit cannot be divided: it comes from another
+ * regional format. */
 static inline enum number_kind column_read(const struct column *column, struct span cell, char mark,
 					   struct number *number)
 {
-	enum number_kind kind = number_read(cell, mark, number);
-	if (kind == NUMBER_OK && number->amount.whole < column->endless &&
+	if (number_read_quick(cell, mark, number) && number->amount.whole < column->endless &&
 	    !(column->whole && number->decimals))
-		return kind;
+		return NUMBER_OK;
 	return column_read_unusual(column, cell, mark, number);
 }
 

@@ -2,19 +2,28 @@
 
 #include <stdlib.h>
 
+#include "base/num.h"
 #include "norm/body.h"
 
 enum { POINT = 1, COMMA = 2 }; /* sets of marks */
 
 struct evidence {
-	unsigned certain;   /* decimal marks that some cell demands */
-	unsigned ambiguous; /* marks in cells like 5,909 */
-	bool has_unmarked, has_text;
+	unsigned certain;		  /* decimal marks that some cell demands */
+	unsigned ambiguous;		  /* marks in cells like 5,909 */
+	bool has_unmarked, has_ungrouped; /* cells like 590, and like 5909 */
+	bool has_text;
 };
 
 static char only_mark(unsigned marks)
 {
 	return marks == POINT ? '.' : marks == COMMA ? ',' : '\0';
+}
+
+static bool is_ungrouped(struct span cell)
+{
+	int64_t value;
+
+	return num_parse_int(cell, &value) && value >= 1000;
 }
 
 static void evidence_add(struct evidence *evidence, struct span cell)
@@ -24,6 +33,7 @@ static void evidence_add(struct evidence *evidence, struct span cell)
 	unsigned readings = (number_reads_as(cell, '.') ? POINT : 0u) |
 			    (number_reads_as(cell, ',') ? COMMA : 0u);
 
+	evidence->has_ungrouped |= !marks && is_ungrouped(cell);
 	if (!readings)
 		evidence->has_text = true;
 	else if (!marks)
@@ -34,40 +44,50 @@ static void evidence_add(struct evidence *evidence, struct span cell)
 		evidence->certain |= readings;
 }
 
-/* What a column's unit says about its cells like 5,909. */
-static unsigned unit_hint(const struct sheet *sheet, const struct column *column,
-			  const struct evidence *evidence)
+static bool unit_is(const struct column *column, const char *spelling)
 {
-	const struct unit *unit = column->unit;
+	return column->unit == unit_find(span_of(spelling));
+}
+
+/* The decimal mark that a column's unit and its other cells suggest for cells like 5,909. */
+static unsigned column_hint(const struct sheet *sheet, const struct column *column,
+			    const struct evidence *evidence)
+{
+	unsigned as_decimal = evidence->ambiguous;
+	unsigned as_grouping = evidence->ambiguous ^ (POINT | COMMA);
 	char seen = only_mark(evidence->ambiguous);
 
-	if (!unit || !seen)
+	if (!seen || (evidence->has_text && !column->unit))
 		return 0;
 	if (column->whole)
-		return evidence->ambiguous ^ (POINT | COMMA);
+		return as_grouping;
+	if (evidence->has_ungrouped)
+		return as_decimal;
+	if (!column->unit)
+		return 0;
+	/* These are written as whole numbers, or else always with decimals. */
+	if (unit_is(column, "mj") || unit_is(column, "kb") || unit_is(column, "mhz"))
+		return evidence->has_unmarked ? as_grouping : 0;
 	/* WPA writes every µs with three decimals, and percentages do not run into thousands. */
-	if ((unit == unit_find(span_of("us")) && !evidence->has_unmarked) ||
-	    unit->kind == UNIT_PERCENT)
-		return evidence->ambiguous;
+	if ((unit_is(column, "us") && !evidence->has_unmarked) || unit_is(column, "%"))
+		return as_decimal;
 	/* WPA would have written decimals after a grouped time, so a spreadsheet saved this one,
 	 * and its delimiter follows its decimal mark. */
 	bool usual_pair = sheet->dialect.delimiter == (seen == '.' ? ',' : ';');
-	bool has_decimals = unit->kind == UNIT_TIME || !evidence->has_unmarked;
-	return usual_pair && has_decimals && unit != unit_find(span_of("kb")) ? evidence->ambiguous
-									      : 0;
+	bool has_decimals = column->unit->kind == UNIT_TIME || !evidence->has_unmarked;
+	return usual_pair && has_decimals ? as_decimal : 0;
 }
 
 static char infer_mark(const struct sheet *sheet, const struct evidence *evidence)
 {
-	unsigned by_unit = 0;
-	unsigned by_others = 0;
+	unsigned marks = 0;
 
 	for (size_t i = 0; i < sheet->columns.n; i++) {
-		by_unit |= unit_hint(sheet, &sheet->columns.v[i], &evidence[i]);
+		marks |= column_hint(sheet, &sheet->columns.v[i], &evidence[i]);
 		if (!evidence[i].has_text && !strstr(sheet->columns.v[i].name, "version"))
-			by_others |= evidence[i].certain;
+			marks |= evidence[i].certain;
 	}
-	return only_mark(by_unit | by_others);
+	return only_mark(marks);
 }
 
 /* Gives the decimal mark as soon as a figure shows it. */

@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/utf.h"
+#include "norm/number_quick.h"
 
 enum {
 	MAX_WHOLE_DIGITS = 19,
@@ -11,7 +12,7 @@ enum {
 	INDIAN_GROUP_DIGITS = 2,
 };
 
-static const uint64_t powers_of_ten[AMOUNT_DECIMALS + 1] = {
+const uint64_t number_powers_of_ten[AMOUNT_DECIMALS + 1] = {
 	1,
 	10,
 	100,
@@ -134,7 +135,7 @@ static inline size_t take_fraction(struct reading *r, uint64_t *fraction)
 		value = 0;
 		digits = take_digits(&(struct reading){ start, start + AMOUNT_DECIMALS }, &value);
 	}
-	*fraction = value * powers_of_ten[AMOUNT_DECIMALS - digits];
+	*fraction = value * number_powers_of_ten[AMOUNT_DECIMALS - digits];
 	return digits;
 }
 
@@ -143,27 +144,33 @@ static inline bool at_exponent(const struct reading *r)
 	return *r->p == 'E' || *r->p == 'e';
 }
 
-static enum number_kind take_exponent(struct reading *r, struct number *number)
+/* The digits of the mantissa, which begins at start, are placed anew. */
+static enum number_kind take_exponent(struct reading *r, const char *start, size_t whole_digits,
+				      struct number *number)
 {
-	struct amount *a = &number->amount;
-	const uint64_t tenth = AMOUNT_ONE / 10;
+	const char *end = r->p++;
 	uint64_t steps = 0;
-
-	r->p++;
 	bool down = !take_char(r, '+') && take_char(r, '-');
 	size_t digits = take_digits(r, &steps);
+
 	if (!digits || digits > MAX_WHOLE_DIGITS || r->p != r->end || steps > MAX_EXPONENT)
 		return NUMBER_MALFORMED;
-	number->decimals += down ? (int)steps : -(int)steps;
-	for (; steps; steps--) {
-		if (down)
-			*a = (struct amount){ a->whole / 10,
-					      a->fraction / 10 + a->whole % 10 * tenth };
-		else if (a->whole < AMOUNT_ONE)
-			*a = (struct amount){ a->whole * 10 + a->fraction / tenth,
-					      a->fraction % tenth * 10 };
-		else
+
+	int exponent = down ? -(int)steps : (int)steps;
+	int power = (int)whole_digits + exponent;
+	number->amount = (struct amount){ 0 };
+	number->decimals -= exponent;
+	for (const char *p = start; p < end; p++) {
+		if (!is_digit(*p))
+			continue;
+		uint64_t digit = (uint64_t)(*p - '0');
+		if (--power >= MAX_WHOLE_DIGITS && digit)
 			return NUMBER_ENDLESS;
+		if (power >= 0 && digit)
+			number->amount.whole += digit * number_powers_of_ten[power];
+		else if (power >= -AMOUNT_DECIMALS && digit)
+			number->amount.fraction +=
+				digit * number_powers_of_ten[AMOUNT_DECIMALS + power];
 	}
 	return NUMBER_OK;
 }
@@ -189,7 +196,7 @@ static inline enum number_kind read_decimal(struct reading r, char mark, struct 
 		return NUMBER_MALFORMED;
 	if (digits > MAX_WHOLE_DIGITS)
 		return NUMBER_ENDLESS;
-	return r.p == r.end ? NUMBER_OK : take_exponent(&r, number);
+	return r.p == r.end ? NUMBER_OK : take_exponent(&r, start, digits, number);
 }
 
 static enum number_kind read_hex(struct reading r, struct number *number)

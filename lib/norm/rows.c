@@ -45,6 +45,13 @@ void rows_close(struct rows *rows)
 	free(rows);
 }
 
+void row_pad_text(struct strbuf *text)
+{
+	static const char padding[SCAN_BLOCK];
+
+	strbuf_add(text, padding, sizeof(padding));
+}
+
 size_t row_filled(const struct row *row)
 {
 	size_t filled = 0;
@@ -206,6 +213,7 @@ static int next_unusual(struct rows *rows, struct row *row, struct err *err)
 			"a quote is not closed where its cell ends; the file is damaged or cut off");
 	if (rows->count > SCAN_MAX_CELLS)
 		return err_set(err, "the row has more than %d cells", SCAN_MAX_CELLS);
+	row_pad_text(&rows->rebuilt);
 	row->text = rows->rebuilt.p;
 	row->count = rows->count;
 	return finish_row(rows, row, end);

@@ -13,7 +13,8 @@ struct dialect {
 	enum scan_method method;
 };
 
-/* Each cell is followed by one byte that is not part of it, and may be in quotes. */
+/* Each cell is followed by one byte that is not part of it, and may be in quotes. The text is
+ * followed by SCAN_BLOCK bytes that may be read. */
 struct row {
 	const char *text;
 	const uint32_t *ends;
@@ -40,6 +41,7 @@ static inline struct span row_cell(const struct row *row, size_t index)
 	return cell;
 }
 
+void row_pad_text(struct strbuf *text);	  /* makes it fit to be a row's */
 size_t row_filled(const struct row *row); /* the number of cells that are not blank */
 
 struct rows;

@@ -25,6 +25,23 @@ INLINED uint64_t running_parity(uint64_t bits)
 	return bits ^ bits << 32;
 }
 
+/* Gives the number of set bits. It stores a few positions too many, which costs less than a loop
+ * whose length cannot be predicted. */
+INLINED size_t store_positions(uint64_t bits, uint32_t base, uint32_t *positions)
+{
+	const uint64_t last_bit = UINT64_C(1) << 63;
+	size_t count = (size_t)__builtin_popcountll(bits);
+
+	do {
+#pragma GCC unroll 8
+		for (int i = 0; i < 8; i++) {
+			*positions++ = base + (uint32_t)__builtin_ctzll(bits | last_bit);
+			bits &= bits - 1;
+		}
+	} while (bits);
+	return count;
+}
+
 INLINED size_t scan_row(const char *text, size_t len, char delimiter, uint32_t *ends,
 			struct marks (*find_marks)(const char *, char))
 {
@@ -46,8 +63,7 @@ INLINED size_t scan_row(const char *text, size_t len, char delimiter, uint32_t *
 
 		if ((opens_late | closes_early) & in_row)
 			return 0;
-		for (uint64_t bits = cell_ends & in_row; bits; bits &= bits - 1)
-			ends[count++] = base + (uint32_t)__builtin_ctzll(bits);
+		count += store_positions(cell_ends & in_row, base, ends + count);
 		if (line_ends)
 			return ends[count - 1] < len && count <= SCAN_MAX_CELLS ? count : 0;
 		in_quotes = 0 - (quoted >> 63);
@@ -115,7 +131,7 @@ static size_t scan_sse2(const char *text, size_t len, char delimiter, uint32_t *
 
 /* GCC for Windows does not align the stack for 32-byte values. */
 #if defined(__x86_64__) && (!defined(_WIN32) || defined(__clang__))
-#define WITH_AVX2 __attribute__((target("avx2,bmi")))
+#define WITH_AVX2 __attribute__((target("avx2,bmi,popcnt")))
 
 WITH_AVX2 INLINED uint64_t match_avx2(const char *block, char c)
 {

@@ -160,6 +160,7 @@ static void hold(struct subtotals *subtotals, const struct row *row, size_t dept
 	size_t count = row->count < columns ? row->count : columns;
 	held->text.len = 0;
 	strbuf_add(&held->text, row->text, row->ends[count - 1] + 1);
+	row_pad_text(&held->text);
 	memcpy(held->ends, row->ends, count * sizeof(*held->ends));
 	held->row = (struct row){ held->text.p, held->ends, count, row->offset, row->unfinished };
 	held->depth = depth;
