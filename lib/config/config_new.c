@@ -174,7 +174,11 @@ static void read_blocks(struct config *cfg, const json_t *root, bool built_in)
 	json_t *json, *unused;
 
 	json_object_foreach (json_object_get(root, "blocks"), name, json) {
-		if (built_in && member_of(cfg->source, "blocks", name))
+		/* A block that was copied from cfg_default.yaml unchanged is still ours. */
+		const json_t *users = member_of(cfg->source, "blocks", name);
+		bool is_ours =
+			!users || json_equal(users, member_of(cfg->defaults, "blocks", name));
+		if (is_ours != built_in)
 			continue;
 		struct block *block = block_new(cfg, name, json);
 		block->built_in = built_in;

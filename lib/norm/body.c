@@ -83,7 +83,7 @@ static enum row_role role_of_short(const struct row *row, struct err *err)
 
 enum row_role body_role_unusual(const struct sheet *sheet, const struct row *row, struct err *err)
 {
-	if (!row_filled(row))
+	if (row_is_blank(row))
 		return ROW_FILLER;
 
 	enum likeness likeness = compare_with_header(sheet, row);
@@ -149,7 +149,7 @@ int body_check_last_figure(const struct sheet *sheet, const struct row *row, str
 	bool is_shortened = decimals >= 0 ? decimals < fixed
 					  : !has_blanks && !row_cell(row, row->count - 1).len;
 	if (agree >= MIN_FIXED_ROWS && fixed >= MIN_FIXED_DECIMALS && is_shortened &&
-	    row_filled(row))
+	    !row_is_blank(row))
 		return err_set(err, CUT_OFF);
 	return 0;
 }

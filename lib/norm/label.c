@@ -83,7 +83,8 @@ static struct label label_parse(struct labels *labels, struct span cell, struct 
 		name = take_pid(name, &label.pid);
 	}
 	label.name = arena_strndup(&labels->arena, name.p, name.len);
-	if (!name.len)
+	/* The WPA window draws | before a stack's frames, which are parts of the row above. */
+	if (!name.len || (labels->pasted && name.p[0] == '|'))
 		label.kind = LABEL_BLANK;
 	else if (label.pid == LABEL_NO_PID &&
 		 (label_is_total(name) ||
@@ -103,6 +104,7 @@ void labels_init(struct labels *labels, const struct sheet *sheet, size_t column
 		.column = column,
 		.pid_column = COLUMN_NONE,
 		.of_processes = column_is_process(&sheet->columns.v[column]),
+		.pasted = sheet->dialect.pasted,
 		.ignored = ignored,
 	};
 	for (size_t i = 0; i < sheet->columns.n && labels->pid_column == COLUMN_NONE; i++)

@@ -18,7 +18,7 @@ struct labels {
 	VEC(struct label) seen; /* in order of arrival */
 	size_t column;
 	size_t pid_column; /* for cells that do not end in a PID, or COLUMN_NONE */
-	bool of_processes;
+	bool of_processes, pasted;
 	const struct strlist *ignored;
 	struct map cells;
 	struct strbuf key;

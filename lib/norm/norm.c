@@ -9,12 +9,13 @@
 #include "norm/run.h"
 #include "record/write.h"
 
-enum { MAX_LISTED_TABLES = 8 };
+enum { MAX_LISTED_TABLES = 8, BATCH_RUNS = 64 };
 
 struct norm {
 	struct stage *st;
 	struct norm_job job;
 	VEC(struct run) runs; /* in order of arrival */
+	size_t batch;	      /* the first of those being read */
 	struct map places;    /* numbers the runs */
 	struct map texts;
 	struct map covered; /* trace types and metrics that some run has measured */
@@ -127,34 +128,39 @@ static void read_run(void *context, size_t index)
 {
 	struct norm *norm = context;
 
-	run_read(&norm->runs.v[index]);
+	run_read(&norm->runs.v[norm->batch + index]);
 }
 
 static void write_run(void *context, size_t index)
 {
 	struct norm *norm = context;
-	struct run *run = &norm->runs.v[index];
+	struct run *run = &norm->runs.v[norm->batch + index];
 
 	run_write(run, norm->st);
 	for (size_t i = 0; i < run->yielded.n; i++)
 		note_covered(norm, run->where.trace_type, run->yielded.v[i]);
-	stage_progress(norm->st, index + 1, norm->runs.n, "runs read");
+	stage_progress(norm->st, norm->batch + index + 1, norm->runs.n, "runs read");
 }
 
+/* In batches, so that records do not pile up in memory while the next stage is slow. */
 static void read_runs(struct norm *norm)
 {
 	const struct norm_options *options = norm->job.options;
 	bool one_by_one = options->rows || norm->runs.n == 1;
-
-	for (size_t i = 0; one_by_one && i < norm->runs.n; i++)
-		norm->runs.v[i].direct = norm->st;
-	parallel_run(&(struct parallel){
-		.jobs = norm->runs.n,
+	struct parallel plan = {
 		.workers = one_by_one ? 1 : (unsigned)options->jobs,
 		.context = norm,
 		.work = read_run,
 		.finish = write_run,
-	});
+	};
+
+	for (size_t i = 0; one_by_one && i < norm->runs.n; i++)
+		norm->runs.v[i].direct = norm->st;
+	for (; norm->batch < norm->runs.n && stage_ok(norm->st); norm->batch += plan.jobs) {
+		size_t left = norm->runs.n - norm->batch;
+		plan.jobs = left < BATCH_RUNS ? left : BATCH_RUNS;
+		parallel_run(&plan);
+	}
 }
 
 /* Of the runs of one trace type, or of all. The caller frees it. */
@@ -256,7 +262,7 @@ static void read_tables(struct norm *norm)
 	else
 		read_runs(norm);
 
-	bool is_whole = !options->discover && !options->partial;
+	bool is_whole = stage_ok(norm->st) && !options->discover && !options->partial;
 	if (is_whole && options->metrics.n)
 		check_globs(norm);
 	else if (is_whole && !ad_hoc)

@@ -77,14 +77,14 @@ static inline struct tally *find_tally(struct account *account, const struct row
 	else if (process_is(account, LABEL_TOTAL) ||
 		 (!account->entity && label_is_total(row_cell(row, 0))))
 		reason = DROP_TOTAL;
-	else if (!account->entity && !row_filled(row))
+	else if (!account->entity && row_is_blank(row))
 		return NULL;
 	else if (account->only &&
 		 !strlist_matches(&metric->only_values, current_label(account->only)->name))
 		reason = DROP_BY_RULE;
 	else
 		return tally;
-	if (reason != DROP_NO_ENTITY || row_filled(row))
+	if (reason != DROP_NO_ENTITY || !row_is_blank(row))
 		note(&account->drops[reason], row);
 	return NULL;
 }
@@ -177,8 +177,7 @@ static void settle_row(void *context, const struct row *row, enum subtotal_verdi
 		stop(part, row, PART_NEEDS_MARK);
 	if (part->outcome != PART_DONE)
 		return;
-	if (verdict == SUBTOTAL_DOUBTFUL)
-		note(&part->doubtful_subtotals, row);
+	note(&part->verdicts[verdict], row);
 	if (verdict == SUBTOTAL_YES)
 		drop_everywhere(part, row, DROP_SUBTOTAL);
 	else
@@ -214,6 +213,8 @@ static inline bool take_row(struct part *part, const struct row *row)
 	struct subtotals *subtotals = &part->subtotals;
 	enum row_role role = body_role(part->layout->request->sheet, row, &part->err);
 
+	if (subtotals->open && row_is_blank(row))
+		return true;
 	if (subtotals->open && (role == ROW_DATA || role == ROW_SHORT))
 		subtotals_close(subtotals, row);
 	if (row->offset >= part->end && !subtotals->open)

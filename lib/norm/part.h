@@ -66,7 +66,7 @@ struct part {
 	struct account *accounts;
 	size_t namer_count, gauge_count;
 	struct subtotals subtotals;
-	struct occurrences short_rows, doubtful_subtotals;
+	struct occurrences short_rows, verdicts[SUBTOTAL_VERDICTS];
 };
 
 /* Call it on the thread that will read: what threads allocate shares no cache line. */

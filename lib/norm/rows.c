@@ -52,13 +52,12 @@ void row_pad_text(struct strbuf *text)
 	strbuf_add(text, padding, sizeof(padding));
 }
 
-size_t row_filled(const struct row *row)
+bool row_is_blank(const struct row *row)
 {
-	size_t filled = 0;
-
 	for (size_t i = 0; i < row->count; i++)
-		filled += row_cell(row, i).len > 0;
-	return filled;
+		if (row_cell(row, i).len)
+			return false;
+	return true;
 }
 
 /* Moves the row that has begun to the front, and reads on. */

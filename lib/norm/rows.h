@@ -41,8 +41,8 @@ static inline struct span row_cell(const struct row *row, size_t index)
 	return cell;
 }
 
-void row_pad_text(struct strbuf *text);	  /* makes it fit to be a row's */
-size_t row_filled(const struct row *row); /* the number of cells that are not blank */
+void row_pad_text(struct strbuf *text); /* makes it fit to be a row's */
+bool row_is_blank(const struct row *row);
 
 struct rows;
 

@@ -237,6 +237,7 @@ static void write_services(struct run *run, struct hosts *hosts)
 			record_put_bool(&run->line, "shared", true);
 		}
 		record_put_int(&run->line, "pid", hosts->all.v[i].pid);
+		record_put_str(&run->line, "process", hosts->all.v[i].process);
 		record_put_list(&run->line, "services", &hosts->all.v[i].services);
 		run_end_record(run);
 	}

@@ -51,7 +51,8 @@ static void add_from_command_line(struct strlist *services, struct span cell)
 	strlist_release(&words);
 }
 
-static int hosts_add(struct hosts *hosts, const struct host *found, struct err *err)
+static int hosts_add(struct hosts *hosts, const char *name, const struct host *found,
+		     struct err *err)
 {
 	size_t index = intmap_add(&hosts->pids, (uint64_t)found->pid);
 
@@ -63,6 +64,10 @@ static int hosts_add(struct hosts *hosts, const struct host *found, struct err *
 		return 0;
 	if (found->trust > host->trust)
 		strlist_release(&host->services);
+	if (found->trust > host->trust || !host->process) {
+		free(host->process);
+		host->process = mem_strdup(name);
+	}
 	host->trust = found->trust;
 	for (size_t i = 0; i < found->services.n; i++) {
 		if (strlist_find_nocase(&host->services, found->services.v[i]) < 0)
@@ -76,8 +81,7 @@ static int hosts_add(struct hosts *hosts, const struct host *found, struct err *
 static int read_process(struct hosts *hosts, const struct label *process, const struct row *row,
 			const struct process_columns *columns, struct err *err)
 {
-	bool is_svchost = !str_compare_nocase(process->name, "svchost.exe") ||
-			  str_starts_nocase(process->name, "svchost.exe <");
+	bool is_svchost = !str_compare_nocase(process->name, "svchost.exe");
 	struct host found = { .pid = process->pid, .trust = is_svchost ? TRUST_SVCHOST : 0 };
 
 	if (process->pid == LABEL_NO_PID)
@@ -88,7 +92,7 @@ static int read_process(struct hosts *hosts, const struct label *process, const 
 	else if (is_svchost)
 		add_from_command_line(&found.services, row_cell(row, columns->command_line));
 
-	int status = found.services.n ? hosts_add(hosts, &found, err) : 0;
+	int status = found.services.n ? hosts_add(hosts, process->name, &found, err) : 0;
 	strlist_release(&found.services);
 	return status;
 }
@@ -134,8 +138,10 @@ void hosts_sort(struct hosts *hosts)
 
 void hosts_release(struct hosts *hosts)
 {
-	for (size_t i = 0; i < hosts->all.n; i++)
+	for (size_t i = 0; i < hosts->all.n; i++) {
+		free(hosts->all.v[i].process);
 		strlist_release(&hosts->all.v[i].services);
+	}
 	free(hosts->all.v);
 	intmap_release(&hosts->pids);
 	*hosts = (struct hosts){ 0 };

@@ -6,6 +6,7 @@
 
 struct host {
 	int64_t pid;
+	char *process;
 	int trust; /* of two answers for one PID, the higher wins and equals are joined */
 	struct strlist services;
 };

@@ -151,7 +151,7 @@ static int read_header(struct sheet *sheet, int64_t offset, struct err *err)
 		sheet->last_header =
 			(struct span){ arena_strndup(&sheet->arena, cell.p, cell.len), cell.len };
 	}
-	while (status > 0 && (status = rows_next(rows, &row, err)) > 0 && !row_filled(&row))
+	while (status > 0 && (status = rows_next(rows, &row, err)) > 0 && row_is_blank(&row))
 		;
 	rows_close(rows);
 	/* A row that does not parse is reported by whoever reads the rows. */

@@ -55,24 +55,26 @@ static void add_sums(const struct subtotals *subtotals, struct witness_sum *to,
 		to[i] = sum_of(to[i], more[i]);
 }
 
-/* A column that WPA aggregates by Max does not speak against it, nor for it. */
-static bool is_sum_of(const struct subtotals *subtotals, const struct witness_sum *own,
-		      const struct witness_sum *under)
+/* A column that WPA aggregates by Max speaks neither for a subtotal nor against it. */
+static enum subtotal_verdict compare_sums(const struct subtotals *subtotals,
+					  const struct witness_sum *own,
+					  const struct witness_sum *under)
 {
 	bool confirmed = false;
-	bool all_zero = true;
+	bool contradicted = false;
+	bool all_zero = subtotals->witness_count > 0;
 
 	for (size_t i = 0; i < subtotals->witness_count; i++) {
 		double slack = own[i].slack + under[i].slack + own[i].sum * RELATIVE_SLACK;
-		if (!own[i].has_figure)
-			continue;
 		if (fabs(own[i].sum - under[i].sum) <= slack)
 			confirmed |= own[i].sum > 0;
-		else if (own[i].sum != under[i].max)
-			return false;
+		else if (own[i].has_figure && own[i].sum != under[i].max)
+			contradicted = true;
 		all_zero &= own[i].sum == 0;
 	}
-	return confirmed || (all_zero && subtotals->witness_count);
+	if (contradicted)
+		return confirmed ? SUBTOTAL_IN_SOME_COLUMNS : SUBTOTAL_IN_NO_COLUMN;
+	return confirmed || all_zero ? SUBTOTAL_YES : SUBTOTAL_NO;
 }
 
 /* A group whose key is blank looks like its parent. If the parent's figures need this row as well
@@ -86,7 +88,7 @@ static bool completes_twin(struct subtotals *subtotals, const struct held_row *h
 	for (size_t i = 0; i < subtotals->witness_count; i++)
 		subtotals->scratch[i] =
 			sum_of(twin->under[i], sum_of(held->own[i], held->under[i]));
-	return is_sum_of(subtotals, twin->own, subtotals->scratch);
+	return compare_sums(subtotals, twin->own, subtotals->scratch) == SUBTOTAL_YES;
 }
 
 static void close_innermost(struct subtotals *subtotals)
@@ -94,12 +96,10 @@ static void close_innermost(struct subtotals *subtotals)
 	struct held_row *held = &subtotals->held.v[--subtotals->open];
 	enum subtotal_verdict verdict = SUBTOTAL_NO;
 
-	if (held->has_deeper && !completes_twin(subtotals, held)) {
-		if (is_sum_of(subtotals, held->own, held->under))
-			verdict = SUBTOTAL_YES;
-		else if (held->rows_under > 1)
-			verdict = SUBTOTAL_DOUBTFUL;
-	}
+	if (held->has_deeper && !completes_twin(subtotals, held))
+		verdict = compare_sums(subtotals, held->own, held->under);
+	if (verdict != SUBTOTAL_YES && held->rows_under < 2)
+		verdict = SUBTOTAL_NO;
 	if (subtotals->open) {
 		struct held_row *parent = held - 1;
 		add_sums(subtotals, parent->under, held->under);

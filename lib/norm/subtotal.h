@@ -13,7 +13,10 @@ enum { SUBTOTAL_MAX_LEVELS = 64 };
 enum subtotal_verdict {
 	SUBTOTAL_NO,
 	SUBTOTAL_YES,
-	SUBTOTAL_DOUBTFUL, /* it heads several rows like a subtotal, but is not their sum */
+	/* These head several rows like a subtotal, but are counted: */
+	SUBTOTAL_IN_SOME_COLUMNS, /* the others may be averages */
+	SUBTOTAL_IN_NO_COLUMN,
+	SUBTOTAL_VERDICTS
 };
 
 /* Set the fields down to context; the rest starts as zero. */

@@ -222,16 +222,28 @@ static int check_figures(const struct figures *figures, struct err *err)
 	return figures->n > SUM_MAX_ENTITIES ? fail_too_many(err) : 0;
 }
 
+static void join_doubts(const struct split *split, struct sums *sums)
+{
+	struct occurrences verdicts[SUBTOTAL_VERDICTS] = { 0 };
+
+	for (size_t p = 0; p < split->count; p++) {
+		occurrences_add(&sums->short_rows, split->parts[p]->short_rows);
+		for (size_t i = 0; i < SUBTOTAL_VERDICTS; i++)
+			occurrences_add(&verdicts[i], split->parts[p]->verdicts[i]);
+	}
+	sums->doubtful_subtotals = verdicts[SUBTOTAL_IN_SOME_COLUMNS];
+	/* In a table without subtotals, a blank key is just that. */
+	if (verdicts[SUBTOTAL_YES].count)
+		occurrences_add(&sums->doubtful_subtotals, verdicts[SUBTOTAL_IN_NO_COLUMN]);
+}
+
 static int join_parts(const struct split *split, struct sums *sums, struct err *err)
 {
 	const struct sum_request *request = split->layout->request;
 
 	sums->n = request->count;
 	sums->v = mem_alloc(sums->n, sizeof(*sums->v));
-	for (size_t p = 0; p < split->count; p++) {
-		occurrences_add(&sums->short_rows, split->parts[p]->short_rows);
-		occurrences_add(&sums->doubtful_subtotals, split->parts[p]->doubtful_subtotals);
-	}
+	join_doubts(split, sums);
 	for (size_t m = 0; m < sums->n; m++) {
 		struct sum *sum = &sums->v[m];
 		for (size_t p = 0; p < split->count; p++) {

@@ -74,7 +74,7 @@ static int count_rows(struct usage *usage, const struct sheet *sheet, struct int
 
 	while ((status = body_next(sheet, rows, &row, err)) > 0 && usage->rows < USAGE_MAX_ROWS &&
 	       usage->rows * sheet->columns.n < USAGE_MAX_CELLS) {
-		usage->rows += row_filled(&row) > 0;
+		usage->rows += !row_is_blank(&row);
 		for (size_t i = 0; i < sheet->columns.n; i++) {
 			struct span cell = row_cell(&row, i);
 			struct number number;

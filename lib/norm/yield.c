@@ -177,7 +177,7 @@ static void report_table(struct yield *yield)
 			yield->run, yield->table, NULL, SEVERITY_WARNING, "short_rows",
 			"line %lld: the row has fewer cells than the header (%lld in all); the last cells are taken as blank",
 			content_line(content, short_rows->first), (long long)short_rows->count);
-	if (doubtful->count && yield->sums.v[0].drops[DROP_SUBTOTAL].count)
+	if (doubtful->count)
 		run_problem(
 			yield->run, yield->table, NULL, SEVERITY_WARNING, "doubtful_subtotal",
 			"line %lld: the row stands like a subtotal but is not the sum of those below, so it is counted (%lld in all); export the table with no group expanded",

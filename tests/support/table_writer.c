@@ -219,7 +219,9 @@ static void add_clutter(struct tablew *w, unsigned which)
 void tablew_add_group(struct tablew *w, unsigned rows)
 {
 	struct context_switch group[MAX_GROUP];
-	struct context_switch all = { .process = rng_below(&w->rng, TABLEW_PROCESSES) };
+	/* As in WPA, a group never follows one of the same process. */
+	w->process = (w->process + 1 + rng_below(&w->rng, TABLEW_PROCESSES - 1)) % TABLEW_PROCESSES;
+	struct context_switch all = { .process = w->process };
 	struct tablew_sums *sums = &w->sums[all.process];
 
 	for (unsigned i = 0; i < rows; i++) {

@@ -39,6 +39,7 @@ struct tablew {
 	struct strbuf text; /* UTF-8; the caller may empty it at any time */
 	struct tablew_sums sums[TABLEW_PROCESSES];
 	uint64_t lines, time_ns;
+	unsigned process;
 };
 
 extern const struct tablew_spelling tablew_wpa; /* as wpaexporter writes in the USA */

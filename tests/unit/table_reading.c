@@ -39,7 +39,7 @@ static void add_random_rows(struct strbuf *text, struct rng *rng, char delimiter
 		bool quoted = !rng_below(rng, 3);
 		strbuf_adds(text, quoted ? "\"" : "");
 		for (unsigned n = rng_below(rng, rng_below(rng, 8) ? 9 : 150); n; n--)
-			strbuf_addc(text, quoted && !rng_below(rng, 6) ? delimiter : 'a' + n % 26);
+			strbuf_addc(text, quoted && !rng_below(rng, 6) ? delimiter : (char)('a' + n % 26));
 		if (rng_below(rng, size / 8) == 0)
 			strbuf_adds(text, faults[rng_below(rng, COUNT_OF(faults))]);
 		strbuf_adds(text, quoted ? "\"" : "");
