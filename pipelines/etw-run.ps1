@@ -1,0 +1,344 @@
+<#
+.SYNOPSIS
+Turns traces, WPA exports and RAMMap snapshots into charts and one offline report.
+
+.DESCRIPTION
+Runs the whole pipe. With no path it uses .\cfg.yaml; several paths are scenarios. It also takes the
+flags of etw-run(1), so --fail-on is as good as -FailOn.
+
+The exit status, in $LASTEXITCODE, is 2 for bad usage, 1 for an error, 3 for a failed gate, else 0.
+
+.EXAMPLE
+.\etw-run.ps1 trace.etl
+
+.EXAMPLE
+.\etw-run.ps1 traces -Baseline Stock
+
+.EXAMPLE
+.\etw-run.ps1 -Config cfg.yaml -FailOn General/cpu_time, Boot/boot_phases
+#>
+[CmdletBinding(PositionalBinding = $false)]
+param(
+    # Traces, tables, snapshots or folders of them. The word -Path may be left out.
+    [string[]] $Path,
+    # Reads settings from this cfg.yaml.
+    [Alias('c')] [string] $Config,
+    # The output folder: .\etw-out, or the config's.
+    [Alias('d')] [string] $Dir,
+    # Reads the charts' style from this style.yaml.
+    [string] $Style,
+    # The scenario that the others are compared with.
+    [Alias('b')] [string] $Baseline,
+    # Lists each table's usable columns, with a block to paste.
+    [switch] $Discover,
+    # Reads the tables again and compares with _raw_all.csv.
+    [switch] $Validate,
+    # Rebuilds the report and images from the saved results.
+    [switch] $Report,
+    # Redoes only the memory results, from RAMMap snapshots.
+    [switch] $RamMap,
+    # Adds flame graphs of the top processes.
+    [switch] $Stacks,
+    # Where -Stacks looks for PDB files (--symbols).
+    [string] $SymbolPath,
+    # Exits with 3 if one of these, each [TRACE_TYPE/]METRIC[:ENTITY], is really worse.
+    [string[]] $FailOn,
+    # Fails unless a worsening is ruled out.
+    [switch] $Strict,
+    # The smallest change that matters, in per cent (5).
+    [string] $Threshold,
+    # The same in the metric's unit (0).
+    [string] $MinDelta,
+    # Divides summed metrics by each run's length.
+    [switch] $PerSecond,
+    # What an entity counts as in a run that lacks it: zero or skip.
+    [string] $Missing,
+    # The keys to rank by.
+    [string[]] $By,
+    # value_first, rank_first or baseline_rank.
+    [string] $Mode,
+    # Entities in each chart; 0 for all.
+    [Alias('n')] [string] $Top,
+    # auto, native or wpa.
+    [string] $Engine,
+    # Only this part of each trace, in seconds: -TimeRange 10, 70 (--range 10 70).
+    [string[]] $TimeRange,
+    # Only the part between two marks (--marks).
+    [string[]] $BetweenMarks,
+    # Traces to export at once.
+    [Alias('j')] [string] $Workers,
+    # Exports again, whatever the cache holds.
+    [switch] $Force,
+    # The tables' decimal mark, where they cannot tell.
+    [string] $Decimal,
+    # Gives every file this trace type.
+    [string] $TraceType,
+    # Gives every file this scenario.
+    [string] $Scenario,
+    # Gives every file this run.
+    [string] $Run,
+    # Prints only errors.
+    [Alias('q')] [switch] $Quiet,
+    # Shows this help.
+    [Alias('h')] [switch] $Help,
+    # Shows the version.
+    [switch] $Version,
+    # Paths, and flags in the style of etw-run(1).
+    [Parameter(ValueFromRemainingArguments, DontShow)] [object[]] $Rest
+)
+
+# This follows the bash script etw-run step by step, and a test holds the two to the same calls.
+# The stages run one after another through files: every stage's status is seen, no record passes
+# through PowerShell's encodings, and a report is only ever replaced by a whole one.
+Set-StrictMode -Version 2
+$PSNativeCommandUseErrorActionPreference = $false
+
+# Under powershell -File, "--range" would bind to a parameter -Range and lose its second value.
+# Hence the other names of the parameters whose flags take two values, or may be repeated.
+$Options = @'
+Name         Flag         Letter Values For
+Config       --config     -c     1      settings
+Dir          --dir        -d     1      settings
+Style        --style      -      1      settings
+Baseline     --baseline   -b     1      find
+TraceType    --trace-type -      1      find
+Scenario     --scenario   -      1      find
+Run          --run        -      1      find
+Engine       --engine     -      1      export
+TimeRange    --range      -      2      export,stacks
+BetweenMarks --marks      -      2      export,stacks
+Workers      --workers    -j     1      export
+Force        --force      -      0      export
+Decimal      --decimal    -      1      norm
+PerSecond    --per-second -      0      agg
+Missing      --missing    -      1      agg
+FailOn       --fail-on    -      1      diff
+Strict       --strict     -      0      diff
+Threshold    --threshold  -      1      diff
+MinDelta     --min-delta  -      1      diff
+By           --by         -      1      rank
+Mode         --mode       -      1      rank
+Top          --top        -n     1      rank
+SymbolPath   --symbols    -      1      stacks
+Discover     --discover   -      0      mode
+Validate     --validate   -      0      mode
+Report       --report     -      0      mode
+RamMap       --rammap     -      0      mode
+Stacks       --stacks     -      0      script
+Quiet        --quiet      -q     0      script
+Help         --help       -h     0      script
+Version      --version    -      0      script
+'@ -replace ' - ', ' "" ' -replace ' +', ' ' | ConvertFrom-Csv -Delimiter ' '
+
+$Given = @{ paths = @() }  # the words for each of the groups in the column For
+foreach ($group in $Options.For -split ',') { $Given[$group] = @() }
+$State = @{ Status = 0; Bin = ''; Work = ''; Records = ''; Laps = @(); LastLap = 0.0 }
+$Clock = [Diagnostics.Stopwatch]::StartNew()
+
+function Stop-Run([int] $Status, [string] $Message) {
+    [Console]::Error.WriteLine("etw-run: error: $Message")
+    exit $Status
+}
+
+function Stop-Usage([string] $Message) {
+    Stop-Run 2 "$Message; see 'etw-run --help'"
+}
+
+# The folder of the tools, or nothing for PATH.
+function Find-Tools {
+    foreach ($folder in $env:ETW_BIN, $PSScriptRoot, (Join-Path $PSScriptRoot '../build/bin')) {
+        foreach ($name in 'etw-find.exe', 'etw-find') {
+            if ($folder -and (Test-Path -LiteralPath (Join-Path $folder $name))) { return Convert-Path -LiteralPath $folder }
+        }
+    }
+    if (Get-Command etw-find -CommandType Application -ErrorAction Ignore) { return '' }
+    Stop-Run 1 'the tools are not built; run make, or name their folder in ETW_BIN'
+}
+
+function Add-Option([object] $Option, [string[]] $Values = @()) {
+    # Before 7.3, PowerShell would drop an empty argument.
+    if ($Values.Count -ne $Option.Values -or $Values -contains '') {
+        Stop-Usage "$($Option.Flag) needs $(if ($Option.Values -eq 2) { 'two values' } else { 'a value' })"
+    }
+    foreach ($group in $Option.For -split ',') { $Given[$group] += @($Option.Flag) + $Values }
+}
+
+function Add-Parameter([object] $Option, [object] $Value) {
+    if ($Value -is [switch]) { if ($Value) { Add-Option $Option } }
+    elseif ($Value -is [string] -or $Option.Name -eq 'By') { Add-Option $Option ($Value -join ',') }
+    else {
+        # Through etw-run.cmd a list arrives as one string. "svchost (A, B)" is one item.
+        $items = $Value -split ',(?![^(]*\))'
+        if ($Option.Values -eq 2) { Add-Option $Option $items } else { $items | ForEach-Object { Add-Option $Option $_ } }
+    }
+}
+
+function Add-Words([object[]] $Arguments) {
+    # PowerShell makes a list of a,b.
+    $words = [Collections.Queue] @($Arguments | ForEach-Object { [string[]] $_ -join ',' })
+    while ($words.Count) {
+        $word = $words.Dequeue()
+        if ($word -eq '--') { $Given.paths += $words.ToArray(); break }
+        if (-not $word.StartsWith('-')) { $Given.paths += $word; continue }
+        $flag, $values = $word -split '=', 2
+        # Under pwsh -File, --dir=C:\out arrives in two pieces.
+        if ($values -like '*:' -and $words.Count) { $values += $words.Dequeue() }
+        $option = $Options | Where-Object { $flag -cin $_.Flag, $_.Letter }
+        if (-not $option) { Stop-Usage "unknown option $flag" }
+        $values = @($values | Where-Object { $null -ne $_ })
+        while ($values.Count -lt $option.Values -and $words.Count) { $values += $words.Dequeue() }
+        Add-Option $option $values
+    }
+}
+
+function Get-RunMode {
+    if ($Given.mode.Count -gt 1) { Stop-Usage "$($Given.mode[0]) and $($Given.mode[1]) exclude each other" }
+    if ($Given.mode.Count) { $Given.mode[0].TrimStart('-') } else { 'full' }
+}
+
+function Select-Settings([string] $RunMode) {
+    if ($RunMode -in 'discover', 'validate', 'report' -and $Given.diff.Count) {
+        Stop-Usage "--$RunMode compares nothing, so it takes no $($Given.diff[0])"
+    }
+    if ($Given.paths.Count -or $Given.settings -contains '--config' -or $env:ETW_CONFIG) { return }
+    if (Test-Path cfg.yaml -PathType Leaf) { $Given.settings += '--config', 'cfg.yaml' }
+    elseif ($RunMode -ne 'report' -or ($Given.settings -notcontains '--dir' -and -not (Test-Path etw-out))) {
+        Stop-Usage 'name a trace or a folder, or put a cfg.yaml here'
+    }
+}
+
+function Add-Lap([string] $Name) {
+    $now = $Clock.Elapsed.TotalSeconds
+    $State.Laps += [string]::Format([cultureinfo]::InvariantCulture, '{0} {1:0.00} s', $Name, $now - $State.LastLap)
+    $State.LastLap = $now
+}
+
+# Keeps the status that comes first of 2, 1, 3 and 0. Any other is a failure.
+function Add-Status([int] $Status) {
+    if ($Status -notin 0..3) { $Status = 1 }
+    $State.Status = @(2, 1, 3, 0 | Where-Object { $_ -in $Status, $State.Status })[0]
+}
+
+# Runs a tool on the records so far. Returns the file of its output, unless it left none.
+function Invoke-Tool([string] $Tool, [string[]] $Arguments = @()) {
+    $output = Join-Path $State.Work "$Tool.ndjson"
+    $words = @()
+    if ($Given.script -contains '--quiet') { $words += '-q' }
+    if ($State.Records) { $words += '-i', $State.Records }
+    # 5.1 quotes '.\my traces\' so that the backslash swallows the closing quote.
+    $words += @('-o', $output) + @($Arguments -replace '(?<=\s.*)\\$', '/')
+    $ErrorActionPreference = 'Continue'  # else 5.1 may take a line on stderr for a failure
+    $global:LASTEXITCODE = 1             # in case it cannot be started
+    & ([IO.Path]::Combine($State.Bin, $Tool)) @words | Out-Host
+    Add-Status $global:LASTEXITCODE
+    if (Test-Path -LiteralPath $output) { $output }
+}
+
+# Through a file, since PowerShell would decode a program's output in the console's code page.
+function Read-ToolOutput([string] $Tool, [string[]] $Arguments = @()) {
+    $output = Invoke-Tool $Tool $Arguments
+    if ($output) { [IO.File]::ReadAllLines($output) }
+}
+
+# A tool that dies leaves no output, and then nothing more is done.
+function Invoke-Stage([string] $Tool, [string[]] $Arguments = @()) {
+    $output = Invoke-Tool $Tool $Arguments
+    if (-not $output) {
+        Add-Status 1
+        Stop-Run $State.Status "stopped at $Tool; any earlier report is unchanged"
+    }
+    if ($State.Records) { [IO.File]::Delete($State.Records) }
+    $State.Records = $output
+}
+
+function Build-Tables {
+    Invoke-Stage etw-find ($Given.settings + $Given.find + '--' + $Given.paths)
+    Invoke-Stage etw-export $Given.export
+    Invoke-Stage rmp2csv
+    Add-Lap export
+}
+
+function Build-Results {
+    Invoke-Stage wpacsv-norm $Given.norm
+    Invoke-Stage svc-resolve
+    Add-Lap 'WPA parse'
+    Invoke-Stage etw-agg $Given.agg
+}
+
+function Build-Charts {
+    Invoke-Stage etw-diff $Given.diff
+    Invoke-Stage etw-rank (@('--keep') + $Given.rank)
+    Add-Lap comparison
+    Invoke-Stage etw-plot
+    Add-Lap 'chart generation'
+    if ($Given.script -contains '--stacks') {
+        Invoke-Stage etw-stacks (@('--stage') + $Given.stacks)
+        Add-Lap 'flame graphs'
+    }
+}
+
+function Build-Report([string[]] $Arguments = @()) {
+    $summary = @(Read-ToolOutput etw-report $Arguments)
+    Add-Lap report
+    $State.LastLap = 0.0
+    Add-Lap total
+    if ($Given.script -notcontains '--quiet') { [Console]::Error.WriteLine("Timing: $($State.Laps -join ', ')") }
+    $summary
+}
+
+function Invoke-Mode([string] $RunMode) {
+    switch ($RunMode) {
+        'discover' {
+            Build-Tables
+            Read-ToolOutput wpacsv-norm (@('--discover') + $Given.norm)
+        }
+        'validate' {
+            $Given.agg += '--validate'
+            Build-Tables
+            Build-Results
+        }
+        'report' {
+            Invoke-Stage etw-plot (@('--redraw') + $Given.settings)
+            Add-Lap 'chart generation'
+            Build-Report
+        }
+        'rammap' {
+            $Given.find += '--rammap'
+            $Given.norm += '--metric=ram_*'
+            $Given.agg += '--raw', '--update'
+            Build-Tables
+            Build-Results
+            Build-Charts
+            Build-Report '--update'
+        }
+        'full' {
+            $Given.agg += '--raw'
+            Build-Tables
+            Build-Results
+            Build-Charts
+            Build-Report
+        }
+    }
+}
+
+$State.Bin = Find-Tools
+foreach ($option in $Options) {
+    if ($PSBoundParameters.ContainsKey($option.Name)) { Add-Parameter $option $PSBoundParameters[$option.Name] }
+}
+if ($Path) { $Given.paths += $Path }
+if ($null -ne $Rest) { Add-Words $Rest }
+
+if ($Given.script -contains '--help') {
+    Get-Help ([WildcardPattern]::Escape($PSCommandPath)) -Detailed
+    exit 0
+}
+if ($Given.script -contains '--version') {
+    (& ([IO.Path]::Combine($State.Bin, 'etw-find')) --version) -replace '^etw-find', 'etw-run'
+    exit $LASTEXITCODE
+}
+$runMode = Get-RunMode
+Select-Settings $runMode
+$State.Work = Join-Path ([IO.Path]::GetTempPath()) "etw-run.$([guid]::NewGuid())"
+try { $null = [IO.Directory]::CreateDirectory($State.Work) } catch { Stop-Run 1 $_.Exception.Message }
+try { Invoke-Mode $runMode } finally { [IO.Directory]::Delete($State.Work, $true) }
+exit $State.Status
