@@ -56,7 +56,8 @@ cp "$yaml/include/yaml.h" include/
 library yaml -DYAML_DECLARE_STATIC -DYAML_VERSION_MAJOR=0 -DYAML_VERSION_MINOR=2 -DYAML_VERSION_PATCH=5 \
 	'-DYAML_VERSION_STRING="0.2.5"' "$yaml"/src/*.c
 
-cp "$jansson/src/jansson.h" include/
+# It is compiled with MinGW's printf, whose formats the compiler knows by this name.
+sed 's/format(printf/format(gnu_printf/' "$jansson/src/jansson.h" >include/jansson.h
 sed 's/@json_inline@/inline/; s/@json_have_[a-z_]*@/1/' "$jansson/src/jansson_config.h.in" >include/jansson_config.h
 printf '#define %s\n' 'HAVE_STDINT_H 1' 'HAVE_UNISTD_H 1' 'HAVE_ATOMIC_BUILTINS 1' \
 	'USE_WINDOWS_CRYPTOAPI 1' 'INITIAL_HASHTABLE_ORDER 3' >src/jansson_private_config.h

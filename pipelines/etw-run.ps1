@@ -180,9 +180,11 @@ function Add-Words([object[]] $Arguments) {
         $word = $words.Dequeue()
         if ($word -eq '--') { $Given.paths += $words.ToArray(); break }
         if (-not $word.StartsWith('-')) { $Given.paths += $word; continue }
+        # Under pwsh -File, --dir=C:\out arrives in two pieces, without the colon.
+        if ($words.Count -and "${word}:$($words.Peek())" -cin [Environment]::GetCommandLineArgs()) {
+            $word += ':' + $words.Dequeue()
+        }
         $flag, $values = $word -split '=', 2
-        # Under pwsh -File, --dir=C:\out arrives in two pieces.
-        if ($values -like '*:' -and $words.Count) { $values += $words.Dequeue() }
         $option = $Options | Where-Object { $flag -cin $_.Flag, $_.Letter }
         if (-not $option) { Stop-Usage "unknown option $flag" }
         $values = @($values | Where-Object { $null -ne $_ })

@@ -234,3 +234,13 @@ nothing_is_left() {
 	same "$(files_of General/Empty)" ""
 	nothing_is_left
 }
+
+@test "our recording profile is well-formed, and defines whatever it refers to" {
+	cat >check.ps1 <<-'END'
+		$xml = [xml] (Get-Content -Raw scripts/EtwCapture/etwpipe.wprp)
+		$ids = $xml.SelectNodes('//@Id').Value
+		$xml.SelectNodes('//@Base | //*[contains(name(), "Id")]/@Value').Value | ? { $_ -cnotin $ids }
+		$xml.SelectNodes('//Profile') | % { $_.Id -ceq "$($_.Name).$($_.DetailLevel).$($_.LoggingMode)" }
+	END
+	same "$(pwsh -NoProfile -File check.ps1 | xargs)" "True True True True True True"
+}

@@ -22,8 +22,8 @@ powershell() {
 use_stand_ins() {
 	local tool
 	mkdir bin
-	for tool in "$ROOT"/tools/*.c; do
-		ln -s "$ROOT/tests/stand-ins/tool" "bin/$(basename "$tool" .c)"
+	for tool in etw-{find,export,agg,diff,rank,plot,stacks,report} rmp2csv wpacsv-norm svc-resolve; do
+		ln -s "$ROOT/tests/stand-ins/tool" "bin/$tool"
 	done
 	export ETW_BIN=$PWD/bin CALLS=$PWD/calls
 }
@@ -55,7 +55,7 @@ all_flags() {
 	same_calls <<-END
 		$(all_flags) one 'two words'
 		-c my.yaml -d out -b Stock -n 0 -j 2 -q
-		--discover --decimal=, t --dir=C:/out
+		--discover '--decimal=,' t --dir=C:/out
 		--validate t --per-second
 		--report -d out --style s.yaml
 		--rammap t --fail-on a --fail-on 'b:svchost (A, B)'
@@ -109,7 +109,7 @@ all_flags() {
 	TMPDIR=$PWD/tmp run -0 --separate-stderr powershell "foreach (\$tool in -split '$tools') {
 		Remove-Item calls; \$env:DIES = \$tool; \$env:STATUS = \"\$tool=139\"
 		& '$PS1_SCRIPT' --stacks t
-		\"\$LASTEXITCODE \$((Get-Content calls)[-1].Split(':')[0])\" }
+		\"\$LASTEXITCODE \$(@(Get-Content calls)[-1].Split(':')[0])\" }
 		\$env:DIES = ''
 		foreach (\$env:STATUS in 'etw-diff=3', 'rmp2csv=1 etw-diff=3', 'rmp2csv=1 etw-rank=2') {
 			\"\$(& '$PS1_SCRIPT' t) \$LASTEXITCODE\" }"
@@ -120,12 +120,11 @@ all_flags() {
 @test "etw-run.ps1 writes the report that etw-run writes, and gates" {
 	gen-study --scenarios 2 'my study é'
 	cd 'my study é'
-	baseline=$(etw-find | pick file .scenario | head -n 1)
-	run -3 --separate-stderr etw-run -d out -b "$baseline" --fail-on General/cpu_time:dwm.exe
+	run -3 --separate-stderr etw-run -d out -b Stock --fail-on General/cpu_time:dwm.exe
 	wanted=$output
 	mv out wanted
 	run -3 --separate-stderr powershell '$PSNativeCommandArgumentPassing = "Legacy"' \
-		"& '$PS1_SCRIPT' -Dir out -Baseline $baseline -FailOn General/cpu_time:dwm.exe" 'exit $LASTEXITCODE'
+		"& '$PS1_SCRIPT' -Dir out -Baseline Stock -FailOn General/cpu_time:dwm.exe" 'exit $LASTEXITCODE'
 	same "$output" "$wanted"
 	diff -r wanted out
 }

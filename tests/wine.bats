@@ -1,0 +1,122 @@
+# The executables of `make windows`, under Wine, against the build for this system.
+load helpers
+
+export WINEPREFIX=$BUILD/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
+export WINEPATH=Z:$BUILD/windows/bin
+
+can_run() {
+	[ -z "${ETW_SANITIZED:-}" ] && command -v wine >/dev/null && [ -f "$BUILD/windows/bin/etw-find.exe" ]
+}
+
+# With the server and its services up, a program starts ten times faster. They must not inherit a
+# descriptor that bats waits for.
+setup_file() {
+	can_run || return 0
+	mkdir -p "$WINEPREFIX"
+	(
+		for fd in {3..20}; do eval "exec $fd>&-"; done
+		wineserver -p60
+		wineboot
+	) </dev/null >/dev/null 2>&1
+}
+
+teardown_file() {
+	if can_run; then wineserver -k; fi
+}
+
+setup() {
+	plain_build_only
+	can_run || skip "needs wine, and make windows"
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+exe() {
+	wine "$BUILD/windows/bin/$1.exe" "${@:2}"
+}
+
+# The records that carry figures, without the paths.
+figures() {
+	jq -c 'select(.type | IN("run", "sample", "service", "group", "stat", "total", "change")) | del(.csv_path)' "$1"
+}
+
+# same_figures FOLDER: the whole pipe, by cmd.exe and by bash, each on a copy of its own.
+same_figures() {
+	local pipe="etw-find -q in | etw-export --engine native | rmp2csv | wpacsv-norm | svc-resolve"
+	pipe+=" | etw-agg --raw | etw-diff | etw-rank --keep | etw-plot > all.ndjson"
+	mkdir here 'there é日本'
+	cp -R "$1" here/in
+	cp -R "$1" 'there é日本/in'
+	(cd here && bash -o pipefail -c "$pipe")
+	(cd 'there é日本' && wine cmd /c "$pipe" </dev/null && exe etw-report -q all.ndjson)
+	diff <(figures here/all.ndjson) <(figures 'there é日本/all.ndjson')
+	cp 'there é日本/all.ndjson' .
+	[ -s 'there é日本/etw-out/report.html' ]
+	run -1 grep -c $'\r' all.ndjson
+}
+
+@test "Wine: the operating-system layer keeps its promises" {
+	run -0 wine "$BUILD/windows/tests/unit-os.exe"
+	has "$output" "arguments_arrive_unchanged"
+}
+
+@test "Wine: real traces, one of them zipped, give the same figures" {
+	need_samples
+	mkdir -p study/{Slow,DotNet}
+	cp "$ETW_SAMPLES/etl/slow-ppt.etl" study/Slow
+	cp "$ETW_SAMPLES/zip/net.4.5.2.x64.etl.zip" study/DotNet
+	same_figures study
+	has "$(pick stat 'select(.metric == "cpu_time" and .rank == 1) | .entity' <all.ndjson)" POWERPNT.EXE
+}
+
+@test "Wine: a real WPA export gives the known sum" {
+	need_samples
+	same_figures "$ETW_SAMPLES/wpa/csv"
+	near "$(pick stat 'select(.metric == "disk_service_time" and .entity == "Ntrtscan.exe") | .mean' <all.ndjson)" 67.991232
+}
+
+@test "Wine: synthetic tables and a snapshot give the same figures and verdicts" {
+	gen-study --scenarios 2 --names hostile study
+	mkdir -p study/export/Battery/Stock
+	gen-rmp study/export/Battery/Stock/Run1.rmp >/dev/null
+	same_figures study/export
+	has "$(pick total 'select(.trace_type == "Battery") | .metric' <all.ndjson)" ram_private
+	has "$(pick change 'select(.entity == "dwm.exe" and .metric == "cpu_time") | .verdict' <all.ndjson)" higher
+}
+
+@test "Wine: drive letters, UNC paths, long paths and wildcards" {
+	deep=$(printf 'a long folder name é %s/' {10..24})
+	mkdir -p "share/$deep" "$WINEPREFIX/dosdevices/unc/server"
+	printf 'Process,Size (B)\r\na.exe (1),3\r\n' | tee "share/${deep}one.csv" >"share/${deep}two.csv"
+	ln -sfn "$PWD/share" "$WINEPREFIX/dosdevices/unc/server/share"
+	ln -sfn "$PWD/share" "$WINEPREFIX/dosdevices/t:"
+	# shellcheck disable=SC1003
+	for root in 'T:\' '\\server\share\' '\\?\T:\'; do
+		exe etw-find -q --run Run1 "$root${deep//\//\\}*.csv" -o "$root${deep//\//\\}files.ndjson"
+		exe wpacsv-norm --entity Process --value 'Size (B)' -i "share/${deep}files.ndjson" >samples.ndjson
+		same "$(pick sample .scenario <samples.ndjson | xargs)" "one two"
+		rm "share/${deep}files.ndjson"
+	done
+	rm "$WINEPREFIX/dosdevices/"{t:,unc/server/share}
+}
+
+@test "Wine: a console gets a readable table, and a closed pipe no complaint" {
+	need script
+	echo '{"type":"sample","metric":"m","entity":"\u00e9\u00b5\u0416.exe","value":1}' >sample.ndjson
+	run -0 script -qec "stty cols 120 rows 30; wine '$BUILD/windows/bin/etw-agg.exe' sample.ndjson" /dev/null </dev/null
+	has "$output" 'éµЖ.exe'
+	lacks "$output" '"type"'
+	seq -f '{"type":"sample","metric":"m","entity":"e%g","value":1}' 5000 >many.ndjson
+	exe etw-agg many.ndjson 2>errors | head -n 1 >/dev/null
+	same "$(cat errors)" ""
+}
+
+@test "Wine: each launcher passes on its script, its arguments and the status" {
+	mkdir 'my tools'
+	cp "$ROOT"/trace_scripts/*.cmd "$ROOT"/pipelines/*.cmd 'my tools'
+	cp "$BUILD/windows/tests/unit-os.exe" powershell.exe # it prints its arguments, and ends with 7
+	for launcher in 'my tools'/*.cmd; do
+		name=$(basename "$launcher" .cmd)
+		run -7 wine cmd /c call "my tools\\$name.cmd" 'a b' -Runs 2 </dev/null
+		has "$output" "[-ExecutionPolicy][Bypass][-File][Z:${PWD//\//\\}\\my tools\\$name.ps1][a b][-Runs][2]"
+	done
+}
