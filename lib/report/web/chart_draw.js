@@ -147,12 +147,18 @@ function layOutWidth(pen, sidecar, view, columns, taken) {
 }
 
 /**
+ * The sidecar's, corrected if the reader has asked for fewer entities than it says.
  * @param {Sidecar} sidecar
- * @param {number} shown
+ * @param {View} view
  */
-function chartScope(sidecar, shown) {
-  if (!hasEntityAxis(sidecar) || shown >= sidecar.entity_count) return "";
-  return `Top ${shown} of ${formatFigure(sidecar.entity_count)} ${sidecar.entity_label}`;
+function chartSubtitle(sidecar, view) {
+  const { subtitle, entities, entity_count: all, entity_label: plural } = sidecar;
+  const shown = entities.filter((entity) => entity.rank <= view.top).length;
+  if (shown === entities.length) return subtitle;
+  const claim = `top ${entities.length} `;
+  if (subtitle.includes(claim)) return subtitle.replace(claim, `top ${shown} `);
+  const scope = `top ${shown} of ${Math.max(all, entities.length)} ${plural}`;
+  return subtitle ? `${subtitle} \u00b7 ${scope}` : scope;
 }
 
 /**
@@ -188,7 +194,7 @@ function drawChart(sidecar, view) {
     right: CHART_PAD + (beside ? legend.width + LEGEND_GAP : 0),
   });
 
-  const heading = drawHeading(pen, sidecar, chartScope(sidecar, columns.length), view.width) + 8;
+  const heading = drawHeading(pen, sidecar, chartSubtitle(sidecar, view), view.width) + 8;
   const above = legendY >= 0 && !beside;
   const legendGap = Math.max(0, legendY - 1) * 0.6 * height;
   const headroom = lineHeight(fonts.unit) + Math.max(fonts.tick.size, fonts.body.size);

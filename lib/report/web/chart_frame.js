@@ -10,14 +10,14 @@ const TABLE_GAP = 12;
 /**
  * @param {Pen} pen
  * @param {Sidecar} sidecar
- * @param {string} scope Which entities are drawn, or "".
+ * @param {string} subtitleText
  * @param {number} width
  * @returns {number} The bottom.
  */
-function drawHeading(pen, sidecar, scope, width) {
+function drawHeading(pen, sidecar, subtitleText, width) {
   const { title, subtitle } = pen.fonts;
   const room = width - 2 * CHART_PAD;
-  const parts = [...(pen.style.show_subtitle ? [scope, sidecar.subtitle] : []), sidecar.data_note];
+  const parts = [pen.style.show_subtitle ? subtitleText : "", sidecar.data_note];
   const second = wrapText(parts.filter(Boolean).join(" \u00b7 "), subtitle, room);
   const first = wrapText(sidecar.title, title, room);
   const y = pen.lines(first, title, CHART_PAD, CHART_PAD / 2, { class: "title" });

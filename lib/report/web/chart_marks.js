@@ -146,9 +146,9 @@ class Plot {
    * @param {number} x
    * @param {number} y
    * @param {number} width
+   * @param {Font} [font]
    */
-  caption(text, x, y, width) {
-    const font = this.pen.fonts.body;
+  caption(text, x, y, width, font = this.pen.fonts.body) {
     if (textWidth(text, font) > width) return;
     this.pen.text(text, font, x, y - font.size, { class: "figure", "text-anchor": "middle" });
   }
@@ -240,9 +240,11 @@ class Plot {
         from = to;
       }
       if (!column.total) return;
-      this.whisker(column.total, x, this.pen.style.title_color, 5);
+      const { title_color: ink } = this.pen.style;
       const top = Math.min(this.y(from), this.topOf(column.total));
-      this.caption(formatFigure(column.total.value), x, top, this.slot);
+      this.pen.stroke(`M${x - width / 2 - 4} ${this.y(column.total.value)}h${width + 8}`, ink, 1.5);
+      this.whisker(column.total, x, ink, 5);
+      this.caption(formatFigure(column.total.value), x, top, this.slot, this.pen.fonts.heading);
     });
   }
 

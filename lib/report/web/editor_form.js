@@ -1,1 +1,183 @@
+// The editor's form, made from the table of style keys.
 "use strict";
+
+/**
+ * What a control edits.
+ * @typedef {object} Binding
+ * @property {StyleKey} key
+ * @property {string} id
+ * @property {any} value
+ * @property {(value: any) => void} set
+ * @property {number} slots How many places of a sequence this chart uses.
+ */
+
+/**
+ * Hands on what parse() makes of the text. If that is undefined, it marks the field instead.
+ * @template {HTMLInputElement | HTMLSelectElement} T
+ * @param {T} input
+ * @param {(text: string) => unknown} parse
+ * @param {(value: any) => void} set
+ */
+function onEntry(input, parse, set) {
+  input.addEventListener("input", () => {
+    const value = input.validity.badInput ? undefined : parse(input.value);
+    input.ariaInvalid = value === undefined ? "true" : null;
+    if (value !== undefined) set(value);
+  });
+  return input;
+}
+
+/**
+ * @param {string[]} choices
+ * @param {string} value
+ * @param {Attributes} attributes
+ */
+function choiceList(choices, value, attributes) {
+  const options = [...new Set([...choices, value])].map((choice) => html("option", {}, choice));
+  const select = html("select", attributes, ...options);
+  select.value = value;
+  return select;
+}
+
+/**
+ * @param {string} color
+ * @param {Attributes} attributes
+ */
+function colorWell(color, attributes) {
+  return html("input", { type: "color", value: hexColor(colorChannels(color)), ...attributes });
+}
+
+/** @type {Record<string, (binding: Binding) => HTMLElement[]>} */
+const CONTROLS = {
+  text: ({ id, value, set }) => [onEntry(html("input", { id, type: "text", value }), String, set)],
+
+  font({ key, id, value, set }) {
+    const input = html("input", { id, type: "text", value });
+    return [onEntry(input, (text) => printable(text).trim() || key.default, set)];
+  },
+
+  number({ key, id, value, set }) {
+    const { min, max, integer } = key;
+    const placeholder = key.default ?? "automatic";
+    const step = integer ? 1 : "any";
+    const input = html("input", { id, type: "number", min, max, step, value, placeholder });
+    /** @type {(text: string) => unknown} */
+    const parse = (text) => {
+      if (!text) return key.default;
+      return numberFits(key, Number(text)) ? Number(text) : undefined;
+    };
+    return [onEntry(input, parse, set)];
+  },
+
+  toggle({ id, value, set }) {
+    const input = html("input", { id, type: "checkbox", checked: Boolean(value) });
+    return [onEntry(input, () => input.checked, set)];
+  },
+
+  select: ({ key, id, value, set }) => [
+    onEntry(choiceList(key.choices ?? [], value, { id }), String, set),
+  ],
+
+  color({ key, id, value, set }) {
+    const well = colorWell(value, { "aria-label": `Pick ${key.name}` });
+    const text = html("input", { id, type: "text", value });
+    onEntry(well, (color) => (text.value = color), set);
+    onEntry(
+      text,
+      (entry) => normalColor(entry) ?? undefined,
+      (color) => {
+        well.value = hexColor(colorChannels(color));
+        set(color);
+      },
+    );
+    return [well, text];
+  },
+
+  colors({ id, value, set }) {
+    /** @type {string[]} */
+    const colors = [value].flat();
+    return colors.map((color, i) => {
+      const well = colorWell(color, { id: i ? null : id, "aria-label": `Color ${i + 1}` });
+      return onEntry(well, String, (chosen) => {
+        colors[i] = chosen;
+        set([...colors]);
+      });
+    });
+  },
+
+  markers({ key, id, value, set, slots }) {
+    const choices = (key.choices ?? []).flatMap((name) => [name, `${name}-open`]);
+    /** @type {string[]} */
+    const given = [value ?? "circle"].flat();
+    const length = Math.max(slots, given.length);
+    const markers = Array.from({ length }, (_, i) => given[i % given.length]);
+    return markers.map((marker, i) => {
+      const list = choiceList(choices, marker, { id: i ? null : id, "aria-label": `Marker ${i + 1}` });
+      return onEntry(list, String, (chosen) => {
+        markers[i] = chosen;
+        set([...markers]);
+      });
+    });
+  },
+};
+
+/**
+ * @param {StyleKey} key
+ * @param {Style} owner The object that has the key.
+ * @param {string} prefix Makes the id unique.
+ * @param {{slots: number, changed: (name: string) => void}} form
+ * @returns {HTMLElement}
+ */
+function makeField(key, owner, prefix, form) {
+  const id = `${prefix}-${key.name}`;
+  if (key.members) {
+    const fields = key.members.map((member) => makeField(member, owner[key.name], id, form));
+    return html("fieldset", {}, html("legend", { title: key.help }, key.name), ...fields);
+  }
+  /** @param {unknown} value */
+  const set = (value) => {
+    owner[key.name] = value;
+    form.changed(key.name);
+  };
+  const controls = CONTROLS[key.control]({ key, id, value: owner[key.name], set, slots: form.slots });
+  return html(
+    "div",
+    { class: "field", title: key.help },
+    html("label", { for: id }, key.name),
+    html("span", { class: "control" }, ...controls),
+  );
+}
+
+/**
+ * What belongs to one chart and has no place in style.yaml.
+ * @param {StyleKey[]} keys
+ * @returns {StyleKey[]}
+ */
+function chartKeys(keys) {
+  const margins = keys.find((key) => key.name === "chart_layouts")?.members?.[0].members;
+  const common = { group: "", control: "text" };
+  return [
+    { ...common, name: "title", help: "The title of this chart." },
+    { ...common, name: "subtitle", help: "The line below it." },
+    { ...common, name: "margins", help: "In place of chart_layouts.", members: margins },
+  ];
+}
+
+/**
+ * @param {StyleKey[]} keys
+ * @param {Sidecar} sidecar
+ * @param {(name: string) => void} changed
+ */
+function makeForm(keys, sidecar, changed) {
+  const slots = Math.min(24, greatest(sidecar.scenarios.map((scenario) => scenario.slot)) + 1);
+  const form = { slots, changed };
+  /** @type {(name: string, fields: HTMLElement[]) => HTMLElement} */
+  const group = (name, fields) => html("details", { open: "" }, html("summary", {}, name), ...fields);
+  const groups = [...new Set(keys.map((key) => key.group))].map((name) => {
+    const members = keys.filter((key) => key.group === name);
+    const fields = members.map((key) => makeField(key, sidecar.style, "style", form));
+    return group(name, fields);
+  });
+  const own = chartKeys(keys).map((key) => makeField(key, sidecar, "chart", form));
+  return [group("This chart only", own), ...groups];
+}

@@ -1,0 +1,72 @@
+// What the browser tests share: a study made by the real tools, and pages that are watched.
+"use strict";
+
+const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
+const fs = require("node:fs");
+const path = require("node:path");
+const { pathToFileURL } = require("node:url");
+const { chromium } = require("playwright-core");
+
+const OFFLINE = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+/** Runs a shell script of the test's own in a folder, with the tools on PATH. */
+function shell(dir, script) {
+  const options = { cwd: dir, encoding: "utf8", stdio: "pipe" };
+  return execFileSync("bash", ["-euo", "pipefail", "-c", script], options);
+}
+
+/** Generates a study below the working folder and runs the whole pipe. Gives the output folder. */
+function makeStudy(name, options = "") {
+  fs.mkdirSync(name);
+  shell(name, `gen-study ${options} . && etw-run`);
+  return path.resolve(name, "export/_plots");
+}
+
+function readJson(...parts) {
+  return JSON.parse(fs.readFileSync(path.join(...parts), "utf8"));
+}
+
+function launch() {
+  const executablePath = shell(".", "command -v chromium").trim();
+  return chromium.launch({ executablePath, args: OFFLINE });
+}
+
+/** Gives use() the page, and fails if it logged an error, opened a dialog or made a request. */
+async function withPage(browser, file, options, use) {
+  const context = await browser.newContext({ viewport: { width: 1360, height: 900 }, ...options });
+  const page = await context.newPage();
+  const url = pathToFileURL(file).href;
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("dialog", (dialog) => {
+    faults.push(`dialog: ${dialog.message()}`);
+    dialog.dismiss();
+  });
+  page.on("request", (request) => {
+    if (request.url() !== url && !/^(data|blob):/.test(request.url())) faults.push(request.url());
+  });
+  try {
+    await page.goto(url);
+    await use(page);
+    assert.deepEqual(faults, []);
+  } finally {
+    await context.close();
+  }
+}
+
+/** Clicks a button and gives the bytes of the file that it saves. */
+async function saved(page, root, name) {
+  const pending = page.waitForEvent("download");
+  await root.getByRole("button", { name, exact: true }).click();
+  return fs.readFileSync(await (await pending).path());
+}
+
+module.exports = { launch, makeStudy, readJson, saved, shell, withPage };
