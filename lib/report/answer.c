@@ -48,24 +48,30 @@ struct tally answer_tally(const struct findings *findings, const char *scenario)
 	return tally;
 }
 
+static const char *topic_table(const struct topic *topic)
+{
+	const struct block *block = topic->rules->key ? topic->rules->block : NULL;
+
+	if (!block)
+		return topic->metric;
+	return block->filename_aliases.n ? block->filename_aliases.v[0] : block->name;
+}
+
 /* Metrics of one table, such as a disk's bytes and its time, tell one story. */
 static bool highlight_is_told(const struct highlight *told, size_t count,
 			      const struct highlight *next)
 {
-	const struct metric *rules = next->topic->rules;
-
 	for (size_t i = 0; i < count; i++)
-		if (str_equal(told[i].topic->metric, next->topic->metric) ||
-		    (rules->key && rules->block == told[i].topic->rules->block))
+		if (str_equal(topic_table(told[i].topic), topic_table(next->topic)))
 			return true;
-	return false;
+	return next->topic->hidden;
 }
 
 static double highlight_size(const struct highlight *highlight)
 {
 	const struct change *change = highlight->result->total_change;
 
-	if (!change || change->delta == 0)
+	if (!change || !(fabs(change->delta) > 0))
 		return 0;
 	return isfinite(change->delta_pct) ? fabs(change->delta_pct) : INFINITY;
 }
@@ -143,7 +149,8 @@ size_t answer_main_totals(const struct findings *findings, struct highlight *hig
 
 bool answer_is_mover(const struct topic *topic, const struct change *change)
 {
-	return !change->combined && change->outcome != OUTCOME_REGROUPED && change->delta != 0 &&
+	return !change->combined && change->outcome != OUTCOME_REGROUPED &&
+	       fabs(change->delta) > 0 && topic->rules->combine != REDUCE_MEAN &&
 	       topic_counts(topic, change->entity);
 }
 
@@ -157,6 +164,43 @@ const struct change *answer_top_mover(const struct topic *topic, const struct re
 			return change;
 	}
 	return NULL;
+}
+
+static const struct change *result_setback(const struct topic *topic, const struct result *result)
+{
+	for (size_t i = 0; i < result->changes.n; i++) {
+		const struct change *change = result->changes.v[i];
+
+		if (change_is_firm(change) && change_is_worse(change) &&
+		    answer_is_mover(topic, change))
+			return change;
+	}
+	return NULL;
+}
+
+const struct change *answer_hidden_setback(const struct findings *findings, struct highlight *where)
+{
+	const struct change *largest = NULL;
+	struct candidates list = { 0 };
+	double largest_part = 0;
+
+	candidates_list(&list, findings, NULL);
+	for (size_t i = 0; i < list.all.n; i++) {
+		const struct highlight *next = &list.all.v[i];
+		const struct change *total = next->result->total_change;
+
+		if (!total || change_is_worse(total) || next->topic->hidden)
+			continue;
+		const struct change *setback = result_setback(next->topic, next->result);
+
+		if (setback && fabs(setback->delta / total->baseline_mean) > largest_part) {
+			largest_part = fabs(setback->delta / total->baseline_mean);
+			largest = setback;
+			*where = *next;
+		}
+	}
+	free(list.all.v);
+	return largest;
 }
 
 const struct series *answer_top_consumer(const struct findings *findings, const struct topic *topic,

@@ -34,6 +34,9 @@ size_t answer_main_totals(const struct findings *findings, struct highlight *hig
 bool answer_is_mover(const struct topic *topic, const struct change *change);
 /* The entity that moved furthest in the direction of the total, or NULL. */
 const struct change *answer_top_mover(const struct topic *topic, const struct result *result);
+/* The entity that most clearly got worse inside a total that did not, or NULL. */
+const struct change *answer_hidden_setback(const struct findings *findings,
+					   struct highlight *where);
 /* The largest entity that is in the total and not the cost of recording, or NULL. */
 const struct series *answer_top_consumer(const struct findings *findings, const struct topic *topic,
 					 const struct result *result);

@@ -13,6 +13,7 @@ static const struct {
 	[OUTCOME_INCONCLUSIVE] = { "inconclusive", "unsure" },
 	[OUTCOME_UNTESTED] = { "untested", "unsure" },
 	[OUTCOME_REGROUPED] = { "regrouped", "unsure" },
+	[OUTCOME_ONE_SIDED] = { "one side only", "unsure" },
 };
 
 const char *outcome_word(enum outcome outcome)
@@ -31,6 +32,10 @@ static enum outcome outcome_of(struct record *rec)
 	const char *better = record_str(rec, "better");
 	bool higher = str_equal(verdict, "higher");
 
+	if (str_equal(record_str(rec, "presence"), "regrouped"))
+		return OUTCOME_REGROUPED;
+	if (isnan(record_num(rec, "delta")))
+		return OUTCOME_ONE_SIDED;
 	if (higher || str_equal(verdict, "lower")) {
 		if (str_equal(better, "neither"))
 			return higher ? OUTCOME_HIGHER : OUTCOME_LOWER;
@@ -38,8 +43,6 @@ static enum outcome outcome_of(struct record *rec)
 	}
 	if (str_equal(verdict, "same"))
 		return OUTCOME_SAME;
-	if (str_equal(record_str(rec, "presence"), "regrouped"))
-		return OUTCOME_REGROUPED;
 	if (record_num(rec, "n") < 2 || record_num(rec, "baseline_n") < 2)
 		return OUTCOME_UNTESTED;
 	return OUTCOME_INCONCLUSIVE;
@@ -70,9 +73,9 @@ bool change_parse(struct change *change, struct record *rec, struct map *strings
 		.p = record_num(rec, "p"),
 		.q = record_num(rec, "q"),
 		.runs_needed = record_num(rec, "runs_needed"),
+		.threshold_pct = record_num(rec, "threshold_pct"),
 	};
-	return change->metric && change->baseline &&
-	       (isfinite(change->delta) || change->outcome == OUTCOME_REGROUPED);
+	return change->metric && change->baseline;
 }
 
 bool change_has_direction(const struct change *change)

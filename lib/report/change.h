@@ -19,6 +19,7 @@ enum outcome {
 	OUTCOME_INCONCLUSIVE,
 	OUTCOME_UNTESTED, /* one run on a side */
 	OUTCOME_REGROUPED,
+	OUTCOME_ONE_SIDED, /* no value on the other, so no delta */
 	OUTCOME_COUNT
 };
 
@@ -31,9 +32,10 @@ struct change {
 	bool is_new, is_gone;
 	bool combined; /* overlaps other entities */
 	double mean, baseline_mean, delta, delta_pct, ci_low, ci_high, p, q, runs_needed;
+	double threshold_pct;
 };
 
-/* False if the record lacks its metric, baseline or delta. Texts are interned in strings. */
+/* False if the record lacks its metric or its baseline. Texts are interned in strings. */
 bool change_parse(struct change *change, struct record *rec, struct map *strings);
 
 bool change_has_direction(const struct change *change); /* is it higher or lower? */

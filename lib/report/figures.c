@@ -166,8 +166,7 @@ static void add_number_cell(struct strbuf *out, double value, struct words text)
 static void add_change_cells(struct strbuf *out, const struct change *change)
 {
 	html_add(out, "<td class=\"num\" data-sort=\"%.15g\">%+g<small>%s</small></td>",
-		 change->delta, change->delta,
-		 change->is_new ? "new" : change_percent(change, WORDS_MINUS).text);
+		 change->delta, change->delta, change_percent(change, WORDS_MINUS).text);
 	if (isfinite(change->ci_low))
 		html_add(out, "<td class=\"num quiet\" data-sort=\"%.15g\">%+g to %+g</td>",
 			 change->ci_low, change->ci_low, change->ci_high);
@@ -185,7 +184,7 @@ static void add_change_cells(struct strbuf *out, const struct change *change)
 static void add_comparison(struct strbuf *out, const struct figures *figures,
 			   const struct change *change)
 {
-	if (!change) {
+	if (!change || isnan(change->delta)) {
 		strbuf_adds(out, figures->detailed ? "<td></td><td></td><td></td><td></td><td></td>"
 						   : "<td></td>");
 	} else if (figures->detailed) {

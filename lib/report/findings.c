@@ -59,7 +59,7 @@ static void take_change(struct findings *findings, struct stage *st, struct reco
 	if (change_parse(&change, rec, &findings->strings))
 		*VEC_PUSH(findings->changes) = change;
 	else
-		stage_bad_record(st, "a change needs metric, baseline and delta");
+		stage_bad_record(st, "a change needs metric and baseline");
 }
 
 static void take_gate(struct findings *findings, struct record *rec)
@@ -74,10 +74,10 @@ static void take_gate(struct findings *findings, struct record *rec)
 
 		*fields[i] = text ? text : "";
 	}
-	if (record_flag(rec, "passed"))
-		gate->state = GATE_PASSED;
+	if (record_has(rec, "judged") && !record_flag(rec, "judged"))
+		gate->state = GATE_UNDECIDED;
 	else
-		gate->state = record_has(rec, "passed") ? GATE_FAILED : GATE_UNDECIDED;
+		gate->state = record_flag(rec, "passed") ? GATE_PASSED : GATE_FAILED;
 }
 
 static const char *chart_choose_image(struct record *rec)

@@ -29,12 +29,14 @@ struct result {
 struct topic {
 	const struct section *section;
 	const char *metric, *title;
-	const char *unit; /* to follow a figure: " ms", "%" or "" */
+	const char *unit;	/* to follow a figure: " ms", "%" or "" */
+	const char *delta_unit; /* the same, but a difference of percentages is in points */
 	const char *entity_label;
 	const struct metric *rules;
 	unsigned id;		/* its place in the whole report, from 1 */
 	struct result *results; /* one for each of the section's scenarios */
 	bool measured;		/* in any of them */
+	bool hidden;		/* by the config: in the tables, but not among the highlights */
 	const struct chart *chart;
 	VEC(const struct problem *) notes; /* not recorded, unverified, approximate */
 };

@@ -116,6 +116,7 @@ static void topic_init(struct topic *topic, struct findings *findings, struct se
 		       const char *metric)
 {
 	const struct metric *rules = config_metric(findings->config, metric);
+	const struct trace_type *listed = config_trace_type(findings->config, section->trace_type);
 	const char *entity_label = rules->block ? rules->block->entity_label : NULL;
 
 	metric = map_intern(&findings->strings, metric);
@@ -124,6 +125,8 @@ static void topic_init(struct topic *topic, struct findings *findings, struct se
 		.metric = metric,
 		.title = config_metric_title(findings->config, metric),
 		.unit = "",
+		.delta_unit = "",
+		.hidden = listed && strlist_find(&listed->hidden_metrics, metric) >= 0,
 		.entity_label = entity_label ? entity_label : "entities",
 		.rules = rules,
 		.results =
@@ -216,6 +219,7 @@ static void topic_set_unit(struct topic *topic, struct findings *findings, const
 	char *suffix = str_format("%s%s", str_equal(unit, "%") ? "" : " ", unit);
 
 	topic->unit = map_intern(&findings->strings, suffix);
+	topic->delta_unit = str_equal(unit, "%") ? " points" : topic->unit;
 	free(suffix);
 }
 

@@ -91,11 +91,15 @@ void page_add(struct strbuf *out, const struct findings *findings)
 	scripts_add(&script, chart_scripts);
 	scripts_add(&script, report_scripts);
 	const struct html_slot slots[] = {
-		{ "title", strbuf_span(&title) },   { "theme", embedded_theme_css },
+		{ "title", strbuf_span(&title) },
+		{ "theme", embedded_theme_css },
 		{ "style", embedded_report_css },
-		{ "tables", embedded_tables_css },   { "nav", strbuf_span(&nav) },
-		{ "body", strbuf_span(&body) },	    { "version", span_of(ETWPIPE_VERSION) },
-		{ "script", strbuf_span(&script) }, { 0 },
+		{ "tables", embedded_tables_css },
+		{ "nav", strbuf_span(&nav) },
+		{ "body", strbuf_span(&body) },
+		{ "version", span_of(ETWPIPE_VERSION) },
+		{ "script", strbuf_span(&script) },
+		{ 0 },
 	};
 
 	html_fill(out, embedded_report_html.p, slots);

@@ -60,6 +60,25 @@ static void add_scope(struct strbuf *out, const struct findings *findings)
 	html_add(out, "</ul>\n");
 }
 
+static void add_setback(struct strbuf *out, const struct findings *findings)
+{
+	struct highlight where;
+	const struct change *setback = answer_hidden_setback(findings, &where);
+
+	if (!setback)
+		return;
+	html_add(
+		out,
+		"The totals hide that <b><bdi>%s</bdi> got worse</b>: <a href=\"#metric-%u\">%s</a> %+g%s",
+		setback->entity, where.topic->id, where.topic->title, setback->delta,
+		where.topic->delta_unit);
+	if (findings->sections.n > 1)
+		html_add(out, " in %s", where.topic->section->trace_type);
+	if (findings->scenarios.n > 2)
+		html_add(out, " with <bdi>%s</bdi>", findings_label(findings, where.scenario));
+	html_add(out, ".");
+}
+
 static void add_open_questions(struct strbuf *out, const struct findings *findings)
 {
 	struct tally tally = answer_tally(findings, NULL);
@@ -78,12 +97,11 @@ static void add_open_questions(struct strbuf *out, const struct findings *findin
 		html_add(out, "%zu %s the same, within the threshold. ", same,
 			 words_plural(same, "total is", "totals are"));
 	if (open)
-		html_add(out, "%zu %s inconclusive: these runs cannot say either way. ", open,
-			 words_plural(open, "is", "are"));
+		html_add(out, "%zu %s inconclusive with these runs. ", open,
+			 words_plural(open, "total is", "totals are"));
 	if (untested)
 		html_add(out, "%zu could not be tested, with one run on a side. ", untested);
-	if (!same && !open && !untested)
-		html_add(out, "Every total moved by more than its runs vary.");
+	add_setback(out, findings);
 	html_add(out, "</p>\n");
 }
 
@@ -128,6 +146,13 @@ static void add_alerts(struct strbuf *out, const struct findings *findings)
 	html_add(out, "</p>\n");
 }
 
+static const char *without_folders(const char *entity)
+{
+	const char *last = strrchr(entity, '\\');
+
+	return last && last[1] ? last + 1 : entity;
+}
+
 static void tile_begin(struct strbuf *out, const struct findings *findings,
 		       const struct highlight *tile)
 {
@@ -155,10 +180,13 @@ static void add_change_tile(struct strbuf *out, const struct findings *findings,
 	html_add(out, "</p><p class=\"quiet\">%g to %g%s</p>", total->baseline_mean, total->mean,
 		 tile->topic->unit);
 	if (mover) {
-		html_add(out, "<p class=\"tile-cause\"><span class=\"clip\" title=\"%s\">",
-			 mover->entity);
-		piece_entity(out, findings, tile->topic, mover->entity);
-		html_add(out, "</span><span>%+g%s</span></p>", mover->delta, tile->topic->unit);
+		html_add(
+			out,
+			"<p class=\"tile-cause\"><small>Largest mover</small><span class=\"clip\" title=\"%s\">",
+			mover->entity);
+		piece_entity(out, findings, tile->topic, without_folders(mover->entity));
+		html_add(out, "</span><span>%+g%s</span></p>", mover->delta,
+			 tile->topic->delta_unit);
 	}
 	html_add(out, "</div>\n");
 }
@@ -172,10 +200,12 @@ static void add_total_tile(struct strbuf *out, const struct findings *findings,
 	tile_begin(out, findings, tile);
 	html_add(out, "<p class=\"tile-figure\"><b>");
 	piece_figure(out, tile->topic, tile->result->total->mean);
-	html_add(out,
-		 "</b></p><p class=\"tile-cause\"><bdi class=\"clip\" title=\"%s\">%s</bdi>"
-		 "<span>%s</span></p></div>\n",
-		 top->entity, top->entity, isnan(share) ? "" : words_share(share).text);
+	html_add(
+		out,
+		"</b></p><p class=\"tile-cause\"><small>Largest part</small><bdi class=\"clip\" title=\"%s\">%s</bdi>"
+		"<span>%s</span></p></div>\n",
+		top->entity, without_folders(top->entity),
+		isnan(share) ? "" : words_share(share).text);
 }
 
 static void add_tiles(struct strbuf *out, const struct findings *findings)

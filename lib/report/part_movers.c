@@ -57,7 +57,8 @@ static void add_signed_bar(struct strbuf *out, const struct topic *topic, double
 		"<td class=\"bar signed\" aria-hidden=\"true\"><i class=\"%s %s\" "
 		"style=\"width:%.1f%%\"></i></td><td class=\"num\">%+g<span class=\"unit\">%s</span>"
 		"</td></tr>\n",
-		tone, delta < 0 ? "down" : "up", 50 * fabs(delta) / largest, delta, topic->unit);
+		tone, delta < 0 ? "down" : "up", 50 * fabs(delta) / largest, delta,
+		topic->delta_unit);
 }
 
 static void add_mover_rows(struct strbuf *out, const struct findings *findings,
@@ -117,7 +118,7 @@ static void add_hosts_together(struct strbuf *out, const struct topic *topic,
 	if (!together || !regrouped)
 		return;
 	html_add(out, "<footer>All service hosts together, regrouped ones too: %+g%s ",
-		 together->delta, topic->unit);
+		 together->delta, topic->delta_unit);
 	piece_outcome(out, together);
 	html_add(out, "</footer>");
 }
@@ -131,7 +132,7 @@ static void add_mover_card(struct strbuf *out, const struct findings *findings,
 
 	card_begin(out, findings, topic);
 	if (result->total_change) {
-		html_add(out, "<p><b>%+g%s</b> ", result->total_change->delta, topic->unit);
+		html_add(out, "<p><b>%+g%s</b> ", result->total_change->delta, topic->delta_unit);
 		piece_outcome(out, result->total_change);
 		html_add(out, "</p>");
 	}
@@ -205,11 +206,12 @@ void part_movers(struct strbuf *out, const struct findings *findings)
 		if (!cards.count)
 			continue;
 		if (first)
-			html_add(out,
-				 "<p class=\"intro\">Among hundreds of processes, some differ by "
-				 "chance. Those in colour hold up after allowing for that "
-				 "(q&nbsp;&le;&nbsp;%g).</p>\n",
-				 CHANGE_MAX_Q);
+			html_add(
+				out,
+				"<p class=\"intro\">The largest savings and costs. Among many processes, some differ by "
+				"chance. Those in colour hold up after allowing for that "
+				"(q&nbsp;&le;&nbsp;%g).</p>\n",
+				CHANGE_MAX_Q);
 		if (folded)
 			html_add(out,
 				 "<details class=\"fold\"%s><summary><bdi>%s</bdi></summary>\n",

@@ -5,8 +5,10 @@
 
 /* More scenarios go into further tables, so that each fits on a printed page. */
 #define MATRIX_COLUMNS 6
-/* The interval plots run from minus this to plus this, in percent of the baseline. */
-#define INTERVAL_RANGE 100.0
+/* The interval plots of one table share a scale, whose reach from 0, in percent, is within these.
+ */
+#define INTERVAL_LEAST_REACH 10.0
+#define INTERVAL_MOST_REACH 100.0
 
 static void row_begin(struct strbuf *out, const struct topic *topic)
 {
@@ -108,12 +110,12 @@ static void add_profile(struct strbuf *out, const struct findings *findings,
 
 /* Two scenarios */
 
-static double interval_position(double percent)
+static double interval_position(double percent, double reach)
 {
-	return 50 + 50 * fmax(-1, fmin(1, percent / INTERVAL_RANGE));
+	return 50 + 50 * fmax(-1, fmin(1, percent / reach));
 }
 
-static void add_interval_cell(struct strbuf *out, const struct change *change)
+static void add_interval_cell(struct strbuf *out, const struct change *change, double reach)
 {
 	double low = 100 * change->ci_low / fabs(change->baseline_mean);
 	double high = 100 * change->ci_high / fabs(change->baseline_mean);
@@ -125,8 +127,9 @@ static void add_interval_cell(struct strbuf *out, const struct change *change)
 			"<span class=\"interval %s\"><span class=\"track\" aria-hidden=\"true\">"
 			"<i style=\"left:%.1f%%;right:%.1f%%\"></i><b style=\"left:%.1f%%\"></b></span>"
 			"<span class=\"quiet\">%s to %s</span></span>",
-			outcome_tone(change->outcome), interval_position(low),
-			100 - interval_position(high), interval_position(change->delta_pct),
+			outcome_tone(change->outcome), interval_position(low, reach),
+			100 - interval_position(high, reach),
+			interval_position(change->delta_pct, reach),
 			words_percent(low, WORDS_MINUS).text,
 			words_percent(high, WORDS_MINUS).text);
 	html_add(out, "</td>");
@@ -148,13 +151,31 @@ static void add_entity_tally(struct strbuf *out, const struct result *result)
 		html_add(out, "%s%zu %s", separator, count[outcome], outcome_word(outcome));
 		separator = ", ";
 	}
-	if (*separator)
-		html_add(out, " of %zu", result->changes.n);
-	html_add(out, "</span>");
+	html_add(out, "%s of %zu</span>", *separator ? "" : "no clear change in any",
+		 result->changes.n);
 }
 
-static void add_pair_row(struct strbuf *out, const struct topic *topic, size_t other, bool tested)
+/* 0 if no total has an interval. */
+static double interval_reach(const struct section *section, size_t scenario)
 {
+	double reach = 0;
+
+	for (size_t t = 0; t < section->topic_count; t++) {
+		const struct change *change = section->topics[t].results[scenario].total_change;
+
+		if (!change || isnan(change->ci_low))
+			continue;
+		double furthest = fmax(fabs(change->ci_low), fabs(change->ci_high));
+
+		reach = fmax(fmax(reach, INTERVAL_LEAST_REACH),
+			     100 * furthest / fabs(change->baseline_mean));
+	}
+	return fmin(reach, INTERVAL_MOST_REACH);
+}
+
+static void add_pair_row(struct strbuf *out, const struct topic *topic, size_t other, double reach)
+{
+	bool tested = reach > 0;
 	const struct change *change = topic->results[other].total_change;
 
 	row_begin(out, topic);
@@ -164,7 +185,7 @@ static void add_pair_row(struct strbuf *out, const struct topic *topic, size_t o
 		 change ? change->delta_pct : NAN,
 		 change ? change_percent(change, WORDS_MINUS).text : "");
 	if (tested && change)
-		add_interval_cell(out, change);
+		add_interval_cell(out, change, reach);
 	else if (tested)
 		html_add(out, "<td class=\"wide-only\"></td>");
 	html_add(out, "<td>");
@@ -186,24 +207,19 @@ static void add_pair(struct strbuf *out, const struct findings *findings,
 		     const struct section *section)
 {
 	size_t other = section->baseline == 0;
-	bool tested = false;
+	double reach = interval_reach(section, other);
 
-	for (size_t t = 0; t < section->topic_count; t++) {
-		const struct change *change = section->topics[t].results[other].total_change;
-
-		tested |= change && change->outcome != OUTCOME_UNTESTED;
-	}
 	piece_table_begin(out, "totals pair sortable", section->trace_type);
 	html_add(out, "<thead><tr><th>Metric</th>");
 	add_scenario_head(out, findings, section, (size_t)section->baseline, "num wide-only");
 	add_scenario_head(out, findings, section, other, "num wide-only");
 	html_add(out, "<th class=\"num\">Change</th>");
-	if (tested)
+	if (reach > 0)
 		html_add(out, "<th class=\"wide-only\">95%% interval</th>");
 	html_add(out, "<th>Verdict</th></tr></thead><tbody>\n");
 	for (size_t t = 0; t < section->topic_count; t++)
 		if (section->topics[t].measured)
-			add_pair_row(out, &section->topics[t], other, tested);
+			add_pair_row(out, &section->topics[t], other, reach);
 	piece_table_end(out);
 }
 
@@ -334,9 +350,10 @@ void part_totals(struct strbuf *out, const struct findings *findings)
 			"<details class=\"help\"><summary>How to read the verdicts</summary>"
 			"<p>A figure is the mean of its runs. It is <b>better</b> or <b>worse</b> if "
 			"Welch's 95%% interval of the change leaves out zero and the change reaches the "
-			"threshold, which is 5%% of the baseline unless <code>etw-diff</code> was given "
-			"another. It is <b>the same</b> if the whole interval lies within the threshold. "
+			"threshold, %g%% of the baseline. "
+			"It is <b>the same</b> if the whole interval lies within the threshold. "
 			"Anything else is <b>inconclusive</b>, which does not mean unchanged. Each total is "
 			"tested alone, so up to one unchanged total in twenty gets a verdict by "
-			"chance.</p></details>\n");
+			"chance.</p></details>\n",
+			findings->changes.v[0].threshold_pct);
 }

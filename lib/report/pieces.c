@@ -60,7 +60,7 @@ void piece_advice(struct strbuf *out, const struct change *change)
 	if (change->outcome < OUTCOME_INCONCLUSIVE)
 		return;
 	if (change->runs_needed > 0)
-		html_add(out, "about %g runs a side would settle it", change->runs_needed);
+		html_add(out, "about %g runs would settle it", change->runs_needed);
 	else if (change->reason)
 		html_add(out, "%s", change->reason);
 }

@@ -11,6 +11,7 @@
 #define CONSUMER_METRICS 4
 #define CONSUMERS_EACH 3
 #define NAME_WIDTH 40
+#define CUT "..."
 #define INDENT "  "
 
 static PRINTF_LIKE(2, 3) void line_add(struct strbuf *out, const char *fmt, ...)
@@ -26,25 +27,37 @@ static PRINTF_LIKE(2, 3) void line_add(struct strbuf *out, const char *fmt, ...)
 	strbuf_release(&text);
 }
 
+static void span_skip_width(struct span *text, size_t columns)
+{
+	for (size_t width = 0; text->len && width < columns;)
+		width += utf_char_width(utf_next(text));
+}
+
 static void cell_add_name(struct table *table, const char *name)
 {
 	struct strbuf cell = { 0 };
 	struct span rest = span_of(name);
 
-	for (size_t width = 0; rest.len && width < NAME_WIDTH;)
-		width += utf_char_width(utf_next(&rest));
-	utf_add_printable(&cell, (struct span){ name, (size_t)(rest.p - name) });
-	strbuf_adds(&cell, rest.len ? "..." : "");
+	size_t excess = utf_width(rest) > NAME_WIDTH ? utf_width(rest) - NAME_WIDTH : 0;
+
+	/* Paths and scenario names differ at the end, so the middle goes. */
+	if (excess > strlen(CUT)) {
+		span_skip_width(&rest, NAME_WIDTH / 2);
+		utf_add_printable(&cell, (struct span){ name, (size_t)(rest.p - name) });
+		strbuf_adds(&cell, CUT);
+		span_skip_width(&rest, excess);
+	}
+	utf_add_printable(&cell, rest);
 	table_add(table, TABLE_LEFT, strbuf_str(&cell));
 	strbuf_release(&cell);
 }
 
-static void cell_add_figure(struct table *table, struct words figure, const struct topic *topic)
+static void cell_add_figure(struct table *table, struct words figure, const char *unit)
 {
 	struct strbuf cell = { 0 };
 
 	strbuf_adds(&cell, figure.text);
-	utf_add_printable(&cell, span_of(topic->unit));
+	utf_add_printable(&cell, span_of(unit));
 	table_add(table, TABLE_RIGHT, strbuf_str(&cell));
 	strbuf_release(&cell);
 }
@@ -81,12 +94,26 @@ static void summary_add_movers(struct strbuf *out, const struct findings *findin
 		table_add(&table, TABLE_RIGHT, change_percent(total, WORDS_HYPHEN).text);
 		table_add(&table, TABLE_LEFT, outcome_word(total->outcome));
 		if (mover) {
-			cell_add_figure(&table, words_signed(mover->delta, WORDS_HYPHEN), topic);
+			cell_add_figure(&table, words_signed(mover->delta, WORDS_HYPHEN),
+					topic->delta_unit);
 			cell_add_name(&table, mover->entity);
 		}
 		table_end_row(&table);
 	}
 	table_add_titled(out, "Largest changes, each with its largest mover:", &table);
+}
+
+static void summary_add_setback(struct strbuf *out, const struct findings *findings)
+{
+	struct highlight where;
+	const struct change *setback = answer_hidden_setback(findings, &where);
+
+	if (setback)
+		line_add(out, "The totals hide that %s got worse: %s %s%s (%s, %s).",
+			 setback->entity, where.topic->title,
+			 words_signed(setback->delta, WORDS_HYPHEN).text, where.topic->delta_unit,
+			 where.topic->section->trace_type,
+			 findings_label(findings, where.scenario));
 }
 
 static void table_add_consumers(struct table *table, const struct findings *findings,
@@ -101,7 +128,7 @@ static void table_add_consumers(struct table *table, const struct findings *find
 		if (!topic_counts(total->topic, stat->entity))
 			continue;
 		cell_add_topic(table, findings, shown++ ? NULL : total->topic);
-		cell_add_figure(table, words_figure(stat->mean), total->topic);
+		cell_add_figure(table, words_figure(stat->mean), total->topic->unit);
 		table_add(table, TABLE_RIGHT, isnan(share) ? "" : words_share(share).text);
 		cell_add_name(table, stat->entity);
 		if (config_is_recorder(findings->config, stat->metric, stat->entity))
@@ -154,6 +181,7 @@ void summary_add(struct strbuf *out, const struct findings *findings, const char
 	else
 		summary_add_movers(out, findings);
 	strbuf_addc(out, '\n');
+	summary_add_setback(out, findings);
 	summary_add_gates(out, findings);
 	if (errors || warnings)
 		line_add(out, "The report lists %zu %s and %zu %s.", errors,

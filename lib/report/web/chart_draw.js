@@ -206,7 +206,7 @@ function drawChart(sidecar, view) {
     style.tick_length + LABEL_GAP + labels.height + 4,
     chartMargin(sidecar, "bottom") ?? 0,
   );
-  const lowest = Math.max(LEAST_PLOT_HEIGHT, 0.45 * height, beside ? legend.height : 0);
+  const lowest = Math.max(LEAST_PLOT_HEIGHT, 0.56 * height, beside ? legend.height : 0);
   const box = { left, right, top, bottom: top + Math.max(lowest, height - top - foot) };
   const plot = new Plot(pen, box, scale, columns);
   let y = box.bottom + foot;
