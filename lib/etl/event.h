@@ -21,7 +21,7 @@ enum etl_kind {
 	ETL_IMAGE,
 	ETL_IMAGE_ID, /* added by merging: link time, PDB identity, version */
 	ETL_FILE_NAME,
-	ETL_CONFIG,	 /* hardware and services */
+	ETL_CONFIG,	 /* processors, memory and services */
 	ETL_SYSTEM_PATH, /* added by merging: drive letters, the Windows build */
 	ETL_SCHEMA,	 /* added by merging: event and value-map descriptions */
 	ETL_MARK,
@@ -41,10 +41,13 @@ enum etl_kind {
 	ETL_WORKING_SETS,
 	ETL_UI,		   /* Win32k events of the keyword that UI delays have */
 	ETL_DESKTOP_READY, /* Shell-Core */
-	ETL_DOTNET_GC,	   /* the runtime's events 1 (GC start), 3 and 9 (a pause) */
+	ETL_DOTNET_GC,	   /* the runtime's events that count and time collections */
 	ETL_DOTNET,	   /* its other events, and all of its rundown provider's */
 	ETL_KIND_COUNT
 };
+
+/* The ids of ETL_DOTNET_GC events. */
+enum { ETL_GC_START = 1, ETL_GC_RESTART_END = 3, ETL_GC_SUSPEND_BEGIN = 9 };
 
 #define ETL_WANT(kind) (UINT64_C(1) << (kind))
 #define ETL_WANT_ALL (ETL_WANT(ETL_KIND_COUNT) - 1)

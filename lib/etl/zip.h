@@ -11,6 +11,12 @@
 #define ZIP_MAX_MEMBER_SIZE (UINT64_C(256) << 30)
 #define ZIP_SIZE_UNKNOWN UINT64_MAX
 
+enum {
+	ZIP_LOCAL_SIGNATURE = 0x04034B50,
+	ZIP_LOCAL_HEADER_SIZE = 30,
+	ZIP_LOCAL_NAME_LENGTH_AT = 26
+};
+
 struct zip_member {
 	const char *name; /* with forward slashes; not safe as a path */
 	uint64_t size, stored_size;
