@@ -151,10 +151,10 @@ static double band_height(const struct layout *lay, const struct key_place *key)
  * user set are taken from it as asked. */
 static double plot_least_height(const struct layout *lay)
 {
-	double height = layout_number(lay, "chart_height");
-	double margins = fmax(layout_number(lay, "top_margin"), 0) + fmax(lay->fig.bottom, 0);
+	bool automatic = isnan(layout_number(lay, "top_margin")) && isnan(lay->fig.bottom);
 
-	return fmax(axes_least_height(lay), fmin(height * LEAST_PLOT_SHARE, height - margins));
+	return fmax(axes_least_height(lay),
+		    automatic ? layout_number(lay, "chart_height") * LEAST_PLOT_SHARE : 0);
 }
 
 /* Sets the plot's top and bottom, draws the legend, and returns the bottom of the chart proper. */
