@@ -35,6 +35,18 @@ fake_gnuplot() {
 	same "$(listing)" 'cpu_time.editor.json cpu_time.svg ui_delay.editor.json ui_delay.png ui_delay.svg'
 }
 
+@test "a character that no font has becomes a question mark in a PNG, and stays in the SVG" {
+	mkdir bin
+	printf '#!/bin/sh\necho 20-7e b7; echo 672c\n' >bin/fc-list
+	chmod +x bin/fc-list
+	for name in '日本' '?本' '??'; do
+		series stat cpu_time "$name" A 1 | PATH=$PWD/bin:$PATH etw-plot -d out --style small.yaml --export-images >/dev/null
+		same "$(texts entity $CHART.svg)" "$name"
+		cksum <$CHART.png >>sums
+	done
+	same "$(uniq -c sums | awk '{ print $1 }' | paste -sd ' ' -)" '2 1'
+}
+
 @test "without gnuplot: one warning, the sidecars, and no old image" {
 	etw-plot -d out in >/dev/null
 	PATH=/nowhere "$ETW_BIN/etw-plot" -d out in >got 2>err

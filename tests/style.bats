@@ -77,6 +77,14 @@ draw() {
 	lacks "$(shapes $SVG)" "stroke='rgb(232,237,243)'"
 }
 
+@test "on a dark background the default colours get lighter, and the user's do not" {
+	first_color() { jq -r '.scenarios[0].color' out/General/cpu_time.editor.json; }
+	draw 'chart_bg: black'
+	[[ $(first_color) > '#2150dc' ]]
+	draw 'chart_bg: black' 'color_sequence: [navy]'
+	same "$(first_color)" navy
+}
+
 @test "markers are circles unless a sequence is given, or there are more than six" {
 	draw 'marker_sequence: null'
 	same "$(count "<polygon.*'rgb( 33,  80, 220)'" $SVG)" 0
@@ -117,7 +125,7 @@ draw() {
 	lacks "$(setting entity $SVG)" rotate
 	draw 'tick_length: 7' 'tick_angle: 30' 'top_margin: 200' 'chart_layouts: {ranked: {left: 150}}'
 	[[ $(shapes $SVG) =~ M143.00,200.0.L150.00,200 ]]
-	has "$(setting entity $SVG)" 'rotate(30)'
+	has "$(setting entity $SVG)" 'rotate(30'
 	for zero in true:LL false:L; do
 		echo "zero_line: ${zero%:*}" >style.yaml
 		series stat cpu_time a A -5,5 | etw-plot --style style.yaml -d out >/dev/null

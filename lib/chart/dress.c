@@ -108,6 +108,24 @@ static void hosts_dress(json_t *hosts, json_t *entities)
 	json_decref(shorts);
 }
 
+/* On a dark chart, our own colours are those for a dark page. The user's stay as they are. */
+static void colors_lighten(json_t *list)
+{
+	json_t *item;
+	size_t i;
+
+	json_array_foreach (list, i, item)
+		if (!json_is_false(json_object_get(item, "in_total")))
+			json_object_set(item, "color", json_object_get(item, "dark_color"));
+}
+
+static bool style_wants_light_colors(const json_t *style, const json_t *user_style)
+{
+	return !json_array_size(json_object_get(user_style, "color_sequence")) &&
+	       paint_luminance(paint_of(field_text(style, "chart_bg"), PAINT_WHITE)) <
+		       DARK_LEAST_LUMINANCE;
+}
+
 void dress_sidecar(json_t *sidecar, const json_t *user_style)
 {
 	json_t *style = style_resolve(user_style);
@@ -117,6 +135,10 @@ void dress_sidecar(json_t *sidecar, const json_t *user_style)
 	scenarios_dress(scenarios, style);
 	if (str_equal(field_text(sidecar, "kind"), sidecar_kind_names[KIND_STACKED]))
 		layers_dress(entities, style);
+	if (style_wants_light_colors(style, user_style)) {
+		colors_lighten(scenarios);
+		colors_lighten(entities);
+	}
 	shorts_set(scenarios, "label", SCENARIO_MAX_CHARS);
 	shorts_set(entities, "name", (size_t)field_number(style, "process_name_max_len"));
 	hosts_dress(json_object_get(sidecar, "svchost"), entities);

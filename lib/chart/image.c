@@ -22,6 +22,7 @@ struct work {
 	const char *gnuplot, *dir;
 	struct image *images;
 	size_t count, batches;
+	struct glyphs glyphs;
 };
 
 static char *work_file(const struct work *work, size_t number, const char *suffix)
@@ -58,7 +59,7 @@ static int batch_draw(const struct work *work, size_t first, size_t stride, stru
 	for (size_t i = first; i < work->count; i += stride) {
 		char *file = work_file(work, i, image_suffixes[work->images[i].format]);
 
-		image_add_script(&script, &work->images[i], path_name(file));
+		image_add_script(&script, &work->images[i], &work->glyphs, path_name(file));
 		command.time_limit_s += SECONDS_PER_IMAGE;
 		free(file);
 	}
@@ -119,13 +120,28 @@ static void batch_work(void *context, size_t batch)
 			work->images[i].problem = mem_strdup(err.text);
 }
 
+static bool images_need_glyphs(const struct image *images, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		for (size_t t = 0; images[i].format != IMAGE_SVG && t < images[i].scene->texts.n;
+		     t++)
+			if (!glyphs_are_common(images[i].scene->texts.v[t].text))
+				return true;
+	return false;
+}
+
 void image_draw_all(const char *gnuplot, const char *work_dir, struct image *images, size_t count)
 {
-	struct work work = { gnuplot, work_dir, images, count,
-			     (count + IMAGES_PER_START - 1) / IMAGES_PER_START };
+	struct work work = {
+		.gnuplot = gnuplot, .dir = work_dir, .images = images, .count = count
+	};
 
+	if (images_need_glyphs(images, count))
+		glyphs_ask(&work.glyphs, work_dir);
+	work.batches = (count + IMAGES_PER_START - 1) / IMAGES_PER_START;
 	if (work.batches > os_cpu_count())
 		work.batches = os_cpu_count();
 	parallel_run(
 		&(struct parallel){ .jobs = work.batches, .context = &work, .work = batch_work });
+	glyphs_release(&work.glyphs);
 }

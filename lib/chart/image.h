@@ -2,6 +2,7 @@
 #ifndef CHART_IMAGE_H
 #define CHART_IMAGE_H
 
+#include "chart/glyphs.h"
 #include "chart/scene.h"
 
 /* A PNG's scale is lowered to stay within these. */
@@ -26,7 +27,8 @@ void image_draw_all(const char *gnuplot, const char *work_dir, struct image *ima
 
 /* Adds the commands that draw an image into a file whose name we made up. The script of an SVG has
  * only a number in place of each text, and image_finish_svg() puts the texts in. */
-void image_add_script(struct strbuf *script, const struct image *image, const char *file);
+void image_add_script(struct strbuf *script, const struct image *image, const struct glyphs *glyphs,
+		      const char *file);
 /* Returns false if what gnuplot drew lacks a text. */
 bool image_finish_svg(struct strbuf *svg, const char *drawn, const struct scene *scene);
 

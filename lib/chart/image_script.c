@@ -74,7 +74,8 @@ static void add_terminal(struct strbuf *script, const struct image *image)
 	strbuf_addc(script, '\n');
 }
 
-static void add_text(struct strbuf *script, const struct image *image, size_t number)
+static void add_text(struct strbuf *script, const struct image *image, const struct glyphs *glyphs,
+		     size_t number)
 {
 	static const char *const aligns[] = { "left", "center", "right" };
 	const struct scene_text *text = &image->scene->texts.v[number];
@@ -83,7 +84,10 @@ static void add_text(struct strbuf *script, const struct image *image, size_t nu
 	if (image->format == IMAGE_SVG) {
 		strbuf_addf(script, "'%zu' font ',%.2f'", number, text->pen.font.size);
 	} else {
-		add_quoted(script, text->text);
+		char *drawable = glyphs_filter(glyphs, text->text);
+
+		add_quoted(script, drawable);
+		free(drawable);
 		strbuf_adds(script, " font ");
 		add_font(script, &text->pen.font);
 	}
@@ -140,7 +144,8 @@ static void add_shapes(struct strbuf *script, const struct image *image)
 	strbuf_release(&data);
 }
 
-void image_add_script(struct strbuf *script, const struct image *image, const char *file)
+void image_add_script(struct strbuf *script, const struct image *image, const struct glyphs *glyphs,
+		      const char *file)
 {
 	strbuf_adds(script, "reset\nset encoding utf8\n");
 	add_terminal(script, image);
@@ -151,7 +156,7 @@ void image_add_script(struct strbuf *script, const struct image *image, const ch
 		    "set xrange [0:%.0f]; set yrange [%.0f:0]\n",
 		    file, image->scene->width, image->scene->height);
 	for (size_t i = 0; i < image->scene->texts.n; i++)
-		add_text(script, image, i);
+		add_text(script, image, glyphs, i);
 	add_shapes(script, image);
 	strbuf_adds(script, "unset output\n");
 }

@@ -18,7 +18,7 @@ static void sidecar_draw(const json_t *sidecar)
 			abort();
 	image_add_script(&script,
 			 &(struct image){ .scene = &scene, .format = IMAGE_PNG, .scale = 1 },
-			 "0.png");
+			 &(struct glyphs){ 0 }, "0.png");
 	/* These would have gnuplot run a command or expand a macro. */
 	if (!isfinite(scene.width + scene.height) || strpbrk(script.p, "`@!<|"))
 		abort();
