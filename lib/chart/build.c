@@ -151,47 +151,55 @@ static json_t *cell_build(const struct build *build, const struct series *s)
 			 "runs", runs, "values", values, "present", (json_int_t)s->present);
 }
 
-/* For merged bars of a metric that has no totals: the scenario's entities combined in each run. */
-static json_t *merged_cell_build(const struct build *build, const char *scenario)
+/* Numbers a scenario's runs, and gives each the sum or the greatest of its entities. */
+static void runs_combine(const struct build *build, const char *scenario, struct map *runs,
+			 double *values, size_t *counts)
 {
-	const enum reducer combine = build->metric->combine;
-	VEC(double) values = { 0 }, counts = { 0 };
-	VEC(const char *) names = { 0 };
-	struct map runs = { 0 };
-
 	for (size_t e = 0; e < build->chart->series.n; e++) {
 		const struct series *s = build->chart->series.v[e];
 
-		for (size_t i = 0; s->entity && str_equal(s->scenario, scenario) && i < s->n; i++) {
-			size_t run = map_add(&runs, span_of(s->runs[i]));
+		if (!s->entity || !str_equal(s->scenario, scenario))
+			continue;
+		for (size_t i = 0; i < s->n; i++) {
+			size_t run = map_add(runs, span_of(s->runs[i]));
 
-			if (run == names.n) {
-				*VEC_PUSH(names) = s->runs[i];
-				*VEC_PUSH(values) = s->values[i];
-				*VEC_PUSH(counts) = 1;
-				continue;
-			}
-			values.v[run] = combine == REDUCE_MAX ? fmax(values.v[run], s->values[i])
-							      : values.v[run] + s->values[i];
-			counts.v[run]++;
+			if (counts[run]++ && build->metric->combine == REDUCE_MAX)
+				values[run] = fmax(values[run], s->values[i]);
+			else
+				values[run] += s->values[i];
 		}
 	}
-	for (size_t run = 0; combine == REDUCE_MEAN && run < names.n; run++)
-		values.v[run] /= counts.v[run];
+}
 
-	struct series merged = {
-		.n = names.n, .present = names.n, .runs = names.v, .values = values.v
-	};
+/* For merged bars of a metric that has no totals: the scenario's entities combined in each run. */
+static json_t *merged_cell_build(const struct build *build, const char *scenario)
+{
+	struct arena arena = { 0 };
+	struct map runs = { 0 };
+	size_t most = 1;
 
+	for (size_t e = 0; e < build->chart->series.n; e++)
+		if (str_equal(build->chart->series.v[e]->scenario, scenario))
+			most += build->chart->series.v[e]->n;
+
+	size_t *counts = arena_alloc(&arena, most, sizeof(*counts));
+	struct series merged = { .runs = arena_alloc(&arena, most, sizeof(*merged.runs)),
+				 .values = arena_alloc(&arena, most, sizeof(*merged.values)) };
+
+	runs_combine(build, scenario, &runs, merged.values, counts);
+	merged.n = merged.present = runs.n;
+	for (size_t run = 0; run < runs.n; run++) {
+		merged.runs[run] = runs.keys[run].p;
+		if (build->metric->combine == REDUCE_MEAN)
+			merged.values[run] /= (double)counts[run];
+	}
 	if (merged.n)
 		series_summarise(&merged);
 
 	json_t *cell = cell_build(build, merged.n ? &merged : NULL);
 
 	map_release(&runs);
-	free(names.v);
-	free(counts.v);
-	free(values.v);
+	arena_release(&arena);
 	return cell;
 }
 

@@ -14,6 +14,8 @@
 #define FILLED_SHAPES (MARKER_PENTAGON + 1)
 #define DARK_PAGE 0x0f172au
 #define DARK_LEAST_LUMINANCE 0.14 /* a contrast of 3 with that page */
+#define NEAR_BLACK 0.04		  /* such a colour becomes near white, not one more grey */
+#define NEAR_WHITE 0.7
 #define LIGHTENING_STEP 0.02
 #define PALE_STRONGEST 0.62 /* of the layers that the total leaves out */
 #define PALE_FADING 0.58
@@ -32,8 +34,9 @@ static void colors_set(json_t *object, const json_t *style, size_t slot)
 {
 	json_t *color = sequence_item(json_object_get(style, "color_sequence"), slot);
 	uint32_t paint = paint_of(json_string_value(color), DARK_PAGE), lighter = paint;
+	double wanted = paint_luminance(paint) < NEAR_BLACK ? NEAR_WHITE : DARK_LEAST_LUMINANCE;
 
-	for (int step = 1; paint_luminance(lighter) < DARK_LEAST_LUMINANCE; step++)
+	for (int step = 1; paint_luminance(lighter) < wanted; step++)
 		lighter = paint_mix(PAINT_WHITE, paint, step * LIGHTENING_STEP);
 	json_object_set(object, "color", color);
 	set_paint(object, "dark_color", lighter);

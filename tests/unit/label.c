@@ -25,8 +25,7 @@ static void check_shortened(const char *names, size_t max_chars, const char *wan
 static void long_names_keep_their_telling_parts(void)
 {
 	check_shortened("dwm.exe|StartMenuExperienceHost.exe", 18, "dwm.exe|StartMenuEx…st.exe");
-	check_shortened("C:\\Windows\\System32\\config\\SOFTWARE", 24,
-			"C:\\…\\config\\SOFTWARE");
+	check_shortened("C:\\Windows\\System32\\config\\SOFTWARE", 24, "C:\\…\\config\\SOFTWARE");
 	check_shortened("日本語の名前がとても長いプロセス", 9, "日本語の名…ロセス");
 	check_shortened("svchost (Dhcp, Dnscache, NlaSvc, Power)", 28,
 			"svchost (Dhcp, Dnscache +2)");
