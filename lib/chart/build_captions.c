@@ -48,13 +48,19 @@ static json_t *axis_label_make(const struct build *build, const struct survey *s
 	static const char *const summaries[] = {
 		[RANK_MEAN] = "Mean", [RANK_MEDIAN] = "Median", [RANK_PEAK] = "Highest"
 	};
+	struct strbuf text = { 0 };
 
 	if (survey->most_runs <= 1)
 		return json_string("One run");
-	if (survey->fewest_runs == survey->most_runs)
-		return json_sprintf("%s of %zu runs", summaries[build->plotted], survey->most_runs);
-	return json_sprintf("%s of %zu to %zu runs", summaries[build->plotted], survey->fewest_runs,
-			    survey->most_runs);
+	strbuf_addf(&text, "%s of ", summaries[build->plotted]);
+	if (survey->fewest_runs < survey->most_runs)
+		strbuf_addf(&text, "%zu to ", survey->fewest_runs);
+	strbuf_addf(&text, "%zu runs", survey->most_runs);
+
+	json_t *label = json_text(text.p);
+
+	strbuf_release(&text);
+	return label;
 }
 
 /* The names of the entities in which a flag has that value. The caller frees them. */
