@@ -237,7 +237,7 @@ json_t *sidecar_parse(struct span text, bool *foreign, struct err *err)
 		err_format(err, "not a sidecar of etwpipe; if it is ETWView's, run etw-run on the "
 				"exported tables to make a new one");
 	else if (!sidecar)
-		err_format(err, "line %d: %s", problem.line, problem.text);
+		err_format(err, "line %d: not valid JSON: %s", problem.line, problem.text);
 	else if (sidecar_check(sidecar, err) == 0)
 		return sidecar;
 	json_decref(sidecar);
