@@ -2,11 +2,20 @@
 #include "study/change.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/num.h"
 #include "study/statistics.h"
 
 enum { MOST_RUNS_WORTH_NAMING = 1000 };
+
+void comparison_release(struct comparison *all)
+{
+	free(all->changes.v);
+	free(all->gates.v);
+	free(all->pairs.v);
+	arena_release(&all->arena);
+}
 
 const char *verdict_name(enum verdict verdict)
 {

@@ -42,6 +42,8 @@ struct comparison {
 	struct arena arena;
 };
 
+void comparison_release(struct comparison *all);
+
 /* change.c: fills in all from delta on, but q. An obstacle may have been set already. */
 void change_judge(struct change *change, const struct diff_options *options);
 const char *verdict_name(enum verdict verdict); /* NULL for none */

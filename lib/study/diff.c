@@ -385,10 +385,7 @@ void diff_run(struct stage *st, const struct diff_options *options)
 		else
 			comparison_write_records(&d.result, st, options);
 	}
-	free(d.result.changes.v);
-	free(d.result.gates.v);
-	free(d.result.pairs.v);
-	arena_release(&d.result.arena);
+	comparison_release(&d.result);
 	grids_release(&d.grids);
 	series_set_release(&d.set);
 	run_index_release(&d.runs);

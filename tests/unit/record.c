@@ -1,0 +1,92 @@
+/* The in-place record scanner and writer, held to the answers of jansson and the C library. */
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "base/num.h"
+#include "base/utf.h"
+#include "record/write.h"
+#include "support/check.h"
+#include "support/record_oracle.h"
+#include "support/rng.h"
+
+static void damaged_lines_are_read_as_jansson_reads_them(void)
+{
+	static const char *const seeds[] = {
+		"{\"type\":\"sample\",\"metric\":\"cpu_time\",\"entity\":\"a\\\"b\\u00e9\\uD83D\\uDE00\",\"pid\":12,\"value\":-1.25e-3}",
+		"{\"type\":\"stat\",\"runs\":[\"Run1\",\"a,]\"],\"values\":[0,1.5,100000000000000000],\"x\":{\"y\":[true,false,null,{}]},\"x\":[]}",
+	};
+	static const char alphabet[] = "\"\\{}[],:.-+eE0189uDntf \t\x01\x7F\xC3\xA9";
+	struct rng rng = { 1 };
+	int accepted = 0;
+
+	for (int round = 0; round < 60000; round++) {
+		char line[200];
+		size_t len = strlen(seeds[round % 2]);
+
+		memcpy(line, seeds[round % 2], len);
+		for (uint32_t edits = rng_below(&rng, 3); edits; edits--) {
+			size_t at = rng_below(&rng, len), kind = rng_below(&rng, 3);
+			if (kind == 0)
+				memmove(line + at, line + at + 1, --len - at);
+			if (kind == 1)
+				memmove(line + at + 1, line + at, len++ - at);
+			if (kind != 0)
+				line[at] = alphabet[rng_below(&rng, sizeof alphabet - 1)];
+		}
+		enum oracle_answer answer = record_against_jansson((struct span){ line, len });
+		CHECK(answer != ORACLE_DISAGREES);
+		accepted += answer == ORACLE_BOTH_ACCEPT;
+	}
+	CHECK(accepted > 20000 && accepted < 55000);
+}
+
+static void strings_are_written_as_jansson_writes_them(void)
+{
+	static const uint32_t limits[] = { 0x7F, 0x7F, 0x800, 0xD000, 0x10FFFF };
+	struct strbuf text = { 0 }, ours = { 0 }, theirs = { 0 };
+	struct rng rng = { 2 };
+
+	for (int round = 0; round < 5000; round++) {
+		text.len = ours.len = theirs.len = 0;
+		for (uint32_t n = 1 + rng_below(&rng, 12); n; n--)
+			utf_add(&text,
+				1 + rng_below(&rng, limits[rng_below(&rng, COUNT_OF(limits))]));
+		json_t *string = json_string(text.p);
+		escape_json(&ours, strbuf_span(&text));
+		json_add_compact(&theirs, string);
+		CHECK_STR(ours.p, theirs.p);
+		json_decref(string);
+	}
+	strbuf_release(&text);
+	strbuf_release(&ours);
+	strbuf_release(&theirs);
+}
+
+static void numbers_are_written_and_read_as_the_c_library_does(void)
+{
+	struct strbuf ours = { 0 };
+	struct rng rng = { 3 };
+
+	for (int round = 0; round < 200000; round++) {
+		double digits = (double)(rng_next(&rng) >> (11 + rng_below(&rng, 52))) + 1;
+		double value = (round % 2 ? -digits : digits) / pow(10, rng_below(&rng, 14)),
+		       read = 0;
+		char theirs[40];
+
+		ours.len = 0;
+		num_add(&ours, value);
+		snprintf(theirs, sizeof theirs, "%.15g", value);
+		CHECK_STR(ours.p, theirs);
+		CHECK(num_parse(span_of(theirs), &read) && read == strtod(theirs, NULL));
+		CHECK(num_rounded(value) == read);
+	}
+	strbuf_release(&ours);
+}
+
+int main(void)
+{
+	RUN(damaged_lines_are_read_as_jansson_reads_them);
+	RUN(strings_are_written_as_jansson_writes_them);
+	RUN(numbers_are_written_and_read_as_the_c_library_does);
+	return check_end();
+}
