@@ -37,7 +37,7 @@ verdict() {
 }
 
 @test "an inconclusive result says how many runs would settle it" {
-	# The interval's half-width is t * sqrt(200 / n): 10.05 for 9 runs, and 9.40 for 10.
+	# The interval's half-width is t * sqrt(200 / n): 10.72 for 8 runs, and 9.99 for 9.
 	same "$(totals 90,100,110 100,110,120 | etw-diff -b A | pick change '[.verdict, .runs_needed]')" '["inconclusive",9]'
 }
 
@@ -140,6 +140,7 @@ svchost (all) both same'
 	plain_build_only
 	gen-power >table
 	read -r _ _ _ unchanged _ _ _ regressed < <(grep '^one gate  *3 ' table | tr -d %)
-	[ "$unchanged" -lt 5 ] && [ "$regressed" -gt 80 ]
+	[ "$unchanged" -lt 5 ]
+	[ "$regressed" -gt 80 ]
 	same "$(grep -A 9 '^gates  *runs' "$ROOT/man/etw-diff.1")" "$(cat table)"
 }

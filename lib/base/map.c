@@ -28,8 +28,12 @@ uint64_t hash_bytes(const void *bytes, size_t len, uint64_t seed)
 	const uint8_t *p = bytes;
 	uint64_t hash = mix(seed + len + 1), tail = 0;
 
-	for (; len >= 8; p += 8, len -= 8)
-		hash = mix(hash ^ load_u64(p));
+	if (len >= 8) {
+		for (; len >= 8; p += 8, len -= 8)
+			hash = mix(hash ^ load_u64(p));
+		/* The last word, less the bytes already taken: no branch on the length. */
+		return mix(mix(hash ^ load_u64(p + len - 8) >> 8 >> (56 - 8 * len)));
+	}
 	while (len)
 		tail = tail << 8 | p[--len];
 	return mix(mix(hash ^ tail));

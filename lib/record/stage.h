@@ -85,6 +85,9 @@ void stage_keep_dir(struct stage *st);
  * and passed on here, and never returned. An `issue` of severity error sets the exit status; pass
  * it on like any other. A malformed line is reported and skipped. An empty stream is fatal. */
 struct record *stage_read(struct stage *st);
+/* For problems that the stage is about to judge again: issues of these kinds, ending in NULL, are
+ * dropped from the input and do not count. */
+void stage_skip_issues(struct stage *st, const char *const *kinds);
 void stage_pass(struct stage *st, const struct record *rec);
 void stage_write(struct stage *st, struct span line);  /* one record, without a line end */
 void stage_write_json(struct stage *st, json_t *rec);  /* takes the reference; `type` is first */

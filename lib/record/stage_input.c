@@ -22,6 +22,11 @@ void stage_set_input(struct stage *st, const char *path)
 	stage_add_input(st, path);
 }
 
+void stage_skip_issues(struct stage *st, const char *const *kinds)
+{
+	st->in.skipped_kinds = kinds;
+}
+
 bool stage_input_broken(const struct stage *st)
 {
 	return st->in.broken;
@@ -109,6 +114,9 @@ struct record *stage_read(struct stage *st)
 			continue;
 		}
 		if (record_is(rec, "issue")) {
+			if (st->in.skipped_kinds &&
+			    name_index(st->in.skipped_kinds, record_str(rec, "kind")) >= 0)
+				continue;
 			st->error_seen |= span_is(record_raw(rec, "severity"), "\"error\"");
 			st->in.broken |= record_flag(rec, "fatal");
 		}

@@ -33,6 +33,7 @@ struct stage {
 		const char *name;
 		size_t line, records, bad_records;
 		struct record record;
+		const char *const *skipped_kinds;
 		bool ended, broken;
 	} in;
 

@@ -333,9 +333,11 @@ static void compare(struct differ *d)
 /* Comparing a saved stream again replaces its changes and gates. */
 static void read_stream(struct differ *d, struct strlist *errors)
 {
+	static const char *const own_issues[] = { "gate_error", "no_baseline", NULL };
 	struct strlist earlier = { 0 };
 	struct strbuf line = { 0 };
 
+	stage_skip_issues(d->st, own_issues);
 	for (struct record *rec; (rec = stage_read(d->st));) {
 		size_t known = d->set.all.n;
 		if (series_set_take(&d->set, d->st, rec)) {

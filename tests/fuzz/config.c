@@ -1,4 +1,5 @@
 /* cfg.yaml and style.yaml. What is accepted must also be accepted from a `study` record. */
+#include <stdint.h>
 #include <stdlib.h>
 
 #include "config/style.h"

@@ -34,7 +34,8 @@ static void damaged_lines_are_read_as_jansson_reads_them(void)
 				line[at] = alphabet[rng_below(&rng, sizeof alphabet - 1)];
 		}
 		enum oracle_answer answer = record_against_jansson((struct span){ line, len });
-		CHECK(answer != ORACLE_DISAGREES);
+		line[len] = 0;
+		CHECK_STR(answer == ORACLE_DISAGREES ? line : NULL, NULL);
 		accepted += answer == ORACLE_BOTH_ACCEPT;
 	}
 	CHECK(accepted > 20000 && accepted < 55000);
