@@ -57,13 +57,13 @@ static void answer_process(struct answers *a, const struct study_process *p)
 		answer(a, "disk_service_time", p->entity, service_us / 1e3);
 		answer(a, "disk_io_time", p->entity, (service_us + queue_us) / 1e3);
 		answer(a, "disk_size", p->entity, io->count * io->bytes / MIB);
+		answer(a, "disk_size_by_file", io->path, io->count * io->bytes / MIB);
 	}
 	answer(a, "hard_faults", p->entity, p->hard_faults);
 	answer(a, "process_starts", p->entity, p->start_us > 0);
 }
 
-static void answer_general_process(struct answers *a, const struct study_run *run,
-				   const struct study_process *p)
+static void answer_general_process(struct answers *a, const struct study_process *p)
 {
 	answer(a, "ui_delay", p->entity, p->hang_ms);
 	answer(a, "working_set", p->entity, pages_mib(p->working_set_pages));
@@ -71,8 +71,6 @@ static void answer_general_process(struct answers *a, const struct study_run *ru
 	answer(a, "net_sent", p->entity, p->sent / MIB);
 	answer(a, "net_received", p->entity, p->received / MIB);
 	answer(a, "ram_private", p->entity, pages_mib(p->private_pages[LIST_ACTIVE]));
-	if (run->options->traces)
-		return;
 	answer(a, "gc_count", p->entity, p->gc_count);
 	answer(a, "gc_pause", p->entity, p->gc_pause_us / 1e3);
 }
@@ -90,8 +88,11 @@ static void answer_general(struct answers *a, const struct study_run *run)
 		       pages_mib(study_list_pages(run, list)));
 	for (size_t use = 0; use < STUDY_USES; use++)
 		answer(a, "ram_use", study_uses[use].name, pages_mib(run->pages[use][LIST_ACTIVE]));
-	for (size_t i = 0; i < run->processes.n && !run->options->traces; i++)
-		answer(a, "energy", run->processes.v[i].name, run->processes.v[i].energy_mj);
+	for (size_t i = 0; i < run->processes.n && !run->options->traces; i++) {
+		const struct study_process *p = &run->processes.v[i];
+		/* The energy table has no PIDs to find services by. */
+		answer(a, "energy", *p->services ? "svchost (unresolved)" : p->name, p->energy_mj);
+	}
 }
 
 static void answer_boot(struct answers *a, const struct study_run *run)
@@ -107,14 +108,11 @@ static void answer_run(struct answers *a, const struct study_run *run)
 {
 	for (size_t i = 0; i < run->processes.n; i++) {
 		const struct study_process *p = &run->processes.v[i];
-		for (size_t n = 0; n < COUNT_OF(p->io); n++)
-			answer(a, "disk_size_by_file", p->io[n].path,
-			       p->io[n].count * p->io[n].bytes / MIB);
 		if (str_equal(p->name, "Registry") || str_equal(p->name, "cmd.exe"))
 			continue; /* on the default ignore list */
 		answer_process(a, p);
 		if (!run->is_boot)
-			answer_general_process(a, run, p);
+			answer_general_process(a, p);
 	}
 	for (size_t cpu = 0; cpu < STUDY_CPUS; cpu++)
 		answer(a, "cpu_util", (char[]){ (char)('0' + cpu), 0 },

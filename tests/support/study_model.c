@@ -6,11 +6,18 @@
 #include "support/rng.h"
 
 #define GENERAL_US 60000000
-#define BOOT_TAIL_US 10000000 /* recorded after the last phase */
+#define BOOT_TAIL_US 12000000 /* recorded after the last phase */
 #define REMOVED_FROM 0.5      /* the tuning from which programs are removed */
-#define BURST_US 5000
+#define BOOT_CPU_FACTOR 4     /* keeps the machine from idling until Post Boot ends */
+#define BURST_US 12000
 #define IO_BYTES (256 * 1024)
 #define SYSTEM_PID 4
+
+const struct study_reading study_readings[STUDY_READINGS] = {
+	{ 30000000, 90 },
+	{ 40000000, 100 },
+	{ 50000000, 95 },
+};
 
 struct maker {
 	struct study_run *run;
@@ -58,7 +65,7 @@ static bool program_runs(const struct maker *m, const struct study_program *prog
 	return program->tuned || m->scenario->tuning < REMOVED_FROM;
 }
 
-static uint32_t find_pid(const struct study_run *run, const char *name)
+uint32_t study_find_pid(const struct study_run *run, const char *name)
 {
 	for (size_t i = 0; i < run->processes.n; i++)
 		if (str_equal(run->processes.v[i].program->name, name))
@@ -79,7 +86,7 @@ static void name_host(struct maker *m, struct study_process *p)
 	p->command_line =
 		keep(m, str_format("%s -k netsvcs -p%s%s", p->path, services.n == 1 ? " -s " : "",
 				   services.n == 1 ? services.v[0] : ""));
-	p->parent_pid = find_pid(m->run, "services.exe");
+	p->parent_pid = study_find_pid(m->run, "services.exe");
 	for (size_t i = 0; i < services.n && m->run->is_boot; i++) {
 		const char *name = arena_strdup(&m->run->arena, services.v[i]);
 		double usual_us = 15000 + (double)(hash_bytes(name, strlen(name), 0) % 400000);
@@ -108,7 +115,7 @@ static void name_program(struct maker *m, struct study_process *p)
 	if (p->program->phase == PHASE_PRE_SESSION)
 		p->command_line = "";
 	bool is_late = p->program->phase > PHASE_WINLOGON;
-	p->parent_pid = find_pid(m->run, is_late ? "explorer.exe" : "smss.exe");
+	p->parent_pid = study_find_pid(m->run, is_late ? "explorer.exe" : "smss.exe");
 }
 
 /* The first program of a boot phase starts with it, and the others follow at short intervals. */
@@ -120,9 +127,7 @@ static int64_t start_time(struct maker *m, const struct study_program *program)
 							 : 0;
 	if (program->phase == PHASE_PRE_SESSION)
 		return 0;
-	int64_t start_us = 0;
-	for (size_t phase = 0; phase < program->phase; phase++)
-		start_us += run->phase_us[phase];
+	int64_t start_us = study_phase_start_us(run, program->phase);
 	for (size_t i = 0; i < run->processes.n; i++)
 		if (run->processes.v[i].program->phase == program->phase)
 			start_us += 60000;
@@ -169,7 +174,7 @@ static void draw_costs(struct maker *m, struct study_process *p)
 	double share = tuned_factor(m, program->tuned) / program->instances;
 	/* A regression costs processor time only. */
 	double saving = program->tuned > 1 ? 1.0 / program->instances : share;
-	double boot_cpu = m->run->is_boot ? 1.2 : 1;
+	double boot_cpu = m->run->is_boot ? BOOT_CPU_FACTOR : 1;
 	double disk_mib = m->run->is_boot ? 1.5 * program->disk_mib + 1 : program->disk_mib;
 
 	draw_cpu(m, p, vary(m, program->cpu_ms * share * boot_cpu, noise));
@@ -282,6 +287,14 @@ void study_run_release(struct study_run *run)
 	free(run->processes.v);
 	free(run->services.v);
 	arena_release(&run->arena);
+}
+
+int64_t study_phase_start_us(const struct study_run *run, enum study_phase phase)
+{
+	int64_t sum = 0;
+	for (size_t earlier = 0; earlier < phase; earlier++)
+		sum += run->phase_us[earlier];
+	return sum;
 }
 
 int64_t study_cpu_us(const struct study_process *process)

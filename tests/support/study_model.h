@@ -15,6 +15,13 @@
 #define STUDY_PAGE 4096
 #define STUDY_PAGES_PER_MIB 256
 
+/* When a General run reads the sizes of memory, and how near to their peaks they then are. */
+#define STUDY_READINGS 3
+extern const struct study_reading {
+	int64_t time_us;
+	int percent;
+} study_readings[STUDY_READINGS];
+
 struct study_options {
 	long scenarios, runs, seed;
 	const char *const *odd_names; /* STUDY_ODD_NAMES of them, or NULL */
@@ -77,6 +84,8 @@ void study_run_make(struct study_run *run, const struct study_options *options, 
 		    size_t scenario, size_t number);
 void study_run_release(struct study_run *run);
 
+uint32_t study_find_pid(const struct study_run *run, const char *name); /* else System's */
+int64_t study_phase_start_us(const struct study_run *run, enum study_phase phase);
 int64_t study_cpu_us(const struct study_process *process);
 int64_t study_samples(const struct study_thread *thread);
 int64_t study_busy_us(const struct study_run *run, size_t cpu);

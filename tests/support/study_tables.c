@@ -168,15 +168,14 @@ static void energy_rows(struct strbuf *csv, const struct study_process *p)
 	row_end(csv);
 }
 
-/* Three snapshots, of which the second has the peak. */
 static void memory_rows(struct strbuf *csv, const struct study_process *p)
 {
-	static const int percent[] = { 90, 100, 95 };
-	for (size_t i = 0; i < COUNT_OF(percent); i++) {
+	for (size_t i = 0; i < STUDY_READINGS; i++) {
+		int percent = study_readings[i].percent;
 		cell_process(csv, p);
-		cell_s(csv, 30000000 + (int64_t)i * 10000000);
-		cell_bytes(csv, p->working_set_pages * percent[i] / 100 * STUDY_PAGE);
-		cell_bytes(csv, p->commit_pages * percent[i] / 100 * STUDY_PAGE);
+		cell_s(csv, study_readings[i].time_us);
+		cell_bytes(csv, p->working_set_pages * percent / 100 * STUDY_PAGE);
+		cell_bytes(csv, p->commit_pages * percent / 100 * STUDY_PAGE);
 		row_end(csv);
 	}
 }
