@@ -269,8 +269,8 @@ struct span record_raw(const struct record *rec, const char *key)
 
 	for (size_t i = rec->fields.n; i--;) {
 		const struct record_field *field = &rec->fields.v[i];
-		if (field->key.len == len && field->key.p[0] == key[0] &&
-		    !memcmp(field->key.p, key, len))
+		if (field->key.len == len &&
+		    (!len || (field->key.p[0] == key[0] && !memcmp(field->key.p, key, len))))
 			return field->value;
 	}
 	return (struct span){ NULL, 0 };
