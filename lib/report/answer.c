@@ -128,6 +128,15 @@ size_t answer_largest_changes(const struct findings *findings, const char *scena
 	return count;
 }
 
+static int highlight_compare_processes_first(const void *left, const void *right)
+{
+	const struct topic *a = ((const struct highlight *)left)->topic;
+	const struct topic *b = ((const struct highlight *)right)->topic;
+	int order = topic_lists_processes(b) - topic_lists_processes(a);
+
+	return order ? order : highlight_compare(left, right);
+}
+
 size_t answer_main_totals(const struct findings *findings, struct highlight *highlights,
 			  size_t room)
 {
@@ -135,6 +144,7 @@ size_t answer_main_totals(const struct findings *findings, struct highlight *hig
 	size_t count = 0;
 
 	candidates_list(&list, findings, NULL);
+	VEC_SORT(list.all, highlight_compare_processes_first);
 	for (size_t i = 0; i < list.all.n && count < room; i++) {
 		const struct highlight *next = &list.all.v[i];
 
@@ -206,7 +216,7 @@ const struct change *answer_hidden_setback(const struct findings *findings, stru
 const struct series *answer_top_consumer(const struct findings *findings, const struct topic *topic,
 					 const struct result *result)
 {
-	for (size_t i = 0; i < result->stats.n; i++) {
+	for (size_t i = 0; topic->rules->combine != REDUCE_MEAN && i < result->stats.n; i++) {
 		const struct series *stat = result->stats.v[i];
 
 		if (stat->mean > 0 && topic_counts(topic, stat->entity) &&
@@ -214,6 +224,14 @@ const struct series *answer_top_consumer(const struct findings *findings, const 
 			return stat;
 	}
 	return NULL;
+}
+
+bool answer_recorder_leads(const struct findings *findings, const struct result *result,
+			   const struct series *top)
+{
+	const struct series *first = result->stats.v[0];
+
+	return first != top && config_is_recorder(findings->config, first->metric, first->entity);
 }
 
 double answer_share(const struct topic *topic, const struct result *result,
@@ -230,8 +248,22 @@ double answer_share(const struct topic *topic, const struct result *result,
 
 /* Sentences */
 
+static struct words count_or_none(size_t count)
+{
+	return count ? words_figure((double)count) : (struct words){ "none" };
+}
+
+/* "Disk time" goes into a sentence in lower case, and "CPU time" as it is. */
+static void sentence_add_title(struct strbuf *sentence, const char *title)
+{
+	if (title[0] && islower((unsigned char)title[1]))
+		strbuf_addc(sentence, (char)tolower((unsigned char)*title++));
+	strbuf_adds(sentence, title);
+}
+
 static char *sentence_of_profile(const struct findings *findings)
 {
+	struct strbuf sentence = { 0 };
 	struct highlight first;
 
 	if (!answer_main_totals(findings, &first, 1))
@@ -239,17 +271,17 @@ static char *sentence_of_profile(const struct findings *findings)
 				  findings_label(findings, findings->scenarios.v[0]));
 	const struct series *top = answer_top_consumer(findings, first.topic, first.result);
 	double share = answer_share(first.topic, first.result, top);
-	char *title = mem_strdup(first.topic->title);
 
-	/* "Disk time" goes into a sentence in lower case, and "CPU time" as it is. */
-	if (title[0] && islower((unsigned char)title[1]))
-		title[0] = (char)tolower((unsigned char)title[0]);
-	char *sentence = isnan(share) ? str_format("%s is first in %s.", top->entity, title)
-				      : str_format("%s is first in %s, with %s of the total.",
-						   top->entity, title, words_share(share).text);
-
-	free(title);
-	return sentence;
+	if (answer_recorder_leads(findings, first.result, top))
+		strbuf_adds(&sentence, "Recording aside, ");
+	strbuf_addf(&sentence, "%s is first in ", top->entity);
+	sentence_add_title(&sentence, first.topic->title);
+	if (findings->sections.n > 1)
+		strbuf_addf(&sentence, " (%s)", first.topic->section->trace_type);
+	if (!isnan(share))
+		strbuf_addf(&sentence, ", with %s of the total", words_share(share).text);
+	strbuf_addc(&sentence, '.');
+	return strbuf_detach(&sentence);
 }
 
 static char *sentence_of_pair(const struct tally *tally, const char *name, const char *baseline)
@@ -266,7 +298,7 @@ static char *sentence_of_pair(const struct tally *tally, const char *name, const
 		return str_format("%s is %s than %s on %zu of %zu %s, and %s on %s.", name,
 				  gains ? "better" : "worse", baseline, gains ? better : worse,
 				  tally->all, totals, gains ? "worse" : "better",
-				  other ? words_figure((double)other).text : "none");
+				  count_or_none(other).text);
 	}
 	if (moved)
 		return str_format("%s differs from %s on %zu of %zu %s.", name, baseline, moved,
@@ -300,11 +332,9 @@ static char *sentence_of_many(const struct findings *findings, size_t compared,
 		return str_format("None of %zu scenarios is clearly better or worse than %s.",
 				  compared, baseline);
 	return str_format(
-		"Of %zu scenarios, %s %s better than %s on some total, and %s %s worse on "
-		"some.",
-		compared, better ? words_figure((double)better).text : "none",
-		better > 1 ? "are" : "is", baseline,
-		worse ? words_figure((double)worse).text : "none", worse > 1 ? "are" : "is");
+		"Against %s, %s of %zu scenarios %s a better total, and %s %s a worse one.",
+		baseline, count_or_none(better).text, compared, better > 1 ? "have" : "has",
+		count_or_none(worse).text, worse > 1 ? "have" : "has");
 }
 
 /* Each trace type can have its own. */

@@ -26,7 +26,7 @@ struct highlight {
  * those that got worse. */
 size_t answer_largest_changes(const struct findings *findings, const char *scenario,
 			      struct highlight *highlights, size_t room);
-/* The first totals that are sums of their entities, in the first scenario that measured them. */
+/* Of one scenario, the first totals that are sums of their entities, those of processes first. */
 size_t answer_main_totals(const struct findings *findings, struct highlight *highlights,
 			  size_t room);
 
@@ -37,9 +37,13 @@ const struct change *answer_top_mover(const struct topic *topic, const struct re
 /* The entity that most clearly got worse inside a total that did not, or NULL. */
 const struct change *answer_hidden_setback(const struct findings *findings,
 					   struct highlight *where);
-/* The largest entity that is in the total and not the cost of recording, or NULL. */
+/* The largest entity that is in the total and not the cost of recording, or NULL. A mean, such as
+ * that of the processors, has none. */
 const struct series *answer_top_consumer(const struct findings *findings, const struct topic *topic,
 					 const struct result *result);
+/* Is the cost of recording larger than that one? */
+bool answer_recorder_leads(const struct findings *findings, const struct result *result,
+			   const struct series *top);
 /* The entity's part of the total, from 0 to 1; NaN if it is no part of one. */
 double answer_share(const struct topic *topic, const struct result *result,
 		    const struct series *stat);

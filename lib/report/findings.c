@@ -233,6 +233,11 @@ bool topic_adds_up(const struct topic *topic)
 	return topic->rules->combine == REDUCE_SUM && topic->rules->total != TOTAL_NONE;
 }
 
+bool topic_lists_processes(const struct topic *topic)
+{
+	return str_equal(topic->entity_label, "processes");
+}
+
 bool topic_counts(const struct topic *topic, const char *entity)
 {
 	return strlist_find_nocase(&topic->rules->total_without, entity) < 0;

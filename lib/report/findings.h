@@ -114,6 +114,7 @@ size_t findings_count_gates(const struct findings *findings, enum gate_state sta
 
 /* Is a result the sum of its entities, so that each has a share of it? */
 bool topic_adds_up(const struct topic *topic);
+bool topic_lists_processes(const struct topic *topic);
 /* Does the entity's figure count in the total? */
 bool topic_counts(const struct topic *topic, const char *entity);
 const struct problem *topic_note(const struct topic *topic, const char *kind); /* or NULL */

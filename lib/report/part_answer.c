@@ -162,9 +162,7 @@ static void tile_begin(struct strbuf *out, const struct findings *findings,
 		html_add(out, " <span class=\"quiet\">%s</span>", tile->topic->section->trace_type);
 	html_add(out, "</p>");
 	if (findings->scenarios.n > 2)
-		html_add(out, "<p class=\"quiet clip\" title=\"%s\">%s</p>",
-			 findings_label(findings, tile->scenario),
-			 findings_label(findings, tile->scenario));
+		html_add(out, "<p><bdi>%s</bdi></p>", findings_label(findings, tile->scenario));
 }
 
 static void add_change_tile(struct strbuf *out, const struct findings *findings,
@@ -202,8 +200,9 @@ static void add_total_tile(struct strbuf *out, const struct findings *findings,
 	piece_figure(out, tile->topic, tile->result->total->mean);
 	html_add(
 		out,
-		"</b></p><p class=\"tile-cause\"><small>Largest part</small><bdi class=\"clip\" title=\"%s\">%s</bdi>"
+		"</b></p><p class=\"tile-cause\"><small>Largest part%s</small><bdi class=\"clip\" title=\"%s\">%s</bdi>"
 		"<span>%s</span></p></div>\n",
+		answer_recorder_leads(findings, tile->result, top) ? ", recording aside" : "",
 		top->entity, without_folders(top->entity),
 		isnan(share) ? "" : words_share(share).text);
 }

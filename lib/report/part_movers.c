@@ -268,8 +268,7 @@ void part_consumers(struct strbuf *out, const struct findings *findings)
 		for (size_t t = 0; section->scenarios.n == 1 && t < section->topic_count; t++) {
 			const struct topic *topic = &section->topics[t];
 
-			if (topic->rules->combine != REDUCE_MEAN &&
-			    answer_top_consumer(findings, topic, &topic->results[0]))
+			if (answer_top_consumer(findings, topic, &topic->results[0]))
 				add_consumer_card(cards_next(&cards), findings, topic);
 		}
 	}

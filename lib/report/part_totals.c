@@ -69,15 +69,18 @@ static void add_profile_row(struct strbuf *out, const struct findings *findings,
 	row_begin(out, topic);
 	add_total_cell(out, topic, 0, "num");
 	if (with_range && result->total && result->total->n > 1)
-		html_add(out, "<td class=\"num quiet\">%g to %g</td>", result->total->min,
+		html_add(out, "<td class=\"num quiet wide-only\">%g to %g</td>", result->total->min,
 			 result->total->peak);
 	else if (with_range)
-		html_add(out, "<td></td>");
-	html_add(out, "<td class=\"text\"><bdi>%s</bdi></td>", top ? top->entity : "");
-	html_add(out, "<td class=\"num\" data-sort=\"%.15g\">", top ? top->mean : NAN);
+		html_add(out, "<td class=\"wide-only\"></td>");
+	html_add(out, "<td class=\"text\"><bdi>%s</bdi>", top ? top->entity : "");
+	if (top && answer_recorder_leads(findings, result, top))
+		html_add(out, " <span class=\"tag\">recording aside</span>");
+	html_add(out, "</td>");
+	html_add(out, "<td class=\"num wide-only\" data-sort=\"%.15g\">", top ? top->mean : NAN);
 	if (top)
 		piece_figure(out, topic, top->mean);
-	html_add(out, "</td><td class=\"num\" data-sort=\"%.15g\">%s</td></tr>\n", share,
+	html_add(out, "</td><td class=\"num wide-only\" data-sort=\"%.15g\">%s</td></tr>\n", share,
 		 isnan(share) ? "" : words_share(share).text);
 }
 
@@ -91,17 +94,18 @@ static void add_profile(struct strbuf *out, const struct findings *findings,
 
 		with_range |= total && total->n > 1;
 	}
-	piece_table_begin(out, "totals sortable", section->trace_type);
+	piece_table_begin(out, "totals profile sortable", section->trace_type);
 	html_add(out, "<thead><tr><th>Metric</th>");
 	if (findings->scenarios.n > 1)
 		add_scenario_head(out, findings, section, 0, "num");
 	else
 		html_add(out, "<th class=\"num\">Total</th>");
 	if (with_range)
-		html_add(out, "<th class=\"num\">Range of the runs</th>");
-	html_add(out,
-		 "<th>Largest</th><th class=\"num\">Its figure</th><th class=\"num\">Its share</th>"
-		 "</tr></thead><tbody>\n");
+		html_add(out, "<th class=\"num wide-only\">Range of the runs</th>");
+	html_add(
+		out,
+		"<th>Largest</th><th class=\"num wide-only\">Its figure</th><th class=\"num wide-only\">Its share</th>"
+		"</tr></thead><tbody>\n");
 	for (size_t t = 0; t < section->topic_count; t++)
 		if (section->topics[t].measured)
 			add_profile_row(out, findings, &section->topics[t], with_range);
@@ -151,8 +155,10 @@ static void add_entity_tally(struct strbuf *out, const struct result *result)
 		html_add(out, "%s%zu %s", separator, count[outcome], outcome_word(outcome));
 		separator = ", ";
 	}
-	html_add(out, "%s of %zu</span>", *separator ? "" : "no clear change in any",
-		 result->changes.n);
+	if (*separator)
+		html_add(out, " of %zu</span>", result->changes.n);
+	else
+		html_add(out, "no clear change</span>");
 }
 
 /* 0 if no total has an interval. */

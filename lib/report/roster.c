@@ -17,7 +17,7 @@ static bool entity_is_process(const struct topic *topic, const char *entity)
 {
 	if (entity_is_service_host(entity) || !str_compare_nocase(entity, "svchost.exe"))
 		return false;
-	return str_equal(topic->entity_label, "processes") ||
+	return topic_lists_processes(topic) ||
 	       (!topic->rules->key && str_ends_nocase(entity, ".exe"));
 }
 

@@ -110,7 +110,12 @@ function drawAxes(plot, sidecar) {
   pen.stroke(lines.join(""), style.axis_line_color, style.axis_line_width);
 
   const unitX = Math.max(CHART_PAD, textX - textWidth(sidecar.unit, fonts.unit));
-  pen.text(sidecar.unit, fonts.unit, unitX, box.top - (fonts.tick.size + lineHeight(fonts.unit)) / 2 - 4);
+  pen.text(
+    sidecar.unit,
+    fonts.unit,
+    unitX,
+    box.top - (fonts.tick.size + lineHeight(fonts.unit)) / 2 - 4,
+  );
   const [x, y] = [CHART_PAD + fonts.axis.size / 2, (box.top + box.bottom) / 2];
   pen.text(sidecar.axis_label, fonts.axis, x, y, {
     "text-anchor": "middle",

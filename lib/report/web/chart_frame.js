@@ -132,7 +132,10 @@ function drawLegend(pen, legend, left, top) {
       if (item.joined) pen.stroke(`M${x} ${middle}h20`, item.color, pen.style.line_width);
       pen.marker(item.marker, item.color, x + (item.joined ? 10 : 14), middle, 9);
       const decoration = item.off ? "line-through" : null;
-      pen.lines(lines, font, x + LEGEND_KEY, y + 2, { class: "key", "text-decoration": decoration });
+      pen.lines(lines, font, x + LEGEND_KEY, y + 2, {
+        class: "key",
+        "text-decoration": decoration,
+      });
     });
   }
 }

@@ -142,8 +142,12 @@ class ChartView {
     const tools = html("div", { class: "chart-tools" });
     if (hasEntityAxis(this.sidecar) && this.lastRank > 1)
       tools.append(html("label", {}, "Top", this.topInput, this.topOutput));
-    if (this.sidecar.kind !== "stacked") tools.append(html("label", {}, this.logInput, "Log scale"));
-    const saves = [button("Save SVG", () => this.saveSvg()), button("Save PNG", () => this.savePng())];
+    if (this.sidecar.kind !== "stacked")
+      tools.append(html("label", {}, this.logInput, "Log scale"));
+    const saves = [
+      button("Save SVG", () => this.saveSvg()),
+      button("Save PNG", () => this.savePng()),
+    ];
     tools.append(html("span", { class: "chart-save" }, ...saves));
     this.topInput.addEventListener("input", () => {
       this.topChosen = true;

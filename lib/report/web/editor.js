@@ -24,7 +24,8 @@ function edit(original, fileName) {
     yaml.value = styleYaml(styleKeys, sidecar.style);
   };
   /** @type {(name: string, text: string) => void} */
-  const save = (name, text) => download(name, new Blob([text], { type: "application/octet-stream" }));
+  const save = (name, text) =>
+    download(name, new Blob([text], { type: "application/octet-stream" }));
   const form = makeForm(styleKeys, sidecar, update);
 
   // A sidecar that cannot be drawn throws here, while the page still shows the one before.

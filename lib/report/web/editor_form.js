@@ -112,7 +112,10 @@ const CONTROLS = {
     const length = Math.max(slots, given.length);
     const markers = Array.from({ length }, (_, i) => given[i % given.length]);
     return markers.map((marker, i) => {
-      const list = choiceList(choices, marker, { id: i ? null : id, "aria-label": `Marker ${i + 1}` });
+      const list = choiceList(choices, marker, {
+        id: i ? null : id,
+        "aria-label": `Marker ${i + 1}`,
+      });
       return onEntry(list, String, (chosen) => {
         markers[i] = chosen;
         set([...markers]);
@@ -139,7 +142,13 @@ function makeField(key, owner, prefix, form) {
     owner[key.name] = value;
     form.changed(key.name);
   };
-  const controls = CONTROLS[key.control]({ key, id, value: owner[key.name], set, slots: form.slots });
+  const controls = CONTROLS[key.control]({
+    key,
+    id,
+    value: owner[key.name],
+    set,
+    slots: form.slots,
+  });
   return html(
     "div",
     { class: "field", title: key.help },
@@ -172,7 +181,8 @@ function makeForm(keys, sidecar, changed) {
   const slots = Math.min(24, greatest(sidecar.scenarios.map((scenario) => scenario.slot)) + 1);
   const form = { slots, changed };
   /** @type {(name: string, fields: HTMLElement[]) => HTMLElement} */
-  const group = (name, fields) => html("details", { open: "" }, html("summary", {}, name), ...fields);
+  const group = (name, fields) =>
+    html("details", { open: "" }, html("summary", {}, name), ...fields);
   const groups = [...new Set(keys.map((key) => key.group))].map((name) => {
     const members = keys.filter((key) => key.group === name);
     const fields = members.map((key) => makeField(key, sidecar.style, "style", form));

@@ -5,7 +5,14 @@ const SIDECAR_FORMAT = "etwpipe-chart";
 const SIDECAR_VERSION = 1;
 const SIDECAR_MAX_BYTES = 64 << 20;
 const CHART_KINDS = ["ranked", "balls_only", "grouped", "merged", "aggregate", "stacked"];
-const AUTOMATIC_MARKERS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon"];
+const AUTOMATIC_MARKERS = [
+  "circle",
+  "square",
+  "diamond",
+  "triangle-up",
+  "triangle-down",
+  "pentagon",
+];
 const SCENARIOS_PER_MARKER = 6;
 const LABEL_LIMITS = { least: 8, most: 200 };
 /** The least brightness that shows on the dark page, from 0 to 255. */
@@ -151,7 +158,10 @@ function hexColor(channels) {
 function setColor(item, color) {
   const channels = colorChannels(color);
   const brightness = 0.3 * channels[0] + 0.59 * channels[1] + 0.11 * channels[2];
-  const white = Math.max(0, (DARK_LEAST_BRIGHTNESS - brightness) / (255 - Math.min(brightness, 254)));
+  const white = Math.max(
+    0,
+    (DARK_LEAST_BRIGHTNESS - brightness) / (255 - Math.min(brightness, 254)),
+  );
   item.color = color;
   item.dark_color = hexColor(channels.map((value) => value + (255 - value) * white));
 }
@@ -185,7 +195,8 @@ function followStyle({ style, scenarios, entities, svchost, kind }, changed) {
   if (changed === "color_sequence") {
     const layers = entities.filter((entity) => kind === "stacked" && entity.in_total);
     layers.forEach((layer, slot) => setColor(layer, cycle(style.color_sequence, slot)));
-    for (const scenario of scenarios) setColor(scenario, cycle(style.color_sequence, scenario.slot));
+    for (const scenario of scenarios)
+      setColor(scenario, cycle(style.color_sequence, scenario.slot));
   } else if (changed === "marker_sequence") {
     for (const scenario of scenarios)
       scenario.marker = style.marker_sequence

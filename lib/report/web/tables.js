@@ -53,7 +53,11 @@ function makeSortable(table) {
 function makeFilterable(table) {
   const rows = [...dataBody(table).rows];
   if (rows.length < LEAST_ROWS_TO_FILTER) return;
-  const input = html("input", { type: "search", placeholder: "Filter", "aria-label": "Filter rows" });
+  const input = html("input", {
+    type: "search",
+    placeholder: "Filter",
+    "aria-label": "Filter rows",
+  });
   const count = html("output");
   input.addEventListener("input", () => {
     const words = input.value.toLowerCase().split(/\s+/).filter(Boolean);
