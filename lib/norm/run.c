@@ -283,7 +283,8 @@ static void sort_files(struct run *run)
 
 void run_read(struct run *run)
 {
-	struct hosts hosts = { 0 };
+	/* The PIDs that a shared table knows show which run it was taken from. */
+	struct hosts hosts = { .with_unresolved = !run->where.run };
 
 	sort_files(run);
 	struct run_table *tables = mem_alloc(run->files.n, sizeof(*tables));

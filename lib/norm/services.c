@@ -92,7 +92,12 @@ static int read_process(struct hosts *hosts, const struct label *process, const 
 	else if (is_svchost)
 		add_from_command_line(&found.services, row_cell(row, columns->command_line));
 
-	int status = found.services.n ? hosts_add(hosts, process->name, &found, err) : 0;
+	if (!found.services.n && !(is_svchost && hosts->with_unresolved))
+		return 0;
+	if (!found.services.n)
+		found.trust = 0;
+
+	int status = hosts_add(hosts, process->name, &found, err);
 	strlist_release(&found.services);
 	return status;
 }

@@ -15,6 +15,7 @@ struct host {
 struct hosts {
 	VEC(struct host) all;
 	struct intmap pids;
+	bool with_unresolved; /* an svchost.exe is listed even if its services are unknown */
 };
 
 bool services_are_in(const struct sheet *sheet);
