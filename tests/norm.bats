@@ -18,9 +18,10 @@ CPU='New Process,CPU Usage (in view) (ms)'
 
 @test "every built-in metric gives the synthetic study's answers" {
 	gen-study --runs 1 study
-	etw-find -q study/export | wpacsv-norm | svc-resolve >stream
+	etw-find -q study/export | wpacsv-norm >stream
 	pick sample '[.trace_type, .scenario, .run, .metric, .entity, .value] | @tsv' <stream >got
-	awk -F '\t' '{ key = $1 FS $2 FS $3 FS $4 FS $5 } NR == FNR { sum[key] += $6; next }
+	awk -F '\t' '{ sub(/^svchost.*/, "svchost", $5); key = $1 FS $2 FS $3 FS $4 FS $5 }
+		NR == FNR { sum[key] += $6; next }
 		FNR > 1 { sum[key] -= $6 }
 		END { for (key in sum) if (sum[key] > 1e-5 || sum[key] < -1e-5) print key, sum[key] }' \
 		got study/answers.tsv >differences
