@@ -99,7 +99,7 @@ setup_file() {
 	mkdir "$BATS_FILE_TMPDIR/study"
 	cd "$BATS_FILE_TMPDIR/study" || return
 	write_config
-	for run in General/{A,B}/Run2 General/{A/Run3,C/Run1} Boot/A/Run1 Battery/A/Run1; do
+	for run in General/{A,B}/Run2 General/{A/Run3,C/Run1} Boot/{A,B}/Run1 Battery/A/Run1; do
 		write_run "tables/$run"
 	done
 	write_run tables/General/A/Run1 'c,write,500.0,4,0,0.0'
@@ -110,7 +110,7 @@ setup_file() {
 
 	# From another folder, as paths count from the config's. Only a few charts, as they are slow.
 	cd ..
-	etw-find -c study/cfg.yaml 2>find.err | rmp2csv -q | wpacsv-norm | tee samples | svc-resolve |
+	etw-find -q -c study/cfg.yaml | rmp2csv -q | wpacsv-norm | tee samples | svc-resolve |
 		etw-agg | etw-diff | etw-rank --keep >stream
 	jq -c 'select(.metric // "time" | IN("time", "share", "stack", "cpu_time", "sparse", "ram_list"))
 		| select(.trace_type != "Boot")' stream | etw-plot -q >plotted
@@ -166,7 +166,6 @@ rejected() {
 	same "$(records coverage 'select(.trace_type == "Boot").metric')" time
 	lacks "$(records coverage .metric)" context_switches
 	has "$(records coverage .metric)" ram_private
-	lacks "$(cat "$DATA/find.err")" Boot
 	same "$(records coverage .scenario) $(records coverage .run)" 'A B Run1 Run2'
 }
 

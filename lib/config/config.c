@@ -37,6 +37,13 @@ bool config_wants(const struct config *cfg, const char *trace_type, const char *
 	       strlist_find(&type->metrics, metric) >= 0;
 }
 
+bool config_is_hidden(const struct config *cfg, const char *trace_type, const char *metric)
+{
+	const struct trace_type *type = config_trace_type(cfg, trace_type);
+
+	return type && strlist_find(&type->hidden_metrics, metric) >= 0;
+}
+
 const char *config_scenario_label(const struct config *cfg, const char *scenario)
 {
 	static const char *const sections[] = { "scenarios", "scenario_labels" };

@@ -150,6 +150,8 @@ const char *config_metric_title(const struct config *cfg, const char *key);
 const struct trace_type *config_trace_type(const struct config *cfg, const char *name);
 /* Is the metric used for this trace type, by trace_metrics? */
 bool config_wants(const struct config *cfg, const char *trace_type, const char *metric);
+/* Is it listed under a _Hidden key? Then it is processed, but not announced on the terminal. */
+bool config_is_hidden(const struct config *cfg, const char *trace_type, const char *metric);
 const char *config_scenario_label(const struct config *cfg, const char *scenario);
 /* The config's order, else the baseline (which may be NULL) and then natural order. */
 void config_sort_scenarios(const struct config *cfg, const char *baseline, struct strlist *names);

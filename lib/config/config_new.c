@@ -65,8 +65,12 @@ static void add_entity_columns(const struct config *cfg, struct metric *metric, 
 	add_items(&metric->entity_columns, users);
 	if (!users || metric->block->built_in)
 		add_items(&metric->entity_columns, ours);
-	if (!users && !ours && strcmp(name, "none") != 0 && strcmp(name, "false") != 0)
-		strlist_add_once(&metric->entity_columns, name);
+	/* A column may have the name of a set. */
+	bool is_header = users || ours ? metric->entity_given && !metric->block->built_in
+				       : str_compare_nocase(name, "none") != 0 &&
+						 str_compare_nocase(name, "false") != 0;
+	if (is_header && strlist_find_nocase(&metric->entity_columns, name) < 0)
+		strlist_add(&metric->entity_columns, name);
 }
 
 static void read_metric(const struct config *cfg, struct metric *m, const json_t *block,

@@ -239,7 +239,7 @@ static void check_trace_metrics(struct norm *norm)
 			continue;
 		for (size_t i = 0; i < type->metrics.n; i++) {
 			const char *metric = type->metrics.v[i];
-			if (strlist_find(&type->hidden_metrics, metric) < 0 &&
+			if (!config_is_hidden(cfg, type->name, metric) &&
 			    map_find(&norm->covered, coverage_key(norm, type->name, metric)) ==
 				    MAP_NONE)
 				report_unmet(norm, type->name, metric);
