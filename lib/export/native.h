@@ -13,7 +13,7 @@ struct native_table {
 
 /* For an issue record. The message does not name the trace.
  *   info, with a metric: not_recorded, unverified_table, approximation
- *   warnings: events_lost, trace_cut_off, trace_damaged, self_check, services_missing */
+ *   warnings: events_lost, trace_cut_off, trace_damaged, self_check */
 struct native_note {
 	bool is_warning;
 	const char *kind;
@@ -52,5 +52,8 @@ int native_analyse(const struct etl_trace *trace, const struct etl_limits *limit
 /* Only the run facts and the notes on loss and damage, without reading events. */
 void native_describe(const struct etl_trace *trace, struct native_result *result);
 void native_release(struct native_result *result);
+
+/* Whether some trace could give that built-in metric. */
+bool native_has_metric(const char *key);
 
 #endif
