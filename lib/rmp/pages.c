@@ -137,9 +137,10 @@ void rmp_pages_begin(struct rmp_pages *pages)
 	/* A living process goes before one that exited with the same PID. */
 	pages_index_processes(pages, true);
 	pages_index_processes(pages, false);
-	for (struct rmp_owner *file = files->listed.v; file != files->listed.v + files->listed.n;
-	     file++)
+	for (size_t i = 0; i < files->listed.n; i++) {
+		struct rmp_owner *file = &files->listed.v[i];
 		index_add(&pages->by_file_key, pages_file_key(pages, file->key), file);
+	}
 }
 
 static void pages_take_header(struct rmp_pages *pages, const uint8_t *header)
