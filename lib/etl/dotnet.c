@@ -109,8 +109,8 @@ static void method_parse(struct dotnet_methods *methods, struct sighting seen, s
 	uint64_t module_id = cur_u64(&c);
 	seen.start = cur_u64(&c);
 	seen.end = seen.start + cur_u32(&c);
-	cur_skip(&c, 2 * sizeof(uint32_t)); /* token, flags */
-	if (c.overrun || seen.end <= seen.start)
+	cur_skip(&c, 2 * sizeof(uint32_t));		       /* token, flags */
+	if (c.overrun || seen.end <= seen.start || !module_id) /* helper stubs have none */
 		return;
 	seen.order = methods->sightings.n;
 	seen.method = method_number(methods, module_number(methods, seen.process, module_id), c);

@@ -111,7 +111,6 @@ static void public_parse(struct scan *scan, struct cursor c)
 	uint32_t offset = cur_u32(&c);
 	const struct pdb_section *section = pdb_layout_section(scan->layout, cur_u16(&c), offset);
 
-	scan->functions->public_count++;
 	if (c.overrun || !section ||
 	    !(section->is_code || flags & (PUBLIC_IS_CODE | PUBLIC_IS_FUNCTION)))
 		return;

@@ -15,7 +15,6 @@ typedef VEC(struct pdb_function) pdb_function_list;
 struct pdb_functions {
 	pdb_function_list procedures; /* from the compiler: exact sizes and plain names */
 	pdb_function_list publics;    /* from the linker: no sizes, and decorated names */
-	size_t public_count;	      /* data included */
 	struct arena names;
 };
 

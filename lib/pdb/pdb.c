@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/map.h"
 #include "base/os.h"
 #include "pdb/functions.h"
 #include "pdb/undecorate.h"
@@ -123,7 +124,14 @@ int pdb_load(struct pdb *pdb, uint64_t image_size, struct err *err)
 
 size_t pdb_public_count(const struct pdb *pdb)
 {
-	return pdb->functions.public_count;
+	struct map names = { 0 };
+
+	for (size_t i = 0; i < pdb->functions.publics.n; i++)
+		map_intern(&names, pdb->functions.publics.v[i].name);
+
+	size_t count = names.n;
+	map_release(&names);
+	return count;
 }
 
 /* What follows the end of a procedure is not part of the public symbol that it starts with. */

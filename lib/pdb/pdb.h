@@ -31,7 +31,8 @@ char *pdb_store_key(const struct pdb_identity *identity);
 /* Reads the symbols, once, and lets go of the file. NGEN's files do not say where their sections
  * are, which is then worked out from the size of the loaded image. */
 int pdb_load(struct pdb *pdb, uint64_t image_size, struct err *err);
-size_t pdb_public_count(const struct pdb *pdb); /* of code and data */
+/* The public symbols of code. NGEN gives several stubs one name, which counts once. */
+size_t pdb_public_count(const struct pdb *pdb);
 /* Appends the name of the function at an offset from the image's base, if there is one. */
 bool pdb_add_function_name(const struct pdb *pdb, uint32_t offset, struct strbuf *name);
 

@@ -9,8 +9,8 @@ enum { MAX_SCOPES = 32, MAX_NESTING = 64, REMEMBERED_NAMES = 10 };
 enum part_kind { PART_PLAIN, PART_CONSTRUCTOR, PART_DESTRUCTOR };
 
 struct part {
-	enum part_kind kind;
 	struct span text;
+	enum part_kind kind;
 	bool is_template;
 };
 
