@@ -11,7 +11,9 @@ EMBEDDED(report_html);
 EMBEDDED(editor_html);
 EMBEDDED(theme_css);
 EMBEDDED(report_css);
+EMBEDDED(sections_css);
 EMBEDDED(tables_css);
+EMBEDDED(media_css);
 EMBEDDED(editor_css);
 EMBEDDED(dom_js);
 EMBEDDED(chart_scale_js);
@@ -39,6 +41,10 @@ static const struct span *const editor_scripts[] = { &embedded_editor_model_js,
 						     &embedded_editor_form_js, &embedded_editor_js,
 						     NULL };
 
+static const struct span *const report_sheets[] = { &embedded_theme_css,    &embedded_report_css,
+						    &embedded_sections_css, &embedded_tables_css,
+						    &embedded_media_css,    NULL };
+
 static const struct part {
 	const char *id, *heading;
 	void (*add)(struct strbuf *out, const struct findings *findings);
@@ -54,10 +60,10 @@ static const struct part {
 	{ "problems", "Data problems", part_problems },
 };
 
-static void scripts_add(struct strbuf *out, const struct span *const *scripts)
+static void files_add(struct strbuf *out, const struct span *const *files)
 {
-	for (; *scripts; scripts++)
-		strbuf_add(out, (*scripts)->p, (*scripts)->len);
+	for (; *files; files++)
+		strbuf_add(out, (*files)->p, (*files)->len);
 }
 
 static void parts_add(struct strbuf *body, struct strbuf *nav, const struct findings *findings)
@@ -83,18 +89,18 @@ void page_add(struct strbuf *out, const struct findings *findings)
 	struct strbuf title = { 0 };
 	struct strbuf nav = { 0 };
 	struct strbuf body = { 0 };
+	struct strbuf style = { 0 };
 	struct strbuf script = { 0 };
 
+	files_add(&style, report_sheets);
 	html_add(&title, "%s", sentence);
 	part_answer(&body, findings);
 	parts_add(&body, &nav, findings);
-	scripts_add(&script, chart_scripts);
-	scripts_add(&script, report_scripts);
+	files_add(&script, chart_scripts);
+	files_add(&script, report_scripts);
 	const struct html_slot slots[] = {
 		{ "title", strbuf_span(&title) },
-		{ "theme", embedded_theme_css },
-		{ "style", embedded_report_css },
-		{ "tables", embedded_tables_css },
+		{ "style", strbuf_span(&style) },
 		{ "nav", strbuf_span(&nav) },
 		{ "body", strbuf_span(&body) },
 		{ "version", span_of(ETWPIPE_VERSION) },
@@ -107,6 +113,7 @@ void page_add(struct strbuf *out, const struct findings *findings)
 	strbuf_release(&title);
 	strbuf_release(&nav);
 	strbuf_release(&body);
+	strbuf_release(&style);
 	strbuf_release(&script);
 }
 
@@ -117,8 +124,8 @@ void page_add_editor(struct strbuf *out)
 	struct strbuf script = { 0 };
 
 	html_add_json(&keys, table);
-	scripts_add(&script, chart_scripts);
-	scripts_add(&script, editor_scripts);
+	files_add(&script, chart_scripts);
+	files_add(&script, editor_scripts);
 	const struct html_slot slots[] = {
 		{ "theme", embedded_theme_css },
 		{ "style", embedded_editor_css },

@@ -146,13 +146,6 @@ static void add_alerts(struct strbuf *out, const struct findings *findings)
 	html_add(out, "</p>\n");
 }
 
-static const char *without_folders(const char *entity)
-{
-	const char *last = strrchr(entity, '\\');
-
-	return last && last[1] ? last + 1 : entity;
-}
-
 static void tile_begin(struct strbuf *out, const struct findings *findings,
 		       const struct highlight *tile)
 {
@@ -175,14 +168,14 @@ static void add_change_tile(struct strbuf *out, const struct findings *findings,
 	html_add(out, "<p class=\"tile-figure\"><b class=\"%s\">%s</b> ",
 		 outcome_tone(total->outcome), change_percent(total, WORDS_MINUS).text);
 	piece_outcome(out, total);
-	html_add(out, "</p><p class=\"quiet\">%g to %g%s</p>", total->baseline_mean, total->mean,
-		 tile->topic->unit);
+	html_add(out, "</p><p class=\"quiet\">%g &rarr; %g%s</p>", total->baseline_mean,
+		 total->mean, tile->topic->unit);
 	if (mover) {
 		html_add(
 			out,
 			"<p class=\"tile-cause\"><small>Largest mover</small><span class=\"clip\" title=\"%s\">",
 			mover->entity);
-		piece_entity(out, findings, tile->topic, without_folders(mover->entity));
+		piece_entity(out, findings, tile->topic, words_file_name(mover->entity));
 		html_add(out, "</span><span>%+g%s</span></p>", mover->delta,
 			 tile->topic->delta_unit);
 	}
@@ -203,7 +196,7 @@ static void add_total_tile(struct strbuf *out, const struct findings *findings,
 		"</b></p><p class=\"tile-cause\"><small>Largest part%s</small><bdi class=\"clip\" title=\"%s\">%s</bdi>"
 		"<span>%s</span></p></div>\n",
 		answer_recorder_leads(findings, tile->result, top) ? ", recording aside" : "",
-		top->entity, without_folders(top->entity),
+		top->entity, words_file_name(top->entity),
 		isnan(share) ? "" : words_share(share).text);
 }
 
@@ -286,21 +279,16 @@ void part_gates(struct strbuf *out, const struct findings *findings)
 {
 	static const char *const words[] = { "failed", "could not judge", "passed" };
 
-	if (!findings->gates.n)
-		return;
-	piece_table_begin(out, "sortable", "Gates");
-	html_add(out, "<thead><tr><th>Gate</th><th>Result</th><th>Trace type</th><th>Scenario</th>"
-		      "<th>Reason</th></tr></thead><tbody>\n");
 	for (size_t i = 0; i < findings->gates.n; i++) {
 		const struct gate *gate = &findings->gates.v[i];
 
-		html_add(out,
-			 "<tr><th scope=\"row\"><code>%s</code></th><td><span class=\"verdict %s\">"
-			 "%s</span></td><td>%s</td><td class=\"text\">%s</td>"
-			 "<td class=\"text\">%s</td></tr>\n",
-			 gate->spec, gate->state == GATE_PASSED ? "better" : "worse",
-			 words[gate->state], gate->trace_type,
-			 findings_label(findings, gate->scenario), gate->reason);
+		html_add(
+			out,
+			"<p class=\"gate\"><span class=\"verdict %s\">%s</span> <b><code>%s</code></b> "
+			"%s%s<bdi>%s</bdi> <span class=\"quiet\">%s</span></p>\n",
+			gate->state == GATE_PASSED ? "better" : "worse", words[gate->state],
+			gate->spec, gate->trace_type,
+			*gate->trace_type && *gate->scenario ? ", " : "",
+			findings_label(findings, gate->scenario), gate->reason);
 	}
-	piece_table_end(out);
 }

@@ -40,7 +40,7 @@ static void add_note(struct strbuf *out, const struct findings *findings, const 
 				 findings_label(findings, note->scenario), note->run);
 		previous = note->scenario;
 	}
-	html_add(out, ": %s</p>\n", first->message);
+	html_add(out, ": %s</p>\n", first->brief);
 }
 
 static void add_recording_cost(struct strbuf *out, const struct findings *findings,

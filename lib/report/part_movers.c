@@ -48,6 +48,21 @@ static void card_begin(struct strbuf *out, const struct findings *findings,
 	html_add(out, "</h4>");
 }
 
+/* A file's folder goes on a line of its own. */
+static void add_row_name(struct strbuf *out, const struct findings *findings,
+			 const struct topic *topic, const char *entity, const char *tag)
+{
+	const char *name = words_file_name(entity);
+
+	html_add(out, "<th scope=\"row\">");
+	piece_entity(out, findings, topic, name);
+	if (tag)
+		html_add(out, " <span class=\"tag\">%s</span>", tag);
+	if (name != entity)
+		html_add(out, "<small class=\"clip\" title=\"%s\">%s</small>", entity, entity);
+	html_add(out, "</th>");
+}
+
 /* A bar from the middle; the largest one reaches the edge. */
 static void add_signed_bar(struct strbuf *out, const struct topic *topic, double delta,
 			   double largest, const char *tone)
@@ -77,13 +92,11 @@ static void add_mover_rows(struct strbuf *out, const struct findings *findings,
 				 change->outcome == OUTCOME_UNTESTED ? "Untested: one run"
 								     : "Could be chance");
 		headed = true;
-		html_add(out, "<tr class=\"%s\"><th scope=\"row\" title=\"%s\">",
-			 firm ? "firm" : "chance", change->entity);
-		piece_entity(out, findings, topic, change->entity);
-		if (change->is_new || change->is_gone)
-			html_add(out, " <span class=\"tag\">%s</span>",
-				 change->is_new ? "new" : "gone");
-		html_add(out, "</th>");
+		html_add(out, "<tr class=\"%s\">", firm ? "firm" : "chance");
+		add_row_name(out, findings, topic, change->entity,
+			     change->is_new    ? "new"
+			     : change->is_gone ? "gone"
+					       : NULL);
 		add_signed_bar(out, topic, change->delta, largest,
 			       firm ? outcome_tone(change->outcome) : "unsure");
 	}
@@ -239,12 +252,11 @@ static void add_consumer_card(struct strbuf *out, const struct findings *finding
 		bool aside = !counts ||
 			     config_is_recorder(findings->config, topic->metric, stat->entity);
 
-		html_add(out, "<tr><th scope=\"row\" title=\"%s\">", stat->entity);
-		piece_entity(out, findings, topic, stat->entity);
-		if (!counts)
-			html_add(out, " <span class=\"tag\">not in the total</span>");
+		html_add(out, "<tr>");
+		add_row_name(out, findings, topic, stat->entity,
+			     counts ? NULL : "not in the total");
 		html_add(out,
-			 "</th><td class=\"bar\" aria-hidden=\"true\"><i class=\"%s\" "
+			 "<td class=\"bar\" aria-hidden=\"true\"><i class=\"%s\" "
 			 "style=\"width:%.1f%%\"></i></td><td class=\"num\">",
 			 aside ? "same" : "moved",
 			 fmax(0, 100 * stat->mean / result->stats.v[0]->mean));

@@ -36,11 +36,11 @@ static void add_messages(struct strbuf *out, const struct findings *findings,
 	struct map texts = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
-		size_t number = map_add(&texts, span_of(group[i].message));
+		size_t number = map_add(&texts, span_of(group[i].brief));
 
 		if (number >= MESSAGES_SHOWN)
 			continue;
-		messages[number].text = group[i].message;
+		messages[number].text = group[i].brief;
 		message_add_place(&messages[number], findings, &group[i]);
 	}
 	html_add(out, "<ul>\n");
@@ -72,7 +72,7 @@ static void add_group(struct strbuf *out, const struct findings *findings,
 		 "<b>%s</b> <span class=\"quiet\">&times;%zu</span> <span class=\"first\">%s</span>"
 		 "</summary>",
 		 group->severity == SEVERITY_ERROR ? " open" : "", severity, severity, kind, count,
-		 group->message);
+		 group->brief);
 	add_messages(out, findings, group, count);
 	html_add(out, "</details>\n");
 	free(kind);

@@ -309,7 +309,7 @@ static void add_not_recorded(struct strbuf *out, const struct section *section)
 		if (topic->measured || !note)
 			continue;
 		html_add(&titles, "%s%s", titles.len ? ", " : "", topic->title);
-		html_add(&reasons, "<dt>%s</dt><dd>%s</dd>\n", topic->title, note->message);
+		html_add(&reasons, "<dt>%s</dt><dd>%s</dd>\n", topic->title, note->brief);
 	}
 	if (titles.len)
 		strbuf_addf(

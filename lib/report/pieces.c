@@ -12,10 +12,10 @@ void piece_topic_link(struct strbuf *out, const struct topic *topic)
 	html_add(out, "<a href=\"#metric-%u\">%s</a>", topic->id, topic->title);
 	if (unverified)
 		html_add(out, " <span class=\"tag\" title=\"%s\">unverified</span>",
-			 unverified->message);
+			 unverified->brief);
 	if (approximate)
 		html_add(out, " <span class=\"tag\" title=\"%s\">approximate</span>",
-			 approximate->message);
+			 approximate->brief);
 }
 
 void piece_entity(struct strbuf *out, const struct findings *findings, const struct topic *topic,

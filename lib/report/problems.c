@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "base/path.h"
 
 static const char *const severity_names[] = { "info", "warning", "error", NULL };
 
@@ -18,6 +19,28 @@ static const char *problem_field(struct problems *problems, struct record *rec, 
 	return map_intern(&problems->strings, text ? text : "");
 }
 
+static const char *problem_brief(struct problems *problems, const struct problem *problem)
+{
+	const char *rest = problem->message;
+	const char *colon = strstr(rest, ": ");
+	struct strbuf brief = { 0 };
+
+	if (!*problem->scenario || !colon || !path_is_absolute(rest))
+		return rest;
+	char *folder = mem_strndup(rest, (size_t)(colon - rest));
+
+	folder[path_name(folder) - folder] = 0;
+	for (const char *found; strlen(folder) > 1 && (found = strstr(rest, folder));
+	     rest = found + strlen(folder))
+		strbuf_add(&brief, rest, (size_t)(found - rest));
+	strbuf_adds(&brief, rest);
+	const char *interned = map_intern(&problems->strings, brief.p);
+
+	free(folder);
+	strbuf_release(&brief);
+	return interned;
+}
+
 void problems_take(struct problems *problems, struct record *rec)
 {
 	if (map_add(&problems->seen, rec->line) < problems->all.n)
@@ -26,7 +49,7 @@ void problems_take(struct problems *problems, struct record *rec)
 	enum severity severity = named < 0 ? SEVERITY_WARNING : (enum severity)named;
 
 	problems->count[severity]++;
-	*VEC_PUSH(problems->all) = (struct problem){
+	struct problem problem = {
 		.severity = severity,
 		.kind = problem_field(problems, rec, "kind"),
 		.message = problem_field(problems, rec, "message"),
@@ -37,6 +60,9 @@ void problems_take(struct problems *problems, struct record *rec)
 		.csv_path = problem_field(problems, rec, "csv_path"),
 		.metric = problem_field(problems, rec, "metric"),
 	};
+
+	problem.brief = problem_brief(problems, &problem);
+	*VEC_PUSH(problems->all) = problem;
 }
 
 static int problem_compare(const void *left, const void *right)

@@ -9,6 +9,9 @@
 struct problem {
 	enum severity severity;
 	const char *kind, *message, *scenario, *trace_type, *run, *block, *csv_path, *metric;
+	/* The message less its file's folder, if the run says as much. Then the runs' messages are
+	 * alike, and a shared page does not show the path. */
+	const char *brief;
 };
 
 /* All zero is empty. */

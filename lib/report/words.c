@@ -79,3 +79,10 @@ struct words words_chance(double probability)
 		return words_format("<0.001");
 	return words_format("%.3f", fmin(probability, 1));
 }
+
+const char *words_file_name(const char *entity)
+{
+	const char *last = strrchr(entity, '\\');
+
+	return last && last[1] ? last + 1 : entity;
+}

@@ -20,6 +20,9 @@ struct words words_percent(double percent, const char *minus); /* with its sign 
 struct words words_share(double fraction);		       /* "45%", "<1%", ">99%" */
 struct words words_chance(double probability);
 
+/* What follows the folders of a Windows path; any other name as it is. */
+const char *words_file_name(const char *entity);
+
 static inline const char *words_plural(size_t count, const char *one, const char *many)
 {
 	return count == 1 ? one : many;
