@@ -193,4 +193,7 @@ print(*sorted(t.text for t in x.parse(sys.argv[1]).iter() if t.get("class") == "
 	same "$(of m '.entities | length') $(count 'class="entity"' out/General/m.svg)" '300 200'
 	has "$(texts entity out/General/m.svg)" 'p299|p298|'
 	has "$(texts note out/General/m.svg)" 'only the top 200'
+	jq -nc 'range(101) | {type: "stat", metric: "m", scenario: "s\(.)", values: [.]}' | etw-plot -d out >/dev/null
+	same "$(of m '.scenarios | length') $(count 'class="scenario"' out/General/m.svg)" '101 100'
+	has "$(texts note out/General/m.svg)" 'the first 100 of 101 scenarios'
 }

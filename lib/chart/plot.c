@@ -19,11 +19,6 @@ static const char *const drawing_issues[] = {
 	"missing_sidecar", "unlisted_sidecar", NULL
 };
 
-static bool record_is_drawing_issue(struct record *rec)
-{
-	return record_is(rec, "issue") && name_index(drawing_issues, record_str(rec, "kind")) >= 0;
-}
-
 /* --style dresses a loaded sidecar anew. A style that is merely in force would undo the edits. */
 static bool sidecar_restyle(struct stage *st, json_t *sidecar)
 {
@@ -211,7 +206,7 @@ static void saved_stream_redraw(struct gallery *gallery, const struct strlist *f
 		} else if (path) {
 			stage_warn(st, "missing_sidecar", "%s/%s is gone, and its chart with it",
 				   stage_dir(st), path);
-		} else if (!record_is_drawing_issue(rec)) {
+		} else {
 			stage_pass(st, rec);
 		}
 	}
@@ -238,6 +233,7 @@ static void folder_redraw(struct gallery *gallery)
 			    "%s; name the output folder with -d or -c", err.text);
 	} else if (file_exists(records)) {
 		stage_set_input(st, records);
+		stage_skip_issues(st, drawing_issues);
 		if (gallery_open(gallery) == 0)
 			saved_stream_redraw(gallery, &found);
 	} else {

@@ -127,7 +127,9 @@ static int value_check(json_t *value, const struct field *field, size_t scenario
 	case SHAPE_TEXT:
 		return text_check(value, field, err);
 	case SHAPE_NUMBER:
-		if (!json_is_number(value) || fabs(json_number_value(value)) > SIDECAR_MAX_VALUE)
+		if (!json_is_number(value))
+			return err_set(err, "expected a number");
+		if (fabs(json_number_value(value)) > SIDECAR_MAX_VALUE)
 			return err_set(err, "expected a number of at most %g", SIDECAR_MAX_VALUE);
 		return 0;
 	case SHAPE_BOOL:
@@ -200,7 +202,7 @@ int sidecar_check(json_t *sidecar, struct err *err)
 	size_t scenarios = json_array_size(json_object_get(sidecar, "scenarios"));
 
 	if (!json_is_number(version))
-		return err_set(err, "'version' is missing");
+		return err_set(err, "version: expected a number");
 	if (json_number_value(version) != SIDECAR_VERSION)
 		return err_set(err,
 			       "this is a version %g sidecar, and this etwpipe reads version %d",
