@@ -1,7 +1,6 @@
-#!/usr/bin/env bash
 # How long etw-plot takes on every metric of the synthetic study.
-# shellcheck source=tests/bench/lib.sh
-source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+# shellcheck shell=bash source=tests/bench/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 gen-study --scenarios 3 study
 etw-find -q study/export | wpacsv-norm -q | svc-resolve -q | etw-agg -q | etw-rank --keep >records
