@@ -1,0 +1,26 @@
+/* Exporting one trace through the cache, with either engine. */
+#ifndef EXPORT_JOB_H
+#define EXPORT_JOB_H
+
+#include "etl/window.h"
+#include "export/cache.h"
+#include "export/engine.h"
+
+struct export_job {
+	struct where where;
+	const char *trace, *dir;     /* absolute */
+	const struct engine *engine; /* NULL: nothing is exported, but earlier tables serve */
+	const struct etl_limits *limits;
+	double time_limit_s;
+	bool force;
+
+	/* The outcome */
+	struct cache_entry tables, services;
+	char *failure, *services_failure; /* or NULL */
+};
+
+void export_job_run(struct export_job *job); /* on any thread */
+/* Writes the outcome as records, and releases it. */
+void export_job_announce(struct export_job *job, struct stage *st, const struct map *announced);
+
+#endif
