@@ -188,7 +188,18 @@ static bool session_stopped_for_no_data(const struct session *s)
 	return status == STATUS_NO_DATA || status == (STATUS_NO_DATA & UINT8_MAX);
 }
 
-static int session_time_out(const struct session *s, struct err *err)
+/* By a signal, or by an exception on Windows, where a plain -1 is not one. */
+static bool session_crashed(const struct session *s)
+{
+	uint32_t status = (uint32_t)s->outcome.status;
+
+	if (os_is_windows)
+		return status >= STATUS_FIRST_EXCEPTION && status != UINT32_MAX;
+	return status > STATUS_SIGNALS && status <= STATUS_SIGNALS + MAX_SIGNAL;
+}
+
+/* Its last table may lack rows although it ends with a whole line, so nothing is kept. */
+static int session_abort(const struct session *s, struct err *err)
 {
 	struct strbuf quote = { 0 };
 

@@ -1,0 +1,20 @@
+/* The work of etw-export: from the traces of a stream to `file` records of their tables. */
+#ifndef EXPORT_EXPORT_H
+#define EXPORT_EXPORT_H
+
+#include "etl/window.h"
+#include "record/stage.h"
+
+struct export_options {
+	const char *engine; /* NULL if it was not given */
+	const char *dir;    /* or NULL */
+	struct etl_limits limits;
+	long jobs; /* -1: as the config says */
+	bool force;
+};
+
+/* scenarios names the stage's operands. */
+void export_run(struct stage *st, const struct export_options *options,
+		const struct strlist *scenarios);
+
+#endif

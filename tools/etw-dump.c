@@ -1,0 +1,42 @@
+#include "export/dump.h"
+#include "tool.h"
+
+int main(int argc, char **argv)
+{
+	struct dump_options o = { .top = -1, .min_cpu_pct = -1, .pid = -1, .limit = -1 };
+	const struct opt opts[] = {
+		OPT_FLAG(0, "info", &o.info, "the machine and what was recorded (the default)"),
+		OPT_FLAG(0, "processes", &o.processes, "the processes, busiest first"),
+		OPT_COUNT(0, "top", &o.top, "N", "only the N busiest processes"),
+		OPT_NUMBER(0, "min-cpu", &o.min_cpu_pct, "PCT",
+			   "only processes that used PCT% of the machine"),
+		OPT_FLAG(0, "tree", &o.tree, "the processes below their parents"),
+		OPT_FLAG(0, "events", &o.events, "the events, with their fields"),
+		OPT_LIST(0, "provider", &o.providers, "GLOB", "only events of this provider"),
+		OPT_LIST(0, "name", &o.names, "GLOB", "only events of this name"),
+		OPT_COUNT(0, "pid", &o.pid, "PID", "only events of this process"),
+		OPT_COUNT(0, "limit", &o.limit, "N", "stop after N events"),
+		OPT_PAIR(0, "range", o.limits.range, "A B",
+			 "only this time: seconds, or with ms, us or ns"),
+		OPT_PAIR(0, "marks", o.limits.marks, "M1 M2", "only the time between two marks"),
+		OPT_END
+	};
+	const struct stage_spec spec = {
+		.name = "etw-dump",
+		.operands = "TRACE",
+		.summary = "Look inside one Windows event trace.",
+		.examples = "etw-dump trace.etl\n"
+			    "etw-dump --processes --top 10 trace.etl\n"
+			    "etw-dump --events --name 'DiskIO/*' --range 2s 3s trace.etl\n",
+		.opts = opts,
+		.flags = STAGE_FILE_OPERANDS | STAGE_NO_RECORDS_IN | STAGE_NO_CONFIG,
+		.view = { "run", "duration_s", NULL }, /* each mode sets its own */
+	};
+	struct stage *st = tool_begin(&spec, argc, argv);
+
+	if (stage_ok(st))
+		dump_run(st, &o);
+	strlist_release(&o.providers);
+	strlist_release(&o.names);
+	return stage_end(st);
+}

@@ -1,0 +1,41 @@
+#include "export/export.h"
+#include "study/naming.h"
+#include "tool.h"
+
+int main(int argc, char **argv)
+{
+	struct export_options options = { .jobs = -1 };
+	const struct opt opts[] = {
+		OPT_STR('d', "dir", &options.dir, "DIR", "write the tables below DIR"),
+		OPT_STR(0, "engine", &options.engine, "NAME", "native, wpa or auto (the default)"),
+		OPT_PAIR(0, "range", options.limits.range, "A B",
+			 "only this time: seconds, or with ms, us or ns"),
+		OPT_PAIR(0, "marks", options.limits.marks, "M1 M2",
+			 "only the time between two marks"),
+		OPT_COUNT('j', "jobs", &options.jobs, "N",
+			  "traces at once; 0 for one per processor"),
+		OPT_FLAG(0, "force", &options.force, "export again, even if nothing has changed"),
+		OPT_END
+	};
+	const struct stage_spec spec = {
+		.name = "etw-export",
+		.operands = "[TRACE...]",
+		.summary = "Turn Windows event traces into CSV tables like those of WPA.",
+		.examples = "etw-export trace.etl -d tables\n"
+			    "etw-export --range 2s 10s trace.etl | wpacsv-norm\n"
+			    "etw-find traces | etw-export | wpacsv-norm | etw-agg\n",
+		.opts = opts,
+		.flags = STAGE_FILE_OPERANDS,
+		.view = { "file", "trace_type,scenario,run,kind,engine,path",
+			  "scenario,run,engine,path" },
+	};
+	struct stage *st = tool_begin(&spec, argc, argv);
+
+	if (stage_ok(st)) {
+		struct strlist scenarios = { 0 };
+		naming_scenarios(stage_operands(st), &scenarios);
+		export_run(st, &options, &scenarios);
+		strlist_release(&scenarios);
+	}
+	return stage_end(st);
+}
