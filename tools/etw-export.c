@@ -1,5 +1,4 @@
 #include "export/export.h"
-#include "study/naming.h"
 #include "tool.h"
 
 int main(int argc, char **argv)
@@ -31,11 +30,7 @@ int main(int argc, char **argv)
 	};
 	struct stage *st = tool_begin(&spec, argc, argv);
 
-	if (stage_ok(st)) {
-		struct strlist scenarios = { 0 };
-		naming_scenarios(stage_operands(st), &scenarios);
-		export_run(st, &options, &scenarios);
-		strlist_release(&scenarios);
-	}
+	if (stage_ok(st))
+		export_run(st, &options);
 	return stage_end(st);
 }

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "export/job.h"
 #include "record/outdir.h"
+#include "study/naming.h"
 
 struct batch {
 	struct stage *stage;
@@ -55,19 +56,22 @@ static void batch_read(struct batch *batch)
 	}
 }
 
-static void batch_add_operands(struct batch *batch, const struct strlist *scenarios)
+static void batch_add_operands(struct batch *batch)
 {
 	const struct strlist *paths = stage_operands(batch->stage);
+	struct strlist scenarios = { 0 };
 
+	naming_scenarios(paths, &scenarios);
 	for (size_t i = 0; i < paths->n; i++) {
 		if (dir_exists(paths->v[i]))
 			stage_error(batch->stage, "export_failed",
 				    "%s is a folder; use: etw-find FOLDER | etw-export",
 				    paths->v[i]);
 		else
-			batch_add(batch, (struct where){ "General", scenarios->v[i], "Run1" },
+			batch_add(batch, (struct where){ "General", scenarios.v[i], "Run1" },
 				  paths->v[i]);
 	}
+	strlist_release(&scenarios);
 }
 
 static const char *batch_root(struct batch *batch)
@@ -188,8 +192,7 @@ static void batch_export(struct batch *batch, enum engine_kind asked)
 	engines_release(&engines);
 }
 
-void export_run(struct stage *st, const struct export_options *options,
-		const struct strlist *scenarios)
+void export_run(struct stage *st, const struct export_options *options)
 {
 	struct batch batch = { .stage = st, .options = options };
 	int asked = options->engine ? name_index(engine_names, options->engine) : ENGINE_AUTO;
@@ -209,7 +212,7 @@ void export_run(struct stage *st, const struct export_options *options,
 			st, "window_not_applied",
 			"the time window applies to traces only, not to the %zu tables that were found",
 			batch.announced.n);
-	batch_add_operands(&batch, scenarios);
+	batch_add_operands(&batch);
 	if (batch.jobs.n && stage_ok(st) && !stage_input_broken(st))
 		batch_export(&batch, (enum engine_kind)asked);
 	free(batch.jobs.v);

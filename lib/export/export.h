@@ -13,8 +13,6 @@ struct export_options {
 	bool force;
 };
 
-/* scenarios names the stage's operands. */
-void export_run(struct stage *st, const struct export_options *options,
-		const struct strlist *scenarios);
+void export_run(struct stage *st, const struct export_options *options);
 
 #endif

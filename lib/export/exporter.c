@@ -12,6 +12,9 @@
 #define ADK_EXPORTER "Windows Kits/10/Windows Performance Toolkit/wpaexporter.exe"
 /* How it gives up on a table without data. A POSIX parent sees only the low byte. */
 #define STATUS_NO_DATA 0x80074005u
+#define STATUS_FIRST_EXCEPTION 0xC0000000u
+#define STATUS_SIGNALS 128u
+#define MAX_SIGNAL 64u
 #define MIN_TIME_LIMIT_S 0.001 /* since 0 would mean none */
 
 /* All attempts at one trace with one profile. */
@@ -204,10 +207,14 @@ static int session_abort(const struct session *s, struct err *err)
 	struct strbuf quote = { 0 };
 
 	exporter_log_quote(s->log_path, &quote);
-	err_format(
-		err,
-		"wpaexporter was stopped after %g s (wpa_exporter.time_limit_s in the config); it %s",
-		s->job->time_limit_s, quote.p);
+	if (s->outcome.timed_out)
+		err_format(
+			err,
+			"wpaexporter was stopped after %g s (wpa_exporter.time_limit_s in the config); it %s",
+			s->job->time_limit_s, quote.p);
+	else
+		err_format(err, "wpaexporter was killed or crashed, with status %" PRId64 "; it %s",
+			   s->outcome.status, quote.p);
 	strbuf_release(&quote);
 	return -1;
 }
@@ -222,8 +229,8 @@ static int session_attempt(struct session *s, struct err *err)
 	strbuf_release(&text);
 	if (status < 0 || dir_make(s->out_dir, err) < 0 || session_launch(s, err) < 0)
 		return -1;
-	if (s->outcome.timed_out)
-		return session_time_out(s, err);
+	if (s->outcome.timed_out || session_crashed(s))
+		return session_abort(s, err);
 	if (session_collect(s, err) < 0)
 		return -1;
 	if (!s->account.len && (session_lacking(s) || !s->entry->tables.n)) {
@@ -266,7 +273,7 @@ static bool session_skip_table(struct session *s)
 
 	if (s->outcome.status == 0 || !session_lacking(s))
 		return false;
-	/* A crash or a full disk says nothing about the trace, so it is not remembered. */
+	/* Another failure, such as a full disk, may not happen next time. */
 	if (!session_stopped_for_no_data(s))
 		s->entry->provisional = true;
 	while (stop < count && s->settled[stop])
