@@ -11,7 +11,7 @@ int main(int argc, char **argv)
 			 "only this time: seconds, or with ms, us or ns"),
 		OPT_PAIR(0, "marks", options.limits.marks, "M1 M2",
 			 "only the time between two marks"),
-		OPT_COUNT('j', "jobs", &options.jobs, "N",
+		OPT_COUNT('j', "workers", &options.jobs, "N",
 			  "traces at once; 0 for one per processor"),
 		OPT_FLAG(0, "force", &options.force, "export again, even if nothing has changed"),
 		OPT_END
