@@ -167,16 +167,6 @@ static int slot_serve_orphans(struct slot *slot, struct cache_entry *entry, stru
 	return slot_serve(slot, entry);
 }
 
-static int slot_serve_frozen(struct slot *slot, const json_t *key, struct cache_entry *entry)
-{
-	if (slot->key && !manifest_same_source(slot->key, key))
-		cache_add_issue(
-			&slot->held, SEVERITY_WARNING, "stale_tables", NULL,
-			"the tables in %s were made from another file than the present %s, and are used because exporting is turned off",
-			slot->request->dir, slot->request->source);
-	return slot_serve(slot, entry);
-}
-
 /* Decides whether a new table may take its name, or must give way to what is there. */
 static int slot_claim(const struct slot *slot, struct cache_table *table, struct err *err)
 {
@@ -278,8 +268,6 @@ static int slot_fetch(struct slot *slot, json_t *key, struct cache_entry *entry,
 		return -1;
 	if (slot_is_current(slot, key))
 		return slot_serve(slot, entry);
-	if (!slot->request->produce)
-		return slot_serve_frozen(slot, key, entry);
 	if (dir_make(slot->request->dir, err) < 0)
 		return -1;
 

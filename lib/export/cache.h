@@ -40,8 +40,7 @@ struct cache_request {
 	const char *options; /* whatever else decides the tables, or NULL */
 	bool force;
 	/* Writes tables into the empty folder staging, checks that they were written, and names
-	 * them with cache_add_table(). Other files there are discarded. With NULL, whatever was
-	 * made of the source before serves, and that may be nothing. */
+	 * them with cache_add_table(). Other files there are discarded. */
 	int (*produce)(void *context, const char *staging, struct cache_entry *entry,
 		       struct err *err);
 	void *context;

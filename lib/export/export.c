@@ -135,10 +135,6 @@ static void batch_choose_engines(struct batch *batch, struct engines *engines)
 {
 	const struct config *cfg = stage_config(batch->stage);
 
-	if (!batch_is_enabled(batch)) {
-		stage_note(batch->stage, "wpa_exporter.enabled is false, so no trace is exported");
-		return;
-	}
 	for (size_t i = 0; i < batch->jobs.n && stage_ok(batch->stage); i++) {
 		struct export_job *job = &batch->jobs.v[i];
 		job->engine = engines_choose(engines, job->where.trace_type);
@@ -213,7 +209,9 @@ void export_run(struct stage *st, const struct export_options *options)
 			"the time window applies to traces only, not to the %zu tables that were found",
 			batch.announced.n);
 	batch_add_operands(&batch);
-	if (batch.jobs.n && stage_ok(st) && !stage_input_broken(st))
+	if (batch.jobs.n && !batch_is_enabled(&batch))
+		stage_note(st, "wpa_exporter.enabled is false, so no trace is exported");
+	else if (batch.jobs.n && stage_ok(st) && !stage_input_broken(st))
 		batch_export(&batch, (enum engine_kind)asked);
 	free(batch.jobs.v);
 	map_release(&batch.texts);

@@ -119,7 +119,7 @@ static char *job_fetch(struct export_job *job, struct cache_request request,
 
 	request.source = job->trace;
 	request.slot = TRACE_SLOT;
-	request.engine = engine_names[job->engine ? job->engine->kind : ENGINE_NATIVE];
+	request.engine = engine_names[job->engine->kind];
 	request.options = options;
 	request.force = job->force;
 	request.context = job;
@@ -131,22 +131,15 @@ static char *job_fetch(struct export_job *job, struct cache_request request,
 void export_job_run(struct export_job *job)
 {
 	const struct engine *engine = job->engine;
-	bool is_wpa = engine && engine->kind == ENGINE_WPA;
+	bool is_wpa = engine->kind == ENGINE_WPA;
 	char *services_dir = path_join(job->dir, SERVICES_DIR);
-	struct cache_request tables = { .dir = job->dir };
-	struct cache_request services = { .dir = services_dir };
+	struct cache_request tables = { .dir = job->dir,
+					.produce = is_wpa ? produce_wpa : produce_native };
+	struct cache_request services = { .dir = services_dir, .produce = produce_services };
 
-	if (engine) {
-		tables.produce = is_wpa ? produce_wpa : produce_native;
-		services.produce = produce_services;
-	}
 	job->failure = job_fetch(job, tables, is_wpa ? &engine->tables : NULL, &job->tables);
-
-	bool wants_services = engine ? engine->has_services
-				     : str_equal(job->tables.engine, engine_names[ENGINE_WPA]);
-	if (!job->failure && wants_services)
-		job->services_failure =
-			job_fetch(job, services, engine ? &engine->services : NULL, &job->services);
+	if (!job->failure && engine->has_services)
+		job->services_failure = job_fetch(job, services, &engine->services, &job->services);
 	free(services_dir);
 }
 

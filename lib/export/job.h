@@ -8,8 +8,8 @@
 
 struct export_job {
 	struct where where;
-	const char *trace, *dir;     /* absolute */
-	const struct engine *engine; /* NULL: nothing is exported, but earlier tables serve */
+	const char *trace, *dir; /* absolute */
+	const struct engine *engine;
 	const struct etl_limits *limits;
 	double time_limit_s;
 	bool force;

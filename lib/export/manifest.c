@@ -29,12 +29,6 @@ bool manifest_key_has(const json_t *key, const char *field, const char *text)
 	return equal;
 }
 
-bool manifest_same_source(const json_t *key, const json_t *other)
-{
-	return json_equal(json_object_get(key, "size"), json_object_get(other, "size")) &&
-	       json_equal(json_object_get(key, "mtime_ns"), json_object_get(other, "mtime_ns"));
-}
-
 /* Tables are removed by these names, so one must not lead out of the folder. */
 static bool name_is_plain(const char *name)
 {

@@ -10,8 +10,6 @@
  * found. */
 json_t *manifest_key(const struct cache_request *request);
 bool manifest_key_has(const json_t *key, const char *field, const char *text);
-/* By size and time alone, which a copy of the file can keep. */
-bool manifest_same_source(const json_t *key, const json_t *other);
 
 /* Fills a zeroed entry and gives its key. NULL, with the entry unchanged, unless the bytes are a
  * manifest. Tables come out as ours or foreign; only the files can tell which were edited. */
