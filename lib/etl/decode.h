@@ -32,4 +32,7 @@ struct etl_subject etl_decoder_add_fields(struct etl_decoder *decoder,
 					  const struct etl_identity *identity,
 					  const struct etl_event *event, struct strbuf *json);
 
+/* A JSON number, to the nanosecond. */
+void etl_add_ms(struct strbuf *json, double ms);
+
 #endif

@@ -159,7 +159,7 @@ static const struct etl_layout configuration[] = {
 	  "BytesPerSector:u32 -:u32 NumberOfFreeClusters:i64 TotalNumberOfClusters:i64 "
 	  "FileSystem:wstr(16) VolumeExt:u32" },
 	{ "13=NIC", 2,
-	  "PhysicalAddr:u64 PhysicalAddrLen:u32 Ipv4Index:u32 Ipv6Index:u32 NICDescription:wstr "
+	  "PhysicalAddr:i64 PhysicalAddrLen:u32 Ipv4Index:u32 Ipv6Index:u32 NICDescription:wstr "
 	  "IpAddresses:wstr DnsServerAddresses:wstr" },
 	{ "15=Services", 2,
 	  "ProcessID:pid ServiceState:u32 SubProcessTag:u32 ServiceName:wstr DisplayName:wstr "

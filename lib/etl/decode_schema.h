@@ -55,6 +55,7 @@ enum field_style {
 	STYLE_PORT,
 	STYLE_IPV4,
 	STYLE_IPV6,
+	STYLE_SOCKET,
 	/* The rest are for our own descriptions. */
 	STYLE_HIDDEN,
 	STYLE_PID, /* the event's subject */

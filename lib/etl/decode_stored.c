@@ -23,7 +23,7 @@ enum {
 
 enum { PROPERTY_STRUCT = 1, PROPERTY_LENGTH_FIELD = 2, PROPERTY_COUNT_FIELD = 4 };
 enum { MAP_OF_VALUES = 1, MAP_OF_BITS = 2 };
-enum { TDH_HEX8 = 16, TDH_HEX64 = 19, TDH_PORT = 22, TDH_IPV4 = 23, TDH_IPV6 = 24 };
+enum { TDH_HEX8 = 16, TDH_HEX64 = 19, TDH_PORT = 22, TDH_IPV4, TDH_IPV6, TDH_SOCKET };
 
 enum {
 	TLG_TYPE_MASK = 0x1F,
@@ -33,7 +33,7 @@ enum {
 	TLG_MORE = 0x80,
 };
 
-enum { TLG_STRING = 2, TLG_BOOLEAN, TLG_HEX, TLG_PORT = 7, TLG_IPV4, TLG_IPV6 };
+enum { TLG_STRING = 2, TLG_BOOLEAN, TLG_HEX, TLG_PORT = 7, TLG_IPV4, TLG_IPV6, TLG_SOCKET };
 
 static enum field_type type_of_windows(unsigned type)
 {
@@ -60,13 +60,16 @@ static const char *blob_text(struct catalog *catalog, struct cursor blob, uint32
 
 static enum field_style style_of_tdh(unsigned out_type)
 {
+	static const enum field_style styles[] = {
+		[TDH_PORT] = STYLE_PORT,
+		[TDH_IPV4] = STYLE_IPV4,
+		[TDH_IPV6] = STYLE_IPV6,
+		[TDH_SOCKET] = STYLE_SOCKET,
+	};
+
 	if (out_type >= TDH_HEX8 && out_type <= TDH_HEX64)
 		return STYLE_HEX;
-	if (out_type == TDH_PORT)
-		return STYLE_PORT;
-	if (out_type == TDH_IPV4)
-		return STYLE_IPV4;
-	return out_type == TDH_IPV6 ? STYLE_IPV6 : STYLE_PLAIN;
+	return out_type < COUNT_OF(styles) ? styles[out_type] : STYLE_PLAIN;
 }
 
 static struct etl_field property_read(struct catalog *catalog, struct cursor blob, size_t index)
@@ -179,6 +182,7 @@ static enum field_style style_of_tracelogging(unsigned out_type)
 		[TLG_STRING] = STYLE_CHARACTER, [TLG_BOOLEAN] = STYLE_BOOLEAN,
 		[TLG_HEX] = STYLE_HEX,		[TLG_PORT] = STYLE_PORT,
 		[TLG_IPV4] = STYLE_IPV4,	[TLG_IPV6] = STYLE_IPV6,
+		[TLG_SOCKET] = STYLE_SOCKET,
 	};
 	return out_type < COUNT_OF(styles) ? styles[out_type] : STYLE_PLAIN;
 }

@@ -10,10 +10,24 @@
 
 #define MAX_EXACT_INTEGER (INT64_C(1) << 53) /* in the doubles that JSON's readers use */
 #define FILETIME_PER_SECOND 10000000u
+#define NS_PER_MS 1e6
 #define SECONDS_PER_DAY 86400u
 #define DAYS_PER_400_YEARS 146097u
 
-enum { IPV6_SIZE = 16, SID_AUTHORITY_SIZE = 6, SID_MAX_PARTS = 15, SYSTEMTIME_PARTS = 8 };
+enum { SID_AUTHORITY_SIZE = 6, SID_MAX_PARTS = 15, SYSTEMTIME_PARTS = 8 };
+enum { IPV6_SIZE = 16, IPV6_GROUPS = 8 };
+enum {
+	FAMILY_IPV4 = 2,
+	FAMILY_IPV6 = 23,
+	SOCKET_PORT_AT = 2,
+	SOCKET_IPV4_AT = 4,
+	SOCKET_IPV6_AT = 8
+};
+
+static unsigned load_big_u16(const uint8_t *bytes)
+{
+	return (unsigned)bytes[0] << 8 | bytes[1];
+}
 
 void value_add_hex(struct strbuf *json, const uint8_t *bytes, size_t len)
 {
@@ -33,6 +47,11 @@ static void real_add(struct strbuf *json, double value)
 		num_add(json, value);
 	else
 		strbuf_adds(json, "null");
+}
+
+void etl_add_ms(struct strbuf *json, double ms)
+{
+	real_add(json, round(ms * NS_PER_MS) / NS_PER_MS);
 }
 
 static void text_add(const struct value_context *to, struct span bytes, bool wide)
@@ -62,20 +81,65 @@ static void string_add(const struct value_context *to, bool wide, size_t length,
 		text_add(to, bytes_take(c, wide ? length * 2 : length), wide);
 }
 
+/* The longest run of two or more zero groups becomes "::". */
+static void ipv6_add(struct strbuf *json, const uint8_t *bytes)
+{
+	size_t gap = IPV6_GROUPS, gap_len = 1, zeros = 0;
+
+	for (size_t i = 0; i < IPV6_GROUPS; i++) {
+		zeros = load_u16(bytes + 2 * i) ? 0 : zeros + 1;
+		if (zeros > gap_len) {
+			gap_len = zeros;
+			gap = i + 1 - zeros;
+		}
+	}
+	for (size_t i = 0; i < IPV6_GROUPS; i++) {
+		if (i == gap)
+			strbuf_adds(json, "::");
+		else if (i < gap || i >= gap + gap_len)
+			strbuf_addf(json, "%s%x", i && i != gap + gap_len ? ":" : "",
+				    load_big_u16(bytes + 2 * i));
+	}
+}
+
+static void ipv4_add(struct strbuf *json, const uint8_t *bytes)
+{
+	strbuf_addf(json, "%d.%d.%d.%d", bytes[0], bytes[1], bytes[2], bytes[3]);
+}
+
+/* False unless the bytes are an address of the style's kind. */
+static bool address_add(struct strbuf *json, enum field_style style, const uint8_t *bytes,
+			size_t len)
+{
+	unsigned family = style == STYLE_SOCKET && len >= SOCKET_IPV6_AT ? load_u16(bytes) : 0;
+
+	if (style == STYLE_IPV6 && len == IPV6_SIZE) {
+		strbuf_addc(json, '"');
+		ipv6_add(json, bytes);
+	} else if (family == FAMILY_IPV4) {
+		strbuf_addc(json, '"');
+		ipv4_add(json, bytes + SOCKET_IPV4_AT);
+	} else if (family == FAMILY_IPV6 && len >= SOCKET_IPV6_AT + IPV6_SIZE) {
+		strbuf_adds(json, "\"[");
+		ipv6_add(json, bytes + SOCKET_IPV6_AT);
+		strbuf_addc(json, ']');
+	} else {
+		return false;
+	}
+	if (family)
+		strbuf_addf(json, ":%u", load_big_u16(bytes + SOCKET_PORT_AT));
+	strbuf_addc(json, '"');
+	return true;
+}
+
 static void binary_add(struct strbuf *json, enum field_style style, size_t length, struct cursor *c)
 {
 	if (length == VALUE_NO_LENGTH)
 		length = style == STYLE_IPV6 ? IPV6_SIZE : c->left;
 
-	struct span span = bytes_take(c, length);
-	const uint8_t *bytes = (const uint8_t *)span.p;
-	if (style != STYLE_IPV6 || span.len != IPV6_SIZE) {
-		value_add_hex(json, bytes, span.len);
-		return;
-	}
-	for (size_t i = 0; i < IPV6_SIZE; i += 2)
-		strbuf_addf(json, "%c%x", i ? ':' : '"', bytes[i] << 8 | bytes[i + 1]);
-	strbuf_addc(json, '"');
+	const uint8_t *bytes = cur_take(c, length);
+	if (bytes && !address_add(json, style, bytes, length))
+		value_add_hex(json, bytes, length);
 }
 
 static unsigned days_in_month(uint64_t year, unsigned month)
@@ -238,20 +302,22 @@ static void integer_add(const struct value_context *to, const struct etl_field *
 		text_add(to, (struct span){ (const char *)bytes, size > 1 ? 2 : 1 }, size > 1);
 		break;
 	case STYLE_PORT:
-		num_add_int(to->json, bytes[0] << 8 | bytes[1]);
+		num_add_int(to->json, load_big_u16(bytes));
 		break;
 	case STYLE_IPV4:
-		strbuf_addf(to->json, "\"%d.%d.%d.%d\"", bytes[0], bytes[1], bytes[2], bytes[3]);
+		strbuf_addc(to->json, '"');
+		ipv4_add(to->json, bytes);
+		strbuf_addc(to->json, '"');
 		break;
 	case STYLE_DURATION:
-		real_add(to->json, etl_span_ms(to->info, (double)etl_ticks(bits)));
+		etl_add_ms(to->json, etl_span_ms(to->info, (double)etl_ticks(bits)));
 		break;
 	case STYLE_SINCE:
-		real_add(to->json,
-			 etl_span_ms(to->info, (double)(to->event->time - etl_ticks(bits))));
+		etl_add_ms(to->json,
+			   etl_span_ms(to->info, (double)(to->event->time - etl_ticks(bits))));
 		break;
 	case STYLE_MOMENT:
-		real_add(to->json, etl_time_ms(to->info, etl_ticks(bits)));
+		etl_add_ms(to->json, etl_time_ms(to->info, etl_ticks(bits)));
 		break;
 	default:
 		number_add(to->json, bits, size,

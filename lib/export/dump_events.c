@@ -54,7 +54,8 @@ static void listing_write(struct listing *list, const struct etl_event *event,
 	struct strbuf *line = &list->line;
 
 	record_begin(line, "event");
-	record_put_num(line, "time_ms", etl_time_ms(etl_info(list->dump->trace), event->time));
+	record_put_key(line, "time_ms");
+	etl_add_ms(line, etl_time_ms(etl_info(list->dump->trace), event->time));
 	record_put_str(line, "provider", identity->provider);
 	record_put_str(line, "name", identity->name);
 	line_put_id(line, "pid", subject.pid);
