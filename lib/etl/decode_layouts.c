@@ -10,7 +10,7 @@
 	"SignatureLevel:u8 SignatureType:u8 -:u16 DefaultBase:ptr -:bin(16) FileName:wstr"
 #define OLD_IMAGE "ImageBase:ptr ImageSize:size ProcessID:pid FileName:wstr"
 #define PACKET(ip) "ProcessID:pid size:u32 daddr:" ip " saddr:" ip " dport:port sport:port "
-#define SEGMENT "seqnum:u32 connid:x32"
+#define SEGMENT "seqnum:u32 connid:ptr"
 #define HANDSHAKE                                                                                  \
 	"mss:u16 sackopt:u16 tsopt:u16 wsopt:u16 rcvwin:u32 rcvwinscale:i16 sndwinscale:i16 "
 #define PAGE_LISTS(priorities)                                                                     \

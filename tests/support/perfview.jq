@@ -29,7 +29,7 @@ def is_its_own:
 	# labels from its own tables, or in its own order
 	(.field | test("Flags$|^(Reason|Type|ShareAccess|CreateOptions|keywords|stacks)$"))
 	or (.field == "FileName" and (.ours | startswith("\\"))) # drive letters for NT paths
-	or (.field == "ProcessName" and .theirs == "Idle") # the name of PID 0, for a stopped service
+	or (.field == "ProcessName" and (.event | contains("Services@"))) # its own name for the PID
 	or (.field == "ProcessID" and (.event | startswith("KernelTraceControl/ImageID@"))) # always 0
 	or (.field | IN("char_type", "int64_type", "system_time_type")); # against their schema or bytes
 
