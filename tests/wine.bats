@@ -112,11 +112,11 @@ same_figures() {
 
 @test "Wine: each launcher passes on its script, its arguments and the status" {
 	mkdir 'my tools'
-	cp "$ROOT"/trace_scripts/*.cmd "$ROOT"/pipelines/*.cmd 'my tools'
+	cd 'my tools'
+	cp "$ROOT"/trace_scripts/*.cmd "$ROOT"/pipelines/*.cmd .
 	cp "$BUILD/windows/tests/unit-os.exe" powershell.exe # it prints its arguments, and ends with 7
-	for launcher in 'my tools'/*.cmd; do
-		name=$(basename "$launcher" .cmd)
-		run -7 wine cmd /c call "my tools\\$name.cmd" 'a b' -Runs 2 </dev/null
-		has "$output" "[-ExecutionPolicy][Bypass][-File][Z:${PWD//\//\\}\\my tools\\$name.ps1][a b][-Runs][2]"
+	for launcher in *.cmd; do
+		run -7 wine cmd /c "$launcher" 'a b' -Runs 2 </dev/null
+		has "$output" "[-ExecutionPolicy][Bypass][-File][Z:${PWD//\//\\}\\${launcher%.cmd}.ps1][a b][-Runs][2]"
 	done
 }
