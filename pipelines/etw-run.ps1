@@ -3,10 +3,12 @@
 Turns traces, WPA exports and RAMMap snapshots into charts and one offline report.
 
 .DESCRIPTION
-Runs the whole pipe. With no path it uses .\cfg.yaml; several paths are scenarios. It also takes the
-flags of etw-run(1), so --fail-on is as good as -FailOn.
+Runs the whole pipe. With no path it uses .\cfg.yaml; several paths are
+scenarios. It also takes the flags of etw-run(1), so --fail-on is as good
+as -FailOn.
 
-The exit status, in $LASTEXITCODE, is 2 for bad usage, 1 for an error, 3 for a failed gate, else 0.
+The exit status, in $LASTEXITCODE, is 2 for bad usage, 1 for an error, 3
+for a failed gate, else 0.
 
 .EXAMPLE
 .\etw-run.ps1 trace.etl
@@ -203,8 +205,8 @@ function Select-Settings([string] $RunMode) {
         Stop-Usage "--$RunMode compares nothing, so it takes no $($Given.diff[0])"
     }
     if ($Given.paths.Count -or $Given.settings -contains '--config' -or $env:ETW_CONFIG) { return }
-    if (Test-Path cfg.yaml -PathType Leaf) { $Given.settings += '--config', 'cfg.yaml' }
-    elseif ($RunMode -ne 'report' -or ($Given.settings -notcontains '--dir' -and -not (Test-Path etw-out))) {
+    if (Test-Path -LiteralPath cfg.yaml -PathType Leaf) { $Given.settings += '--config', 'cfg.yaml' }
+    elseif ($RunMode -ne 'report' -or ($Given.settings -notcontains '--dir' -and -not (Test-Path -LiteralPath etw-out))) {
         Stop-Usage 'name a trace or a folder, or put a cfg.yaml here'
     }
 }

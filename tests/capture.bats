@@ -8,7 +8,7 @@ setup() {
 	plain_build_only
 	cd "$BATS_TEST_TMPDIR" || return
 	export MACHINE=$PWD/machine SystemRoot=$PWD/Windows ProgramFiles=$PWD/Programs
-	export LOCALAPPDATA="$PWD/Local [é]" USERDOMAIN=PC USERNAME=tester
+	export LOCALAPPDATA="$PWD/Local [é]"
 	export PSModulePath=$ROOT/tests/stand-ins/windows/modules
 	TOOLKIT="$ProgramFiles/Windows Kits/10/Windows Performance Toolkit"
 	OUT="$PWD/my traces [é]"
@@ -65,7 +65,7 @@ nothing_is_left() {
 @test "General: three restarts give three runs with snapshots, which etw-find reads" {
 	run -0 trace General Stock "${QUICK[@]}" <<<yes
 	has "$output" "will restart 3 times"
-	same "$(jq -c '[.Trigger.AtLogOn, .Trigger.User, .Principal.RunLevel]' machine/task.json)" '[true,"PC\\tester","Highest"]'
+	has "$(jq -r '"\(.Trigger.User) \(.Trigger.AtLogOn) \(.Principal.RunLevel)"' machine/task.json)" "\\$(id -un) true Highest"
 	rm -r scripts/EtwCapture # the campaign has its own copy
 	for _ in 1 2 3; do
 		restart

@@ -3,9 +3,10 @@
 Records power use on battery, once after each of several restarts.
 
 .DESCRIPTION
-Each run restarts the machine and records Battery\<scenario>\Battery-Run<N>.etl. Unplug the charger
-first, and sign in after each restart; a scheduled task does the rest, and removes itself at the
-end. Run it as administrator. It asks once before restarting.
+Each run restarts the machine and records
+Battery\<scenario>\Battery-Run<N>.etl. Unplug the charger first, and sign
+in after each restart; a scheduled task does the rest, and removes itself
+at the end. Run it as administrator. It asks once before restarting.
 
 .EXAMPLE
 .\Trace-Battery.ps1 Stock

@@ -3,11 +3,13 @@
 Records several boots.
 
 .DESCRIPTION
-Starts wpr's Boot scenario, which restarts the machine for each run and records until two minutes
-after you sign in. A scheduled task then names the traces Boot\<scenario>\Boot-Run<N>.etl, and
-removes itself. Run it as administrator. It asks once before restarting.
+Starts wpr's Boot scenario, which restarts the machine for each run and
+records until two minutes after you sign in. A scheduled task then names
+the traces Boot\<scenario>\Boot-Run<N>.etl, and removes itself. Run it as
+administrator. It asks once before restarting.
 
-It needs the Windows Performance Toolkit: the wpr that comes with Windows has no Boot scenario.
+It needs the Windows Performance Toolkit: the wpr that comes with Windows
+has no Boot scenario.
 
 .EXAMPLE
 .\Trace-Boot.ps1 Stock

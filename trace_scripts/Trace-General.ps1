@@ -3,9 +3,10 @@
 Records an idle machine and a RAMMap snapshot, once after each of several restarts.
 
 .DESCRIPTION
-Each run restarts the machine, waits for it to settle, takes a snapshot and records a trace:
-General\<scenario>\General-Run<N>.etl and .rmp. Sign in after each restart; a scheduled task does
-the rest, and removes itself at the end. Run it as administrator. It asks once before restarting.
+Each run restarts the machine, waits for it to settle, takes a snapshot
+and records a trace: General\<scenario>\General-Run<N>.etl and .rmp. Sign
+in after each restart; a scheduled task does the rest, and removes itself
+at the end. Run it as administrator. It asks once before restarting.
 
 Taking a snapshot accepts RAMMap's licence.
 

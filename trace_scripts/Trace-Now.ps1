@@ -3,9 +3,10 @@
 Records now, with no restart: for a time, around a command, or until Enter is pressed.
 
 .DESCRIPTION
-Writes General\<scenario>\General-Run<N>.etl. Run it as administrator; a command that it starts has
-those rights too. If the command ends with a status other than 0, its trace is put aside in a
-.failed-* folder, which etw-find skips, and no further run is made.
+Writes General\<scenario>\General-Run<N>.etl. Run it as administrator; a
+command that it starts has those rights too. If the command ends with a
+status other than 0, its trace is put aside in a .failed-* folder, which
+etw-find skips, and no further run is made.
 
 Taking a snapshot accepts RAMMap's licence.
 

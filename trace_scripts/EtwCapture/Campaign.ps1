@@ -31,6 +31,7 @@ function Read-State {
 
 function Write-State([hashtable] $State, [string] $Phase) {
     $State.Phase = $Phase
+    $State.WprProfile = [string[]] $State.WprProfile  # 5.1 writes some other arrays as objects
     $aside = (Get-StatePath) + '.new'
     [IO.File]::WriteAllText($aside, (ConvertTo-Json $State))
     Move-Item -LiteralPath $aside -Destination (Get-StatePath) -Force
@@ -56,7 +57,7 @@ function Close-Campaign([hashtable] $State, [string] $Phase, [string] $Message) 
 
 function Confirm-Restarts([hashtable] $Plan) {
     Write-Host "This computer will restart $(Format-Count $Plan.Runs 'time'), and close programs without asking."
-    Write-Host "After each restart, sign in as $env:USERNAME and leave the computer alone."
+    Write-Host "After each restart, sign in as $(Get-UserName) and leave the computer alone."
     $answer = Read-Host 'Save your work, then type yes to start'
     if ("$answer".Trim() -notin 'y', 'yes') { throw 'Nothing was started.' }
 }

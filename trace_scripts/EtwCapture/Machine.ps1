@@ -29,6 +29,10 @@ function Find-Program([string] $Name, [string[]] $Folders) {
         Select-Object -First 1 -ExpandProperty Path
 }
 
+function Get-UserName {
+    [Environment]::UserDomainName + '\' + [Environment]::UserName
+}
+
 function Test-Elevated {
     (Invoke-Program (Get-SystemProgram 'whoami.exe') '/groups').Text -match $ElevatedLevels
 }
@@ -73,7 +77,7 @@ function Revoke-Restart {
 }
 
 function Register-ResumeTask([string] $Script, [int] $DelayMinutes) {
-    $user = "$env:USERDOMAIN\$env:USERNAME"
+    $user = Get-UserName
     $trigger = New-ScheduledTaskTrigger -AtLogOn -User $user
     if ($DelayMinutes) { $trigger.Delay = "PT${DelayMinutes}M" }
     $task = @{

@@ -44,7 +44,7 @@ function Resolve-WprProfile([string] $Name) {
 function Get-LastRun([string] $Folder) {
     $last = 0
     foreach ($file in Get-ChildItem -LiteralPath $Folder -ErrorAction Ignore) {
-        if ($file.Name -match 'Run(\d{1,6})\.(etl|etl\.zip|rmp)$') { $last = [Math]::Max($last, [int] $Matches[1]) }
+        if ($file.Name -match '(?:Run|Boot_)(\d{1,6})(\.etl|\.etl\.zip|\.rmp)?$') { $last = [Math]::Max($last, [int] $Matches[1]) }
     }
     $last
 }

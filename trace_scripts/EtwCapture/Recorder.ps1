@@ -64,7 +64,9 @@ function Assert-Recordable([hashtable] $Plan) {
 
 function Save-Snapshot([hashtable] $Plan, [string] $Path) {
     # RAMMap has a window, so PowerShell's call operator would not wait for it.
-    $process = [Diagnostics.Process]::Start($Plan.RamMap, "/accepteula `"$Path`"")
+    $start = [Diagnostics.ProcessStartInfo]::new($Plan.RamMap, "/accepteula `"$Path`"")
+    $start.UseShellExecute = $false  # the shell would stop to ask about a downloaded program
+    $process = [Diagnostics.Process]::Start($start)
     if (-not $process.WaitForExit($RamMapLimitMinutes * 60000)) {
         $process.Kill()
         throw "RAMMap did not finish within $RamMapLimitMinutes minutes."
