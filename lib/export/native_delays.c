@@ -53,6 +53,19 @@ void native_on_ui(struct pass *pass, const struct etl_event *event)
 	pass->usages.v[index].ui_delay_ms += ms;
 }
 
+/* A runtime that two sessions listen to logs each collection twice, under one number. */
+static void collection_count(struct pass *pass, struct usage *usage, const struct etl_event *event)
+{
+	struct cursor c = etl_payload(event);
+	uint32_t number = cur_u32(&c);
+	uint32_t generation = cur_u32(&c);
+
+	if (c.overrun || generation >= GC_GENERATIONS || number == usage->last_collection)
+		return;
+	usage->last_collection = number;
+	usage->collections[generation] += etl_window_has(&pass->window, event->time);
+}
+
 void native_on_gc(struct pass *pass, const struct etl_event *event)
 {
 	size_t index = pass_usage_of_pid(pass, event->pid, event->time);
@@ -60,13 +73,7 @@ void native_on_gc(struct pass *pass, const struct etl_event *event)
 	struct cursor c = etl_payload(event);
 
 	if (event->id == ETL_GC_START) {
-		cur_skip(&c, 4); /* its number */
-
-		uint32_t generation = cur_u32(&c);
-
-		if (!c.overrun && generation < GC_GENERATIONS)
-			usage->collections[generation] +=
-				etl_window_has(&pass->window, event->time);
+		collection_count(pass, usage, event);
 	} else if (event->id == ETL_GC_SUSPEND_BEGIN) {
 		/* Debuggers and the JIT compiler suspend the runtime too. */
 		unsigned reason = cur_u16(&c);

@@ -23,6 +23,7 @@ struct usage {
 	uint64_t snapshots, working_set, commit;
 	uint64_t collections[GC_GENERATIONS], gc_pause;
 	int64_t gc_paused_at;
+	uint32_t last_collection; /* they are numbered from 1 */
 	bool is_gc_paused;
 	uint32_t pid; /* only if the model lacks the process */
 };

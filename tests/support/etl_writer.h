@@ -125,7 +125,7 @@ void etlw_working_sets(struct etlw *w, struct etlw_at at, const struct etlw_work
 void etlw_gc(struct etlw *w, struct etlw_at at, uint32_t pid, unsigned generation, int64_t pause);
 
 /* Boot phases end at the starts of smss.exe, winlogon.exe and explorer.exe, at this event, and
- * where 10 s of idle time begin to add up: see docs/traces.md. */
+ * when idle time has added up to 10 s: see docs/traces.md. */
 void etlw_desktop_ready(struct etlw *w, struct etlw_at at, uint32_t pid);
 
 /* Any other record. */
@@ -161,6 +161,7 @@ struct etlw_record {
 void etlw_record(struct etlw *w, struct etlw_at at, const struct etlw_record *record);
 
 /* For payloads. */
+uint64_t etlw_stamp(const struct etlw *w, int64_t time);	/* a time as the file stores it */
 void etlw_put(struct strbuf *sb, uint64_t value, size_t bytes); /* little-endian; zeros past 8 */
 void etlw_put_wide(struct strbuf *sb, const char *text);	/* UTF-16LE, with its NUL */
 void etlw_put_narrow(struct strbuf *sb, const char *text);	/* with its NUL */
