@@ -1,4 +1,5 @@
 # rmp2csv alone: figures, self-checks, bad files and the tables on disk.
+# shellcheck disable=SC2154 # bats sets stderr
 load helpers
 
 # words NUMBER...: each as a little-endian 64-bit word in hex.

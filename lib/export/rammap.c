@@ -201,7 +201,7 @@ static void batch_refuse_clashes(struct batch *batch)
 		strbuf_addf(&prefix, "%s/", job->dir);
 		strbuf_add_folded(&prefix, span_of(job->stem));
 		size_t number = map_add(&prefixes, strbuf_span(&prefix));
-		if (number == first.n)
+		if (number >= first.n)
 			*VEC_PUSH(first) = job->path;
 		else if (!str_equal(first.v[number], job->path))
 			job->failure = str_format(

@@ -14,6 +14,9 @@ static struct study_options options = { .scenarios = 2, .runs = 3, .seed = 1, .s
 static const char *names = "plain";
 
 static const struct opt opts[] = {
+	OPT_FLAG(0, "etl", &options.traces, "traces and snapshots, in place of exported tables"),
+	OPT_COUNT(0, "snapshot-mib", &options.snapshot_mib, "N",
+		  "shrink the snapshots' machine from 4096 MiB of memory to this (64)"),
 	OPT_COUNT(0, "scenarios", &options.scenarios, "N", "1 to 12 scenarios (2)"),
 	OPT_COUNT(0, "runs", &options.runs, "N", "runs of each (3)"),
 	OPT_COUNT(0, "seed", &options.seed, "N", "other noise and other PIDs (1)"),
@@ -74,7 +77,21 @@ static int write_text(const char *dir, const char *name, struct strbuf *text, st
 	return result;
 }
 
-static int write_run(const struct study_run *run, const char *dir, struct err *err)
+/* Named and placed as the capture scripts do it. */
+static int write_recordings(const struct study_run *run, const char *dir, struct err *err)
+{
+	struct strbuf path = { 0 };
+	strbuf_addf(&path, "%s/traces/%s/%s/%s-%s.etl", dir, run->trace_type, run->scenario,
+		    run->trace_type, run->name);
+	study_write_trace(run, path.p);
+	strbuf_truncate(&path, path.len - strlen("etl"));
+	strbuf_adds(&path, "rmp");
+	int result = run->is_boot ? 0 : study_write_snapshot(run, path.p, err);
+	strbuf_release(&path);
+	return result;
+}
+
+static int write_exports(const struct study_run *run, const char *dir, struct err *err)
 {
 	char *path =
 		str_format("%s/export/%s/%s/%s", dir, run->trace_type, run->scenario, run->name);
@@ -94,7 +111,7 @@ static int write_study(const char *dir, struct err *err)
 		study_run_make(&run, &options, i < per_type, i % per_type / options.runs,
 			       i % options.runs);
 		study_add_answers(&run, &answers);
-		result = write_run(&run, dir, err);
+		result = (options.traces ? write_recordings : write_exports)(&run, dir, err);
 		study_run_release(&run);
 	}
 	add_config(&yaml);

@@ -261,7 +261,7 @@ static void service_rows(struct strbuf *csv, const struct study_run *run)
 static void meter_rows(struct strbuf *csv, const struct study_run *run)
 {
 	cell(csv, "EMI_RAPL_Package0_PKG");
-	cell_grouped(csv, run->duration_us / 200, 0);
+	cell_grouped(csv, run->duration_us / 200.0, 0);
 	row_end(csv);
 }
 
