@@ -105,7 +105,7 @@ const struct study_cost study_phases[STUDY_PHASES] = {
 	{ "Session Init", 3900, .04, 1 },
 	{ "Winlogon Init", 5600, .03, .78 },
 	{ "Explorer Init", 3100, .08, 1 },
-	{ "Post Boot", 17500, .04, .56 },
+	{ "Post Boot", 24500, .025, .76 },
 };
 
 /* Process Private is the sum of the processes. */

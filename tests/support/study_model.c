@@ -6,9 +6,10 @@
 #include "support/rng.h"
 
 #define GENERAL_US 60000000
-#define BOOT_TAIL_US 12000000 /* recorded after the last phase */
-#define REMOVED_FROM 0.5      /* the tuning from which programs are removed */
-#define BOOT_CPU_FACTOR 4     /* keeps the machine from idling until Post Boot ends */
+#define BOOT_TAIL_US 2000000 /* recorded after the last phase */
+#define REMOVED_FROM 0.5     /* the tuning from which programs are removed */
+#define BOOT_CPU_FACTOR 4    /* keeps the machine from idling too early */
+#define IDLE_SLOT_US 100000  /* the steps in which idleness is judged */
 #define BURST_US 12000
 #define IO_BYTES (256 * 1024)
 #define SYSTEM_PID 4
@@ -217,6 +218,8 @@ static void draw_timing(struct maker *m)
 	run->duration_us = run->is_boot ? BOOT_TAIL_US : GENERAL_US;
 	for (size_t i = 0; i < STUDY_PHASES && run->is_boot; i++) {
 		run->phase_us[i] = (int64_t)draw_cost(m, &study_phases[i]) * 1000;
+		if (i == PHASE_POST_BOOT)
+			run->phase_us[i] -= run->phase_us[i] % IDLE_SLOT_US;
 		run->duration_us += run->phase_us[i];
 	}
 	for (size_t i = 0; i < STUDY_DRIVERS && !run->is_boot; i++) {

@@ -8,7 +8,8 @@
 
 #define TICKS(us) ((int64_t)(us)*10)
 #define AT(cpu, us) ETLW_AT(cpu, TICKS(us))
-#define MARGIN_US 50000 /* nothing happens this close to a start or an end */
+#define MARGIN_US 50000	 /* nothing happens this close to a start or an end */
+#define IDLE_US 10000000 /* Post Boot ends after so much idle time */
 #define IMAGE_SIZE UINT64_C(0x1000000)
 #define USER_BASE UINT64_C(0x7FF600000000)
 #define KERNEL_DRIVER 1 /* ntoskrnl.exe, in study_drivers */
@@ -294,8 +295,9 @@ void study_write_trace(const struct study_run *run, const char *path)
 	};
 	struct tracer t = { .run = run, .w = etlw_open(path, &options), .rng = { ~run->seed } };
 
-	t.busy_until_us = run->is_boot ? study_phase_start_us(run, STUDY_PHASES) - MARGIN_US
-				       : run->duration_us - 1000000;
+	t.busy_until_us = run->is_boot
+				  ? study_phase_start_us(run, STUDY_PHASES) - IDLE_US - MARGIN_US
+				  : run->duration_us - 1000000;
 	put_events(&t);
 	etlw_close(t.w);
 	map_release(&t.files);
