@@ -82,7 +82,7 @@ places() {
 }
 
 @test "our own output, hidden files and looping links are skipped" {
-	files d/S/x.csv d/out/.etwpipe-output d/out/y.csv d/.git/z.csv d/_issues.csv 'd/S/~$x.csv' d/etw-out/w.csv
+	files d/S/x.csv d/out/.etwpipe-output d/out/y.csv d/.git/z.csv d/_issues.csv d/S/~\$x.csv d/etw-out/w.csv
 	ln -s .. d/S/loop
 	cd d
 	same "$(places .)" 'General/S/Run1=x.csv'

@@ -84,6 +84,6 @@ results_are_right() {
 	cd deep/er
 	etw-run -q -d out --trace-type ../../up --scenario ../.. --run .. ../../General/Stock/*1.etl >/dev/null
 	etw-agg -d out <<<'{"type":"sample","trace_type":"/","metric":"../../../m","entity":"e","value":1}' | etw-plot | etw-report
-	same "$(cd .. && find . -path ./er/out -prune -o -print | xargs)" '. ./er'
+	same "$(cd .. && find . -path ./er/out -prune -o -print)" $'.\n./er'
 	same "$(find ../.. -maxdepth 1 \( -name 'up*' -o -name 'm.*' \))" ''
 }

@@ -21,7 +21,7 @@ replace_tool() {
 	rm "../bin/$1"
 	printf '%s\n' '#!/bin/sh' "${@:2}" >"../bin/$1"
 	chmod +x "../bin/$1"
-	ETW_BIN=$PWD/../bin
+	export ETW_BIN=$PWD/../bin
 }
 
 @test "with no path it uses cfg.yaml, writes ETWView's files, and ends with the movers and the report" {
@@ -29,7 +29,7 @@ replace_tool() {
 	has "$output" 'Timing: export'
 	has "$output" MsMpEng.exe
 	has "${lines[${#lines[@]} - 1]}" "$out/report.html"
-	ls _issues.csv $out/{report.html,chart_editor.html,_raw_all.csv,_records.ndjson,General/cpu_time.editor.json}
+	ls _issues.csv "$out"/{report.html,chart_editor.html,_raw_all.csv,_records.ndjson,General/cpu_time.editor.json}
 }
 
 @test "a real export needs no config, and gives the known sums" {
@@ -56,7 +56,7 @@ replace_tool() {
 	run -0 etw-run --discover
 	has "$output" csv_filename_aliases
 	run -1 etw-run --validate
-	[ ! -e $out/report.html ]
+	[ ! -e "$out"/report.html ]
 	etw-run -q >/dev/null
 	run -0 etw-run --validate
 	sed -i.bak 's/^dwm.exe/other.exe/' "$table"
@@ -66,33 +66,33 @@ replace_tool() {
 
 @test "the same input gives the same bytes, in any locale, and so does --report" {
 	etw-run -q >/dev/null
-	cp -R $out first
+	cp -R "$out" first
 	LC_ALL=de_DE.UTF-8 etw-run -q -j 1 >/dev/null 2>&1
-	diff -r first $out
-	rm $out/report.html
+	diff -r first "$out"
+	rm "$out"/report.html
 	etw-run -q --report >/dev/null
-	cmp first/report.html $out/report.html
+	cmp first/report.html "$out"/report.html
 }
 
 @test "a failed gate exits 3 and a bad file 1, and both still give the report" {
 	run -3 etw-run --fail-on cpu_time --baseline Tuned
-	rm $out/report.html
+	rm "$out"/report.html
 	printf '\n"cut off' >>"$table"
 	run -1 etw-run
-	ls $out/report.html
+	ls "$out"/report.html
 	has "$(cat _issues.csv)" "$(basename "$table")"
 }
 
 @test "a stage that dies leaves the earlier report and charts" {
 	etw-run -q >/dev/null
-	cp -R $out first
+	cp -R "$out" first
 	run -2 etw-run --baseline Nobody
 	has "$output" 'the scenarios are: Stock, Tuned'
 	# shellcheck disable=SC2016
 	replace_tool svc-resolve 'kill -9 $$'
 	run -1 etw-run
 	has "$output" 'stopped at svc-resolve'
-	diff -r first $out
+	diff -r first "$out"
 }
 
 @test "bad usage exits 2" {

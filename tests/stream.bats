@@ -28,7 +28,8 @@ STAGES='etw-export rmp2csv wpacsv-norm svc-resolve etw-agg etw-diff etw-rank etw
 	{ printf '\xFF\xFE' && iconv -f UTF-8 -t UTF-16LE loose; } >le
 	{ printf '\xFE\xFF' && iconv -f UTF-8 -t UTF-16BE loose; } >be
 	iconv -f UTF-8 -t UTF-16LE loose >bare
-	for file in loose bom le be bare; do
+	tr -d '\n' <loose >cr
+	for file in loose bom le be bare cr; do
 		etw-agg "$file" | cmp - wanted
 	done
 	cat bom bom | etw-agg >twice
@@ -41,6 +42,11 @@ STAGES='etw-export rmp2csv wpacsv-norm svc-resolve etw-agg etw-diff etw-rank etw
 	has "$stderr" 'in: line 2: not JSON'
 	same "$(pick total .mean <<<"$output")" 3
 	run -1 etw-rank <<<"$output"
+}
+
+@test "a misspelt type is an error, not an unknown record" {
+	run -1 etw-agg <<<'{"type":"Sample ","metric":"m","entity":"e","value":1}'
+	has "$output" 'must be written "sample"'
 }
 
 @test "a file that is not records is given up quickly, and nothing is written" {

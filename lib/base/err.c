@@ -13,7 +13,7 @@ static void format_with_cause(struct err *err, const char *cause, const char *fm
 	struct err result;
 
 	vsnprintf(result.text, sizeof result.text, fmt, args);
-	if (cause) {
+	if (*cause) {
 		size_t len = strlen(result.text);
 		size_t room = sizeof result.text - len;
 		snprintf(result.text + len, room, ": %.*s", room > 3 ? (int)room - 3 : 0, cause);
@@ -26,7 +26,7 @@ void err_format(struct err *err, const char *fmt, ...)
 	va_list args;
 
 	va_start(args, fmt);
-	format_with_cause(err, NULL, fmt, args);
+	format_with_cause(err, "", fmt, args);
 	va_end(args);
 }
 

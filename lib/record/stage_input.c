@@ -1,9 +1,13 @@
 /* A stage's input: records from files and stdin. */
+#include <ctype.h>
+
 #include "base/os.h"
+#include "base/utf.h"
 #include "record/stage_state.h"
 
 /* Past this many, the input is something else than a damaged stream. */
 enum { MAX_BAD_RECORDS = 20 };
+enum { FULL_WIDTH_A = 0xFF41 };
 
 void stage_set_no_input(struct stage *st)
 {
@@ -74,11 +78,29 @@ static bool open_next_file(struct stage *st)
 	return false;
 }
 
+static int next_line(struct stage *st, struct span *line, struct err *err)
+{
+	int status = 1;
+
+	*line = st->in.after_cr;
+	if (!line->len)
+		status = text_read_line(st->in.reader, RECORD_MAX_LINE, line, err);
+	if (status <= 0)
+		return status;
+
+	const char *cr = memchr(line->p, '\r', line->len);
+	size_t len = cr ? (size_t)(cr - line->p) : line->len;
+	st->in.after_cr =
+		(struct span){ line->p + len + (cr != NULL), line->len - len - (cr != NULL) };
+	line->len = len;
+	return 1;
+}
+
 static bool read_line(struct stage *st, struct span *line)
 {
 	while (!st->stopped && !st->in.ended && (st->in.reader || open_next_file(st))) {
 		struct err err;
-		int status = text_read_line(st->in.reader, RECORD_MAX_LINE, line, &err);
+		int status = next_line(st, line, &err);
 
 		st->in.line++;
 		if (status > 0) {
@@ -97,6 +119,31 @@ static bool read_line(struct stage *st, struct span *line)
 	return false;
 }
 
+/* A type such as "Sample " would pass as an unknown one, and its figure be missed. */
+static const char *type_meant(struct record *rec)
+{
+	static const char *const types[] = { "study",	 "file",    "run",   "sample",
+					     "coverage", "service", "group", "stat",
+					     "total",	 "issue",   NULL };
+	struct strbuf letters = { 0 };
+	size_t plain = 0;
+
+	while (plain < rec->type.len && rec->type.p[plain] >= 'a' && rec->type.p[plain] <= 'z')
+		plain++;
+	if (plain == rec->type.len)
+		return NULL;
+	for (struct span rest = span_of(record_str(rec, "type")); rest.len;) {
+		uint32_t code = utf_fold(utf_next(&rest));
+		if (code >= FULL_WIDTH_A && code < FULL_WIDTH_A + 26)
+			code = code - FULL_WIDTH_A + 'a';
+		if (code < 0x80 && isalnum((int)code))
+			strbuf_addc(&letters, (char)code);
+	}
+	int index = name_index(types, strbuf_str(&letters));
+	strbuf_release(&letters);
+	return index < 0 ? NULL : types[index];
+}
+
 struct record *stage_read(struct stage *st)
 {
 	struct record *rec = &st->in.record;
@@ -106,6 +153,12 @@ struct record *stage_read(struct stage *st)
 	while (read_line(st, &line)) {
 		if (record_parse(rec, line, &err) < 0) {
 			stage_bad_record(st, "%s", err.text);
+			continue;
+		}
+		const char *meant = type_meant(rec);
+		if (meant) {
+			stage_bad_record(st, "the type \"%s\" must be written \"%s\"",
+					 record_str(rec, "type"), meant);
 			continue;
 		}
 		st->in.records++;

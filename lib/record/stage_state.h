@@ -30,6 +30,7 @@ struct stage {
 		struct strlist paths;
 		size_t next_path;
 		struct text_reader *reader;
+		struct span after_cr; /* the rest of a line in which CR alone ends records */
 		const char *name;
 		size_t line, records, bad_records;
 		struct record record;

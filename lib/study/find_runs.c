@@ -85,7 +85,7 @@ static void number_in_order(struct scenario *s, bool traces, struct map *by_stem
 		if (!in_series(file, traces) || file->where.run)
 			continue;
 		size_t at = map_add(by_stem, span_of(numbering_stem(s->all, file)));
-		while (at == runs->n) {
+		while (!runs->v || at == runs->n) {
 			const char *run = name_run(s, ++next, NULL);
 			if (map_find(&taken, span_of(run)) == MAP_NONE)
 				strlist_add(runs, run);

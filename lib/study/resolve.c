@@ -29,11 +29,12 @@ struct run {
 	bool shared_table_refused;
 };
 
-/* A sample whose name waits for the end of the stream: its line, less the entity's value. */
+/* A sample whose name waits for the end of the stream: its line before and after the entity. */
 struct held {
-	const char *text;
+	const char *after;
 	const char *cut_name; /* NULL for an svchost */
-	uint32_t run, len, entity_at;
+	uint32_t before;      /* a number in beginnings, since many lines begin alike */
+	uint32_t run;
 	bool from_snapshot;
 	int64_t pid;
 };
@@ -43,6 +44,7 @@ struct resolver {
 	struct run_index index;
 	VEC(struct run) runs;
 	VEC(struct held) held;
+	struct map beginnings;
 	struct strlist old_groups;
 	struct cut_names cut_names;
 	struct groups groups;
@@ -95,13 +97,11 @@ static void take_service(struct resolver *r, struct record *rec)
 static void hold(struct resolver *r, const struct record *rec, struct held held)
 {
 	struct span entity = record_raw(rec, "entity");
-	size_t before = (size_t)(entity.p - rec->line.p), len = rec->line.len - entity.len;
-	char *text = arena_strndup(&r->arena, rec->line.p, len);
+	struct span before = { rec->line.p, (size_t)(entity.p - rec->line.p) };
 
-	memcpy(text + before, entity.p + entity.len, len - before);
-	held.text = text;
-	held.len = (uint32_t)len;
-	held.entity_at = (uint32_t)before;
+	held.before = (uint32_t)map_add(&r->beginnings, before);
+	held.after = arena_strndup(&r->arena, entity.p + entity.len,
+				   rec->line.len - before.len - entity.len);
 	*VEC_PUSH(r->held) = held;
 }
 
@@ -236,9 +236,9 @@ static void write_held(struct resolver *r)
 	for (size_t i = 0; i < r->held.n; i++) {
 		const struct held *held = &r->held.v[i];
 		strbuf_truncate(&line, 0);
-		strbuf_add(&line, held->text, held->entity_at);
+		strbuf_adds(&line, r->beginnings.keys[held->before].p);
 		escape_json(&line, span_of(name_of(r, held)));
-		strbuf_add(&line, held->text + held->entity_at, held->len - held->entity_at);
+		strbuf_adds(&line, held->after);
 		stage_write(r->st, strbuf_span(&line));
 	}
 	strbuf_release(&line);
@@ -271,6 +271,7 @@ static void resolver_release(struct resolver *r)
 	}
 	free(r->runs.v);
 	free(r->held.v);
+	map_release(&r->beginnings);
 	run_index_release(&r->index);
 	strlist_release(&r->old_groups);
 	cut_names_release(&r->cut_names);
