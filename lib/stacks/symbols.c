@@ -104,11 +104,12 @@ static char *entry_find(const char *dir, const char *name)
 	if (os_stat(path, &info) == 0)
 		return path;
 	free(path);
+	path = NULL;
 	if (!os_is_windows && os_list_dir(dir, &names) == 0)
 		strlist_sort(&names, strcmp);
-
-	long found = strlist_find_nocase(&names, name);
-	path = found < 0 ? NULL : path_join(dir, names.v[found]);
+	for (size_t i = 0; i < names.n && !path; i++)
+		if (!str_compare_nocase(names.v[i], name))
+			path = path_join(dir, names.v[i]);
 	strlist_release(&names);
 	return path;
 }

@@ -1,0 +1,78 @@
+/* From a trace's samples, stacks and .NET methods to every output format. */
+#include <stdlib.h>
+
+#include "stacks/collect.h"
+#include "stacks/formats.h"
+#include "stacks/hotspots.h"
+
+enum { MAX_NODES = 20000, MAX_BOXES = 50 };
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static bool discard(void *context, struct span text)
+{
+	(void)context;
+	return text.len > 0;
+}
+
+/* No sample is lost or counted twice on its way into the tree. */
+static void totals_check(const struct tree *tree)
+{
+	const struct weight *whole = tree->nodes[PROFILE_ROOT].total;
+	uint64_t samples = 0;
+
+	for (size_t i = 0; i < tree->profile->threads.n; i++)
+		samples += tree->profile->threads.v[i].weight.samples;
+	if (samples != whole[SIDE_MAIN].samples + whole[SIDE_BASE].samples)
+		abort();
+}
+
+static void formats_try(const struct profile *profile)
+{
+	struct text_sink sink = { discard, NULL };
+	struct strbuf text = { 0 };
+	struct strlist lines = { 0 };
+	struct tree tree;
+
+	tree_build(&tree, profile);
+	totals_check(&tree);
+	folded_write(&tree, sink);
+	speedscope_write(profile, SPEEDSCOPE_ALL, "", sink);
+	flame_add(&text, &tree, &(struct flame_options){ .title = "", .max_boxes = MAX_BOXES });
+	hotspots_add_table(&text, &tree, &(struct hotspot_options){ .top = 2 });
+	hotspots_list_unnamed(&lines, &tree, 1);
+	tree_release(&tree);
+	strlist_release(&lines);
+	strbuf_release(&text);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct err err;
+	struct etl_trace *trace = etl_open_memory((struct span){ (const char *)data, size }, &err);
+	struct choice choice = { .idle = true };
+	struct symbol_path nowhere = { 0 };
+	struct collect_request request = { .trace = trace,
+					   .choice = &choice,
+					   .symbol_path = &nowhere };
+	struct collect_notes notes = { 0 };
+	struct profile profile;
+
+	profile_init(&profile);
+	profile.keeps_samples = true;
+	profile.max_nodes = MAX_NODES;
+	if (trace && collect_trace(&profile, &request, &notes, &err) == 0) {
+		formats_try(&profile);
+		request.side = SIDE_BASE;
+		request.by_entity = true;
+		if (collect_trace(&profile, &request, &notes, &err) == 0) {
+			profile_merge(&profile, MERGE_INCOMPARABLE);
+			formats_try(&profile);
+		}
+	}
+	profile_release(&profile);
+	collect_notes_release(&notes);
+	choice_release(&choice);
+	etl_close(trace);
+	return 0;
+}
