@@ -215,7 +215,6 @@ static bool cpp_name_add(struct strbuf *out, const char *name)
 		if (!count)
 			return false;
 		function.text = scopes[0].text;
-		function.is_template |= scopes[0].is_template;
 	}
 	while (count) {
 		part_add(out, &scopes[--count]);
