@@ -76,7 +76,7 @@ deps:
 demo: deps
 	@$(MAKE) -s all $(BUILD)/tests/gen-study$(EXE)
 	rm -rf $(BUILD)/demo
-	$(BUILD)/tests/gen-study --etl $(BUILD)/demo
+	$(BUILD)/tests/gen-study --etl --snapshot-mib 4096 $(BUILD)/demo
 	cd $(BUILD)/demo && ETW_BIN=../bin "$(CURDIR)/pipelines/etw-run"
 
 test: deps

@@ -74,7 +74,7 @@ apt-get)
 	as_root apt-get update -qq
 	# The fonts are for the PNG images: Latin text, and CJK names.
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-		$packages fonts-inter fonts-droid-fallback
+		$packages fontconfig fonts-inter fonts-droid-fallback
 	;;
 pacman) pacman -S --needed --noconfirm $packages ;;
 dnf) as_root dnf install -y $packages ;;
