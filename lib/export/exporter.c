@@ -316,7 +316,8 @@ int exporter_run(const struct exporter_job *job, const char *staging, struct cac
 		.job = job,
 		.entry = entry,
 		.staging = staging,
-		.out_dir = path_join(staging, "out"),
+		/* The exporter of a run that was killed may still be writing to its own. */
+		.out_dir = str_format("%s/%lu", staging, os_pid()),
 		.profile_path = path_join(staging, "export.wpaProfile"),
 		.log_path = path_join(staging, "exporter.log"),
 		.deadline = os_seconds() + job->time_limit_s,
