@@ -3,6 +3,7 @@
 #include <expat.h>
 #include <stdlib.h>
 
+#include "base/xml.h"
 #include "etl/decode_schema.h"
 
 struct manifest_event {
@@ -22,17 +23,9 @@ struct manifest {
 	struct value_map *open_map;
 };
 
-static const char *attribute(const char **attributes, const char *name)
-{
-	for (; attributes[0]; attributes += 2)
-		if (!strcmp(attributes[0], name))
-			return attributes[1];
-	return "";
-}
-
 static unsigned attribute_number(const char **attributes, const char *name)
 {
-	return (unsigned)strtoul(attribute(attributes, name), NULL, 10);
+	return (unsigned)strtoul(xml_attribute(attributes, name), NULL, 10);
 }
 
 static size_t manifest_template(struct manifest *m, const char *name)
@@ -46,14 +39,14 @@ static size_t manifest_template(struct manifest *m, const char *name)
 
 static void manifest_add_event(struct manifest *m, const char **attributes)
 {
-	const char *task = attribute(attributes, "task");
-	const char *template = attribute(attributes, "template");
+	const char *task = xml_attribute(attributes, "task");
+	const char *template = xml_attribute(attributes, "template");
 	unsigned id = attribute_number(attributes, "value");
 	struct manifest_event event = {
 		.key = event_key(m->provider, false, id, attribute_number(attributes, "version")),
 		.name = catalog_event_name(m->catalog,
-					   task[0] ? task : attribute(attributes, "symbol"),
-					   attribute(attributes, "opcode"), id),
+					   task[0] ? task : xml_attribute(attributes, "symbol"),
+					   xml_attribute(attributes, "opcode"), id),
 		.template = template[0] ? manifest_template(m, template) : MAP_NONE,
 	};
 	*VEC_PUSH(m->events) = event;
@@ -93,13 +86,13 @@ static enum field_type type_named(const char *name)
 static void manifest_add_data(struct manifest *m, const char **attributes)
 {
 	struct draft *draft = &m->templates.v[m->open_template];
-	const char *map = attribute(attributes, "map");
+	const char *map = xml_attribute(attributes, "map");
 	struct etl_field field = {
-		.name = catalog_text(m->catalog, span_of(attribute(attributes, "name"))),
+		.name = catalog_text(m->catalog, span_of(xml_attribute(attributes, "name"))),
 		.map = map[0] ? catalog_text(m->catalog, span_of(map)) : NULL,
-		.type = type_named(attribute(attributes, "inType")),
-		.count = draft_extent(draft, span_of(attribute(attributes, "count"))),
-		.length = draft_extent(draft, span_of(attribute(attributes, "length"))),
+		.type = type_named(xml_attribute(attributes, "inType")),
+		.count = draft_extent(draft, span_of(xml_attribute(attributes, "count"))),
+		.length = draft_extent(draft, span_of(xml_attribute(attributes, "length"))),
 	};
 
 	if (draft->fields.n < ETL_MAX_FIELDS)
@@ -109,13 +102,13 @@ static void manifest_add_data(struct manifest *m, const char **attributes)
 /* A label is a reference such as $(string.map_Level.Verbose), which ends in its own text. */
 static void manifest_add_label(struct manifest *m, const char **attributes)
 {
-	const char *message = attribute(attributes, "message");
+	const char *message = xml_attribute(attributes, "message");
 	const char *dot = strrchr(message, '.');
 	const char *start = dot ? dot + 1 : message;
 	char *text = mem_strndup(start, strcspn(start, ")"));
 
 	catalog_add_label(m->catalog, m->open_map,
-			  strtoull(attribute(attributes, "value"), NULL, 0), text);
+			  strtoull(xml_attribute(attributes, "value"), NULL, 0), text);
 	free(text);
 }
 
@@ -127,17 +120,17 @@ static void XMLCALL element_begin(void *context, const char *name, const char **
 	if (catalog_is_full(m->catalog)) {
 		XML_StopParser(m->xml, XML_FALSE);
 	} else if (!strcmp(name, "provider")) {
-		catalog_name_provider(m->catalog, m->provider, attribute(attributes, "name"));
+		catalog_name_provider(m->catalog, m->provider, xml_attribute(attributes, "name"));
 	} else if (!strcmp(name, "event")) {
 		manifest_add_event(m, attributes);
 	} else if (!strcmp(name, "template")) {
-		m->open_template = manifest_template(m, attribute(attributes, "tid"));
+		m->open_template = manifest_template(m, xml_attribute(attributes, "tid"));
 	} else if ((!strcmp(name, "data") || !strcmp(name, "struct")) &&
 		   m->open_template != MAP_NONE) {
 		manifest_add_data(m, attributes); /* a struct has no type: its events stay hex */
 	} else if (is_bits || !strcmp(name, "valueMap")) {
 		m->open_map =
-			catalog_add_map(m->catalog, m->provider, attribute(attributes, "name"));
+			catalog_add_map(m->catalog, m->provider, xml_attribute(attributes, "name"));
 		if (m->open_map)
 			m->open_map->is_bits = is_bits;
 	} else if (!strcmp(name, "map") && m->open_map) {

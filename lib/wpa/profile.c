@@ -7,6 +7,7 @@
 #include "base/escape.h"
 #include "base/num.h"
 #include "base/text.h"
+#include "base/xml.h"
 
 #define XML_SPACE " \t\r\n"
 
@@ -32,14 +33,6 @@ static struct span parser_markup(const struct parser *p)
 			      (size_t)XML_GetCurrentByteCount(p->xml) };
 }
 
-static const char *attribute(const char **attributes, const char *name)
-{
-	for (; attributes[0]; attributes += 2)
-		if (!strcmp(attributes[0], name))
-			return attributes[1];
-	return "";
-}
-
 /* Where an attribute's value stands in a tag that expat has accepted and that has it. */
 static struct span attribute_place(struct span tag, const char *name)
 {
@@ -62,7 +55,7 @@ static bool name_is(const char *name, const char *current, const char *old)
 
 static void table_begin(struct parser *p, const char *name, const char **attributes)
 {
-	const char *guid = attribute(attributes, strcmp(name, "Graph") ? "ClsID" : "Guid");
+	const char *guid = xml_attribute(attributes, strcmp(name, "Graph") ? "ClsID" : "Guid");
 
 	if (p->profile->tables.n == WPA_MAX_TABLES) {
 		parser_refuse(p, "too many tables");
@@ -83,14 +76,15 @@ static void table_add_part(struct parser *p, const char *name, const char **attr
 	struct arena *arena = &p->profile->arena;
 
 	if (name_is(name, "Preset", "HdvViewModelPreset")) {
-		const char *bar = attribute(attributes, "KeyColumnCount");
-		table->preset = arena_strdup(arena, attribute(attributes, "Name"));
+		const char *bar = xml_attribute(attributes, "KeyColumnCount");
+		table->preset = arena_strdup(arena, xml_attribute(attributes, "Name"));
 		if (!num_parse_int(span_of(bar[0] ? bar : "0"), &p->key_bar))
 			parser_refuse(p, "KeyColumnCount is not a whole number");
 	} else if (name_is(name, "Column", "HdvColumnViewModelPreset")) {
 		struct wpa_column column = {
-			.name = arena_strdup(arena, attribute(attributes, "Name")),
-			.visible = !str_compare_nocase(attribute(attributes, "IsVisible"), "true"),
+			.name = arena_strdup(arena, xml_attribute(attributes, "Name")),
+			.visible =
+				!str_compare_nocase(xml_attribute(attributes, "IsVisible"), "true"),
 			.is_key = (int64_t)table->columns.n < p->key_bar,
 		};
 		if (column.visible)
@@ -114,9 +108,10 @@ static void XMLCALL element_begin(void *context, const char *name, const char **
 	else if (p->views_depth &&
 		 (!strcmp(name, "Graph") || str_ends_nocase(name, "GraphTreeItem")))
 		table_begin(p, name, attributes);
-	else if (!strcmp(name, "FileReference") && attribute(attributes, "FileName")[0])
+	else if (!strcmp(name, "FileReference") && xml_attribute(attributes, "FileName")[0])
 		*VEC_PUSH(p->profile->references) = (struct wpa_reference){
-			.name = arena_strdup(&p->profile->arena, attribute(attributes, "FileName")),
+			.name = arena_strdup(&p->profile->arena,
+					     xml_attribute(attributes, "FileName")),
 			.value = attribute_place(parser_markup(p), "FileName"),
 		};
 }

@@ -18,6 +18,7 @@
 #include "base/file.h"
 #include "base/mem.h"
 #include "base/os.h"
+#include "base/xml.h"
 
 #define FAILURE ((int)0x80074005)
 #define ACCESS_VIOLATION ((int)0xC0000005)
@@ -45,14 +46,6 @@ static void give_up(const char *message, int status)
 	printf("Error: %s\n   at Microsoft.Performance.Exporter.Program.Main()\n", message);
 	fflush(stdout);
 	_Exit(status);
-}
-
-static const char *value_of(const char **attributes, const char *name)
-{
-	for (; *attributes; attributes += 2)
-		if (!strcmp(*attributes, name))
-			return attributes[1];
-	return "";
 }
 
 static const char *title_of(const char *guid)
@@ -113,11 +106,11 @@ static const char *cell_of(const char *column, size_t row)
 
 static void column_add(const char **attributes)
 {
-	const char *name = value_of(attributes, "Name");
+	const char *name = xml_attribute(attributes, "Name");
 	const char *comma = run.rows[0].len ? "," : "";
 
 	strbuf_addf(&run.rows[0], "%s%s%s", comma, name,
-		    unit_of(value_of(attributes, "CellFormat")));
+		    unit_of(xml_attribute(attributes, "CellFormat")));
 	for (size_t row = 1; row < COUNT_OF(run.rows); row++)
 		strbuf_addf(&run.rows[row], "%s%s", comma, cell_of(name, row));
 }
@@ -153,13 +146,13 @@ static void XMLCALL element_begin(void *context, const char *name, const char **
 	(void)context;
 	if (!strcmp(name, "Graph")) {
 		run.in_graph = true;
-		run.title = title_of(value_of(attributes, "Guid"));
+		run.title = title_of(xml_attribute(attributes, "Guid"));
 		for (size_t row = 0; row < COUNT_OF(run.rows); row++)
 			strbuf_truncate(&run.rows[row], 0);
 	} else if (run.in_graph && !strcmp(name, "Preset")) {
-		snprintf(run.preset, sizeof run.preset, "%s", value_of(attributes, "Name"));
+		snprintf(run.preset, sizeof run.preset, "%s", xml_attribute(attributes, "Name"));
 	} else if (run.in_graph && !strcmp(name, "Column") &&
-		   !strcmp(value_of(attributes, "IsVisible"), "true")) {
+		   !strcmp(xml_attribute(attributes, "IsVisible"), "true")) {
 		column_add(attributes);
 	}
 }
