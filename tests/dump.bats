@@ -108,9 +108,21 @@ names() {
 	need_samples
 	for case in net.4.5.2.x64:1000 net.4.5.x86:1000 primitive-types:40 gcevents:10; do
 		name=${case%:*}
-		etw-dump --events "$ETW_SAMPLES/etl/$name.etl" >events
-		jq -nc -f "$ROOT/tests/support/perfview.jq" --rawfile baseline "$ETW_SAMPLES/expected/$name.baseline.txt" <events >result
+		baseline=$ETW_SAMPLES/expected/$name.baseline.txt
+		# jq is slow, so it gets only the events near the times that PerfView lists.
+		etw-dump --events "$ETW_SAMPLES/etl/$name.etl" |
+			awk -F '[:,]' 'NR == FNR { if (sub(/^EVENT /, "")) { gsub(/,/, ""); listed[sprintf("%.1f", $1)] } next }
+				sprintf("%.1f", $4) in listed' "$baseline" - >events
+		jq -nc -f "$ROOT/tests/support/perfview.jq" --rawfile baseline "$baseline" <events >result
 		same "$name $(jq -c .different result)" "$name []"
 		[ "$(jq .equal result)" -ge "${case#*:}" ]
 	done
+}
+
+@test "real traces: TraceLogging fields are those that ETWAnalyzer's own test expects" {
+	need_samples
+	etw-dump --provider CSharpTraceLoggingEventSource "$ETW_SAMPLES/etl/TraceLoggingTester.etl" | pick event .fields >got
+	as_text='walk(if type == "boolean" then "True" elif type == "number" then tostring else . end)'
+	same "$(grep -c . got)" 70
+	same "$(head -7 got | jq -c "$as_text")" "$(jq -c '.etwanalyzer_test.first_seven[]' "$ETW_SAMPLES/expected/TraceLoggingTester.json")"
 }

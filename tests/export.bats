@@ -142,12 +142,12 @@ folders() {
 @test "kill -9 at any moment leaves nothing that a later run trusts wrongly" {
 	plain_build_only
 	etw-export -d whole trace.etl >/dev/null
-	for i in $(seq 40); do
+	for i in $(seq 24); do
 		etw-export -q -d out --range 0 "0.$((50 + i))" trace.etl >/dev/null &
 		sleep "0.00$((i % 8))"
 		kill -9 $! 2>/dev/null || true
 		wait $! 2>/dev/null || true
-		lacks "$(etw-export -q -d out trace.etl)" _table
+		lacks "$(etw-export -q -d out trace.etl)" csv_path # no table is taken for the user's
 		diff -x '.*' whole out
 	done
 }

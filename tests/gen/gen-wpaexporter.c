@@ -96,6 +96,7 @@ static const char *cell_of(const char *column, size_t row)
 		{ "Service", "Dhcp", "Dnscache" },
 		{ "App Name", "app.exe", "svchost.exe" },
 		{ "Count", "1500", "250" },
+		{ "* (B)", "\"1,500\"", "250" },
 		{ "*", "\"1,500.000\"", "250.000" },
 	};
 	size_t i = 0;
@@ -106,13 +107,13 @@ static const char *cell_of(const char *column, size_t row)
 
 static void column_add(const char **attributes)
 {
-	const char *name = xml_attribute(attributes, "Name");
+	char *header = str_format("%s%s", xml_attribute(attributes, "Name"),
+				  unit_of(xml_attribute(attributes, "CellFormat")));
 	const char *comma = run.rows[0].len ? "," : "";
 
-	strbuf_addf(&run.rows[0], "%s%s%s", comma, name,
-		    unit_of(xml_attribute(attributes, "CellFormat")));
-	for (size_t row = 1; row < COUNT_OF(run.rows); row++)
-		strbuf_addf(&run.rows[row], "%s%s", comma, cell_of(name, row));
+	for (size_t row = 0; row < COUNT_OF(run.rows); row++)
+		strbuf_addf(&run.rows[row], "%s%s", comma, row ? cell_of(header, row) : header);
+	free(header);
 }
 
 static void table_write(void)
