@@ -170,6 +170,13 @@ syngo.Common.Communication.DynamicServices.Host.exe/8876=0.637647 xperf.exe/2883
 	refused 'line 2: there are rows of figures above this header' t.csv
 }
 
+@test "remarks above and below the table are not taken for it" {
+	table t.csv '# Process,Count' 'Duration (s),300,CPU,8' "$DISK" 'a (1),Read,x,1.000,1' 'Total,1.000' 'The end'
+	norm t.csv
+	same "$(figures disk_service_time)" a/1=0.001
+	has "$output" 'leaves out 2 rows: 2 of remarks'
+}
+
 @test "a row may lack last cells that are not read" {
 	table t.csv "$CPU,Note" 'a (1),1.5' 'b (2),2.5,x'
 	norm t.csv

@@ -1,5 +1,7 @@
 #include "norm/body.h"
 
+#include "norm/label.h"
+
 #define CUT_OFF "the file is cut off in its last row; export or copy it again"
 
 enum { DECIMALS_SAMPLE = 200, MIN_FIXED_DECIMALS = 3, MIN_FIXED_ROWS = 2 };
@@ -74,6 +76,8 @@ static enum row_role role_of_short(const struct row *row, struct err *err)
 	struct span first = row_cell(row, 0);
 
 	if (first.len && (first.p[0] == '#' || first.p[0] == '`' || first.p[0] == '\x1A'))
+		return ROW_NOTE;
+	if (label_is_total(first))
 		return ROW_NOTE;
 	if (!row->unfinished)
 		return row->count == 1 ? ROW_NOTE : ROW_SHORT;

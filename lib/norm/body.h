@@ -7,7 +7,7 @@
 enum row_role {
 	ROW_DATA,
 	ROW_SHORT,  /* data that lacks its last cells, as some spreadsheets write it */
-	ROW_NOTE,   /* one cell of text */
+	ROW_NOTE,   /* one cell of text, a comment, or a total with too few cells */
 	ROW_FILLER, /* blank, or the header once more */
 	ROW_BROKEN, /* the error says why, but names neither the file nor the line */
 };

@@ -70,8 +70,11 @@ static bool guess_rate(struct guess *guess, const struct row *row, const struct 
 		guess->score += column.unit || map_find(known, span_of(column.name)) != MAP_NONE;
 	}
 	arena_release(&arena);
-	return guess->filled && !starts_with(row_cell(row, 0), "# ") &&
-	       (!has_number || guess->score >= SURE_SCORE);
+	if (has_number && guess->score < SURE_SCORE)
+		return false;
+	if (has_number) /* it may be a title such as "Duration (s),300,CPU,8" */
+		guess->score = SURE_SCORE - 1;
+	return guess->filled && !starts_with(row_cell(row, 0), "# ");
 }
 
 static bool guess_is_better(const struct guess *a, const struct guess *b)

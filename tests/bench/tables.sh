@@ -1,8 +1,7 @@
 # wpacsv-norm on one large table beside DuckDB, Polars and pandas, and on many small ones.
 # Each contender sums the same three columns by process. TABLE_MB sets the size.
-# shellcheck shell=bash
-# shellcheck source=lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck shell=bash source=tests/bench/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 mb=${TABLE_MB:-300}
 gen-table --kb "${mb}000" --answers answers.tsv >cpu.csv
