@@ -273,6 +273,14 @@ static const struct gauge *gauge_for(struct part *part, size_t column)
 	return &part->gauges[part->gauge_count++];
 }
 
+/* The column that the ignore list looks at. */
+static size_t process_column(const struct sheet *sheet, const struct measure *measure)
+{
+	if (measure->entity != COLUMN_NONE && column_is_process(&sheet->columns.v[measure->entity]))
+		return measure->entity;
+	return sheet_process_column(sheet);
+}
+
 static void open_accounts(struct part *part)
 {
 	const struct sum_request *request = part->layout->request;
@@ -289,10 +297,7 @@ static void open_accounts(struct part *part)
 									       : COLUMN_NONE);
 		account->gauge = gauge_for(part, measure->value);
 		account->keeps_max = measure->metric->reduce == REDUCE_MAX;
-		if (account->entity && account->entity->labels.of_processes)
-			account->process = account->entity;
-		else
-			account->process = namer_for(part, part->layout->process);
+		account->process = namer_for(part, process_column(request->sheet, measure));
 		if (!account->entity)
 			VEC_PUSH(account->kept)->fate = TALLY_KEPT;
 	}

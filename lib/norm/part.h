@@ -10,7 +10,6 @@ struct layout {
 	const struct sum_request *request;
 	VEC(size_t) witnesses;
 	size_t first_key, keys_end;
-	size_t process;	     /* what the ignore list sees where entities are no processes */
 	size_t last_read;    /* the last column that any measure reads */
 	bool ends_in_figure; /* the table's last column is a measure's value */
 };

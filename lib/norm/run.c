@@ -11,6 +11,7 @@
 struct offer {
 	struct run_table *table;
 	const struct measure *measure;
+	size_t metric; /* the number of its key */
 };
 
 void run_begin_record(struct run *run, const char *type)
@@ -198,32 +199,35 @@ static void warn_of_duplicate(struct run *run, const struct offer *best, const s
 static void choose_tables(struct run *run, struct run_table *tables)
 {
 	VEC(struct offer) offers = { 0 };
-	VEC(size_t) best = { 0 }; /* offers, by the number of the key */
 	struct map keys = { 0 };
 
 	for (size_t t = 0; t < run->files.n; t++) {
 		for (size_t m = 0; m < tables[t].binding.measures.n; m++) {
-			struct offer offer = { &tables[t], &tables[t].binding.measures.v[m] };
-			if (!is_wanted(run, offer.measure->metric))
-				continue;
-			size_t key = map_add(&keys, span_of(offer.measure->metric->key));
-			if (key == best.n)
-				*VEC_PUSH(best) = offers.n;
-			else if (offer_rank(&offer) < offer_rank(&offers.v[best.v[key]]))
-				best.v[key] = offers.n;
-			*VEC_PUSH(offers) = offer;
+			const struct measure *measure = &tables[t].binding.measures.v[m];
+			if (is_wanted(run, measure->metric))
+				*VEC_PUSH(offers) =
+					(struct offer){ &tables[t], measure,
+							map_add(&keys,
+								span_of(measure->metric->key)) };
 		}
+	}
+
+	struct offer *best = mem_alloc(keys.n, sizeof(*best));
+	for (size_t i = 0; i < offers.n; i++) {
+		const struct offer *offer = &offers.v[i];
+		if (!best[offer->metric].table ||
+		    offer_rank(offer) < offer_rank(&best[offer->metric]))
+			best[offer->metric] = *offer;
 	}
 	for (size_t i = 0; i < offers.n; i++) {
 		const struct offer *offer = &offers.v[i];
-		size_t winner = best.v[map_find(&keys, span_of(offer->measure->metric->key))];
-		if (winner == i)
+		if (offer->measure == best[offer->metric].measure)
 			*VEC_PUSH(offer->table->chosen) = offer->measure;
 		else
-			warn_of_duplicate(run, &offers.v[winner], offer);
+			warn_of_duplicate(run, &best[offer->metric], offer);
 	}
 	free(offers.v);
-	free(best.v);
+	free(best);
 	map_release(&keys);
 }
 

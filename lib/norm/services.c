@@ -5,6 +5,8 @@
 #include "base/escape.h"
 #include "norm/body.h"
 #include "norm/label.h"
+#include "study/service_name.h"
+#include "study/service_option.h"
 
 enum { MAX_SERVICES = 1000, MAX_PROCESSES = 1000000 };
 enum { TRUST_LISTED = 1, TRUST_SVCHOST = 2 }; /* PIDs are reused, and only svchost is renamed */
@@ -28,27 +30,13 @@ bool services_are_in(const struct sheet *sheet)
 	       (columns.hosted != COLUMN_NONE || columns.command_line != COLUMN_NONE);
 }
 
-static void split_cell(struct strlist *pieces, struct span cell, const char *separators)
+/* The caller frees it. */
+static char *cell_text(const struct row *row, size_t column)
 {
 	struct strbuf text = { 0 };
 
-	cell_add_text(&text, unescape_csv_guard(cell));
-	if (str_compare_nocase(strbuf_str(&text), "n/a") != 0)
-		strlist_split(pieces, strbuf_str(&text), separators);
-	strbuf_release(&text);
-}
-
-/* svchost.exe -k netsvcs -p -s NAME */
-static void add_from_command_line(struct strlist *services, struct span cell)
-{
-	struct strlist words = { 0 };
-
-	split_cell(&words, cell, " \t\"");
-	for (size_t i = 1; i < words.n && !services->n; i++)
-		if (!str_compare_nocase(words.v[i - 1], "-s") ||
-		    !str_compare_nocase(words.v[i - 1], "/s"))
-			strlist_add(services, words.v[i]);
-	strlist_release(&words);
+	cell_add_text(&text, unescape_csv_guard(row_cell(row, column)));
+	return strbuf_detach(&text);
 }
 
 static int hosts_add(struct hosts *hosts, const char *name, const struct host *found,
@@ -78,26 +66,36 @@ static int hosts_add(struct hosts *hosts, const char *name, const struct host *f
 	return 0;
 }
 
+static void find_services(struct host *host, bool is_svchost, const struct row *row,
+			  const struct process_columns *columns)
+{
+	char *hosted = cell_text(row, columns->hosted);
+
+	if (str_compare_nocase(hosted, "n/a") != 0)
+		strlist_split(&host->services, hosted, ",;\n");
+	free(hosted);
+	if (host->services.n) {
+		host->trust = TRUST_LISTED + (is_svchost ? TRUST_SVCHOST : 0);
+	} else if (is_svchost) {
+		char *command_line = cell_text(row, columns->command_line);
+		service_option_add(&host->services, command_line);
+		host->trust = host->services.n ? TRUST_SVCHOST : 0;
+		free(command_line);
+	}
+}
+
 static int read_process(struct hosts *hosts, const struct label *process, const struct row *row,
 			const struct process_columns *columns, struct err *err)
 {
-	bool is_svchost = !str_compare_nocase(process->name, "svchost.exe");
-	struct host found = { .pid = process->pid, .trust = is_svchost ? TRUST_SVCHOST : 0 };
+	bool is_svchost = !str_compare_nocase(process->name, SERVICE_HOST);
+	struct host found = { .pid = process->pid };
+	int status = 0;
 
 	if (process->pid == LABEL_NO_PID)
 		return 0;
-	split_cell(&found.services, row_cell(row, columns->hosted), ",;\n");
-	if (found.services.n)
-		found.trust += TRUST_LISTED;
-	else if (is_svchost)
-		add_from_command_line(&found.services, row_cell(row, columns->command_line));
-
-	if (!found.services.n && !(is_svchost && hosts->with_unresolved))
-		return 0;
-	if (!found.services.n)
-		found.trust = 0;
-
-	int status = hosts_add(hosts, process->name, &found, err);
+	find_services(&found, is_svchost, row, columns);
+	if (found.services.n || (is_svchost && hosts->with_unresolved))
+		status = hosts_add(hosts, process->name, &found, err);
 	strlist_release(&found.services);
 	return status;
 }

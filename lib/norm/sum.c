@@ -57,7 +57,7 @@ static void note_read(struct layout *layout, size_t column)
 static struct layout layout_of(const struct sum_request *request)
 {
 	const struct sheet *sheet = request->sheet;
-	struct layout layout = { .request = request, .process = sheet_process_column(sheet) };
+	struct layout layout = { .request = request };
 
 	find_keys(&layout);
 	for (size_t i = 0; i < request->count; i++) {

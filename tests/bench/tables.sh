@@ -55,8 +55,9 @@ duck="duckdb -list -noheader -separator \$'\\t'"
 by_replace=$(contender DuckDB "$duck <replace.sql")
 by_option=$(contender DuckDB "$duck <thousands.sql")
 duckdb=$(printf '%s\n' "$by_replace" "$by_option" | sort -g | head -n 1)
-polars=$(contender Polars 'python with_polars.py')
-pandas=$(contender pandas 'python with_pandas.py')
+python=$(PATH=$ROOT/build/extra/bin:$PATH type -P python3)
+polars=$(contender Polars "'$python' with_polars.py")
+pandas=$(contender pandas "'$python' with_pandas.py")
 
 figure "wpacsv-norm, a CPU table of $mb MB" "$ours" s
 figure '  DuckDB' "$duckdb" s
@@ -71,8 +72,9 @@ rm cpu.csv tenth.csv
 
 mkdir small
 gen-table --kb 10 >small/table
+table=$(cat small/table)
 for i in $(seq 5000); do
-	cp small/table "small/$i.csv"
+	printf '%s\n' "$table" >"small/$i.csv"
 	printf '{"type":"file","kind":"csv","run":"Run%d","path":"%s"}\n' "$i" "$PWD/small/$i.csv"
 done >5000.ndjson
 head -n 500 5000.ndjson >500.ndjson

@@ -39,7 +39,8 @@ static void add_random_rows(struct strbuf *text, struct rng *rng, char delimiter
 		bool quoted = !rng_below(rng, 3);
 		strbuf_adds(text, quoted ? "\"" : "");
 		for (unsigned n = rng_below(rng, rng_below(rng, 8) ? 9 : 150); n; n--)
-			strbuf_addc(text, quoted && !rng_below(rng, 6) ? delimiter : (char)('a' + n % 26));
+			strbuf_addc(text, quoted && !rng_below(rng, 6) ? delimiter
+								       : (char)('a' + n % 26));
 		if (rng_below(rng, size / 8) == 0)
 			strbuf_adds(text, faults[rng_below(rng, COUNT_OF(faults))]);
 		strbuf_adds(text, quoted ? "\"" : "");
@@ -98,11 +99,10 @@ static void add_known(struct strlist *lines, const char *metric, unsigned proces
 {
 	char *name = tablew_name(process);
 
-	strlist_take(lines,
-		     str_format("%s %s %u %llu.%018llu %llu", metric, name, tablew_pid(process),
-				(unsigned long long)(sum / per),
-				(unsigned long long)(sum % per * (1000000000000000000 / per)),
-				(unsigned long long)sums->rows));
+	strlist_take(lines, str_format("%s %s %u %llu.%018llu %llu", metric, name,
+				       tablew_pid(process), (unsigned long long)(sum / per),
+				       sum % per * (1000000000000000000ULL / per),
+				       (unsigned long long)sums->rows));
 	free(name);
 }
 
