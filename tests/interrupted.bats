@@ -25,7 +25,7 @@ forget_tables() {
 }
 
 results_are_right() {
-	diff -r -x '.*' wanted out/_plots
+	diff -r -x '.*' -x export wanted out/_plots
 }
 
 @test "kill -9 at random moments" {

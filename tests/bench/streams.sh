@@ -3,9 +3,9 @@
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
-# RUNS of 300 processes, 80 of them svchost.exe, and 5 metrics, in two scenarios.
+# generate RUNS PROCESSES: 80 of the processes are svchost.exe; 5 metrics, in two scenarios.
 generate() {
-	awk -v runs="$1" 'BEGIN {
+	awk -v runs="$1" -v processes="$2" 'BEGIN {
 		srand(1)
 		split("cpu_time cpu_ready disk_io_time disk_service_time ui_delay", metrics, " ")
 		for (r = 0; r < runs; r++) {
@@ -13,8 +13,8 @@ generate() {
 			for (p = 0; p < 80; p++)
 				printf "{\"type\":\"service\",%s,\"pid\":%d,\"services\":[\"Service%d\"]}\n", where, 4 * (p + r), p
 			for (m = 1; m <= 5; m++) {
-				printf "{\"type\":\"coverage\",%s,\"metric\":\"%s\",\"rows\":300}\n", where, metrics[m]
-				for (p = 0; p < 300; p++)
+				printf "{\"type\":\"coverage\",%s,\"metric\":\"%s\"}\n", where, metrics[m]
+				for (p = 0; p < processes; p++)
 					printf "{\"type\":\"sample\",%s,\"block\":\"synthetic\",\"metric\":\"%s\",\"entity\":\"%s\",\"pid\":%d,\"value\":%.3f,\"unit\":\"ms\",\"rows\":1}\n",
 						where, metrics[m], p < 80 ? "svchost.exe" : "process" p ".exe", 4 * (p + r), (1 + p) * (1 + rand())
 			}
@@ -22,7 +22,7 @@ generate() {
 	}'
 }
 
-generate 1000 >stream
+generate 1000 300 >stream
 chain='svc-resolve stream | etw-agg | etw-diff -b A | etw-rank'
 agree 'sum of all samples' \
 	"$(bash -c "$chain" | jq -n '[inputs | select(.type == "total").values[]] | add | round')" \
@@ -38,3 +38,25 @@ for stage in 'svc-resolve stream -o resolved' 'etw-agg resolved -o stats' 'etw-d
 	total=$(awk -v a="$total" -v b="$(peak_mb $stage)" 'BEGIN { print a + b }')
 done
 goal 'peak memory of the four stages, added up' "$total" MB at-most 200
+
+# stage_times RUNS PROCESSES: each stage's name and time.
+stage_times() {
+	local input=stream stage
+	generate "$1" "$2" >stream
+	for stage in svc-resolve etw-agg 'etw-diff -b A' 'etw-rank --keep' etw-plot etw-report; do
+		echo "${stage%% *} $(median_seconds 3 "$stage $input >next")"
+		input=after-${stage%% *}
+		mv next "$input"
+	done
+}
+
+# scaling WHAT SMALL_RUNS SMALL_PROCESSES RUNS PROCESSES
+scaling() {
+	stage_times "$2" "$3" >small
+	stage_times "$4" "$5" | paste small - | while read -r stage small _ large; do
+		goal "$stage, time for ten times the $1" "$(ratio "$large" "$small")" x at-most 12
+	done
+}
+
+scaling runs 100 300 1000 300
+scaling processes 6 1000 6 10000
