@@ -72,13 +72,13 @@ private_entities() {
 	rm General/*/*.etl
 	configure "$CPU_ONLY" 'rammap: {enabled: true}'
 	run -0 etw-run --rammap
-	has "$(cat out/_plots/General/ram_list.svg)" Zeroed
+	has "$(cat out/_plots/General/ram_list.svg)" ">Zeroed<"
 	memory "$records" | grep -E '"type":"(stat|total|change)"' >shown
 	for hidden in 'rammap: {enabled: true, hidden_lists: [Zeroed, Modified]}' \
 		'trace_metrics: {General: [cpu_time], RamMap_Hidden: [Zeroed, Modified]}'; do
 		configure "$hidden"
 		run -0 etw-run --rammap
-		lacks "$(sed -n 's/.*>\([^<]*\)<.*/\1/p' out/_plots/General/ram_list.svg | grep -vi 'hidden\|not shown')" Zeroed
+		lacks "$(cat out/_plots/General/ram_list.svg)" ">Zeroed<"
 		memory "$records" | grep -E '"type":"(stat|total|change)"' | cmp - shown
 	done
 }

@@ -4,12 +4,12 @@
 #define NAME_BYTES 15 /* the kernel keeps no more of a process's name */
 #define NORMAL_PRIORITY 5
 
+/* What becomes of other characters than ASCII is unknown, so a cut never splits one. */
 static const char *short_name(struct arena *arena, const char *name)
 {
-	size_t len = strlen(name) < NAME_BYTES ? strlen(name) : NAME_BYTES;
-	while ((name[len] & 0xC0) == 0x80)
-		len--;
-	return arena_strndup(arena, name, len);
+	if (strlen(name) <= NAME_BYTES || (name[NAME_BYTES] & 0xC0) == 0x80)
+		return name;
+	return arena_strndup(arena, name, NAME_BYTES);
 }
 
 static void add_pages(struct rmpw *w, size_t use, const int64_t *by_list, uint32_t owner)
