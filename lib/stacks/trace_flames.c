@@ -145,7 +145,7 @@ static void unnamed_note(struct drawing *d)
 	hotspots_list_unnamed(&lines, &tree, 0);
 	if (lines.n)
 		cache_add_issue(d->entry, SEVERITY_INFO, "no_symbols", NULL,
-				"flame graphs of %s: %s, shown as module!?; _NT_SYMBOL_PATH says "
+				"flame graphs of %s: %s, shown as module!?; --symbols says "
 				"where PDB files are",
 				d->job->path, lines.v[0]);
 	tree_release(&tree);
