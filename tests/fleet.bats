@@ -107,6 +107,23 @@ start_sshd() {
 	figures <<<"$output" | cmp - "$BATS_FILE_TMPDIR/expected"
 }
 
+@test "runs that had finished when etw-fleet was killed are kept, and half a result is not" {
+	sabotage General/Tuned
+	echo once >kills
+	# This parallel kills its caller as soon as the real one returns.
+	cat >bin/parallel <<-END
+		#!/bin/bash
+		"$(command -v parallel)" "\$@"
+		[ "\$1" = --version ] || kill -9 "\$(cat "$PWD/pid")"
+	END
+	chmod +x bin/parallel
+	# shellcheck disable=SC2016
+	TMPDIR=$PWD ETW_BIN=bin run -137 bash -c 'echo $$ >pid && exec etw-fleet --retries 0 traces'
+	etw-fleet traces >records 2>messages
+	has "$(cat messages)" "1 of 4 runs to read"
+	figures <records | cmp - "$BATS_FILE_TMPDIR/expected"
+}
+
 @test "with a config, a bad file is an error that keeps the other runs" {
 	echo nonsense >traces/General/Tuned/General-Run1.rmp
 	run -1 --separate-stderr etw-fleet
