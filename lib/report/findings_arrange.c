@@ -116,7 +116,7 @@ static void topic_init(struct topic *topic, struct findings *findings, struct se
 		       const char *metric)
 {
 	const struct metric *rules = config_metric(findings->config, metric);
-	const struct trace_type *listed = config_trace_type(findings->config, section->trace_type);
+
 	const char *entity_label = rules->block ? rules->block->entity_label : NULL;
 
 	metric = map_intern(&findings->strings, metric);
@@ -126,7 +126,7 @@ static void topic_init(struct topic *topic, struct findings *findings, struct se
 		.title = config_metric_title(findings->config, metric),
 		.unit = "",
 		.delta_unit = "",
-		.hidden = listed && strlist_find(&listed->hidden_metrics, metric) >= 0,
+		.hidden = config_is_hidden(findings->config, section->trace_type, metric),
 		.entity_label = entity_label ? entity_label : "entities",
 		.rules = rules,
 		.results =

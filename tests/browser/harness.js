@@ -5,6 +5,7 @@ const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
+const { after, before } = require("node:test");
 const { pathToFileURL } = require("node:url");
 const { chromium } = require("playwright-core");
 
@@ -22,24 +23,24 @@ function shell(dir, script) {
   return execFileSync("bash", ["-euo", "pipefail", "-c", script], options);
 }
 
-/** Generates a study below the working folder and runs the whole pipe. Gives the output folder. */
-function makeStudy(name, options = "") {
-  fs.mkdirSync(name);
-  shell(name, `gen-study ${options} . && etw-run`);
-  return path.resolve(name, "export/_plots");
+/** The output folder of a study that browser.bats has made. */
+function outputOf(study) {
+  return path.join(process.env.STUDIES, study, "export/_plots");
 }
 
 function readJson(...parts) {
   return JSON.parse(fs.readFileSync(path.join(...parts), "utf8"));
 }
 
-function launch() {
+let browser;
+before(async () => {
   const executablePath = shell(".", "command -v chromium").trim();
-  return chromium.launch({ executablePath, args: OFFLINE });
-}
+  browser = await chromium.launch({ executablePath, args: OFFLINE });
+});
+after(() => browser.close());
 
 /** Gives use() the page, and fails if it logged an error, opened a dialog or made a request. */
-async function withPage(browser, file, options, use) {
+async function withPage(file, options, use) {
   const context = await browser.newContext({ viewport: { width: 1360, height: 900 }, ...options });
   const page = await context.newPage();
   const url = pathToFileURL(file).href;
@@ -69,4 +70,18 @@ async function saved(page, root, name) {
   return fs.readFileSync(await (await pending).path());
 }
 
-module.exports = { launch, makeStudy, readJson, saved, shell, withPage };
+/** Shows a chart through the report's index, and gives its article. */
+async function showChart(page, traceType, title) {
+  const group = page.locator(".index-group", { has: page.locator("h3", { hasText: traceType }) });
+  const link = group.getByRole("link", { name: title, exact: true });
+  const article = page.locator(await link.getAttribute("href"));
+  await link.click();
+  await article.locator(".chart-stage svg").waitFor();
+  return article;
+}
+
+function attributes(locator, name) {
+  return locator.evaluateAll((all, key) => all.map((element) => element.getAttribute(key)), name);
+}
+
+module.exports = { attributes, showChart, outputOf, readJson, saved, shell, withPage };

@@ -77,7 +77,7 @@ async function wakeFlame(picture) {
   const bytes = Uint8Array.from(atob(picture.src.split(",")[1]), (c) => c.charCodeAt(0));
   const src = URL.createObjectURL(new Blob([bytes], { type: "image/svg+xml" }));
   const frame = html("iframe", { sandbox: "allow-scripts", title: picture.alt, src });
-  frame.style.aspectRatio = `${picture.naturalWidth} / ${picture.naturalHeight}`;
+  frame.style.height = `${picture.naturalHeight}px`;
   picture.hidden = true;
   picture.after(frame);
 }
