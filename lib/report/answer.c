@@ -48,21 +48,40 @@ struct tally answer_tally(const struct findings *findings, const char *scenario)
 	return tally;
 }
 
-static const char *topic_table(const struct topic *topic)
+/* Its table's name, without a variant in brackets such as "(Sampled)". */
+static struct span topic_subject(const struct topic *topic)
 {
 	const struct block *block = topic->rules->key ? topic->rules->block : NULL;
 
-	if (!block)
-		return topic->metric;
-	return block->filename_aliases.n ? block->filename_aliases.v[0] : block->name;
+	if (!block || !block->filename_aliases.n)
+		return span_of(block ? block->name : topic->metric);
+	return (struct span){ block->filename_aliases.v[0],
+			      strcspn(block->filename_aliases.v[0], "(") };
 }
 
-/* Metrics of one table, such as a disk's bytes and its time, tell one story. */
+/* Metrics of one subject, such as a disk's bytes and its time, tell one story. */
+static bool topics_share_subject(const struct topic *a, const struct topic *b)
+{
+	struct span first = topic_subject(a);
+	struct span second = topic_subject(b);
+
+	return first.len == second.len && !memcmp(first.p, second.p, first.len);
+}
+
+bool answer_is_echo(const struct topic *topic)
+{
+	for (const struct topic *before = topic->section->topics;
+	     topic->rules->key && before < topic; before++)
+		if (before->measured && topics_share_subject(before, topic))
+			return true;
+	return false;
+}
+
 static bool highlight_is_told(const struct highlight *told, size_t count,
 			      const struct highlight *next)
 {
 	for (size_t i = 0; i < count; i++)
-		if (str_equal(topic_table(told[i].topic), topic_table(next->topic)))
+		if (topics_share_subject(told[i].topic, next->topic))
 			return true;
 	return next->topic->hidden;
 }

@@ -30,6 +30,8 @@ size_t answer_largest_changes(const struct findings *findings, const char *scena
 size_t answer_main_totals(const struct findings *findings, struct highlight *highlights,
 			  size_t room);
 
+/* Does an earlier metric of its trace type come from the same table? */
+bool answer_is_echo(const struct topic *topic);
 /* Can the change be named as a part of its total's? */
 bool answer_is_mover(const struct topic *topic, const struct change *change);
 /* The entity that moved furthest in the direction of the total, or NULL. */

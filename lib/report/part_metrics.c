@@ -19,6 +19,13 @@ static void add_chart(struct strbuf *out, const struct topic *topic)
 	strbuf_adds(out, chart->sidecar ? "\"></noscript>\n" : "\">\n");
 }
 
+static const char *text_without_heading(const char *text, const char *heading)
+{
+	if (str_starts_nocase(text, heading) && str_starts(text + strlen(heading), ": "))
+		return text + strlen(heading) + strlen(": ");
+	return text;
+}
+
 static void add_note(struct strbuf *out, const struct findings *findings, const struct topic *topic,
 		     const char *kind, const char *heading)
 {
@@ -40,7 +47,7 @@ static void add_note(struct strbuf *out, const struct findings *findings, const 
 				 findings_label(findings, note->scenario), note->run);
 		previous = note->scenario;
 	}
-	html_add(out, ": %s</p>\n", first->brief);
+	html_add(out, ": %s</p>\n", text_without_heading(first->brief, heading));
 }
 
 static void add_recording_cost(struct strbuf *out, const struct findings *findings,

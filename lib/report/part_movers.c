@@ -162,7 +162,8 @@ static void add_mover_card(struct strbuf *out, const struct findings *findings,
 	html_add(out, "</article>\n");
 }
 
-enum news { NEWS_TOTAL_MOVED, NEWS_ENTITY_MOVED, NEWS_UNSETTLED, NEWS_NONE };
+/* In the order of the cards. */
+enum news { NEWS_TOTAL_MOVED, NEWS_ECHO_MOVED, NEWS_ENTITY_MOVED, NEWS_UNSETTLED, NEWS_NONE };
 
 static enum news result_news(const struct topic *topic, const struct result *result)
 {
@@ -172,7 +173,7 @@ static enum news result_news(const struct topic *topic, const struct result *res
 	if (!movers.n)
 		return NEWS_NONE;
 	if (total && change_has_direction(total))
-		return NEWS_TOTAL_MOVED;
+		return answer_is_echo(topic) ? NEWS_ECHO_MOVED : NEWS_TOTAL_MOVED;
 	for (size_t i = 0; i < movers.n; i++)
 		if (change_is_firm(movers.v[i]))
 			return NEWS_ENTITY_MOVED;
@@ -270,19 +271,26 @@ static void add_consumer_card(struct strbuf *out, const struct findings *finding
 	html_add(out, "</article>\n");
 }
 
-void part_consumers(struct strbuf *out, const struct findings *findings)
+static void add_consumer_cards(struct cards *cards, const struct findings *findings, bool echoes)
 {
-	struct cards cards = { 0 };
-
 	for (size_t i = 0; i < findings->sections.n; i++) {
 		const struct section *section = &findings->sections.v[i];
 
 		for (size_t t = 0; section->scenarios.n == 1 && t < section->topic_count; t++) {
 			const struct topic *topic = &section->topics[t];
 
-			if (answer_top_consumer(findings, topic, &topic->results[0]))
-				add_consumer_card(cards_next(&cards), findings, topic);
+			if (answer_is_echo(topic) == echoes &&
+			    answer_top_consumer(findings, topic, &topic->results[0]))
+				add_consumer_card(cards_next(cards), findings, topic);
 		}
 	}
+}
+
+void part_consumers(struct strbuf *out, const struct findings *findings)
+{
+	struct cards cards = { 0 };
+
+	add_consumer_cards(&cards, findings, false);
+	add_consumer_cards(&cards, findings, true);
 	cards_finish(&cards, out);
 }

@@ -78,10 +78,10 @@ void part_runs(struct strbuf *out, const struct findings *findings)
 	piece_table_end(out);
 }
 
-static void add_flame(struct strbuf *out, const struct flame *flame)
+static void add_flame(struct strbuf *out, const struct flame *flame, bool open)
 {
-	html_add(out, "<details class=\"flame\"><summary><bdi>%s</bdi> <span class=\"quiet\">",
-		 flame->entity);
+	html_add(out, "<details class=\"flame\"%s><summary><bdi>%s</bdi> <span class=\"quiet\">",
+		 open ? " open" : "", flame->entity);
 	if (isfinite(flame->pid))
 		html_add(out, "PID %.15g%s", flame->pid, isfinite(flame->samples) ? ", " : "");
 	if (isfinite(flame->samples))
@@ -108,7 +108,7 @@ void part_flames(struct strbuf *out, const struct findings *findings)
 				 "<h3><bdi>%s</bdi> <span class=\"quiet\">%s, %s</span></h3>\n",
 				 findings_label(findings, where->scenario), where->trace_type,
 				 where->run);
+		add_flame(out, flame, !previous);
 		previous = where;
-		add_flame(out, flame);
 	}
 }

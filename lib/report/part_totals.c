@@ -59,11 +59,24 @@ static void add_scenario_head(struct strbuf *out, const struct findings *finding
 
 /* One scenario */
 
+/* The cost of recording is named only if there is nothing else. */
+static const struct series *profile_largest(const struct findings *findings,
+					    const struct topic *topic)
+{
+	const struct result *result = &topic->results[0];
+	const struct series *top = answer_top_consumer(findings, topic, result);
+
+	if (!top && result->stats.n &&
+	    config_is_recorder(findings->config, topic->metric, result->stats.v[0]->entity))
+		return result->stats.v[0];
+	return top;
+}
+
 static void add_profile_row(struct strbuf *out, const struct findings *findings,
 			    const struct topic *topic, bool with_range)
 {
 	const struct result *result = &topic->results[0];
-	const struct series *top = answer_top_consumer(findings, topic, result);
+	const struct series *top = profile_largest(findings, topic);
 	double share = top ? answer_share(topic, result, top) : NAN;
 
 	row_begin(out, topic);
@@ -73,7 +86,9 @@ static void add_profile_row(struct strbuf *out, const struct findings *findings,
 			 result->total->peak);
 	else if (with_range)
 		html_add(out, "<td class=\"wide-only\"></td>");
-	html_add(out, "<td class=\"text\"><bdi>%s</bdi>", top ? top->entity : "");
+	html_add(out, "<td class=\"text\">");
+	if (top)
+		piece_entity(out, findings, topic, top->entity);
 	if (top && answer_recorder_leads(findings, result, top))
 		html_add(out, " <span class=\"tag\">recording aside</span>");
 	html_add(out, "</td>");

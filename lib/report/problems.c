@@ -19,17 +19,31 @@ static const char *problem_field(struct problems *problems, struct record *rec, 
 	return map_intern(&problems->strings, text ? text : "");
 }
 
+/* The folder, with its last slash, of a path that stands before the first colon. Or NULL. */
+static char *message_folder(const char *message)
+{
+	const char *colon = strstr(message, ": ");
+
+	for (const char *start = message; colon && start < colon;
+	     start += strcspn(start, " ") + 1) {
+		if (!path_is_absolute(start))
+			continue;
+		char *folder = mem_strndup(start, (size_t)(colon - start));
+
+		folder[path_name(folder) - folder] = 0;
+		return folder;
+	}
+	return NULL;
+}
+
 static const char *problem_brief(struct problems *problems, const struct problem *problem)
 {
 	const char *rest = problem->message;
-	const char *colon = strstr(rest, ": ");
+	char *folder = *problem->scenario ? message_folder(rest) : NULL;
 	struct strbuf brief = { 0 };
 
-	if (!*problem->scenario || !colon || !path_is_absolute(rest))
+	if (!folder)
 		return rest;
-	char *folder = mem_strndup(rest, (size_t)(colon - rest));
-
-	folder[path_name(folder) - folder] = 0;
 	for (const char *found; strlen(folder) > 1 && (found = strstr(rest, folder));
 	     rest = found + strlen(folder))
 		strbuf_add(&brief, rest, (size_t)(found - rest));

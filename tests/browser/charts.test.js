@@ -7,10 +7,11 @@ const { test } = require("node:test");
 const { outputOf, readJson, saved, showChart, withPage } = require("./harness");
 
 const TICK_BASELINE = 4; // pixels from a tick's line down to its text's baseline
-const TOLERANCE = 1; // pixel
+const TOLERANCE = 2; // pixels; gnuplot draws no bar thinner than that
+const TOUCHING = 1; // pixel
 
 function sidecarNames(output) {
-  const names = fs.readdirSync(output, { recursive: true });
+  const names = fs.readdirSync(`${output}/General`).map((name) => `General/${name}`);
   return names.filter((name) => name.endsWith(".editor.json"));
 }
 
@@ -100,35 +101,50 @@ test("both renderers show the same labels, order and values", () => {
   });
 });
 
-/** Runs in the page. Lists text that leaves its chart or lies on other text. */
-function findCollisions() {
-  const faults = [];
-  for (const image of document.querySelectorAll(".chart-stage svg")) {
-    const frame = image.getBoundingClientRect();
-    const texts = [...image.querySelectorAll("text")].filter((text) => text.textContent);
-    const boxes = texts.map((text) => text.getBoundingClientRect());
-    // The boxes of names at a slant overlap though the names do not, so they go by their spacing.
-    const slanted = (text) => /rotate\(-45/.test(text.getAttribute("transform"));
-    boxes.forEach((a, i) => {
-      const name = `${image.ariaLabel}: ${texts[i].textContent}`;
-      if (
-        a.left < frame.left ||
-        a.right > frame.right ||
-        a.top < frame.top ||
-        a.bottom > frame.bottom
-      )
-        faults.push(`${name} is cut off`);
-      boxes.slice(0, i).forEach((b, j) => {
-        const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
-        const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
-        const spaced = slanted(texts[i]) && slanted(texts[j]) && a.right - b.right > 17;
-        if (across > 1 && down > 1 && !spaced)
-          faults.push(`${name} covers ${texts[j].textContent}`);
-      });
-    });
-  }
-  if (document.documentElement.scrollWidth > innerWidth) faults.push("the page scrolls sideways");
-  return faults;
+/** Runs in the page. Gives each chart's size, and the four corners of each text, which may be slanted. */
+function measureCharts() {
+  return [...document.querySelectorAll(".chart-stage svg")].map((image) => ({
+    name: image.ariaLabel,
+    size: [image.width.baseVal.value, image.height.baseVal.value],
+    texts: [...image.querySelectorAll("text:not(:empty)")].map((text) => {
+      const { x, y, width, height } = text.getBBox();
+      const { a, b, c, d, e, f } = text.getCTM();
+      const corners = [
+        [x, y],
+        [x + width, y],
+        [x + width, y + height],
+        [x, y + height],
+      ];
+      return {
+        words: text.textContent,
+        corners: corners.map(([u, v]) => [a * u + c * v + e, b * u + d * v + f]),
+      };
+    }),
+  }));
+}
+
+/** Two rectangles are apart if their shadows are, in one of the directions that texts run in. */
+function overlap(first, second) {
+  return [0, 45, 90, 135].every((degrees) => {
+    const angle = (degrees * Math.PI) / 180;
+    const [a, b] = [first, second].map((corners) =>
+      corners.map(([x, y]) => x * Math.cos(angle) + y * Math.sin(angle)),
+    );
+    return (
+      Math.min(Math.max(...a), Math.max(...b)) - Math.max(Math.min(...a), Math.min(...b)) > TOUCHING
+    );
+  });
+}
+
+function collisions({ name, size, texts }) {
+  return texts.flatMap(({ words, corners }, i) => {
+    const inside = corners.every((corner) =>
+      corner.every((at, axis) => at >= 0 && at <= size[axis]),
+    );
+    const covered = texts.slice(0, i).filter((other) => overlap(corners, other.corners));
+    const faults = covered.map((other) => `${name}: ${words} covers ${other.words}`);
+    return inside ? faults : [...faults, `${name}: ${words} is cut off`];
+  });
 }
 
 async function showAllCharts(page) {
@@ -148,7 +164,8 @@ for (const study of ["single", "plain", "long"])
         { viewport: { width, height: 900 } },
         async (page) => {
           await showAllCharts(page);
-          assert.deepEqual(await page.evaluate(findCollisions), []);
+          assert.deepEqual((await page.evaluate(measureCharts)).flatMap(collisions), []);
+          assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
         },
       ));
 

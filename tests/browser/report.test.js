@@ -147,11 +147,13 @@ test("a flame graph's script runs, apart from the page", async () => {
     `<svg xmlns="http://www.w3.org/2000/svg" width="100%" height="240"><text y="20">still</text>
     <script>${script}</script></svg>`,
   );
-  fs.writeFileSync("flame.ndjson", '{"type":"flame","entity":"a.exe","pid":4,"svg":"a.svg"}\n');
+  fs.writeFileSync("flame.ndjson", '{"type":"flame","entity":"a.exe","svg":"a.svg"}\n'.repeat(2));
   shell(".", "etw-report -q -d flames flame.ndjson");
   await withPage("flames/report.html", {}, async (page) => {
-    await page.locator(".flame summary").click();
-    await page.frameLocator(".flame iframe").locator("text", { hasText: "apart" }).waitFor();
-    assert.equal((await page.locator(".flame iframe").boundingBox()).height, 240);
+    await page.locator(".flame:not([open]) summary").click();
+    for (const flame of await page.locator(".flame").all()) {
+      await flame.frameLocator("iframe").locator("text", { hasText: "apart" }).waitFor();
+      assert.equal((await flame.locator("iframe").boundingBox()).height, 240);
+    }
   });
 });

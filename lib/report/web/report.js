@@ -87,7 +87,8 @@ function addFlames() {
     const picture = flame.querySelector("img");
     // One that cannot be decoded stays a broken image, with its description.
     const wake = () => picture && wakeFlame(picture).catch(() => {});
-    flame.addEventListener("toggle", wake, { once: true });
+    if (flame.hasAttribute("open")) wake();
+    else flame.addEventListener("toggle", wake, { once: true });
   }
 }
 
