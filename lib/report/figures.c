@@ -24,7 +24,8 @@ struct figures {
 	const struct findings *findings;
 	const struct topic *topic;
 	size_t scenarios;
-	bool detailed; /* one or two scenarios leave room for ranges and intervals */
+	bool detailed;	 /* two scenarios leave room for intervals */
+	bool with_range; /* one scenario, of several runs */
 	struct map names;
 	struct strbuf folded;
 	VEC(struct row) rows;
@@ -149,9 +150,11 @@ static void add_head(struct strbuf *out, const struct figures *figures)
 			html_add(out, "<th class=\"num\">95%% interval</th><th class=\"num\">p</th>"
 				      "<th class=\"num\">q</th><th>Verdict</th>");
 	}
+	if (figures->with_range)
+		html_add(out,
+			 "<th class=\"num\">Lowest run</th><th class=\"num\">Highest run</th>");
 	if (figures->scenarios == 1)
-		html_add(out, "<th class=\"num\">Lowest run</th><th class=\"num\">Highest run</th>"
-			      "<th class=\"num\">Share</th>");
+		html_add(out, "<th class=\"num\">Share</th>");
 	html_add(out, "</tr></thead>\n");
 }
 
@@ -232,11 +235,12 @@ static void add_cells(struct strbuf *out, const struct figures *figures, const s
 		if (figures_compare(figures, s))
 			add_comparison(out, figures, cells[s].change);
 	}
-	if (figures->scenarios == 1 && cells->stat) {
-		double share = is_total ? NAN : answer_share(topic, topic->results, cells->stat);
-
+	if (figures->with_range && cells->stat) {
 		add_number_cell(out, cells->stat->min, words_figure(cells->stat->min));
 		add_number_cell(out, cells->stat->peak, words_figure(cells->stat->peak));
+	}
+	if (figures->scenarios == 1 && cells->stat) {
+		double share = is_total ? NAN : answer_share(topic, topic->results, cells->stat);
 		add_number_cell(out, share, words_share(share));
 	}
 	html_add(out, "</tr>\n");
@@ -263,6 +267,14 @@ static void add_total_row(struct strbuf *out, const struct figures *figures)
 	free(cells);
 }
 
+static bool row_is_combined(const struct figures *figures, const struct cell *cells)
+{
+	for (size_t s = 0; s < figures->scenarios; s++)
+		if (cells[s].change && cells[s].change->combined)
+			return true;
+	return false;
+}
+
 static void add_rows(struct strbuf *out, struct figures *figures, size_t all)
 {
 	struct cell *cells = figures_fill(figures, all);
@@ -270,15 +282,27 @@ static void add_rows(struct strbuf *out, struct figures *figures, size_t all)
 	html_add(out, "<tbody>\n");
 	for (size_t r = 0; r < figures->rows.n; r++) {
 		const char *entity = figures->rows.v[r].entity;
+		const struct cell *row = &cells[r * figures->scenarios];
 
 		html_add(out, "<tr><th scope=\"row\">");
 		piece_entity(out, figures->findings, figures->topic, entity);
 		if (!topic_counts(figures->topic, entity))
 			html_add(out, " <span class=\"tag\">not in the total</span>");
+		if (row_is_combined(figures, row))
+			html_add(out, " <span class=\"tag\">sum of other rows</span>");
 		html_add(out, "</th>");
-		add_cells(out, figures, &cells[r * figures->scenarios], false);
+		add_cells(out, figures, row, false);
 	}
 	free(cells);
+}
+
+static bool result_has_range(const struct result *result)
+{
+	bool any = result->total && result->total->n > 1;
+
+	for (size_t i = 0; i < result->stats.n; i++)
+		any |= result->stats.v[i]->n > 1;
+	return any;
 }
 
 void piece_figures(struct strbuf *out, const struct findings *findings, const struct topic *topic)
@@ -290,6 +314,7 @@ void piece_figures(struct strbuf *out, const struct findings *findings, const st
 
 	if (!figures.scenarios)
 		return;
+	figures.with_range = figures.scenarios == 1 && result_has_range(topic->results);
 	size_t all = figures_choose_rows(&figures);
 	bool charted = topic->chart && topic->chart->sidecar;
 

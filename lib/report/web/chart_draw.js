@@ -2,7 +2,7 @@
 "use strict";
 
 const LEAST_PLOT_HEIGHT = 200;
-const TICK_SPACING = 60;
+const TICK_SPACING = 48;
 const LABEL_GAP = 8;
 const LEVEL_LABEL_LINES = 3;
 

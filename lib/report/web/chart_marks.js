@@ -3,6 +3,8 @@
 
 const LARGE_MARKER = 1.75;
 const WIDEST_BAR = 110;
+/** So that zero does not look like a gap. */
+const ZERO_BAR = 1.5;
 
 /** @param {Sidecar} sidecar */
 function hasEntityAxis(sidecar) {
@@ -195,14 +197,16 @@ class Plot {
    * @param {Point} point
    * @param {Cell} cell
    * @param {{x: number, width: number, from: number, to: number}} place
+   * @param {number} [thinnest]
    */
-  bar(point, cell, { x, width, from, to }) {
+  bar(point, cell, { x, width, from, to }, thinnest = 0) {
     const [a, b] = [this.y(from), this.y(to)];
+    const height = Math.max(Math.abs(a - b), thinnest);
     const mark = this.pen.add("rect", {
       x: x - width / 2,
-      y: Math.min(a, b),
+      y: Math.max(a, b) - height,
       width,
-      height: Math.abs(a - b),
+      height,
       fill: point.color,
     });
     describeMark(mark, point.name, cell);
@@ -221,7 +225,12 @@ class Plot {
         const x = this.x(c) + (s - (count - 1) / 2) * step;
         const { cell } = point;
         if (!this.shows(cell)) return;
-        this.bar(point, cell, { x, width: step * 0.92, from: this.scale.low, to: cell.value });
+        this.bar(
+          point,
+          cell,
+          { x, width: step * 0.92, from: this.scale.low, to: cell.value },
+          ZERO_BAR,
+        );
         this.whisker(cell, x, this.pen.style.title_color, Math.min(5, step * 0.25));
         if (captioned) this.caption(formatFigure(cell.value), x, this.topOf(cell), room);
       });
@@ -241,7 +250,7 @@ class Plot {
       }
       if (!column.total) return;
       const { title_color: ink } = this.pen.style;
-      const top = Math.min(this.y(from), this.topOf(column.total));
+      const top = this.topOf(column.total);
       this.pen.stroke(`M${x - width / 2 - 4} ${this.y(column.total.value)}h${width + 8}`, ink, 1.5);
       this.whisker(column.total, x, ink, 5);
       this.caption(formatFigure(column.total.value), x, top, this.slot, this.pen.fonts.heading);
