@@ -150,9 +150,7 @@ static void tile_begin(struct strbuf *out, const struct findings *findings,
 		       const struct highlight *tile)
 {
 	html_add(out, "<div class=\"tile\"><p class=\"tile-title\">");
-	piece_topic_link(out, tile->topic);
-	if (findings->sections.n > 1)
-		html_add(out, " <span class=\"quiet\">%s</span>", tile->topic->section->trace_type);
+	piece_topic_link(out, tile->topic, findings->sections.n > 1);
 	html_add(out, "</p>");
 	if (findings->scenarios.n > 2)
 		html_add(out, "<p><bdi>%s</bdi></p>", findings_label(findings, tile->scenario));

@@ -42,9 +42,7 @@ static void card_begin(struct strbuf *out, const struct findings *findings,
 		       const struct topic *topic)
 {
 	html_add(out, "<article class=\"card\"><header><h4>");
-	piece_topic_link(out, topic);
-	if (findings->sections.n > 1)
-		html_add(out, " <span class=\"quiet\">%s</span>", topic->section->trace_type);
+	piece_topic_link(out, topic, findings->sections.n > 1);
 	html_add(out, "</h4>");
 }
 

@@ -13,7 +13,7 @@
 static void row_begin(struct strbuf *out, const struct topic *topic)
 {
 	html_add(out, "<tr><th scope=\"row\">");
-	piece_topic_link(out, topic);
+	piece_topic_link(out, topic, false);
 	html_add(out, "</th>");
 }
 

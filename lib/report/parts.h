@@ -20,7 +20,7 @@ void part_problems(struct strbuf *out, const struct findings *findings);
 void piece_figures(struct strbuf *out, const struct findings *findings, const struct topic *topic);
 
 /* A link to the topic's chart, with tags if its figures are unverified or approximate. */
-void piece_topic_link(struct strbuf *out, const struct topic *topic);
+void piece_topic_link(struct strbuf *out, const struct topic *topic, bool with_trace_type);
 void piece_entity(struct strbuf *out, const struct findings *findings, const struct topic *topic,
 		  const char *entity);
 void piece_outcome(struct strbuf *out, const struct change *change);

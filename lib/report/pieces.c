@@ -4,18 +4,25 @@
 
 #define CARDS_SHOWN 6
 
-void piece_topic_link(struct strbuf *out, const struct topic *topic)
+static void add_doubts(struct strbuf *out, const struct topic *topic)
 {
 	const struct problem *unverified = topic_note(topic, NOTE_UNVERIFIED);
 	const struct problem *approximate = topic_note(topic, NOTE_APPROXIMATION);
 
-	html_add(out, "<a href=\"#metric-%u\">%s</a>", topic->id, topic->title);
 	if (unverified)
 		html_add(out, " <span class=\"tag\" title=\"%s\">unverified</span>",
 			 unverified->brief);
 	if (approximate)
 		html_add(out, " <span class=\"tag\" title=\"%s\">approximate</span>",
 			 approximate->brief);
+}
+
+void piece_topic_link(struct strbuf *out, const struct topic *topic, bool with_trace_type)
+{
+	html_add(out, "<a href=\"#metric-%u\">%s</a>", topic->id, topic->title);
+	if (with_trace_type)
+		html_add(out, " <span class=\"quiet\">%s</span>", topic->section->trace_type);
+	add_doubts(out, topic);
 }
 
 void piece_entity(struct strbuf *out, const struct findings *findings, const struct topic *topic,
@@ -60,7 +67,7 @@ void piece_advice(struct strbuf *out, const struct change *change)
 	if (change->outcome < OUTCOME_INCONCLUSIVE)
 		return;
 	if (change->runs_needed > 0)
-		html_add(out, "about %g runs would settle it", change->runs_needed);
+		html_add(out, "needs about %g runs", change->runs_needed);
 	else if (change->reason)
 		html_add(out, "%s", change->reason);
 }

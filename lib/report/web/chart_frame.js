@@ -6,6 +6,8 @@ const NARROW_CHART = 600;
 const LEGEND_KEY = 26;
 const LEGEND_GAP = 18;
 const TABLE_GAP = 12;
+/** In place of a marker, where scenarios have no colour. */
+const TICK_BOX = "tick-box";
 
 /**
  * @param {Pen} pen
@@ -52,7 +54,7 @@ function legendItems(pen, sidecar, view) {
     return {
       text,
       color: stacked ? pen.style.axis_line_color : pen.colorOf(scenario),
-      marker: stacked ? "circle-open" : bars ? "square" : scenario.marker,
+      marker: stacked ? TICK_BOX : bars ? "square" : scenario.marker,
       joined: sidecar.kind === "ranked",
       scenario: view.live ? scenario.name : undefined,
       label: scenario.label,
@@ -82,10 +84,11 @@ function layOutLegend(pen, items, width, upright) {
   const inset = pen.style.legend_border_width ? 6 + pen.style.legend_border_width : 0;
   const room = width - 2 * inset;
   let [x, y, bottom] = [0, 0, 0];
+  const firstBox = items.find((item) => item.marker === TICK_BOX);
   const places = items.map((item) => {
     const lines = wrapText(item.text, font, room - LEGEND_KEY);
     const span = LEGEND_KEY + greatest(lines.map((line) => textWidth(line, font)));
-    if (x && (upright || x + span > room)) [x, y] = [0, bottom];
+    if (x && (upright || item === firstBox || x + span > room)) [x, y] = [0, bottom];
     const height = Math.max(lines.length, 1) * lineHeight(font) + 4;
     const place = { item, lines, x: x + inset, y: y + inset, width: span, height };
     x += span + LEGEND_GAP;
@@ -130,7 +133,14 @@ function drawLegend(pen, legend, left, top) {
         pen.add("rect", { x, y, width, height, fill: "transparent" });
       }
       if (item.joined) pen.stroke(`M${x} ${middle}h20`, item.color, pen.style.line_width);
-      pen.marker(item.marker, item.color, x + (item.joined ? 10 : 14), middle, 9);
+      if (item.marker !== TICK_BOX)
+        pen.marker(item.marker, item.color, x + (item.joined ? 10 : 14), middle, 9);
+      else
+        pen.stroke(
+          `M${x + 8} ${middle - 6}h12v12h-12z${item.off ? "" : "m3 6l2.5 2.5l4 -5"}`,
+          item.color,
+          1.3,
+        );
       const decoration = item.off ? "line-through" : null;
       pen.lines(lines, font, x + LEGEND_KEY, y + 2, {
         class: "key",
