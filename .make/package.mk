@@ -7,6 +7,7 @@ CROSS ?= x86_64-w64-mingw32-
 VERSION = $(shell sed -n 's/.*ETWPIPE_VERSION "\(.*\)"/\1/p' lib/base/version.h)
 WINDOWS = $(BUILD)/windows
 WINDOWS_DEPS ?= $(WINDOWS)/deps
+WINDOWS_TESTS = $(WINDOWS)/tests/unit-os.exe $(WINDOWS)/tests/gen-wpaexporter.exe # for tests/wine.bats
 DIST = $(BUILD)/dist
 SCRIPTS = pipelines/etw-run pipelines/etw-fleet $(if $(EXE),pipelines/etw-run.ps1 pipelines/etw-run.cmd)
 
@@ -15,9 +16,8 @@ SCRIPTS = pipelines/etw-run pipelines/etw-fleet $(if $(EXE),pipelines/etw-run.ps
 $(WINDOWS_DEPS)/versions: .make/windows-deps.sh
 	sh .make/windows-deps.sh $(WINDOWS_DEPS) $(CROSS)
 
-# unit-os.exe is for tests/wine.bats.
 windows: $(WINDOWS_DEPS)/versions
-	@$(MAKE) all $(WINDOWS)/tests/unit-os.exe BUILD=$(WINDOWS) PLATFORM=windows \
+	@$(MAKE) all $(WINDOWS_TESTS) BUILD=$(WINDOWS) PLATFORM=windows \
 		CC=$(CROSS)gcc AR=$(CROSS)ar \
 		CFLAGS=-O2 CPPFLAGS='-isystem $(WINDOWS_DEPS)/include' LDFLAGS='-s -L$(WINDOWS_DEPS)/lib' \
 		LIBCSV_DIR=$(or $(LIBCSV_DIR),$(WINDOWS_DEPS)/libcsv)

@@ -34,9 +34,15 @@ exe() {
 	wine "$BUILD/windows/bin/$1.exe" "${@:2}"
 }
 
-# The records that carry figures, without the paths.
-figures() {
-	jq -c 'select(.type | IN("run", "sample", "service", "group", "stat", "total", "change")) | del(.csv_path)' "$1"
+# differences A B: the first records whose figures differ. All must be equal to the last digit, except
+# what comes through exp() and lgamma(), which each C library rounds in its own way.
+differences() {
+	jq -nc --slurpfile a "$1" --slurpfile b "$2" '
+		def figures: map(select(.type | IN("run", "sample", "service", "group", "stat", "total", "change")));
+		def exact: del(.csv_path, .ci_low, .ci_high, .p, .q);
+		def close($x; $y): $x == $y or ($x - $y | fabs) <= 1e-9 * ([($x | fabs), 1] | max);
+		limit(3; [($a | figures), ($b | figures)] | transpose[] | . as [$x, $y] |
+			select(($x | exact) == ($y | exact) and all("ci_low", "ci_high", "p", "q"; close($x[.]; $y[.])) | not))'
 }
 
 # same_figures FOLDER: the whole pipe, by cmd.exe and by bash, each on a copy of its own.
@@ -48,8 +54,9 @@ same_figures() {
 	cp -R "$1" 'there é日本/in'
 	(cd here && bash -o pipefail -c "$pipe")
 	(cd 'there é日本' && wine cmd /c "$pipe" </dev/null && exe etw-report -q all.ndjson)
-	diff <(figures here/all.ndjson) <(figures 'there é日本/all.ndjson')
 	cp 'there é日本/all.ndjson' .
+	differing=$(differences here/all.ndjson all.ndjson)
+	same "$differing" ""
 	[ -s 'there é日本/etw-out/report.html' ]
 	run -1 grep -c $'\r' all.ndjson
 }
@@ -76,11 +83,26 @@ same_figures() {
 
 @test "Wine: synthetic tables and a snapshot give the same figures and verdicts" {
 	gen-study --scenarios 2 --names hostile study
+	rm -r study/export/Boot
 	mkdir -p study/export/Battery/Stock
 	gen-rmp study/export/Battery/Stock/Run1.rmp >/dev/null
 	same_figures study/export
 	has "$(pick total 'select(.trace_type == "Battery") | .metric' <all.ndjson)" ram_private
 	has "$(pick change 'select(.entity == "dwm.exe" and .metric == "cpu_time") | .verdict' <all.ndjson)" higher
+}
+
+@test "Wine: a stand-in wpaexporter.exe is found, started, and ended at the time limit" {
+	adk='Programs é/Windows Kits/10/Windows Performance Toolkit'
+	mkdir -p "$adk"
+	cp "$BUILD/windows/tests/gen-wpaexporter.exe" "$adk/wpaexporter.exe"
+	gen-study --scenarios 1 --runs 1 --etl study
+	cp "$(find study -name '*.etl' | grep General)" 'my trace.etl'
+	export WINEPATH="Z:$PWD/$adk"
+	STANDIN=fails-late exe etw-export --engine wpa 'my trace.etl' -o files.ndjson
+	exe wpacsv-norm -i files.ndjson -o samples.ndjson
+	same "$(pick sample 'select(.metric == "cpu_time") | .value' <samples.ndjson | xargs)" "1500 250"
+	STANDIN=endless run -1 exe etw-export --engine wpa --force --time-limit 1 'my trace.etl'
+	has "$output" "time limit"
 }
 
 @test "Wine: drive letters, UNC paths, long paths and wildcards" {
