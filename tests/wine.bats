@@ -101,8 +101,9 @@ same_figures() {
 	STANDIN=fails-late exe etw-export --engine wpa 'my trace.etl' -o files.ndjson
 	exe wpacsv-norm -i files.ndjson -o samples.ndjson
 	same "$(pick sample 'select(.metric == "cpu_time") | .value' <samples.ndjson | xargs)" "1500 250"
-	STANDIN=endless run -1 exe etw-export --engine wpa --force --time-limit 1 'my trace.etl'
-	has "$output" "time limit"
+	echo 'wpa_exporter: {time_limit_s: 0.5}' >cfg.yaml
+	STANDIN=endless run -1 exe etw-export -c cfg.yaml -d other --engine wpa 'my trace.etl'
+	has "$output" "stopped after 0.5 s"
 }
 
 @test "Wine: drive letters, UNC paths, long paths and wildcards" {
