@@ -64,7 +64,7 @@ reports_with() {
 	grep -q 'LESSER GENERAL PUBLIC' licenses/libcsv.txt
 	grep -q $'\r$' bin/etw-run.cmd
 	same "$(x86_64-w64-mingw32-objdump -p bin/*.exe | sed -n 's/.*DLL Name: //p' | tr '[:upper:]' '[:lower:]' | sort -u | xargs)" \
-		"advapi32.dll kernel32.dll msvcrt.dll shell32.dll"
+		"kernel32.dll msvcrt.dll shell32.dll"
 	cd manual
 	sed -n 's/.*href="\([^"#:]*\)".*/\1/p' ./*.html | sort -u | xargs ls
 }
