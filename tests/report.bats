@@ -97,7 +97,12 @@ fresh.exe new +50 ms Could be chance noisy.exe +10 ms"
 		group Fresh absent exact
 		group Steady exact exact
 		group Maybe exact unknown
-	} | etw-agg | etw-diff --baseline A | etw-report -q
+	} | etw-agg | etw-diff --baseline A >changes
+	etw-report -q changes
+	lacks "$(page movers)" "dwm.exe gone"
+	page roster >whole
+	jq -c 'select(.type != "stat" or .metric != "cpu_time")' changes | etw-report -q
+	same "$(page roster)" "$(cat whole)"
 	has "$(page roster)" "General Gone processes 1 old.exe Gone services 1 Spy New processes 1 \
 fresh.exe New services 1 Fresh Regrouped services 1 Dhcp "
 }

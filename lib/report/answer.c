@@ -106,10 +106,12 @@ static int highlight_compare(const void *left, const void *right)
 	return (a->result > b->result) - (a->result < b->result);
 }
 
-/* CPU time says more than the utilisation or the context switches that follow from it. */
+/* CPU time says more than the utilisation or the context switches that follow from it, and an
+ * unverified figure should not lead. */
 static bool topic_is_secondary(const struct topic *topic)
 {
-	return answer_is_echo(topic) || topic->rules->combine == REDUCE_MEAN;
+	return answer_is_echo(topic) || topic->rules->combine == REDUCE_MEAN ||
+	       topic_note(topic, NOTE_UNVERIFIED);
 }
 
 static int highlight_compare_primary_first(const void *left, const void *right)

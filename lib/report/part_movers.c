@@ -74,6 +74,22 @@ static void add_signed_bar(struct strbuf *out, const struct topic *topic, double
 		topic->delta_unit);
 }
 
+/* A process that merely stopped using the disk is not gone, if another metric has it. */
+static const char *mover_tag(const struct findings *findings, const struct topic *topic,
+			     const struct change *change)
+{
+	const struct section *section = topic->section;
+	const char *empty_side = change->is_new ? change->baseline : change->scenario;
+
+	if (!change->is_new && !change->is_gone)
+		return NULL;
+	for (size_t t = 0; t < section->topic_count; t++)
+		if (series_find(&findings->series, section->trace_type, section->topics[t].metric,
+				change->entity, empty_side))
+			return NULL;
+	return change->is_new ? "new" : "gone";
+}
+
 static void add_mover_rows(struct strbuf *out, const struct findings *findings,
 			   const struct topic *topic, const struct movers *movers, bool firm,
 			   double largest)
@@ -92,9 +108,7 @@ static void add_mover_rows(struct strbuf *out, const struct findings *findings,
 		headed = true;
 		html_add(out, "<tr class=\"%s\">", firm ? "firm" : "chance");
 		add_row_name(out, findings, topic, change->entity,
-			     change->is_new    ? "new"
-			     : change->is_gone ? "gone"
-					       : NULL);
+			     mover_tag(findings, topic, change));
 		add_signed_bar(out, topic, change->delta, largest,
 			       firm ? outcome_tone(change->outcome) : "unsure");
 	}

@@ -25,8 +25,9 @@ enum side { SIDE_BASELINE, SIDE_SCENARIO };
 
 struct sighting {
 	const char *name;
-	const struct series *best[2]; /* on each side, the stat that saw it in most runs */
-	bool compared;		      /* etw-diff found it on one side only */
+	const struct series *best; /* the stat that saw it in most runs, or NULL */
+	bool on[2];
+	bool compared; /* by etw-diff, so both sides measured a metric that has it */
 };
 
 struct sightings {
@@ -51,16 +52,23 @@ static void sightings_take(struct sightings *seen, const struct topic *topic,
 
 		if (!entity_is_process(topic, stat->entity))
 			continue;
-		const struct series **best = &sightings_get(seen, stat->entity)->best[side];
+		struct sighting *process = sightings_get(seen, stat->entity);
 
-		if (!*best || stat->present > (*best)->present)
-			*best = stat;
+		process->on[side] = true;
+		if (!process->best || stat->present > process->best->present)
+			process->best = stat;
 	}
+	/* etw-rank may have removed the stats, but never the changes. */
 	for (size_t i = 0; i < result->changes.n; i++) {
 		const struct change *change = result->changes.v[i];
 
-		if ((change->is_new || change->is_gone) && entity_is_process(topic, change->entity))
-			sightings_get(seen, change->entity)->compared = true;
+		if (!entity_is_process(topic, change->entity))
+			continue;
+		struct sighting *process = sightings_get(seen, change->entity);
+
+		process->compared = true;
+		process->on[SIDE_BASELINE] |= !change->is_new;
+		process->on[SIDE_SCENARIO] |= !change->is_gone;
 	}
 }
 
@@ -78,13 +86,15 @@ static void roster_add_processes(struct roster *roster, const struct section *se
 	}
 	for (size_t i = 0; i < seen.all.n; i++) {
 		const struct sighting *process = &seen.all.v[i];
-		bool is_new = process->best[SIDE_SCENARIO];
-		const struct series *stat = process->best[is_new ? SIDE_SCENARIO : SIDE_BASELINE];
+		enum roster_kind kind = process->on[SIDE_SCENARIO] ? ROSTER_NEW : ROSTER_GONE;
 
-		if (process->compared && is_new == !process->best[SIDE_BASELINE])
-			*VEC_PUSH(roster->of[is_new ? ROSTER_NEW : ROSTER_GONE]) =
-				(struct roster_entry){ stat->entity, false, stat->present,
-						       stat->n };
+		if (!process->compared || process->on[SIDE_BASELINE] == process->on[SIDE_SCENARIO])
+			continue;
+		*VEC_PUSH(roster->of[kind]) = (struct roster_entry){
+			.name = process->name,
+			.present = process->best ? process->best->present : 0,
+			.runs = process->best ? process->best->n : 0,
+		};
 	}
 	map_release(&seen.names);
 	free(seen.all.v);
