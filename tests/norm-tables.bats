@@ -113,6 +113,13 @@ syngo.Common.Communication.DynamicServices.Host.exe/8876=0.637647 xperf.exe/2883
 	table t.csv "$DISK" 'a (1),Read,,1000.000,1' 'a (1),Read,x,2000.000,1' 'a (1),Read,y,4000.000,1'
 	norm t.csv
 	same "$(figures disk_service_time) $stderr" 'a/1=7 '
+	table Hard_Faults.csv 'Process,File Name,Count,IO Time (ms)' 'a (1),,1,0.5' 'a (1),x,1,0.7'
+	norm Hard_Faults.csv
+	same "$(figures hard_faults)" a/1=2
+	# Tables of our own making have none.
+	table Hard_Faults.csv 'Process,File Name,Count' 'a (1),,1' 'a (1),x,1'
+	norm < <(file_record Hard_Faults.csv '"engine":"native"')
+	same "$(figures hard_faults)" a/1=2
 	# The second row is a group of the first, though it equals the two after it.
 	table t.csv "$DISK" 'a (1),Read,,4000.000,4' 'a (1),Read,,2000.000,2' \
 		'a (1),Read,x,1000.000,1' 'a (1),Read,y,1000.000,1'

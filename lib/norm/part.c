@@ -313,7 +313,7 @@ struct part *part_read(const struct layout *layout, int64_t start, int64_t end)
 	part->subtotals = (struct subtotals){
 		.sheet = layout->request->sheet,
 		.first_key = layout->first_key,
-		.keys_end = layout->keys_end,
+		.keys_end = layout->request->sheet->is_flat ? 0 : layout->keys_end,
 		.witnesses = layout->witnesses.v,
 		.witness_count = layout->witnesses.n,
 		.settle = settle_row,

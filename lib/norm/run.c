@@ -55,8 +55,10 @@ void run_problem(struct run *run, const struct run_table *table, const struct me
 int run_open_sheet(const struct norm_job *job, const struct table_file *file, struct sheet *sheet,
 		   struct err *err)
 {
-	if (file->engine && strcmp(file->engine, "wpa") != 0)
+	if (file->engine && strcmp(file->engine, "wpa") != 0) {
 		sheet->mark = '.';
+		sheet->is_flat = true;
+	}
 	if (content_open(&sheet->content, file->path, err) < 0)
 		return -1;
 	return sheet_find_header(sheet, catalog_headers(job->catalog), err);

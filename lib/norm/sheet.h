@@ -16,6 +16,7 @@ struct sheet {
 	VEC(struct column) columns;
 	int64_t body; /* the offset after the header */
 	bool has_rows;
+	bool is_flat;	   /* known to have no subtotals */
 	char mark;	   /* the decimal mark, or 0 while it is unknown */
 	size_t last_named; /* the last column that has a header, and that header's bytes */
 	struct span last_header;

@@ -19,6 +19,7 @@ struct held_row {
 	size_t depth; /* the column after its last filled key */
 	size_t rows_under;
 	bool has_deeper;
+	bool unlike_first; /* of the rows under it, in a figure that is no witness */
 	struct witness_sum *own, *under;
 };
 
@@ -95,8 +96,10 @@ static void close_innermost(struct subtotals *subtotals)
 {
 	struct held_row *held = &subtotals->held.v[--subtotals->open];
 	enum subtotal_verdict verdict = SUBTOTAL_NO;
+	/* Equal counts alone, such as 1 and 1, do not make a row the subtotal of one other. */
+	bool is_refuted = held->rows_under == 1 && held->unlike_first;
 
-	if (held->has_deeper && !completes_twin(subtotals, held))
+	if (held->has_deeper && !is_refuted && !completes_twin(subtotals, held))
 		verdict = compare_sums(subtotals, held->own, held->under);
 	if (verdict != SUBTOTAL_YES && held->rows_under < 2)
 		verdict = SUBTOTAL_NO;
@@ -120,6 +123,32 @@ static size_t depth_of(const struct subtotals *subtotals, const struct row *row)
 	return depth;
 }
 
+static bool same_cell(const struct row *a, const struct row *b, size_t column)
+{
+	struct span left = row_cell(a, column);
+	struct span right = row_cell(b, column);
+
+	return left.len == right.len && !memcmp(left.p, right.p, left.len);
+}
+
+static bool is_witness(const struct subtotals *subtotals, size_t column)
+{
+	for (size_t i = 0; i < subtotals->witness_count; i++)
+		if (subtotals->witnesses[i] == column)
+			return true;
+	return false;
+}
+
+static bool other_figures_differ(const struct subtotals *subtotals, const struct row *parent,
+				 const struct row *row)
+{
+	for (size_t i = subtotals->keys_end; i < subtotals->sheet->columns.n; i++)
+		if (subtotals->sheet->columns.v[i].unit && row_cell(parent, i).len &&
+		    !same_cell(parent, row, i) && !is_witness(subtotals, i))
+			return true;
+	return false;
+}
+
 static bool belongs_under(const struct subtotals *subtotals, const struct row *row,
 			  const struct held_row *held)
 {
@@ -129,12 +158,9 @@ static bool belongs_under(const struct subtotals *subtotals, const struct row *r
 	/* No more than two alike are held, so that a long run of them takes no memory. */
 	if (depth < held->depth || (depth == held->depth && is_twin))
 		return false;
-	for (size_t i = subtotals->first_key; i < held->depth; i++) {
-		struct span a = row_cell(row, i);
-		struct span b = row_cell(&held->row, i);
-		if (a.len != b.len || memcmp(a.p, b.p, a.len) != 0)
+	for (size_t i = subtotals->first_key; i < held->depth; i++)
+		if (!same_cell(row, &held->row, i))
 			return false;
-	}
 	return true;
 }
 
@@ -166,6 +192,7 @@ static void hold(struct subtotals *subtotals, const struct row *row, size_t dept
 	held->depth = depth;
 	held->rows_under = 0;
 	held->has_deeper = false;
+	held->unlike_first = false;
 	read_witnesses(subtotals, row, held->own);
 	memset(held->under, 0, subtotals->witness_count * sizeof(*held->under));
 }
@@ -173,7 +200,10 @@ static void hold(struct subtotals *subtotals, const struct row *row, size_t dept
 void subtotals_add(struct subtotals *subtotals, const struct row *row)
 {
 	size_t depth = depth_of(subtotals, row);
+	struct held_row *parent = subtotals->open ? &subtotals->held.v[subtotals->open - 1] : NULL;
 
+	if (parent && !parent->rows_under)
+		parent->unlike_first = other_figures_differ(subtotals, &parent->row, row);
 	if (!subtotals->scratch)
 		subtotals->scratch =
 			mem_alloc(subtotals->witness_count, sizeof(*subtotals->scratch));
@@ -182,8 +212,7 @@ void subtotals_add(struct subtotals *subtotals, const struct row *row)
 		hold(subtotals, row, depth);
 		return;
 	}
-	if (subtotals->open) {
-		struct held_row *parent = &subtotals->held.v[subtotals->open - 1];
+	if (parent) {
 		read_witnesses(subtotals, row, subtotals->scratch);
 		add_sums(subtotals, parent->under, subtotals->scratch);
 		parent->rows_under++;
