@@ -80,6 +80,9 @@ syngo.Common.Communication.DynamicServices.Host.exe/8876=0.637647 xperf.exe/2883
 	same "$(TMPDIR=$PWD/tmp wpacsv-norm <(cat t.csv) | grep '"sample"')" "$wanted"
 	same "$(ls -A tmp)" ''
 	TMPDIR=$PWD/none refused 'cannot make a temporary copy' wide.csv
+	trap '' XFSZ
+	ulimit -f 1000
+	TMPDIR=$PWD/tmp refused 'cannot write a temporary copy' wide.csv
 }
 
 @test "a large table gives the generator's sums, in the same bytes on any number of threads" {

@@ -103,6 +103,15 @@ CPU='New Process,CPU Usage (in view) (ms)'
 	same "$(field coverage 'select(.metric == "disk_size_by_file").ignored')$(field issue .kind)" 4
 }
 
+@test "a table grouped by process has no figures by file" {
+	for paths in '' 12; do
+		table t.csv 'Process,Path Name,Disk Service Time (µs),Size (B)' "a (1),$paths,1.000,1048576" "b (2),$paths,1.000,0"
+		norm t.csv
+		same "$(field coverage .metric)$stderr" 'disk_service_time disk_size'
+		same "$(field issue '.severity, .metric')" 'info disk_size_by_file'
+	done
+}
+
 @test "tables that yield nothing are named with their headers" {
 	table other.csv Foo,Bar x,1
 	table Disk_Usage.csv Disk,Queue 0,1

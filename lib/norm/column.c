@@ -181,6 +181,13 @@ bool column_is_process(const struct column *column)
 	       str_ends_nocase(column->name, "processname");
 }
 
+bool column_numbers_entities(const struct column *column)
+{
+	return !column->unit &&
+	       (!strcmp(column->name, "cpu") || !strcmp(column->name, "processor") ||
+		!strcmp(column->name, "disk"));
+}
+
 /* Unlike Readying Process or Parent Process. */
 static bool is_main_process(const struct column *column)
 {

@@ -29,6 +29,7 @@ struct column {
 /* The strings live in the arena. */
 struct column column_parse(struct span header, struct arena *arena);
 bool column_is_process(const struct column *column);
+bool column_numbers_entities(const struct column *column); /* as CPU and Disk do */
 bool column_is_pid_of(const struct column *column, const struct column *process);
 
 /* The cell without the column's unit, if somebody typed that beside the number. */

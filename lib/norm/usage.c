@@ -14,7 +14,6 @@ static const char *const timestamp_globs[] = {
 	"endtime",    "stoptime",    "completetime", "inittime", "switch-intime",
 	"*entertime", "*exittime",   "startedat",    "endedat",
 };
-static const char *const numbered_entities[] = { "cpu", "processor", "disk" };
 
 static bool is_any_of(const char *name, const char *const *globs, size_t count)
 {
@@ -46,8 +45,7 @@ static enum column_use judge(const struct column *column, const struct column_us
 
 	if (!usage->filled || usage->filled < enough)
 		return USE_SPARSE;
-	if (!column->unit &&
-	    is_any_of(column->name, numbered_entities, COUNT_OF(numbered_entities)))
+	if (column_numbers_entities(column))
 		return USE_ENTITY;
 	if (!is_numeric)
 		return column->unit || usage->numbers == usage->filled ? USE_SPARSE : USE_ENTITY;

@@ -146,6 +146,27 @@ static void report_empty(struct yield *yield, const struct measure *measure, con
 	free(reasons);
 }
 
+/* In a table that is grouped by another column, WPA leaves the entities blank or counts them. */
+static bool is_grouped_otherwise(const struct run_table *table, const struct measure *measure,
+				 const struct sum *sum)
+{
+	bool has_other_entity = false;
+	size_t numbers = 0;
+
+	for (size_t i = 0; i < table->binding.measures.n; i++)
+		has_other_entity |= table->binding.measures.v[i].entity != measure->entity;
+	if (!has_other_entity || !measure->metric->block->built_in ||
+	    measure->entity == COLUMN_NONE || table->sheet.is_flat ||
+	    column_numbers_entities(&table->sheet.columns.v[measure->entity]))
+		return false;
+	if (!sum->kept.n)
+		return sum->drops[DROP_NO_ENTITY].count &&
+		       measure->entity != sheet_process_column(&table->sheet);
+	for (size_t i = 0; i < sum->kept.n; i++)
+		numbers += number_is_any(span_of(sum->kept.v[i].entity));
+	return 2 * numbers > sum->kept.n;
+}
+
 /* Has the run measured it? If not, a problem says why. */
 static bool check_sum(struct yield *yield, size_t index)
 {
@@ -156,6 +177,14 @@ static bool check_sum(struct yield *yield, size_t index)
 
 	if (sum->drops[DROP_MALFORMED].count) {
 		report_malformed(yield, measure, &sum->drops[DROP_MALFORMED]);
+		return false;
+	}
+	if (is_grouped_otherwise(yield->table, measure, sum)) {
+		run_problem(yield->run, yield->table, measure->metric, SEVERITY_INFO,
+			    "empty_after_cleaning",
+			    "this run has not measured %s: the table is not grouped by %s",
+			    measure->metric->key,
+			    yield->table->sheet.columns.v[measure->entity].header);
 		return false;
 	}
 	if (!sum->kept.n && (unusable || (!on_purpose && !yield->table->file->recorded))) {
