@@ -30,6 +30,7 @@ struct etl_trace {
 	struct strbuf unzipped;
 	char *unzipped_path; /* of a temporary file */
 	bool unzipped_has_name;
+	bool is_brief;
 	expand_fn *expand;		/* NULL if the file names no known algorithm */
 	VEC(struct etl_buffer) buffers; /* by processor, then time */
 	struct arena arena;

@@ -104,10 +104,13 @@ static void add_image(struct etl_facts *facts, const struct etl_event *event)
 
 	if (!etl_decode_image(event, &image))
 		return;
+	image.pid = image_pid(event, image.pid, image.base);
+	if (image.pid && facts->drivers_only)
+		return;
 	*VEC_PUSH(facts->images) = (struct image_fact){
 		.is = fact_of(facts, event, image.base, image.moment),
 		.size = image.size,
-		.pid = image_pid(event, image.pid, image.base),
+		.pid = image.pid,
 		.number = (uint32_t)map_add(&facts->paths, image.wide_path),
 	};
 }
@@ -118,7 +121,7 @@ static void add_pdb(struct etl_facts *facts, const struct etl_event *event)
 	uint64_t base = cur_ptr(&c, event->ptr_size);
 	uint32_t pid = cur_u32(&c);
 
-	if (event->opcode != OPCODE_PDB || c.left < ETL_GUID_SIZE + 4)
+	if (event->opcode != OPCODE_PDB || facts->drivers_only || c.left < ETL_GUID_SIZE + 4)
 		return;
 	*VEC_PUSH(facts->images) = (struct image_fact){
 		.is = fact_of(facts, event, base, ETL_STARTS),
@@ -228,10 +231,10 @@ int etl_fact_compare(const void *left, const void *right)
 	const struct fact *a = left, *b = right;
 
 	if (a->id != b->id)
-		return ETL_ORDER(a->id, b->id);
+		return ORDER_OF(a->id, b->id);
 	if (a->time != b->time)
-		return ETL_ORDER(a->time, b->time);
-	return ETL_ORDER(a->serial, b->serial);
+		return ORDER_OF(a->time, b->time);
+	return ORDER_OF(a->serial, b->serial);
 }
 
 void etl_facts_release(struct etl_facts *facts)

@@ -4,10 +4,9 @@
 #define ETL_FACTS_H
 
 #include "base/map.h"
+#include "base/search.h"
 #include "etl/kernel.h"
 #include "etl/model.h"
-
-#define ETL_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 #define ETL_FACT_KINDS                                                                             \
 	(ETL_WANT(ETL_PROCESS) | ETL_WANT(ETL_THREAD) | ETL_WANT(ETL_THREAD_NAME) |                \
@@ -75,6 +74,7 @@ struct etl_facts {
 	struct map texts; /* holds the other strings */
 	struct strbuf scratch;
 	uint32_t count;
+	bool drivers_only;
 };
 
 void etl_facts_add(struct etl_facts *facts, const struct etl_event *event);

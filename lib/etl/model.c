@@ -158,7 +158,7 @@ static int mark_compare(const void *left, const void *right)
 {
 	const struct etl_mark *a = left, *b = right;
 
-	return a->time != b->time ? ETL_ORDER(a->time, b->time) : strcmp(a->text, b->text);
+	return a->time != b->time ? ORDER_OF(a->time, b->time) : strcmp(a->text, b->text);
 }
 
 void etl_model_build(struct etl_model *model, struct etl_facts *facts)

@@ -54,9 +54,9 @@ static int image_fact_compare(const void *left, const void *right)
 	const struct image_fact *a = left, *b = right;
 
 	if (a->owner != b->owner)
-		return ETL_ORDER(a->owner, b->owner);
+		return ORDER_OF(a->owner, b->owner);
 	if (a->is.id == b->is.id && a->is.time == b->is.time && a->is_pdb != b->is_pdb)
-		return ETL_ORDER(a->is_pdb, b->is_pdb);
+		return ORDER_OF(a->is_pdb, b->is_pdb);
 	return etl_fact_compare(left, right);
 }
 

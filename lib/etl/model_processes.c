@@ -152,10 +152,10 @@ static int service_compare(const void *left, const void *right)
 	const struct etl_service *a = left, *b = right;
 
 	if (a->pid != b->pid)
-		return ETL_ORDER(a->pid, b->pid);
+		return ORDER_OF(a->pid, b->pid);
 	if (a->name != b->name)
 		return strcmp(a->name, b->name);
-	return a->time != b->time ? ETL_ORDER(a->time, b->time) : ETL_ORDER(a->tag, b->tag);
+	return a->time != b->time ? ORDER_OF(a->time, b->time) : ORDER_OF(a->tag, b->tag);
 }
 
 static struct etl_process *service_host(struct etl_model *model, const struct etl_service *service)

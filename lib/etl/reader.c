@@ -9,6 +9,13 @@
 #define ENDED INT64_MAX /* as a time: later than any that etl_ticks() gives */
 #define HOOK_SWITCH 0x0524
 
+/* Streams take turns, too many of them for a processor to see that each is read in order. */
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)0)
+#endif
+
 /* A batch is logged after its switches, so these have streams of their own, which read ahead. */
 struct unpacker {
 	struct etl_batch batch;
@@ -74,6 +81,7 @@ static inline int64_t stream_step(struct etl_reader *reader, struct stream *s)
 			size_t next_at = at + etl_record_stride(&s->frame);
 
 			if (s->wanted & ETL_WANT(s->frame.kind)) {
+				PREFETCH(s->room.p + next_at + EXPAND_SLACK - 8);
 				s->at = at;
 				s->next_at = next_at;
 				return s->frame.time;

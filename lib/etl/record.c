@@ -225,8 +225,15 @@ static struct span take_text(struct cursor *c, size_t len, size_t nul_size)
 
 struct span etl_take_wide(struct cursor *c)
 {
+	const uint64_t ones = UINT64_C(0x0001000100010001);
 	size_t len = 0;
 
+	/* Four characters at a time: only a zero one borrows from its own top bit. */
+	for (; len + 8 <= c->left; len += 8) {
+		uint64_t four = load_u64(c->p + len);
+		if ((four - ones) & ~four & ones << 15)
+			break;
+	}
 	while (len + 2 <= c->left && load_u16(c->p + len))
 		len += 2;
 	return take_text(c, len, 2);

@@ -282,10 +282,10 @@ static int buffer_compare(const void *left, const void *right)
 	const struct etl_buffer *a = left, *b = right;
 
 	if (a->cpu != b->cpu)
-		return ETL_ORDER(a->cpu, b->cpu);
+		return ORDER_OF(a->cpu, b->cpu);
 	if (a->first_time != b->first_time)
-		return ETL_ORDER(a->first_time, b->first_time);
-	return ETL_ORDER(a->offset, b->offset);
+		return ORDER_OF(a->first_time, b->first_time);
+	return ORDER_OF(a->offset, b->offset);
 }
 
 /* File order would do, except in a circular file that has wrapped. */
@@ -344,6 +344,9 @@ static void info_finish(struct etl_trace *trace, int64_t first_activity)
 int etl_scan(struct etl_trace *trace, const struct etl_layout *layout, struct err *err)
 {
 	struct scan scan = { .trace = trace, .layout = layout, .first_activity = INT64_MAX };
+
+	scan.facts.drivers_only = trace->is_brief;
+
 	int status = scan_file(&scan, err);
 
 	free(scan.records.p);

@@ -33,16 +33,27 @@ static int file_open(struct etl_source *file, const char *path, struct err *err)
 	return 0;
 }
 
-struct etl_trace *etl_open(const char *path, struct err *err)
+static struct etl_trace *trace_open(const char *path, bool is_brief, struct err *err)
 {
 	struct etl_trace *trace = mem_alloc(1, sizeof(*trace));
 
+	trace->is_brief = is_brief;
 	if (file_open(&trace->file, path, err) < 0 || trace_load(trace, err) < 0) {
 		err_format_prefix(err, "%s", path);
 		etl_close(trace);
 		return NULL;
 	}
 	return trace;
+}
+
+struct etl_trace *etl_open(const char *path, struct err *err)
+{
+	return trace_open(path, false, err);
+}
+
+struct etl_trace *etl_open_brief(const char *path, struct err *err)
+{
+	return trace_open(path, true, err);
 }
 
 struct etl_trace *etl_open_memory(struct span bytes, struct err *err)

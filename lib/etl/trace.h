@@ -47,6 +47,8 @@ struct zip;
 
 /* Errors name the file. Damage is no error, as long as the trace's header can be read. */
 struct etl_trace *etl_open(const char *path, struct err *err);
+/* Faster: of all images, its model has only the kernel and drivers. */
+struct etl_trace *etl_open_brief(const char *path, struct err *err);
 struct etl_trace *etl_open_memory(struct span bytes, struct err *err); /* borrows them */
 void etl_close(struct etl_trace *trace);			       /* NULL is harmless */
 

@@ -70,6 +70,7 @@ static void pass_release(struct pass *pass)
 	intmap_release(&pass->unknown_pids);
 	free(pass->cpu.processors);
 	free(pass->cpu.threads);
+	free(pass->cpu.recent);
 	map_release(&pass->disk.keys);
 	free(pass->disk.rows.v);
 	intmap_release(&pass->disk.numbers);
@@ -150,7 +151,7 @@ int native_analyse(const struct etl_trace *trace, const struct etl_limits *limit
 int native_export(const char *path, const struct etl_limits *limits, const char *dir,
 		  struct native_result *result, struct err *err)
 {
-	struct etl_trace *trace = etl_open(path, err);
+	struct etl_trace *trace = etl_open_brief(path, err);
 
 	*result = (struct native_result){ 0 };
 	if (!trace)

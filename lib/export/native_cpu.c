@@ -2,29 +2,49 @@
 #include "export/native_pass.h"
 
 #define IDLE_TID 0
+#define RECENT_THREADS 16384
 
 void native_cpu_begin(struct pass *pass)
 {
 	struct cpu_state *cpu = &pass->cpu;
+	size_t count = pass->model->threads.n;
 
 	cpu->processors = mem_alloc(ETL_MAX_CPUS, sizeof(*cpu->processors));
-	cpu->threads = mem_alloc(pass->model->threads.n, sizeof(*cpu->threads));
+	cpu->threads = mem_alloc(count + 1, sizeof(*cpu->threads));
+	cpu->recent = mem_alloc(RECENT_THREADS, sizeof(*cpu->recent));
 	cpu->idle_usage = pass_usage_of_pid(pass, 0, pass->info->start);
-	for (size_t i = 0; i < pass->model->threads.n; i++)
+	for (size_t i = 0; i < count; i++) {
+		const struct etl_thread *thread = &pass->model->threads.v[i];
+		bool is_reused = i + 1 < count && thread[1].tid == thread->tid;
+
 		cpu->threads[i] = (struct thread_state){
-			.usage = pass_usage_of_thread(pass, &pass->model->threads.v[i]),
+			.tid = thread->tid,
+			.usage = (uint32_t)pass_usage_of_thread(pass, thread),
+			.reused_at = is_reused ? thread[1].life.from : ETL_AFTER,
 			.ready_at = NOT_YET,
 			.entered_at = NOT_YET,
 		};
+	}
 }
 
-/* NULL for the idle thread and for one that the trace does not describe. */
-static struct thread_state *thread_find(struct pass *pass, uint32_t tid, int64_t time)
+/* NULL for the idle thread and for one that the trace does not describe. Most events need this, so
+ * it remembers the model's answers. Thread ids are multiples of 4. */
+static inline struct thread_state *thread_find(struct pass *pass, uint32_t tid, int64_t time)
 {
-	const struct etl_thread *thread =
-		tid == IDLE_TID ? NULL : etl_thread_at(pass->model, tid, time);
+	uint32_t *recent = &pass->cpu.recent[tid / 4 % RECENT_THREADS];
+	struct thread_state *state = &pass->cpu.threads[*recent];
 
-	return thread ? &pass->cpu.threads[thread->index] : NULL;
+	if (tid == IDLE_TID)
+		return NULL;
+	if (state->tid == tid && time < state->reused_at)
+		return state;
+
+	const struct etl_thread *thread = etl_thread_at(pass->model, tid, time);
+
+	if (!thread)
+		return NULL;
+	*recent = (uint32_t)thread->index;
+	return &pass->cpu.threads[*recent];
 }
 
 static size_t thread_usage(struct pass *pass, const struct thread_state *thread, uint32_t tid)

@@ -7,8 +7,8 @@ enum { UI_MESSAGE_CHECK_DELAY = 38, SUSPEND_FOR_GC = 1, SUSPEND_FOR_GC_PREPARATI
 /* Few routines make nearly all interrupts, so the last image for each is remembered. */
 static size_t driver_find(struct pass *pass, uint64_t routine, int64_t time)
 {
-	const struct etl_image **recent =
-		&pass->drivers.recent[(routine >> 4 ^ routine >> 16) % ROUTINE_CACHE_SIZE];
+	size_t slot = (size_t)(routine * UINT64_C(0x9E3779B97F4A7C15) >> 32) % ROUTINE_CACHE_SIZE;
+	const struct etl_image **recent = &pass->drivers.recent[slot];
 	const struct etl_image *image = *recent;
 
 	if (!image || routine - image->base >= image->size || time > image->end)

@@ -10,7 +10,7 @@
 #define NATIVE_MAX_UNKNOWN_PIDS 100000 /* further ones share one row */
 #define GC_GENERATIONS 3
 #define NOT_YET (-1) /* as a time */
-#define ROUTINE_CACHE_SIZE 256
+#define ROUTINE_CACHE_SIZE 1024
 
 /* What one process did in the window. Durations are ticks. */
 struct usage {
@@ -29,7 +29,8 @@ struct usage {
 };
 
 struct thread_state {
-	size_t usage;
+	uint32_t tid, usage;
+	int64_t reused_at; /* when its id passes on */
 	int64_t ready_at, entered_at;
 };
 
@@ -44,6 +45,7 @@ struct processor {
 struct cpu_state {
 	struct processor *processors; /* ETL_MAX_CPUS of them */
 	struct thread_state *threads; /* by the model's index */
+	uint32_t *recent; /* the thread last found, by a hash of its id */
 	size_t idle_usage;
 	uint64_t switches, broken_links, misfits;
 	int64_t first_switch, last_switch;
