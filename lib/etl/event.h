@@ -32,7 +32,6 @@ enum etl_kind {
 	ETL_SAMPLE_INTERVAL,
 	ETL_STACK, /* hooks 1820 to 1826 */
 	ETL_DISK,  /* a completed read or write */
-	ETL_DISK_FLUSH,
 	ETL_HARD_FAULT,
 	ETL_DPC,
 	ETL_ISR,

@@ -58,8 +58,6 @@ static void add_process(struct etl_facts *facts, const struct etl_event *event)
 		.is = fact_of(facts, event, process.pid, process.moment),
 		.key = process.key,
 		.ppid = process.ppid,
-		.exit_status = process.exit_status,
-		.session = process.session,
 		.name = etl_facts_narrow(facts, process.name),
 		.command_line = keep_wide(facts, process.wide_command_line),
 	};
@@ -74,7 +72,6 @@ static void add_thread(struct etl_facts *facts, const struct etl_event *event)
 	*VEC_PUSH(facts->threads) = (struct thread_fact){
 		.is = fact_of(facts, event, thread.tid, thread.moment),
 		.pid = thread.pid,
-		.service_tag = thread.service_tag,
 		.name = keep_wide(facts, thread.wide_name),
 	};
 }
@@ -158,8 +155,7 @@ static void add_service(struct etl_facts *facts, const struct etl_event *event)
 	if (event->hook != HOOK_SERVICE)
 		return;
 	service.pid = cur_u32(&c);
-	cur_skip(&c, 4); /* state */
-	service.tag = cur_u32(&c);
+	cur_skip(&c, 8); /* state, tag */
 	service.name = keep_wide(facts, etl_take_wide(&c));
 	if (*service.name)
 		*VEC_PUSH(facts->services) = service;

@@ -25,14 +25,13 @@ struct fact {
 struct process_fact {
 	struct fact is;
 	uint64_t key;
-	uint32_t ppid, exit_status;
-	int32_t session;
+	uint32_t ppid;
 	const char *name, *command_line;
 };
 
 struct thread_fact {
 	struct fact is;
-	uint32_t pid, service_tag;
+	uint32_t pid;
 	const char *name;
 };
 

@@ -37,9 +37,7 @@ static unsigned header_ptr_size(const uint8_t *record)
 static void header_decode(struct cursor *c, struct etl_info *info, struct etl_layout *layout)
 {
 	layout->buffer_size = cur_u32(c);
-	info->os_major = cur_u8(c);
-	info->os_minor = cur_u8(c);
-	cur_skip(c, 2); /* the format's version */
+	cur_skip(c, 4); /* versions of Windows and of the format */
 	info->os_build = cur_u32(c);
 	info->cpus = cur_u32(c);
 	cur_skip(c, 16); /* end time, timer resolution, largest file size */
@@ -50,7 +48,7 @@ static void header_decode(struct cursor *c, struct etl_info *info, struct etl_la
 	uint32_t mhz = cur_u32(c);
 	cur_skip(c, 2 * (size_t)info->ptr_size + TIME_ZONE_SIZE + 8); /* and the boot time */
 	info->frequency = etl_ticks(cur_u64(c));
-	info->start_filetime = cur_u64(c);
+	cur_skip(c, 8); /* start time */
 	uint32_t clock = cur_u32(c);
 	info->buffers_lost = cur_u32(c);
 

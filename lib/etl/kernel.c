@@ -31,19 +31,13 @@ static enum etl_moment moment_of(const struct etl_event *event)
 }
 
 /* The user is two pointers and a SID, or only a zero u32. */
-static struct span take_sid(struct cursor *c, unsigned ptr_size)
+static void skip_user(struct cursor *c, unsigned ptr_size)
 {
 	size_t at = 2 * (size_t)ptr_size;
+	bool has_sid = c->left >= at + SID_FIXED_SIZE && c->p[at] == SID_REVISION &&
+		       c->p[at + 1] <= SID_MAX_PARTS;
 
-	if (c->left < at + SID_FIXED_SIZE || c->p[at] != SID_REVISION ||
-	    c->p[at + 1] > SID_MAX_PARTS) {
-		cur_skip(c, 4);
-		return span_of("");
-	}
-	cur_skip(c, at);
-
-	size_t len = SID_FIXED_SIZE + 4 * (size_t)c->p[1];
-	return (struct span){ (const char *)cur_take(c, len), len };
+	cur_skip(c, has_sid ? at + SID_FIXED_SIZE + 4 * (size_t)c->p[at + 1] : 4);
 }
 
 bool etl_decode_process(const struct etl_event *event, struct etl_process_event *out)
@@ -55,13 +49,12 @@ bool etl_decode_process(const struct etl_event *event, struct etl_process_event 
 	out->key = cur_ptr(&c, event->ptr_size);
 	out->pid = cur_u32(&c);
 	out->ppid = cur_u32(&c);
-	out->session = (int32_t)cur_u32(&c);
-	out->exit_status = cur_u32(&c);
+	cur_skip(&c, 8); /* session, exit status */
 	if (event->version >= 3)
 		cur_skip(&c, event->ptr_size); /* page directory */
 	if (event->version >= 4)
 		cur_skip(&c, 4); /* flags */
-	out->sid = take_sid(&c, event->ptr_size);
+	skip_user(&c, event->ptr_size);
 	out->name = etl_take_narrow(&c);
 	out->wide_command_line = etl_take_wide(&c);
 	return !c.overrun;
@@ -78,8 +71,7 @@ bool etl_decode_thread(const struct etl_event *event, struct etl_thread_event *o
 	bool has_ids = !c.overrun;
 
 	cur_skip(&c, 7 * (size_t)event->ptr_size); /* stacks, affinity, start address, TEB */
-	out->service_tag = cur_u32(&c);
-	cur_skip(&c, 4); /* priorities, flags */
+	cur_skip(&c, 8);			   /* service tag, priorities, flags */
 	out->wide_name = etl_take_wide(&c);
 	return has_ids;
 }
@@ -102,20 +94,14 @@ bool etl_decode_disk(const struct etl_event *event, struct etl_disk_io *out)
 {
 	struct cursor c = etl_payload(event);
 
-	*out = (struct etl_disk_io){ .is_write = event->opcode == OPCODE_DISK_WRITE };
+	out->is_write = event->opcode == OPCODE_DISK_WRITE;
 	out->disk = cur_u32(&c);
 	cur_skip(&c, 4); /* flags */
-	if (event->kind == ETL_DISK_FLUSH) {
-		out->duration = etl_ticks(cur_u64(&c));
-		cur_skip(&c, event->ptr_size); /* IRP */
-	} else {
-		out->bytes = cur_u32(&c);
-		cur_skip(&c, 4);
-		out->offset = cur_u64(&c);
-		out->file_key = cur_ptr(&c, event->ptr_size);
-		cur_skip(&c, event->ptr_size); /* IRP */
-		out->duration = etl_ticks(cur_u64(&c));
-	}
+	out->bytes = cur_u32(&c);
+	cur_skip(&c, 12); /* reserved, offset */
+	out->file_key = cur_ptr(&c, event->ptr_size);
+	cur_skip(&c, event->ptr_size); /* IRP */
+	out->duration = etl_ticks(cur_u64(&c));
 	out->tid = event->version >= 3 ? cur_u32(&c) : event->tid;
 	return !c.overrun;
 }
@@ -125,9 +111,7 @@ bool etl_decode_hard_fault(const struct etl_event *event, struct etl_hard_fault 
 	struct cursor c = etl_payload(event);
 
 	out->start = etl_ticks(cur_u64(&c));
-	out->offset = cur_u64(&c);
-	out->address = cur_ptr(&c, event->ptr_size);
-	out->file_key = cur_ptr(&c, event->ptr_size);
+	cur_skip(&c, 8 + 2 * (size_t)event->ptr_size); /* offset, address, file */
 	out->tid = cur_u32(&c);
 	out->bytes = cur_u32(&c);
 	return !c.overrun;
@@ -154,23 +138,13 @@ bool etl_decode_memory(const struct etl_event *event, struct etl_memory *out)
 	unsigned width = event->ptr_size;
 	size_t priorities = event->hook == ETL_NO_HOOK ? cur_u8(&c) : KERNEL_PRIORITIES;
 
-	out->free = take_pages(&c, width);
-	out->free += take_pages(&c, width);
-	out->modified = take_pages(&c, width);
-	cur_skip(&c, 2 * (size_t)width); /* modified but not to be written, bad */
-	out->standby = 0;
-	for (size_t i = 0; i < priorities; i++)
-		out->standby += take_pages(&c, width);
-	cur_skip(&c, (priorities + 1) * width); /* repurposed, modified for the page file */
-
-	bool has_lists = !c.overrun;
-
+	/* Five page lists, two more for each priority, and modified pages for the page file. */
+	cur_skip(&c, (5 + 2 * priorities + 1) * width);
 	out->paged_pool = take_pages(&c, width);
 	out->nonpaged_pool = take_pages(&c, width);
 	cur_skip(&c, width); /* MDL */
 	out->commit = take_pages(&c, width);
-	out->has_commit = !c.overrun;
-	return has_lists;
+	return !c.overrun;
 }
 
 bool etl_decode_process_counters(const struct etl_event *event, struct etl_process_memory *out)

@@ -6,7 +6,7 @@
 
 #include "etl/event.h"
 
-/* Bits of etl_info's masks[0]. */
+/* Bits of etl_info's enabled. */
 enum {
 	ETL_MASK_PROCESS = 0x1,
 	ETL_MASK_DISK = 0x100,
@@ -21,14 +21,13 @@ struct etl_process_event {
 	enum etl_moment moment;
 	bool defunct; /* it had exited before the rundown */
 	uint64_t key;
-	uint32_t pid, ppid, exit_status;
-	int32_t session;
-	struct span sid, name, wide_command_line;
+	uint32_t pid, ppid;
+	struct span name, wide_command_line;
 };
 
 struct etl_thread_event {
 	enum etl_moment moment;
-	uint32_t pid, tid, service_tag;
+	uint32_t pid, tid;
 	struct span wide_name;
 };
 
@@ -108,18 +107,17 @@ static inline bool etl_decode_interrupt(const struct etl_event *event, struct et
 	return !c.overrun;
 }
 
-/* ETL_DISK and ETL_DISK_FLUSH. It completed at the event's time. */
+/* It completed at the event's time. */
 struct etl_disk_io {
 	bool is_write;
 	uint32_t disk, bytes;
 	uint32_t tid; /* of the issuer, or ETL_NO_ID */
-	uint64_t offset, file_key;
+	uint64_t file_key;
 	int64_t duration;
 };
 
 struct etl_hard_fault {
 	int64_t start;
-	uint64_t offset, address, file_key;
 	uint32_t tid, bytes;
 };
 
@@ -134,8 +132,6 @@ bool etl_decode_network(const struct etl_event *event, struct etl_packet *out);
 
 /* Sizes of memory are bytes. */
 struct etl_memory {
-	uint64_t free, modified, standby; /* free includes zeroed */
-	bool has_commit;		  /* and the pools */
 	uint64_t paged_pool, nonpaged_pool, commit;
 };
 

@@ -23,8 +23,6 @@ struct etl_process {
 	/* NULL if it is gone or its id has a new holder. Following parents always ends. */
 	const struct etl_process *parent;
 	int64_t start, end;
-	int32_t session;
-	uint32_t exit_status; /* if it has an end */
 	const char *name, *command_line;
 	const char *const *services; /* short names, in byte order */
 	size_t service_count;
@@ -36,12 +34,11 @@ struct etl_thread {
 	uint32_t tid, pid;
 	const struct etl_process *process; /* NULL if the trace does not describe it */
 	int64_t start, end;
-	uint32_t service_tag;
 	const char *name; /* often empty */
 };
 
 struct etl_service {
-	uint32_t pid, tag; /* pid 0: not running */
+	uint32_t pid; /* pid 0: not running */
 	int64_t time;
 	const char *name;
 };
@@ -53,9 +50,8 @@ struct etl_pdb_id {
 };
 
 struct etl_image {
-	size_t index;			   /* in the model's images */
-	uint32_t pid;			   /* 0 for the kernel and drivers */
-	const struct etl_process *process; /* NULL for those, and if unknown */
+	size_t index; /* in the model's images */
+	uint32_t pid; /* 0 for the kernel and drivers */
 	uint64_t base, size;
 	int64_t start, end;
 	const char *path; /* with a drive letter, where the trace gives one */

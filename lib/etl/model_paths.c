@@ -97,7 +97,6 @@ static struct etl_image *image_add(struct etl_model *model, const struct image_f
 	*image = (struct etl_image){
 		.index = model->images.n - 1,
 		.pid = fact->pid,
-		.process = fact->pid ? etl_process_at(model, fact->pid, fact->is.time) : NULL,
 		.base = fact->is.id,
 		.size = fact->size,
 		.start = is_same_place(previous, fact) ? previous->is.time : ETL_BEFORE,
@@ -140,8 +139,8 @@ static void build_images(struct etl_model *model, struct etl_facts *facts,
 	}
 }
 
-/* A name is logged when its file is created, but more often only when it is closed or the trace
- * ends. It then holds for all the time since the key's previous record. */
+/* A name is logged about when its file is opened, but more often only when it is closed or the
+ * trace ends. It then holds for all the time since the key's previous record. */
 static void build_files(struct etl_lookup *lookup, struct etl_facts *facts,
 			const struct decoded *decoded)
 {
@@ -153,8 +152,11 @@ static void build_files(struct etl_lookup *lookup, struct etl_facts *facts,
 		if (i && fact[-1].is.id == fact->is.id) {
 			if (fact[-1].path == fact->path)
 				continue;
-			life.from = fact->is.moment == ETL_STARTS ? fact->is.time
-								  : fact[-1].is.time + 1;
+
+			bool takes_over =
+				fact->is.moment == ETL_STARTS && fact[-1].is.moment != ETL_ENDS;
+
+			life.from = takes_over ? fact->is.time : fact[-1].is.time + 1;
 		}
 		etl_index_add(&lookup->files, life.id, lookup->file_names.n);
 		*VEC_PUSH(lookup->file_names) =

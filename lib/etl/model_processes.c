@@ -85,7 +85,6 @@ static void build_processes(struct etl_model *model, struct etl_facts *facts)
 				.ppid = fact->ppid,
 				.start = ETL_BEFORE,
 				.end = ETL_AFTER,
-				.session = fact->session,
 				.name = fact->name,
 				.command_line = "",
 			};
@@ -95,8 +94,6 @@ static void build_processes(struct etl_model *model, struct etl_facts *facts)
 		fact_apply(&fact->is, &process->start, &process->end);
 		if (!*process->command_line)
 			process->command_line = fact->command_line;
-		if (fact->is.moment == ETL_ENDS)
-			process->exit_status = fact->exit_status;
 		model->has_opening_rundown |= fact->is.moment == ETL_EXISTS_AT_OPENING;
 	}
 	parents_find(model, first_facts);
@@ -127,8 +124,6 @@ static void build_threads(struct etl_model *model, struct etl_facts *facts)
 			etl_index_add(&model->lookup->threads, thread->tid, thread->index);
 		}
 		fact_apply(&fact->is, &thread->start, &thread->end);
-		if (fact->service_tag)
-			thread->service_tag = fact->service_tag;
 		if (*fact->name)
 			thread->name = fact->name;
 	}
@@ -155,7 +150,7 @@ static int service_compare(const void *left, const void *right)
 		return ORDER_OF(a->pid, b->pid);
 	if (a->name != b->name)
 		return strcmp(a->name, b->name);
-	return a->time != b->time ? ORDER_OF(a->time, b->time) : ORDER_OF(a->tag, b->tag);
+	return ORDER_OF(a->time, b->time);
 }
 
 static struct etl_process *service_host(struct etl_model *model, const struct etl_service *service)

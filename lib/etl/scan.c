@@ -12,6 +12,7 @@ enum {
 	FILLED_AT = 48,
 	FLAGS_AT = 52,
 	TYPE_AT = 54,
+	FLAGS_LOSS = 0x06,
 	FLAG_WIDE_CPU = 0x20,
 	FLAG_COMPRESSED = 0x40,
 	LAST_BUFFER_TYPE = 7,
@@ -100,8 +101,7 @@ static void info_take(struct etl_info *info, const struct etl_event *event)
 	struct cursor c = etl_payload(event);
 
 	if (event->hook == HOOK_MASKS || event->hook == HOOK_MASKS_AT_END) {
-		info->masks[0] |= cur_u32(&c);
-		info->masks[1] |= cur_u32(&c);
+		info->enabled |= cur_u32(&c);
 	} else if (event->hook == HOOK_CPU_CONFIG) {
 		cur_skip(&c, 8); /* speed, processors */
 		info->memory_mib = cur_u32(&c);
@@ -188,7 +188,6 @@ static int buffer_scan(struct scan *scan, struct etl_buffer *buffer, struct err 
 	if (len < 0)
 		return -1;
 	trace->info.buffers++;
-	trace->info.compressed_buffers += buffer->is_compressed;
 	if (is_whole && len < buffer->size) {
 		etl_add_problem(trace, buffer->offset, false,
 				"the buffer at offset %" PRId64
@@ -202,7 +201,6 @@ static int buffer_scan(struct scan *scan, struct etl_buffer *buffer, struct err 
 				"the buffer at offset %" PRId64
 				" has a damaged record; its last %" PRId64 " bytes are left out",
 				buffer->offset, len - buffer->good_size);
-	trace->info.expanded_size += buffer->good_size;
 	if (buffer->kinds)
 		*VEC_PUSH(trace->buffers) = *buffer;
 	return 0;
@@ -228,6 +226,18 @@ static int64_t damage_skip(struct scan *scan, int64_t offset, const uint8_t *hea
 	return next;
 }
 
+static void header_inspect(struct etl_trace *trace, int64_t offset, const uint8_t *header)
+{
+	uint32_t saved = load_u32(header + SAVED_OFFSET_AT);
+
+	trace->info.lossy_buffers += (load_u16(header + FLAGS_AT) & FLAGS_LOSS) != 0;
+	if (offset && saved && saved != load_u32(header + FILLED_AT))
+		etl_add_problem(trace, offset, false,
+				"the buffer header at offset %" PRId64
+				" gives two different lengths",
+				offset);
+}
+
 /* The offset of the buffer after this one, which can be past the end of the file, or -1. */
 static int64_t scan_step(struct scan *scan, int64_t offset, struct err *err)
 {
@@ -251,6 +261,7 @@ static int64_t scan_step(struct scan *scan, int64_t offset, struct err *err)
 	}
 	if (!total)
 		return damage_skip(scan, offset, header, err);
+	header_inspect(trace, offset, header);
 	return buffer_scan(scan, &buffer, err) < 0 ? -1 : offset + total;
 }
 

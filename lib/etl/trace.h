@@ -24,19 +24,18 @@ struct etl_problem {
 };
 
 struct etl_info {
-	unsigned os_major, os_minor, os_build;
+	unsigned os_build;
 	unsigned cpus, ptr_size;
-	uint32_t memory_mib;	 /* 0 if the trace does not say */
-	uint64_t start_filetime; /* of origin, in 100 ns from 1601 UTC */
-	int64_t frequency;	 /* ticks a second */
-	int64_t origin;		 /* the time that is shown as 0 */
-	int64_t start, end;	 /* the stretch that holds the events */
-	uint64_t events;	 /* every record in the file */
+	uint32_t memory_mib; /* 0 if the trace does not say */
+	int64_t frequency;   /* ticks a second */
+	int64_t origin;	     /* the time that is shown as 0 */
+	int64_t start, end;  /* the stretch that holds the events */
+	uint64_t events;     /* every record in the file */
 	uint64_t kind_counts[ETL_KIND_COUNT];
 	uint32_t events_lost, buffers_lost;
-	uint64_t buffers, compressed_buffers;
-	uint64_t expanded_size; /* bytes of records */
-	uint32_t masks[2];	/* what the kernel was told to record: see kernel.h */
+	uint64_t buffers;
+	uint64_t lossy_buffers; /* those that say that something was lost near them */
+	uint32_t enabled;	/* what the kernel was told to record: see kernel.h */
 	VEC(struct etl_problem) problems;
 	uint64_t problems_omitted;
 };

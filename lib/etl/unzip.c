@@ -8,7 +8,7 @@
 #include "base/path.h"
 #include "etl/container.h"
 
-#define MAX_SIZE_IN_MEMORY (48u << 20)
+#define MAX_SIZE_IN_MEMORY (32u << 20)
 
 struct spool {
 	struct etl_trace *trace;
@@ -55,13 +55,23 @@ static int spool_to_file(struct spool *spool, struct err *err)
 	return status;
 }
 
+/* What is no trace should not get as far as filling the disk. */
+static int spool_check(struct spool *spool, struct err *err)
+{
+	struct etl_layout layout;
+
+	spool->trace->source = etl_source_of(strbuf_span(&spool->trace->unzipped));
+	spool->failed = etl_read_header(spool->trace, &layout, err) < 0;
+	return spool->failed ? -1 : 0;
+}
+
 static int spool_take(void *context, struct span piece, struct err *err)
 {
 	struct spool *spool = context;
 	struct etl_trace *trace = spool->trace;
 
 	if (!spool->stream && trace->unzipped.len + piece.len > MAX_SIZE_IN_MEMORY &&
-	    spool_to_file(spool, err) < 0)
+	    (spool_check(spool, err) < 0 || spool_to_file(spool, err) < 0))
 		return -1;
 	trace->source.size += (int64_t)piece.len;
 	if (spool->stream)

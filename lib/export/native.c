@@ -100,6 +100,12 @@ void native_describe(const struct etl_trace *trace, struct native_result *result
 			"Windows lost %" PRIu32 " events and %" PRIu32
 			" buffers while recording, so figures may be too low; record fewer kinds of events, or to a faster disk",
 			info->events_lost, info->buffers_lost);
+	else if (info->lossy_buffers)
+		native_warn(
+			result, "events_lost", -1,
+			"%" PRIu64
+			" buffers say that Windows lost events while recording, so figures may be too low",
+			info->lossy_buffers);
 	for (size_t i = 0; i < info->problems.n; i++) {
 		const struct etl_problem *problem = &info->problems.v[i];
 

@@ -149,7 +149,7 @@ static void table_network(struct pass *pass)
 void native_io_tables(struct pass *pass)
 {
 	/* With its bit set, having no event means that nothing happened, unless some were lost. */
-	uint32_t enabled = pass->info->problems.n ? 0 : pass->info->masks[0];
+	uint32_t enabled = pass->info->problems.n ? 0 : pass->info->enabled;
 
 	if (pass_has(pass, ETL_DISK) || enabled & ETL_MASK_DISK)
 		table_disk(pass);

@@ -11,8 +11,7 @@ void native_on_memory(struct pass *pass, const struct etl_event *event)
 {
 	struct etl_memory memory;
 
-	if (!etl_window_has(&pass->window, event->time) || !etl_decode_memory(event, &memory) ||
-	    !memory.has_commit)
+	if (!etl_window_has(&pass->window, event->time) || !etl_decode_memory(event, &memory))
 		return;
 	pass->memory.snapshots++;
 	peak_raise(&pass->memory.commit, memory.commit);

@@ -1,0 +1,60 @@
+# The native engine, with all its tables, beside md5sum of the same trace.
+# shellcheck shell=bash source=tests/bench/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+
+export_tables=(etw-export -q --engine native --force -d tables)
+
+export_seconds() {
+	median_seconds "$1" "${export_tables[*]} $(printf %q "$2")"
+}
+
+md5_seconds() {
+	median_seconds "$1" "md5sum $(printf %q "$2")"
+}
+
+cpu_ms() {
+	"${export_tables[@]}" "$1" >/dev/null
+	awk -F, '/^synthetic/ { sum += $4 } END { printf "%.2f\n", sum }' tables/*Precise*
+}
+
+# expanded_size TRACE: what its buffers hold once decompressed.
+expanded_size() {
+	local at=0 sum=0 end header
+	end=$(wc -c <"$1")
+	while [ "$at" -lt "$end" ]; do
+		read -ra header < <(od -An -v -tu4 -w52 -j "$at" -N52 "$1")
+		at=$((at + header[0]))
+		sum=$((sum + header[12]))
+	done
+	echo "$sum"
+}
+
+megabytes=${ETW_BENCH_TRACE_MB:-2200}
+wanted=$(gen-etl --megabytes "$megabytes" busy plain.etl)
+agree "CPU time of the plain trace" "$(cpu_ms plain.etl)" "$wanted"
+md5=$(md5_seconds 3 plain.etl)
+plain=$(export_seconds 3 plain.etl)
+size="$(($(wc -c <plain.etl) / 1000000)) MB"
+goal "etw-export / md5sum, synthetic $size trace" "$(ratio "$plain" "$md5")" x at-most 1
+goal "etw-export memory, synthetic $size trace" "$(peak_mb "${export_tables[@]}" plain.etl)" MB at-most 128
+gen-etl --megabytes $((megabytes / 10)) busy plain.etl >/dev/null
+goal "etw-export, time for ten times the trace" "$(ratio "$plain" "$(export_seconds 5 plain.etl)")" x at-most 11
+rm plain.etl
+
+gen-etl --megabytes "$megabytes" --compress xpress busy packed.etl >/dev/null
+agree "CPU time of the compressed trace" "$(cpu_ms packed.etl)" "$wanted"
+goal "etw-export / md5sum of the expanded size, the same compressed" "$(ratio "$(export_seconds 3 packed.etl)" "$md5")" x at-most 2
+goal "etw-export memory, the same compressed" "$(peak_mb "${export_tables[@]}" packed.etl)" MB at-most 128
+rm packed.etl
+
+[ -d "${ETW_SAMPLES:-}" ] || exit 0
+# Below a few megabytes, both programs' time is that of starting them.
+for name in slow-ppt net.4.5.x86 TraceLoggingTester wintracecmd diaghub.kernel ShutdownPerfDiagLogger; do
+	trace=$ETW_SAMPLES/etl/$name.etl
+	goal "etw-export / md5sum, $name" "$(ratio "$(export_seconds 20 "$trace")" "$(md5_seconds 20 "$trace")")" x at-most 1
+done
+for name in net.4.5.2.x64 GCAnalysisExamples; do
+	trace=$ETW_SAMPLES/etl/$name.etl
+	head -c "$(expanded_size "$trace")" /dev/zero >expanded
+	goal "etw-export / md5sum of the expanded size, $name" "$(ratio "$(export_seconds 20 "$trace")" "$(md5_seconds 20 expanded)")" x at-most 2
+done

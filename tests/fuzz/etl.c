@@ -1,0 +1,57 @@
+/* Traces, bare or zipped: every event, the model's lookups, and all the native tables. */
+#include <stdlib.h>
+
+#include "etl/model.h"
+#include "export/native.h"
+
+static void model_walk(const struct etl_model *model)
+{
+	for (size_t i = 0; i < model->processes.n; i++) {
+		const struct etl_process *process = &model->processes.v[i];
+
+		for (size_t depth = 0; process; process = process->parent) {
+			if (depth++ > model->processes.n)
+				abort();
+		}
+	}
+	for (size_t i = 0; i < model->images.n; i++) {
+		const struct etl_image *image = &model->images.v[i];
+		const struct etl_image *found =
+			etl_image_at(model, image->pid, image->base, image->end);
+
+		if (found && image->base - found->base >= found->size)
+			abort();
+	}
+}
+
+static void events_walk(const struct etl_trace *trace)
+{
+	struct etl_reader *reader = etl_reader_open(trace, ETL_WANT_ALL);
+	uint64_t count = 0;
+	struct cursor item;
+	struct err err;
+
+	for (const struct etl_event *event; (event = etl_next(reader)); count++)
+		(void)etl_event_item(event, ETL_ITEM_TRACELOGGING, &item);
+	if (etl_reader_close(reader, &err) < 0 || count != etl_info(trace)->events)
+		abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static const struct etl_limits limits[] = { { .range = { NULL } },
+						    { .marks = { "begin", "end" } },
+						    { .range = { "1", "5" } } };
+	struct native_result result;
+	struct err err;
+	struct etl_trace *trace = etl_open_memory((struct span){ (const char *)data, size }, &err);
+
+	if (!trace)
+		return 0;
+	model_walk(etl_model(trace));
+	events_walk(trace);
+	(void)native_analyse(trace, &limits[size % COUNT_OF(limits)], &result, &err);
+	native_release(&result);
+	etl_close(trace);
+	return 0;
+}
