@@ -118,7 +118,11 @@ blocks:
     entity: Path Name
     entity_label: files
     metrics:
-      disk_size_by_file: {aliases: [Size], title: Disk bytes by file, unit: MiB}
+      disk_size_by_file:
+        aliases: [Size]
+        title: Disk bytes by file
+        unit: MiB
+        recorder: ["*.etl"]                        # the trace being written
 
   hard_faults:
     csv_filename_aliases: ["Hard_Faults*"]

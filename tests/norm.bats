@@ -145,6 +145,15 @@ CPU='New Process,CPU Usage (in view) (ms)'
 '[30,"svchost.exe",["BFE","mpssvc","CoreMessagingRegistrar"]] [60,"spoolsv.exe",["Spooler"]]'
 }
 
+@test "beside a snapshot, --metric keeps the names that RAMMap cuts short" {
+	table Processes.csv Process,Command\ Line 'SearchIndexer.exe (7),' 'dwm.exe (8),'
+	table m_rammap_processes.csv 'Process,Private (KB)' 'SearchIndexer.e (7),1024'
+	norm --metric 'ram_*' ./*.csv
+	same "$(field service '[.pid, .process, .services]')" '[7,"SearchIndexer.exe",[]]'
+	norm ./*.csv
+	same "$(field service .pid)" ''
+}
+
 @test "tables of an svchost folder give only services" {
 	table t.csv "$CPU,Command Line" 'svchost.exe (8),1.0,svchost.exe -s Dhcp' 'svchost.exe (9),1.0,svchost.exe'
 	norm < <(file_record t.csv '"services_only":true')

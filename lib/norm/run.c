@@ -264,6 +264,17 @@ static void read_table(struct run *run, struct run_table *table, struct hosts *h
 	content_close(&table->sheet.content);
 }
 
+/* svc-resolve restores a snapshot's cut names from the run's other samples, which --metric may
+ * leave out. */
+static bool needs_whole_names(const struct run *run, const struct run_table *tables)
+{
+	for (size_t t = 0; run->job->options->metrics.n && t < run->files.n; t++)
+		for (size_t m = 0; m < tables[t].chosen.n; m++)
+			if (str_starts(tables[t].chosen.v[m]->metric->key, "ram_"))
+				return true;
+	return false;
+}
+
 static int compare_files(const void *left, const void *right)
 {
 	const struct table_file *a = left;
@@ -299,6 +310,7 @@ void run_read(struct run *run)
 		survey(run, &tables[i]);
 	}
 	choose_tables(run, tables);
+	hosts.with_long_names = needs_whole_names(run, tables);
 	for (size_t i = 0; i < run->files.n; i++)
 		read_table(run, &tables[i], &hosts);
 	write_services(run, &hosts);

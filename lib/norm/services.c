@@ -5,6 +5,7 @@
 #include "base/escape.h"
 #include "norm/body.h"
 #include "norm/label.h"
+#include "study/cut_names.h"
 #include "study/service_name.h"
 #include "study/service_option.h"
 
@@ -94,7 +95,8 @@ static int read_process(struct hosts *hosts, const struct label *process, const 
 	if (process->pid == LABEL_NO_PID)
 		return 0;
 	find_services(&found, is_svchost, row, columns);
-	if (found.services.n || (is_svchost && hosts->with_unresolved))
+	if (found.services.n || (is_svchost && hosts->with_unresolved) ||
+	    (hosts->with_long_names && strlen(process->name) > CUT_NAME_MIN))
 		status = hosts_add(hosts, process->name, &found, err);
 	strlist_release(&found.services);
 	return status;

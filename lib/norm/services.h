@@ -15,7 +15,8 @@ struct host {
 struct hosts {
 	VEC(struct host) all;
 	struct intmap pids;
-	bool with_unresolved; /* an svchost.exe is listed even if its services are unknown */
+	/* These are listed even without services: any svchost.exe; names that a snapshot cuts. */
+	bool with_unresolved, with_long_names;
 };
 
 bool services_are_in(const struct sheet *sheet);
