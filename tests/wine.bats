@@ -113,8 +113,8 @@ same_figures() {
 	ln -sfn "$PWD/share" "$WINEPREFIX/dosdevices/unc/server/share"
 	ln -sfn "$PWD/share" "$WINEPREFIX/dosdevices/t:"
 	# shellcheck disable=SC1003
-	for root in 'T:\' '\\server\share\' '\\?\T:\'; do
-		exe etw-find -q --run Run1 "$root${deep//\//\\}*.csv" -o "$root${deep//\//\\}files.ndjson"
+	for drive in 'T:\' '\\server\share\' '\\?\T:\'; do
+		exe etw-find -q --run Run1 "$drive${deep//\//\\}*.csv" -o "$drive${deep//\//\\}files.ndjson"
 		exe wpacsv-norm --entity Process --value 'Size (B)' -i "share/${deep}files.ndjson" >samples.ndjson
 		same "$(pick sample .scenario <samples.ndjson | xargs)" "one two"
 		rm "share/${deep}files.ndjson"
