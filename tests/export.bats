@@ -21,7 +21,7 @@ app_cpu() {
 }
 
 folders() {
-	pick file 'select(.kind == "csv") | .path | ltrimstr($ENV.PWD + "/") | sub("/[^/]*$"; "")' | sort -u | xargs
+	pick file 'select(.kind == "csv") | .path | ltrimstr(env.PWD + "/") | sub("/[^/]*$"; "")' | sort -u | xargs
 }
 
 @test "an operand gives a run record and tables that the next stage reads" {

@@ -14,7 +14,7 @@
 #define EVENT_SOURCE "33333333-0000-0000-0000-000000000003"
 #define UNDESCRIBED "44444444-0000-0000-0000-000000000004"
 #define SCHEMAS "bbccf6c1-6cd1-48c4-80ff-839482e37671"
-#define BYTES(literal) ((struct span){ literal, sizeof literal - 1 })
+#define BYTES(literal) ((struct span){ literal, sizeof(literal) - 1 })
 #define AT_MS(ms) ETLW_AT(0, ETLW_MS(ms))
 
 enum { APP = 100, WORKER = 200 };

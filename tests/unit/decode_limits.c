@@ -3,7 +3,7 @@
 #include "support/check.h"
 #include "support/etl_writer.h"
 
-#define BYTES(literal) ((struct span){ literal, sizeof literal - 1 })
+#define BYTES(literal) ((struct span){ literal, sizeof(literal) - 1 })
 #define AS_HEX "{\"hex\":\"07\"}"
 
 static void trace_write(struct strbuf *file, struct span fields)
