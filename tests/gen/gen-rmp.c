@@ -170,7 +170,7 @@ static int generate(const char *path, struct err *err)
 	add_owners();
 	for (long left = pages; left;) {
 		struct rmpw_pages p = draw_pages();
-		p.count = p.count < left ? p.count : left;
+		p.count = (long)p.count < left ? p.count : (uint32_t)left;
 		left -= p.count;
 		count_pages(&p);
 		*VEC_PUSH(snapshot.pages) = p;
