@@ -102,6 +102,7 @@ define 801 8 0x400001
 EOF
 	same "$(etw-stacks --no-symbols t.etl | sed 's/app.exe (100);//; s/ntoskrnl+0x/k/g; s/app+0x/u/g')" \
 		"$(lines 'u1;k1 1' 'u1;k2;k1 1' 'u1;k3;k1 1' 'k1 1')"
+	has "$(etw-stacks t.etl 2>&1)" '2 of 4 samples lack callers'
 }
 
 @test "a 32-bit kernel's stacks come together too" {

@@ -263,3 +263,9 @@ size_t assembly_stack(const struct assembly *assembly, const struct assembled_sa
 		addresses[count++] = sample->address;
 	return count + piece_copy(assembly, sample->user_piece, addresses + count);
 }
+
+bool assembly_lacks_piece(const struct assembly *assembly, const struct assembled_sample *sample)
+{
+	return (sample->kernel_piece && !assembly->pieces.v[sample->kernel_piece]) ||
+	       (sample->user_piece && !assembly->pieces.v[sample->user_piece]);
+}

@@ -49,6 +49,9 @@ void assembly_release(struct assembly *assembly);
 size_t assembly_stack(const struct assembly *assembly, const struct assembled_sample *sample,
 		      uint64_t *addresses);
 
+/* Does it refer to a key that the trace never defines? */
+bool assembly_lacks_piece(const struct assembly *assembly, const struct assembled_sample *sample);
+
 static inline bool address_is_kernel(uint64_t address, unsigned ptr_size)
 {
 	return address >> (8 * ptr_size - 1);

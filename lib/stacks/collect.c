@@ -19,7 +19,7 @@ struct collector {
 	struct assembly assembly;
 	struct namer namer;
 	struct known_process *processes; /* by the model's index */
-	uint64_t samples, with_stack;
+	uint64_t samples, with_stack, with_lost_piece;
 };
 
 static void note_take(struct collect_notes *notes, const char *kind, char *message)
@@ -120,6 +120,7 @@ static int thread_collect(struct collector *c, const struct assembled_thread *fr
 			*VEC_PUSH(thread->samples) = (struct profile_sample){ node, weight.ms };
 		c->samples++;
 		c->with_stack += sample->kernel_piece || sample->user_piece;
+		c->with_lost_piece += assembly_lacks_piece(&c->assembly, sample);
 		if (profile->nodes.n > profile->max_nodes)
 			return err_set(err,
 				       "more than %zu different call paths; choose fewer samples "
@@ -161,6 +162,12 @@ static void notes_on_stacks(struct collect_notes *notes, const struct collector 
 			  str_format("%" PRIu64 " samples or stacks are cut short, or deeper than "
 				     "%u frames, and were left out",
 				     c->assembly.malformed, ASSEMBLY_MAX_PIECE));
+	if (c->with_lost_piece)
+		note_take(notes, "bad_stacks",
+			  str_format("%" PRIu64 " of %" PRIu64
+				     " samples lack callers, as the trace "
+				     "ends before it spells out their cached stacks",
+				     c->with_lost_piece, c->samples));
 	if (c->samples && !c->with_stack)
 		note_take(notes, "no_stacks",
 			  mem_strdup("its samples have no stacks, so callers are unknown and "
