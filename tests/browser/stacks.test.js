@@ -1,15 +1,16 @@
 // Opens what etw-stacks wrote in Chromium. tests/stacks-browser.bats makes the files.
-// Usage: node stacks.js flame FLAME.svg DIFF.svg | speedscope FILE FRAME
 "use strict";
 
 const assert = require("node:assert/strict");
 const path = require("node:path");
+const { test } = require("node:test");
 const { pathToFileURL } = require("node:url");
 const { Ajv } = require("ajv");
-const { launch, readJson, withPage } = require("./harness");
+const { readJson, withPage } = require("./harness");
 
 /** @typedef {import("playwright-core").Page} Page */
 
+const PROFILE = "app.exe_100.speedscope.json";
 const SPEEDSCOPE = path.join(
   path.dirname(require.resolve("speedscope/package.json")),
   "dist/release",
@@ -90,19 +91,12 @@ async function checkSpeedscope(page, file, frameName) {
   await page.getByText(frameName).first().waitFor();
 }
 
-async function main() {
-  const [what, first = "", second = ""] = process.argv.slice(2);
-  const browser = await launch();
-  try {
-    if (what === "flame") {
-      await withPage(browser, first, {}, checkFlame);
-      await withPage(browser, second, {}, checkDifference);
-    } else {
-      await checkSpeedscope(await browser.newPage({ offline: true }), first, second);
-    }
-  } finally {
-    await browser.close();
-  }
-}
+test("a flame graph zooms and searches", () => withPage("flame.svg", {}, checkFlame));
 
-main();
+test("a differential one is red where time grew", () => withPage("diff.svg", {}, checkDifference));
+
+// speedscope logs and loads files of its own, so it gets a page that is not watched for that.
+test("a speedscope file follows the schema and opens in speedscope", () =>
+  withPage(PROFILE, { offline: true }, async (page) =>
+    checkSpeedscope(await page.context().newPage(), PROFILE, "app!parse"),
+  ));
