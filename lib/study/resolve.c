@@ -82,11 +82,19 @@ static void take_service(struct resolver *r, struct record *rec)
 	}
 	if (record_flag(rec, "shared"))
 		where.run = NULL;
-	struct run *run = run_at(r, run_index_add(&r->index, &where));
+
+	size_t number = run_index_add(&r->index, &where);
+	bool is_other_program = process && str_compare_nocase(process, SERVICE_HOST) != 0;
+	if (is_other_program)
+		cut_names_learn(&r->cut_names, number, pid, process);
+	if (is_other_program && span_is(services, "[]"))
+		return; /* it only tells a process's whole name */
+
+	struct run *run = run_at(r, number);
 	size_t at = intmap_add(&run->host_pids, (uint64_t)pid);
 	struct host *host = at < run->hosts.n ? &run->hosts.v[at] : VEC_PUSH(run->hosts);
 	host->pid = pid;
-	host->is_other_program |= process && str_compare_nocase(process, SERVICE_HOST) != 0;
+	host->is_other_program |= is_other_program;
 	while (record_next_item(&services, &item)) {
 		const char *name = record_text(rec, item);
 		if (name)

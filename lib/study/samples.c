@@ -147,7 +147,8 @@ bool sample_store_take(struct sample_store *store, struct stage *st, struct reco
 		take_coverage(store, st, rec);
 	else if (record_is(rec, "run"))
 		take_run(store, rec);
-	else if (record_is(rec, "service") && !record_flag(rec, "shared"))
+	else if (record_is(rec, "service") && !record_flag(rec, "shared") &&
+		 !span_is(record_raw(rec, "services"), "[]"))
 		facts_at(store, run_index_of(&store->runs, rec))->has_service_records = true;
 	return false;
 }
