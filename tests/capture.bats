@@ -1,6 +1,8 @@
 # trace_scripts/ under PowerShell 7, on a machine that tests/stand-ins/windows imitates.
 load helpers
 
+export POWERSHELL_TELEMETRY_OPTOUT=1
+
 QUICK=(-SettleMinutes 0 -RecordMinutes 0.001)
 
 setup() {

@@ -2,6 +2,8 @@
 # shellcheck disable=SC2016
 load helpers
 
+export POWERSHELL_TELEMETRY_OPTOUT=1
+
 # Windows PowerShell 5.1's encodings and its way of passing arguments.
 LIKE_5_1='$OutputEncoding = [Text.Encoding]::ASCII
 	[Console]::OutputEncoding = [Text.Encoding]::GetEncoding(437)
