@@ -12,6 +12,7 @@
 struct movers {
 	const struct change *v[MOVERS_SHOWN + 2];
 	size_t n;
+	double largest; /* the size of the first */
 };
 
 /* The largest, and however small the largest firm saving and the largest firm cost. */
@@ -29,9 +30,9 @@ static struct movers movers_choose(const struct topic *topic, const struct resul
 			continue;
 		if ((firm && !has_firm[rose]) ||
 		    (movers.n < MOVERS_SHOWN &&
-		     (!movers.n ||
-		      fabs(change->delta) >= MOVER_LEAST_PART * fabs(movers.v[0]->delta)))) {
+		     fabs(change->delta) >= MOVER_LEAST_PART * movers.largest)) {
 			movers.v[movers.n++] = change;
+			movers.largest = fmax(movers.largest, fabs(change->delta));
 			has_firm[rose] |= firm;
 		}
 	}
@@ -125,7 +126,7 @@ static double movers_remainder(const struct movers *movers, const struct topic *
 
 	for (size_t i = 0; i < movers->n; i++)
 		rest -= movers->v[i]->delta;
-	return fabs(rest) > 1e-9 * fabs(movers->v[0]->delta) ? rest : 0;
+	return fabs(rest) > 1e-9 * movers->largest ? rest : 0;
 }
 
 /* Where services were regrouped, only all hosts together can be compared. */
@@ -153,7 +154,7 @@ static void add_mover_card(struct strbuf *out, const struct findings *findings,
 {
 	struct movers movers = movers_choose(topic, result);
 	double rest = movers_remainder(&movers, topic, result);
-	double largest = fmax(fabs(movers.v[0]->delta), fabs(rest));
+	double largest = fmax(movers.largest, fabs(rest));
 
 	card_begin(out, findings, topic);
 	if (result->total_change) {

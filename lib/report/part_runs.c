@@ -103,7 +103,7 @@ void part_flames(struct strbuf *out, const struct findings *findings)
 		if (!flame->svg.len)
 			continue;
 		/* The texts are interned, so equal ones have one address. */
-		if (!previous || memcmp(previous, where, sizeof *where))
+		if (!previous || memcmp(previous, where, sizeof *where) != 0)
 			html_add(out,
 				 "<h3><bdi>%s</bdi> <span class=\"quiet\">%s, %s</span></h3>\n",
 				 findings_label(findings, where->scenario), where->trace_type,
