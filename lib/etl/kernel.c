@@ -165,8 +165,11 @@ bool etl_decode_working_sets(const struct etl_event *event, struct etl_working_s
 
 	/* Entries have grown between versions, so their size is taken from the event's. */
 	size_t count = cur_u32(&out->entries);
-	out->stride = count ? out->entries.left / count : 0;
-	return out->stride >= 4 + 2 * (size_t)event->ptr_size && out->entries.left % count == 0;
+
+	if (!count || out->entries.left % count)
+		return false;
+	out->stride = out->entries.left / count;
+	return out->stride >= 4 + 2 * (size_t)event->ptr_size;
 }
 
 bool etl_working_sets_next(struct etl_working_sets *sets, struct etl_process_memory *out)

@@ -45,7 +45,7 @@ struct processor {
 struct cpu_state {
 	struct processor *processors; /* ETL_MAX_CPUS of them */
 	struct thread_state *threads; /* by the model's index */
-	uint32_t *recent; /* the thread last found, by a hash of its id */
+	uint32_t *recent;	      /* the thread last found, by a hash of its id */
 	size_t idle_usage;
 	uint64_t switches, broken_links, misfits;
 	int64_t first_switch, last_switch;

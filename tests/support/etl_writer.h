@@ -5,11 +5,12 @@
 #ifndef TESTS_ETL_WRITER_H
 #define TESTS_ETL_WRITER_H
 
+#include <math.h>
 #include <stdint.h>
 
 #include "base/str.h"
 
-#define ETLW_MS(ms) ((int64_t)((ms)*10000.0 + 0.5))
+#define ETLW_MS(ms) ((int64_t)llround((ms)*10000.0))
 #define ETLW_BEFORE (-1)			      /* as a start: it is in the opening rundown */
 #define ETLW_AFTER (-1)				      /* as an end: it is in the closing rundown */
 #define ETLW_KERNEL_BASE UINT64_C(0xFFFFF80080000000) /* a kernel address in either width */
