@@ -115,6 +115,7 @@ fresh.exe New services 1 Fresh Regrouped services 1 Dhcp "
 	} | etw-agg | etw-report >summary
 	same "$(head -n 1 summary)" "Recording aside, app.exe is first in CPU time, with 30% of the total."
 	has "$(tr -s ' ' <summary)" "500 ms 50% xperf.exe (cost of recording)"
+	has "$(page totals)" "1,000 ms app.exe after the recorder, xperf.exe 300 ms 30%"
 	has "$(page consumers)" "1,000 ms xperf.exe cost of recording 500 ms app.exe 300 ms"
 	has "$(page metrics)" "The cost of recording is in the total: 50% of it."
 }
@@ -243,6 +244,9 @@ warning,odd_table,\"/private/Run1/t.csv: a \"\"b\"\", c\",'=A,General,Run1,b,/pr
 	has "$output" "_records.ndjson: line $(($(wc -l <before/_records.ndjson) + 1))"
 	diff -r before etw-out
 	etw-report -q stats
+	echo '{"type":"total","metric":"m","runs":["Run1"],"values":["n/a"]}' >>etw-out/_records.ndjson
+	run -1 etw-report --update stats
+	has "$output" "_records.ndjson, not in the input"
 }
 
 @test "charts of the previous report go, and nothing else does" {

@@ -193,7 +193,7 @@ static void add_total_tile(struct strbuf *out, const struct findings *findings,
 		out,
 		"</b></p><p class=\"tile-cause\"><small>Largest part%s</small><bdi class=\"clip\" title=\"%s\">%s</bdi>"
 		"<span>%s</span></p></div>\n",
-		answer_recorder_leads(findings, tile->result, top) ? ", recording aside" : "",
+		answer_recorder_leads(findings, tile->result, top) ? " after the recorder" : "",
 		top->entity, words_file_name(top->entity),
 		isnan(share) ? "" : words_share(share).text);
 }

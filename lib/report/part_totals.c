@@ -90,7 +90,8 @@ static void add_profile_row(struct strbuf *out, const struct findings *findings,
 	if (top)
 		piece_entity(out, findings, topic, top->entity);
 	if (top && answer_recorder_leads(findings, result, top))
-		html_add(out, " <span class=\"tag\">recording aside</span>");
+		html_add(out, " <span class=\"quiet\">after the recorder, <bdi>%s</bdi></span>",
+			 result->stats.v[0]->entity);
 	html_add(out, "</td>");
 	html_add(out, "<td class=\"num wide-only\" data-sort=\"%.15g\">", top ? top->mean : NAN);
 	if (top)

@@ -65,23 +65,38 @@ static bool report_read(struct report *report)
 	return stage_ok(st);
 }
 
+static int report_take_others(struct report *report, const char *path, struct err *err)
+{
+	const size_t *errors = &report->findings.problems.count[SEVERITY_ERROR];
+	struct archive kept = { 0 };
+	struct record rec = { 0 };
+	int status = 0;
+
+	archive_keep_others(&report->earlier, &report->stream, &kept);
+	for (size_t at = 0; status == 0 && archive_next(&kept, &at, &rec);) {
+		size_t errors_before = *errors;
+
+		report_take(report, &rec);
+		/* The stage blames the last line that it read itself. */
+		if (*errors > errors_before && !record_is(&rec, "issue"))
+			status = err_set(err, "that bad record is in %s, not in the input", path);
+	}
+	record_release(&rec);
+	archive_release(&kept);
+	return status;
+}
+
 static int report_recall(struct report *report, bool update, struct err *err)
 {
 	char *path = path_join(stage_dir(report->st), ARCHIVE_NAME);
 	int status = file_exists(path) ? archive_load(&report->earlier, path, err) : 0;
-	struct archive kept = { 0 };
-	struct record rec = { 0 };
 
+	if (update && status == 0)
+		status = report_take_others(report, path, err);
 	free(path);
-	if (!update)
-		return 0; /* A damaged one is about to be replaced. */
-	if (status < 0)
+	/* Without an update, a damaged one is about to be replaced. */
+	if (update && status < 0)
 		return err_prefix(err, "cannot update the report; make it again without --update");
-	archive_keep_others(&report->earlier, &report->stream, &kept);
-	for (size_t at = 0; archive_next(&kept, &at, &rec);)
-		report_take(report, &rec);
-	record_release(&rec);
-	archive_release(&kept);
 	return 0;
 }
 
