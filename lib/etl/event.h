@@ -92,18 +92,7 @@ static inline struct cursor etl_payload(const struct etl_event *event)
 	return cur_over(event->payload, event->size);
 }
 
-/* The rest of an ETL_HEADER_EVENT's descriptor. Other headers give what they have, or zeros. */
-struct etl_descriptor {
-	uint64_t keywords;
-	uint16_t task;
-	uint8_t channel, level;
-};
-
-struct etl_descriptor etl_event_descriptor(const struct etl_event *event);
-
 enum etl_item {
-	ETL_ITEM_STACK32 = 5, /* u64 match id, then addresses, innermost first */
-	ETL_ITEM_STACK64 = 6,
 	ETL_ITEM_TRACELOGGING = 11,
 	ETL_ITEM_PROVIDER_TRAITS = 12,
 };

@@ -30,7 +30,7 @@ struct bits {
 
 static unsigned symbol_bits(const uint8_t *lengths, unsigned symbol)
 {
-	return (lengths[symbol / 2] >> symbol % 2 * 4) & 15u;
+	return ((unsigned)lengths[symbol / 2] >> symbol % 2 * 4) & 15u;
 }
 
 static bool code_build(struct code *code, const uint8_t *lengths)

@@ -74,8 +74,6 @@ static inline bool etl_decode_ready(const struct etl_event *event, uint32_t *tid
 	return !c.overrun;
 }
 
-enum { ETL_SAMPLE_IN_DPC = 1, ETL_SAMPLE_IN_ISR = 2 };
-
 struct etl_sample {
 	uint64_t address;
 	uint32_t tid;

@@ -130,7 +130,7 @@ uint16_t etl_classic_hook(const uint8_t *provider, uint8_t opcode)
 	const struct provider *group =
 		provider_find(kernel_groups, COUNT_OF(kernel_groups), provider);
 
-	return group ? (uint16_t)(group->meaning << 8 | opcode) : ETL_NO_HOOK;
+	return (uint16_t)(group ? (unsigned)group->meaning << 8 | opcode : ETL_NO_HOOK);
 }
 
 enum etl_kind etl_classic_kind(const uint8_t *provider, uint8_t opcode)

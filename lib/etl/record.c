@@ -170,21 +170,6 @@ void etl_record_decode_any(const uint8_t *p, uint32_t size, struct etl_event *ev
 	event->size = size - (uint32_t)(event->payload - p);
 }
 
-struct etl_descriptor etl_event_descriptor(const struct etl_event *event)
-{
-	struct etl_descriptor descriptor = { 0 };
-
-	if (event->header == ETL_HEADER_FULL || event->header == ETL_HEADER_INSTANCE)
-		descriptor.level = event->record[5];
-	if (event->header == ETL_HEADER_EVENT) {
-		descriptor.channel = event->record[EVENT_ID_AT + 3];
-		descriptor.level = event->record[EVENT_ID_AT + 4];
-		descriptor.task = load_u16(event->record + EVENT_ID_AT + 6);
-		descriptor.keywords = load_u64(event->record + EVENT_KEYWORDS_AT);
-	}
-	return descriptor;
-}
-
 bool etl_event_item(const struct etl_event *event, unsigned type, struct cursor *data)
 {
 	if (!event->items)
