@@ -15,6 +15,7 @@ zlib.h    zlib1g-dev       @zlib     zlib-devel     zlib
 gnuplot   gnuplot-nox      @gnuplot  gnuplot        gnuplot
 jq        jq               @jq       jq             jq
 bats      bats             -         bats           bats-core
+zip       zip              zip       zip            zip
 '
 
 have() {

@@ -3,7 +3,7 @@ load helpers
 
 setup_file() {
 	gen-study --runs 2 "$BATS_FILE_TMPDIR/study" >/dev/null
-	sed -i.bak '/^trace_metrics:/,/^[a-z]/{/^  /d;}; s/^trace_metrics:.*/trace_metrics: {General: [cpu_time]}/' \
+	sed -i.bak '/^trace_metrics:/,/^[a-z]/{/^  /d;}; s/^trace_metrics:.*/trace_metrics: {General: [cpu_time, cpu_util], Boot: [cpu_time, boot_phases]}/' \
 		"$BATS_FILE_TMPDIR/study/cfg.yaml"
 }
 
@@ -71,7 +71,7 @@ replace_tool() {
 	diff -r first "$out"
 	rm "$out"/report.html
 	etw-run -q --report >/dev/null
-	cmp first/report.html "$out"/report.html
+	diff -r first "$out"
 }
 
 @test "a failed gate exits 3 and a bad file 1, and both still give the report" {

@@ -34,6 +34,14 @@ static const char *past(const char *text, const char *open, const char *close)
 	return end ? end + strlen(close) : NULL;
 }
 
+/* An image begins with empty groups, whose attributes are left from the one drawn before it. */
+static const char *past_empty_group(const char *text)
+{
+	const char *content = past(text, "<g fill=", ">");
+
+	return content && str_starts(content, "\n</g>") ? content + strlen("\n</g>") : NULL;
+}
+
 bool image_finish_svg(struct strbuf *svg, const char *drawn, const struct scene *scene)
 {
 	size_t texts = 0, titles = 0, rects = 0;
@@ -50,7 +58,8 @@ bool image_finish_svg(struct strbuf *svg, const char *drawn, const struct scene 
 				add_element(svg, "title", scene->title);
 		} else if (scene->transparent && !rects && (next = past(drawn, "<rect ", "/>"))) {
 			rects++; /* the background */
-		} else if (!(next = past(drawn, " shape-rendering='crispEdges", "'"))) {
+		} else if (!(next = past_empty_group(drawn)) &&
+			   !(next = past(drawn, " shape-rendering='crispEdges", "'"))) {
 			next = drawn + 1 + strcspn(drawn + 1, "< ");
 			strbuf_add(svg, drawn, (size_t)(next - drawn));
 		}
