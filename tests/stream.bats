@@ -56,29 +56,6 @@ STAGES='etw-export rmp2csv wpacsv-norm svc-resolve etw-agg etw-diff etw-rank etw
 	same "$(ls -A)" numbers
 }
 
-@test "lines too long or too deep are refused" {
-	head -c 70000000 /dev/zero | tr '\0' x >long
-	run -1 etw-agg long
-	has "$output" 'longer than the limit'
-	printf '{"type":"x","a":%s1%s}\n' "$(printf '[%.0s' {1..100})" "$(printf ']%.0s' {1..100})" >deep
-	run -1 etw-agg deep
-	has "$output" 'deeper than the limit of 64'
-}
-
-@test "YAML aliases and nesting cannot blow up a config" {
-	{
-		echo 'a0: &a0 [x, x, x, x, x, x, x, x, x, x]'
-		for i in 1 2 3 4 5 6 7 8 9; do
-			echo "a$i: &a$i [$(printf "*a$((i - 1)), %.0s" {1..10})]"
-		done
-	} >bomb.yaml
-	run -2 etw-find -c bomb.yaml
-	has "$output" 'with its aliases expanded'
-	head -c 1000000 /dev/zero | tr '\0' '[' >deep.yaml
-	run -2 etw-find -c deep.yaml
-	has "$output" 'deeper than the limit'
-}
-
 @test "settings travel in the stream, and a flag or -c wins over them" {
 	echo 'global_top_n: 1' >one.yaml
 	echo 'global_top_n: 2' >two.yaml

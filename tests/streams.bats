@@ -10,13 +10,14 @@ blocks() {
 }
 
 setup_file() {
-	need parallel
+	command -v parallel >/dev/null || return 0
 	cd "$BATS_FILE_TMPDIR" || return
 	gen-study --etl --snapshot-mib 16 .
 	blocks sh | HOME=$PWD bash -eo pipefail
 }
 
 setup() {
+	need parallel
 	cd "$BATS_FILE_TMPDIR" || return
 }
 
