@@ -141,6 +141,24 @@ GENERAL='CPU_Usage_(Precise)_Busy_by_Processor.csv CPU_Usage_(Precise)_Time_by_P
 	same "$(tables)$(pick issue . <<<"$output")" "${GENERAL/svchost*/}"
 }
 
+@test "services of an earlier export do not come back when the trace is deleted" {
+	export_as ''
+	has "$(ls out/svchost)" Hosted_Services
+	export_as '' --engine native
+	same "$status $(ls out/svchost)" '0 '
+
+	export_as ''
+	has "$(tables)" svchost/Processes_Hosted_Services.csv
+	echo more >>trace.etl
+	STANDIN_EMPTY='Hosted Services' export_as ''
+	same "$(ls out/svchost)" ''
+
+	export_as ''
+	rm trace.etl
+	export_as '' --engine native
+	has "$(ls out/svchost)" Hosted_Services
+}
+
 @test "auto takes an installed exporter only when there is a reason, and says so" {
 	engine() {
 		run --separate-stderr etw-export -c cfg.yaml -d out trace.etl

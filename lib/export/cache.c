@@ -86,6 +86,16 @@ static char *slot_path(const struct cache_request *request, const char *role, co
 	return path;
 }
 
+bool cache_has_slot(const char *dir, const char *slot)
+{
+	char *manifest =
+		slot_path(&(struct cache_request){ .dir = dir, .slot = slot }, "cache", ".json");
+	bool exists = file_exists(manifest);
+
+	free(manifest);
+	return exists;
+}
+
 static void slot_forget(struct slot *slot)
 {
 	cache_entry_release(&slot->held);

@@ -50,6 +50,7 @@ struct cache_request {
  * or our version differ, or a table is missing. If the source is gone, its tables serve as they
  * are. Safe on any thread and in several processes. Release the entry also after a failure. */
 int cache_fetch(const struct cache_request *request, struct cache_entry *entry, struct err *err);
+bool cache_has_slot(const char *dir, const char *slot); /* whether it was ever filled */
 void cache_entry_release(struct cache_entry *entry);
 
 /* For producers */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "base/path.h"
 #include "export/exporter.h"
 #include "export/facts.h"
@@ -95,6 +96,16 @@ static int produce_services(void *context, const char *staging, struct cache_ent
 	return exporter_run(&services, staging, entry, err);
 }
 
+static int produce_nothing(void *context, const char *staging, struct cache_entry *entry,
+			   struct err *err)
+{
+	(void)context;
+	(void)staging;
+	(void)entry;
+	(void)err;
+	return 0;
+}
+
 /* The cache's options. The caller frees them. */
 static char *job_options(const struct export_job *job, const struct engine_profile *profile)
 {
@@ -128,6 +139,25 @@ static char *job_fetch(struct export_job *job, struct cache_request request,
 	return status < 0 ? mem_strdup(err.text) : NULL;
 }
 
+/* An earlier export's services would serve again once the trace is gone, though their PIDs may be
+ * those of a trace that it replaced. An export without tables takes their place. */
+static void job_retire_services(struct export_job *job, const char *dir)
+{
+	struct cache_request nothing = { .dir = dir, .produce = produce_nothing };
+	struct cache_entry entry = { 0 };
+
+	if (!file_exists(job->trace) || !cache_has_slot(dir, TRACE_SLOT))
+		return;
+
+	char *failure = job_fetch(job, nothing, NULL, &entry);
+
+	if (job->services_failure)
+		free(failure);
+	else
+		job->services_failure = failure;
+	cache_entry_release(&entry);
+}
+
 void export_job_run(struct export_job *job)
 {
 	const struct engine *engine = job->engine;
@@ -140,6 +170,8 @@ void export_job_run(struct export_job *job)
 	job->failure = job_fetch(job, tables, is_wpa ? &engine->tables : NULL, &job->tables);
 	if (!job->failure && engine->has_services)
 		job->services_failure = job_fetch(job, services, &engine->services, &job->services);
+	if (!job->failure && (!engine->has_services || job->services_failure))
+		job_retire_services(job, services_dir);
 	free(services_dir);
 }
 
