@@ -10,7 +10,6 @@ enum {
 	QUICK_BITS = 11,
 	MIN_MATCH = 3,
 	NIBBLE_LENGTHS = 15,
-	BYTE_LENGTHS = 255,
 };
 
 /* A canonical code. Codes of up to QUICK_BITS are looked up, and longer ones searched for. */
@@ -94,21 +93,6 @@ static inline unsigned take_symbol(struct bits *in, const struct code *code)
 	return SYMBOLS;
 }
 
-/* A length that the symbol cannot hold, less MIN_MATCH. */
-static inline uint64_t take_long_length(struct bits *in)
-{
-	uint64_t len = *in->p++;
-
-	if (len < BYTE_LENGTHS)
-		return NIBBLE_LENGTHS + len;
-	len = load_u16(in->p);
-	in->p += 2;
-	if (len)
-		return len;
-	in->p += 4;
-	return load_u32(in->p - 4);
-}
-
 /* Adds to *produced; false if the block is damaged or cut off. */
 static bool block_expand(struct bits *in, const struct code *code, uint8_t *out, size_t size,
 			 size_t *produced)
@@ -130,7 +114,7 @@ static bool block_expand(struct bits *in, const struct code *code, uint8_t *out,
 		uint64_t match = symbol & NIBBLE_LENGTHS;
 
 		if (match == NIBBLE_LENGTHS)
-			match = take_long_length(in);
+			match = expand_take_length(&in->p, NIBBLE_LENGTHS);
 		match += MIN_MATCH;
 
 		size_t distance = (in->next >> 1 | 1u << 31) >> (31 - distance_bits);

@@ -2,7 +2,7 @@
 #include "base/cursor.h"
 #include "etl/expand.h"
 
-enum { FLAG_BITS = 32, MIN_MATCH = 3, SHORT_LENGTHS = 7, NIBBLE_LENGTHS = 15, BYTE_LENGTHS = 255 };
+enum { FLAG_BITS = 32, MIN_MATCH = 3, SHORT_LENGTHS = 7, NIBBLE_LENGTHS = 15 };
 
 /* Flags are used from the top of a word, and this bit follows the last of them. */
 #define FLAGS_USED_UP (UINT64_C(1) << 63)
@@ -38,15 +38,7 @@ static inline uint64_t take_long_length(struct input *in)
 	}
 	if (len < NIBBLE_LENGTHS)
 		return SHORT_LENGTHS + len;
-	len = *in->p++;
-	if (len < BYTE_LENGTHS)
-		return SHORT_LENGTHS + NIBBLE_LENGTHS + len;
-	len = load_u16(in->p);
-	in->p += 2;
-	if (len)
-		return len;
-	in->p += 4;
-	return load_u32(in->p - 4);
+	return expand_take_length(&in->p, SHORT_LENGTHS + NIBBLE_LENGTHS);
 }
 
 /* One round takes a run of literals and then a match or new flags. It stays within the slack, so

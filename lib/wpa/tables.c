@@ -71,7 +71,8 @@ static bool header_extends(const char *longer, const char *shorter)
 	return str_starts(longer, shorter) && longer[strlen(shorter)] == '(';
 }
 
-bool wpa_column_is(const struct wpa_column *column, const char *header)
+/* Would the column be exported under that header? Case, spaces and units do not matter. */
+static bool column_is(const struct wpa_column *column, const char *header)
 {
 	char *a = text_squeeze(column->name, " ");
 	char *b = text_squeeze(header, " ");
@@ -85,7 +86,7 @@ bool wpa_column_is(const struct wpa_column *column, const char *header)
 static bool column_is_read(const struct wpa_column *column, const struct strlist *headers)
 {
 	for (size_t i = 0; column->visible && i < headers->n; i++)
-		if (wpa_column_is(column, headers->v[i]))
+		if (column_is(column, headers->v[i]))
 			return true;
 	return false;
 }

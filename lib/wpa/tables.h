@@ -11,9 +11,6 @@ char *wpa_table_file_name(const struct wpa_table *table);
 /* Does the file's name end as this table's must? The beginning differs between versions of WPA. */
 bool wpa_table_may_own(const struct wpa_table *table, const char *file_name);
 
-/* Would the column be exported under that header? Case, spaces and units do not matter. */
-bool wpa_column_is(const struct wpa_column *column, const char *header);
-
 /* Hides the columns that are no keys and have none of the headers. A table that we do not know, or
  * in which no column has one, is left alone. */
 void wpa_profile_optimise(struct wpa_profile *profile, const struct strlist *headers);
