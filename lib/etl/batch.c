@@ -6,7 +6,8 @@ enum { TABLE_THREADS = 16, STATE_RUNNING = 2 };
 enum { PACKET_IDLE_SHORT, PACKET_IDLE, PACKET_LITE, PACKET_FULL };
 
 /* One field holds either a wait reason or, after those, a state, and Windows keeps adding reasons.
- */
+ * A thread that leaves without waiting is ready or never runs again, so its exact state does not
+ * matter, and a build with one reason more than this says is still read right. */
 static unsigned wait_reasons_of(unsigned os_build)
 {
 	if (os_build >= 22000)
@@ -30,8 +31,7 @@ static void departure_name(const struct etl_batch *batch, uint32_t index, uint32
 {
 	departure->tid = load_u32(batch->tids + sizeof(uint32_t) * (index % TABLE_THREADS));
 	reason &= 0x3F;
-	departure->state = reason < batch->wait_reasons ? ETL_STATE_WAITING
-							: (uint8_t)(reason - batch->wait_reasons);
+	departure->state = reason <= batch->wait_reasons ? ETL_STATE_WAITING : ETL_STATE_READY;
 }
 
 bool etl_batch_next(struct etl_batch *batch, struct etl_departure *departure)

@@ -35,7 +35,7 @@ static void batch_add(struct etlw *w, const struct etlw_departure *departure)
 {
 	struct etlw_cpu *cpu = &w->cpus[departure->at.cpu];
 	int64_t time = departure->at.time;
-	uint64_t wait_reasons = w->options.os_build >= 22000 ? 42 : 40;
+	uint64_t wait_reasons = w->options.os_build >= 22000 ? 43 : 40; /* as in current headers */
 	uint64_t reason = departure->state == ETLW_WAITING ? WAIT_REASON_USER_REQUEST
 							   : wait_reasons + departure->state;
 
