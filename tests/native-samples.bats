@@ -77,6 +77,16 @@ total() {
 	same "$(total slow-ppt ui_delay)" 2402
 }
 
+@test "a real flush has its service time, in the layouts of Windows 7 and 8" {
+	for name in slow-ppt net.4.5.2.x64; do
+		wanted=$(etw-dump --name DiskIO/Read --name DiskIO/Write --name FlushBuffers "$ETW_SAMPLES/etl/$name.etl" |
+			jq -s 'group_by(.fields.DiskNumber) | map(. as $all | range(length) as $i | .[$i] |
+				select(.name == "DiskIO/FlushBuffers") |
+				[.fields.ElapsedTimeMSec, (select($i > 0) | .time_ms - $all[$i - 1].time_ms)] | min) | add')
+		near "$(awk -F, '$2 == "Flush" { us += $5 } END { printf "%f", us / 1000 }' $name/Disk*)" "$wanted" 0.001
+	done
+}
+
 @test "garbage collections are counted once" {
 	same "$(total net.4.5.2.x64 gc_count)" 264
 	same "$(total net.4.5.x86 gc_count)" 1050

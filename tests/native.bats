@@ -25,7 +25,7 @@ cpu_sampled: app.exe=4000 first.exe=1000 second.exe=2000 svchost.exe=500
 cpu_time: app.exe=4000 first.exe=1000 second.exe=2000 svchost.exe=500
 cpu_util: 0=50 1=25
 disk_io_time: app.exe=22 first.exe=7 second.exe=20
-disk_service_time: app.exe=14 first.exe=7 second.exe=20
+disk_service_time: app.exe=14 first.exe=7 second.exe=5 svchost.exe=30
 disk_size: app.exe=12288 first.exe=512 second.exe=1048576
 disk_size_by_file: C:\new, improved.dat=1048576 C:\old.dat=12288 Unknown=512
 dpc_isr_time: Unknown=4 net.sys=0.875 new.sys=2 old.sys=1
@@ -81,7 +81,7 @@ cpu_sampled: app.exe=2500 first.exe=500 second.exe=500 svchost.exe=500
 cpu_time: app.exe=2500 first.exe=500 second.exe=500 svchost.exe=500
 cpu_util: 0=60 1=20
 disk_io_time: second.exe=20
-disk_service_time: second.exe=20
+disk_service_time: second.exe=5 svchost.exe=30
 disk_size: second.exe=1048576
 disk_size_by_file: C:\new, improved.dat=1048576
 dpc_isr_time: net.sys=0.375 new.sys=2 old.sys=1

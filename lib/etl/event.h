@@ -31,7 +31,7 @@ enum etl_kind {
 	ETL_SAMPLE,
 	ETL_SAMPLE_INTERVAL,
 	ETL_STACK, /* hooks 1820 to 1826 */
-	ETL_DISK,  /* a completed read or write */
+	ETL_DISK,  /* a completed read, write or flush */
 	ETL_HARD_FAULT,
 	ETL_DPC,
 	ETL_ISR,

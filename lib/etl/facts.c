@@ -108,7 +108,7 @@ static void add_image(struct etl_facts *facts, const struct etl_event *event)
 		.is = fact_of(facts, event, image.base, image.moment),
 		.size = image.size,
 		.pid = image.pid,
-		.number = (uint32_t)map_add(&facts->paths, image.wide_path),
+		.number = (uint32_t)map_add(&facts->paths, etl_take_wide(&image.path)),
 	};
 }
 

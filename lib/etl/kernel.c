@@ -6,7 +6,6 @@ enum {
 	OPCODE_OPENING = 3,
 	OPCODE_CLOSING = 4,
 	OPCODE_DEFUNCT = 0x27,
-	OPCODE_DISK_WRITE = 0x0B,
 	OPCODE_SEND = 10, /* 16 more for IPv6 */
 	SID_REVISION = 1,
 	SID_FIXED_SIZE = 8,
@@ -86,7 +85,7 @@ bool etl_decode_image(const struct etl_event *event, struct etl_image_event *out
 	out->pid = cur_u32(&c);
 	if (event->version >= 2)
 		cur_skip(&c, 28u + event->ptr_size); /* checksum to reserved fields */
-	out->wide_path = etl_take_wide(&c);
+	out->path = c;
 	return !c.overrun;
 }
 
@@ -94,14 +93,19 @@ bool etl_decode_disk(const struct etl_event *event, struct etl_disk_io *out)
 {
 	struct cursor c = etl_payload(event);
 
-	out->is_write = event->opcode == OPCODE_DISK_WRITE;
+	*out = (struct etl_disk_io){ .type = (enum etl_disk_type)event->opcode };
 	out->disk = cur_u32(&c);
 	cur_skip(&c, 4); /* flags */
-	out->bytes = cur_u32(&c);
-	cur_skip(&c, 12); /* reserved, offset */
-	out->file_key = cur_ptr(&c, event->ptr_size);
-	cur_skip(&c, event->ptr_size); /* IRP */
-	out->duration = etl_ticks(cur_u64(&c));
+	if (out->type == ETL_DISK_FLUSH) {
+		out->duration = etl_ticks(cur_u64(&c));
+		cur_skip(&c, event->ptr_size); /* IRP */
+	} else {
+		out->bytes = cur_u32(&c);
+		cur_skip(&c, 12); /* reserved, offset */
+		out->file_key = cur_ptr(&c, event->ptr_size);
+		cur_skip(&c, event->ptr_size); /* IRP */
+		out->duration = etl_ticks(cur_u64(&c));
+	}
 	out->tid = event->version >= 3 ? cur_u32(&c) : event->tid;
 	return !c.overrun;
 }

@@ -8,7 +8,6 @@
 
 /* Bits of etl_info's enabled. */
 enum {
-	ETL_MASK_PROCESS = 0x1,
 	ETL_MASK_DISK = 0x100,
 	ETL_MASK_HARD_FAULTS = 0x2000,
 	ETL_MASK_NETWORK = 0x10000,
@@ -35,7 +34,7 @@ struct etl_image_event {
 	enum etl_moment moment;
 	uint64_t base, size;
 	uint32_t pid;
-	struct span wide_path;
+	struct cursor path; /* for etl_take_wide(): most images are passed over unread */
 };
 
 bool etl_decode_process(const struct etl_event *event, struct etl_process_event *out);
@@ -105,9 +104,15 @@ static inline bool etl_decode_interrupt(const struct etl_event *event, struct et
 	return !c.overrun;
 }
 
-/* It completed at the event's time. */
+enum etl_disk_type {
+	ETL_DISK_READ = 0x0A,
+	ETL_DISK_WRITE = 0x0B,
+	ETL_DISK_FLUSH = 0x0E
+}; /* opcodes */
+
+/* It completed at the event's time. A flush has no bytes and no file. */
 struct etl_disk_io {
-	bool is_write;
+	enum etl_disk_type type;
 	uint32_t disk, bytes;
 	uint32_t tid; /* of the issuer, or ETL_NO_ID */
 	uint64_t file_key;

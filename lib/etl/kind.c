@@ -11,6 +11,7 @@ const uint8_t etl_hook_kinds[RECORD_GROUPS << 8] = {
 	[0x0052] = ETL_SESSION,
 	[0x010A] = ETL_DISK,
 	[0x010B] = ETL_DISK,
+	[0x010E] = ETL_DISK,
 	[0x0220] = ETL_HARD_FAULT,
 	[0x0270] = ETL_MEMORY,
 	[0x027D] = ETL_WORKING_SETS,

@@ -6,6 +6,7 @@
 
 #define TOLERANCE 0.10
 #define SAMPLING_SIGMAS 3
+#define MAX_STARTUP_S 2 /* wpr starts the kernel's session a moment after the others */
 
 static void check_chain(struct pass *pass)
 {
@@ -58,6 +59,23 @@ static void check_coverage(struct pass *pass, uint64_t span)
 			100 * (double)worst_gap / (double)span, worst);
 }
 
+/* Each session has a ring of its own. The kernel's fills in seconds, while a quiet provider's keeps
+ * the whole recording, and so makes the trace look whole. */
+static void check_ring(struct pass *pass)
+{
+	const struct etl_info *info = pass->info;
+	int64_t first = pass->cpu.switches ? pass->cpu.first_switch : pass->cpu.first_sample;
+	double missed = (double)pass_overlap(pass, info->start, first);
+	double length = (double)(pass->window.end - pass->window.start);
+
+	if (!pass->model->has_opening_rundown && missed > TOLERANCE * length &&
+	    first - info->start > MAX_STARTUP_S * info->frequency)
+		native_warn(
+			pass->result, "self_check", -1,
+			"the kernel's events before %.3f s were overwritten, so figures miss %.0f%% of the time; record with wpr -filemode, or choose a later --range",
+			etl_time_ms(info, first) / 1000, 100 * missed / length);
+}
+
 static void check_against_samples(struct pass *pass)
 {
 	double precise_ms = 0, sampled_ms = 0, samples = 0;
@@ -88,6 +106,7 @@ void native_cpu_check(struct pass *pass)
 	uint64_t span = pass_overlap(pass, pass->cpu.first_switch, pass->cpu.last_switch);
 
 	check_chain(pass);
+	check_ring(pass);
 	if (!span)
 		return;
 	check_coverage(pass, span);

@@ -12,6 +12,7 @@ void native_cpu_begin(struct pass *pass)
 	cpu->processors = mem_alloc(ETL_MAX_CPUS, sizeof(*cpu->processors));
 	cpu->threads = mem_alloc(count + 1, sizeof(*cpu->threads));
 	cpu->recent = mem_alloc(RECENT_THREADS, sizeof(*cpu->recent));
+	cpu->first_sample = NOT_YET;
 	cpu->idle_usage = pass_usage_of_pid(pass, 0, pass->info->start);
 	for (size_t i = 0; i < count; i++) {
 		const struct etl_thread *thread = &pass->model->threads.v[i];
@@ -141,6 +142,8 @@ void native_on_sample(struct pass *pass, const struct etl_event *event)
 {
 	struct etl_sample sample;
 
+	if (pass->cpu.first_sample == NOT_YET)
+		pass->cpu.first_sample = event->time;
 	if (!etl_window_has(&pass->window, event->time) || !etl_decode_sample(event, &sample))
 		return;
 

@@ -1,4 +1,4 @@
-/* Disk reads and writes, hard faults and network traffic. Each counts where it ends. */
+/* Disk I/O, hard faults and network traffic. Each counts where it ends. */
 #include "export/native_pass.h"
 
 #define MAX_DISKS 65536 /* further ones share one queue */
@@ -20,7 +20,7 @@ static int64_t service_time(struct disk_state *disk, const struct etl_disk_io *i
 
 static struct disk_row *disk_row_find(struct disk_state *disk, struct disk_row row)
 {
-	const uint64_t key[] = { (uint64_t)row.usage << 1 | row.is_write, (uintptr_t)row.path };
+	const uint64_t key[] = { (uint64_t)row.usage << 8 | row.type, (uintptr_t)row.path };
 	size_t number = map_add(&disk->keys, (struct span){ (const char *)key, sizeof(key) });
 
 	if (number == disk->rows.n)
@@ -52,7 +52,7 @@ void native_on_disk(struct pass *pass, const struct etl_event *event)
 		.usage = event->version < 3 ? pass_usage_of_pid(pass, event->pid, event->time)
 					    : usage_of_tid(pass, io.tid, event->time),
 		.path = etl_file_at(pass->model, io.file_key, event->time),
-		.is_write = io.is_write,
+		.type = io.type,
 	};
 	struct disk_row *row = disk_row_find(&pass->disk, key);
 
@@ -91,6 +91,13 @@ void native_on_network(struct pass *pass, const struct etl_event *event)
 	*(packet.is_sent ? &usage->sent : &usage->received) += packet.bytes;
 }
 
+static const char *disk_type_name(enum etl_disk_type type)
+{
+	if (type == ETL_DISK_FLUSH)
+		return "Flush";
+	return type == ETL_DISK_WRITE ? "Write" : "Read";
+}
+
 static void table_disk(struct pass *pass)
 {
 	native_table_begin(
@@ -100,11 +107,15 @@ static void table_disk(struct pass *pass)
 		const struct disk_row *row = &pass->disk.rows.v[i];
 
 		native_cell_process(pass, row->usage);
-		native_cell_text(pass, row->is_write ? "Write" : "Read");
+		native_cell_text(pass, disk_type_name(row->type));
 		native_cell_text(pass, row->path && *row->path ? row->path : "Unknown");
 		native_cell_count(pass, row->count);
 		native_cell_us(pass, row->service_time);
-		native_cell_us(pass, row->io_time);
+		/* I/O time is that of reads and writes, as in TraceEvent. */
+		if (row->type == ETL_DISK_FLUSH)
+			native_cell_text(pass, "");
+		else
+			native_cell_us(pass, row->io_time);
 		native_cell_count(pass, row->bytes);
 		native_row_end(pass);
 	}

@@ -48,13 +48,13 @@ struct cpu_state {
 	uint32_t *recent;	      /* the thread last found, by a hash of its id */
 	size_t idle_usage;
 	uint64_t switches, broken_links, misfits;
-	int64_t first_switch, last_switch;
+	int64_t first_switch, last_switch, first_sample;
 };
 
 struct disk_row {
 	size_t usage;
 	const char *path;
-	bool is_write;
+	enum etl_disk_type type;
 	uint64_t count, bytes, io_time, service_time;
 };
 

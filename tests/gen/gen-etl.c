@@ -82,7 +82,8 @@ static void known_cpu(struct etlw *w)
 	etlw_ready(w, AT(0, 6480), 301);
 }
 
-/* One file key stands for two files, and one address for two drivers. */
+/* One file key stands for two files, and one address for two drivers. The write waits
+ * behind a flush for 15 of its 20 ms. */
 static void known_io(struct etlw *w)
 {
 	etlw_file(w, 0x10, VOLUME "old.dat", ETLW_MS(3000));
@@ -90,6 +91,7 @@ static void known_io(struct etlw *w)
 	etlw_disk(w, AT(0, 1010), &(struct etlw_io){ 101, 0, 4096, 0x10, ETLW_MS(10), false });
 	etlw_disk(w, AT(1, 1014), &(struct etlw_io){ 101, 0, 8192, 0x10, ETLW_MS(12), false });
 	etlw_disk(w, AT(0, 1015), &(struct etlw_io){ 301, 1, 512, 0x20, ETLW_MS(7), false });
+	etlw_flush(w, AT(1, 6595), 201, 0, ETLW_MS(30));
 	etlw_disk(w, AT(0, 6600), &(struct etlw_io){ 301, 0, 1048576, 0x10, ETLW_MS(20), true });
 	etlw_hard_fault(w, AT(0, 1100), &(struct etlw_io){ 101, 0, 4096, 0x10, ETLW_MS(2), false });
 	etlw_hard_fault(w, AT(1, 3100), &(struct etlw_io){ 101, 0, 8192, 0x10, ETLW_MS(3), false });

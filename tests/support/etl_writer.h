@@ -34,6 +34,7 @@ struct etlw_options {
 	uint32_t events_lost;
 	enum etlw_compression compression;
 	bool compact_switches;
+	bool is_ring; /* no process is in the opening rundown */
 	bool ordered; /* each processor's calls come in time order, so nothing is kept in memory */
 };
 
@@ -98,6 +99,7 @@ struct etlw_io {
 
 /* These are logged when they end. */
 void etlw_disk(struct etlw *w, struct etlw_at at, const struct etlw_io *io);
+void etlw_flush(struct etlw *w, struct etlw_at at, uint32_t tid, uint32_t disk, int64_t duration);
 void etlw_hard_fault(struct etlw *w, struct etlw_at at, const struct etlw_io *io);
 void etlw_dpc(struct etlw *w, struct etlw_at at, uint64_t routine, int64_t duration);
 void etlw_isr(struct etlw *w, struct etlw_at at, uint64_t routine, int64_t duration);

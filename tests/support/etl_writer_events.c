@@ -94,6 +94,8 @@ void etlw_process(struct etlw *w, const struct etlw_process *process)
 	for (int is_last = 0; is_last < 2; is_last++) {
 		struct moment moment = moment_of(w, process->start, process->end, is_last);
 
+		if (w->options.is_ring && moment.opcode == 3)
+			continue;
 		put_ptr(w, key);
 		put32(w, process->pid);
 		put32(w, process->ppid);
@@ -217,6 +219,15 @@ void etlw_disk(struct etlw *w, struct etlw_at at, const struct etlw_io *io)
 	etlw_put(&w->payload, io->duration, 8);
 	put32(w, io->tid);
 	log_kernel(w, at, io->is_write ? 0x010B : 0x010A, 3);
+}
+
+void etlw_flush(struct etlw *w, struct etlw_at at, uint32_t tid, uint32_t disk, int64_t duration)
+{
+	etlw_put(&w->payload, disk, 8);
+	etlw_put(&w->payload, duration, 8);
+	put_ptr(w, 0);
+	put32(w, tid);
+	log_kernel(w, at, 0x010E, 3);
 }
 
 void etlw_hard_fault(struct etlw *w, struct etlw_at at, const struct etlw_io *io)

@@ -360,6 +360,44 @@ static void test_self_checks(void)
 	check_self_check(LATE_PROCESSOR, "50% of processor 1's time");
 }
 
+/* Of 20 s, another provider has the whole, and the kernel's ring only the time from first_ms on. */
+static void check_ring(int first_ms, bool is_sampled, const char *from, const char *wanted)
+{
+	const struct etl_limits limits = { { from, "20" }, { NULL } };
+	const struct etlw_options options = {
+		.duration = 20000, .frequency = 1000, .cpus = 1, .is_ring = true
+	};
+	struct native_result result;
+
+	strbuf_truncate(&bytes, 0);
+
+	struct etlw *w = etlw_open_memory(&bytes, &options);
+
+	etlw_ui_focus(w, ETLW_AT(0, 100), 10, 11);
+	if (is_sampled) {
+		etlw_sample(w, ETLW_AT(0, first_ms), 10, 11, NULL, 0);
+	} else {
+		etlw_switch(w, ETLW_AT(0, first_ms), 0, 11, ETLW_PREEMPTED);
+		etlw_switch(w, ETLW_AT(0, 20000), 11, 0, ETLW_WAITING);
+	}
+
+	struct etl_trace *trace = finish(w);
+
+	CHECK_INT(native_analyse(trace, &limits, &result, &err), 0);
+	CHECK_INT(result.notes.v[0].is_warning, wanted != NULL);
+	CHECK(!wanted || strstr(result.notes.v[0].message, wanted));
+	native_release(&result);
+	etl_close(trace);
+}
+
+static void test_overwritten_ring(void)
+{
+	check_ring(15000, false, "0", "before 15.000 s were overwritten, so figures miss 75%");
+	check_ring(15000, true, "10", "miss 50%");
+	check_ring(15000, false, "15", NULL);
+	check_ring(500, false, "0", NULL);
+}
+
 int main(void)
 {
 	RUN(test_every_header);
@@ -372,6 +410,7 @@ int main(void)
 	RUN(test_parents_make_no_cycle);
 	RUN(test_images_through_time);
 	RUN(test_self_checks);
+	RUN(test_overwritten_ring);
 	strbuf_release(&bytes);
 	return check_end();
 }
