@@ -33,7 +33,7 @@ static void event_put(struct etlw *w, int ms, const char *provider, uint16_t id,
 
 static void activity_put(struct etlw *w)
 {
-	static const struct etlw_process processes[] = {
+	const struct etlw_process processes[] = {
 		{ APP, 4, "app.exe", "app.exe \"<&>\"", ETLW_BEFORE, ETLW_AFTER },
 		{ WORKER, APP, "worker.exe", "worker.exe", ETLW_MS(100), ETLW_MS(800) },
 		{ 300, 400, "ping.exe", "", ETLW_BEFORE, ETLW_AFTER },
