@@ -103,6 +103,24 @@ CPU='New Process,CPU Usage (in view) (ms)'
 	same "$(field coverage 'select(.metric == "disk_size_by_file").ignored')$(field issue .kind)" 4
 }
 
+@test "delays of no known type are neither zero nor silently counted twice" {
+	table UI_Delays.csv 'Process,Delay Type,Duration (ms)' 'a (1),,590.0' 'b (2),2,300.0'
+	norm UI_Delays.csv
+	same "$(field coverage .metric)" ''
+	has "$stderr" 'has not measured ui_delay: no row is left after 2 of unknown Delay Type'
+	table UI_Delays.csv 'Process,Duration (ms)' 'a (1),590.0'
+	norm UI_Delays.csv
+	same "$(figures ui_delay)" 'a/1=590'
+	has "$stderr" 'ui_delay counts every row'
+}
+
+@test "counts of processes are not taken for their names" {
+	table t.csv 'CPU,New Process,CPU Usage (ms)' 0,33,500.5 1,41,400.5
+	norm t.csv
+	same "$(figures cpu_time)$(field coverage .metric)" ''
+	has "$stderr" 'has not measured cpu_time: the table is not grouped by New Process'
+}
+
 @test "a table grouped by process has no figures by file" {
 	for paths in '' 12; do
 		table t.csv 'Process,Path Name,Disk Service Time (µs),Size (B)' "a (1),$paths,1.000,1048576" "b (2),$paths,1.000,0"

@@ -61,6 +61,14 @@ static inline struct tally *tally_of(struct tallies *tallies, const struct namer
 	return &tallies->v[namer->current];
 }
 
+/* In a table that is grouped by another column, WPA leaves this one blank or counts its values. */
+static enum drop reason_unchosen(const struct label *label, const struct metric *metric)
+{
+	bool is_count = metric->block->built_in && number_is_any(span_of(label->name));
+
+	return label->kind == LABEL_BLANK || is_count ? DROP_UNSORTED : DROP_BY_RULE;
+}
+
 /* The tally for the current row, or NULL after noting why there is none. */
 static inline struct tally *find_tally(struct account *account, const struct row *row)
 {
@@ -81,7 +89,7 @@ static inline struct tally *find_tally(struct account *account, const struct row
 		return NULL;
 	else if (account->only &&
 		 !strlist_matches(&metric->only_values, current_label(account->only)->name))
-		reason = DROP_BY_RULE;
+		reason = reason_unchosen(current_label(account->only), metric);
 	else
 		return tally;
 	if (reason != DROP_NO_ENTITY || !row_is_blank(row))

@@ -91,6 +91,14 @@ static bool lists_services(const struct run *run, const struct run_table *table)
 	       sheet_column(&table->sheet, "hostedservices") != COLUMN_NONE;
 }
 
+static bool has_yielded(const struct run *run, const char *metric)
+{
+	for (size_t i = 0; i < run->yielded.n; i++)
+		if (!strcmp(run->yielded.v[i], metric))
+			return true;
+	return false;
+}
+
 static void warn_of_missing(struct run *run, const struct run_table *table, const char *headers)
 {
 	const struct norm_job *job = run->job;
@@ -102,7 +110,7 @@ static void warn_of_missing(struct run *run, const struct run_table *table, cons
 		bool asked = type && strlist_find(&type->metrics, metric->key) >= 0;
 		if (!is_wanted(run, metric) || (metric->block->built_in && !is_useless && !asked))
 			continue;
-		if (!is_useless && run_has_yielded(run, metric->key))
+		if (!is_useless && has_yielded(run, metric->key))
 			continue;
 		char *values = strlist_join(&metric->aliases, " or ");
 		char *entities = strlist_join(&metric->entity_columns, " or ");
@@ -322,14 +330,6 @@ void run_read(struct run *run)
 	}
 	hosts_release(&hosts);
 	free(tables);
-}
-
-bool run_has_yielded(const struct run *run, const char *metric)
-{
-	for (size_t i = 0; i < run->yielded.n; i++)
-		if (!strcmp(run->yielded.v[i], metric))
-			return true;
-	return false;
 }
 
 void run_write(struct run *run, struct stage *st)

@@ -50,7 +50,6 @@ struct run_table {
 
 void run_read(struct run *run);
 void run_write(struct run *run, struct stage *st); /* its records and problems, once */
-bool run_has_yielded(const struct run *run, const char *metric);
 void run_release(struct run *run);
 
 /* For run.c and yield.c */

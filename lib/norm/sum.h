@@ -14,6 +14,7 @@ enum drop {
 	DROP_NEGATIVE,
 	DROP_BLANK,
 	DROP_ENDLESS,
+	DROP_UNSORTED, /* `only_column` does not say whether the row counts */
 	DROP_NO_ENTITY,
 	DROP_SUBTOTAL,
 	DROP_NOTE,

@@ -90,7 +90,9 @@ static char *describe_drops(const struct sheet *sheet, const struct measure *mea
 		if (!drops->count)
 			continue;
 		strbuf_addf(&text, "%s%lld ", text.len ? ", " : "", (long long)drops->count);
-		if (reason == DROP_NO_ENTITY)
+		if (reason == DROP_UNSORTED)
+			strbuf_addf(&text, "of unknown %s", sheet->columns.v[measure->only].header);
+		else if (reason == DROP_NO_ENTITY)
 			strbuf_addf(&text, "with a blank %s",
 				    sheet->columns.v[measure->entity].header);
 		else
@@ -117,6 +119,18 @@ static void report_drops(struct yield *yield, const struct measure *measure, con
 		    "rows_filtered", "%s leaves out %lld %s: %s", measure->metric->key,
 		    (long long)count, count == 1 ? "row" : "rows", reasons);
 	free(reasons);
+}
+
+static void report_unfiltered(struct yield *yield, const struct measure *measure,
+			      const struct sum *sum)
+{
+	const struct metric *metric = measure->metric;
+
+	if (metric->only_column && measure->only == COLUMN_NONE && sum->kept.n)
+		run_problem(
+			yield->run, yield->table, metric, SEVERITY_WARNING, "missing_columns",
+			"%s counts every row and may be too high, since the table has no %s to choose by; export it with that column",
+			metric->key, metric->only_column);
 }
 
 static void report_malformed(struct yield *yield, const struct measure *measure,
@@ -146,24 +160,30 @@ static void report_empty(struct yield *yield, const struct measure *measure, con
 	free(reasons);
 }
 
+static bool serves_other_entities(const struct run_table *table, const struct measure *measure)
+{
+	for (size_t i = 0; i < table->binding.measures.n; i++)
+		if (table->binding.measures.v[i].entity != measure->entity)
+			return true;
+	return false;
+}
+
 /* In a table that is grouped by another column, WPA leaves the entities blank or counts them. */
 static bool is_grouped_otherwise(const struct run_table *table, const struct measure *measure,
 				 const struct sum *sum)
 {
-	bool has_other_entity = false;
 	size_t numbers = 0;
 
-	for (size_t i = 0; i < table->binding.measures.n; i++)
-		has_other_entity |= table->binding.measures.v[i].entity != measure->entity;
-	if (!has_other_entity || !measure->metric->block->built_in ||
-	    measure->entity == COLUMN_NONE || table->sheet.is_flat ||
+	if (!measure->metric->block->built_in || measure->entity == COLUMN_NONE ||
+	    table->sheet.is_flat ||
 	    column_numbers_entities(&table->sheet.columns.v[measure->entity]))
 		return false;
 	if (!sum->kept.n)
-		return sum->drops[DROP_NO_ENTITY].count &&
+		return sum->drops[DROP_NO_ENTITY].count && serves_other_entities(table, measure) &&
 		       measure->entity != sheet_process_column(&table->sheet);
 	for (size_t i = 0; i < sum->kept.n; i++)
-		numbers += number_is_any(span_of(sum->kept.v[i].entity));
+		numbers += sum->kept.v[i].pid == LABEL_NO_PID &&
+			   number_is_any(span_of(sum->kept.v[i].entity));
 	return 2 * numbers > sum->kept.n;
 }
 
@@ -180,7 +200,9 @@ static bool check_sum(struct yield *yield, size_t index)
 		return false;
 	}
 	if (is_grouped_otherwise(yield->table, measure, sum)) {
-		run_problem(yield->run, yield->table, measure->metric, SEVERITY_INFO,
+		run_problem(yield->run, yield->table, measure->metric,
+			    serves_other_entities(yield->table, measure) ? SEVERITY_INFO
+									 : SEVERITY_WARNING,
 			    "empty_after_cleaning",
 			    "this run has not measured %s: the table is not grouped by %s",
 			    measure->metric->key,
@@ -192,6 +214,7 @@ static bool check_sum(struct yield *yield, size_t index)
 		return false;
 	}
 	report_drops(yield, measure, sum);
+	report_unfiltered(yield, measure, sum);
 	return true;
 }
 
