@@ -321,3 +321,9 @@ rejected() {
 	done
 	rejected $'scenarios: [A\nrun_names: B' 'cfg.yaml: line'
 }
+
+@test "a block that would silently remove the built-in metrics of its name is refused" {
+	echo 'blocks: {cpu_precise: {top_n: 3}}' >cfg.yaml
+	run -2 etw-find -c cfg.yaml
+	has "$output" 'cfg.yaml: blocks.cpu_precise has no metrics'
+}

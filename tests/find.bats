@@ -120,3 +120,9 @@ places() {
 	echo 'trace_path: t' >cfg.yaml
 	same "$(places -c cfg.yaml | xargs)" 'Boot/A/Run1=x_1.etl General/A/Run1=x_1.etl'
 }
+
+@test "trace_path and trace_metrics may spell a trace type in different case" {
+	files t/A/x_1.etl
+	printf 'trace_metrics: {Boot: [cpu_time]}\ntrace_path: {boot: t}\n' >cfg.yaml
+	same "$(places -c cfg.yaml)" 'Boot/A/Run1=x_1.etl'
+}

@@ -196,6 +196,18 @@ static void read_blocks(struct config *cfg, const json_t *root, bool built_in)
 	}
 }
 
+/* Trace types match in any case. */
+static const char *trace_path_of(const struct config *cfg, const char *type)
+{
+	const char *name;
+	json_t *path;
+
+	json_object_foreach (json_object_get(cfg->source, "trace_path"), name, path)
+		if (!str_compare_nocase(name, type))
+			return json_string_value(path);
+	return NULL;
+}
+
 static struct trace_type *add_trace_type(struct config *cfg, const char *name, size_t len)
 {
 	char *copy = mem_strndup(name, len);
@@ -208,7 +220,7 @@ static struct trace_type *add_trace_type(struct config *cfg, const char *name, s
 	struct trace_type *type = VEC_PUSH(cfg->trace_types);
 	type->name = copy;
 	type->hidden = true;
-	type->trace_path = json_string_value(member_of(cfg->source, "trace_path", copy));
+	type->trace_path = trace_path_of(cfg, copy);
 	return type;
 }
 

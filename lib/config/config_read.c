@@ -76,13 +76,30 @@ static void resolve_folders(json_t *source, const char *dir)
 	free(common);
 }
 
+/* Meant to change one key of a built-in block, such a block would silently remove its metrics. */
+static int check_blocks(json_t *source, const char *path, struct err *err)
+{
+	const char *name;
+	json_t *block;
+
+	json_object_foreach (json_object_get(source, "blocks"), name, block)
+		if (json_object_size(block) && !json_object_get(block, "metrics"))
+			return err_set(
+				err,
+				"%s: blocks.%.200s has no metrics; to change a built-in block, copy all of it from cfg_default.yaml",
+				path, name);
+	return 0;
+}
+
 json_t *config_parse(struct span yaml, const char *path, const struct warning_sink *sink,
 		     struct err *err)
 {
 	json_t *source = schema_parse_yaml(config_keys, yaml, path, sink, err);
 
-	if (!source)
+	if (!source || check_blocks(source, path, err) < 0) {
+		json_decref(source);
 		return NULL;
+	}
 	char *file = path_absolute(NULL, path), *dir = path_dir(file);
 	resolve_folders(source, dir);
 	resolve_path(json_object_get(source, "wpa_exporter"), "forcepath", dir);
