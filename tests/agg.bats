@@ -137,3 +137,21 @@ General,A,Run1,,ram_private,a,8,3,,"
 	run -1 etw-agg --validate <<<"$(sample A Run1 a 1)"
 	has "$output" 'ETWView or a spreadsheet wrote this file'
 }
+
+@test "a column without a unit is not averaged with one that was converted" {
+	printf 'Process,Size (B)\na,1048576\n' >1.csv
+	printf 'Process,Size\na,1048576\n' >2.csv
+	for order in '1 2' '2 1'; do
+		for n in $order; do wpacsv-norm --entity Process --value Size --run "$n" "$n.csv"; done >in
+		run -1 etw-agg in
+		has "$output" 'in both MiB and no unit'
+	done
+	same "$({ wpacsv-norm --entity Process --value Size 1.csv && sample default Run2 a 3 null size; } |
+		etw-agg | pick stat .values)" '[1,3]'
+}
+
+@test "saved results that are joined to new samples get no second total of 0" {
+	{ coverage A 1 && sample A 1 a 5; } | etw-agg >saved
+	{ coverage B 1 && sample B 1 a 7 && coverage C 1; } | etw-agg saved - >out
+	same "$(pick total '[.scenario, .mean]' <out | xargs)" '[A,5] [B,7] [C,0]'
+}

@@ -62,12 +62,21 @@ svchost (Dhcp, Dns) regrouped null
 svchost (Dns) regrouped null
 svchost (all) both same'
 	run -1 etw-diff -b A --fail-on 'cpu_time:svchost (Dhcp)' in
+	run -0 etw-diff -b A --fail-on 'cpu_time:svchost (all)' in
 }
 
 @test "an svchost without service data is neither new nor gone" {
 	for run in 1 2; do
 		service A $run 1 Dhcp && sample A $run svchost.exe 10 1 && sample B $run svchost.exe 10 1
 	done | svc-resolve -q | etw-agg | etw-diff -b A >out
+	same "$(pick change 'select(.entity) | "\(.entity) \(.verdict)"' <out)" 'svchost (all) same'
+}
+
+@test "a snapshot's undivided svchost.exe does not make a named host a saving" {
+	for run in 1 2; do
+		service A $run 1 Dhcp && sample A $run svchost.exe 10 1 ram_private
+		service B shared 1 Dhcp && sample B $run svchost.exe 10 1 ram_private
+	done | svc-resolve | etw-agg | etw-diff -b A >out
 	same "$(pick change 'select(.entity) | "\(.entity) \(.verdict)"' <out)" 'svchost (all) same'
 }
 
@@ -120,6 +129,16 @@ svchost (all) both same'
 	done
 	run -1 etw-diff -b A --fail-on cpu_time <<<"$(totals 1 9,9)"
 	run -1 etw-diff -b A --fail-on cpu_time <<<"$(stats A total 1,1)"
+}
+
+@test "a gate does not skip a trace type in which one side lacks the metric" {
+	{ totals 1,1 1,1 && stats A app.exe 1,1 && stats B app.exe 1,1; } >in
+	{ stats A total 1,1 && stats A app.exe 1,1 && totals 1,1 1,1 disk_size; } | jq -c '.trace_type = "Boot"' >>in
+	for spec in cpu_time cpu_time:app.exe; do
+		run -1 --separate-stderr etw-diff -b A --fail-on "$spec" in
+		same "$(pick gate '[.trace_type, .passed]' <<<"$output" | xargs)" '[Boot,false] [General,true]'
+	done
+	run -0 etw-diff -b A --fail-on General/cpu_time --fail-on disk_size in
 }
 
 @test "comparing a saved stream again replaces its changes" {

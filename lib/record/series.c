@@ -102,7 +102,8 @@ bool series_absent_is_zero(const struct series_set *set, const struct series *se
 		return false;
 	/* With and without service data, the same processes go by different names. */
 	if (entity_is_service_host(seen->entity))
-		return !has_fact(set, FACT_LACKS_SERVICES, type, "", scenario);
+		return !has_fact(set, FACT_LACKS_SERVICES, type, "", scenario) &&
+		       !series_find(set, type, seen->metric, "svchost.exe", scenario);
 	if (seen->entity && !str_compare_nocase(seen->entity, "svchost.exe"))
 		return !has_fact(set, FACT_HAS_SERVICES, type, "", scenario);
 	return true;

@@ -149,7 +149,7 @@ static size_t entities_of_a_whole(const struct sample_table *table, const struct
 	return table->entities.n + (listed ? metric->order.n - listed : 0);
 }
 
-static void write_totals(struct reduction *r)
+static void write_totals(struct reduction *r, const struct sample_store *store)
 {
 	const struct metric *metric = r->metric;
 	size_t needed = metric->total == TOTAL_COMPLETE ? entities_of_a_whole(r->table, metric) : 0;
@@ -157,16 +157,20 @@ static void write_totals(struct reduction *r)
 	r->series.is_total = true;
 	r->series.entity = NULL;
 	for (size_t cell = 0; cell < r->table->cells.n;) {
-		const char *scenario = r->table->cells.v[cell].where.scenario;
+		const struct where *where = &r->table->cells.v[cell].where;
+		const char *scenario = where->scenario;
+		/* The coverage of results that were joined to new samples no longer means 0. */
+		bool is_done = sample_store_has_total(store, where, r->table->metric);
 		for (size_t last = scenario_end(r->table, cell); cell < last; cell++) {
 			const struct cell_state *state = &r->cells[cell];
+			is_done &= !state->entities_seen;
 			if (state->divisor == 0 || state->entities_seen < needed ||
 			    (state->total.weight == 0 && !metric->zero_filled))
 				continue;
 			add_value(r, cell, accumulated(&state->total, metric->combine));
 			r->series.present++;
 		}
-		write_series(r, scenario, r->series.n > 0);
+		write_series(r, scenario, r->series.n > 0 && !is_done);
 	}
 }
 
@@ -229,7 +233,7 @@ static void reduce_table(struct stage *st, const struct sample_store *store,
 		reduce_entity(&r, samples + start, samples + end);
 	}
 	if (metric->total != TOTAL_NONE)
-		write_totals(&r);
+		write_totals(&r, store);
 	free(r.series.runs);
 	free(r.series.values);
 	free(r.cells);

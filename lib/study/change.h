@@ -3,6 +3,7 @@
 #define STUDY_CHANGE_H
 
 #include "study/diff.h"
+#include "study/grid.h"
 
 enum verdict { VERDICT_NONE, VERDICT_HIGHER, VERDICT_LOWER, VERDICT_SAME, VERDICT_INCONCLUSIVE };
 
@@ -54,7 +55,8 @@ void change_add_amount(struct strbuf *sb, const struct change *change, double am
 void change_add_interval(struct strbuf *sb, const struct change *change);
 
 /* gate.c */
-void gates_judge(struct comparison *all, struct stage *st, const struct diff_options *options);
+void gates_judge(struct comparison *all, const struct grids *grids, struct stage *st,
+		 const struct diff_options *options);
 
 /* diff_write.c and diff_text.c */
 void comparison_write_records(const struct comparison *all, struct stage *st,

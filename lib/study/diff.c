@@ -327,7 +327,7 @@ static void compare(struct differ *d)
 		compare_trace_type(d, grids + start, end - start, baseline);
 	}
 	if (stage_ok(d->st))
-		gates_judge(&d->result, d->st, d->options);
+		gates_judge(&d->result, &d->grids, d->st, d->options);
 }
 
 /* Comparing a saved stream again replaces its changes and gates. */

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "record/write.h"
 #include "study/find_place.h"
+#include "study/runs.h"
 
 static void drop_unplaced(struct findings *all)
 {
@@ -74,13 +75,8 @@ static void select_runs(struct findings *all, const struct find_options *options
 static int compare_files(const void *left, const void *right)
 {
 	const struct found *a = left, *b = right;
-	int order = str_compare_natural(a->where.trace_type, b->where.trace_type);
+	int order = where_compare(&a->where, &b->where);
 
-	if (!order)
-		order = str_compare_natural(a->where.scenario, b->where.scenario);
-	if (!order)
-		order = str_compare_natural(a->where.run ? a->where.run : "",
-					    b->where.run ? b->where.run : "");
 	return order ? order : str_compare_natural(a->path, b->path);
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "study/change.h"
+#include "study/service_name.h"
 #include "study/statistics.h"
 
 static struct gate parse_spec(struct arena *arena, const char *spec)
@@ -19,7 +20,6 @@ static struct gate parse_spec(struct arena *arena, const char *spec)
 	};
 }
 
-/* Without a scenario in the gate, any will do. */
 static const struct change *find_change(const struct comparison *all, const struct gate *gate)
 {
 	for (size_t i = 0; i < all->changes.n; i++) {
@@ -30,18 +30,29 @@ static const struct change *find_change(const struct comparison *all, const stru
 
 		if (same_entity && !strcmp(c->metric, gate->metric) &&
 		    !strcmp(c->trace_type, gate->trace_type) &&
-		    (!gate->scenario || !strcmp(c->scenario, gate->scenario)))
+		    !strcmp(c->scenario, gate->scenario))
 			return c;
 	}
 	return NULL;
 }
 
-static bool measures(const struct comparison *all, const char *trace_type, const char *metric)
+/* In any scenario, so that a side that lacks it makes the gate an error and does not remove it. */
+static bool has_subject(const struct grids *grids, const struct gate *gate)
 {
-	for (size_t i = 0; i < all->changes.n; i++)
-		if (!strcmp(all->changes.v[i].metric, metric) &&
-		    !strcmp(all->changes.v[i].trace_type, trace_type))
-			return true;
+	for (const struct grid *grid = grids->all.v; grid < grids->all.v + grids->all.n; grid++) {
+		if (strcmp(grid->metric, gate->metric) != 0 ||
+		    strcmp(grid->trace_type, gate->trace_type) != 0)
+			continue;
+		bool found = !gate->entity;
+		for (size_t i = 0; i < grid->rows.n && !found; i++) {
+			const char *entity = grid->rows.v[i].entity;
+
+			found = entity && (str_compare_nocase(gate->entity, SERVICE_HOST_ALL)
+						   ? !str_compare_nocase(entity, gate->entity)
+						   : entity_is_service_host(entity));
+		}
+		return found;
+	}
 	return false;
 }
 
@@ -54,7 +65,7 @@ static bool has_gate_on(const struct comparison *all, const struct change *chang
 }
 
 /* A gate for each scenario of each trace type that the spec names, or that has what it names. */
-static void add_gates(struct comparison *all, const char *spec)
+static void add_gates(struct comparison *all, const struct grids *grids, const char *spec)
 {
 	const struct gate wanted = parse_spec(&all->arena, spec);
 	bool matched = false;
@@ -64,8 +75,7 @@ static void add_gates(struct comparison *all, const char *spec)
 
 		gate.trace_type = all->pairs.v[i].trace_type;
 		if (wanted.trace_type ? str_compare_nocase(wanted.trace_type, gate.trace_type) != 0
-		    : gate.entity     ? !find_change(all, &gate)
-				      : !measures(all, gate.trace_type, gate.metric))
+				      : !has_subject(grids, &gate))
 			continue;
 		gate.scenario = all->pairs.v[i].scenario;
 		gate.change = find_change(all, &gate);
@@ -119,10 +129,11 @@ static void decide(struct gate *gate, double adjusted_p, bool strict, struct str
 		strbuf_addf(reason, "; about %zu runs a side would settle it", c->runs_needed);
 }
 
-void gates_judge(struct comparison *all, struct stage *st, const struct diff_options *options)
+void gates_judge(struct comparison *all, const struct grids *grids, struct stage *st,
+		 const struct diff_options *options)
 {
 	for (size_t i = 0; i < options->gates.n; i++)
-		add_gates(all, options->gates.v[i]);
+		add_gates(all, grids, options->gates.v[i]);
 
 	double *p = mem_alloc(all->gates.n, sizeof *p);
 	for (size_t i = 0; i < all->gates.n; i++) {

@@ -62,14 +62,17 @@ static uint32_t entity_for(struct sample_store *store, struct sample_table *tabl
 	return (uint32_t)number;
 }
 
-static void note_unit(struct sample_store *store, struct sample_table *table, const char *unit)
+/* A sample that leaves its unit out goes with any. A null says that its column had none. */
+static void note_unit(struct sample_store *store, struct sample_table *table, struct record *rec)
 {
-	if (!unit || !*unit || str_equal(unit, table->unit))
-		return;
-	if (table->unit)
-		table->other_unit = map_intern(&store->strings, unit);
-	else
-		table->unit = map_intern(&store->strings, unit);
+	const char *unit = record_str(rec, "unit");
+
+	table->has_unitless |= !unit && record_raw(rec, "unit").p;
+	if (unit && *unit && !str_equal(unit, table->unit))
+		*(table->unit ? &table->other_unit : &table->unit) =
+			map_intern(&store->strings, unit);
+	if (table->has_unitless && table->unit && !table->other_unit)
+		table->other_unit = "no unit";
 }
 
 static void take_sample(struct sample_store *store, struct stage *st, struct record *rec)
@@ -103,7 +106,7 @@ static void take_sample(struct sample_store *store, struct stage *st, struct rec
 	sample.entity = entity_for(store, table, entity);
 	sample.block = (uint32_t)map_add(&store->blocks, span_of(block ? block : ""));
 	*VEC_PUSH(table->samples) = sample;
-	note_unit(store, table, record_str(rec, "unit"));
+	note_unit(store, table, rec);
 	if (entity_is_service_host(entity))
 		facts_at(store, run)->has_named_hosts = true;
 	else if (entity && !str_compare_nocase(entity, SERVICE_HOST))
@@ -137,6 +140,31 @@ static void take_run(struct sample_store *store, struct record *rec)
 		facts->engine = map_intern(&store->strings, record_str(rec, "engine"));
 }
 
+static void add_total_key(struct strbuf *key, const struct where *where, const char *metric)
+{
+	strbuf_addf(key, "%s%c%s%c%s", where->trace_type, 0, where->scenario, 0, metric);
+}
+
+static void take_total(struct sample_store *store, struct record *rec)
+{
+	struct where where = record_where(rec);
+
+	strbuf_truncate(&store->key, 0);
+	add_total_key(&store->key, &where, record_str(rec, "metric"));
+	map_add(&store->totals, strbuf_span(&store->key));
+}
+
+bool sample_store_has_total(const struct sample_store *store, const struct where *where,
+			    const char *metric)
+{
+	struct strbuf key = { 0 };
+
+	add_total_key(&key, where, metric);
+	bool found = map_find(&store->totals, strbuf_span(&key)) != MAP_NONE;
+	strbuf_release(&key);
+	return found;
+}
+
 bool sample_store_take(struct sample_store *store, struct stage *st, struct record *rec)
 {
 	if (record_is(rec, "sample")) {
@@ -147,6 +175,8 @@ bool sample_store_take(struct sample_store *store, struct stage *st, struct reco
 		take_coverage(store, st, rec);
 	else if (record_is(rec, "run"))
 		take_run(store, rec);
+	else if (record_is(rec, "total") && record_str(rec, "metric"))
+		take_total(store, rec);
 	else if (record_is(rec, "service") && !record_flag(rec, "shared") &&
 		 !span_is(record_raw(rec, "services"), "[]"))
 		facts_at(store, run_index_of(&store->runs, rec))->has_service_records = true;
@@ -317,6 +347,7 @@ void sample_store_release(struct sample_store *store)
 	run_index_release(&store->runs);
 	map_release(&store->table_numbers);
 	map_release(&store->blocks);
+	map_release(&store->totals);
 	map_release(&store->strings);
 	strbuf_release(&store->key);
 }

@@ -27,6 +27,7 @@ struct cell {
 struct sample_table {
 	const char *trace_type, *metric;
 	const char *unit, *other_unit; /* the second only if the samples disagree */
+	bool has_unitless;
 	VEC(struct sample) samples;
 	VEC(struct cell) cells;
 	VEC(const char *) entities; /* NULL for the samples that have none */
@@ -46,12 +47,15 @@ struct sample_store {
 	struct run_index runs;
 	VEC(struct run_facts) facts; /* by run */
 	VEC(struct sample_table) tables;
-	struct map table_numbers, blocks, strings;
+	struct map table_numbers, blocks, totals, strings;
 	struct strbuf key;
 };
 
 /* Give it every record. True for a sample, which it keeps or reports as bad. */
 bool sample_store_take(struct sample_store *store, struct stage *st, struct record *rec);
+/* Did the stream come with a total for this trace type, scenario and metric? */
+bool sample_store_has_total(const struct sample_store *store, const struct where *where,
+			    const char *metric);
 /* Puts tables, entities, cells and samples into the order in which they are written, which does not
  * depend on the order of the stream. Nothing can be taken afterwards. */
 void sample_store_sort(struct sample_store *store, struct stage *st);

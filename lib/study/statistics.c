@@ -45,7 +45,7 @@ static double incomplete_beta(double a, double b, double x, double y)
 	return 1 - front * beta_fraction(b, a, y) / b;
 }
 
-double student_two_sided(double t, double degrees)
+static double student_two_sided(double t, double degrees)
 {
 	double square = t * t;
 
@@ -62,7 +62,7 @@ static double student_density(double t, double degrees)
 }
 
 /* The tail is convex, so Newton's steps from 0 rise to the root and never pass it. */
-double student_critical(double two_sided, double degrees)
+static double student_critical(double two_sided, double degrees)
 {
 	double t = 0;
 

@@ -21,9 +21,6 @@ struct welch welch_test(double difference, struct spread a, struct spread b);
  * if the spreads stayed as they are; 0 if `most` is not enough. */
 size_t welch_runs_needed(struct spread a, struct spread b, double goal, size_t least, size_t most);
 
-double student_two_sided(double t, double degrees);
-double student_critical(double two_sided, double degrees);
-
 /* These replace each p by its adjusted value. A NaN is not part of the family, and stays. */
 void adjust_benjamini_hochberg(double *p, size_t n);
 void adjust_holm(double *p, size_t n);

@@ -29,13 +29,13 @@ static bool build_fails(struct stage *st, struct rng *rng, const struct diff_opt
 	*VEC_PUSH(all.pairs) = (struct where){ "General", "New", NULL };
 	for (size_t i = 0; i < options->gates.n; i++) {
 		struct change *c = VEC_PUSH(all.changes);
-		*c = (struct change){ "General", options->gates.v[i], "New", "Old",
-				      .presence = "both" };
+		*c = (struct change){ "General", options->gates.v[i] + strlen("General/"), "New",
+				      "Old", .presence = "both" };
 		c->base = record_side(rng, runs, 100);
 		c->now = record_side(rng, runs, i ? 100 : 100 + regression);
 		change_judge(c, options);
 	}
-	gates_judge(&all, st, options);
+	gates_judge(&all, &(struct grids){ 0 }, st, options);
 	for (size_t i = 0; i < all.gates.n; i++)
 		failed |= !all.gates.v[i].passed;
 	comparison_release(&all);
@@ -61,7 +61,8 @@ static void print_row(struct stage *st, const char *name, const struct diff_opti
 int main(int argc, char **argv)
 {
 	static const size_t run_counts[] = { 3, 5, MAX_RUNS };
-	static char *metrics[MAX_GATES] = { "a", "b", "c", "d", "e" };
+	static char *specs[MAX_GATES] = { "General/a", "General/b", "General/c", "General/d",
+					  "General/e" };
 	static const struct {
 		const char *name;
 		size_t gates;
@@ -76,7 +77,7 @@ int main(int argc, char **argv)
 	puts("gates       runs    none    +10%    +20%    +30%    +50%");
 	for (size_t s = 0; s < COUNT_OF(setups); s++) {
 		struct diff_options options = { .threshold_pct = 5,
-						.gates = { metrics, setups[s].gates, MAX_GATES },
+						.gates = { specs, setups[s].gates, MAX_GATES },
 						.strict = setups[s].strict };
 		for (size_t r = 0; r < COUNT_OF(run_counts); r++)
 			print_row(st, setups[s].name, &options, run_counts[r]);
