@@ -234,6 +234,7 @@ EOF
 	has "$(etw-stacks --diff base.etl --format svg new.etl)" '-50 ms, from 50 ms to 0 ms'
 	same "$(etw-stacks --diff base.etl --diff new.etl --format json --top 1 new.etl |
 		pick hotspot '[.base_exclusive_ms, .exclusive_ms]')" '[200,300]'
+	has "$(etw-stacks --diff base.etl --diff new.etl new.etl)" 'app.exe;app!main;app!parse 200 300'
 }
 
 @test "a comparison does not match offsets across builds, nor names with offsets" {

@@ -7,16 +7,25 @@ struct folder {
 	struct strbuf line;
 };
 
+/* The sides of a comparison can have unequal numbers of traces, so each counts by its mean. */
+static void count_add(struct folder *f, const struct weight *self, enum side side)
+{
+	const struct profile *profile = f->tree->profile;
+
+	strbuf_addc(&f->line, ' ');
+	if (profile_compares(profile) && profile->sides[side].traces > 1)
+		num_add(&f->line, (double)self[side].samples / profile->sides[side].traces);
+	else
+		num_add_int(&f->line, (int64_t)self[side].samples);
+}
+
 static bool stack_write(struct folder *f, const struct weight *self)
 {
 	size_t len = f->line.len;
 
-	if (profile_compares(f->tree->profile)) {
-		strbuf_addc(&f->line, ' ');
-		num_add_int(&f->line, (int64_t)self[SIDE_BASE].samples);
-	}
-	strbuf_addc(&f->line, ' ');
-	num_add_int(&f->line, (int64_t)self[SIDE_MAIN].samples);
+	if (profile_compares(f->tree->profile))
+		count_add(f, self, SIDE_BASE);
+	count_add(f, self, SIDE_MAIN);
 	strbuf_addc(&f->line, '\n');
 
 	bool go_on = f->sink.write(f->sink.context, strbuf_span(&f->line));
