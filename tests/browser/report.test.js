@@ -63,6 +63,20 @@ test("scenarios switch off and on, in every kind of chart", () =>
     }
   }));
 
+test("a stack's total stands beside its bar, and only layers are in a saved legend", () =>
+  withPage(report, {}, async (page) => {
+    const chart = await showChart(page, "General", "Memory in use");
+    const bar = await chart.locator(".mark").first().boundingBox();
+    const figure = await chart.locator(".figure").first().boundingBox();
+    assert.ok(figure.x > bar.x + bar.width);
+    const named = await page.evaluate(`{
+      const stack = charts.find((view) => view.sidecar.kind === "stacked");
+      stack.sidecar.style.show_value_in_legend = true;
+      stack.still().textContent.match(/Tuned/g).length;
+    }`);
+    assert.equal(named, 1);
+  }));
+
 test("top-N and the log scale change the chart, and what is saved", () =>
   withPage(report, {}, async (page) => {
     const chart = await showChart(page, "General", "CPU time");

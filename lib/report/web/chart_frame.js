@@ -68,7 +68,7 @@ function legendItems(pen, sidecar, view) {
     joined: false,
   }));
   if (view.live) return [...layers, ...scenarios];
-  const needed = hasEntityAxis(sidecar) || pen.style.show_value_in_legend;
+  const needed = hasEntityAxis(sidecar) || (pen.style.show_value_in_legend && !stacked);
   return [...layers, ...scenarios.filter((item) => needed && !item.off)];
 }
 

@@ -239,6 +239,12 @@ class Plot {
 
   drawStacks() {
     const width = Math.min(WIDEST_BAR, 0.6 * this.slot);
+    const offset = width / 2 + 8;
+    const beside = this.columns.every(
+      ({ total }) =>
+        !total ||
+        textWidth(formatFigure(total.value), this.pen.fonts.heading) <= this.slot / 2 - offset,
+    );
     this.columns.forEach((column, c) => {
       const x = this.x(c);
       let from = 0;
@@ -250,10 +256,13 @@ class Plot {
       }
       if (!column.total) return;
       const { title_color: ink } = this.pen.style;
-      const top = this.topOf(column.total);
-      this.pen.stroke(`M${x - width / 2 - 4} ${this.y(column.total.value)}h${width + 8}`, ink, 1.5);
+      const font = this.pen.fonts.heading;
+      const [y, figure] = [this.y(column.total.value), formatFigure(column.total.value)];
+      this.pen.stroke(`M${x - width / 2 - 4} ${y}h${width + 8}`, ink, 1.5);
       this.whisker(column.total, x, ink, 5);
-      this.caption(formatFigure(column.total.value), x, top, this.slot, this.pen.fonts.heading);
+      // Beside its line, the total cannot be taken for the figure of a layer.
+      if (beside) this.pen.text(figure, font, x + offset, y, { class: "figure" });
+      else this.caption(figure, x, this.topOf(column.total), this.slot, font);
     });
   }
 
