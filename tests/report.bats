@@ -83,6 +83,50 @@ fresh.exe new +50 ms Could be chance noisy.exe +10 ms"
 	has "$(page totals)" "about $(pick change 'select(.entity == null).runs_needed' <changes) runs"
 }
 
+# length SCENARIO SECONDS: of its first run.
+length() {
+	jq -nc --arg s "$1" --argjson seconds "$2" '{type: "run", scenario: $s, run: "Run1", duration_s: $seconds}'
+}
+
+@test "traces of unequal length are named as the obstacle, with any number of runs" {
+	{ study && length A 60 && length B 30; } | etw-agg | etw-diff | etw-report >summary
+	same "$(head -n 1 summary)" "The traces of B and A differ in length, so their sums cannot be compared."
+	has "$(page movers)" "Traces of unequal length scan.exe"
+	{ samples A cpu_time a.exe 100 && samples B cpu_time a.exe 50 && length A 60 && length B 30; } >in
+	etw-agg in | etw-diff | etw-report >summary
+	has "$(tr -s ' ' <summary)" "CPU time -50% unequal lengths"
+	has "$(page totals)" "-50% unequal lengths"
+	samples C cpu_time a.exe 100 | cat in - | etw-agg | etw-diff | etw-report -q
+	has "$(page)" "Some traces differ in length from those of A"
+	{ samples A ram_use a 9 9 && samples B ram_use a 1 1; } | cat in - | etw-agg | etw-diff | etw-report >summary
+	has "$(cat summary)" "1 total has no verdict, as the traces differ in length"
+	has "$(page)" "worse on none. 1 total has no verdict"
+}
+
+@test "a metric without a total can hold the setback, and with one run is untested" {
+	{ samples A cpu_time a.exe 9 9 && samples B cpu_time a.exe 9 9 && samples A hard_faults a.exe 1 &&
+		samples A working_set a.exe 10 10 && samples B working_set a.exe 90 90; } | etw-agg |
+		etw-diff | etw-report >summary
+	same "$(head -n 1 summary)" "B is the same as A on every total that both have."
+	has "$(page)" "a.exe got worse : Peak working set +80 ms"
+	{ samples A working_set a.exe 10 && samples B working_set a.exe 90; } | etw-agg | etw-diff | etw-report -q
+	has "$(page totals)" "no total no total untested"
+}
+
+@test "a change at the very threshold says that more runs will hardly settle it" {
+	{ samples A cpu_time a.exe 80 100 120 && samples B cpu_time a.exe 84.99 104.99 124.99; } |
+		etw-agg | etw-diff | etw-report -q
+	has "$(page totals)" "inconclusive needs over 1,000 runs"
+}
+
+@test "stats that a filter removed are not called unseen" {
+	study | etw-agg | etw-rank --scenario A | etw-report -q
+	has "$(page metrics)" "scan.exe 1,000 left out"
+	study | etw-agg | etw-diff | jq -c 'select(.type != "stat") |
+		if .entity == "old.exe" then .presence = "regrouped" else . end' | etw-report -q
+	has "$(page metrics)" "old.exe 100 not seen"
+}
+
 @test "a process is gone only if no metric has it; services are gone, new or regrouped" {
 	group() {
 		jq -nc --arg s "$1" --arg a "$2" --arg b "$3" '{type: "group", trace_type: "General",
@@ -118,6 +162,8 @@ fresh.exe New services 1 Fresh Regrouped services 1 Dhcp "
 	has "$(page totals)" "1,000 ms app.exe after the recorder, xperf.exe 300 ms 30%"
 	has "$(page consumers)" "1,000 ms xperf.exe cost of recording 500 ms app.exe 300 ms"
 	has "$(page metrics)" "The cost of recording is in the total: 50% of it."
+	{ study && samples A cpu_time xperf.exe 1 1 1; } | etw-agg | etw-report -q
+	has "$(page metrics)" "in the total: &lt;1% of it."
 }
 
 @test "without changes the totals stand side by side, with no verdict" {
@@ -155,6 +201,7 @@ fresh.exe New services 1 Fresh Regrouped services 1 Dhcp "
 	etw-diff --baseline A --fail-on cpu_time:none.exe stats >gated || true
 	run -1 etw-report gated
 	has "$(page gates)" "could not judge cpu_time:none.exe"
+	lacks "$(page gates)" "cannot judge"
 }
 
 @test "problems are grouped on the page and complete in _issues.csv" {
@@ -230,6 +277,21 @@ warning,odd_table,\"/private/Run1/t.csv: a \"\"b\"\", c\",'=A,General,Run1,b,/pr
 	has "$(page gates)" "passed cpu_time"
 	same "$(pick stat 'select(.metric == "ram_private") | .mean' <etw-out/_records.ndjson | xargs)" "70 80"
 	[ -f etw-out/General/cpu_time.editor.json ]
+	cp etw-out/_records.ndjson once
+	etw-report -q --update update
+	cmp once etw-out/_records.ndjson
+}
+
+@test "--update forgets the snapshots that are gone, and keeps the length of a saved run" {
+	snapshot() { echo "{\"type\":\"file\",\"scenario\":\"A\",\"kind\":\"rmp\",\"path\":\"/$1\"}"; }
+	{ study && length A 10 && snapshot old.rmp; } | etw-agg >first
+	echo '{"type":"issue","severity":"error","kind":"bad_snapshot","message":"m","tool":"rmp2csv"}' >>first
+	echo '{"type":"issue","severity":"error","kind":"missing_columns","message":"m","metric":"ram_*"}' >>first
+	run -1 etw-report first
+	{ samples A ram_private x.exe 70 && length A 60 && length B 20 && snapshot new.rmp; } | etw-agg >update
+	run -0 etw-report --update update
+	has "$(page runs)" "General A Run1 10 new.rmp General"
+	has "$(page runs)" "General B Run1 20"
 	cp etw-out/_records.ndjson once
 	etw-report -q --update update
 	cmp once etw-out/_records.ndjson

@@ -129,7 +129,7 @@ static bool change_is_worse(const struct change *change)
 
 static bool change_is_untested(const struct change *change)
 {
-	return change->outcome == OUTCOME_UNTESTED;
+	return change->outcome == OUTCOME_UNTESTED || change->outcome == OUTCOME_UNEQUAL;
 }
 
 static size_t candidates_pick(const struct candidates *list, bool (*wanted)(const struct change *),
@@ -222,6 +222,19 @@ static const struct change *result_setback(const struct topic *topic, const stru
 	return NULL;
 }
 
+/* The baseline's total, or for a metric without one the sum of its entities. */
+static double result_baseline_size(const struct result *result)
+{
+	double sum = 0;
+
+	if (result->total_change)
+		return result->total_change->baseline_mean;
+	for (size_t i = 0; i < result->changes.n; i++)
+		if (!result->changes.v[i]->combined)
+			sum += fmax(result->changes.v[i]->baseline_mean, 0);
+	return sum;
+}
+
 const struct change *answer_hidden_setback(const struct findings *findings, struct highlight *where)
 {
 	const struct change *largest = NULL;
@@ -233,12 +246,14 @@ const struct change *answer_hidden_setback(const struct findings *findings, stru
 		const struct highlight *next = &list.all.v[i];
 		const struct change *total = next->result->total_change;
 
-		if (!total || change_is_worse(total) || next->topic->hidden)
+		if ((total && change_is_worse(total)) || next->topic->hidden)
 			continue;
 		const struct change *setback = result_setback(next->topic, next->result);
+		double part =
+			setback ? fabs(setback->delta / result_baseline_size(next->result)) : 0;
 
-		if (setback && fabs(setback->delta / total->baseline_mean) > largest_part) {
-			largest_part = fabs(setback->delta / total->baseline_mean);
+		if (part > largest_part) {
+			largest_part = part;
 			largest = setback;
 			*where = *next;
 		}

@@ -13,6 +13,8 @@ struct tally {
 struct tally answer_tally(const struct findings *findings, const char *scenario); /* NULL: all */
 /* One sentence, such as "Tuned is better than Stock on 9 of 14 totals, and worse on 1." */
 char *answer_sentence(const struct findings *findings);
+/* What to say beside it if the traces differ in length, or NULL. The caller frees both. */
+char *answer_length_caveat(const struct findings *findings);
 
 struct highlight {
 	const struct topic *topic;
@@ -36,7 +38,7 @@ bool answer_is_echo(const struct topic *topic);
 bool answer_is_mover(const struct topic *topic, const struct change *change);
 /* The entity that moved furthest in the direction of the total, or NULL. */
 const struct change *answer_top_mover(const struct topic *topic, const struct result *result);
-/* The entity that most clearly got worse inside a total that did not, or NULL. */
+/* The entity that most clearly got worse where no total did, or NULL. */
 const struct change *answer_hidden_setback(const struct findings *findings,
 					   struct highlight *where);
 /* The largest entity that is in the total and not the cost of recording, or NULL. A mean, such as

@@ -60,7 +60,12 @@ static char *sentence_of_pair(const struct tally *tally, const char *name, const
 		return str_format("%s differs from %s on %zu of %zu %s.", name, baseline, moved,
 				  tally->all, totals);
 	if (tally->of[OUTCOME_SAME] == tally->all)
-		return str_format("%s is the same as %s on every total.", name, baseline);
+		return str_format("%s is the same as %s on every total that both have.", name,
+				  baseline);
+	if (tally->of[OUTCOME_UNEQUAL])
+		return str_format("The traces of %s and %s differ in length, so their sums cannot "
+				  "be compared.",
+				  name, baseline);
 	if (tally->of[OUTCOME_UNTESTED] == tally->all)
 		return str_format("One run cannot tell whether %s really differs from %s.", name,
 				  baseline);
@@ -84,6 +89,10 @@ static char *sentence_of_many(const struct findings *findings, size_t compared,
 		return str_format("One run cannot tell whether these %zu scenarios really differ "
 				  "from %s.",
 				  compared, baseline);
+	if (!better && !worse && all.of[OUTCOME_UNEQUAL])
+		return str_format("Some traces differ in length from those of %s, so their sums "
+				  "cannot be compared.",
+				  baseline);
 	if (!better && !worse)
 		return str_format("None of %zu scenarios is clearly better or worse than %s.",
 				  compared, baseline);
@@ -108,6 +117,17 @@ static const char *baseline_label(const struct findings *findings)
 		name = section->scenarios.v[section->baseline];
 	}
 	return name ? findings_label(findings, name) : "the baseline";
+}
+
+char *answer_length_caveat(const struct findings *findings)
+{
+	size_t count = answer_tally(findings, NULL).of[OUTCOME_UNEQUAL];
+
+	if (!count)
+		return NULL;
+	return str_format("%zu %s no verdict, as the traces differ in length; use --per-second or "
+			  "--range.",
+			  count, words_plural(count, "total has", "totals have"));
 }
 
 char *answer_sentence(const struct findings *findings)

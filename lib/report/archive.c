@@ -94,7 +94,7 @@ static void record_add_identity(struct strbuf *key, const struct record *rec)
 struct renewal {
 	struct map metrics, paths, identities;
 	struct strbuf key;
-	bool has_study;
+	bool has_study, has_snapshots;
 };
 
 static bool record_is_result(const struct record *rec)
@@ -103,16 +103,23 @@ static bool record_is_result(const struct record *rec)
 	       record_is(rec, "chart");
 }
 
+static bool record_is_of_snapshot(struct record *rec)
+{
+	if (record_is(rec, "issue"))
+		return str_equal(record_str(rec, "tool"), "rmp2csv");
+	return record_is(rec, "file") && (str_equal(record_str(rec, "kind"), "rmp") ||
+					  str_equal(record_str(rec, "engine"), "rammap"));
+}
+
 static void renewal_take(struct renewal *renewal, struct record *rec)
 {
 	renewal->has_study |= record_is(rec, "study");
+	renewal->has_snapshots |= record_is_of_snapshot(rec);
 	if (record_is_result(rec)) {
 		map_intern(&renewal->metrics, record_str(rec, "metric"));
 		map_intern(&renewal->paths, record_str(rec, "csv_path"));
 		return;
 	}
-	if (record_is(rec, "file") && str_equal(record_str(rec, "kind"), "rmp"))
-		map_intern(&renewal->paths, record_str(rec, "path"));
 	record_add_identity(&renewal->key, rec);
 	map_add(&renewal->identities, strbuf_span(&renewal->key));
 }
@@ -122,11 +129,24 @@ static bool names_hold(const struct map *names, const char *name)
 	return name && map_find(names, span_of(name)) != MAP_NONE;
 }
 
+/* An issue can be about a pattern, as in "no run yields ram_*". */
+static bool renewal_has_metric(const struct renewal *renewal, struct record *rec)
+{
+	const char *metric = record_str(rec, "metric");
+
+	for (size_t i = 0; metric && record_is(rec, "issue") && i < renewal->metrics.n; i++)
+		if (str_glob(metric, renewal->metrics.keys[i].p))
+			return true;
+	return names_hold(&renewal->metrics, metric);
+}
+
 static bool renewal_replaces(struct renewal *renewal, struct record *rec)
 {
 	if (record_is(rec, "study"))
 		return renewal->has_study;
-	if (names_hold(&renewal->metrics, record_str(rec, "metric")))
+	if (renewal->has_snapshots && record_is_of_snapshot(rec))
+		return true;
+	if (renewal_has_metric(renewal, rec))
 		return true;
 	if (record_is(rec, "issue") && !record_has(rec, "metric") &&
 	    names_hold(&renewal->paths, record_str(rec, "csv_path")))

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* Part of the reason that etw-diff gives; no other field tells this case from noise. */
+#define UNEQUAL_REASON "differ in length"
+
 static const struct {
 	const char *word, *tone;
 } outcomes[OUTCOME_COUNT] = {
@@ -12,6 +15,7 @@ static const struct {
 	[OUTCOME_SAME] = { "same", "same" },
 	[OUTCOME_INCONCLUSIVE] = { "inconclusive", "unsure" },
 	[OUTCOME_UNTESTED] = { "untested", "unsure" },
+	[OUTCOME_UNEQUAL] = { "unequal lengths", "unsure" },
 	[OUTCOME_REGROUPED] = { "regrouped", "unsure" },
 	[OUTCOME_ONE_SIDED] = { "one side only", "unsure" },
 };
@@ -30,6 +34,7 @@ static enum outcome outcome_of(struct record *rec)
 {
 	const char *verdict = record_str(rec, "verdict");
 	const char *better = record_str(rec, "better");
+	const char *reason = record_str(rec, "reason");
 	bool higher = str_equal(verdict, "higher");
 
 	if (str_equal(record_str(rec, "presence"), "regrouped"))
@@ -43,6 +48,8 @@ static enum outcome outcome_of(struct record *rec)
 	}
 	if (str_equal(verdict, "same"))
 		return OUTCOME_SAME;
+	if (reason && strstr(reason, UNEQUAL_REASON))
+		return OUTCOME_UNEQUAL;
 	if (record_num(rec, "n") < 2 || record_num(rec, "baseline_n") < 2)
 		return OUTCOME_UNTESTED;
 	return OUTCOME_INCONCLUSIVE;

@@ -18,6 +18,7 @@ enum outcome {
 	OUTCOME_SAME,
 	OUTCOME_INCONCLUSIVE,
 	OUTCOME_UNTESTED, /* one run on a side */
+	OUTCOME_UNEQUAL,  /* sums over traces of different lengths */
 	OUTCOME_REGROUPED,
 	OUTCOME_ONE_SIDED, /* no value on the other, so no delta */
 	OUTCOME_COUNT

@@ -209,13 +209,27 @@ static double row_mean(const struct figures *figures, const struct cell *cells, 
 		const struct change *change = cells[s].change;
 
 		if (change && s == scenario && !change->is_gone &&
-		    change->outcome != OUTCOME_REGROUPED)
+		    (change->outcome != OUTCOME_REGROUPED || change->mean > 0))
 			return change->mean;
 		if (change && (long)scenario == figures->topic->section->baseline &&
-		    !change->is_new && change->outcome != OUTCOME_REGROUPED)
+		    !change->is_new &&
+		    (change->outcome != OUTCOME_REGROUPED || change->baseline_mean > 0))
 			return change->baseline_mean;
 	}
 	return NAN;
+}
+
+/* A total that no entity accounts for means that a filter took the scenario's stats out. */
+static const char *entity_absence(const struct topic *topic, size_t scenario)
+{
+	const struct result *result = &topic->results[scenario];
+
+	if (!result->measured)
+		return piece_absence(topic, scenario);
+	if (result->total && result->total->mean != 0 && !result->stats.n &&
+	    topic->section->baseline < 0)
+		return "left out";
+	return "not seen";
 }
 
 static void add_cells(struct strbuf *out, const struct figures *figures, const struct cell *cells,
@@ -230,8 +244,7 @@ static void add_cells(struct strbuf *out, const struct figures *figures, const s
 			add_number_cell(out, mean, words_figure(mean));
 		else
 			html_add(out, "<td class=\"num quiet\" data-sort=\"\">%s</td>",
-				 topic->results[s].measured && !is_total ? "not seen"
-									 : piece_absence(topic, s));
+				 is_total ? piece_absence(topic, s) : entity_absence(topic, s));
 		if (figures_compare(figures, s))
 			add_comparison(out, figures, cells[s].change);
 	}

@@ -74,6 +74,7 @@ static void take_gate(struct findings *findings, struct record *rec)
 
 		*fields[i] = text ? text : "";
 	}
+	gate->reason = words_without_heading(gate->reason, "cannot judge");
 	if (record_has(rec, "judged") && !record_flag(rec, "judged"))
 		gate->state = GATE_UNDECIDED;
 	else

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "report/findings.h"
+#include "study/runs.h"
 
 /* Numbers the names that occur within each trace type. */
 struct register_of_names {
@@ -359,15 +360,6 @@ static void arranger_place_all(struct arranger *arranger)
 	}
 	config_sort_scenarios(f->config, arranger->baseline, &f->scenarios);
 	map_release(&scenarios);
-}
-
-static int where_compare(const struct where *a, const struct where *b)
-{
-	int order = str_compare_natural(a->trace_type, b->trace_type);
-
-	if (!order)
-		order = str_compare_natural(a->scenario, b->scenario);
-	return order ? order : str_compare_natural(a->run, b->run);
 }
 
 static int run_compare(const void *left, const void *right)

@@ -1,6 +1,7 @@
 /* The sidecars, images and flame graphs that a stream names. */
 #include <stdlib.h>
 
+#include "chart/field.h"
 #include "chart/sidecar.h"
 #include "record/write.h"
 #include "report/asset.h"
@@ -34,11 +35,6 @@ static json_t *sidecar_fetch(struct stage *st, const char *name)
 	return sidecar;
 }
 
-static const char *json_field(const json_t *object, const char *key)
-{
-	return json_string_value(json_object_get(object, key));
-}
-
 /* Takes a sidecar's cell as the record that it was drawn from. */
 static void take_cell(struct findings *findings, struct stage *st, const struct chart *chart,
 		      const char *scenario, const char *entity, const json_t *cell)
@@ -55,7 +51,7 @@ static void take_cell(struct findings *findings, struct stage *st, const struct 
 	record_put_str(&line, "scenario", scenario);
 	if (entity)
 		record_put_str(&line, "entity", entity);
-	record_put_str(&line, "unit", json_field(chart->sidecar, "unit"));
+	record_put_str(&line, "unit", field_text(chart->sidecar, "unit"));
 	record_put_json(&line, "runs", json_object_get(cell, "runs"));
 	record_put_json(&line, "values", json_object_get(cell, "values"));
 	record_end(&line);
@@ -74,11 +70,11 @@ static void take_drawn_figures(struct findings *findings, struct stage *st,
 	size_t e;
 
 	json_array_foreach (json_object_get(chart->sidecar, "scenarios"), s, scenario) {
-		const char *name = json_field(scenario, "name");
+		const char *name = field_text(scenario, "name");
 
 		take_cell(findings, st, chart, name, NULL, json_object_get(scenario, "total"));
 		json_array_foreach (json_object_get(chart->sidecar, "entities"), e, entity)
-			take_cell(findings, st, chart, name, json_field(entity, "name"),
+			take_cell(findings, st, chart, name, field_text(entity, "name"),
 				  json_array_get(json_object_get(entity, "cells"), s));
 	}
 }
@@ -86,15 +82,15 @@ static void take_drawn_figures(struct findings *findings, struct stage *st,
 /* Without a config, the sidecars are all that knows the labels and the note. */
 static void take_drawn_labels(struct findings *findings, const json_t *sidecar)
 {
-	const char *note = json_field(sidecar, "data_note");
+	const char *note = field_text(sidecar, "data_note");
 	const json_t *scenario;
 	size_t s;
 
 	if (!findings->data_note && *note)
 		findings->data_note = note;
 	json_array_foreach (json_object_get(sidecar, "scenarios"), s, scenario)
-		if (!json_object_get(findings->labels, json_field(scenario, "name")))
-			json_object_set(findings->labels, json_field(scenario, "name"),
+		if (!json_object_get(findings->labels, field_text(scenario, "name")))
+			json_object_set(findings->labels, field_text(scenario, "name"),
 					json_object_get(scenario, "label"));
 }
 

@@ -93,6 +93,11 @@ static void add_open_questions(struct strbuf *out, const struct findings *findin
 			 "Record at least three runs of each scenario to get verdicts.</p>\n");
 		return;
 	}
+	char *caveat = answer_length_caveat(findings);
+
+	if (caveat)
+		html_add(out, "<b>%s</b> ", caveat);
+	free(caveat);
 	if (same)
 		html_add(out, "%zu %s the same, within the threshold. ", same,
 			 words_plural(same, "total is", "totals are"));

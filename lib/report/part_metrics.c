@@ -19,13 +19,6 @@ static void add_chart(struct strbuf *out, const struct topic *topic)
 	strbuf_adds(out, chart->sidecar ? "\"></noscript>\n" : "\">\n");
 }
 
-static const char *text_without_heading(const char *text, const char *heading)
-{
-	if (str_starts_nocase(text, heading) && str_starts(text + strlen(heading), ": "))
-		return text + strlen(heading) + strlen(": ");
-	return text;
-}
-
 static void add_note(struct strbuf *out, const struct findings *findings, const struct topic *topic,
 		     const char *kind, const char *heading)
 {
@@ -47,7 +40,7 @@ static void add_note(struct strbuf *out, const struct findings *findings, const 
 				 findings_label(findings, note->scenario), note->run);
 		previous = note->scenario;
 	}
-	html_add(out, ": %s</p>\n", text_without_heading(first->brief, heading));
+	html_add(out, ": %s</p>\n", words_without_heading(first->brief, heading));
 }
 
 static void add_recording_cost(struct strbuf *out, const struct findings *findings,
@@ -70,7 +63,7 @@ static void add_recording_cost(struct strbuf *out, const struct findings *findin
 		html_add(out,
 			 "<p class=\"note\"><b>The cost of recording</b> is in the total: %s%s of "
 			 "it.</p>\n",
-			 topic->section->scenarios.n > 1 ? "at most " : "",
+			 topic->section->scenarios.n > 1 && largest >= 0.01 ? "at most " : "",
 			 words_share(largest).text);
 }
 

@@ -91,6 +91,13 @@ static const char *mover_tag(const struct findings *findings, const struct topic
 	return change->is_new ? "new" : "gone";
 }
 
+static const char *doubt_heading(const struct change *change)
+{
+	if (change->outcome == OUTCOME_UNEQUAL)
+		return "Traces of unequal length";
+	return change->outcome == OUTCOME_UNTESTED ? "Untested: one run" : "Could be chance";
+}
+
 static void add_mover_rows(struct strbuf *out, const struct findings *findings,
 			   const struct topic *topic, const struct movers *movers, bool firm,
 			   double largest)
@@ -104,8 +111,7 @@ static void add_mover_rows(struct strbuf *out, const struct findings *findings,
 			continue;
 		if (!headed)
 			html_add(out, "<tr class=\"divider\"><td colspan=\"3\">%s</td></tr>\n",
-				 change->outcome == OUTCOME_UNTESTED ? "Untested: one run"
-								     : "Could be chance");
+				 doubt_heading(change));
 		headed = true;
 		html_add(out, "<tr class=\"%s\">", firm ? "firm" : "chance");
 		add_row_name(out, findings, topic, change->entity,

@@ -160,10 +160,15 @@ static void add_entity_tally(struct strbuf *out, const struct result *result)
 {
 	size_t count[OUTCOME_COUNT] = { 0 };
 	const char *separator = "";
+	bool tested = false;
 
-	for (size_t i = 0; i < result->changes.n; i++)
-		if (change_is_firm(result->changes.v[i]) && !result->changes.v[i]->combined)
-			count[result->changes.v[i]->outcome]++;
+	for (size_t i = 0; i < result->changes.n; i++) {
+		const struct change *change = result->changes.v[i];
+
+		tested |= change->outcome <= OUTCOME_INCONCLUSIVE;
+		if (change_is_firm(change) && !change->combined)
+			count[change->outcome]++;
+	}
 	html_add(out, "<span class=\"quiet\">");
 	for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
 		if (!count[outcome])
@@ -174,7 +179,7 @@ static void add_entity_tally(struct strbuf *out, const struct result *result)
 	if (*separator)
 		html_add(out, " of %zu</span>", result->changes.n);
 	else
-		html_add(out, "no clear change</span>");
+		html_add(out, "%s</span>", tested ? "no clear change" : "untested");
 }
 
 /* 0 if no total has an interval. */

@@ -66,10 +66,14 @@ void piece_advice(struct strbuf *out, const struct change *change)
 {
 	if (change->outcome < OUTCOME_INCONCLUSIVE)
 		return;
-	if (change->runs_needed > 0)
+	if (change->outcome == OUTCOME_UNEQUAL)
+		html_add(out, "use --per-second or --range");
+	else if (change->runs_needed > 0)
 		html_add(out, "needs about %g runs", change->runs_needed);
 	else if (change->reason)
 		html_add(out, "%s", change->reason);
+	else if (change->outcome == OUTCOME_INCONCLUSIVE)
+		html_add(out, "needs over 1,000 runs");
 }
 
 void piece_section_heading(struct strbuf *out, const struct findings *findings,

@@ -15,7 +15,9 @@
 
 struct report {
 	struct stage *st;
+	bool update;
 	struct archive stream, earlier;
+	struct archive fresh_runs; /* held back in an update */
 	struct findings findings;
 	struct record scratch;
 	size_t taken;
@@ -50,8 +52,12 @@ static bool report_read(struct report *report)
 	const struct findings *findings = &report->findings;
 	struct record *rec;
 
-	while ((rec = stage_read(st)))
-		report_take(report, rec);
+	while ((rec = stage_read(st))) {
+		if (report->update && record_is(rec, "run"))
+			archive_add(&report->fresh_runs, rec->line);
+		else
+			report_take(report, rec);
+	}
 	if (!stage_ok(st))
 		return false;
 	if (stage_input_broken(st))
@@ -86,17 +92,32 @@ static int report_take_others(struct report *report, const char *path, struct er
 	return status;
 }
 
-static int report_recall(struct report *report, bool update, struct err *err)
+/* The kept results were made from the runs as they were saved, perhaps with another --range. */
+static void report_take_new_runs(struct report *report)
+{
+	struct archive added = { 0 };
+	struct record rec = { 0 };
+
+	archive_keep_others(&report->fresh_runs, &report->stream, &added);
+	for (size_t at = 0; archive_next(&added, &at, &rec);)
+		report_take(report, &rec);
+	record_release(&rec);
+	archive_release(&added);
+}
+
+static int report_recall(struct report *report, struct err *err)
 {
 	char *path = path_join(stage_dir(report->st), ARCHIVE_NAME);
 	int status = file_exists(path) ? archive_load(&report->earlier, path, err) : 0;
 
-	if (update && status == 0)
+	if (report->update && status == 0)
 		status = report_take_others(report, path, err);
 	free(path);
 	/* Without an update, a damaged one is about to be replaced. */
-	if (update && status < 0)
+	if (report->update && status < 0)
 		return err_prefix(err, "cannot update the report; make it again without --update");
+	if (report->update)
+		report_take_new_runs(report);
 	return 0;
 }
 
@@ -180,11 +201,11 @@ static void report_print_summary(struct report *report)
 	free(path);
 }
 
-static int report_make(struct report *report, bool update, struct err *err)
+static int report_make(struct report *report, struct err *err)
 {
 	struct stage *st = report->st;
 
-	if (report_recall(report, update, err) < 0)
+	if (report_recall(report, err) < 0)
 		return -1;
 	findings_load_files(&report->findings, st);
 	if (findings_arrange(&report->findings, st, err) < 0 || report_write_pages(report, err) < 0)
@@ -196,13 +217,13 @@ static int report_make(struct report *report, bool update, struct err *err)
 }
 
 /* One report at a time in a folder, or two could each delete the other's charts. */
-static int report_make_locked(struct report *report, bool update, struct err *err)
+static int report_make_locked(struct report *report, struct err *err)
 {
 	if (outdir_mark(stage_dir(report->st), err) < 0)
 		return -1;
 	char *path = path_join(stage_dir(report->st), LOCK_NAME);
 	struct os_lock *lock = os_lock(path); /* Some network drives have no locks. */
-	int status = report_make(report, update, err);
+	int status = report_make(report, err);
 
 	if (lock)
 		os_unlock(lock);
@@ -212,19 +233,20 @@ static int report_make_locked(struct report *report, bool update, struct err *er
 
 void report_run(struct stage *st, bool update)
 {
-	struct report report = { .st = st };
+	struct report report = { .st = st, .update = update };
 	struct err err;
 
 	stage_observe(st, report_observe, &report);
 	if (report_read(&report)) {
 		if (findings_count_gates(&report.findings, GATE_FAILED))
 			stage_fail_gate(st);
-		if (report_make_locked(&report, update, &err) < 0)
+		if (report_make_locked(&report, &err) < 0)
 			stage_fatal(st, STATUS_ERROR, "report_failed", "%s", err.text);
 	}
 	stage_observe(st, NULL, NULL);
 	archive_release(&report.stream);
 	archive_release(&report.earlier);
+	archive_release(&report.fresh_runs);
 	findings_free(&report.findings);
 	record_release(&report.scratch);
 }

@@ -171,9 +171,13 @@ void summary_add(struct strbuf *out, const struct findings *findings, const char
 	size_t errors = findings->problems.count[SEVERITY_ERROR];
 	size_t warnings = findings->problems.count[SEVERITY_WARNING];
 	char *sentence = answer_sentence(findings);
+	char *caveat = answer_length_caveat(findings);
 
 	line_add(out, "%s", sentence);
+	if (caveat)
+		line_add(out, "%s", caveat);
 	free(sentence);
+	free(caveat);
 	if (findings->data_note)
 		line_add(out, "(%s)", findings->data_note);
 	if (findings->scenarios.n == 1)

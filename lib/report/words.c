@@ -86,3 +86,10 @@ const char *words_file_name(const char *entity)
 
 	return last && last[1] ? last + 1 : entity;
 }
+
+const char *words_without_heading(const char *text, const char *heading)
+{
+	if (str_starts_nocase(text, heading) && str_starts(text + strlen(heading), ": "))
+		return text + strlen(heading) + strlen(": ");
+	return text;
+}

@@ -22,6 +22,8 @@ struct words words_chance(double probability);
 
 /* What follows the folders of a Windows path; any other name as it is. */
 const char *words_file_name(const char *entity);
+/* The text after "HEADING: ", in any case; all of it if it starts otherwise. */
+const char *words_without_heading(const char *text, const char *heading);
 
 static inline const char *words_plural(size_t count, const char *one, const char *many)
 {

@@ -8,6 +8,7 @@
 #include "record/series.h"
 #include "stacks/collect.h"
 #include "stacks/trace_flames.h"
+#include "study/runs.h"
 
 /* The first that a trace type has a ranking of decides. */
 static const char *const cpu_metrics[] = { "cpu_time", "cpu_sampled" };
@@ -60,12 +61,8 @@ static void stream_read(struct plan *plan)
 static int job_compare(const void *left, const void *right)
 {
 	const struct flame_job *a = left, *b = right;
-	int order = str_compare_natural(a->where.trace_type, b->where.trace_type);
+	int order = where_compare(&a->where, &b->where);
 
-	if (!order)
-		order = str_compare_natural(a->where.scenario, b->where.scenario);
-	if (!order)
-		order = str_compare_natural(a->where.run, b->where.run);
 	return order ? order : strcmp(a->path, b->path);
 }
 
