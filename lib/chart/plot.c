@@ -10,8 +10,7 @@
 #include "chart/dress.h"
 #include "chart/field.h"
 #include "chart/gallery.h"
-
-#define RECORDS_NAME "_records.ndjson"
+#include "record/outdir.h"
 
 /* What we said of an earlier drawing, and say again if it still holds. */
 static const char *const drawing_issues[] = {
@@ -213,7 +212,7 @@ static void saved_stream_redraw(struct gallery *gallery, const struct strlist *f
 	for (size_t i = 0; i < found->n && stage_ok(st); i++)
 		if (strlist_find(&listed, found->v[i]) < 0)
 			stage_warn(st, "unlisted_sidecar",
-				   "%s/%s is not of the run that " RECORDS_NAME
+				   "%s/%s is not of the run that " OUTDIR_RECORDS
 				   " holds, and is left out",
 				   stage_dir(st), found->v[i]);
 	strlist_release(&listed);
@@ -222,7 +221,7 @@ static void saved_stream_redraw(struct gallery *gallery, const struct strlist *f
 static void folder_redraw(struct gallery *gallery)
 {
 	struct stage *st = gallery->st;
-	char *records = path_join(stage_dir(st), RECORDS_NAME);
+	char *records = path_join(stage_dir(st), OUTDIR_RECORDS);
 	struct strlist found = { 0 };
 	struct err err;
 
@@ -241,7 +240,7 @@ static void folder_redraw(struct gallery *gallery)
 			saved_chart_redraw(gallery, found.v[i], NULL);
 		if (!gallery->charts.n)
 			stage_fatal(st, STATUS_ERROR, "empty_input",
-				    "%s has no " RECORDS_NAME " and no usable */*" SIDECAR_SUFFIX
+				    "%s has no " OUTDIR_RECORDS " and no usable */*" SIDECAR_SUFFIX
 				    "; run etw-run first",
 				    stage_dir(st));
 	}

@@ -1,4 +1,4 @@
-/* The mark by which etw-find knows an output folder, and leaves it out of a study. */
+/* The output folder: its saved stream, and the mark by which etw-find leaves it out of a study. */
 #ifndef RECORD_OUTDIR_H
 #define RECORD_OUTDIR_H
 
@@ -7,6 +7,7 @@
 #include "base/err.h"
 
 #define OUTDIR_MARK ".etwpipe-output"
+#define OUTDIR_RECORDS "_records.ndjson"
 
 int outdir_mark(const char *dir, struct err *err); /* makes the folder too */
 bool outdir_is_marked(const char *dir);

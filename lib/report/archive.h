@@ -4,8 +4,6 @@
 
 #include "record/record.h"
 
-#define ARCHIVE_NAME "_records.ndjson"
-
 /* All zero is empty. */
 struct archive {
 	struct strbuf text; /* records as the tools write them, each with its line end */

@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* Part of the reason that etw-diff gives; no other field tells this case from noise. */
-#define UNEQUAL_REASON "differ in length"
-
 static const struct {
 	const char *word, *tone;
 } outcomes[OUTCOME_COUNT] = {
@@ -34,7 +31,6 @@ static enum outcome outcome_of(struct record *rec)
 {
 	const char *verdict = record_str(rec, "verdict");
 	const char *better = record_str(rec, "better");
-	const char *reason = record_str(rec, "reason");
 	bool higher = str_equal(verdict, "higher");
 
 	if (str_equal(record_str(rec, "presence"), "regrouped"))
@@ -48,7 +44,7 @@ static enum outcome outcome_of(struct record *rec)
 	}
 	if (str_equal(verdict, "same"))
 		return OUTCOME_SAME;
-	if (reason && strstr(reason, UNEQUAL_REASON))
+	if (record_flag(rec, "unequal_lengths"))
 		return OUTCOME_UNEQUAL;
 	if (record_num(rec, "n") < 2 || record_num(rec, "baseline_n") < 2)
 		return OUTCOME_UNTESTED;

@@ -107,7 +107,7 @@ static void report_take_new_runs(struct report *report)
 
 static int report_recall(struct report *report, struct err *err)
 {
-	char *path = path_join(stage_dir(report->st), ARCHIVE_NAME);
+	char *path = path_join(stage_dir(report->st), OUTDIR_RECORDS);
 	int status = file_exists(path) ? archive_load(&report->earlier, path, err) : 0;
 
 	if (report->update && status == 0)
@@ -163,7 +163,7 @@ static int report_write_pages(struct report *report, struct err *err)
 	page_add(&page, &report->findings);
 	page_add_editor(&editor);
 	struct output outputs[] = {
-		{ dir, ARCHIVE_NAME, .content = strbuf_span(&report->stream.text) },
+		{ dir, OUTDIR_RECORDS, .content = strbuf_span(&report->stream.text) },
 		{ dir, REPORT_NAME, .content = strbuf_span(&page) },
 		{ dir, "chart_editor.html", .content = strbuf_span(&editor) },
 	};

@@ -76,6 +76,9 @@ void change_judge(struct change *c, const struct diff_options *options)
 		return;
 	}
 	c->verdict = VERDICT_INCONCLUSIVE;
+	if (c->unequal_lengths)
+		c->obstacle =
+			"the traces differ in length by more than 5%; use --per-second or --range";
 	if (c->base.n > 1 && c->now.n > 1)
 		test_change(c);
 	else if (!c->obstacle)

@@ -20,6 +20,7 @@ struct change {
 	const char *presence;
 	enum better better;
 	struct side base, now;
+	bool unequal_lengths; /* of the traces, where the metric grows with time */
 
 	double delta, delta_pct, ci_low, ci_high, p, q;
 	double threshold; /* in the metric's unit */
@@ -45,7 +46,7 @@ struct comparison {
 
 void comparison_release(struct comparison *all);
 
-/* change.c: fills in all from delta on, but q. An obstacle may have been set already. */
+/* change.c: fills in all from delta on, but q. */
 void change_judge(struct change *change, const struct diff_options *options);
 const char *verdict_name(enum verdict verdict); /* NULL for none */
 bool change_is_worse(const struct change *change);

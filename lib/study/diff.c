@@ -252,9 +252,7 @@ static void compare_scenario(struct differ *d, const struct grid *grid, size_t b
 			    in_now->unit, names[now]);
 		return;
 	}
-	if (lengths_matter(d, &pair.common))
-		pair.common.obstacle =
-			"the traces differ in length by more than 5%; use --per-second or --range";
+	pair.common.unequal_lengths = lengths_matter(d, &pair.common);
 	if (total_of(grid, base) && total_of(grid, now)) {
 		struct change total = pair.common;
 		total.base = side_of(total_of(grid, base));

@@ -31,6 +31,8 @@ static void format_change(struct strbuf *line, const struct change *c, double th
 	record_put_str(line, "presence", c->presence);
 	record_put_num(line, "threshold_pct", threshold_pct);
 	record_put_str(line, "reason", c->obstacle);
+	if (c->unequal_lengths)
+		record_put_bool(line, "unequal_lengths", true);
 	if (c->combined)
 		record_put_bool(line, "combined", true);
 	record_end(line);
