@@ -179,7 +179,7 @@ working_set: app.exe=2048000 first.exe=40960'
 	mkdir tmp
 	same "$(TMPDIR=$PWD/tmp figures large.etl.zip)" "$known"
 	same "$(ls -A tmp)" ''
-	has "$(TMPDIR=$PWD/missing warnings large.etl.zip)" 'cannot unpack it into the temporary file'
+	has "$(TMPDIR=$PWD/missing warnings large.etl.zip)" 'cannot unpack it: cannot make a temporary copy in'
 }
 
 @test "memory does not grow with the number of events" {

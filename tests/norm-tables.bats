@@ -85,6 +85,19 @@ syngo.Common.Communication.DynamicServices.Host.exe/8876=0.637647 xperf.exe/2883
 	TMPDIR=$PWD/tmp refused 'cannot write a temporary copy' wide.csv
 }
 
+@test "other users cannot read the temporary copy of a table" {
+	[ -d /proc/self/fd ] || skip "needs /proc"
+	mkdir tmp
+	mkfifo pipe
+	(umask 0 && TMPDIR=$PWD/tmp exec wpacsv-norm -o records pipe) &
+	exec 7>pipe
+	gen-table --kb 9000 >&7
+	modes=$(find /proc/$!/fd -lname "$PWD/tmp/*" -exec stat -L -c %a {} + | sort -u)
+	exec 7>&-
+	wait $!
+	same "$modes" 600
+}
+
 @test "a large table gives the generator's sums, in the same bytes on any number of threads" {
 	gen-table --kb 9000 --answers answers.tsv >t.csv
 	wpacsv-norm -j 1 t.csv >one

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/map.h"
 #include "base/mem.h"
 #include "base/os.h"
 #include "base/path.h"
@@ -98,13 +99,15 @@ int file_write(const char *path, struct span content, struct err *err)
 	return outfile_commit(&out, err);
 }
 
+/* Containers and machines that share a folder can have the same PID, hence the clock. */
 char *file_aside_name(const char *path)
 {
 	static atomic_uint serial;
 	int dir_len = (int)(path_name(path) - path);
+	double now = os_seconds();
 
-	return str_format("%.*s.etwpipe-%lu-%u.tmp", dir_len, path, os_pid(),
-			  atomic_fetch_add(&serial, 1));
+	return str_format("%.*s.etwpipe-%lu-%u-%08x.tmp", dir_len, path, os_pid(),
+			  atomic_fetch_add(&serial, 1), (unsigned)hash_bytes(&now, sizeof now, 0));
 }
 
 int outfile_open(struct outfile *out, const char *path, struct err *err)
@@ -127,7 +130,7 @@ int outfile_open(struct outfile *out, const char *path, struct err *err)
 		out->path = mem_strdup(path);
 	if (!exists || info.is_regular)
 		out->aside = file_aside_name(out->path);
-	out->stream = os_fopen(out->aside ? out->aside : path, "wb");
+	out->stream = out->aside ? os_fopen(out->aside, "wbx") : os_fopen(path, "wb");
 	if (out->stream)
 		return 0;
 	err_format_errno(err, "cannot write '%s'", path);
@@ -165,4 +168,43 @@ void outfile_abandon(struct outfile *out)
 	free(out->path);
 	free(out->aside);
 	*out = (struct outfile){ 0 };
+}
+
+int tempfile_open(struct tempfile *temp, struct err *err)
+{
+	char *dir = os_temp_dir();
+	char *beside = path_join(dir, "etwpipe");
+	char *path = file_aside_name(beside);
+
+	*temp = (struct tempfile){ .stream = os_create_private(path) };
+	if (temp->stream)
+		temp->file = os_file_open(path);
+	if (!temp->file)
+		err_format_errno(err, "cannot make a temporary copy in %s", dir);
+	/* Where an open file can be removed, not even a killed run leaves it behind. */
+	if (temp->stream && (os_is_windows || os_remove(path) < 0))
+		temp->path = mem_strdup(path);
+	free(dir);
+	free(beside);
+	free(path);
+	return temp->file ? 0 : -1;
+}
+
+int tempfile_add(struct tempfile *temp, struct span bytes, struct err *err)
+{
+	if (fwrite(bytes.p, 1, bytes.len, temp->stream) != bytes.len || fflush(temp->stream))
+		return err_sys(err, "cannot write a temporary copy");
+	return 0;
+}
+
+void tempfile_release(struct tempfile *temp)
+{
+	if (temp->stream)
+		fclose(temp->stream);
+	if (temp->file)
+		os_file_close(temp->file);
+	if (temp->path)
+		os_remove(temp->path);
+	free(temp->path);
+	*temp = (struct tempfile){ 0 };
 }

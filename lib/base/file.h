@@ -30,4 +30,15 @@ int outfile_open(struct outfile *out, const char *path, struct err *err);
 int outfile_commit(struct outfile *out, struct err *err); /* releases it, also on failure */
 void outfile_abandon(struct outfile *out);		  /* harmless if zeroed or committed */
 
+/* A private file in the temporary folder, for data that outgrows memory. */
+struct tempfile {
+	struct os_file *file; /* reads what has been added */
+	FILE *stream;
+	char *path; /* while it still has a name */
+};
+
+int tempfile_open(struct tempfile *temp, struct err *err); /* release it after a failure too */
+int tempfile_add(struct tempfile *temp, struct span bytes, struct err *err);
+void tempfile_release(struct tempfile *temp); /* harmless if zeroed */
+
 #endif

@@ -35,6 +35,7 @@ struct os_stat {
 
 int os_stat(const char *path, struct os_stat *info);
 FILE *os_fopen(const char *path, const char *mode);
+FILE *os_create_private(const char *path); /* a new file to write, hidden from other users */
 int os_list_dir(const char *path, struct strlist *names); /* in any order, without . and .. */
 int os_mkdir(const char *path);
 int os_rename(const char *from, const char *to); /* replaces a file */

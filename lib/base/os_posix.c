@@ -113,6 +113,16 @@ FILE *os_fopen(const char *path, const char *mode)
 	return stream;
 }
 
+FILE *os_create_private(const char *path)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	FILE *stream = fd < 0 ? NULL : fdopen(fd, "wb");
+
+	if (fd >= 0 && !stream)
+		close(fd);
+	return stream;
+}
+
 int os_list_dir(const char *path, struct strlist *names)
 {
 	DIR *dir = opendir(path);

@@ -115,6 +115,12 @@ FILE *os_fopen(const char *path, const char *mode)
 	return stream;
 }
 
+/* Each user has a temporary folder of their own, whose rights the file takes. */
+FILE *os_create_private(const char *path)
+{
+	return os_fopen(path, "wbx");
+}
+
 int os_mkdir(const char *path)
 {
 	wchar_t *wide = os_wide_path(path);

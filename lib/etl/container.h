@@ -2,6 +2,7 @@
 #ifndef ETL_CONTAINER_H
 #define ETL_CONTAINER_H
 
+#include "base/file.h"
 #include "etl/expand.h"
 #include "etl/model.h"
 #include "etl/trace.h"
@@ -28,8 +29,7 @@ struct etl_trace {
 	struct etl_source source; /* the .etl in it */
 	struct zip archive;	  /* its source is NULL for a bare .etl */
 	struct strbuf unzipped;
-	char *unzipped_path; /* of a temporary file */
-	bool unzipped_has_name;
+	struct tempfile spool; /* in its place, if it is large */
 	bool is_brief;
 	expand_fn *expand;		/* NULL if the file names no known algorithm */
 	VEC(struct etl_buffer) buffers; /* by processor, then time */

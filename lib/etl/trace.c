@@ -72,13 +72,9 @@ void etl_close(struct etl_trace *trace)
 {
 	if (!trace)
 		return;
-	if (trace->source.file && trace->source.file != trace->file.file)
-		os_file_close(trace->source.file);
 	if (trace->file.file)
 		os_file_close(trace->file.file);
-	if (trace->unzipped_has_name)
-		os_remove(trace->unzipped_path);
-	free(trace->unzipped_path);
+	tempfile_release(&trace->spool);
 	strbuf_release(&trace->unzipped);
 	zip_release(&trace->archive);
 	etl_model_release(&trace->model);

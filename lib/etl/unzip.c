@@ -1,56 +1,31 @@
 /* Taking the trace out of an .etl.zip. Readers jump between buffers, which deflated data does not
  * allow, so a small trace is unpacked into memory and a large one into a temporary file. */
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "base/file.h"
-#include "base/os.h"
-#include "base/path.h"
 #include "etl/container.h"
 
 #define MAX_SIZE_IN_MEMORY (32u << 20)
 
 struct spool {
 	struct etl_trace *trace;
-	FILE *stream; /* once it has outgrown the memory */
-	bool failed;
+	bool failed; /* through no fault of the archive */
 };
-
-static int spool_fail(struct spool *spool, struct err *err)
-{
-	spool->failed = true;
-	return err_sys(err, "cannot unpack it into the temporary file %s",
-		       spool->trace->unzipped_path);
-}
 
 static int spool_write(struct spool *spool, struct span bytes, struct err *err)
 {
-	return fwrite(bytes.p, 1, bytes.len, spool->stream) == bytes.len ? 0
-									 : spool_fail(spool, err);
+	struct tempfile *temp = &spool->trace->spool;
+
+	spool->failed =
+		(!temp->file && tempfile_open(temp, err) < 0) || tempfile_add(temp, bytes, err) < 0;
+	return spool->failed ? err_prefix(err, "cannot unpack it") : 0;
 }
 
 static int spool_to_file(struct spool *spool, struct err *err)
 {
 	struct etl_trace *trace = spool->trace;
-	char *dir = os_temp_dir();
-	char *name = path_join(dir, "etwpipe-unzipped.etl");
-
-	trace->unzipped_path = file_aside_name(name);
-	free(name);
-	free(dir);
-	spool->stream = os_fopen(trace->unzipped_path, "wb");
-	trace->unzipped_has_name = spool->stream;
-	if (!spool->stream)
-		return spool_fail(spool, err);
-	trace->source.file = os_file_open(trace->unzipped_path);
-	if (!trace->source.file)
-		return spool_fail(spool, err);
-	/* Without a name it cannot be left behind. Where an open file must keep it, etl_close()
-	 * removes it. */
-	trace->unzipped_has_name = os_is_windows || os_remove(trace->unzipped_path) < 0;
-
 	int status = spool_write(spool, strbuf_span(&trace->unzipped), err);
 
+	trace->source.file = trace->spool.file;
 	strbuf_release(&trace->unzipped);
 	return status;
 }
@@ -70,11 +45,11 @@ static int spool_take(void *context, struct span piece, struct err *err)
 	struct spool *spool = context;
 	struct etl_trace *trace = spool->trace;
 
-	if (!spool->stream && trace->unzipped.len + piece.len > MAX_SIZE_IN_MEMORY &&
+	if (!trace->spool.file && trace->unzipped.len + piece.len > MAX_SIZE_IN_MEMORY &&
 	    (spool_check(spool, err) < 0 || spool_to_file(spool, err) < 0))
 		return -1;
 	trace->source.size += (int64_t)piece.len;
-	if (spool->stream)
+	if (trace->spool.file)
 		return spool_write(spool, piece, err);
 	strbuf_add(&trace->unzipped, piece.p, piece.len);
 	return 0;
@@ -129,8 +104,6 @@ int etl_unzip(struct etl_trace *trace, struct err *err)
 	int status =
 		zip_extract(&trace->archive, member, (struct zip_sink){ spool_take, &spool }, err);
 
-	if (spool.stream && fclose(spool.stream) && !spool.failed)
-		spool_fail(&spool, err);
 	if (spool.failed || (status < 0 && !trace->source.size))
 		return -1;
 	trace->source.bytes = (const uint8_t *)trace->unzipped.p;

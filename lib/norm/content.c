@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "base/mem.h"
 #include "base/os.h"
-#include "base/path.h"
 #include "base/text.h"
 
 #define MAX_IN_MEMORY ((size_t)4 << 20)
@@ -27,45 +26,21 @@ static int check_text(struct span head, struct err *err)
 	return 0;
 }
 
-static FILE *spool_begin(struct content *content, struct err *err)
-{
-	char *dir = os_temp_dir();
-	char *name = path_join(dir, "etwpipe-table");
-	char *path = file_aside_name(name);
-	FILE *stream = os_fopen(path, "wb");
-
-	if (stream)
-		content->file = os_file_open(path);
-	if (!content->file)
-		err_format_errno(err, "cannot make a temporary copy in %s", dir);
-	/* Where an open file can be removed, not even a killed run leaves it behind. */
-	if (stream && (os_is_windows || os_remove(path) < 0))
-		content->spool = mem_strdup(path);
-	if (stream && !content->file) {
-		fclose(stream);
-		stream = NULL;
-	}
-	free(dir);
-	free(name);
-	free(path);
-	return stream;
-}
-
 /* Writes what is in memory and all that the reader still has. */
-static int spool_fill(struct content *content, FILE *stream, struct text_reader *reader,
-		      struct err *err)
+static int spool_fill(struct content *content, struct text_reader *reader, struct err *err)
 {
 	int64_t len = (int64_t)content->memory.len;
 
 	for (content->size = 0; len > 0;
 	     len = text_read(reader, content->memory.p, MAX_IN_MEMORY, err)) {
+		struct span piece = { content->memory.p, (size_t)len };
+
 		content->size += len;
 		if (content->size >> 30 >= MAX_COPIED_GIB)
 			return err_set(err, "a pipe or a UTF-16 table may hold at most %d GiB",
 				       MAX_COPIED_GIB);
-		if (fwrite(content->memory.p, 1, (size_t)len, stream) != (size_t)len ||
-		    fflush(stream))
-			return err_sys(err, "cannot write a temporary copy");
+		if (tempfile_add(&content->spool, piece, err) < 0)
+			return -1;
 	}
 	return (int)len;
 }
@@ -84,12 +59,11 @@ static int copy_text(struct content *content, struct text_reader *reader, struct
 		return -1;
 	if (!len)
 		return 0;
-
-	FILE *stream = spool_begin(content, err);
-	if (!stream)
+	if (tempfile_open(&content->spool, err) < 0)
 		return -1;
-	int status = spool_fill(content, stream, reader, err);
-	fclose(stream);
+	content->file = content->spool.file;
+
+	int status = spool_fill(content, reader, err);
 	strbuf_release(&content->memory);
 	return status;
 }
@@ -145,11 +119,9 @@ int content_open_memory(struct content *content, struct span bytes, struct err *
 
 void content_close(struct content *content)
 {
-	if (content->file)
+	if (content->file != content->spool.file)
 		os_file_close(content->file);
-	if (content->spool)
-		os_remove(content->spool);
-	free(content->spool);
+	tempfile_release(&content->spool);
 	strbuf_release(&content->memory);
 	*content = (struct content){ 0 };
 }

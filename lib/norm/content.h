@@ -5,13 +5,13 @@
 
 #include <stdint.h>
 
-#include "base/str.h"
+#include "base/file.h"
 
 /* All zero is closed. */
 struct content {
 	struct os_file *file; /* else the bytes are in memory */
 	struct strbuf memory;
-	char *spool; /* a temporary file that is still to be removed */
+	struct tempfile spool; /* the file, if it is a copy */
 	int64_t size;
 	bool copied; /* opening it again would be costly or impossible */
 };
