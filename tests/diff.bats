@@ -163,3 +163,13 @@ svchost (all) both same'
 	[ "$regressed" -gt 80 ]
 	same "$(grep -A 9 '^gates  *runs' "$ROOT/man/etw-diff.1")" "$(cat table)"
 }
+
+@test "what etw-rank removed is not taken for nothing" {
+	{ stats A total 7,7 && stats A 'svchost (X)' 5,5 && stats A 'svchost (Y)' 2,2; } >in
+	{ stats B total 12,12 && stats B 'svchost (X)' 5,5 && stats B 'svchost (Y)' 1,1 && stats B new.exe 6,6; } >>in
+	changes() { etw-diff -b A | pick change '"\(.entity) \(.delta)"' | paste -sd , -; }
+	same "$(etw-rank --top 2 --keep in | changes)" 'null 5,new.exe 6,svchost (X) 0,svchost (Y) -1,svchost (all) -1'
+	same "$(etw-rank --top 2 in | changes)" 'null 5,new.exe 6,svchost (X) 0'
+	same "$(etw-rank --scenario B in | changes)" 'null 5'
+	same "$(etw-rank --scenario B in | etw-rank --top 1 | changes)" 'null 5'
+}

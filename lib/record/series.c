@@ -17,7 +17,10 @@ enum fact {
 static const char *const known_fields[] = { "type", "trace_type", "metric", "entity",  "scenario",
 					    "unit", "missing",	  "runs",   "values",  "present",
 					    "mean", "median",	  "peak",   "min",     "stddev",
-					    "rank", "position",	  "value",  "plotted", NULL };
+					    "rank", "position",	  "value",  "plotted", "removed",
+					    NULL };
+
+static const char *const removed_names[] = { "nothing", "entities", "scenario", NULL };
 
 bool entity_is_service_host(const char *entity)
 {
@@ -97,8 +100,10 @@ bool series_absent_is_zero(const struct series_set *set, const struct series *se
 			   const char *scenario)
 {
 	const char *type = seen->trace_type;
+	const struct series *total = series_find_total(set, type, seen->metric, scenario);
 
-	if (!seen->zero_filled || !series_measured(set, type, seen->metric, scenario))
+	if (!seen->zero_filled || !series_measured(set, type, seen->metric, scenario) ||
+	    (total && total->removed == REMOVED_SCENARIO))
 		return false;
 	/* With and without service data, the same processes go by different names. */
 	if (entity_is_service_host(seen->entity))
@@ -239,8 +244,11 @@ static int read_series(struct series_set *set, struct series *s, struct stage *s
 	long present = whole_field(rec, "present");
 	s->present = present >= 0 && (size_t)present < s->n ? (size_t)present : s->n;
 	series_summarise(s);
+	int removed = name_index(removed_names, record_str(rec, "removed"));
 	if (!s->is_total)
 		read_choice(s, rec);
+	else if (removed > 0)
+		s->removed = (enum series_removed)removed;
 	record_begin_copy(&extra, rec, known_fields);
 	s->extra = map_intern(&set->strings, extra.p);
 	strbuf_release(&extra);
@@ -354,6 +362,8 @@ void series_format(struct strbuf *line, const struct series *s)
 		record_put_num(line, "value", s->value);
 		record_put_str(line, "plotted", rank_key_names[s->plotted]);
 	}
+	if (s->removed)
+		record_put_str(line, "removed", removed_names[s->removed]);
 	strbuf_adds(line, s->extra ? s->extra : "");
 	record_end(line);
 }

@@ -8,6 +8,9 @@
 /* Far above any measurement, and low enough that sums of squares stay finite. */
 #define SERIES_MAX_VALUE 1e60
 
+/* What etw-rank took away from under a total. */
+enum series_removed { REMOVED_NOTHING, REMOVED_ENTITIES, REMOVED_SCENARIO };
+
 struct series {
 	const char *trace_type, *metric, *scenario, *unit;
 	const char *entity; /* NULL in a total, and in the stat of a metric without entities */
@@ -18,6 +21,8 @@ struct series {
 	double *values;
 	size_t present;
 	double mean, median, peak, min, stddev; /* from values; stddev is NaN for one run */
+
+	enum series_removed removed; /* only in a total */
 
 	/* Only in a chosen stat; rank is 0 otherwise. */
 	long rank, position;

@@ -141,8 +141,7 @@ static void compare_row(struct differ *d, const struct pairing *pair, const stru
 		if (series_absent_is_zero(&d->set, seen, base ? c.scenario : c.baseline))
 			*absent = (struct side){ absent->n, 0, 0 };
 		else if (seen->zero_filled)
-			return; /* an svchost that goes by another name there: neither new nor gone
-				 */
+			return; /* removed, or an svchost by another name: neither new nor gone */
 		else
 			*absent = side_of(NULL);
 	}
@@ -186,6 +185,11 @@ static struct side sum_of_hosts(const struct grid *grid, size_t scenario)
 	return side_of(all.n ? &all : NULL);
 }
 
+static bool is_narrowed(const struct series *total)
+{
+	return total && total->removed;
+}
+
 static void compare_all_hosts(struct differ *d, const struct pairing *pair)
 {
 	const struct grid *grid = pair->grid;
@@ -197,7 +201,9 @@ static void compare_all_hosts(struct differ *d, const struct pairing *pair)
 		has_hosts |= entity_is_service_host(row->entity) &&
 			     (row->stat[pair->base] || row->stat[pair->now]);
 	}
-	if (!has_hosts || config_metric(stage_config(d->st), grid->metric)->combine != REDUCE_SUM)
+	if (!has_hosts || is_narrowed(grid->total[pair->base]) ||
+	    is_narrowed(grid->total[pair->now]) ||
+	    config_metric(stage_config(d->st), grid->metric)->combine != REDUCE_SUM)
 		return;
 	c.entity = SERVICE_HOST_ALL;
 	c.combined = true;

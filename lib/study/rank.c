@@ -293,6 +293,19 @@ static int compare_written(const void *left, const void *right)
 	return a->order < b->order ? -1 : 1;
 }
 
+/* Later stages must not take a removed stat for an entity that used nothing. */
+static void note_removals(const struct ranking *r, const struct grid *grid)
+{
+	for (size_t i = 0; i < grid->rows.n; i++) {
+		for (size_t s = 0; s < r->grids.scenarios.n; s++) {
+			const struct series *stat = grid->rows.v[i].stat[s];
+			if (stat && !stat->rank && grid->total[s])
+				grid->total[s]->removed =
+					r->shown[s] ? REMOVED_ENTITIES : REMOVED_SCENARIO;
+		}
+	}
+}
+
 /* The chosen stats by position, then the others, then the totals. */
 static void write_grid(struct stage *st, const struct grid *grid, size_t scenarios, bool keep)
 {
@@ -325,8 +338,11 @@ void rank_run(struct stage *st, const struct rank_options *options, bool keep)
 			stage_pass(st, rec);
 	if (stage_ok(st))
 		rank_all(&r, &set);
-	for (size_t i = 0; i < r.grids.all.n && stage_ok(st); i++)
+	for (size_t i = 0; i < r.grids.all.n && stage_ok(st); i++) {
+		if (!keep)
+			note_removals(&r, &r.grids.all.v[i]);
 		write_grid(st, &r.grids.all.v[i], r.grids.scenarios.n, keep);
+	}
 	grids_release(&r.grids);
 	series_set_release(&set);
 }
