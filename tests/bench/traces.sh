@@ -39,9 +39,12 @@ plain=$(export_seconds 3 plain.etl)
 size="$(($(wc -c <plain.etl) / 1000000)) MB"
 goal "etw-export / md5sum, synthetic $size trace" "$(ratio "$plain" "$md5")" x at-most 1
 goal "etw-export memory, synthetic $size trace" "$(peak_mb "${export_tables[@]}" plain.etl)" MB at-most 128
-gen-etl --megabytes $((megabytes / 10)) busy plain.etl >/dev/null
-goal "etw-export, time for ten times the trace" "$(ratio "$plain" "$(export_seconds 5 plain.etl)")" x at-most 11
-rm plain.etl
+gen-etl --megabytes $((megabytes / 10)) busy tenth.etl >/dev/null
+goal "etw-export, time for ten times the trace" "$(ratio "$plain" "$(export_seconds 5 tenth.etl)")" x at-most 11
+dump='etw-dump --processes'
+goal "etw-dump, time for ten times the trace" \
+	"$(ratio "$(median_seconds 3 "$dump plain.etl")" "$(median_seconds 5 "$dump tenth.etl")")" x at-most 12
+rm plain.etl tenth.etl
 
 gen-etl --megabytes "$megabytes" --compress xpress busy packed.etl >/dev/null
 agree "CPU time of the compressed trace" "$(cpu_ms packed.etl)" "$wanted"
