@@ -71,22 +71,34 @@ void utf_add_printable(struct strbuf *sb, struct span text)
 	}
 }
 
+/* Adds the ASCII characters that UTF-16LE text starts with, and returns their size in it. */
+static size_t add_wide_ascii(struct strbuf *sb, const uint8_t *p, size_t len)
+{
+	size_t count = 0;
+
+	strbuf_reserve(sb, len / 2);
+	char *out = sb->p + sb->len;
+	for (; count < len / 2 && load_u16(p + 2 * count) < 0x80; count++)
+		out[count] = (char)p[2 * count];
+	out[count] = 0;
+	sb->len += count;
+	return 2 * count;
+}
+
 void utf_add_utf16le(struct strbuf *sb, const void *bytes, size_t len)
 {
 	const uint8_t *p = bytes;
 
-	strbuf_reserve(sb, len / 2);
-	for (size_t i = 0; i + 1 < len; i += 2) {
+	for (size_t i = add_wide_ascii(sb, p, len); i + 1 < len;) {
 		uint32_t code = load_u16(p + i);
-		if (code < 0x80) {
-			strbuf_addc(sb, (char)code);
-			continue;
-		}
-		if ((code & 0xFC00) == 0xD800 && i + 3 < len && (p[i + 3] & 0xFC) == 0xDC) {
-			code = 0x10000 + ((code & 0x3FF) << 10 | (load_u16(p + i + 2) & 0x3FFu));
+
+		i += 2;
+		if ((code & 0xFC00) == 0xD800 && i + 1 < len && (p[i + 1] & 0xFC) == 0xDC) {
+			code = 0x10000 + ((code & 0x3FF) << 10 | (load_u16(p + i) & 0x3FFu));
 			i += 2;
 		}
 		utf_add(sb, code);
+		i += add_wide_ascii(sb, p + i, len - i);
 	}
 	if (len % 2)
 		utf_add(sb, UTF_REPLACEMENT);

@@ -92,6 +92,16 @@ static void utf16_is_decoded_across_chunks(void)
 	strbuf_release(&wanted);
 }
 
+static void utf16_mixes_ascii_with_other_characters(void)
+{
+	static const char wide[] = "a\0\xE9\0b\0c\0\x3D\xD8\x00\xDE\x3D\xD8z\0!";
+	struct strbuf text = { 0 };
+
+	utf_add_utf16le(&text, wide, sizeof(wide) - 1);
+	CHECK_STR(text.p, "a\u00E9bc\U0001F600\uFFFDz\uFFFD");
+	strbuf_release(&text);
+}
+
 static void malformed_utf8_is_refused(void)
 {
 	CHECK(utf_is_valid(span_of("\xF4\x8F\xBF\xBF")));
@@ -122,6 +132,7 @@ int main(void)
 	RUN(a_component_stays_in_its_folder_and_distinct);
 	RUN(the_spreadsheet_guard_comes_off_again);
 	RUN(utf16_is_decoded_across_chunks);
+	RUN(utf16_mixes_ascii_with_other_characters);
 	RUN(malformed_utf8_is_refused);
 	RUN(only_plain_numbers_parse);
 	return check_end();
