@@ -62,3 +62,9 @@ for name in net.4.5.2.x64 GCAnalysisExamples; do
 	head -c "$(expanded_size "$trace")" /dev/zero >expanded
 	goal "etw-export / md5sum of the expanded size, $name" "$(ratio "$(export_seconds 20 "$trace")" "$(md5_seconds 20 expanded)")" x at-most 2
 done
+
+# Starting and writing the tables take longer than reading these, so md5sum is out of reach.
+while read -r trace; do
+	figure "etw-export / md5sum, $(basename "$trace" .etl) ($(($(wc -c <"$trace") / 1000)) kB)" \
+		"$(ratio "$(export_seconds 20 "$trace")" "$(md5_seconds 20 "$trace")")" x
+done < <(find "$ETW_SAMPLES/etl" -name '*.etl' -size -1000k | sort)
