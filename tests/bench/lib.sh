@@ -2,6 +2,14 @@
 # shellcheck shell=bash
 set -euo pipefail
 
+# needs WHAT COMMAND...: stops the benchmark unless the command works.
+needs() {
+	"${@:2}" >/dev/null 2>&1 || { echo "this benchmark needs $1; see docs/performance.md" >&2; exit 2; }
+}
+
+needs hyperfine hyperfine --version
+needs 'GNU time' command time -f %M true
+
 # median_seconds RUNS COMMAND: the median wall time of a bash command line, after one warm-up.
 median_seconds() {
 	hyperfine --shell bash --warmup 1 --runs "$1" --export-json .times.json --style none "$2" \

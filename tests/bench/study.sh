@@ -3,6 +3,8 @@
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
+needs strace strace -V
+
 gen-study --etl --snapshot-mib 4096 demo >/dev/null
 cd demo
 figure 'etw-run on the demo study' "$(median_seconds 5 'rm -rf export traces/*/*/rammap; etw-run')" s

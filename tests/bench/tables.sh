@@ -3,6 +3,10 @@
 # shellcheck shell=bash source=tests/bench/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
+python=$(PATH=$ROOT/build/extra/bin:$PATH type -P python3 || true)
+needs DuckDB duckdb --version
+needs 'Python with pandas and Polars' "$python" -c 'import pandas, polars'
+
 mb=${TABLE_MB:-300}
 gen-table --kb "${mb}000" --answers answers.tsv >cpu.csv
 gen-table --kb "${mb}00" >tenth.csv
@@ -55,7 +59,6 @@ duck="duckdb -list -noheader -separator \$'\\t'"
 by_replace=$(contender DuckDB "$duck <replace.sql")
 by_option=$(contender DuckDB "$duck <thousands.sql")
 duckdb=$(printf '%s\n' "$by_replace" "$by_option" | sort -g | head -n 1)
-python=$(PATH=$ROOT/build/extra/bin:$PATH type -P python3)
 polars=$(contender Polars "'$python' with_polars.py")
 pandas=$(contender pandas "'$python' with_pandas.py")
 
