@@ -44,7 +44,7 @@ stage_times() {
 	local input=stream stage
 	generate "$1" "$2" >stream
 	for stage in svc-resolve etw-agg 'etw-diff -b A' 'etw-rank --keep' etw-plot etw-report; do
-		echo "${stage%% *} $(median_seconds 3 "$stage $input >next")"
+		echo "${stage%% *} $(median_seconds 7 "$stage $input >next")"
 		input=after-${stage%% *}
 		mv next "$input"
 	done
