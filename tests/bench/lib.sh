@@ -10,11 +10,21 @@ needs() {
 needs hyperfine hyperfine --version
 needs 'GNU time' command time -f %M true
 
-# median_seconds RUNS COMMAND: the median wall time of a bash command line, after one warm-up.
+# median_seconds RUNS COMMAND...: the median wall time of each bash command line, on one line. After
+# a round of warm-up they take turns, so that a machine whose speed drifts treats all alike.
 median_seconds() {
-	hyperfine --shell bash --warmup 1 --runs "$1" --export-json .times.json --style none "$2" \
+	local turns=() round
+	for ((round = 0; round <= $1; round++)); do turns+=("${@:2}"); done
+	hyperfine --shell bash --runs 1 --export-json .times.json --style none "${turns[@]}" \
 		>/dev/null 2>.times.err || { cat .times.err >&2; return 1; }
-	jq '.results[0].median' .times.json
+	jq -r --argjson n $(($# - 1)) '[.results[].mean] as $times | [range($n) as $i
+		| [$times[range($n + $i; $times | length; $n)]] | sort
+		| (.[length / 2 | floor] + .[(length - 1) / 2 | floor]) / 2] | join(" ")' .times.json
+}
+
+# time_ratio RUNS A B: how many times longer the command line A takes than B.
+time_ratio() {
+	median_seconds "$@" | awk '{ printf "%.2f\n", $1 / $2 }'
 }
 
 # peak_mb PROGRAM [ARGUMENT...]: its peak resident memory. Its output is discarded.
@@ -35,6 +45,7 @@ figure() {
 
 # goal WHAT VALUE UNIT at-least|at-most LIMIT: prints a figure, and whether it meets its goal.
 goal() {
+	[ -n "$2" ] || exit 1
 	awk -v what="$1" -v value="$2" -v unit="$3" -v side="$4" -v limit="$5" 'BEGIN {
 		met = side == "at-least" ? value + 0 >= limit + 0 : value + 0 <= limit + 0
 		printf "%-66s %9.2f %-3s %s %s: %s\n", what, value, unit, side, limit, met ? "met" : "MISSED"

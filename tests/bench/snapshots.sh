@@ -12,9 +12,8 @@ agree "private pages" "$(sed -n 's/^processes,//p' answers | sort)" \
 agree "pages by use" "$(sed -n 's/^usecounts,//p' answers)" \
 	"$(tail -n +2 rammap/big_rammap_usecounts.csv | cut -d, -f1,11-)"
 
-md5=$(median_seconds 7 'md5sum big.rmp')
-convert=$(median_seconds 7 'rmp2csv --force big.rmp')
-files=$(median_seconds 7 'rmp2csv --table files big.rmp')
+times=$(median_seconds 7 'md5sum big.rmp' 'rmp2csv --force big.rmp' 'rmp2csv --table files big.rmp')
+read -r md5 convert files <<<"$times"
 
 figure "snapshot of 64 GiB: file size" "$(ratio "$(wc -c <big.rmp)" 1000000)" MB
 figure "md5sum" "$md5" s
@@ -25,5 +24,4 @@ goal "rmp2csv, memory (32 MB and 6 bytes a page)" "$(peak_mb rmp2csv --force big
 	at-most $(((32000000 + 6 * pages) / 1048576))
 
 gen-rmp --pages $((pages / 10)) --processes 58 --files 6218 small.rmp >/dev/null
-small=$(median_seconds 7 'rmp2csv --force small.rmp')
-figure "rmp2csv, time for ten times the pages" "$(ratio "$convert" "$small")" x
+goal "rmp2csv, time for ten times the pages" "$(time_ratio 7 'rmp2csv --force '{big,small}.rmp)" x at-most 12

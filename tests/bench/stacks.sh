@@ -12,8 +12,8 @@ EOF
 		"$(etw-stacks --no-symbols $samples.etl | awk '{ n += $NF } END { print n }')" $samples
 done
 
-small=$(median_seconds 5 'etw-stacks --no-symbols --format table 50000.etl')
-large=$(median_seconds 5 'etw-stacks --no-symbols --format table 500000.etl')
+times=$(median_seconds 5 'etw-stacks --no-symbols --format table '{50000,500000}.etl)
+read -r small large <<<"$times"
 figure 'etw-stacks: 500,000 samples to a table' "$large" s
 figure 'etw-stacks: its memory' "$(peak_mb etw-stacks --no-symbols --format table 500000.etl)" MB
 goal 'etw-stacks: time for ten times the samples' "$(ratio "$large" "$small")" x at-most 12

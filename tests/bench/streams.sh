@@ -27,8 +27,8 @@ chain='svc-resolve stream | etw-agg | etw-diff -b A | etw-rank'
 agree 'sum of all samples' \
 	"$(bash -c "$chain" | jq -n '[inputs | select(.type == "total").values[]] | add | round')" \
 	"$(jq -n 'reduce (inputs | select(.type == "sample").value) as $v (0; . + $v) | round' stream)"
-ours=$(median_seconds 5 "$chain")
-theirs=$(median_seconds 3 'jq -c . stream')
+times=$(median_seconds 3 "$chain" 'jq -c . stream')
+read -r ours theirs <<<"$times"
 figure "1,000 runs x 300 processes x 5 metrics, $(($(wc -c <stream) >> 20)) MiB" "$ours" s
 goal 'speed, against jq -c .' "$(ratio "$theirs" "$ours")" x at-least 2
 
@@ -39,22 +39,18 @@ for stage in 'svc-resolve stream -o resolved' 'etw-agg resolved -o stats' 'etw-d
 done
 goal 'peak memory of the four stages, added up' "$total" MB at-most 200
 
-# stage_times RUNS PROCESSES: each stage's name and time.
-stage_times() {
-	local input=stream stage
-	generate "$1" "$2" >stream
-	for stage in svc-resolve etw-agg 'etw-diff -b A' 'etw-rank --keep' etw-plot etw-report; do
-		echo "${stage%% *} $(median_seconds 7 "$stage $input >next")"
-		input=after-${stage%% *}
-		mv next "$input"
-	done
-}
-
 # scaling WHAT SMALL_RUNS SMALL_PROCESSES RUNS PROCESSES
 scaling() {
-	stage_times "$2" "$3" >small
-	stage_times "$4" "$5" | paste small - | while read -r stage small _ large; do
-		goal "$stage, time for ten times the $1" "$(ratio "$large" "$small")" x at-most 12
+	local stage size
+	generate "$2" "$3" >small
+	generate "$4" "$5" >large
+	for stage in svc-resolve etw-agg 'etw-diff -b A' 'etw-rank --keep' etw-plot etw-report; do
+		goal "${stage%% *}, time for ten times the $1" "$(time_ratio 7 "$stage "{large,small})" x at-most 12
+		for size in large small; do
+			$stage $size >next
+			rm $size
+			mv next $size
+		done
 	done
 }
 

@@ -20,5 +20,4 @@ for runs in 100 1000; do
 		touch "$runs"/{A,B}/"Run$run"/{1,2,3,4,5}.csv
 	done
 done
-goal 'etw-find, time for ten times the files' \
-	"$(ratio "$(median_seconds 9 'etw-find 1000')" "$(median_seconds 9 'etw-find 100')")" x at-most 12
+goal 'etw-find, time for ten times the files' "$(time_ratio 9 'etw-find 1000' 'etw-find 100')" x at-most 12

@@ -21,7 +21,6 @@ known=$(awk -F '\t' '{ printf "%s (%s)\t%s\t%.6f\t%.6f\n", $1, $2, $3, $4 / 1e6,
 agree wpacsv-norm "$known" "$(wpacsv-norm cpu.csv | jq -rs 'map(select(.type == "sample"))
 	| group_by(.pid)[] | (map({(.metric): .value}) | add) as $m
 	| ["\(.[0].entity) (\(.[0].pid))", $m.context_switches, $m.cpu_time, $m.cpu_ready] | @tsv' | digest)"
-ours=$(median_seconds 9 'wpacsv-norm cpu.csv')
 
 # Of DuckDB's two ways to read grouped thousands, the faster one counts.
 cat >replace.sql <<'SQL'
@@ -50,17 +49,14 @@ sums = pd.read_csv("cpu.csv", thousands=",", usecols=["New Process"] + columns).
 for name, count, cpu, ready in sums.itertuples(): print(name, count, cpu, ready / 1000, sep="\t")
 PYTHON
 
-# contender NAME COMMAND: checks its answer and prints its time.
-contender() {
-	agree "$1" "$known" "$(bash -c "$2" | digest)"
-	median_seconds 3 "$2"
-}
 duck="duckdb -list -noheader -separator \$'\\t'"
-by_replace=$(contender DuckDB "$duck <replace.sql")
-by_option=$(contender DuckDB "$duck <thousands.sql")
+contenders=("$duck <replace.sql" "$duck <thousands.sql" "'$python' with_polars.py" "'$python' with_pandas.py")
+for contender in "${contenders[@]}"; do
+	agree "$contender" "$known" "$(bash -c "$contender" | digest)"
+done
+times=$(median_seconds 9 'wpacsv-norm cpu.csv' "${contenders[@]}")
+read -r ours by_replace by_option polars pandas <<<"$times"
 duckdb=$(printf '%s\n' "$by_replace" "$by_option" | sort -g | head -n 1)
-polars=$(contender Polars "'$python' with_polars.py")
-pandas=$(contender pandas "'$python' with_pandas.py")
 
 figure "wpacsv-norm, a CPU table of $mb MB" "$ours" s
 figure '  DuckDB' "$duckdb" s
@@ -70,7 +66,7 @@ goal "  speed against DuckDB's" "$(ratio "$duckdb" "$ours")" x at-least 3
 figure "  speed against Polars'" "$(ratio "$polars" "$ours")" x
 figure "  speed against pandas'" "$(ratio "$pandas" "$ours")" x
 goal '  memory' "$(peak_mb wpacsv-norm cpu.csv)" MB at-most 32
-goal '  time for ten times the rows' "$(ratio "$ours" "$(median_seconds 9 'wpacsv-norm tenth.csv')")" x at-most 12
+goal '  time for ten times the rows' "$(time_ratio 9 'wpacsv-norm '{cpu,tenth}.csv)" x at-most 12
 rm cpu.csv tenth.csv
 
 mkdir small
@@ -82,7 +78,8 @@ for i in $(seq 5000); do
 done >5000.ndjson
 head -n 500 5000.ndjson >500.ndjson
 agree 'small tables' 15000 "$(wpacsv-norm <5000.ndjson | grep -c '"type":"coverage"')"
-many=$(median_seconds 5 'wpacsv-norm <5000.ndjson')
+times=$(median_seconds 5 'wpacsv-norm <'{5000,500}.ndjson)
+read -r many few <<<"$times"
 figure 'wpacsv-norm, 5,000 tables of 10 kB' "$many" s
 figure '  memory' "$(peak_mb wpacsv-norm -i 5000.ndjson)" MB
-goal '  time for ten times the tables' "$(ratio "$many" "$(median_seconds 5 'wpacsv-norm <500.ndjson')")" x at-most 12
+goal '  time for ten times the tables' "$(ratio "$many" "$few")" x at-most 12

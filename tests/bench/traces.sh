@@ -5,13 +5,11 @@
 export_tables=(etw-export -q --engine native --force -d tables)
 
 # Each run has a new folder, as a new trace would: replacing files makes some file systems wait for the disk.
-export_seconds() {
-	median_seconds "$1" "etw-export -q --engine native -d fresh/\$\$ $(printf %q "$2")"
-	rm -r fresh
-}
+export_anew='etw-export -q --engine native -d fresh/$$'
 
-md5_seconds() {
-	median_seconds "$1" "md5sum $(printf %q "$2")"
+# against_md5 RUNS TRACE [FILE]: the time to export the trace, over md5sum's on it or on the file.
+against_md5() {
+	time_ratio "$1" "$export_anew $(printf %q "$2")" "md5sum $(printf %q "${3:-$2}")"
 }
 
 cpu_ms() {
@@ -34,37 +32,33 @@ expanded_size() {
 megabytes=${ETW_BENCH_TRACE_MB:-2200}
 wanted=$(gen-etl --megabytes "$megabytes" busy plain.etl)
 agree "CPU time of the plain trace" "$(cpu_ms plain.etl)" "$wanted"
-md5=$(md5_seconds 3 plain.etl)
-plain=$(export_seconds 3 plain.etl)
 size="$(($(wc -c <plain.etl) / 1000000)) MB"
-goal "etw-export / md5sum, synthetic $size trace" "$(ratio "$plain" "$md5")" x at-most 1
+goal "etw-export / md5sum, synthetic $size trace" "$(against_md5 5 plain.etl)" x at-most 1
 goal "etw-export memory, synthetic $size trace" "$(peak_mb "${export_tables[@]}" plain.etl)" MB at-most 128
 gen-etl --megabytes $((megabytes / 10)) busy tenth.etl >/dev/null
-goal "etw-export, time for ten times the trace" "$(ratio "$plain" "$(export_seconds 5 tenth.etl)")" x at-most 11
-dump='etw-dump --processes'
-goal "etw-dump, time for ten times the trace" \
-	"$(ratio "$(median_seconds 3 "$dump plain.etl")" "$(median_seconds 5 "$dump tenth.etl")")" x at-most 12
-rm plain.etl tenth.etl
+goal "etw-export, time for ten times the trace" "$(time_ratio 3 "$export_anew "{plain,tenth}.etl)" x at-most 11
+goal "etw-dump, time for ten times the trace" "$(time_ratio 3 'etw-dump --processes '{plain,tenth}.etl)" x at-most 12
+rm tenth.etl
 
 gen-etl --megabytes "$megabytes" --compress xpress busy packed.etl >/dev/null
 agree "CPU time of the compressed trace" "$(cpu_ms packed.etl)" "$wanted"
-goal "etw-export / md5sum of the expanded size, the same compressed" "$(ratio "$(export_seconds 3 packed.etl)" "$md5")" x at-most 2
+goal "etw-export / md5sum of the expanded size, the same compressed" "$(against_md5 5 packed.etl plain.etl)" x at-most 2
 goal "etw-export memory, the same compressed" "$(peak_mb "${export_tables[@]}" packed.etl)" MB at-most 128
-rm packed.etl
+rm plain.etl packed.etl
 
 [ -d "${ETW_SAMPLES:-}" ] || exit 0
 for name in slow-ppt net.4.5.x86 TraceLoggingTester wintracecmd diaghub.kernel ShutdownPerfDiagLogger; do
 	trace=$ETW_SAMPLES/etl/$name.etl
-	goal "etw-export / md5sum, $name" "$(ratio "$(export_seconds 20 "$trace")" "$(md5_seconds 20 "$trace")")" x at-most 1
+	goal "etw-export / md5sum, $name" "$(against_md5 20 "$trace")" x at-most 1
 done
 for name in net.4.5.2.x64 GCAnalysisExamples; do
 	trace=$ETW_SAMPLES/etl/$name.etl
 	head -c "$(expanded_size "$trace")" /dev/zero >expanded
-	goal "etw-export / md5sum of the expanded size, $name" "$(ratio "$(export_seconds 20 "$trace")" "$(md5_seconds 20 expanded)")" x at-most 2
+	goal "etw-export / md5sum of the expanded size, $name" "$(against_md5 20 "$trace" expanded)" x at-most 2
 done
 
 # Starting and writing the tables take longer than reading these, so md5sum is out of reach.
 while read -r trace; do
 	figure "etw-export / md5sum, $(basename "$trace" .etl) ($(($(wc -c <"$trace") / 1000)) kB)" \
-		"$(ratio "$(export_seconds 20 "$trace")" "$(md5_seconds 20 "$trace")")" x
+		"$(against_md5 20 "$trace")" x
 done < <(find "$ETW_SAMPLES/etl" -name '*.etl' -size -1000k | sort)
