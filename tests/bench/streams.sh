@@ -39,19 +39,21 @@ for stage in 'svc-resolve stream -o resolved' 'etw-agg resolved -o stats' 'etw-d
 done
 goal 'peak memory of the four stages, added up' "$total" MB at-most 200
 
-# scaling WHAT SMALL_RUNS SMALL_PROCESSES RUNS PROCESSES
+# scaling WHAT SMALL_RUNS SMALL_PROCESSES RUNS PROCESSES. Each size has a folder of its own, or the
+# small one would pay for replacing the large one's charts and report.
 scaling() {
 	local stage size
-	generate "$2" "$3" >small
-	generate "$4" "$5" >large
+	mkdir small large
+	generate "$2" "$3" >small/records
+	generate "$4" "$5" >large/records
 	for stage in svc-resolve etw-agg 'etw-diff -b A' 'etw-rank --keep' etw-plot etw-report; do
-		goal "${stage%% *}, time for ten times the $1" "$(time_ratio 7 "$stage "{large,small})" x at-most 12
+		goal "${stage%% *}, time for ten times the $1" \
+			"$(time_ratio 7 'cd '{large,small}" && $stage records")" x at-most 12
 		for size in large small; do
-			$stage $size >next
-			rm $size
-			mv next $size
+			(cd $size && $stage records >next && mv next records)
 		done
 	done
+	rm -r small large
 }
 
 scaling runs 100 300 1000 300
