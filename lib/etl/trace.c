@@ -120,7 +120,7 @@ void etl_room_reserve(struct etl_room *room, size_t size)
 {
 	if (room->p && size <= room->size)
 		return;
-	/* Buffers differ by a few bytes, and pages that are new to the process cost more than a read. */
+	/* Buffers differ by a few bytes, and fresh pages cost more than a read. */
 	size += size / 64;
 	free(room->p);
 	room->p = mem_alloc(size + EXPAND_SLACK, 1);
