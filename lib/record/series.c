@@ -100,10 +100,12 @@ bool series_absent_is_zero(const struct series_set *set, const struct series *se
 			   const char *scenario)
 {
 	const char *type = seen->trace_type;
-	const struct series *total = series_find_total(set, type, seen->metric, scenario);
 
-	if (!seen->zero_filled || !series_measured(set, type, seen->metric, scenario) ||
-	    (total && total->removed == REMOVED_SCENARIO))
+	if (!seen->zero_filled || !series_measured(set, type, seen->metric, scenario))
+		return false;
+
+	const struct series *total = series_find_total(set, type, seen->metric, scenario);
+	if (total && total->removed == REMOVED_SCENARIO)
 		return false;
 	/* With and without service data, the same processes go by different names. */
 	if (entity_is_service_host(seen->entity))
