@@ -24,7 +24,9 @@ median_seconds() {
 
 # time_ratio RUNS A B: how many times longer the command line A takes than B.
 time_ratio() {
-	median_seconds "$@" | awk '{ printf "%.2f\n", $1 / $2 }'
+	local times
+	times=$(median_seconds "$@") || return
+	ratio "${times% *}" "${times#* }"
 }
 
 # peak_mb PROGRAM [ARGUMENT...]: its peak resident memory. Its output is discarded.
@@ -40,6 +42,7 @@ ratio() {
 
 # figure WHAT VALUE UNIT: prints a figure that has no goal.
 figure() {
+	[ -n "$2" ] || exit 1
 	printf '%-66s %9.2f %s\n' "$1" "$2" "$3"
 }
 
