@@ -23,7 +23,7 @@ function shell(dir, script) {
   return execFileSync("bash", ["-euo", "pipefail", "-c", script], options);
 }
 
-/** The output folder of a study that browser.bats has made. */
+/** The output folder of a study that tests/report/browser.bats has made. */
 function outputOf(study) {
   return path.join(process.env.STUDIES, study, "export/_plots");
 }

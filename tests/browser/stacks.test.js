@@ -1,4 +1,4 @@
-// Opens what etw-stacks wrote in Chromium. tests/stacks-browser.bats makes the files.
+// Opens what etw-stacks wrote in Chromium. tests/stacks/stacks-browser.bats makes the files.
 "use strict";
 
 const assert = require("node:assert/strict");

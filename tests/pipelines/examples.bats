@@ -1,0 +1,72 @@
+# The chains in pipelines/examples, against answers.tsv.
+load ../helpers
+
+setup_file() {
+	gen-study "$BATS_FILE_TMPDIR"
+}
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	ln -s "$BATS_FILE_TMPDIR/export/General" General
+	set -o pipefail
+}
+
+# chosen EXAMPLE ARGUMENT...: "entity<TAB>value" for Stock, in the order of choice.
+chosen() {
+	"$ROOT/pipelines/examples/$1" "${@:2}" | jq -sr 'map(select(.type == "stat"
+		and .scenario == "Stock")) | sort_by(.rank)[] | "\(.entity)\t\(.value * 1000 | round)"'
+}
+
+# expected METRIC COUNT AWK: the same from the answers. For each entity, the awk program has stock[]
+# and tuned[] by run, and sets value and the sort key.
+expected() {
+	awk -F '\t' -v metric="$1" '
+		function mean(a) { return (a[1] + a[2] + a[3]) / 3 }
+		function max(a, b) { return a > b ? a : b }
+		$1 == "General" && $4 == metric { seen[$5]; all[$5, $2, $3] += $6 }
+		END {
+			for (e in seen) {
+				for (r = 1; r <= 3; r++) {
+					stock[r] = all[e, "Stock", "Run" r]
+					tuned[r] = all[e, "Tuned", "Run" r]
+				}
+				'"$3"'
+				printf "%f\t%s\t%d\n", key, e, value * 1000 + 0.5
+			}
+		}' "${ANSWERS:-$BATS_FILE_TMPDIR/answers.tsv}" | LC_ALL=C sort -rn |
+		awk -F '\t' -v count="$2" 'NR <= count && $3 { print $2 "\t" $3 }'
+}
+
+BY_MEAN='value = mean(stock); key = max(value, mean(tuned))'
+
+@test "top-cpu.sh" {
+	same "$(chosen top-cpu.sh General)" "$(expected cpu_time 10 "$BY_MEAN")"
+}
+
+@test "largest-changes.sh" {
+	same "$(chosen largest-changes.sh Stock General)" \
+		"$(expected cpu_time 5 'value = mean(stock); key = (value - mean(tuned)) ^ 2')"
+}
+
+@test "worst-service-run.sh" {
+	same "$(chosen worst-service-run.sh General)" "$(expected disk_size 5 '
+		value = max(stock[1], max(stock[2], stock[3]))
+		key = e ~ /^svchost/ ? max(value, max(tuned[1], max(tuned[2], tuned[3]))) : 0')"
+}
+
+@test "by-product.sh" {
+	sed -E $'s/\tmsedge[^\t]*/\tEdge/; s/\t(MsMpEng|NisSrv|SecurityHealth)[^\t]*/\tDefender/' \
+		"$BATS_FILE_TMPDIR/answers.tsv" >merged
+	same "$(chosen by-product.sh General)" "$(ANSWERS=merged expected cpu_time 10 "$BY_MEAN")"
+}
+
+@test "without-first-run.sh" {
+	same "$(chosen without-first-run.sh General)" "$(expected disk_service_time 10 '
+		value = (stock[2] + stock[3]) / 2; key = max(value, (tuned[2] + tuned[3]) / 2)')"
+}
+
+@test "the jq filters pass on the records that they do not know" {
+	for filter in "$ROOT"/pipelines/examples/*.jq; do
+		same "$(jq -c -f "$filter" <<<'{"type":"study","version":1}')" '{"type":"study","version":1}'
+	done
+}

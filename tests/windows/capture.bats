@@ -1,0 +1,248 @@
+# trace_scripts/ under PowerShell 7, on a machine that tests/stand-ins/windows imitates.
+load ../helpers
+
+export POWERSHELL_TELEMETRY_OPTOUT=1
+
+QUICK=(-SettleMinutes 0 -RecordMinutes 0.001)
+
+setup() {
+	need pwsh
+	plain_build_only
+	cd "$BATS_TEST_TMPDIR" || return
+	export MACHINE=$PWD/machine SystemRoot=$PWD/Windows ProgramFiles=$PWD/Programs
+	export LOCALAPPDATA="$PWD/Local [é]"
+	export PSModulePath=$ROOT/tests/stand-ins/windows/modules
+	TOOLKIT="$ProgramFiles/Windows Kits/10/Windows Performance Toolkit"
+	OUT="$PWD/my traces [é]"
+	mkdir -p machine Windows/System32 "$TOOLKIT"
+	cp -R "$ROOT/trace_scripts" scripts
+	for program in Windows/System32/{shutdown,whoami}.exe "$TOOLKIT/wpr.exe" scripts/RAMMap64.exe; do
+		ln -s "$ROOT/tests/stand-ins/windows/program" "$program"
+	done
+	echo 0 >machine/boots
+	: >machine/calls
+}
+
+# trace TYPE ARGUMENT...
+trace() {
+	pwsh -NoProfile -File "$BATS_TEST_TMPDIR/scripts/Trace-$1.ps1" "${@:2}" -OutputRoot "${OUT##*/}"
+}
+
+power_cycle() {
+	rm -f machine/restart
+	[ -e machine/boots-left ] || rm -f machine/recording
+	echo $(($(cat machine/boots) + 1)) >machine/boots
+}
+
+# Runs the registered task, from another folder as Windows does.
+sign_in() {
+	has "$(jq -r .Action.Execute machine/task.json)" powershell.exe
+	jq -r .Action.Argument machine/task.json | (cd Windows && xargs pwsh)
+}
+
+restart() {
+	[ -e machine/restart ] || fail "no restart was asked for"
+	power_cycle
+}
+
+# What wpr does by itself in a Boot scenario: save a trace, and restart if more are wanted.
+wpr_traces_a_boot() {
+	local boot left
+	restart
+	boot=$(cat machine/boots) left=$(($(cat machine/boots-left) - 1))
+	echo "trace of boot $boot" >"$(cat machine/boot-folder)/PC.12-08-2026.10-02-03.Boot_$boot.etl"
+	echo $left >machine/boots-left
+	if [ $left -gt 0 ]; then touch machine/restart; else rm machine/boots-left machine/recording; fi
+}
+
+files_of() {
+	(cd "$OUT/$1" && find . -type f ! -name capture.log | LC_ALL=C sort | cut -c3- | xargs)
+}
+
+nothing_is_left() {
+	same "$(cd machine && find . -name task.json -o -name restart -o -name recording)" ""
+	[ ! -e "$LOCALAPPDATA/etwpipe/EtwCapture" ]
+}
+
+@test "General: three restarts give three runs with snapshots, which etw-find reads" {
+	run -0 trace General Stock "${QUICK[@]}" <<<yes
+	has "$output" "will restart 3 times"
+	has "$(jq -r '"\(.Trigger.User) \(.Trigger.AtLogOn) \(.Principal.RunLevel)"' machine/task.json)" "\\$(id -un) true Highest"
+	rm -r scripts/EtwCapture # the campaign has its own copy
+	for _ in 1 2 3; do
+		restart
+		sign_in
+	done
+	nothing_is_left
+	same "$(cat "$OUT"/General/Stock/General-Run[123].etl | xargs)" "trace of boot 1 trace of boot 2 trace of boot 3"
+	[ -d "$OUT/General/Stock/General-Run3.etl.NGENPDB" ]
+	same "$(grep -c -x 'wpr.exe -start CPU -start DiskIO -start Power -filemode' machine/calls)" 4 # one is a trial
+	same "$(etw-find "$OUT" | pick file '[.trace_type, .scenario, .run, .kind] | join("/")' | sort | xargs)" \
+		"$(echo General/Stock/Run{1,2,3}/{etl,rmp})"
+}
+
+@test "Battery: three restarts, with our profile, adding to earlier runs and noting mains power" {
+	mkdir -p "$OUT/Battery/Tuned"
+	echo old >"$OUT/Battery/Tuned/Battery-Run9.etl"
+	trace Battery Tuned "${QUICK[@]}" -WprProfile Power,Etwpipe -Force
+	same "$(jq .Settings.OnBatteries machine/task.json)" true
+	for n in 1 2 3; do
+		[ $n != 3 ] || touch machine/on-mains
+		restart
+		sign_in
+	done
+	nothing_is_left
+	same "$(files_of Battery/Tuned)" "$(echo Battery-Run{10,11,12,9}.etl)"
+	same "$(grep -o 'Run[0-9]* starts on mains' "$OUT/Battery/Tuned/capture.log")" "Run12 starts on mains"
+	run -0 trace Battery -Status
+	has "$output" "done, 3 of 3 runs"
+}
+
+@test "Boot: wpr's three traces get their run names, and the task stays out of the recording" {
+	trace Boot Stock -Force
+	has "$(cat machine/calls)" "-filemode -onoffscenario Boot -onoffresultspath $OUT/Boot/Stock/.recording -numiterations 3"
+	same "$(jq -r .Trigger.Delay machine/task.json)" PT4M
+	wpr_traces_a_boot
+	wpr_traces_a_boot
+	wpr_traces_a_boot
+	sign_in
+	nothing_is_left
+	same "$(files_of Boot/Stock)" "$(echo Boot-Run{1,2,3}.etl)"
+	same "$(cat "$OUT/Boot/Stock/Boot-Run2.etl")" "trace of boot 2"
+}
+
+@test "Boot: if wpr stops early, the campaign ends and keeps what there is" {
+	trace Boot Stock -Force -SaveMinutes 0.001
+	wpr_traces_a_boot
+	rm machine/restart
+	run ! sign_in
+	has "$output" "wpr saved 1 of 3 traces"
+	nothing_is_left
+	same "$(files_of Boot/Stock)" Boot-Run1.etl
+}
+
+@test "-Cancel during a recording keeps the finished run, and nothing restarts" {
+	trace General Stock "${QUICK[@]}" -NoSnapshot -Force
+	restart
+	sign_in
+	restart
+	# The second run's wpr -start waits here until the cancel is over.
+	mv "$TOOLKIT/wpr.exe" wpr.exe
+	mkfifo started cancelled
+	cat >"$TOOLKIT/wpr.exe" <<-END
+		#!/bin/sh
+		"$PWD/wpr.exe" "\$@" || exit
+		[ "\$1" != -start ] || { echo >"$PWD/started"; cat "$PWD/cancelled"; }
+	END
+	chmod +x "$TOOLKIT/wpr.exe"
+	sign_in 3>&- &
+	timeout 60 cat started
+	run trace General -Cancel
+	echo >cancelled
+	wait $! || true
+	has "$output" "Cancelled, keeping 1 run."
+	has "$(cat machine/calls)" Stop-ScheduledTask
+	nothing_is_left
+	same "$(files_of General/Stock)" General-Run1.etl
+}
+
+@test "-Cancel of a Boot campaign calls off wpr and the restart; a second campaign is refused" {
+	trace Boot Stock -Force
+	wpr_traces_a_boot
+	run -1 trace General Other -Force
+	has "$output" "A campaign is under way"
+	trace Boot -Cancel
+	nothing_is_left
+	same "$(files_of Boot/Stock)" Boot-Run1.etl
+}
+
+@test "no run shares a boot, and interruptions cannot restart the machine for ever" {
+	trace Battery Stock "${QUICK[@]}" -Force
+	jq '.Attempts = 2' "$LOCALAPPDATA/etwpipe/campaign.json" >state
+	mv state "$LOCALAPPDATA/etwpipe/campaign.json"
+	rm machine/restart # the user calls it off, and later signs in again
+	run -0 sign_in
+	has "$output" "Run1 needs a fresh boot"
+	rm machine/restart
+	run ! sign_in
+	has "$output" "interrupted 3 times"
+	nothing_is_left
+	same "$(files_of Battery/Stock)" ""
+}
+
+@test "a failed RAMMap costs the snapshot; a failed wpr ends the campaign and is quoted" {
+	trace General Stock "${QUICK[@]}" -Force
+	touch machine/rammap-fails
+	restart
+	run -0 sign_in
+	has "$output" "This run has no snapshot"
+	touch machine/stop-fails
+	restart
+	run ! sign_in
+	has "$output" "0x80010106 The wpr that came with Windows 10"
+	nothing_is_left
+	same "$(files_of General/Stock)" General-Run1.etl
+}
+
+@test "-WhatIf and a refused consent change nothing" {
+	run -0 trace General Stock -WhatIf -Force
+	has "$output" "Each run: restart, wait 5 min, take a RAMMap snapshot, record for 5 min"
+	run -1 trace Battery Stock </dev/null
+	has "$output" "record for 30 min"
+	has "$output" "Nothing was started"
+	same "$(cat machine/calls)" ""
+	[ ! -e "$OUT" ] && [ ! -e "$LOCALAPPDATA" ]
+}
+
+@test "the checks name every obstacle before anything starts" {
+	touch machine/not-elevated machine/inbox-wpr
+	run -1 trace Boot Stock -Force -MinFreeGB 1e9
+	has "$output" "Run as administrator"
+	has "$output" "cannot trace a boot"
+	has "$output" "GB free"
+	rm "$TOOLKIT/wpr.exe" scripts/RAMMap64.exe
+	run -1 trace General Stock -Force
+	has "$output" "wpr.exe was not found"
+	has "$output" "RAMMap was not found"
+	run -1 trace General ../up -Force
+	has "$output" "cannot name a scenario's folder"
+	nothing_is_left
+	[ ! -e "$OUT" ]
+}
+
+@test "somebody else's recording is left running" {
+	touch machine/recording
+	run -1 trace General Stock -Force
+	has "$output" "Another recording is running"
+	rm machine/recording
+	nothing_is_left
+}
+
+@test "Trace-Now records around a command, with Kernel-Memory and no restart" {
+	trace Now Build -Runs 2 -KernelMemory -Snapshot -Command sh -Arguments '-c "echo the workload >>machine/calls"'
+	nothing_is_left
+	same "$(files_of General/Build)" "$(echo General-Run{1,2}.{etl,rmp})"
+	same "$(tail -n 4 machine/calls | cut -d' ' -f1,2 | xargs)" "RAMMap64.exe /accepteula wpr.exe -start the workload wpr.exe -stop"
+	has "$(cat machine/calls)" "etwpipe.wprp!EtwpipeMemory -filemode"
+}
+
+@test "Trace-Now makes no run of a failed command, or of a trace that wpr did not write" {
+	run -1 trace Now Build -Runs 2 -Command false
+	has "$output" "ended with status 1"
+	[[ $(files_of General/Build) == .failed-*[0-9]/General-Run1.etl ]]
+	touch machine/stop-writes-nothing
+	run -1 trace Now Empty <<<""
+	has "$output" "did not write"
+	same "$(files_of General/Empty)" ""
+	nothing_is_left
+}
+
+@test "our recording profile is well-formed, and defines whatever it refers to" {
+	cat >check.ps1 <<-'END'
+		$xml = [xml] (Get-Content -Raw scripts/EtwCapture/etwpipe.wprp)
+		$ids = $xml.SelectNodes('//@Id').Value
+		$xml.SelectNodes('//@Base | //*[contains(name(), "Id")]/@Value').Value | ? { $_ -cnotin $ids }
+		$xml.SelectNodes('//Profile') | % { $_.Id -ceq "$($_.Name).$($_.DetailLevel).$($_.LoggingMode)" }
+	END
+	same "$(pwsh -NoProfile -File check.ps1 | xargs)" "True True True True True True"
+}

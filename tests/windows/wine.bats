@@ -1,0 +1,145 @@
+# The executables of `make windows`, under Wine, against the build for this system.
+load ../helpers
+
+export WINEPREFIX=$BUILD/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
+export WINEPATH=Z:$BUILD/windows/bin
+
+can_run() {
+	[ -z "${ETW_SANITIZED:-}" ] && command -v wine >/dev/null && [ -f "$BUILD/windows/bin/etw-find.exe" ]
+}
+
+# With the server and its services up, a program starts ten times faster. They must not inherit a
+# descriptor that bats waits for.
+setup_file() {
+	can_run || return 0
+	mkdir -p "$WINEPREFIX"
+	(
+		for fd in {3..20}; do eval "exec $fd>&-"; done
+		wineserver -p60
+		wineboot
+	) </dev/null >/dev/null 2>&1
+}
+
+teardown_file() {
+	if can_run; then wineserver -k; fi
+}
+
+setup() {
+	plain_build_only
+	can_run || skip "needs wine, and make windows"
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+exe() {
+	wine "$BUILD/windows/bin/$1.exe" "${@:2}"
+}
+
+# differences A B: the first records whose figures differ. All must be equal to the last digit, except
+# what comes through exp() and lgamma(), which each C library rounds in its own way.
+differences() {
+	jq -nc --slurpfile a "$1" --slurpfile b "$2" '
+		def figures: map(select(.type | IN("run", "sample", "service", "group", "stat", "total", "change")));
+		def exact: del(.csv_path, .ci_low, .ci_high, .p, .q);
+		def close($x; $y): $x == $y or ($x - $y | fabs) <= 1e-9 * ([($x | fabs), 1] | max);
+		limit(3; [($a | figures), ($b | figures)] | transpose[] | . as [$x, $y] |
+			select(($x | exact) == ($y | exact) and all("ci_low", "ci_high", "p", "q"; close($x[.]; $y[.])) | not))'
+}
+
+# same_figures FOLDER: the whole pipe, by cmd.exe and by bash, each on a copy of its own.
+same_figures() {
+	local pipe="etw-find -q in | etw-export --engine native | rmp2csv | wpacsv-norm | svc-resolve"
+	pipe+=" | etw-agg --raw | etw-diff | etw-rank --keep | etw-plot > all.ndjson"
+	mkdir here 'there é日本'
+	cp -R "$1" here/in
+	cp -R "$1" 'there é日本/in'
+	(cd here && bash -o pipefail -c "$pipe")
+	(cd 'there é日本' && wine cmd /c "$pipe" </dev/null && exe etw-report -q all.ndjson)
+	cp 'there é日本/all.ndjson' .
+	differing=$(differences here/all.ndjson all.ndjson)
+	same "$differing" ""
+	[ -s 'there é日本/etw-out/report.html' ]
+	run -1 grep -c $'\r' all.ndjson
+}
+
+@test "Wine: the operating-system layer keeps its promises" {
+	run -0 wine "$BUILD/windows/tests/unit-os.exe"
+	has "$output" "arguments_arrive_unchanged"
+}
+
+@test "Wine: real traces, one of them zipped, give the same figures" {
+	need_samples
+	mkdir -p study/{Slow,DotNet}
+	cp "$ETW_SAMPLES/etl/slow-ppt.etl" study/Slow
+	cp "$ETW_SAMPLES/zip/net.4.5.2.x64.etl.zip" study/DotNet
+	same_figures study
+	has "$(pick stat 'select(.metric == "cpu_time" and .rank == 1) | .entity' <all.ndjson)" POWERPNT.EXE
+}
+
+@test "Wine: a real WPA export gives the known sum" {
+	need_samples
+	same_figures "$ETW_SAMPLES/wpa/csv"
+	near "$(pick stat 'select(.metric == "disk_service_time" and .entity == "Ntrtscan.exe") | .mean' <all.ndjson)" 67.991232
+}
+
+@test "Wine: synthetic tables and a snapshot give the same figures and verdicts" {
+	gen-study --scenarios 2 --names hostile study
+	rm -r study/export/Boot
+	mkdir -p study/export/Battery/Stock
+	gen-rmp study/export/Battery/Stock/Run1.rmp >/dev/null
+	same_figures study/export
+	has "$(pick total 'select(.trace_type == "Battery") | .metric' <all.ndjson)" ram_private
+	has "$(pick change 'select(.entity == "dwm.exe" and .metric == "cpu_time") | .verdict' <all.ndjson)" higher
+}
+
+@test "Wine: a stand-in wpaexporter.exe is found, started, and ended at the time limit" {
+	adk='Programs é/Windows Kits/10/Windows Performance Toolkit'
+	mkdir -p "$adk"
+	cp "$BUILD/windows/tests/gen-wpaexporter.exe" "$adk/wpaexporter.exe"
+	gen-study --scenarios 1 --runs 1 --etl study
+	cp "$(find study -name '*.etl' | grep General)" 'my trace.etl'
+	export WINEPATH="Z:$PWD/$adk"
+	STANDIN=fails-late exe etw-export --engine wpa 'my trace.etl' -o files.ndjson
+	exe wpacsv-norm -i files.ndjson -o samples.ndjson
+	same "$(pick sample 'select(.metric == "cpu_time") | .value' <samples.ndjson | xargs)" "1500 250"
+	echo 'wpa_exporter: {time_limit_s: 0.5}' >cfg.yaml
+	STANDIN=endless run -1 exe etw-export -c cfg.yaml -d other --engine wpa 'my trace.etl'
+	has "$output" "stopped after 0.5 s"
+}
+
+@test "Wine: drive letters, UNC paths, long paths and wildcards" {
+	deep=$(printf 'a long folder name é %s/' {10..24})
+	mkdir -p "share/$deep" "$WINEPREFIX/dosdevices/unc/server"
+	printf 'Process,Size (B)\r\na.exe (1),3\r\n' | tee "share/${deep}one.csv" >"share/${deep}two.csv"
+	ln -sfn "$PWD/share" "$WINEPREFIX/dosdevices/unc/server/share"
+	ln -sfn "$PWD/share" "$WINEPREFIX/dosdevices/t:"
+	# shellcheck disable=SC1003
+	for drive in 'T:\' '\\server\share\' '\\?\T:\'; do
+		exe etw-find -q --run Run1 "$drive${deep//\//\\}*.csv" -o "$drive${deep//\//\\}files.ndjson"
+		exe wpacsv-norm --entity Process --value 'Size (B)' -i "share/${deep}files.ndjson" >samples.ndjson
+		same "$(pick sample .scenario <samples.ndjson | xargs)" "one two"
+		rm "share/${deep}files.ndjson"
+	done
+	rm "$WINEPREFIX/dosdevices/"{t:,unc/server/share}
+}
+
+@test "Wine: a console gets a readable table, and a closed pipe no complaint" {
+	need script
+	echo '{"type":"sample","metric":"m","entity":"\u00e9\u00b5\u0416.exe","value":1}' >sample.ndjson
+	run -0 script -qec "stty cols 120 rows 30; wine '$BUILD/windows/bin/etw-agg.exe' sample.ndjson" /dev/null </dev/null
+	has "$output" 'éµЖ.exe'
+	lacks "$output" '"type"'
+	seq -f '{"type":"sample","metric":"m","entity":"e%g","value":1}' 5000 >many.ndjson
+	exe etw-agg many.ndjson 2>errors | head -n 1 >/dev/null
+	same "$(cat errors)" ""
+}
+
+@test "Wine: each launcher passes on its script, its arguments and the status" {
+	mkdir 'my tools'
+	cd 'my tools'
+	cp "$ROOT"/trace_scripts/*.cmd "$ROOT"/pipelines/*.cmd .
+	cp "$BUILD/windows/tests/unit-os.exe" powershell.exe # it prints its arguments, and ends with 7
+	for launcher in *.cmd; do
+		run -7 wine cmd /c "$launcher" 'a b' -Runs 2 </dev/null
+		has "$output" "[-ExecutionPolicy][Bypass][-File][Z:${PWD//\//\\}\\${launcher%.cmd}.ps1][a b][-Runs][2]"
+	done
+}
