@@ -21,8 +21,8 @@ all:
 
 -include .make/platform.mk
 
-EMBED = $(wildcard cfg_default.yaml lib/*/web/*.* wpaProfiles/*.wpaProfile)
-LIB_SOURCES = $(filter-out lib/base/os_$(OTHER_PLATFORM)%,$(wildcard lib/*/*.c))
+EMBED = $(wildcard cfg_default.yaml lib/*/*/web/*.* wpaProfiles/*.wpaProfile)
+LIB_SOURCES = $(filter-out lib/base/os_$(OTHER_PLATFORM)%,$(wildcard lib/*/*.c lib/*/*/*.c lib/*/*/*/*.c))
 LIB_OBJECTS = $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o) $(EMBED:%=$(BUILD)/embed/%.o) $(DEP_OBJECTS)
 LIB = $(BUILD)/libetwpipe.a
 TOOLS = $(patsubst tools/%.c,$(BUILD)/bin/%$(EXE),$(wildcard tools/*.c))
@@ -101,6 +101,6 @@ clean:
 	rm -rf $(BUILD)
 
 -include .make/package.mk
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(LIB_OBJECTS:.o=.d) $(BUILD)/obj/tools/*.d $(BUILD)/obj/tests/*/*.d)
 .SECONDARY:
 .DELETE_ON_ERROR:

@@ -1,4 +1,4 @@
-#include "study/agg.h"
+#include "study/reduce/agg.h"
 #include "tool.h"
 
 int main(int argc, char **argv)

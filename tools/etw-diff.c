@@ -1,4 +1,4 @@
-#include "study/diff.h"
+#include "study/compare/diff.h"
 #include "tool.h"
 
 int main(int argc, char **argv)

@@ -1,5 +1,5 @@
-#include "export/dump.h"
 #include "tool.h"
+#include "trace/dump/dump.h"
 
 int main(int argc, char **argv)
 {

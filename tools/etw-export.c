@@ -1,5 +1,5 @@
-#include "export/export.h"
 #include "tool.h"
+#include "trace/export/export.h"
 
 int main(int argc, char **argv)
 {

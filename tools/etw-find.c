@@ -1,4 +1,4 @@
-#include "study/find.h"
+#include "study/find/find.h"
 #include "tool.h"
 
 int main(int argc, char **argv)

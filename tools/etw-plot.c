@@ -1,5 +1,5 @@
-#include "chart/plot.h"
 #include "tool.h"
+#include "view/chart/plot.h"
 
 int main(int argc, char **argv)
 {

@@ -1,4 +1,4 @@
-#include "study/rank.h"
+#include "study/rank/rank.h"
 #include "tool.h"
 
 int main(int argc, char **argv)

@@ -1,5 +1,5 @@
-#include "report/report.h"
 #include "tool.h"
+#include "view/report/report.h"
 
 int main(int argc, char **argv)
 {

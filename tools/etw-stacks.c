@@ -1,5 +1,5 @@
-#include "stacks/command.h"
 #include "tool.h"
+#include "trace/stacks/command.h"
 
 int main(int argc, char **argv)
 {

@@ -1,5 +1,5 @@
-#include "export/rammap.h"
-#include "study/naming.h"
+#include "snapshot/rammap/rammap.h"
+#include "study/find/naming.h"
 #include "tool.h"
 
 static struct rammap_options options;

@@ -1,4 +1,4 @@
-#include "study/resolve.h"
+#include "study/services/resolve.h"
 #include "tool.h"
 
 int main(int argc, char **argv)

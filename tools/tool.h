@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "record/stage.h"
+#include "stream/record/stage.h"
 
 static void tool_out_of_memory(void)
 {

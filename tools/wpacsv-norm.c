@@ -1,4 +1,4 @@
-#include "norm/norm.h"
+#include "study/norm/norm.h"
 #include "tool.h"
 
 int main(int argc, char **argv)

@@ -9,7 +9,7 @@ module.exports = [
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error" } },
   {
     // A page's scripts are joined into one scope. tsc checks the names that they share.
-    files: ["lib/*/web/*.js"],
+    files: ["lib/*/*/web/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: {
       "no-undef": "off",

@@ -2,7 +2,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "config/style.h"
+#include "stream/config/style.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

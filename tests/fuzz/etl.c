@@ -1,8 +1,8 @@
 /* Traces, bare or zipped: every event, the model's lookups, and all the native tables. */
 #include <stdlib.h>
 
-#include "etl/model.h"
-#include "export/native.h"
+#include "format/etl/model.h"
+#include "trace/analysis/native.h"
 
 static void model_walk(const struct etl_model *model)
 {

@@ -2,7 +2,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "etl/decode.h"
+#include "format/etl/decode.h"
 
 enum { MAX_EVENTS = 2000 };
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
-#include "etl/expand.h"
+#include "format/etl/expand.h"
 #include "support/etl_writer.h"
 
 #define OUTPUT_SIZE 70000 /* more than one Huffman block */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/num.h"
-#include "norm/column.h"
+#include "study/norm/column.h"
 
 static void check_number(struct span text, char mark)
 {

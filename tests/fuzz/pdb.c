@@ -1,10 +1,10 @@
 /* A PDB file: its container, its tables and its decorated names. */
-#include "pdb/pdb.h"
+#include "format/pdb/pdb.h"
 
 #include <stdlib.h>
 
 #include "base/mem.h"
-#include "pdb/undecorate.h"
+#include "format/pdb/undecorate.h"
 #include "support/pdb_writer.h"
 
 enum { IMAGE_SIZE = 0x1000 + PDBW_SECTION_SIZE };

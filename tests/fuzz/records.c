@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "record/record.h"
+#include "stream/record/record.h"
 #include "support/record_oracle.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,8 +1,8 @@
 /* Snapshots: no crash, and the same tables whether or not the hex text bypasses expat. */
 #include <stdlib.h>
 
-#include "export/rammap_checks.h"
-#include "export/rammap_tables.h"
+#include "snapshot/rammap/rammap_checks.h"
+#include "snapshot/rammap/rammap_tables.h"
 
 static void describe(struct span bytes, unsigned flags, struct strbuf *out)
 {

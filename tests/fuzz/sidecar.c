@@ -1,9 +1,9 @@
 /* A sidecar, through the loader and on to gnuplot's script. */
 #include <stdlib.h>
 
-#include "chart/dress.h"
-#include "chart/image.h"
-#include "chart/layout.h"
+#include "view/chart/dress.h"
+#include "view/chart/image/image.h"
+#include "view/chart/image/layout.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

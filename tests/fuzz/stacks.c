@@ -1,9 +1,9 @@
 /* From a trace's samples, stacks and .NET methods to every output format. */
 #include <stdlib.h>
 
-#include "stacks/collect.h"
-#include "stacks/formats.h"
-#include "stacks/hotspots.h"
+#include "trace/stacks/collect.h"
+#include "trace/stacks/formats.h"
+#include "trace/stacks/hotspots.h"
 
 enum { MAX_NODES = 20000, MAX_BOXES = 50 };
 

@@ -2,9 +2,9 @@
  */
 #include <stdlib.h>
 
-#include "norm/decimal.h"
-#include "norm/services.h"
-#include "norm/usage.h"
+#include "study/norm/decimal.h"
+#include "study/norm/services.h"
+#include "study/norm/usage.h"
 #include "support/table_trial.h"
 
 static void demand_equal(char *a, char *b)

@@ -2,7 +2,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "wpa/tables.h"
+#include "format/wpa/tables.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

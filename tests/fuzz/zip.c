@@ -1,8 +1,8 @@
 /* Zip archives: the directory, each member, and the trace among them. */
 #include <stdlib.h>
 
-#include "etl/trace.h"
-#include "etl/zip.h"
+#include "format/etl/trace.h"
+#include "format/zip/zip.h"
 
 #define MEMBER_LIMIT (1 << 20)
 #define MEMBERS_TRIED 20

@@ -2,8 +2,8 @@
  * etw-diff(1). Of five gates, only the first metric ever regresses. */
 #include <stdlib.h>
 
-#include "record/series.h"
-#include "study/change.h"
+#include "stream/record/series.h"
+#include "study/compare/change.h"
 #include "support/rng.h"
 
 enum { BUILDS = 4000, MAX_RUNS = 10, MAX_GATES = 5 };

@@ -2,7 +2,7 @@
  */
 #include <stdio.h>
 
-#include "config/style.h"
+#include "stream/config/style.h"
 
 static void value_print(const struct key *key)
 {

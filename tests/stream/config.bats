@@ -152,7 +152,7 @@ rejected() {
 }
 
 @test "this config and the manual page have every key" {
-	keys=$(grep -oE '([A-Z]+\(|\{ )"[a-z_]+"(, KEY|, [a-z0-9-]|\))' "$ROOT/lib/config/config_keys.c" | cut -d '"' -f 2)
+	keys=$(grep -oE '([A-Z]+\(|\{ )"[a-z_]+"(, KEY|, [a-z0-9-]|\))' "$ROOT/lib/stream/config/config_keys.c" | cut -d '"' -f 2)
 	[ "$(wc -l <<<"$keys")" -gt 60 ]
 	for key in $keys; do
 		grep -q "\b$key:" "$STUDY/cfg.yaml" || fail "the config lacks $key"

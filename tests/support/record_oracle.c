@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/utf.h"
-#include "record/record.h"
+#include "stream/record/record.h"
 
 /* A line that goes through jansson comes out with 15 digits. */
 static bool field_agrees(struct record *rec, const char *key, const json_t *value)

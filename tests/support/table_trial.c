@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "norm/sum.h"
+#include "study/norm/sum.h"
 
 char *trial_cells(struct span bytes, struct dialect dialect)
 {

@@ -2,7 +2,7 @@
 #ifndef TESTS_TABLE_TRIAL_H
 #define TESTS_TABLE_TRIAL_H
 
-#include "norm/rows.h"
+#include "study/norm/rows.h"
 
 /* Every row's offset and cells, then any error. */
 char *trial_cells(struct span bytes, struct dialect dialect);

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/path.h"
-#include "export/cache.h"
+#include "stream/cache/cache.h"
 #include "support/check.h"
 
 static char *root, *source, *dir;

@@ -4,11 +4,11 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/path.h"
-#include "etl/model.h"
-#include "etl/trace.h"
-#include "export/native.h"
+#include "format/etl/model.h"
+#include "format/etl/trace.h"
 #include "support/check.h"
 #include "support/etl_writer.h"
+#include "trace/analysis/native.h"
 
 #define PROVIDER "01234567-89ab-cdef-0123-456789abcdef"
 #define BUFFER_SIZE ((size_t)1024)

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/path.h"
-#include "etl/trace.h"
+#include "format/etl/trace.h"
 #include "support/check.h"
 
 static void tally(json_t *counts, const struct etl_event *event)

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/mem.h"
-#include "etl/expand.h"
+#include "format/etl/expand.h"
 #include "support/check.h"
 #include "support/etl_writer.h"
 #include "support/rng.h"

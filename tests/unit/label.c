@@ -3,8 +3,8 @@
 
 #include "base/map.h"
 #include "base/utf.h"
-#include "chart/label.h"
 #include "support/check.h"
+#include "view/chart/label.h"
 
 /* Both lists are separated by bars. */
 static void check_shortened(const char *names, size_t max_chars, const char *wanted)

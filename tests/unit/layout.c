@@ -1,10 +1,10 @@
 /* Whatever the chart and the style, no text covers another or leaves the picture. */
 #include <stdlib.h>
 
-#include "chart/dress.h"
-#include "chart/layout.h"
 #include "support/check.h"
 #include "support/rng.h"
+#include "view/chart/dress.h"
+#include "view/chart/image/layout.h"
 
 #define CHARTS 600
 

@@ -1,10 +1,10 @@
-#include "pdb/pdb.h"
+#include "format/pdb/pdb.h"
 
 #include <stdlib.h>
 
 #include "base/mem.h"
 #include "base/os.h"
-#include "pdb/undecorate.h"
+#include "format/pdb/undecorate.h"
 #include "support/check.h"
 #include "support/pdb_writer.h"
 

@@ -4,7 +4,7 @@
 #include "base/escape.h"
 #include "base/num.h"
 #include "base/utf.h"
-#include "record/write.h"
+#include "stream/record/write.h"
 #include "support/check.h"
 #include "support/record_oracle.h"
 #include "support/rng.h"

@@ -2,8 +2,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "rmp/hex.h"
-#include "rmp/rmp.h"
+#include "format/rmp/hex.h"
+#include "format/rmp/rmp.h"
 #include "support/check.h"
 #include "support/rng.h"
 

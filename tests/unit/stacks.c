@@ -1,10 +1,10 @@
 /* What tests/stacks.bats cannot reach with a small trace. */
 #include <stdlib.h>
 
-#include "stacks/collect.h"
-#include "stacks/formats.h"
 #include "support/check.h"
 #include "support/etl_writer.h"
+#include "trace/stacks/collect.h"
+#include "trace/stacks/formats.h"
 
 enum { PID = 100, TID = 101, LEAVES = 30 };
 

@@ -1,7 +1,7 @@
 /* Numbers and headers as tables spell them. */
 #include <stdlib.h>
 
-#include "norm/column.h"
+#include "study/norm/column.h"
 #include "support/check.h"
 #include "support/rng.h"
 

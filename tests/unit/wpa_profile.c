@@ -4,9 +4,9 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/path.h"
-#include "export/engine.h"
+#include "format/wpa/tables.h"
 #include "support/check.h"
-#include "wpa/tables.h"
+#include "trace/export/engine.h"
 
 #define DISK "12c5387c-58ca-45d4-a5c6-450475c30e06"
 #define COLUMN(name, visible)                                                                      \

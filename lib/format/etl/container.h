@@ -1,0 +1,66 @@
+/* An open trace and its buffers. Private to format/etl. */
+#ifndef FORMAT_ETL_CONTAINER_H
+#define FORMAT_ETL_CONTAINER_H
+
+#include "base/file.h"
+#include "format/etl/expand.h"
+#include "format/etl/model.h"
+#include "format/etl/trace.h"
+#include "format/zip/zip.h"
+
+#define BUFFER_HEADER_SIZE 72u
+
+/* A buffer holds records of one processor. Its sizes leave out the header. */
+struct etl_buffer {
+	int64_t offset;
+	int64_t first_time, last_time;
+	uint64_t kinds;	      /* ETL_WANT() of each record */
+	uint32_t stored_size; /* to read from the file */
+	uint32_t size;	      /* once expanded */
+	uint32_t good_size;   /* up to the first damage */
+	uint16_t cpu;
+	bool is_compressed;
+};
+
+struct etl_trace {
+	struct etl_info info;
+	struct etl_model model;
+	struct etl_source file;	  /* what was opened */
+	struct etl_source source; /* the .etl in it */
+	struct zip archive;	  /* its source is NULL for a bare .etl */
+	struct strbuf unzipped;
+	struct tempfile spool; /* in its place, if it is large */
+	bool is_brief;
+	expand_fn *expand;		/* NULL if the file names no known algorithm */
+	VEC(struct etl_buffer) buffers; /* by processor, then time */
+	struct arena arena;
+};
+
+/* What the file says of its own buffers. */
+struct etl_layout {
+	uint32_t buffer_size;
+	uint32_t buffers_written; /* 0 if that does not tell how many to expect */
+	unsigned algorithm;
+	bool is_compressed;
+};
+
+/* Memory that grows to the largest size asked of it, plus the expanders' slack. */
+struct etl_room {
+	uint8_t *p;
+	size_t size;
+};
+
+void etl_room_reserve(struct etl_room *room, size_t size);
+/* Puts a buffer's records into records, and returns how many bytes of them there are, or -1. */
+int64_t etl_buffer_load(const struct etl_trace *trace, const struct etl_buffer *buffer,
+			struct etl_room *records, struct etl_room *scratch, struct err *err);
+
+void etl_add_problem(struct etl_trace *trace, int64_t offset, bool cut_off, const char *fmt, ...)
+	PRINTF_LIKE(4, 5);
+
+/* The steps of opening. */
+int etl_unzip(struct etl_trace *trace, struct err *err);
+int etl_read_header(struct etl_trace *trace, struct etl_layout *layout, struct err *err);
+int etl_scan(struct etl_trace *trace, const struct etl_layout *layout, struct err *err);
+
+#endif

@@ -1,0 +1,158 @@
+/* Turns the descriptions in decode_layouts.c into schemas. */
+#include <stdlib.h>
+
+#include "format/etl/decode_layouts.h"
+#include "format/etl/decode_schema.h"
+
+static const struct {
+	const char *name;
+	enum field_type type;
+	enum field_style style;
+} layout_types[] = {
+	{ "i8", FIELD_I8, STYLE_PLAIN },	   { "u8", FIELD_U8, STYLE_PLAIN },
+	{ "i16", FIELD_I16, STYLE_PLAIN },	   { "u16", FIELD_U16, STYLE_PLAIN },
+	{ "i32", FIELD_I32, STYLE_PLAIN },	   { "u32", FIELD_U32, STYLE_PLAIN },
+	{ "i64", FIELD_I64, STYLE_PLAIN },	   { "u64", FIELD_U64, STYLE_PLAIN },
+	{ "x32", FIELD_HEX32, STYLE_PLAIN },	   { "x64", FIELD_HEX64, STYLE_PLAIN },
+	{ "ptr", FIELD_POINTER, STYLE_PLAIN },	   { "size", FIELD_SIZE, STYLE_PLAIN },
+	{ "wstr", FIELD_WIDE, STYLE_PLAIN },	   { "astr", FIELD_NARROW, STYLE_PLAIN },
+	{ "bin", FIELD_BINARY, STYLE_PLAIN },	   { "guid", FIELD_GUID, STYLE_PLAIN },
+	{ "time", FIELD_FILETIME, STYLE_PLAIN },   { "user", FIELD_USER, STYLE_PLAIN },
+	{ "ip4", FIELD_U32, STYLE_IPV4 },	   { "ip6", FIELD_BINARY, STYLE_IPV6 },
+	{ "port", FIELD_U16, STYLE_PORT },	   { "pid", FIELD_U32, STYLE_PID },
+	{ "tid", FIELD_U32, STYLE_TID },	   { "ptrtid", FIELD_SIZE, STYLE_TID },
+	{ "file", FIELD_POINTER, STYLE_FILE_KEY }, { "ticks", FIELD_I64, STYLE_DURATION },
+	{ "since", FIELD_I64, STYLE_SINCE },	   { "moment", FIELD_I64, STYLE_MOMENT },
+};
+
+/* What stands between the two brackets; empty without them. */
+static struct span word_part(const char *word, const char *brackets)
+{
+	const char *open = strchr(word, brackets[0]);
+	return open ? (struct span){ open + 1, strcspn(open + 1, brackets + 1) } : span_of("");
+}
+
+static struct etl_field field_parse(struct catalog *catalog, const struct draft *draft,
+				    const char *word)
+{
+	struct span name = { word, strcspn(word, ":") };
+	struct span type = { word + name.len + 1, strcspn(word + name.len + 1, "([") };
+	struct etl_field field = {
+		.name = catalog_text(catalog, name),
+		.type = FIELD_STRUCT,
+		.members = draft_extent(draft, word_part(word, "{}")).n,
+		.count = draft_extent(draft, word_part(word, "[]")),
+		.length = draft_extent(draft, word_part(word, "()")),
+	};
+
+	for (size_t i = 0; i < COUNT_OF(layout_types); i++) {
+		if (span_is(type, layout_types[i].name)) {
+			field.type = layout_types[i].type;
+			field.style = layout_types[i].style;
+		}
+	}
+	if (span_is(name, "-"))
+		field.style = STYLE_HIDDEN;
+	return field;
+}
+
+static void draft_parse(struct draft *draft, struct catalog *catalog, const char *layout)
+{
+	struct strlist words = { 0 };
+
+	strlist_split(&words, layout, " ");
+	for (size_t i = 0; i < words.n; i++) {
+		struct etl_field field = field_parse(catalog, draft, words.v[i]);
+		*VEC_PUSH(draft->fields) = field;
+	}
+	strlist_release(&words);
+}
+
+static const struct etl_family *family_of(const struct etl_event *event)
+{
+	char guid[ETL_GUID_TEXT_SIZE] = "";
+
+	if (event->provider)
+		etl_guid_text(event->provider, guid);
+	for (const struct etl_family *family = etl_families; family->provider; family++)
+		if (event->hook != ETL_NO_HOOK ? family->group == event->hook >> 8
+					       : str_equal(family->guid, guid))
+			return family;
+	return NULL;
+}
+
+/* The name that the layout gives to an event's number; empty if it is not about that event. */
+static struct span layout_event_name(const struct etl_layout *layout, unsigned number)
+{
+	for (const char *at = layout->events; *at;) {
+		char *equals;
+		bool found = strtoul(at, &equals, 10) == number;
+		struct span name = { equals + 1, strcspn(equals + 1, " ") };
+		if (found)
+			return name;
+		at = name.p + name.len;
+	}
+	return span_of("");
+}
+
+/* Gives the event's fields, which are "" if they are not known, and its name if that is known. */
+static const char *family_describe(const struct etl_family *family, unsigned number,
+				   unsigned version, struct span *name)
+{
+	const char *fields = "";
+
+	for (const struct etl_layout *layout = family->layouts; layout->events; layout++) {
+		struct span found = layout_event_name(layout, number);
+		if (found.len)
+			*name = found;
+		if (found.len && version >= layout->since)
+			fields = layout->fields;
+	}
+	return fields;
+}
+
+static void name_add_unknown(struct strbuf *name, const struct etl_event *event, bool has_family,
+			     unsigned number)
+{
+	if (event->header == ETL_HEADER_MESSAGE)
+		strbuf_addf(name, "Message(%u)", number);
+	else if (event->hook != ETL_NO_HOOK && !has_family)
+		strbuf_addf(name, "Hook(0x%04x)", event->hook);
+	else if (event->header != ETL_HEADER_EVENT || event->hook != ETL_NO_HOOK)
+		strbuf_addf(name, "Opcode(%u)", number);
+	else if (number == ETL_MANIFEST_EVENT)
+		strbuf_adds(name, "ManifestData");
+	else
+		strbuf_addf(name, "EventID(%u)", number);
+}
+
+const struct etl_schema *schema_built_in(struct catalog *catalog, const struct etl_event *event,
+					 struct span key)
+{
+	const struct etl_family *family = family_of(event);
+	bool is_kernel = event->hook != ETL_NO_HOOK;
+	bool has_id = event->header == ETL_HEADER_EVENT || event->header == ETL_HEADER_MESSAGE;
+	unsigned number = is_kernel ? event->hook & 0xFFu : has_id ? event->id : event->opcode;
+	struct etl_schema schema = { .provider = is_kernel ? ETL_KERNEL_PROVIDER : NULL };
+	struct span known = span_of("");
+	struct strbuf name = { 0 };
+	struct draft draft = { 0 };
+
+	if (catalog_is_full(catalog))
+		return NULL;
+	if (family) {
+		schema.provider = family->provider;
+		draft_parse(&draft, catalog,
+			    family_describe(family, number, event->version, &known));
+		if (family->task && !memchr(known.p, '/', known.len))
+			strbuf_addf(&name, "%s/", family->task);
+	}
+	if (known.len)
+		strbuf_add(&name, known.p, known.len);
+	else
+		name_add_unknown(&name, event, family != NULL, number);
+	schema.name = catalog_text(catalog, strbuf_span(&name));
+	schema.top_count = draft_link_inline(&draft);
+	strbuf_release(&name);
+	return catalog_add(catalog, key, schema, &draft);
+}

@@ -1,0 +1,196 @@
+/* One form for every description of a payload, wherever it came from. For decode*.c only. */
+#ifndef FORMAT_ETL_DECODE_SCHEMA_H
+#define FORMAT_ETL_DECODE_SCHEMA_H
+
+#include "base/map.h"
+#include "format/etl/decode.h"
+
+#define ETL_MAX_FIELDS 1024	      /* in one schema */
+#define ETL_MAX_ALL_FIELDS 1000000    /* in all schemas, and labels in all maps */
+#define ETL_MAX_NESTING 16	      /* structures within structures */
+#define ETL_MAX_EVENT_JSON (4u << 20) /* the fields of one event, as text */
+#define ETL_MAX_NAME 256	      /* bytes; longer names and labels are cut */
+#define ETL_MAX_MANIFEST (4u << 20)
+
+#define ETL_MANIFEST_EVENT 65534 /* its id, whatever the provider */
+
+/* Up to FIELD_COUNTED_BINARY, the numbers are those of Windows. */
+enum field_type {
+	FIELD_UNKNOWN,
+	FIELD_WIDE,
+	FIELD_NARROW,
+	FIELD_I8,
+	FIELD_U8,
+	FIELD_I16,
+	FIELD_U16,
+	FIELD_I32,
+	FIELD_U32,
+	FIELD_I64,
+	FIELD_U64,
+	FIELD_FLOAT,
+	FIELD_DOUBLE,
+	FIELD_BOOL32,
+	FIELD_BINARY,
+	FIELD_GUID,
+	FIELD_POINTER,
+	FIELD_FILETIME,
+	FIELD_SYSTEMTIME,
+	FIELD_SID,
+	FIELD_HEX32,
+	FIELD_HEX64,
+	FIELD_COUNTED_WIDE,
+	FIELD_COUNTED_NARROW,
+	FIELD_STRUCT,
+	FIELD_COUNTED_BINARY,
+	FIELD_SIZE, /* a number as wide as a pointer */
+	FIELD_USER, /* the kernel's token and SID */
+	FIELD_TYPE_COUNT
+};
+
+enum field_style {
+	STYLE_PLAIN,
+	STYLE_HEX,
+	STYLE_BOOLEAN,
+	STYLE_CHARACTER,
+	STYLE_PORT,
+	STYLE_IPV4,
+	STYLE_IPV6,
+	STYLE_SOCKET,
+	/* The rest are for our own descriptions. */
+	STYLE_HIDDEN,
+	STYLE_PID, /* the event's subject */
+	STYLE_TID,
+	STYLE_FILE_KEY,
+	STYLE_DURATION, /* ticks, shown as ms */
+	STYLE_SINCE,	/* a time, shown as the ms from it to the event */
+	STYLE_MOMENT,	/* a time, shown as the event's is */
+};
+
+/* How many elements a field has, or how many characters or bytes each has. */
+struct extent {
+	enum {
+		EXTENT_NONE, /* no array; the type's own length */
+		EXTENT_FIXED,
+		EXTENT_FIELD,	 /* n is the index of an earlier field */
+		EXTENT_PREFIXED, /* a u16 comes first */
+		EXTENT_REST,	 /* counts: to the end of the payload; lengths: a share of that */
+	} kind;
+	uint16_t n;
+};
+
+struct etl_field {
+	const char *name;
+	const char *map; /* the name of its labels, or NULL */
+	enum field_type type;
+	enum field_style style;
+	struct extent count, length;
+	uint16_t next;		 /* the field after it, on its level */
+	uint16_t first, members; /* of a structure */
+};
+
+struct etl_schema {
+	const char *provider; /* or NULL */
+	const char *name;
+	const struct etl_field *fields;
+	size_t field_count, top_count; /* the first of the top level is field 0 */
+};
+
+struct value_label {
+	uint64_t value;
+	const char *text;
+};
+
+/* Labels for the values of a field, or for its bits. */
+struct value_map {
+	bool is_bits;
+	VEC(struct value_label) labels;
+};
+
+/* All zero is empty. */
+struct catalog {
+	struct map keys; /* numbers the schemas */
+	VEC(const struct etl_schema *) schemas;
+	struct map map_keys;
+	VEC(struct value_map) maps;
+	struct map provider_keys;
+	VEC(const char *) provider_names;
+	size_t weight; /* fields and labels so far */
+	struct arena arena;
+};
+
+/* A schema being built. */
+struct draft {
+	VEC(struct etl_field) fields;
+};
+
+enum { EVENT_KEY_SIZE = ETL_GUID_SIZE + 5 };
+
+struct event_key {
+	char bytes[EVENT_KEY_SIZE];
+};
+
+/* number is an event id or, for a classic event, an opcode. */
+struct event_key event_key(const uint8_t *provider, bool classic, unsigned number,
+			   unsigned version);
+
+static inline struct span event_key_span(const struct event_key *key)
+{
+	return (struct span){ key->bytes, sizeof key->bytes };
+}
+
+/* decode_catalog.c. The first of anything stays, and a full catalog takes no more. */
+
+const char *catalog_text(struct catalog *catalog, struct span text); /* trimmed, valid, cut */
+const char *catalog_event_name(struct catalog *catalog, const char *task, const char *opcode,
+			       unsigned id);
+bool catalog_is_full(const struct catalog *catalog);
+/* Empties the draft. Fields with the same name get a number. */
+const struct etl_schema *catalog_add(struct catalog *catalog, struct span key,
+				     struct etl_schema schema, struct draft *draft);
+const struct etl_schema *catalog_find(const struct catalog *catalog, struct span key);
+/* NULL if it is there already. The result moves when the next is added. */
+struct value_map *catalog_add_map(struct catalog *catalog, const uint8_t *provider,
+				  const char *name);
+void catalog_add_label(struct catalog *catalog, struct value_map *map, uint64_t value,
+		       const char *text);
+const struct value_map *catalog_find_map(const struct catalog *catalog, const uint8_t *provider,
+					 const char *name);
+void catalog_name_provider(struct catalog *catalog, const uint8_t *provider, const char *name);
+const char *catalog_provider_name(const struct catalog *catalog, const uint8_t *provider);
+void catalog_release(struct catalog *catalog);
+
+/* For drafts in which a structure's members follow it: links them, and gives the number on the top
+ * level. */
+size_t draft_link_inline(struct draft *draft);
+/* From nothing, a number, the name of one of the draft's fields, or * for the rest. */
+struct extent draft_extent(const struct draft *draft, struct span text);
+
+/* Where schemas come from. */
+
+/* decode_builtin.c: for an unknown event, a name made of its number. NULL if the catalog is full.
+ */
+const struct etl_schema *schema_built_in(struct catalog *catalog, const struct etl_event *event,
+					 struct span key);
+/* decode_stored.c */
+void schema_read_stored(struct catalog *catalog, const struct etl_event *event);
+const struct etl_schema *schema_read_tracelogging(struct catalog *catalog, struct span metadata);
+/* decode_manifest.c: the XML that a .NET EventSource writes about itself. */
+void schema_read_manifest(struct catalog *catalog, const uint8_t *provider, const char *xml);
+
+/* decode_value.c */
+
+struct value_context {
+	const struct etl_info *info;
+	const struct etl_event *event;
+	const struct catalog *catalog;
+	struct strbuf *json, *scratch;
+};
+
+#define VALUE_NO_LENGTH SIZE_MAX
+
+/* Reads one value that is no structure, and appends it as JSON. Gives an integer's bits, or 0. */
+uint64_t value_add(const struct value_context *to, const struct etl_field *field, size_t length,
+		   struct cursor *c);
+void value_add_hex(struct strbuf *json, const uint8_t *bytes, size_t len);
+
+#endif

@@ -1,0 +1,401 @@
+/* One value of a payload, as JSON. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "base/num.h"
+#include "base/utf.h"
+#include "format/etl/decode_schema.h"
+
+#define MAX_EXACT_INTEGER (INT64_C(1) << 53) /* in the doubles that JSON's readers use */
+#define FILETIME_PER_SECOND 10000000u
+#define NS_PER_MS 1e6
+#define SECONDS_PER_DAY 86400u
+#define DAYS_PER_400_YEARS 146097u
+
+enum { SID_AUTHORITY_SIZE = 6, SID_MAX_PARTS = 15, SYSTEMTIME_PARTS = 8 };
+enum { IPV6_SIZE = 16, IPV6_GROUPS = 8 };
+enum {
+	FAMILY_IPV4 = 2,
+	FAMILY_IPV6 = 23,
+	SOCKET_PORT_AT = 2,
+	SOCKET_IPV4_AT = 4,
+	SOCKET_IPV6_AT = 8
+};
+
+static unsigned load_big_u16(const uint8_t *bytes)
+{
+	return (unsigned)bytes[0] << 8 | bytes[1];
+}
+
+void value_add_hex(struct strbuf *json, const uint8_t *bytes, size_t len)
+{
+	static const char digits[] = "0123456789abcdef";
+
+	strbuf_addc(json, '"');
+	for (size_t i = 0; i < len; i++) {
+		strbuf_addc(json, digits[bytes[i] >> 4]);
+		strbuf_addc(json, digits[bytes[i] & 0xF]);
+	}
+	strbuf_addc(json, '"');
+}
+
+static void real_add(struct strbuf *json, double value)
+{
+	if (isfinite(value))
+		num_add(json, value);
+	else
+		strbuf_adds(json, "null");
+}
+
+void etl_add_ms(struct strbuf *json, double ms)
+{
+	real_add(json, round(ms * NS_PER_MS) / NS_PER_MS);
+}
+
+static void text_add(const struct value_context *to, struct span bytes, bool wide)
+{
+	strbuf_truncate(to->scratch, 0);
+	if (wide)
+		utf_add_utf16le(to->scratch, bytes.p, bytes.len);
+	else if (utf_is_valid(bytes))
+		strbuf_add(to->scratch, bytes.p, bytes.len);
+	else
+		utf_add_cp1252(to->scratch, bytes);
+	/* Text of a fixed length is padded with NULs. */
+	escape_json(to->json, span_of(strbuf_str(to->scratch)));
+}
+
+static struct span bytes_take(struct cursor *c, size_t len)
+{
+	const uint8_t *bytes = cur_take(c, len);
+	return bytes ? (struct span){ (const char *)bytes, len } : span_of("");
+}
+
+static void string_add(const struct value_context *to, bool wide, size_t length, struct cursor *c)
+{
+	if (length == VALUE_NO_LENGTH)
+		text_add(to, wide ? etl_take_wide(c) : etl_take_narrow(c), wide);
+	else
+		text_add(to, bytes_take(c, wide ? length * 2 : length), wide);
+}
+
+/* The longest run of two or more zero groups becomes "::". */
+static void ipv6_add(struct strbuf *json, const uint8_t *bytes)
+{
+	size_t gap = IPV6_GROUPS, gap_len = 1, zeros = 0;
+
+	for (size_t i = 0; i < IPV6_GROUPS; i++) {
+		zeros = load_u16(bytes + 2 * i) ? 0 : zeros + 1;
+		if (zeros > gap_len) {
+			gap_len = zeros;
+			gap = i + 1 - zeros;
+		}
+	}
+	for (size_t i = 0; i < IPV6_GROUPS; i++) {
+		if (i == gap)
+			strbuf_adds(json, "::");
+		else if (i < gap || i >= gap + gap_len)
+			strbuf_addf(json, "%s%x", i && i != gap + gap_len ? ":" : "",
+				    load_big_u16(bytes + 2 * i));
+	}
+}
+
+static void ipv4_add(struct strbuf *json, const uint8_t *bytes)
+{
+	strbuf_addf(json, "%d.%d.%d.%d", bytes[0], bytes[1], bytes[2], bytes[3]);
+}
+
+/* False unless the bytes are an address of the style's kind. */
+static bool address_add(struct strbuf *json, enum field_style style, const uint8_t *bytes,
+			size_t len)
+{
+	unsigned family = style == STYLE_SOCKET && len >= SOCKET_IPV6_AT ? load_u16(bytes) : 0;
+
+	if (style == STYLE_IPV6 && len == IPV6_SIZE) {
+		strbuf_addc(json, '"');
+		ipv6_add(json, bytes);
+	} else if (family == FAMILY_IPV4) {
+		strbuf_addc(json, '"');
+		ipv4_add(json, bytes + SOCKET_IPV4_AT);
+	} else if (family == FAMILY_IPV6 && len >= SOCKET_IPV6_AT + IPV6_SIZE) {
+		strbuf_adds(json, "\"[");
+		ipv6_add(json, bytes + SOCKET_IPV6_AT);
+		strbuf_addc(json, ']');
+	} else {
+		return false;
+	}
+	if (family)
+		strbuf_addf(json, ":%u", load_big_u16(bytes + SOCKET_PORT_AT));
+	strbuf_addc(json, '"');
+	return true;
+}
+
+static void binary_add(struct strbuf *json, enum field_style style, size_t length, struct cursor *c)
+{
+	if (length == VALUE_NO_LENGTH)
+		length = style == STYLE_IPV6 ? IPV6_SIZE : c->left;
+
+	const uint8_t *bytes = cur_take(c, length);
+	if (bytes && !address_add(json, style, bytes, length))
+		value_add_hex(json, bytes, length);
+}
+
+static unsigned days_in_month(uint64_t year, unsigned month)
+{
+	static const unsigned days[] = { 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31 };
+	bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+
+	return days[month] + (month == 1 && leap);
+}
+
+static void filetime_add(struct strbuf *json, uint64_t filetime)
+{
+	uint64_t seconds = filetime / FILETIME_PER_SECOND;
+	uint64_t day = seconds / SECONDS_PER_DAY;
+	uint64_t year = 1601 + day / DAYS_PER_400_YEARS * 400;
+	unsigned second = (unsigned)(seconds % SECONDS_PER_DAY);
+	unsigned month = 0;
+
+	for (day %= DAYS_PER_400_YEARS; day >= days_in_month(year, month);) {
+		day -= days_in_month(year, month);
+		month = (month + 1) % 12;
+		year += month == 0;
+	}
+	strbuf_addf(json, "\"%04u-%02u-%02uT%02u:%02u:%02u.%07uZ\"", (unsigned)year, month + 1,
+		    (unsigned)day + 1, second / 3600, second / 60 % 60, second % 60,
+		    (unsigned)(filetime % FILETIME_PER_SECOND));
+}
+
+static void systemtime_add(struct strbuf *json, struct cursor *c)
+{
+	unsigned part[SYSTEMTIME_PARTS]; /* the third is the day of the week */
+
+	for (size_t i = 0; i < SYSTEMTIME_PARTS; i++)
+		part[i] = cur_u16(c);
+	strbuf_addf(json, "\"%04u-%02u-%02uT%02u:%02u:%02u.%03u\"", part[0], part[1], part[3],
+		    part[4], part[5], part[6], part[7]);
+}
+
+static void sid_add(struct strbuf *json, struct cursor *c)
+{
+	unsigned revision = cur_u8(c);
+	unsigned parts = cur_u8(c);
+	uint64_t authority = 0;
+
+	for (size_t i = 0; i < SID_AUTHORITY_SIZE; i++)
+		authority = authority << 8 | cur_u8(c);
+	strbuf_addf(json, "\"S-%u-%" PRIu64, revision, authority);
+	while (parts-- > 0)
+		strbuf_addf(json, "-%" PRIu32, cur_u32(c));
+	strbuf_addc(json, '"');
+}
+
+/* Two pointers and a SID, or four zero bytes for nobody. */
+static void user_add(struct strbuf *json, unsigned ptr_size, struct cursor *c)
+{
+	size_t token = 2 * (size_t)ptr_size;
+
+	if (c->left > token + 1 && c->p[token] == 1 && c->p[token + 1] <= SID_MAX_PARTS) {
+		cur_skip(c, token);
+		sid_add(json, c);
+	} else {
+		c->overrun |= cur_u32(c) != 0;
+		strbuf_adds(json, "null");
+	}
+}
+
+static void guid_add(struct strbuf *json, struct cursor *c)
+{
+	const uint8_t *guid = cur_take(c, ETL_GUID_SIZE);
+	char text[ETL_GUID_TEXT_SIZE] = "";
+
+	if (guid)
+		etl_guid_text(guid, text);
+	escape_json(json, span_of(text));
+}
+
+static void float_add(struct strbuf *json, struct cursor *c)
+{
+	uint32_t bits = cur_u32(c);
+	char text[32];
+	float value;
+
+	memcpy(&value, &bits, sizeof value);
+	snprintf(text, sizeof text, "%.7g", (double)value); /* no digits that it never had */
+	real_add(json, strtod(text, NULL));
+}
+
+static void double_add(struct strbuf *json, struct cursor *c)
+{
+	uint64_t bits = cur_u64(c);
+	double value;
+
+	memcpy(&value, &bits, sizeof value);
+	real_add(json, value);
+}
+
+/* False if the map says nothing of the value. Bits without a label follow as a number. */
+static bool labels_add(const struct value_context *to, const struct value_map *map, uint64_t value)
+{
+	uint64_t left = value;
+
+	strbuf_truncate(to->scratch, 0);
+	for (size_t i = 0; map && i < map->labels.n; i++) {
+		const struct value_label *label = &map->labels.v[i];
+		bool applies = map->is_bits ? label->value && (left & label->value) == label->value
+					    : label->value == value && !to->scratch->len;
+		if (applies) {
+			strbuf_addf(to->scratch, "%s%s", to->scratch->len ? "|" : "", label->text);
+			left &= ~label->value;
+		}
+	}
+	if (!to->scratch->len)
+		return false;
+	if (left)
+		strbuf_addf(to->scratch, "|0x%" PRIx64, left);
+	escape_json(to->json, strbuf_span(to->scratch));
+	return true;
+}
+
+static void number_add(struct strbuf *json, uint64_t bits, size_t size, bool is_signed)
+{
+	uint64_t sign = UINT64_C(1) << (8 * size - 1);
+	bool negative = is_signed && (bits & sign);
+	uint64_t magnitude = negative ? (sign << 1) - bits : bits;
+
+	if (magnitude <= MAX_EXACT_INTEGER)
+		num_add_int(json, negative ? -(int64_t)magnitude : (int64_t)magnitude);
+	else
+		strbuf_addf(json, "\"%s%" PRIu64 "\"", negative ? "-" : "", magnitude);
+}
+
+static enum field_style integer_style(const struct etl_field *field)
+{
+	if (field->style != STYLE_PLAIN)
+		return field->style;
+	if (field->type == FIELD_BOOL32)
+		return STYLE_BOOLEAN;
+	if (field->type == FIELD_POINTER || field->type == FIELD_HEX32 ||
+	    field->type == FIELD_HEX64)
+		return STYLE_HEX;
+	return STYLE_PLAIN;
+}
+
+static void integer_add(const struct value_context *to, const struct etl_field *field,
+			uint64_t bits, size_t size)
+{
+	const uint8_t bytes[] = { (uint8_t)bits, (uint8_t)(bits >> 8), (uint8_t)(bits >> 16),
+				  (uint8_t)(bits >> 24) };
+	enum field_type type = field->type;
+
+	switch (integer_style(field)) {
+	case STYLE_HEX:
+	case STYLE_FILE_KEY:
+		strbuf_addf(to->json, "\"0x%" PRIx64 "\"", bits);
+		break;
+	case STYLE_BOOLEAN:
+		strbuf_adds(to->json, bits ? "true" : "false");
+		break;
+	case STYLE_CHARACTER:
+		text_add(to, (struct span){ (const char *)bytes, size > 1 ? 2 : 1 }, size > 1);
+		break;
+	case STYLE_PORT:
+		num_add_int(to->json, load_big_u16(bytes));
+		break;
+	case STYLE_IPV4:
+		strbuf_addc(to->json, '"');
+		ipv4_add(to->json, bytes);
+		strbuf_addc(to->json, '"');
+		break;
+	case STYLE_DURATION:
+		etl_add_ms(to->json, etl_span_ms(to->info, (double)etl_ticks(bits)));
+		break;
+	case STYLE_SINCE:
+		etl_add_ms(to->json,
+			   etl_span_ms(to->info, (double)(to->event->time - etl_ticks(bits))));
+		break;
+	case STYLE_MOMENT:
+		etl_add_ms(to->json, etl_time_ms(to->info, etl_ticks(bits)));
+		break;
+	default:
+		number_add(to->json, bits, size,
+			   type == FIELD_I8 || type == FIELD_I16 || type == FIELD_I32 ||
+				   type == FIELD_I64);
+	}
+}
+
+/* 0 if the type is no integer. */
+static size_t integer_size(enum field_type type, unsigned ptr_size)
+{
+	static const uint8_t sizes[FIELD_TYPE_COUNT] = {
+		[FIELD_I8] = 1,	    [FIELD_U8] = 1,    [FIELD_I16] = 2,	  [FIELD_U16] = 2,
+		[FIELD_I32] = 4,    [FIELD_U32] = 4,   [FIELD_I64] = 8,	  [FIELD_U64] = 8,
+		[FIELD_BOOL32] = 4, [FIELD_HEX32] = 4, [FIELD_HEX64] = 8,
+	};
+	return type == FIELD_POINTER || type == FIELD_SIZE ? ptr_size : sizes[type];
+}
+
+static void other_add(const struct value_context *to, const struct etl_field *field, size_t length,
+		      struct cursor *c)
+{
+	switch (field->type) {
+	case FIELD_WIDE:
+	case FIELD_NARROW:
+		string_add(to, field->type == FIELD_WIDE, length, c);
+		break;
+	case FIELD_COUNTED_WIDE:
+	case FIELD_COUNTED_NARROW:
+		text_add(to, bytes_take(c, cur_u16(c)), field->type == FIELD_COUNTED_WIDE);
+		break;
+	case FIELD_BINARY:
+		binary_add(to->json, field->style, length, c);
+		break;
+	case FIELD_COUNTED_BINARY:
+		binary_add(to->json, field->style, cur_u16(c), c);
+		break;
+	case FIELD_FLOAT:
+		float_add(to->json, c);
+		break;
+	case FIELD_DOUBLE:
+		double_add(to->json, c);
+		break;
+	case FIELD_GUID:
+		guid_add(to->json, c);
+		break;
+	case FIELD_FILETIME:
+		filetime_add(to->json, cur_u64(c));
+		break;
+	case FIELD_SYSTEMTIME:
+		systemtime_add(to->json, c);
+		break;
+	case FIELD_SID:
+		sid_add(to->json, c);
+		break;
+	case FIELD_USER:
+		user_add(to->json, to->event->ptr_size, c);
+		break;
+	default:
+		c->overrun = true; /* without its size, nothing after it can be found */
+	}
+}
+
+uint64_t value_add(const struct value_context *to, const struct etl_field *field, size_t length,
+		   struct cursor *c)
+{
+	const uint8_t *provider = to->event->provider;
+	size_t size = integer_size(field->type, to->event->ptr_size);
+	uint64_t bits = 0;
+
+	if (!size) {
+		other_add(to, field, length, c);
+		return 0;
+	}
+	for (size_t i = 0; i < size; i++)
+		bits |= (uint64_t)cur_u8(c) << 8 * i;
+	if (!field->map || !provider ||
+	    !labels_add(to, catalog_find_map(to->catalog, provider, field->map), bits))
+		integer_add(to, field, bits, size);
+	return bits;
+}

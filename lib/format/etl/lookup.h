@@ -1,0 +1,50 @@
+/* The model's indexes. Private to format/etl. */
+#ifndef FORMAT_ETL_LOOKUP_H
+#define FORMAT_ETL_LOOKUP_H
+
+#include "format/etl/facts.h"
+
+/* Where each id's items begin in an array that is sorted by id. */
+struct id_index {
+	struct intmap numbers;
+	VEC(size_t) starts; /* by number, and then the array's length */
+};
+
+/* One name of a file key, or one sampling interval. */
+struct file_name {
+	struct etl_life life;
+	const char *path;
+};
+
+struct interval {
+	struct etl_life life;
+	double ms;
+};
+
+/* The images that one process had at one address, one after another. */
+struct image_place {
+	uint64_t base;
+	uint64_t reach; /* the highest end of the process's images up to here */
+	size_t first, count;
+};
+
+struct etl_lookup {
+	struct id_index processes, threads, files, image_owners;
+	VEC(struct file_name) file_names;
+	VEC(struct interval) intervals;
+	VEC(struct image_place) image_places; /* by owner, then address */
+	struct map texts;
+	struct arena arena;
+};
+
+/* Notes that the item at position has that id. Call it for each item in turn. */
+void etl_index_add(struct id_index *index, uint64_t id, size_t position);
+
+/* Whose address space a pid means at that time. The kernel's is 0. */
+uint64_t etl_image_owner(const struct etl_model *model, uint32_t pid, int64_t time);
+
+/* The parts of etl_model_build(), in order. */
+void etl_build_processes(struct etl_model *model, struct etl_facts *facts);
+void etl_build_paths(struct etl_model *model, struct etl_facts *facts); /* images and files */
+
+#endif

@@ -1,0 +1,198 @@
+/* The model's life cycle and its lookups. */
+#include <stdlib.h>
+
+#include "format/etl/lookup.h"
+
+#define DEFAULT_SAMPLE_INTERVAL_MS 1.0
+#define MAX_OVERLAPPING_IMAGES 64
+
+struct range {
+	size_t first, count;
+};
+
+void etl_index_add(struct id_index *index, uint64_t id, size_t position)
+{
+	size_t number = intmap_add(&index->numbers, id);
+
+	while (index->starts.n < number + 2)
+		*VEC_PUSH(index->starts) = position;
+	index->starts.v[number + 1] = position + 1;
+}
+
+static struct range index_find(const struct id_index *index, uint64_t id)
+{
+	size_t number = intmap_find(&index->numbers, id);
+
+	if (number == MAP_NONE)
+		return (struct range){ 0, 0 };
+
+	const size_t *start = &index->starts.v[number];
+	return (struct range){ start[0], start[1] - start[0] };
+}
+
+static void index_release(struct id_index *index)
+{
+	intmap_release(&index->numbers);
+	free(index->starts.v);
+}
+
+/* Among items that begin with an etl_life: the last whose from has come, else the first. */
+static const void *life_at(const void *items, size_t item_size, struct range range, int64_t time)
+{
+	if (!range.count)
+		return NULL;
+
+	const char *found = (const char *)items + range.first * item_size;
+
+	for (size_t count = range.count; count > 1; count -= count / 2) {
+		const void *middle = found + count / 2 * item_size;
+		if (((const struct etl_life *)middle)->from <= time)
+			found = middle;
+	}
+	return found;
+}
+
+#define LIFE_AT(items, range, time) life_at((items).v, sizeof(*(items).v), range, time)
+
+const struct etl_process *etl_process_at(const struct etl_model *model, uint32_t pid, int64_t time)
+{
+	return LIFE_AT(model->processes, index_find(&model->lookup->processes, pid), time);
+}
+
+const struct etl_thread *etl_thread_at(const struct etl_model *model, uint32_t tid, int64_t time)
+{
+	return LIFE_AT(model->threads, index_find(&model->lookup->threads, tid), time);
+}
+
+const char *etl_file_at(const struct etl_model *model, uint64_t file_key, int64_t time)
+{
+	const struct etl_lookup *lookup = model->lookup;
+	const struct file_name *name =
+		LIFE_AT(lookup->file_names, index_find(&lookup->files, file_key), time);
+
+	return name ? name->path : NULL;
+}
+
+double etl_sample_interval_ms(const struct etl_model *model, int64_t time)
+{
+	struct range all = { 0, model->lookup->intervals.n };
+	const struct interval *interval = LIFE_AT(model->lookup->intervals, all, time);
+
+	return interval ? interval->ms : DEFAULT_SAMPLE_INTERVAL_MS;
+}
+
+uint64_t etl_image_owner(const struct etl_model *model, uint32_t pid, int64_t time)
+{
+	const struct etl_process *process = pid ? etl_process_at(model, pid, time) : NULL;
+
+	return process ? (uint64_t)(process->index + 1) << 32 : pid;
+}
+
+/* The last image that had been loaded there by then, else the first. */
+static const struct etl_image *place_image(const struct etl_model *model,
+					   const struct image_place *place, int64_t time)
+{
+	const struct etl_image *found = &model->images.v[place->first];
+
+	for (size_t count = place->count; count > 1; count -= count / 2) {
+		if (found[count / 2].start <= time)
+			found += count / 2;
+	}
+	return found;
+}
+
+/* An image that is loaded at that time, else the one that left the address last: stacks are
+ * logged late, and a process's images are unloaded before its last thread stops. */
+static const struct etl_image *owner_image(const struct etl_model *model, uint64_t owner,
+					   uint64_t address, int64_t time)
+{
+	struct range range = index_find(&model->lookup->image_owners, owner);
+	const struct image_place *places = model->lookup->image_places.v;
+	const struct etl_image *best = NULL;
+	size_t at = range.first;
+
+	if (!range.count)
+		return NULL;
+	for (size_t count = range.count; count > 1; count -= count / 2) {
+		if (places[at + count / 2].base <= address)
+			at += count / 2;
+	}
+	for (size_t tried = 0; tried < MAX_OVERLAPPING_IMAGES && places[at].reach > address;
+	     tried++) {
+		const struct etl_image *image = place_image(model, &places[at], time);
+
+		if (address - image->base < image->size && image->start <= time &&
+		    (!best || image->end > best->end))
+			best = image;
+		if (at-- == range.first || (best && best->end >= time))
+			break;
+	}
+	return best;
+}
+
+const struct etl_image *etl_image_at(const struct etl_model *model, uint32_t pid, uint64_t address,
+				     int64_t time)
+{
+	const struct etl_image *image = NULL;
+
+	if (pid)
+		image = owner_image(model, etl_image_owner(model, pid, time), address, time);
+	return image ? image : owner_image(model, 0, address, time);
+}
+
+static void build_intervals(struct etl_lookup *lookup, struct etl_facts *facts)
+{
+	VEC_SORT(facts->intervals, etl_fact_compare);
+	for (size_t i = 0; i < facts->intervals.n; i++) {
+		const struct interval_fact *fact = &facts->intervals.v[i];
+
+		if (!i)
+			*VEC_PUSH(lookup->intervals) =
+				(struct interval){ { 0, ETL_BEFORE }, fact->before_ms };
+		*VEC_PUSH(lookup->intervals) =
+			(struct interval){ { 0, fact->is.time }, fact->after_ms };
+	}
+}
+
+static int mark_compare(const void *left, const void *right)
+{
+	const struct etl_mark *a = left, *b = right;
+
+	return a->time != b->time ? ORDER_OF(a->time, b->time) : strcmp(a->text, b->text);
+}
+
+void etl_model_build(struct etl_model *model, struct etl_facts *facts)
+{
+	model->lookup = mem_alloc(1, sizeof(*model->lookup));
+	etl_build_processes(model, facts);
+	etl_build_paths(model, facts);
+	build_intervals(model->lookup, facts);
+	for (size_t i = 0; i < facts->marks.n; i++)
+		*VEC_PUSH(model->marks) = facts->marks.v[i];
+	VEC_SORT(model->marks, mark_compare);
+	model->lookup->texts = facts->texts;
+	facts->texts = (struct map){ 0 };
+}
+
+void etl_model_release(struct etl_model *model)
+{
+	struct etl_lookup *lookup = model->lookup;
+
+	if (!lookup)
+		return;
+	free(model->processes.v);
+	free(model->threads.v);
+	free(model->services.v);
+	free(model->images.v);
+	free(model->marks.v);
+	index_release(&lookup->processes);
+	index_release(&lookup->threads);
+	index_release(&lookup->files);
+	index_release(&lookup->image_owners);
+	free(lookup->file_names.v);
+	free(lookup->intervals.v);
+	free(lookup->image_places.v);
+	map_release(&lookup->texts);
+	arena_release(&lookup->arena);
+	free(lookup);
+}

@@ -1,0 +1,201 @@
+/* From facts to processes, their threads and their services. */
+#include <stdlib.h>
+
+#include "format/etl/lookup.h"
+
+/* An id passes to a new holder when that starts or, if its start was missed, after the last
+ * record of the holder before. */
+static struct etl_life life_begin(const struct fact *fact, const struct fact *previous)
+{
+	struct etl_life life = { fact->id, ETL_BEFORE };
+
+	if (fact->moment == ETL_STARTS)
+		life.from = fact->time;
+	else if (previous && previous->id == fact->id)
+		life.from = previous->time < fact->time ? previous->time + 1 : fact->time;
+	return life;
+}
+
+/* A rundown can list something just before its start is logged, or just after its end. */
+static bool fact_continues(const struct fact *fact, int64_t start, int64_t end)
+{
+	if (fact->moment == ETL_STARTS)
+		return start == ETL_BEFORE && end == ETL_AFTER;
+	return fact->moment != ETL_ENDS || end == ETL_AFTER;
+}
+
+static void fact_apply(const struct fact *fact, int64_t *start, int64_t *end)
+{
+	if (fact->moment == ETL_STARTS)
+		*start = fact->time;
+	if (fact->moment == ETL_ENDS)
+		*end = fact->time;
+}
+
+static bool process_continues(const struct etl_process *process, const struct process_fact *fact,
+			      const struct process_fact *previous)
+{
+	return previous->is.id == fact->is.id && previous->key == fact->key &&
+	       previous->name == fact->name &&
+	       fact_continues(&fact->is, process->start, process->end);
+}
+
+/* Rundowns list processes from the oldest on, which orders those whose start was not seen. A
+ * process that no rundown lists comes last, as does the younger of equals. */
+static bool is_older(const struct etl_process *a, const struct etl_process *b,
+		     const struct fact *first_facts)
+{
+	const struct fact *of_a = &first_facts[a->index], *of_b = &first_facts[b->index];
+
+	if (a->start != b->start)
+		return a->start < b->start;
+	if ((of_a->moment == ETL_ENDS) != (of_b->moment == ETL_ENDS))
+		return of_b->moment == ETL_ENDS;
+	if (of_a->time != of_b->time)
+		return of_a->time < of_b->time;
+	return of_a->serial < of_b->serial;
+}
+
+static void parents_find(struct etl_model *model, const struct fact *first_facts)
+{
+	for (size_t i = 0; i < model->processes.n; i++) {
+		struct etl_process *child = &model->processes.v[i];
+		const struct etl_process *parent = etl_process_at(model, child->ppid, child->start);
+
+		if (parent && parent->end >= child->start && is_older(parent, child, first_facts))
+			child->parent = parent;
+	}
+}
+
+static void build_processes(struct etl_model *model, struct etl_facts *facts)
+{
+	struct fact *first_facts = mem_alloc(facts->processes.n, sizeof(*first_facts));
+	struct etl_process *process = NULL;
+
+	VEC_SORT(facts->processes, etl_fact_compare);
+	for (size_t i = 0; i < facts->processes.n; i++) {
+		const struct process_fact *fact = &facts->processes.v[i];
+
+		if (!process || !process_continues(process, fact, fact - 1)) {
+			process = VEC_PUSH(model->processes);
+			*process = (struct etl_process){
+				.life = life_begin(&fact->is, i ? &fact[-1].is : NULL),
+				.index = model->processes.n - 1,
+				.pid = (uint32_t)fact->is.id,
+				.ppid = fact->ppid,
+				.start = ETL_BEFORE,
+				.end = ETL_AFTER,
+				.name = fact->name,
+				.command_line = "",
+			};
+			first_facts[process->index] = fact->is;
+			etl_index_add(&model->lookup->processes, process->pid, process->index);
+		}
+		fact_apply(&fact->is, &process->start, &process->end);
+		if (!*process->command_line)
+			process->command_line = fact->command_line;
+		model->has_opening_rundown |= fact->is.moment == ETL_EXISTS_AT_OPENING;
+	}
+	parents_find(model, first_facts);
+	free(first_facts);
+}
+
+static void build_threads(struct etl_model *model, struct etl_facts *facts)
+{
+	struct etl_thread *thread = NULL;
+
+	VEC_SORT(facts->threads, etl_fact_compare);
+	for (size_t i = 0; i < facts->threads.n; i++) {
+		const struct thread_fact *fact = &facts->threads.v[i];
+
+		if (!thread || thread->tid != fact->is.id || thread->pid != fact->pid ||
+		    !fact_continues(&fact->is, thread->start, thread->end)) {
+			thread = VEC_PUSH(model->threads);
+			*thread = (struct etl_thread){
+				.life = life_begin(&fact->is, i ? &fact[-1].is : NULL),
+				.index = model->threads.n - 1,
+				.tid = (uint32_t)fact->is.id,
+				.pid = fact->pid,
+				.process = etl_process_at(model, fact->pid, fact->is.time),
+				.start = ETL_BEFORE,
+				.end = ETL_AFTER,
+				.name = "",
+			};
+			etl_index_add(&model->lookup->threads, thread->tid, thread->index);
+		}
+		fact_apply(&fact->is, &thread->start, &thread->end);
+		if (*fact->name)
+			thread->name = fact->name;
+	}
+}
+
+static void threads_rename(struct etl_model *model, struct etl_facts *facts)
+{
+	VEC_SORT(facts->thread_names, etl_fact_compare);
+	for (size_t i = 0; i < facts->thread_names.n; i++) {
+		const struct thread_fact *fact = &facts->thread_names.v[i];
+		const struct etl_thread *thread =
+			etl_thread_at(model, (uint32_t)fact->is.id, fact->is.time);
+
+		if (thread && thread->pid == fact->pid && *fact->name)
+			model->threads.v[thread->index].name = fact->name;
+	}
+}
+
+static int service_compare(const void *left, const void *right)
+{
+	const struct etl_service *a = left, *b = right;
+
+	if (a->pid != b->pid)
+		return ORDER_OF(a->pid, b->pid);
+	if (a->name != b->name)
+		return strcmp(a->name, b->name);
+	return ORDER_OF(a->time, b->time);
+}
+
+static struct etl_process *service_host(struct etl_model *model, const struct etl_service *service)
+{
+	const struct etl_process *host =
+		service->pid ? etl_process_at(model, service->pid, service->time) : NULL;
+
+	return host ? &model->processes.v[host->index] : NULL;
+}
+
+static void build_services(struct etl_model *model, struct etl_facts *facts)
+{
+	size_t *room = mem_alloc(model->processes.n, sizeof(*room));
+	const char ***names = mem_alloc(model->processes.n, sizeof(*names));
+
+	VEC_SORT(facts->services, service_compare);
+	for (size_t i = 0; i < facts->services.n; i++) {
+		const struct etl_process *host = service_host(model, &facts->services.v[i]);
+
+		*VEC_PUSH(model->services) = facts->services.v[i];
+		if (host)
+			room[host->index]++;
+	}
+	for (size_t i = 0; i < model->services.n; i++) {
+		struct etl_process *host = service_host(model, &model->services.v[i]);
+		const char *name = model->services.v[i].name;
+
+		if (!host)
+			continue;
+		if (!host->service_count) {
+			names[host->index] = arena_alloc(&model->lookup->arena, room[host->index],
+							 sizeof(char *));
+			host->services = names[host->index];
+		}
+		if (!host->service_count || host->services[host->service_count - 1] != name)
+			names[host->index][host->service_count++] = name;
+	}
+	free(room);
+	free(names);
+}
+
+void etl_build_processes(struct etl_model *model, struct etl_facts *facts)
+{
+	build_processes(model, facts);
+	build_threads(model, facts);
+	threads_rename(model, facts);
+	build_services(model, facts);
+}

@@ -1,0 +1,241 @@
+/* Events in time order: one stream of records for each processor, merged by a tournament. */
+#include <stdlib.h>
+
+#include "format/etl/batch.h"
+#include "format/etl/container.h"
+#include "format/etl/kernel.h"
+#include "format/etl/record.h"
+
+#define ENDED INT64_MAX /* as a time: later than any that etl_ticks() gives */
+#define HOOK_SWITCH 0x0524
+
+/* Streams take turns, too many of them for a processor to see that each is read in order. */
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)0)
+#endif
+
+/* A batch is logged after its switches, so these have streams of their own, which read ahead. */
+struct unpacker {
+	struct etl_batch batch;
+	struct etl_departure now, next; /* who leaves next is who enters now */
+};
+
+struct stream {
+	const struct etl_buffer *buffer, *next_buffer, *end_buffer;
+	uint64_t wanted;
+	struct etl_room room;
+	size_t at, len, next_at;
+	struct record_frame frame; /* of the record at `at` */
+	struct unpacker *unpacker; /* or NULL */
+};
+
+struct entrant {
+	int64_t time;
+	size_t stream;
+};
+
+struct etl_reader {
+	const struct etl_trace *trace;
+	VEC(struct stream) streams;
+	struct entrant *tree; /* node 1 is the winner; node n is the better of 2n and 2n + 1 */
+	size_t leaves;
+	bool has_given; /* the winner's event, so that its stream must move on first */
+	struct etl_event event;
+	uint8_t switch_payload[ETL_SWITCH_SIZE];
+	struct etl_room scratch;
+	bool failed;
+	struct err err;
+};
+
+static bool stream_load(struct etl_reader *reader, struct stream *s)
+{
+	while (s->next_buffer < s->end_buffer && !(s->next_buffer->kinds & s->wanted))
+		s->next_buffer++;
+	if (s->next_buffer == s->end_buffer || reader->failed)
+		return false;
+	s->buffer = s->next_buffer++;
+
+	int64_t len =
+		etl_buffer_load(reader->trace, s->buffer, &s->room, &reader->scratch, &reader->err);
+	if (len < s->buffer->good_size) {
+		if (len >= 0)
+			err_format(&reader->err, "the file changed while it was being read");
+		reader->failed = true;
+		return false;
+	}
+	s->len = s->buffer->good_size;
+	s->next_at = 0;
+	s->frame.time = s->buffer->first_time;
+	return true;
+}
+
+/* Moves to the next wanted record, and returns its time. */
+static inline int64_t stream_step(struct etl_reader *reader, struct stream *s)
+{
+	do {
+		size_t at = s->next_at;
+
+		while (at < s->len && etl_record_frame(s->room.p + at, s->len - at, &s->frame)) {
+			size_t next_at = at + etl_record_stride(&s->frame);
+
+			if (s->wanted & ETL_WANT(s->frame.kind)) {
+				PREFETCH(s->room.p + next_at + EXPAND_SLACK - 8);
+				s->at = at;
+				s->next_at = next_at;
+				return s->frame.time;
+			}
+			at = next_at;
+		}
+		s->len = 0;
+	} while (stream_load(reader, s));
+	return ENDED;
+}
+
+static int64_t unpacker_step(struct etl_reader *reader, struct stream *s)
+{
+	struct unpacker *u = s->unpacker;
+
+	u->now = u->next;
+	while (!etl_batch_next(&u->batch, &u->next)) {
+		struct etl_event event;
+
+		if (stream_step(reader, s) == ENDED) {
+			u->next = (struct etl_departure){ ENDED, ETL_NO_ID, 0 };
+			break;
+		}
+		etl_record_decode(s->room.p + s->at, &s->frame, &event);
+		etl_batch_open(&u->batch, &event, reader->trace->info.os_build);
+	}
+	return u->now.time;
+}
+
+static void store_u32(uint8_t *p, uint32_t value)
+{
+	for (unsigned i = 0; i < 4; i++)
+		p[i] = ETL_BYTE(value, i);
+}
+
+static void unpacker_give(struct etl_reader *reader, const struct unpacker *u)
+{
+	store_u32(reader->switch_payload, u->next.tid);
+	store_u32(reader->switch_payload + 4, u->now.tid);
+	reader->switch_payload[ETL_SWITCH_STATE_AT] = u->now.state;
+	reader->event = (struct etl_event){
+		.time = u->now.time,
+		.payload = reader->switch_payload,
+		.size = ETL_SWITCH_SIZE,
+		.pid = ETL_NO_ID,
+		.tid = ETL_NO_ID,
+		.kind = ETL_SWITCH,
+		.header = ETL_HEADER_PERFINFO,
+		.hook = HOOK_SWITCH,
+		.version = 2,
+		.opcode = HOOK_SWITCH & 0xFF,
+		.ptr_size = (uint8_t)reader->trace->info.ptr_size,
+	};
+}
+
+/* Moves a stream on and replays its way to the top. Of equal times, the left one wins. */
+static inline void tournament_advance(struct etl_reader *reader, size_t stream)
+{
+	struct stream *s = &reader->streams.v[stream];
+	struct entrant *tree = reader->tree;
+	int64_t time = s->unpacker ? unpacker_step(reader, s) : stream_step(reader, s);
+	size_t node = reader->leaves + stream;
+
+	for (; node > 1; node /= 2) {
+		struct entrant rival = tree[node ^ 1];
+		/* A mask instead of a branch, which no processor could predict. */
+		uint64_t loses = -(uint64_t)(rival.time - (int64_t)(node & 1) < time);
+
+		tree[node] = (struct entrant){ time, stream };
+		time ^= (time ^ rival.time) & (int64_t)loses;
+		stream ^= (stream ^ rival.stream) & (size_t)loses;
+	}
+	tree[1] = (struct entrant){ time, stream };
+}
+
+static struct stream *stream_add(struct etl_reader *reader, const struct etl_buffer *first,
+				 const struct etl_buffer *end, uint64_t wanted)
+{
+	struct stream *s = VEC_PUSH(reader->streams);
+
+	s->next_buffer = first;
+	s->end_buffer = end;
+	s->wanted = wanted;
+	return s;
+}
+
+static void streams_add(struct etl_reader *reader, uint64_t wanted)
+{
+	const struct etl_buffer *buffers = reader->trace->buffers.v;
+	size_t count = reader->trace->buffers.n;
+
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		uint64_t kinds = 0;
+
+		for (; end < count && buffers[end].cpu == buffers[first].cpu; end++)
+			kinds |= buffers[end].kinds;
+		if (kinds & wanted)
+			stream_add(reader, buffers + first, buffers + end, wanted);
+		if (wanted & ETL_UNPACK_SWITCHES && kinds & ETL_WANT(ETL_SWITCH_BATCH)) {
+			struct stream *s = stream_add(reader, buffers + first, buffers + end,
+						      ETL_WANT(ETL_SWITCH_BATCH));
+			s->unpacker = mem_alloc(1, sizeof(*s->unpacker));
+			unpacker_step(reader, s);
+		}
+	}
+}
+
+struct etl_reader *etl_reader_open(const struct etl_trace *trace, uint64_t wanted)
+{
+	struct etl_reader *reader = mem_alloc(1, sizeof(*reader));
+
+	reader->trace = trace;
+	streams_add(reader, wanted);
+	reader->leaves = 1;
+	while (reader->leaves < reader->streams.n)
+		reader->leaves *= 2;
+	reader->tree = mem_alloc(2 * reader->leaves, sizeof(*reader->tree));
+	for (size_t node = 0; node < 2 * reader->leaves; node++)
+		reader->tree[node].time = ENDED;
+	for (size_t stream = 0; stream < reader->streams.n; stream++)
+		tournament_advance(reader, stream);
+	return reader;
+}
+
+const struct etl_event *etl_next(struct etl_reader *reader)
+{
+	if (reader->has_given)
+		tournament_advance(reader, reader->tree[1].stream);
+	reader->has_given = reader->tree[1].time != ENDED && !reader->failed;
+	if (!reader->has_given)
+		return NULL;
+
+	const struct stream *s = &reader->streams.v[reader->tree[1].stream];
+
+	if (s->unpacker)
+		unpacker_give(reader, s->unpacker);
+	else
+		etl_record_decode(s->room.p + s->at, &s->frame, &reader->event);
+	reader->event.offset = s->buffer->offset;
+	reader->event.cpu = s->buffer->cpu;
+	return &reader->event;
+}
+
+int etl_reader_close(struct etl_reader *reader, struct err *err)
+{
+	int status = reader->failed ? err_set(err, "%s", reader->err.text) : 0;
+
+	for (size_t i = 0; i < reader->streams.n; i++) {
+		free(reader->streams.v[i].room.p);
+		free(reader->streams.v[i].unpacker);
+	}
+	free(reader->streams.v);
+	free(reader->tree);
+	free(reader->scratch.p);
+	free(reader);
+	return status;
+}

@@ -1,0 +1,232 @@
+/* Record headers. The layouts are in docs/traces.md. */
+#include "format/etl/record.h"
+
+enum {
+	MESSAGE_MARKER = 0x90,
+	PROVIDER_AT = 24,
+	EVENT_ID_AT = 40,
+	EVENT_KEYWORDS_AT = 48,
+	EVENT_HAS_ITEMS = 0x1,
+	ITEM_PREFIX_SIZE = 8,
+	ITEM_HAS_NEXT = 0x1,
+	COUNTERS_MASK = 0x07, /* in the high byte of a kernel header's version */
+	HAS_PEBS_INDEX = 0x80,
+};
+
+enum {
+	MESSAGE_SEQUENCE = 0x01,
+	MESSAGE_GUID = 0x02,
+	MESSAGE_COMPONENT = 0x04,
+	MESSAGE_TIME = 0x08,
+	MESSAGE_IDS = 0x20,
+	MESSAGE_32_BIT = 0x40,
+};
+
+const struct record_shape etl_record_shapes[RECORD_TYPES] = {
+	[1] = { 32, ETL_HEADER_SYSTEM, 4, 16 },	   [2] = { 32, ETL_HEADER_SYSTEM, 8, 16 },
+	[3] = { 24, ETL_HEADER_COMPACT, 4, 16 },   [4] = { 24, ETL_HEADER_COMPACT, 8, 16 },
+	[16] = { 16, ETL_HEADER_PERFINFO, 4, 8 },  [17] = { 16, ETL_HEADER_PERFINFO, 8, 8 },
+	[10] = { 48, ETL_HEADER_FULL, 4, 16 },	   [20] = { 48, ETL_HEADER_FULL, 8, 16 },
+	[11] = { 72, ETL_HEADER_INSTANCE, 4, 16 }, [21] = { 72, ETL_HEADER_INSTANCE, 8, 16 },
+	[18] = { 80, ETL_HEADER_EVENT, 4, 16 },	   [19] = { 80, ETL_HEADER_EVENT, 8, 16 },
+};
+
+/* With the counters that stand between it and the payload. */
+static unsigned kernel_header_size(const uint8_t *p, const struct record_shape *shape)
+{
+	unsigned words = (p[1] & COUNTERS_MASK) + (p[1] & HAS_PEBS_INDEX ? 1u : 0u);
+	return shape->size + 8 * words;
+}
+
+/* Takes one extended item; false if it is the last, or malformed (which sets overrun). */
+static bool item_take(struct cursor *c, unsigned *type, struct cursor *data)
+{
+	size_t total = cur_u16(c);
+	*type = cur_u16(c);
+	unsigned link = cur_u16(c);
+	size_t size = cur_u16(c);
+
+	*data = cur_over(c->p, size);
+	cur_skip(c, total < ITEM_PREFIX_SIZE + size ? SIZE_MAX : total - ITEM_PREFIX_SIZE);
+	return !c->overrun && link & ITEM_HAS_NEXT;
+}
+
+/* What follows the header and the extended items. */
+static struct cursor event_payload(const uint8_t *p, uint32_t size)
+{
+	struct cursor c = cur_over(p + RECORD_EVENT_HEADER_SIZE, size - RECORD_EVENT_HEADER_SIZE);
+	struct cursor data;
+	unsigned type;
+
+	for (bool more = p[4] & EVENT_HAS_ITEMS; more;)
+		more = item_take(&c, &type, &data);
+	return c;
+}
+
+/* False if the record is too short for the fields that its options name. */
+static bool message_decode(const uint8_t *p, uint32_t size, struct etl_event *event)
+{
+	struct cursor c = cur_over(p, size);
+
+	cur_skip(&c, 4);
+	event->id = cur_u16(&c);
+	unsigned options = cur_u16(&c);
+	if (options & MESSAGE_SEQUENCE)
+		cur_skip(&c, 4);
+	if (options & MESSAGE_COMPONENT)
+		cur_skip(&c, 4);
+	else if (options & MESSAGE_GUID)
+		event->provider = cur_take(&c, ETL_GUID_SIZE);
+	if (options & MESSAGE_TIME)
+		event->time = etl_ticks(cur_u64(&c));
+	if (options & MESSAGE_IDS) {
+		event->tid = cur_u32(&c);
+		event->pid = cur_u32(&c);
+	}
+	event->header = ETL_HEADER_MESSAGE;
+	event->ptr_size = options & MESSAGE_32_BIT ? 4 : 8;
+	event->hook = ETL_NO_HOOK;
+	event->version = 0;
+	event->opcode = 0;
+	event->payload = c.p;
+	event->size = (uint32_t)c.left;
+	return !c.overrun;
+}
+
+static bool message_frame(const uint8_t *p, size_t left, struct record_frame *frame)
+{
+	struct etl_event event = { .time = frame->time };
+
+	frame->size = load_u16(p);
+	if (frame->size > left || !message_decode(p, frame->size, &event))
+		return false;
+	frame->time = event.time;
+	frame->kind = ETL_OTHER;
+	return true;
+}
+
+bool etl_record_frame_any(const uint8_t *p, size_t left, struct record_frame *frame)
+{
+	if (p[3] == MESSAGE_MARKER)
+		return message_frame(p, left, frame);
+	if (p[3] != RECORD_MARKER || p[2] >= RECORD_TYPES)
+		return false;
+
+	const struct record_shape *shape = &etl_record_shapes[p[2]];
+	bool is_kernel = shape->header <= ETL_HEADER_PERFINFO;
+
+	frame->size = load_u16(is_kernel ? p + 4 : p);
+	if (!shape->size || frame->size > left ||
+	    frame->size < (is_kernel ? kernel_header_size(p, shape) : shape->size))
+		return false;
+	if (is_kernel)
+		frame->kind = etl_hook_kind(load_u16(p + 6));
+	else if (shape->header != ETL_HEADER_EVENT)
+		frame->kind = etl_classic_kind(p + PROVIDER_AT, p[4]);
+	else if (event_payload(p, frame->size).overrun)
+		return false;
+	else
+		frame->kind = etl_manifest_kind(p + PROVIDER_AT, load_u16(p + EVENT_ID_AT),
+						load_u64(p + EVENT_KEYWORDS_AT));
+	frame->time = etl_ticks(load_u64(p + shape->time_at));
+	return true;
+}
+
+void etl_record_decode_any(const uint8_t *p, uint32_t size, struct etl_event *event)
+{
+	if (p[3] == MESSAGE_MARKER) {
+		message_decode(p, size, event);
+		return;
+	}
+
+	const struct record_shape *shape = &etl_record_shapes[p[2]];
+
+	event->header = (enum etl_header)shape->header;
+	event->ptr_size = shape->ptr_size;
+	if (event->header != ETL_HEADER_PERFINFO) {
+		event->tid = load_u32(p + 8);
+		event->pid = load_u32(p + 12);
+	}
+	if (event->header <= ETL_HEADER_PERFINFO) {
+		event->version = p[0];
+		event->opcode = p[6];
+		event->hook = load_u16(p + 6);
+		event->payload = p + kernel_header_size(p, shape);
+	} else if (event->header != ETL_HEADER_EVENT) {
+		event->provider = p + PROVIDER_AT;
+		event->version = load_u16(p + 6);
+		event->opcode = p[4];
+		event->hook = etl_classic_hook(event->provider, event->opcode);
+		event->payload = p + shape->size;
+	} else {
+		event->provider = p + PROVIDER_AT;
+		event->id = load_u16(p + EVENT_ID_AT);
+		event->version = p[EVENT_ID_AT + 2];
+		event->opcode = p[EVENT_ID_AT + 5];
+		event->hook = ETL_NO_HOOK;
+		event->items = p[4] & EVENT_HAS_ITEMS ? p + shape->size : NULL;
+		event->payload = event_payload(p, size).p;
+	}
+	event->size = size - (uint32_t)(event->payload - p);
+}
+
+bool etl_event_item(const struct etl_event *event, unsigned type, struct cursor *data)
+{
+	if (!event->items)
+		return false;
+
+	struct cursor c = cur_over(event->items, (size_t)(event->payload - event->items));
+	for (bool more = true; more;) {
+		unsigned found;
+		more = item_take(&c, &found, data);
+		if (!c.overrun && found == type)
+			return true;
+	}
+	return false;
+}
+
+void etl_guid_text(const uint8_t *guid, char text[ETL_GUID_TEXT_SIZE])
+{
+	static const uint8_t order[ETL_GUID_SIZE] = { 3, 2, 1,	0,  5,	4,  7,	6,
+						      8, 9, 10, 11, 12, 13, 14, 15 };
+	static const char digits[] = "0123456789abcdef";
+
+	for (size_t i = 0; i < ETL_GUID_SIZE; i++) {
+		if (i == 4 || i == 6 || i == 8 || i == 10)
+			*text++ = '-';
+		*text++ = digits[guid[order[i]] >> 4];
+		*text++ = digits[guid[order[i]] & 15];
+	}
+	*text = 0;
+}
+
+static struct span take_text(struct cursor *c, size_t len, size_t nul_size)
+{
+	struct span text = { (const char *)c->p, len };
+
+	cur_skip(c, len + nul_size < c->left ? len + nul_size : c->left);
+	return text;
+}
+
+struct span etl_take_wide(struct cursor *c)
+{
+	const uint64_t ones = UINT64_C(0x0001000100010001);
+	size_t len = 0;
+
+	/* Four characters at a time: only a zero one borrows from its own top bit. */
+	for (; len + 8 <= c->left; len += 8) {
+		uint64_t four = load_u64(c->p + len);
+		if ((four - ones) & ~four & ones << 15)
+			break;
+	}
+	while (len + 2 <= c->left && load_u16(c->p + len))
+		len += 2;
+	return take_text(c, len, 2);
+}
+
+struct span etl_take_narrow(struct cursor *c)
+{
+	const uint8_t *nul = c->left ? memchr(c->p, 0, c->left) : NULL;
+
+	return take_text(c, nul ? (size_t)(nul - c->p) : c->left, 1);
+}

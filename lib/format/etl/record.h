@@ -1,0 +1,107 @@
+/* Stepping through the records of a buffer. Private to format/etl. */
+#ifndef FORMAT_ETL_RECORD_H
+#define FORMAT_ETL_RECORD_H
+
+#include "format/etl/event.h"
+
+enum {
+	RECORD_MIN_SIZE = 8,
+	RECORD_TYPES = 32,
+	RECORD_GROUPS = 0x19, /* of hooks that have a kind */
+	RECORD_MARKER = 0xC0,
+	RECORD_EVENT_HEADER_SIZE = 80,
+};
+
+struct record_shape {
+	uint8_t size; /* of the header; 0 for an unknown type */
+	uint8_t header, ptr_size;
+	uint8_t time_at;
+};
+
+extern const struct record_shape etl_record_shapes[RECORD_TYPES];
+extern const uint8_t etl_hook_kinds[RECORD_GROUPS << 8];
+
+/* All that is needed to pass a record by. */
+struct record_frame {
+	int64_t time; /* stays as it was for a message without a time */
+	uint32_t size;
+	enum etl_kind kind;
+};
+
+static inline enum etl_kind etl_hook_kind(unsigned hook)
+{
+	return hook < sizeof(etl_hook_kinds) ? (enum etl_kind)etl_hook_kinds[hook] : ETL_OTHER;
+}
+
+/* Most records have a kernel header without counters. Those are handled here, and the rest in: */
+bool etl_record_frame_any(const uint8_t *p, size_t left, struct record_frame *frame);
+void etl_record_decode_any(const uint8_t *p, uint32_t size, struct etl_event *event);
+
+static inline const struct record_shape *record_common_shape(const uint8_t *p)
+{
+	if (p[3] != RECORD_MARKER || p[2] >= RECORD_TYPES || p[1])
+		return NULL;
+
+	const struct record_shape *shape = &etl_record_shapes[p[2]];
+	return shape->size && shape->header <= ETL_HEADER_PERFINFO ? shape : NULL;
+}
+
+/* False unless a whole, well-formed record begins the left bytes at p. */
+static inline bool etl_record_frame(const uint8_t *p, size_t left, struct record_frame *frame)
+{
+	if (left < RECORD_MIN_SIZE)
+		return false;
+
+	const struct record_shape *shape = record_common_shape(p);
+	if (!shape)
+		return etl_record_frame_any(p, left, frame);
+	frame->size = load_u16(p + 4);
+	if (frame->size < shape->size || frame->size > left)
+		return false;
+	frame->time = etl_ticks(load_u64(p + shape->time_at));
+	frame->kind = etl_hook_kind(load_u16(p + 6));
+	return true;
+}
+
+static inline size_t etl_record_stride(const struct record_frame *frame)
+{
+	return (frame->size + 7u) & ~(size_t)7;
+}
+
+/* Fills all but the event's offset and cpu. */
+static inline void etl_record_decode(const uint8_t *p, const struct record_frame *frame,
+				     struct etl_event *event)
+{
+	const struct record_shape *shape = record_common_shape(p);
+
+	event->time = frame->time;
+	event->kind = frame->kind;
+	event->record = p;
+	event->provider = NULL;
+	event->items = NULL;
+	event->id = 0;
+	event->pid = ETL_NO_ID;
+	event->tid = ETL_NO_ID;
+	if (!shape) {
+		etl_record_decode_any(p, frame->size, event);
+		return;
+	}
+	event->header = (enum etl_header)shape->header;
+	event->ptr_size = shape->ptr_size;
+	event->version = p[0];
+	event->hook = load_u16(p + 6);
+	event->opcode = p[6];
+	event->payload = p + shape->size;
+	event->size = frame->size - shape->size;
+	if (shape->header != ETL_HEADER_PERFINFO) {
+		event->tid = load_u32(p + 8);
+		event->pid = load_u32(p + 12);
+	}
+}
+
+/* The hook that a classic provider's opcode stands for, or ETL_NO_HOOK. */
+uint16_t etl_classic_hook(const uint8_t *provider, uint8_t opcode);
+enum etl_kind etl_classic_kind(const uint8_t *provider, uint8_t opcode);
+enum etl_kind etl_manifest_kind(const uint8_t *provider, uint16_t id, uint64_t keywords);
+
+#endif

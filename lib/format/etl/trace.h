@@ -1,0 +1,81 @@
+/* Reading a Windows event trace: an .etl file, or the one in an .etl.zip.
+ *
+ * Opening reads the file once, to find its buffers and to build the model of what ran. Readers then
+ * give its events in time order. An open trace never changes, so threads may share it. */
+#ifndef FORMAT_ETL_TRACE_H
+#define FORMAT_ETL_TRACE_H
+
+#include "base/mem.h"
+#include "format/etl/event.h"
+
+/* Limits on what a file can ask for. */
+#define ETL_MAX_BUFFER_SIZE (16u << 20) /* the most that Windows allows */
+#define ETL_MAX_CPUS 2048u
+#define ETL_MAX_READER_MEMORY (1024u << 20) /* one buffer of each processor, together */
+#define ETL_MAX_EXPANSION 1000		    /* expanded bytes for each byte of a large file */
+#define ETL_MAX_MODEL_RECORDS 20000000u	    /* about processes, threads, images and files */
+#define ETL_MAX_PROBLEMS 10		    /* further ones are only counted */
+
+/* A place where the file is cut off or damaged. What could be read around it is used. */
+struct etl_problem {
+	int64_t offset;
+	bool cut_off;
+	const char *text; /* with the offset, without the file's name */
+};
+
+struct etl_info {
+	unsigned os_build;
+	unsigned cpus, ptr_size;
+	uint32_t memory_mib; /* 0 if the trace does not say */
+	int64_t frequency;   /* ticks a second */
+	int64_t origin;	     /* the time that is shown as 0 */
+	int64_t start, end;  /* the stretch that holds the events */
+	uint64_t events;     /* every record in the file */
+	uint64_t kind_counts[ETL_KIND_COUNT];
+	uint32_t events_lost, buffers_lost;
+	uint64_t buffers;
+	uint64_t lossy_buffers; /* those that say that something was lost near them */
+	uint32_t enabled;	/* what the kernel was told to record: see kernel.h */
+	VEC(struct etl_problem) problems;
+	uint64_t problems_omitted;
+};
+
+struct etl_trace;
+struct etl_model;
+struct zip;
+
+/* Errors name the file. Damage is no error, as long as the trace's header can be read. */
+struct etl_trace *etl_open(const char *path, struct err *err);
+/* Faster: of all images, its model has only the kernel and drivers. */
+struct etl_trace *etl_open_brief(const char *path, struct err *err);
+struct etl_trace *etl_open_memory(struct span bytes, struct err *err); /* borrows them */
+void etl_close(struct etl_trace *trace);			       /* NULL is harmless */
+
+const struct etl_info *etl_info(const struct etl_trace *trace);
+const struct etl_model *etl_model(const struct etl_trace *trace);
+const struct zip *etl_archive(const struct etl_trace *trace); /* NULL for a bare .etl */
+
+static inline double etl_span_ms(const struct etl_info *info, double ticks)
+{
+	return ticks * 1000 / (double)info->frequency;
+}
+
+static inline double etl_time_ms(const struct etl_info *info, int64_t time)
+{
+	return etl_span_ms(info, (double)(time - info->origin));
+}
+
+/* With this among the wanted kinds, each compact context switch comes as an ETL_SWITCH event of
+ * its own, at its own time. */
+#define ETL_UNPACK_SWITCHES (UINT64_C(1) << 63)
+
+struct etl_reader;
+
+/* Events of the wanted kinds, by time and then by processor; those of one processor keep their
+ * order. ETL_WANT_ALL gives exactly info.events of them. */
+struct etl_reader *etl_reader_open(const struct etl_trace *trace, uint64_t wanted);
+const struct etl_event *etl_next(struct etl_reader *reader); /* NULL at the end */
+/* Fails if the events ended early because the file could no longer be read. */
+int etl_reader_close(struct etl_reader *reader, struct err *err);
+
+#endif

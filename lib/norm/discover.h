@@ -1,9 +1,0 @@
-/* --discover: what each kind of table offers, written as a config that reads it. */
-#ifndef NORM_DISCOVER_H
-#define NORM_DISCOVER_H
-
-#include "norm/run.h"
-
-void discover_run(struct stage *st, const struct run *runs, size_t count);
-
-#endif

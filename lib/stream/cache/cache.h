@@ -1,0 +1,77 @@
+/* The tables made from one source (a trace or a snapshot), kept for as long as they are true.
+ *
+ * A hidden manifest beside the tables says what they were made from and what their bytes were.
+ * Whenever a run is cut short, each table of ours in the folder is whole and is the one that the
+ * manifest describes. A file that is not as we wrote it is never replaced or removed. */
+#ifndef STREAM_CACHE_CACHE_H
+#define STREAM_CACHE_CACHE_H
+
+#include "base/map.h"
+#include "stream/record/stage.h"
+
+enum cache_owner {
+	CACHE_OURS,
+	CACHE_EDITED,  /* we wrote it, and it has changed since */
+	CACHE_FOREIGN, /* the user's own, under a name that we would have used */
+};
+
+struct cache_table {
+	char *name;
+	bool recorded; /* if it is empty, that means zero */
+	enum cache_owner owner;
+	uint64_t hash;
+};
+
+/* All zero is empty. */
+struct cache_entry {
+	char *dir, *engine;
+	VEC(struct cache_table) tables;
+	json_t *records;  /* an array of whole records without where, such as `run` and `issue` */
+	bool provisional; /* a producer sets it: serve these tables now, and try again next time */
+	bool reused;	  /* the source was not read */
+};
+
+struct cache_request {
+	const char *source, *dir; /* absolute; dir is made if need be */
+	/* Tells apart the sources that share dir: any text, such as the prefix of their tables. A
+	 * new source in a slot takes the place of the old one. */
+	const char *slot;
+	const char *engine;
+	const char *options; /* whatever else decides the tables, or NULL */
+	bool force;
+	/* Writes tables into the empty folder staging, checks that they were written, and names
+	 * them with cache_add_table(). Other files there are discarded. */
+	int (*produce)(void *context, const char *staging, struct cache_entry *entry,
+		       struct err *err);
+	void *context;
+};
+
+/* Fills a zeroed entry from the cache, after calling produce if the source, the engine, the options
+ * or our version differ, or a table is missing. If the source is gone, its tables serve as they
+ * are. Safe on any thread and in several processes. Release the entry also after a failure. */
+int cache_fetch(const struct cache_request *request, struct cache_entry *entry, struct err *err);
+bool cache_has_slot(const char *dir, const char *slot); /* whether it was ever filled */
+void cache_entry_release(struct cache_entry *entry);
+
+/* For producers */
+
+void cache_add_table(struct cache_entry *entry, const char *name, bool recorded);
+void cache_add_record(struct cache_entry *entry, json_t *record); /* takes the reference */
+/* metric may be NULL. */
+void cache_add_issue(struct cache_entry *entry, enum severity severity, const char *kind,
+		     const char *metric, const char *fmt, ...) PRINTF_LIKE(5, 6);
+
+/* For the stage's thread */
+
+struct cache_audience {
+	struct stage *stage;
+	struct where where;
+	/* Optional: paths that the stream has `file` records of. They are not announced again. */
+	const struct map *announced;
+	bool services_only;
+};
+
+/* Writes the entry's records, its issues through stage_issue(), and a `file` record per table. */
+void cache_announce(const struct cache_entry *entry, const struct cache_audience *to);
+
+#endif

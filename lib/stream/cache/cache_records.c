@@ -1,0 +1,128 @@
+/* The records that are kept with cached tables, and those that announce the tables. */
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "stream/cache/cache.h"
+#include "stream/record/write.h"
+
+static const char *const severities[] = {
+	[SEVERITY_INFO] = "info",
+	[SEVERITY_WARNING] = "warning",
+	[SEVERITY_ERROR] = "error",
+	NULL,
+};
+
+void cache_add_record(struct cache_entry *entry, json_t *record)
+{
+	if (!entry->records)
+		entry->records = mem_check(json_array());
+	json_array_append_new(entry->records, mem_check(record));
+}
+
+void cache_add_issue(struct cache_entry *entry, enum severity severity, const char *kind,
+		     const char *metric, const char *fmt, ...)
+{
+	struct strbuf message = { 0 };
+	va_list args;
+
+	va_start(args, fmt);
+	strbuf_vaddf(&message, fmt, args);
+	va_end(args);
+	cache_add_record(entry, json_pack("{s:s, s:s, s:s, s:o, s:s*}", "type", "issue", "severity",
+					  severities[severity], "kind", kind, "message",
+					  json_text(strbuf_str(&message)), "metric", metric));
+	strbuf_release(&message);
+}
+
+static const char *field_text(const json_t *record, const char *key, const char *otherwise)
+{
+	const char *text = json_string_value(json_object_get(record, key));
+	return text ? text : otherwise;
+}
+
+static void issue_announce(const json_t *record, const struct cache_audience *to)
+{
+	int severity = name_index(severities, field_text(record, "severity", ""));
+	struct issue issue = {
+		.severity = severity < 0 ? SEVERITY_WARNING : (enum severity)severity,
+		.kind = field_text(record, "kind", "export"),
+		.where = to->where,
+		.metric = field_text(record, "metric", NULL),
+	};
+	stage_issue(to->stage, &issue, "%s", field_text(record, "message", ""));
+}
+
+static void record_announce(json_t *record, const struct cache_audience *to, struct strbuf *line)
+{
+	const char *key;
+	const json_t *value;
+
+	record_begin(line, field_text(record, "type", ""));
+	record_put_where(line, &to->where);
+	json_object_foreach (record, key, value) {
+		if (strcmp(key, "type") != 0)
+			record_put_json(line, key, value);
+	}
+	record_end(line);
+	stage_write(to->stage, strbuf_span(line));
+}
+
+static void table_explain(const struct cache_table *table, const char *path,
+			  const struct cache_audience *to)
+{
+	struct issue issue = { .where = to->where, .csv_path = path };
+
+	if (table->owner == CACHE_EDITED) {
+		issue.severity = SEVERITY_WARNING;
+		issue.kind = "edited_table";
+		stage_issue(
+			to->stage, &issue,
+			"%s is not as it was exported. It is used as it is, even if its source or the options change; delete it to export it again",
+			path);
+	} else if (table->owner == CACHE_FOREIGN) {
+		issue.severity = SEVERITY_INFO;
+		issue.kind = "user_table";
+		stage_issue(to->stage, &issue,
+			    "%s was exported by other means, and is used in place of ours", path);
+	}
+}
+
+static void table_announce(const struct cache_entry *entry, const struct cache_table *table,
+			   const struct cache_audience *to, struct strbuf *line)
+{
+	char *path = path_join(entry->dir, table->name);
+
+	table_explain(table, path, to);
+	if (!to->announced || map_find(to->announced, span_of(path)) == MAP_NONE) {
+		record_begin(line, "file");
+		record_put_where(line, &to->where);
+		record_put_str(line, "kind", "csv");
+		record_put_str(line, "path", path);
+		if (table->owner == CACHE_OURS)
+			record_put_str(line, "engine", entry->engine);
+		if (table->owner == CACHE_OURS && table->recorded)
+			record_put_bool(line, "recorded", true);
+		if (to->services_only)
+			record_put_bool(line, "services_only", true);
+		record_end(line);
+		stage_write(to->stage, strbuf_span(line));
+	}
+	free(path);
+}
+
+void cache_announce(const struct cache_entry *entry, const struct cache_audience *to)
+{
+	struct strbuf line = { 0 };
+	size_t i;
+	json_t *record;
+
+	json_array_foreach (entry->records, i, record) {
+		if (!strcmp(field_text(record, "type", ""), "issue"))
+			issue_announce(record, to);
+		else
+			record_announce(record, to, &line);
+	}
+	for (i = 0; i < entry->tables.n; i++)
+		table_announce(entry, &entry->tables.v[i], to, &line);
+	strbuf_release(&line);
+}

@@ -1,0 +1,130 @@
+#include "stream/cache/manifest.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/os.h"
+#include "base/version.h"
+#include "stream/record/write.h"
+
+json_t *manifest_key(const struct cache_request *request)
+{
+	struct os_stat info;
+	if (os_stat(request->source, &info) < 0)
+		return NULL;
+	return mem_check(json_pack("{s:o, s:s, s:o, s:s, s:I, s:I, s:I}", "source",
+				   json_text(request->source), "engine", request->engine, "options",
+				   json_text(request->options ? request->options : ""), "version",
+				   ETWPIPE_VERSION, "size", (json_int_t)info.size, "mtime_ns",
+				   (json_int_t)info.mtime_ns, "change_ns",
+				   (json_int_t)info.change_ns));
+}
+
+bool manifest_key_has(const json_t *key, const char *field, const char *text)
+{
+	json_t *wanted = json_text(text ? text : "");
+	bool equal = json_equal(json_object_get(key, field), wanted);
+	json_decref(wanted);
+	return equal;
+}
+
+/* Tables are removed by these names, so one must not lead out of the folder. */
+static bool name_is_plain(const char *name)
+{
+	return name && name[0] && name[0] != '.' && !strpbrk(name, "/\\:");
+}
+
+static bool items_are_tables(const json_t *list)
+{
+	size_t i;
+	const json_t *item;
+	json_array_foreach (list, i, item) {
+		if (!name_is_plain(json_string_value(json_object_get(item, "name"))))
+			return false;
+	}
+	return json_is_array(list);
+}
+
+static bool items_are_records(const json_t *list)
+{
+	size_t i;
+	const json_t *item;
+	json_array_foreach (list, i, item) {
+		if (!json_is_string(json_object_get(item, "type")))
+			return false;
+	}
+	return json_is_array(list);
+}
+
+static void tables_load(struct cache_entry *entry, const json_t *list, enum cache_owner owner)
+{
+	size_t i;
+	const json_t *item;
+	json_array_foreach (list, i, item) {
+		const char *hash = json_string_value(json_object_get(item, "hash"));
+		*VEC_PUSH(entry->tables) = (struct cache_table){
+			.name = mem_strdup(json_string_value(json_object_get(item, "name"))),
+			.recorded = json_is_true(json_object_get(item, "recorded")),
+			.owner = owner,
+			.hash = hash ? strtoull(hash, NULL, 16) : 0,
+		};
+	}
+}
+
+json_t *manifest_parse(struct span bytes, struct cache_entry *entry)
+{
+	json_t *root = json_loadb(bytes.p, bytes.len, 0, NULL);
+	json_t *key = json_object_get(root, "key");
+	json_t *records = json_object_get(root, "records");
+	const json_t *ours = json_object_get(root, "tables");
+	const json_t *foreign = json_object_get(root, "foreign");
+	const char *engine = json_string_value(json_object_get(root, "engine"));
+
+	if (!json_is_object(key) || !engine || !items_are_records(records) ||
+	    !items_are_tables(ours) || !items_are_tables(foreign)) {
+		json_decref(root);
+		return NULL;
+	}
+	entry->engine = mem_strdup(engine);
+	entry->records = json_incref(records);
+	entry->provisional = json_is_true(json_object_get(root, "provisional"));
+	tables_load(entry, ours, CACHE_OURS);
+	tables_load(entry, foreign, CACHE_FOREIGN);
+	json_incref(key);
+	json_decref(root);
+	return key;
+}
+
+static json_t *tables_json(const struct cache_entry *entry, bool foreign)
+{
+	json_t *list = mem_check(json_array());
+	for (size_t i = 0; i < entry->tables.n; i++) {
+		const struct cache_table *table = &entry->tables.v[i];
+		char hash[2 * sizeof table->hash + 1];
+		if ((table->owner == CACHE_FOREIGN) != foreign)
+			continue;
+		snprintf(hash, sizeof hash, "%016" PRIx64, table->hash);
+		json_array_append_new(list,
+				      json_pack("{s:o, s:b, s:s}", "name", json_text(table->name),
+						"recorded", table->recorded, "hash", hash));
+	}
+	return list;
+}
+
+int manifest_write(const char *path, json_t *key, const struct cache_entry *entry, struct err *err)
+{
+	struct strbuf text = { 0 };
+	json_t *root = mem_check(json_pack(
+		"{s:O, s:s, s:O, s:b, s:o, s:o, s:o}", "source", json_object_get(key, "source"),
+		"engine", entry->engine, "key", key, "provisional", entry->provisional, "tables",
+		tables_json(entry, false), "foreign", tables_json(entry, true), "records",
+		entry->records ? json_incref(entry->records) : json_array()));
+
+	json_add_compact(&text, root);
+	strbuf_addc(&text, '\n');
+	int status = file_write(path, strbuf_span(&text), err);
+	strbuf_release(&text);
+	json_decref(root);
+	return status;
+}

@@ -1,0 +1,108 @@
+/* Questions that the tools ask of a config. */
+#include "stream/config/config.h"
+
+#include <stdlib.h>
+
+const struct metric *config_metric(const struct config *cfg, const char *key)
+{
+	for (size_t b = 0; b < cfg->blocks.n; b++) {
+		const struct block *block = cfg->blocks.v[b];
+		for (size_t m = 0; m < block->metrics.n; m++)
+			if (!strcmp(block->metrics.v[m].key, key))
+				return &block->metrics.v[m];
+	}
+	return &cfg->fallback->metrics.v[0];
+}
+
+const char *config_metric_title(const struct config *cfg, const char *key)
+{
+	const char *title = config_metric(cfg, key)->title;
+
+	return title ? title : key;
+}
+
+const struct trace_type *config_trace_type(const struct config *cfg, const char *name)
+{
+	for (size_t i = 0; i < cfg->trace_types.n; i++)
+		if (!str_compare_nocase(cfg->trace_types.v[i].name, name))
+			return &cfg->trace_types.v[i];
+	return NULL;
+}
+
+bool config_wants(const struct config *cfg, const char *trace_type, const char *metric)
+{
+	const struct trace_type *type = config_trace_type(cfg, trace_type);
+
+	return !type || !type->metrics.n || str_starts(metric, "ram_") ||
+	       strlist_find(&type->metrics, metric) >= 0;
+}
+
+bool config_is_hidden(const struct config *cfg, const char *trace_type, const char *metric)
+{
+	const struct trace_type *type = config_trace_type(cfg, trace_type);
+
+	return type && strlist_find(&type->hidden_metrics, metric) >= 0;
+}
+
+const char *config_scenario_label(const struct config *cfg, const char *scenario)
+{
+	static const char *const sections[] = { "scenarios", "scenario_labels" };
+
+	for (size_t i = 0; i < COUNT_OF(sections); i++) {
+		const json_t *label =
+			json_object_get(json_object_get(cfg->source, sections[i]), scenario);
+		if (json_is_string(label))
+			return json_string_value(label);
+	}
+	return scenario;
+}
+
+/* Moves the name, if it is among those from *placed on, up to that position. */
+static void place_next(struct strlist *names, size_t *placed, const char *name)
+{
+	for (size_t i = *placed; name && i < names->n; i++) {
+		char *found = names->v[i];
+		if (strcmp(found, name) != 0)
+			continue;
+		memmove(names->v + *placed + 1, names->v + *placed,
+			(i - *placed) * sizeof *names->v);
+		names->v[(*placed)++] = found;
+		return;
+	}
+}
+
+void config_sort_scenarios(const struct config *cfg, const char *baseline, struct strlist *names)
+{
+	size_t placed = 0;
+
+	strlist_sort(names, str_compare_natural);
+	for (size_t i = 0; i < cfg->scenarios.n; i++)
+		place_next(names, &placed, cfg->scenarios.v[i]);
+	place_next(names, &placed, baseline);
+}
+
+void config_sort_metrics(const struct config *cfg, const char *trace_type, struct strlist *keys)
+{
+	const struct trace_type *type = config_trace_type(cfg, trace_type);
+	size_t placed = 0;
+
+	strlist_sort(keys, str_compare_natural);
+	for (size_t i = 0; type && i < type->metrics.n; i++)
+		place_next(keys, &placed, type->metrics.v[i]);
+	for (size_t b = 0; b < cfg->blocks.n; b++)
+		for (size_t m = 0; m < cfg->blocks.v[b]->metrics.n; m++)
+			place_next(keys, &placed, cfg->blocks.v[b]->metrics.v[m].key);
+}
+
+bool config_is_recorder(const struct config *cfg, const char *metric, const char *entity)
+{
+	return entity && (strlist_matches(&cfg->recorder_processes, entity) ||
+			  strlist_matches(&config_metric(cfg, metric)->recorder, entity));
+}
+
+enum better config_better(const struct config *cfg, const char *metric, const char *entity)
+{
+	const struct metric *m = config_metric(cfg, metric);
+
+	return entity && strlist_matches(&m->neutral, entity) ? BETTER_NEITHER : m->better;
+}

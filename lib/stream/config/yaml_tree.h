@@ -1,0 +1,22 @@
+/* YAML as a tree of JSON objects, arrays and strings, with each value's line. */
+#ifndef STREAM_CONFIG_YAML_TREE_H
+#define STREAM_CONFIG_YAML_TREE_H
+
+#include <jansson.h>
+
+#include "base/map.h"
+
+/* Scalars are not typed here: all are strings, and YAML's null is the empty one. */
+struct yaml_tree {
+	json_t *root;
+	struct intmap addresses;
+	VEC(size_t) lines;
+	json_t *all; /* holds every value, so that no address is used twice */
+};
+
+/* Errors start with the line. Release the tree in either case. */
+int yaml_tree_parse(struct yaml_tree *tree, struct span text, struct err *err);
+size_t yaml_tree_line(const struct yaml_tree *tree, const json_t *value); /* of its key, if any */
+void yaml_tree_release(struct yaml_tree *tree);
+
+#endif

@@ -1,0 +1,359 @@
+#include "stream/record/record.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/num.h"
+#include "base/utf.h"
+#include "stream/record/write.h"
+
+enum { MAX_DEPTH = 64, SAFE_DIGITS = 18 };
+
+/* The scanner accepts a subset of what jansson does. Each function gives the end of what starts at
+ * p, or NULL to leave the line to jansson. */
+struct scan {
+	const char *end;
+	bool checked; /* the text is already known to be valid */
+};
+
+static int hex_unit(const struct scan *scan, const char *p)
+{
+	int unit = 0;
+
+	if (scan->end - p < 6 || p[0] != '\\' || p[1] != 'u')
+		return -1;
+	for (int i = 2; i < 6; i++) {
+		int letter = p[i] | 0x20;
+		if (p[i] >= '0' && p[i] <= '9')
+			unit = unit * 16 + p[i] - '0';
+		else if (letter >= 'a' && letter <= 'f')
+			unit = unit * 16 + letter - 'a' + 10;
+		else
+			return -1;
+	}
+	return unit;
+}
+
+static const char *scan_escape(const struct scan *scan, const char *p)
+{
+	if (scan->end - p >= 2 && p[1] && strchr("\"\\/bfnrt", p[1]))
+		return p + 2;
+
+	int unit = hex_unit(scan, p);
+	if (unit <= 0 || (unit & 0xFC00) == 0xDC00)
+		return NULL;
+	if ((unit & 0xFC00) != 0xD800)
+		return p + 6;
+	return (hex_unit(scan, p + 6) & 0xFC00) == 0xDC00 ? p + 12 : NULL;
+}
+
+/* Skips whole words of eight bytes that hold no quote, backslash, control or non-ASCII byte. */
+static const char *skip_plain_words(const char *p, const char *end)
+{
+	const uint64_t ones = 0x0101010101010101u;
+
+	for (; end - p >= 8; p += 8) {
+		uint64_t word;
+		memcpy(&word, p, 8);
+		uint64_t special = (word | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
+				    ((word ^ ones * '\\') - ones)) &
+				   ones * 0x80;
+#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+		if (special)
+			return p + __builtin_ctzll(special) / 8;
+#else
+		if (special)
+			break;
+#endif
+	}
+	return p;
+}
+
+static inline const char *scan_string(const struct scan *scan, const char *p, bool allow_escapes)
+{
+	if (p == scan->end || *p++ != '"')
+		return NULL;
+	while (p && (p = skip_plain_words(p, scan->end)) < scan->end) {
+		if (*p == '"')
+			return p + 1;
+		if ((unsigned char)*p < ' ' || (unsigned char)*p >= 0x80)
+			return NULL;
+		if (*p != '\\')
+			p++;
+		else
+			p = allow_escapes ? scan_escape(scan, p) : NULL;
+	}
+	return NULL;
+}
+
+static const char *scan_digits(const struct scan *scan, const char *p, ptrdiff_t most)
+{
+	const char *start = p;
+
+	while (p < scan->end && *p >= '0' && *p <= '9')
+		p++;
+	return p > start && (scan->checked || p - start <= most) ? p : NULL;
+}
+
+static const char *scan_number(const struct scan *scan, const char *p)
+{
+	p += *p == '-';
+	p = p < scan->end && *p == '0' ? p + 1 : scan_digits(scan, p, SAFE_DIGITS);
+	if (p && p < scan->end && *p == '.')
+		p = scan_digits(scan, p + 1, PTRDIFF_MAX);
+	if (p && p < scan->end && (*p == 'e' || *p == 'E')) {
+		p++;
+		p = scan_digits(scan, p + (p < scan->end && (*p == '-' || *p == '+')), 2);
+	}
+	return p;
+}
+
+static const char *scan_word(const struct scan *scan, const char *p, const char *word)
+{
+	size_t len = strlen(word);
+
+	return (size_t)(scan->end - p) >= len && !memcmp(p, word, len) ? p + len : NULL;
+}
+
+static const char *scan_value(const struct scan *scan, const char *p, int depth);
+
+static const char *scan_container(const struct scan *scan, const char *p, int depth)
+{
+	char closer = *p++ == '{' ? '}' : ']';
+
+	if (depth >= MAX_DEPTH || p == scan->end)
+		return NULL;
+	if (*p == closer)
+		return p + 1;
+	for (;;) {
+		if (closer == '}') {
+			p = scan_string(scan, p, true);
+			p = p ? scan_word(scan, p, ":") : NULL;
+		}
+		p = p ? scan_value(scan, p, depth + 1) : NULL;
+		if (!p || p == scan->end || (*p != ',' && *p != closer))
+			return NULL;
+		if (*p++ == closer)
+			return p;
+	}
+}
+
+static const char *scan_value(const struct scan *scan, const char *p, int depth)
+{
+	if (p == scan->end)
+		return NULL;
+	switch (*p) {
+	case '"':
+		return scan_string(scan, p, true);
+	case '{':
+	case '[':
+		return scan_container(scan, p, depth);
+	case 't':
+		return scan_word(scan, p, "true");
+	case 'f':
+		return scan_word(scan, p, "false");
+	case 'n':
+		return scan_word(scan, p, "null");
+	default:
+		return scan_number(scan, p);
+	}
+}
+
+static bool record_index(struct record *rec, struct span line, bool checked)
+{
+	const struct scan scan = { line.p + line.len, checked };
+
+	rec->fields.n = 0;
+	if (!scan_word(&scan, line.p, "{\"type\":\""))
+		return false;
+	for (const char *p = line.p + 1;;) {
+		const char *colon = scan_string(&scan, p, checked);
+		if (!colon || colon == scan.end || *colon != ':')
+			return false;
+		const char *value = colon + 1;
+		const char *end = value < scan.end && *value == '"'
+					  ? scan_string(&scan, value, checked || rec->fields.n)
+					  : scan_value(&scan, value, 1);
+		struct span key = { p + 1, (size_t)(colon - p - 2) };
+		if (!end || end == scan.end || (rec->fields.n && span_is(key, "type")))
+			return false;
+		if (rec->fields.n == rec->fields.cap)
+			rec->fields.v = vec_grow(rec->fields.v, rec->fields.n, &rec->fields.cap,
+						 sizeof *rec->fields.v);
+		rec->fields.v[rec->fields.n++] =
+			(struct record_field){ key, { value, (size_t)(end - value) } };
+		if (*end != ',') {
+			rec->line = line;
+			rec->type = (struct span){ rec->fields.v[0].value.p + 1,
+						   rec->fields.v[0].value.len - 2 };
+			return *end == '}' && end + 1 == scan.end;
+		}
+		p = end + 1;
+	}
+}
+
+static json_t *load_json(struct span text, json_error_t *error)
+{
+	json_t *value = json_loadb(text.p, text.len, JSON_DECODE_ANY, error);
+
+	if (!value && json_error_code(error) == json_error_numeric_overflow)
+		value = json_loadb(text.p, text.len, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL,
+				   error);
+	return value;
+}
+
+static int make_canonical(struct strbuf *out, struct span line, struct err *err)
+{
+	struct strbuf converted = { 0 };
+	json_error_t error;
+	const char *key;
+	json_t *value;
+	int status = 0;
+
+	/* `cat` leaves each file's byte order mark in the stream. */
+	if (line.len >= 3 && !memcmp(line.p, "\xEF\xBB\xBF", 3))
+		line = (struct span){ line.p + 3, line.len - 3 };
+	if (!utf_is_valid(line)) {
+		utf_add_cp1252(&converted, line);
+		line = strbuf_span(&converted);
+	}
+	json_t *object = load_json(line, &error);
+	const char *type = json_string_value(json_object_get(object, "type"));
+	if (!object) {
+		status = err_set(
+			err,
+			"not JSON at column %d (%s); a record is one JSON object on one line, as `jq -c` writes it",
+			error.column, error.text);
+	} else if (!type) {
+		status = err_set(err, "not a record, which is a JSON object with a \"type\"");
+	} else {
+		record_begin(out, type);
+		json_object_foreach (object, key, value)
+			if (strcmp(key, "type") != 0)
+				record_put_json(out, key, value);
+		record_end(out);
+	}
+	json_decref(object);
+	strbuf_release(&converted);
+	return status;
+}
+
+int record_parse(struct record *rec, struct span line, struct err *err)
+{
+	if (rec->decoded.block)
+		arena_release(&rec->decoded);
+	if (!record_index(rec, line, false)) {
+		if (make_canonical(&rec->canonical, line, err) < 0)
+			return -1;
+		if (!record_index(rec, strbuf_span(&rec->canonical), true))
+			return err_set(err, "nested deeper than the limit of %d levels", MAX_DEPTH);
+	}
+	rec->strings.len = 0;
+	strbuf_reserve(&rec->strings, rec->line.len);
+	return 0;
+}
+
+void record_release(struct record *rec)
+{
+	free(rec->fields.v);
+	strbuf_release(&rec->canonical);
+	strbuf_release(&rec->strings);
+	arena_release(&rec->decoded);
+	*rec = (struct record){ 0 };
+}
+
+/* Of repeated keys the last counts, as in jansson and jq. */
+struct span record_raw(const struct record *rec, const char *key)
+{
+	size_t len = strlen(key);
+
+	for (size_t i = rec->fields.n; i--;) {
+		const struct record_field *field = &rec->fields.v[i];
+		if (field->key.len == len &&
+		    (!len || (field->key.p[0] == key[0] && !memcmp(field->key.p, key, len))))
+			return field->value;
+	}
+	return (struct span){ NULL, 0 };
+}
+
+bool record_has(const struct record *rec, const char *key)
+{
+	struct span value = record_raw(rec, key);
+
+	return value.p && value.p[0] != 'n';
+}
+
+static const char *keep_text(struct record *rec, struct span text)
+{
+	/* The buffer must not move, since earlier results point into it. */
+	if (text.len + 1 >= rec->strings.cap - rec->strings.len)
+		return arena_strndup(&rec->decoded, text.p, text.len);
+
+	char *copy = rec->strings.p + rec->strings.len;
+	memcpy(copy, text.p, text.len);
+	copy[text.len] = 0;
+	rec->strings.len += text.len + 1;
+	return copy;
+}
+
+const char *record_text(struct record *rec, struct span value)
+{
+	if (!value.p)
+		return NULL;
+	if (value.p[0] != '"')
+		return strchr("-0123456789", value.p[0]) ? keep_text(rec, value) : NULL;
+	if (!memchr(value.p, '\\', value.len))
+		return keep_text(rec, (struct span){ value.p + 1, value.len - 2 });
+
+	json_t *string = mem_check(json_loadb(value.p, value.len, JSON_DECODE_ANY, NULL));
+	const char *text = keep_text(rec, span_of(json_string_value(string)));
+	json_decref(string);
+	return text;
+}
+
+const char *record_str(struct record *rec, const char *key)
+{
+	return record_text(rec, record_raw(rec, key));
+}
+
+double record_num(const struct record *rec, const char *key)
+{
+	double value;
+
+	return num_parse(record_raw(rec, key), &value) ? value : NAN;
+}
+
+bool record_flag(const struct record *rec, const char *key)
+{
+	return span_is(record_raw(rec, key), "true");
+}
+
+struct where record_where(struct record *rec)
+{
+	const char *trace_type = record_str(rec, "trace_type");
+	const char *scenario = record_str(rec, "scenario"), *run = record_str(rec, "run");
+
+	return (struct where){ trace_type ? trace_type : "General", scenario ? scenario : "default",
+			       run ? run : "Run1" };
+}
+
+json_t *record_json(const struct record *rec)
+{
+	json_error_t error;
+
+	return mem_check(load_json(rec->line, &error));
+}
+
+bool record_next_item(struct span *rest, struct span *item)
+{
+	if (rest->len < 3 || (rest->p[0] != '[' && rest->p[0] != ','))
+		return false;
+
+	const struct scan scan = { rest->p + rest->len, true };
+	const char *end = scan_value(&scan, rest->p + 1, 1);
+	if (!end)
+		return false;
+	*item = (struct span){ rest->p + 1, (size_t)(end - rest->p - 1) };
+	*rest = (struct span){ end, (size_t)(scan.end - end) };
+	return true;
+}

@@ -1,0 +1,60 @@
+/* One record of a stream: a JSON object on one line.
+ *
+ * A line that is already in the form the tools write (compact, ASCII, `type` first) is checked and
+ * indexed in place. Any other line goes through jansson and comes out in that form. So a record
+ * can always be passed on as bytes.
+ *
+ * What the accessors return lasts until the record is parsed again or released. */
+#ifndef STREAM_RECORD_RECORD_H
+#define STREAM_RECORD_RECORD_H
+
+#include <jansson.h>
+#include <stdint.h>
+
+#include "base/mem.h"
+#include "base/str.h"
+
+#define RECORD_FORMAT_VERSION 1
+#define RECORD_MAX_LINE ((size_t)64 << 20)
+
+struct record_field {
+	struct span key, value; /* the value is JSON text */
+};
+
+/* All zero is ready for record_parse(). */
+struct record {
+	struct span line; /* borrowed from the parsed text, or held in canonical */
+	struct span type;
+	VEC(struct record_field) fields;
+	struct strbuf canonical;
+	struct strbuf strings; /* what record_str() returned */
+	struct arena decoded;
+};
+
+/* The run that a record belongs to. */
+struct where {
+	const char *trace_type, *scenario, *run;
+};
+
+int record_parse(struct record *rec, struct span line, struct err *err);
+void record_release(struct record *rec);
+
+static inline bool record_is(const struct record *rec, const char *type)
+{
+	return span_is(rec->type, type);
+}
+
+struct span record_raw(const struct record *rec, const char *key); /* p is NULL if absent */
+bool record_has(const struct record *rec, const char *key);	   /* present and not null */
+/* A string, or a number's digits. NULL if the field is absent, null or of another kind. */
+const char *record_str(struct record *rec, const char *key);
+double record_num(const struct record *rec, const char *key); /* NaN unless it is a number */
+bool record_flag(const struct record *rec, const char *key);  /* is it `true`? */
+struct where record_where(struct record *rec);		      /* with the defaults filled in */
+json_t *record_json(const struct record *rec);		      /* a new reference */
+
+/* Arrays: start with `rest = record_raw(...)`, which must begin with '['. */
+bool record_next_item(struct span *rest, struct span *item);
+const char *record_text(struct record *rec, struct span value); /* as record_str() */
+
+#endif

@@ -1,0 +1,371 @@
+#include "stream/record/series.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "base/num.h"
+#include "stream/record/write.h"
+
+/* What the set remembers beside the series. */
+enum fact {
+	FACT_MEASURED = 'm',	   /* trace type, metric, scenario */
+	FACT_HAS_SERVICES = 's',   /* trace type, scenario */
+	FACT_LACKS_SERVICES = 'u', /* trace type, scenario */
+};
+
+static const char *const known_fields[] = { "type", "trace_type", "metric", "entity",  "scenario",
+					    "unit", "missing",	  "runs",   "values",  "present",
+					    "mean", "median",	  "peak",   "min",     "stddev",
+					    "rank", "position",	  "value",  "plotted", "removed",
+					    NULL };
+
+static const char *const removed_names[] = { "nothing", "entities", "scenario", NULL };
+
+bool entity_is_service_host(const char *entity)
+{
+	return entity && str_starts_nocase(entity, "svchost (");
+}
+
+static void make_key(struct strbuf *key, char kind, const char *trace_type, const char *metric,
+		     const char *scenario)
+{
+	strbuf_addc(key, kind);
+	strbuf_add(key, trace_type, strlen(trace_type) + 1);
+	strbuf_add(key, metric, strlen(metric) + 1);
+	strbuf_add(key, scenario, strlen(scenario) + 1);
+}
+
+static void make_series_key(struct strbuf *key, const struct series *s)
+{
+	make_key(key, s->is_total ? 't' : 's', s->trace_type, s->metric, s->scenario);
+	if (s->entity) {
+		strbuf_addc(key, '=');
+		strbuf_add_folded(key, span_of(s->entity));
+	}
+}
+
+static void note_fact(struct series_set *set, enum fact fact, const char *trace_type,
+		      const char *metric, const char *scenario)
+{
+	struct strbuf key = { 0 };
+
+	make_key(&key, (char)fact, trace_type, metric, scenario);
+	map_add(&set->facts, strbuf_span(&key));
+	if (fact == FACT_MEASURED)
+		map_add(&set->scenarios, span_of(scenario));
+	strbuf_release(&key);
+}
+
+static bool has_fact(const struct series_set *set, enum fact fact, const char *trace_type,
+		     const char *metric, const char *scenario)
+{
+	struct strbuf key = { 0 };
+
+	make_key(&key, (char)fact, trace_type, metric, scenario);
+	bool found = map_find(&set->facts, strbuf_span(&key)) != MAP_NONE;
+	strbuf_release(&key);
+	return found;
+}
+
+static const struct series *find(const struct series_set *set, const struct series *wanted)
+{
+	struct strbuf key = { 0 };
+
+	make_series_key(&key, wanted);
+	size_t number = map_find(&set->index, strbuf_span(&key));
+	strbuf_release(&key);
+	return number == MAP_NONE ? NULL : &set->all.v[number];
+}
+
+const struct series *series_find(const struct series_set *set, const char *trace_type,
+				 const char *metric, const char *entity, const char *scenario)
+{
+	return find(set, &(struct series){ trace_type, metric, scenario, .entity = entity });
+}
+
+const struct series *series_find_total(const struct series_set *set, const char *trace_type,
+				       const char *metric, const char *scenario)
+{
+	return find(set, &(struct series){ trace_type, metric, scenario, .is_total = true });
+}
+
+bool series_measured(const struct series_set *set, const char *trace_type, const char *metric,
+		     const char *scenario)
+{
+	return has_fact(set, FACT_MEASURED, trace_type, metric, scenario);
+}
+
+bool series_absent_is_zero(const struct series_set *set, const struct series *seen,
+			   const char *scenario)
+{
+	const char *type = seen->trace_type;
+
+	if (!seen->zero_filled || !series_measured(set, type, seen->metric, scenario))
+		return false;
+
+	const struct series *total = series_find_total(set, type, seen->metric, scenario);
+	if (total && total->removed == REMOVED_SCENARIO)
+		return false;
+	/* With and without service data, the same processes go by different names. */
+	if (entity_is_service_host(seen->entity))
+		return !has_fact(set, FACT_LACKS_SERVICES, type, "", scenario) &&
+		       !series_find(set, type, seen->metric, "svchost.exe", scenario);
+	if (seen->entity && !str_compare_nocase(seen->entity, "svchost.exe"))
+		return !has_fact(set, FACT_HAS_SERVICES, type, "", scenario);
+	return true;
+}
+
+static int compare_doubles(const void *left, const void *right)
+{
+	double a = *(const double *)left, b = *(const double *)right;
+
+	return (a > b) - (a < b);
+}
+
+/* Works on sorted values, so that the order of the runs cannot change the last digit. The results
+ * are rounded as they are written, so that figures that read the same also tie. */
+void series_summarise(struct series *s)
+{
+	double *sorted = mem_alloc(s->n, sizeof *sorted), sum = 0, squares = 0;
+	size_t n = s->n;
+
+	memcpy(sorted, s->values, n * sizeof *sorted);
+	mem_sort(sorted, n, sizeof *sorted, compare_doubles);
+	s->min = sorted[0];
+	s->peak = sorted[n - 1];
+	s->median = num_rounded(sorted[(n - 1) / 2] / 2 + sorted[n / 2] / 2);
+	for (size_t i = 0; i < n; i++)
+		sum += sorted[i];
+	double mean = s->min == s->peak ? s->min : sum / (double)n;
+	for (size_t i = 0; i < n; i++)
+		squares += (sorted[i] - mean) * (sorted[i] - mean);
+	s->mean = num_rounded(mean);
+	s->stddev = n > 1 ? sqrt(squares / (double)(n - 1)) : NAN;
+	free(sorted);
+}
+
+double series_summary(const struct series *s, enum rank_key key)
+{
+	if (key == RANK_PEAK)
+		return s->peak;
+	return key == RANK_MEDIAN ? s->median : s->mean;
+}
+
+static size_t count_items(struct span array)
+{
+	struct span item;
+	size_t count = 0;
+
+	while (record_next_item(&array, &item))
+		count++;
+	return count;
+}
+
+static const char *run_name(struct series_set *set, struct record *rec, struct span item)
+{
+	if (item.p[0] == '"' && !memchr(item.p, '\\', item.len)) {
+		size_t number = map_add(&set->strings, (struct span){ item.p + 1, item.len - 2 });
+		return set->strings.keys[number].p;
+	}
+	return map_intern(&set->strings, record_text(rec, item));
+}
+
+static int read_values(struct series_set *set, struct series *s, struct record *rec,
+		       struct err *err)
+{
+	struct span values = record_raw(rec, "values"), runs = record_raw(rec, "runs"), item;
+	bool named = record_has(rec, "runs");
+
+	s->n = count_items(values);
+	if (!s->n)
+		return err_set(err, "needs \"values\", a list of one or more numbers");
+	s->values = arena_alloc(&set->arena, s->n, sizeof *s->values);
+	s->runs = arena_alloc(&set->arena, s->n, sizeof *s->runs);
+	for (size_t i = 0; record_next_item(&values, &item); i++) {
+		if (!num_parse(item, &s->values[i]) || fabs(s->values[i]) > SERIES_MAX_VALUE)
+			return err_set(
+				err,
+				"has %.*s among its \"values\", which must be numbers of at most %g",
+				(int)(item.len < 40 ? item.len : 40), item.p, SERIES_MAX_VALUE);
+		if (!named) {
+			char name[32];
+			snprintf(name, sizeof name, "Run%zu", i + 1);
+			s->runs[i] = map_intern(&set->strings, name);
+		} else if (!record_next_item(&runs, &item) ||
+			   !(s->runs[i] = run_name(set, rec, item))) {
+			return err_set(err,
+				       "needs one name in \"runs\" for each of its \"values\"");
+		}
+	}
+	if (named && record_next_item(&runs, &item))
+		return err_set(err,
+			       "has more \"runs\" than \"values\"; edit both, or delete \"runs\"");
+	return 0;
+}
+
+static long whole_field(const struct record *rec, const char *key)
+{
+	double value = record_num(rec, key);
+
+	return value >= 0 && value <= INT32_MAX ? (long)value : -1;
+}
+
+static void read_choice(struct series *s, struct record *rec)
+{
+	int plotted = name_index(rank_key_names, record_str(rec, "plotted"));
+	long rank = whole_field(rec, "rank"), position = whole_field(rec, "position");
+
+	if (rank < 1 && position < 1)
+		return;
+	s->rank = rank >= 1 ? rank : position;
+	s->position = position >= 1 ? position : rank;
+	s->plotted = plotted >= 0 && plotted <= RANK_PEAK ? (enum rank_key)plotted : RANK_MEAN;
+	s->value = series_summary(s, s->plotted);
+}
+
+static int read_series(struct series_set *set, struct series *s, struct stage *st,
+		       struct record *rec, struct err *err)
+{
+	struct where where = record_where(rec);
+	const char *missing = record_str(rec, "missing");
+	struct strbuf extra = { 0 };
+
+	s->is_total = record_is(rec, "total");
+	s->trace_type = map_intern(&set->strings, where.trace_type);
+	s->scenario = map_intern(&set->strings, where.scenario);
+	s->metric = map_intern(&set->strings, record_str(rec, "metric"));
+	s->unit = map_intern(&set->strings, record_str(rec, "unit"));
+	s->entity = s->is_total ? NULL : map_intern(&set->strings, record_str(rec, "entity"));
+	if (!s->metric)
+		return err_set(err, "needs a \"metric\"");
+	if (read_values(set, s, rec, err) < 0)
+		return -1;
+	s->zero_filled = missing ? !strcmp(missing, "zero")
+				 : config_metric(stage_config(st), s->metric)->zero_filled;
+	long present = whole_field(rec, "present");
+	s->present = present >= 0 && (size_t)present < s->n ? (size_t)present : s->n;
+	series_summarise(s);
+	int removed = name_index(removed_names, record_str(rec, "removed"));
+	if (!s->is_total)
+		read_choice(s, rec);
+	else if (removed > 0)
+		s->removed = (enum series_removed)removed;
+	record_begin_copy(&extra, rec, known_fields);
+	s->extra = map_intern(&set->strings, extra.p);
+	strbuf_release(&extra);
+	return 0;
+}
+
+static void take_series(struct series_set *set, struct stage *st, struct record *rec)
+{
+	const char *type = record_is(rec, "total") ? "total" : "stat";
+	struct series s = { 0 };
+	struct strbuf key = { 0 };
+	struct err err;
+
+	if (read_series(set, &s, st, rec, &err) < 0) {
+		stage_bad_record(st, "a %s %s", type, err.text);
+		return;
+	}
+	make_series_key(&key, &s);
+	if (map_add(&set->index, strbuf_span(&key)) < set->all.n) {
+		/* Fatal, since keeping either would let the order of the records decide. */
+		stage_fatal(
+			st, STATUS_ERROR, "duplicate_stat",
+			"two %s records for %s/%s%s%s in scenario '%s'; join streams before etw-agg, not after it",
+			type, s.trace_type, s.metric, s.entity ? ":" : "", s.entity ? s.entity : "",
+			s.scenario);
+	} else {
+		*VEC_PUSH(set->all) = s;
+		note_fact(set, FACT_MEASURED, s.trace_type, s.metric, s.scenario);
+		if (entity_is_service_host(s.entity))
+			note_fact(set, FACT_HAS_SERVICES, s.trace_type, "", s.scenario);
+	}
+	strbuf_release(&key);
+}
+
+static void note_group(struct series_set *set, struct record *rec)
+{
+	const char *trace_type = record_where(rec).trace_type, *scenario;
+	json_t *group = record_json(rec), *state;
+
+	json_object_foreach (json_object_get(group, "presence"), scenario, state) {
+		bool unknown = str_equal(json_string_value(state), "unknown");
+		note_fact(set, unknown ? FACT_LACKS_SERVICES : FACT_HAS_SERVICES, trace_type, "",
+			  scenario);
+	}
+	json_decref(group);
+}
+
+bool series_set_take(struct series_set *set, struct stage *st, struct record *rec)
+{
+	if (record_is(rec, "stat") || record_is(rec, "total")) {
+		take_series(set, st, rec);
+		return true;
+	}
+	if (record_is(rec, "group")) {
+		note_group(set, rec);
+	} else if (record_is(rec, "coverage") && record_str(rec, "metric")) {
+		struct where where = record_where(rec);
+		note_fact(set, FACT_MEASURED, where.trace_type, record_str(rec, "metric"),
+			  where.scenario);
+	}
+	return false;
+}
+
+void series_set_release(struct series_set *set)
+{
+	free(set->all.v);
+	map_release(&set->scenarios);
+	map_release(&set->index);
+	map_release(&set->facts);
+	map_release(&set->strings);
+	arena_release(&set->arena);
+	*set = (struct series_set){ 0 };
+}
+
+static void put_runs(struct strbuf *line, const struct series *s)
+{
+	record_put_key(line, "runs");
+	for (size_t i = 0; i < s->n; i++) {
+		strbuf_addc(line, i ? ',' : '[');
+		escape_json(line, span_of(s->runs[i]));
+	}
+	strbuf_addc(line, ']');
+	record_put_key(line, "values");
+	for (size_t i = 0; i < s->n; i++) {
+		strbuf_addc(line, i ? ',' : '[');
+		num_add(line, s->values[i]);
+	}
+	strbuf_addc(line, ']');
+}
+
+void series_format(struct strbuf *line, const struct series *s)
+{
+	record_begin(line, s->is_total ? "total" : "stat");
+	record_put_str(line, "trace_type", s->trace_type);
+	record_put_str(line, "metric", s->metric);
+	if (!s->is_total)
+		record_put_str(line, "entity", s->entity);
+	record_put_str(line, "scenario", s->scenario);
+	record_put_str(line, "unit", s->unit);
+	record_put_str(line, "missing", s->zero_filled ? "zero" : "skip");
+	put_runs(line, s);
+	record_put_int(line, "present", (int64_t)s->present);
+	record_put_num(line, "mean", s->mean);
+	record_put_num(line, "median", s->median);
+	record_put_num(line, "peak", s->peak);
+	record_put_num(line, "min", s->min);
+	record_put_num(line, "stddev", s->stddev);
+	if (s->rank) {
+		record_put_int(line, "rank", s->rank);
+		record_put_int(line, "position", s->position);
+		record_put_num(line, "value", s->value);
+		record_put_str(line, "plotted", rank_key_names[s->plotted]);
+	}
+	if (s->removed)
+		record_put_str(line, "removed", removed_names[s->removed]);
+	strbuf_adds(line, s->extra ? s->extra : "");
+	record_end(line);
+}

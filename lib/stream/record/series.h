@@ -1,0 +1,66 @@
+/* The `stat` and `total` records of a stream: one value per run, with summaries. */
+#ifndef STREAM_RECORD_SERIES_H
+#define STREAM_RECORD_SERIES_H
+
+#include "base/map.h"
+#include "stream/record/stage.h"
+
+/* Far above any measurement, and low enough that sums of squares stay finite. */
+#define SERIES_MAX_VALUE 1e60
+
+/* What etw-rank took away from under a total. */
+enum series_removed { REMOVED_NOTHING, REMOVED_ENTITIES, REMOVED_SCENARIO };
+
+struct series {
+	const char *trace_type, *metric, *scenario, *unit;
+	const char *entity; /* NULL in a total, and in the stat of a metric without entities */
+	bool is_total;
+	bool zero_filled;
+	size_t n;
+	const char **runs;
+	double *values;
+	size_t present;
+	double mean, median, peak, min, stddev; /* from values; stddev is NaN for one run */
+
+	enum series_removed removed; /* only in a total */
+
+	/* Only in a chosen stat; rank is 0 otherwise. */
+	long rank, position;
+	enum rank_key plotted; /* RANK_MEAN, RANK_MEDIAN or RANK_PEAK */
+	double value;	       /* that summary */
+
+	const char *extra; /* fields of other names, as JSON text with a leading comma */
+};
+
+/* All zero is empty. The set owns all that its series point to. */
+struct series_set {
+	VEC(struct series) all; /* in order of arrival */
+	struct map scenarios;	/* all that measured anything */
+	struct map index, facts, strings;
+	struct arena arena;
+};
+
+/* Give it every record of the stream. Returns true for a `stat` or `total`, which it keeps or
+ * reports as bad; of `coverage` and `group` it only takes note. */
+bool series_set_take(struct series_set *set, struct stage *st, struct record *rec);
+void series_set_release(struct series_set *set);
+
+/* Entities match in any case. NULL if there is none. */
+const struct series *series_find(const struct series_set *set, const char *trace_type,
+				 const char *metric, const char *entity, const char *scenario);
+const struct series *series_find_total(const struct series_set *set, const char *trace_type,
+				       const char *metric, const char *scenario);
+bool series_measured(const struct series_set *set, const char *trace_type, const char *metric,
+		     const char *scenario);
+/* If the entity of `seen` has no stat in another scenario, does that mean 0 there? */
+bool series_absent_is_zero(const struct series_set *set, const struct series *seen,
+			   const char *scenario);
+
+void series_summarise(struct series *s);
+double series_summary(const struct series *s, enum rank_key key);
+void series_format(struct strbuf *line, const struct series *s); /* the whole record */
+
+/* Is it `svchost (A, B)` or `svchost (unresolved)`? */
+bool entity_is_service_host(const char *entity);
+
+#endif

@@ -1,0 +1,142 @@
+/* One run of one tool: its options, its input and output streams, its settings, its problems and
+ * its exit status. Everything that all tools do alike happens here. Use a stage from one thread.
+ *
+ *	struct stage *st = stage_begin(&spec, argc, argv);
+ *	if (stage_ok(st))
+ *		while ((rec = stage_read(st)))
+ *			...
+ *	return stage_end(st);
+ */
+#ifndef STREAM_RECORD_STAGE_H
+#define STREAM_RECORD_STAGE_H
+
+#include "base/opt.h"
+#include "stream/config/config.h"
+#include "stream/record/record.h"
+
+enum status { STATUS_OK = 0, STATUS_ERROR = 1, STATUS_USAGE = 2, STATUS_GATE = 3 };
+enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR };
+
+enum stage_flag {
+	/* Operands are files of the tool's own input. With some, stage_read() gives nothing unless
+	 * "-" is among them or --input is given. Without this flag they are files of records. */
+	STAGE_FILE_OPERANDS = 1,
+	STAGE_NO_RECORDS_IN = 2, /* never reads records */
+	STAGE_DIR = 4,		 /* has -d for the output folder */
+	STAGE_STYLE = 8,	 /* has --style */
+	STAGE_BASELINE = 16,	 /* has --baseline */
+	STAGE_NO_CONFIG = 32,	 /* has no -c, and ignores ETW_CONFIG */
+	/* Writes no records unless --format json is given. It has no csv or table, unless they are
+	 * among its own formats. */
+	STAGE_OWN_OUTPUT = 64,
+};
+
+/* What --format csv and --format table show. */
+struct view {
+	const char *type;
+	const char *csv;   /* field names, separated by commas */
+	const char *table; /* the same; NULL for the CSV's */
+};
+
+struct stage_spec {
+	const char *name;
+	const char *operands; /* for the usage line */
+	const char *summary;  /* one sentence */
+	const char *examples; /* lines, each ending in \n */
+	const struct opt *opts;
+	unsigned flags;
+	struct view view;
+	const char *formats; /* the tool's own, separated by commas; it prints them itself */
+};
+
+struct stage;
+
+/* Parses the arguments and loads the config. Reads and writes no record yet. */
+struct stage *stage_begin(const struct stage_spec *spec, int argc, char **argv);
+/* False after --help, --version, stage_fatal(), or once nobody reads the output. */
+bool stage_ok(const struct stage *st);
+/* Finishes the output, releases the stage and returns the exit status. */
+int stage_end(struct stage *st);
+
+/* Arguments */
+
+/* The operands other than "-", with wildcards expanded. */
+const struct strlist *stage_operands(const struct stage *st);
+const char *stage_format(const struct stage *st); /* "json", "csv", "table" or one of its own */
+bool stage_format_given(const struct stage *st);
+bool stage_output_is_terminal(const struct stage *st);
+bool stage_style_given(const struct stage *st);
+bool stage_dir_given(const struct stage *st);
+const char *stage_output_path(const struct stage *st); /* NULL for stdout */
+bool stage_quiet(const struct stage *st);
+/* For modes that options choose. Call them before any reading or writing. */
+void stage_set_view(struct stage *st, struct view view);
+void stage_set_text_output(struct stage *st);	/* only stage_print() writes */
+void stage_set_record_output(struct stage *st); /* JSON, whatever the format */
+void stage_set_no_input(struct stage *st);
+void stage_add_input(struct stage *st, const char *path); /* a further file of records */
+void stage_set_input(struct stage *st, const char *path); /* in place of stdin */
+/* The output folder as it is now wins over the stream's, which may have been moved or copied. */
+void stage_keep_dir(struct stage *st);
+
+/* Records */
+
+/* The next record, or NULL at the end. It lasts until the next call. `study` records are taken in
+ * and passed on here, and never returned. An `issue` of severity error sets the exit status; pass
+ * it on like any other. A malformed line is reported and skipped. An empty stream is fatal. */
+struct record *stage_read(struct stage *st);
+/* For problems that the stage is about to judge again: issues of these kinds, ending in NULL, are
+ * dropped from the input and do not count. */
+void stage_skip_issues(struct stage *st, const char *const *kinds);
+void stage_pass(struct stage *st, const struct record *rec);
+void stage_write(struct stage *st, struct span line);  /* one record, without a line end */
+void stage_write_json(struct stage *st, json_t *rec);  /* takes the reference; `type` is first */
+void stage_print(struct stage *st, struct span bytes); /* output in the tool's own format */
+/* Shows the observer every record that is written, whatever the format: `study` and the stage's own
+ * issues too. */
+void stage_observe(struct stage *st, void (*observer)(void *context, struct span line),
+		   void *context);
+/* Did an earlier stage give up? Then the stream is incomplete, and no file may be replaced. */
+bool stage_input_broken(const struct stage *st);
+
+/* Settings: flags, then -c, then the stream's `study`, then the defaults. Ask once the input has
+ * been read. The results last until stage_end(). */
+
+const struct config *stage_config(struct stage *st);
+const json_t *stage_style(struct stage *st);  /* the keys that the user set, or NULL */
+const char *stage_dir(struct stage *st);      /* the output folder, absolute; it may not exist */
+const char *stage_log_dir(struct stage *st);  /* for _issues.csv and _validate.log */
+const char *stage_baseline(struct stage *st); /* or NULL */
+
+/* Problems */
+
+struct issue {
+	enum severity severity;
+	const char *kind;
+	struct where where; /* this and the rest may be NULL */
+	const char *block, *metric, *csv_path;
+};
+
+/* Writes an `issue` record and, unless it is info, a line on stderr. */
+void stage_issue(struct stage *st, const struct issue *issue, const char *fmt, ...)
+	PRINTF_LIKE(3, 4);
+#define stage_error(st, kind_, ...)                                                                \
+	stage_issue(st, &(struct issue){ .severity = SEVERITY_ERROR, .kind = (kind_) }, __VA_ARGS__)
+#define stage_warn(st, kind_, ...)                                                                 \
+	stage_issue(st, &(struct issue){ .severity = SEVERITY_WARNING, .kind = (kind_) },          \
+		    __VA_ARGS__)
+/* An error about the record just read, with its file and line. */
+void stage_bad_record(struct stage *st, const char *fmt, ...) PRINTF_LIKE(2, 3);
+/* Gives up, with an issue marked `fatal`. The caller returns; no -o file appears. */
+void stage_fatal(struct stage *st, enum status status, const char *kind, const char *fmt, ...)
+	PRINTF_LIKE(4, 5);
+#define stage_usage(st, ...) stage_fatal(st, STATUS_USAGE, "usage", __VA_ARGS__)
+void stage_fail_gate(struct stage *st);
+/* A remark on stderr, unless -q. */
+void stage_note(struct stage *st, const char *fmt, ...) PRINTF_LIKE(2, 3);
+/* A line on a terminal's stderr that the next one replaces. */
+void stage_progress(struct stage *st, size_t done, size_t total, const char *what);
+/* The last words of a program that has run out of memory. Allocates nothing. */
+void stage_report_exhausted(void);
+
+#endif

@@ -1,0 +1,16 @@
+/* etw-diff: is each difference from the baseline more than noise? */
+#ifndef STUDY_COMPARE_DIFF_H
+#define STUDY_COMPARE_DIFF_H
+
+#include "stream/record/stage.h"
+
+struct diff_options {
+	double threshold_pct, min_delta;
+	struct strlist gates; /* [TRACE_TYPE/]METRIC[:ENTITY] */
+	bool strict;
+	long top; /* entities shown per metric in a table; 0 for all */
+};
+
+void diff_run(struct stage *st, const struct diff_options *options);
+
+#endif

@@ -1,0 +1,28 @@
+/* Welch's test, and corrections for making many tests. */
+#ifndef STUDY_COMPARE_STATISTICS_H
+#define STUDY_COMPARE_STATISTICS_H
+
+#include <stddef.h>
+
+#define SIGNIFICANCE 0.05
+
+struct spread {
+	double stddev;
+	size_t n; /* at least 2 */
+};
+
+struct welch {
+	double half_width; /* of the 95% interval around the difference */
+	double p;	   /* two-sided */
+};
+
+struct welch welch_test(double difference, struct spread a, struct spread b);
+/* The fewest runs a side, from `least` up to `most`, that would bring the half-width under the goal
+ * if the spreads stayed as they are; 0 if `most` is not enough. */
+size_t welch_runs_needed(struct spread a, struct spread b, double goal, size_t least, size_t most);
+
+/* These replace each p by its adjusted value. A NaN is not part of the family, and stays. */
+void adjust_benjamini_hochberg(double *p, size_t n);
+void adjust_holm(double *p, size_t n);
+
+#endif

@@ -1,0 +1,259 @@
+#include "study/find/find.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "stream/record/runs.h"
+#include "stream/record/write.h"
+#include "study/find/find_place.h"
+
+static void drop_unplaced(struct findings *all)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < all->files.n; i++)
+		if (all->files.v[i].where.scenario)
+			all->files.v[kept++] = all->files.v[i];
+	all->files.n = kept;
+}
+
+static bool is_wanted(const struct found *file, const struct config *cfg,
+		      const struct find_options *options)
+{
+	if (!strcmp(file->kind, "etl"))
+		return cfg->wpa_exporter.enabled;
+	if (!strcmp(file->kind, "rmp") || str_equal(found_engine(file), "rammap"))
+		return cfg->rammap.enabled || options->rammap;
+	return !file->in_svchost || cfg->svchost.enabled;
+}
+
+/* Applies the flags and the config's choices, and takes each path once. */
+static void select_files(struct findings *all, const struct find_options *options)
+{
+	const struct config *cfg = stage_config(all->st);
+	const struct strlist *operands = stage_operands(all->st);
+	bool operands_are_scenarios =
+		operands->n > 1 || (operands->n && !dir_exists(operands->v[0]));
+	struct map seen = { 0 };
+
+	drop_unplaced(all);
+	for (size_t i = 0; i < all->files.n; i++) {
+		struct found *file = &all->files.v[i];
+		long listed = strlist_find_nocase(&cfg->scenarios, file->where.scenario);
+		bool chosen = listed >= 0 || !cfg->scenarios.n || operands_are_scenarios ||
+			      options->where.scenario;
+		size_t known = seen.n;
+
+		if (listed >= 0 && strlist_find(&cfg->scenarios, file->where.scenario) < 0)
+			file->where.scenario = cfg->scenarios.v[listed];
+		if (options->where.trace_type)
+			file->where.trace_type = options->where.trace_type;
+		if (options->where.scenario)
+			file->where.scenario = options->where.scenario;
+		if (options->where.run)
+			file->where.run = options->where.run;
+		if (!chosen || !is_wanted(file, cfg, options) ||
+		    map_add(&seen, span_of(file->path)) < known)
+			file->where.scenario = NULL;
+	}
+	drop_unplaced(all);
+	map_release(&seen);
+}
+
+static void select_runs(struct findings *all, const struct find_options *options)
+{
+	const struct strlist *names = &stage_config(all->st)->run_names;
+
+	for (size_t i = 0; names->n && !options->where.run && i < all->files.n; i++) {
+		struct where *where = &all->files.v[i].where;
+		if (where->run && strlist_find_nocase(names, where->run) < 0)
+			where->scenario = NULL;
+	}
+	drop_unplaced(all);
+}
+
+static int compare_files(const void *left, const void *right)
+{
+	const struct found *a = left, *b = right;
+	int order = where_compare(&a->where, &b->where);
+
+	return order ? order : str_compare_natural(a->path, b->path);
+}
+
+/* What the exporting tool would have said about a source that is not there to be asked. */
+static void write_cached_records(struct stage *st, const struct found *file)
+{
+	struct strbuf line = { 0 };
+	json_t *rec, *value;
+	const char *key, *source = found_source(file);
+	size_t i;
+
+	json_array_foreach (json_object_get(file->manifest, "records"), i, rec) {
+		const char *type = json_string_value(json_object_get(rec, "type"));
+		if (!type)
+			continue;
+		record_begin(&line, type);
+		record_put_where(&line, &file->where);
+		json_object_foreach (rec, key, value)
+			if (strcmp(key, "type") != 0)
+				record_put_json(&line, key, value);
+		record_end(&line);
+		stage_write(st, strbuf_span(&line));
+	}
+	if (source && !file_exists(source))
+		stage_issue(
+			st,
+			&(struct issue){ SEVERITY_INFO, "source_gone", file->where,
+					 .csv_path = file->path },
+			"%s is gone, and the tables that were exported from it serve; delete them to drop the run",
+			source);
+	strbuf_release(&line);
+}
+
+static void write_file(struct stage *st, const struct found *file, struct intmap *manifests)
+{
+	struct strbuf line = { 0 };
+	size_t known = manifests->n;
+
+	record_begin(&line, "file");
+	record_put_str(&line, "trace_type", file->where.trace_type);
+	record_put_str(&line, "scenario", file->where.scenario);
+	record_put_str(&line, "run", file->where.run);
+	record_put_str(&line, "kind", file->kind);
+	record_put_str(&line, "path", file->path);
+	if (json_is_true(json_object_get(file->entry, "recorded")))
+		record_put_bool(&line, "recorded", true);
+	if (found_engine(file))
+		record_put_str(&line, "engine", found_engine(file));
+	if (file->in_svchost)
+		record_put_bool(&line, file->where.run ? "services_only" : "shared", true);
+	record_end(&line);
+	stage_write(st, strbuf_span(&line));
+	if (file->manifest && intmap_add(manifests, (uintptr_t)file->manifest) == known)
+		write_cached_records(st, file);
+	strbuf_release(&line);
+}
+
+static void write_trace_type(struct stage *st, const struct found *files, size_t n,
+			     struct strbuf *summary)
+{
+	const struct config *cfg = stage_config(st);
+	const char *type = files->where.trace_type;
+	struct strlist scenarios = { 0 };
+	struct intmap manifests = { 0 };
+
+	for (size_t i = 0; i < n; i++)
+		if (!i || strcmp(files[i].where.scenario, files[i - 1].where.scenario) != 0)
+			strlist_add(&scenarios, files[i].where.scenario);
+	for (size_t i = 0; i < cfg->scenarios.n && !stage_operands(st)->n; i++)
+		if (strlist_find(&scenarios, cfg->scenarios.v[i]) < 0)
+			stage_issue(st,
+				    &(struct issue){ SEVERITY_WARNING, "missing_scenario",
+						     .where = { type, cfg->scenarios.v[i], NULL } },
+				    "scenario '%s' has no %s files", cfg->scenarios.v[i], type);
+	config_sort_scenarios(cfg, stage_baseline(st), &scenarios);
+	strbuf_addf(summary, "%s%s:", summary->len ? "; " : "", type);
+	for (size_t s = 0; s < scenarios.n; s++) {
+		const char *run = NULL;
+		size_t runs = 0;
+		for (size_t i = 0; i < n; i++) {
+			if (strcmp(files[i].where.scenario, scenarios.v[s]) != 0)
+				continue;
+			runs += !str_equal(run, files[i].where.run);
+			run = files[i].where.run;
+			write_file(st, &files[i], &manifests);
+		}
+		strbuf_addf(summary, "%s %s (%zu run%s)", s ? "," : "", scenarios.v[s], runs,
+			    runs == 1 ? "" : "s");
+	}
+	strlist_release(&scenarios);
+	intmap_release(&manifests);
+}
+
+static const char *layout_seen(const struct findings *all)
+{
+	static const char *const layouts[] = { "<scenario>/files", "<scenario>/<run>/files",
+					       "<trace_type>/<scenario>/files",
+					       "<trace_type>/<scenario>/<run>/files" };
+	const struct strlist *operands = stage_operands(all->st);
+	bool runs = false, types = false, folders = false;
+
+	for (size_t i = 0; i < all->files.n; i++) {
+		const struct found *file = &all->files.v[i];
+		runs |= file->in_run_folder;
+		types |= str_starts_nocase(file->folder, file->where.trace_type);
+		folders |= file->folder[0] != 0;
+	}
+	if (folders)
+		return layouts[runs + 2 * (types || !operands->n)];
+	if (operands->n > 1)
+		return "a scenario for each operand";
+	return operands->n && dir_exists(operands->v[0]) ? "one folder of files as one scenario"
+							 : "one file";
+}
+
+static void write_files(struct findings *all)
+{
+	const struct config *cfg = stage_config(all->st);
+	const struct found *files = all->files.v;
+	struct strbuf summary = { 0 };
+	struct strlist types = { 0 };
+
+	for (size_t start = 0, end; start < all->files.n; start = end) {
+		for (end = start + 1; end < all->files.n && !strcmp(files[end].where.trace_type,
+								    files[start].where.trace_type);)
+			end++;
+		write_trace_type(all->st, files + start, end - start, &summary);
+		strlist_add(&types, files[start].where.trace_type);
+	}
+	for (size_t i = 0; i < cfg->trace_types.n && !stage_operands(all->st)->n; i++) {
+		const struct trace_type *type = &cfg->trace_types.v[i];
+		if (!type->hidden && strlist_find(&types, type->name) < 0)
+			stage_issue(all->st,
+				    &(struct issue){ SEVERITY_WARNING, "missing_trace_type",
+						     .where = { type->name, NULL, NULL } },
+				    "trace type '%s' has no files", type->name);
+	}
+	stage_note(all->st, "layout: %s; %s", layout_seen(all), strbuf_str(&summary));
+	strbuf_release(&summary);
+	strlist_release(&types);
+}
+
+static void report_nothing_found(struct findings *all, size_t seen)
+{
+	char *roots = strlist_join(&all->roots, ", ");
+
+	stage_fatal(
+		all->st, STATUS_ERROR, "no_files",
+		"found no trace (.etl), table (.csv) or snapshot (.rmp) to use in %s%s", roots,
+		seen && stage_config(all->st)->path
+			? "; the files there do not fit the config's layout, scenarios, run_names or enabled keys"
+			: "");
+	free(roots);
+}
+
+void find_run(struct stage *st, const struct find_options *options)
+{
+	struct findings all = { .st = st };
+
+	if (stage_operands(st)->n) {
+		place_operands(&all, options);
+	} else if (stage_config(st)->path) {
+		place_by_config(&all);
+	} else {
+		stage_usage(st,
+			    "name a folder or a file, or a config with -c; see 'etw-find --help'");
+		return;
+	}
+	size_t seen = all.files.n;
+	select_files(&all, options);
+	VEC_SORT(all.files, compare_files);
+	place_runs(&all);
+	select_runs(&all, options);
+	VEC_SORT(all.files, compare_files);
+	if (all.files.n)
+		write_files(&all);
+	else
+		report_nothing_found(&all, seen);
+	findings_release(&all);
+}

@@ -1,0 +1,14 @@
+/* etw-find: which trace type, scenario and run each file belongs to. */
+#ifndef STUDY_FIND_FIND_H
+#define STUDY_FIND_FIND_H
+
+#include "stream/record/stage.h"
+
+struct find_options {
+	struct where where; /* overrides what the names say */
+	bool rammap;	    /* find snapshots whatever the config says */
+};
+
+void find_run(struct stage *st, const struct find_options *options);
+
+#endif

@@ -1,0 +1,16 @@
+/* Giving each file that was found its trace type, scenario and run. */
+#ifndef STUDY_FIND_FIND_PLACE_H
+#define STUDY_FIND_FIND_PLACE_H
+
+#include "study/find/find.h"
+#include "study/find/find_walk.h"
+
+/* These search, and set the run only where a folder names it. */
+void place_operands(struct findings *all, const struct find_options *options);
+void place_by_config(struct findings *all);
+
+/* Sets the other runs, and leaves out what would count twice. The files come sorted by trace type
+ * and scenario, and leave in any order. */
+void place_runs(struct findings *all);
+
+#endif

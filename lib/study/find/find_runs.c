@@ -1,0 +1,214 @@
+/* The runs of one scenario, from the names of its folders and files. */
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "study/find/find_place.h"
+#include "study/find/naming.h"
+
+struct scenario {
+	struct findings *all;
+	struct found *files;
+	size_t n;
+	struct intmap numbers;
+	VEC(const char *) names; /* of the runs, by their place in numbers */
+};
+
+static bool is_trace(const struct found *file)
+{
+	return !strcmp(file->kind, "etl");
+}
+
+/* The name that numbers a file. A snapshot's tables go by the snapshot, and wpaexporter's _(2) for
+ * a repeated table is no run number. */
+static const char *numbering_stem(struct findings *all, const struct found *file)
+{
+	char *stem = path_stem(file->path), *end = NULL;
+
+	if (!strcmp(file->kind, "csv")) {
+		end = strstr(stem, "_rammap_");
+		if (!end && (str_glob("*(?)", stem) || str_glob("*(?\?)", stem)))
+			end = strrchr(stem, '(');
+	}
+	if (end)
+		*end = 0;
+	return findings_keep(all, stem);
+}
+
+static long number_in(const char *stem)
+{
+	char *name = str_format("%s.x", stem);
+	long number = naming_run_number(name);
+
+	free(name);
+	return number;
+}
+
+/* The first name that is given to a number stays. */
+static const char *name_run(struct scenario *s, long number, const char *name)
+{
+	size_t at = intmap_add(&s->numbers, (uint64_t)number);
+
+	if (at == s->names.n)
+		*VEC_PUSH(s->names) =
+			name ? name : findings_keep(s->all, str_format("Run%ld", number));
+	return s->names.v[at];
+}
+
+static void learn_run_name(struct scenario *s, const char *name)
+{
+	long number = naming_run_folder(name);
+
+	if (number < 0)
+		number = number_in(name);
+	if (number >= 0)
+		name_run(s, number, name);
+}
+
+static bool in_series(const struct found *file, bool traces)
+{
+	return file->where.scenario && (traces ? is_trace(file) : found_is_from_snapshot(file));
+}
+
+/* Numbers the traces, or the snapshots, whose names hold no number. by_stem and runs say which run
+ * a stem already has, so that x.rmp joins x.etl. */
+static void number_in_order(struct scenario *s, bool traces, struct map *by_stem,
+			    struct strlist *runs)
+{
+	struct map taken = { 0 };
+	long next = 0;
+
+	for (size_t i = 0; i < s->n; i++)
+		if (in_series(&s->files[i], traces) && s->files[i].where.run)
+			map_intern(&taken, s->files[i].where.run);
+	for (size_t i = 0; i < s->n; i++) {
+		struct found *file = &s->files[i];
+		if (!in_series(file, traces) || file->where.run)
+			continue;
+		size_t at = map_add(by_stem, span_of(numbering_stem(s->all, file)));
+		while (!runs->v || at == runs->n) {
+			const char *run = name_run(s, ++next, NULL);
+			if (map_find(&taken, span_of(run)) == MAP_NONE)
+				strlist_add(runs, run);
+		}
+		file->where.run = map_intern(&s->all->strings, runs->v[at]);
+		map_intern(&taken, file->where.run);
+	}
+	map_release(&taken);
+}
+
+static void number_files(struct scenario *s)
+{
+	const struct strlist *run_names = &stage_config(s->all->st)->run_names;
+	struct map by_stem = { 0 };
+	struct strlist runs = { 0 };
+
+	for (size_t i = 0; i < run_names->n; i++)
+		learn_run_name(s, run_names->v[i]);
+	for (size_t i = 0; i < s->n; i++)
+		if (s->files[i].where.run)
+			learn_run_name(s, s->files[i].where.run);
+	for (size_t i = 0; i < s->n; i++) {
+		struct found *file = &s->files[i];
+		if (file->where.run || file->in_svchost)
+			continue;
+		long number = number_in(numbering_stem(s->all, file));
+		if (number >= 0 || !(is_trace(file) || found_is_from_snapshot(file)))
+			file->where.run = name_run(s, number < 0 ? 1 : number, NULL);
+	}
+	number_in_order(s, true, &by_stem, &runs);
+	number_in_order(s, false, &by_stem, &runs);
+	map_release(&by_stem);
+	strlist_release(&runs);
+}
+
+static int compare_by_run(const void *left, const void *right)
+{
+	const struct found *a = left, *b = right;
+	int order = str_compare_natural(a->where.run ? a->where.run : "",
+					b->where.run ? b->where.run : "");
+
+	if (!order)
+		order = b->in_run_folder - a->in_run_folder;
+	return order ? order : str_compare_natural(a->path, b->path);
+}
+
+/* Keeps at most one source of a kind in a run. Its own folder is searched before the scenario's.
+ * Says whether there was any. */
+static bool settle_sources(struct stage *st, struct found *files, size_t n, const char *kind)
+{
+	struct found *first = NULL;
+	bool clash = false;
+
+	for (struct found *file = files; file < files + n; file++) {
+		if (strcmp(file->kind, kind) != 0)
+			continue;
+		if (!first) {
+			first = file;
+			continue;
+		}
+		const char *what = is_trace(file) ? "traces" : "snapshots";
+		if (first->in_run_folder && !file->in_run_folder) {
+			stage_issue(st,
+				    &(struct issue){ SEVERITY_WARNING, "duplicate_run",
+						     .where = file->where },
+				    "%s is left out, since its run has %s", file->path,
+				    first->path);
+		} else {
+			stage_issue(
+				st,
+				&(struct issue){ SEVERITY_ERROR, "duplicate_run",
+						 .where = file->where },
+				"two %s for %s of '%s': %s and %s; neither is used until each has a run number of its own",
+				what, file->where.run, file->where.scenario, first->path,
+				file->path);
+			clash = true;
+		}
+		file->where.scenario = NULL;
+	}
+	if (clash)
+		first->where.scenario = NULL;
+	return first != NULL;
+}
+
+/* Where a run has its source, the exporting tool decides about the cached tables. */
+static void settle_run(struct stage *st, struct found *files, size_t n)
+{
+	bool has_trace = settle_sources(st, files, n, "etl");
+	bool has_snapshot = settle_sources(st, files, n, "rmp");
+
+	for (size_t i = 0; i < n; i++)
+		if (files[i].manifest &&
+		    (found_is_from_snapshot(&files[i]) ? has_snapshot : has_trace))
+			files[i].where.scenario = NULL;
+}
+
+static void place_scenario(struct findings *all, struct found *files, size_t n)
+{
+	struct scenario s = { .all = all, .files = files, .n = n };
+
+	number_files(&s);
+	mem_sort(files, n, sizeof *files, compare_by_run);
+	for (size_t start = 0, end; start < n; start = end) {
+		for (end = start + 1;
+		     end < n && str_equal(files[end].where.run, files[start].where.run);)
+			end++;
+		if (files[start].where.run)
+			settle_run(all->st, files + start, end - start);
+	}
+	intmap_release(&s.numbers);
+	free(s.names.v);
+}
+
+void place_runs(struct findings *all)
+{
+	struct found *files = all->files.v;
+
+	for (size_t start = 0, end; start < all->files.n; start = end) {
+		const struct where *where = &files[start].where;
+		for (end = start + 1; end < all->files.n &&
+				      !strcmp(files[end].where.trace_type, where->trace_type) &&
+				      !strcmp(files[end].where.scenario, where->scenario);)
+			end++;
+		place_scenario(all, files + start, end - start);
+	}
+}

@@ -1,0 +1,161 @@
+#include "study/find/find_walk.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/os.h"
+#include "base/path.h"
+#include "stream/record/outdir.h"
+#include "study/find/naming.h"
+
+enum { MAX_DEPTH = 16, MAX_MANIFEST_BYTES = 16 << 20 };
+
+struct walk {
+	struct findings *all;
+	const char *root;
+	struct strlist open; /* the real paths of the folders above, against links that loop */
+};
+
+const char *findings_keep(struct findings *all, char *text)
+{
+	const char *kept = map_intern(&all->strings, text);
+
+	free(text);
+	return kept;
+}
+
+const char *found_engine(const struct found *file)
+{
+	return json_string_value(json_object_get(file->manifest, "engine"));
+}
+
+const char *found_source(const struct found *file)
+{
+	return json_string_value(json_object_get(file->manifest, "source"));
+}
+
+bool found_is_from_snapshot(const struct found *file)
+{
+	return !strcmp(file->kind, "rmp") || str_glob("*_rammap_*.csv", path_name(file->path));
+}
+
+void findings_add_file(struct findings *all, const char *path)
+{
+	*VEC_PUSH(all->files) =
+		(struct found){ map_intern(&all->strings, path), naming_kind(path), .folder = "" };
+}
+
+/* Adds each table that the manifest lists to entries, as name: [manifest, entry]. */
+static void read_manifest(struct findings *all, const char *path, json_t *entries)
+{
+	struct strbuf text = { 0 };
+	struct err err;
+	json_t *manifest = NULL, *entry;
+	size_t i;
+
+	if (file_read(path, MAX_MANIFEST_BYTES, &text, &err) == 0)
+		manifest = json_loadb(text.p, text.len, 0, NULL);
+	strbuf_release(&text);
+	if (!manifest) {
+		stage_warn(
+			all->st, "bad_cache",
+			"%s cannot be read, so the tables beside it count as your own; delete them to have them exported again",
+			path);
+		return;
+	}
+	if (!all->manifests)
+		all->manifests = json_array();
+	json_array_append_new(all->manifests, manifest);
+	json_array_foreach (json_object_get(manifest, "tables"), i, entry) {
+		const char *name = json_string_value(json_object_get(entry, "name"));
+		if (name)
+			json_object_set_new(entries, name, json_pack("[OO]", manifest, entry));
+	}
+}
+
+static void add_found(struct walk *walk, const char *dir, const char *path, const json_t *listed)
+{
+	const char *below = path_below(walk->root, dir), *last = path_name(below);
+
+	findings_add_file(walk->all, path);
+	struct found *file = &walk->all->files.v[walk->all->files.n - 1];
+	file->in_svchost = !str_compare_nocase(last, "svchost");
+	file->in_rammap = !str_compare_nocase(last, "rammap");
+	size_t len = file->in_svchost || file->in_rammap ? (size_t)(last - below) : strlen(below);
+	file->folder =
+		findings_keep(walk->all, mem_strndup(below, len - (len && below[len - 1] == '/')));
+	file->manifest = json_array_get(listed, 0);
+	file->entry = json_array_get(listed, 1);
+}
+
+/* Hidden files, Office's lock files, and the two tables among our results. */
+static bool is_skipped(const char *name)
+{
+	return name[0] == '.' || str_starts(name, "~$") || !strcmp(name, "_raw_all.csv") ||
+	       !strcmp(name, "_issues.csv");
+}
+
+static void walk_folder(struct walk *walk, const char *dir);
+
+static void walk_names(struct walk *walk, const char *dir, const struct strlist *names)
+{
+	json_t *entries = json_object();
+
+	for (size_t i = 0; i < names->n; i++) {
+		char *path = path_join(dir, names->v[i]);
+		if (str_glob(".etwpipe-cache*.json", names->v[i]))
+			read_manifest(walk->all, path, entries);
+		free(path);
+	}
+	for (size_t i = 0; i < names->n; i++) {
+		if (is_skipped(names->v[i]))
+			continue;
+		char *path = path_join(dir, names->v[i]);
+		if (!dir_exists(path)) {
+			if (naming_kind(path))
+				add_found(walk, dir, path, json_object_get(entries, names->v[i]));
+		} else if (!outdir_is_marked(path) && strcmp(path, stage_dir(walk->all->st)) != 0) {
+			walk_folder(walk, path);
+		}
+		free(path);
+	}
+	json_decref(entries);
+}
+
+static void walk_folder(struct walk *walk, const char *dir)
+{
+	struct strlist names = { 0 };
+	struct err err;
+	char *real = os_real_path(dir);
+
+	if (real && strlist_find(&walk->open, real) >= 0) {
+		free(real);
+		return;
+	}
+	strlist_take(&walk->open, real ? real : mem_strdup(dir));
+	if (walk->open.n > MAX_DEPTH)
+		stage_warn(walk->all->st, "too_deep",
+			   "%s is not searched: it lies more than %d folders deep", dir, MAX_DEPTH);
+	else if (dir_list(dir, &names, &err) < 0)
+		stage_error(walk->all->st, "read_error", "%s", err.text);
+	walk_names(walk, dir, &names);
+	free(walk->open.v[--walk->open.n]);
+	strlist_release(&names);
+}
+
+void findings_walk(struct findings *all, const char *root)
+{
+	struct walk walk = { .all = all, .root = root };
+
+	if (dir_exists(root))
+		walk_folder(&walk, root);
+	strlist_release(&walk.open);
+}
+
+void findings_release(struct findings *all)
+{
+	free(all->files.v);
+	strlist_release(&all->roots);
+	map_release(&all->strings);
+	json_decref(all->manifests);
+}

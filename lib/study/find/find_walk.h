@@ -1,0 +1,40 @@
+/* The traces, tables and snapshots below a folder. */
+#ifndef STUDY_FIND_FIND_WALK_H
+#define STUDY_FIND_FIND_WALK_H
+
+#include "base/map.h"
+#include "stream/record/stage.h"
+
+struct found {
+	const char *path, *kind;
+	const char *folder; /* below the root of the walk, without a last rammap/ or svchost/ */
+	bool in_svchost, in_rammap;
+	/* For a table that we exported: the manifest of its cache, and its entry there. */
+	const json_t *manifest, *entry;
+
+	/* Set once it has a place. Without a scenario it is left out. */
+	struct where where;
+	bool in_run_folder;
+};
+
+/* All zero but st is empty. It owns all that the files point to. */
+struct findings {
+	struct stage *st;
+	VEC(struct found) files;
+	struct strlist roots; /* where it looked */
+	struct map strings;
+	json_t *manifests;
+};
+
+/* Adds the files below root, in natural order, less hidden ones and our own output. */
+void findings_walk(struct findings *all, const char *root);
+void findings_add_file(struct findings *all, const char *path);
+const char *findings_keep(struct findings *all, char *text); /* takes the string */
+void findings_release(struct findings *all);
+
+/* Of a table that we exported; NULL for any other file. */
+const char *found_engine(const struct found *file);
+const char *found_source(const struct found *file);
+bool found_is_from_snapshot(const struct found *file); /* a snapshot, or one of its tables */
+
+#endif

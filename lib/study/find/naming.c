@@ -1,0 +1,166 @@
+#include "study/find/naming.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/map.h"
+#include "base/path.h"
+
+enum { MAX_RUN_DIGITS = 6, MAX_BARE_DIGITS = 3 };
+
+static const char digits[] = "0123456789";
+
+const char *naming_kind(const char *path)
+{
+	if (str_ends_nocase(path, ".etl") || str_ends_nocase(path, ".etl.zip"))
+		return "etl";
+	if (str_ends_nocase(path, ".csv"))
+		return "csv";
+	return str_ends_nocase(path, ".rmp") ? "rmp" : NULL;
+}
+
+static bool is_letter(char c)
+{
+	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (unsigned char)c >= 0x80;
+}
+
+/* If text starts with run<N>, gives the digits. */
+static struct span digits_after_run(const char *text)
+{
+	if (!str_starts_nocase(text, "run"))
+		return (struct span){ text, 0 };
+	text += strlen("run");
+	text += *text && strchr("-_ ", *text);
+	return (struct span){ text, strspn(text, digits) };
+}
+
+long naming_run_folder(const char *name)
+{
+	struct span number = digits_after_run(name);
+
+	if (!number.len)
+		number = (struct span){ name, strspn(name, digits) };
+	if (!number.len || number.len > MAX_RUN_DIGITS || number.p[number.len])
+		return -1;
+	return strtol(number.p, NULL, 10);
+}
+
+/* The length of the shape at the start of text, or 0. In a shape 9 is a digit, 1 an optional digit,
+ * and - any one of the marks that join the parts of a date or time. */
+static size_t match_shape(const char *text, const char *shape)
+{
+	const char *p = text;
+
+	for (; *shape; shape++) {
+		bool fits = *p && strchr(*shape == '-' ? "-_.:" : digits, *p);
+		if (!fits && *shape != '1')
+			return 0;
+		p += fits;
+	}
+	return *p && strchr(digits, *p) ? 0 : (size_t)(p - text);
+}
+
+/* The length of the date, time or dotted version at the start of text, or 0. */
+static size_t skip_compound(const char *text)
+{
+	static const char *const shapes[] = { "9999-91-91", "91-91-9999", "91-99-99" };
+
+	for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+		size_t len = match_shape(text, shapes[i]);
+		if (!len)
+			continue;
+		/* Hours and minutes alone are taken for a time only after a date. */
+		if (text[len] && !match_shape(text + len + 1, "99-99-99") &&
+		    match_shape(text + len + 1, "99-99"))
+			len += strlen("_99-99");
+		return len;
+	}
+	size_t len = strspn(text, "0123456789.");
+	while (text[len - 1] == '.')
+		len--;
+	return len > strspn(text, digits) ? len : 0;
+}
+
+static long last_delimited_number(const char *stem)
+{
+	long found = -1;
+
+	for (const char *p = stem; *(p += strcspn(p, digits));) {
+		size_t compound = skip_compound(p), len = compound ? compound : strspn(p, digits);
+		bool delimited = (p == stem || !is_letter(p[-1])) && !is_letter(p[len]);
+		if (!compound && delimited && len <= MAX_BARE_DIGITS)
+			found = strtol(p, NULL, 10);
+		p += len;
+	}
+	return found;
+}
+
+long naming_run_number(const char *path)
+{
+	char *stem = path_stem(path);
+	long found = -1;
+
+	for (const char *p = stem; *p; p++) {
+		struct span number = digits_after_run(p);
+		if (number.len && number.len <= MAX_RUN_DIGITS &&
+		    !match_shape(number.p, "9999-91-91") && !match_shape(number.p, "91-91-9999"))
+			found = strtol(number.p, NULL, 10);
+	}
+	if (found < 0)
+		found = last_delimited_number(stem);
+	free(stem);
+	return found;
+}
+
+/* Puts the name of *dir before *name, and moves *dir up. False at the root. */
+static bool prepend_folder(char **name, char **dir)
+{
+	if (!*path_name(*dir))
+		return false;
+
+	char *longer = str_format("%s/%s", path_name(*dir), *name), *above = path_dir(*dir);
+	free(*name);
+	free(*dir);
+	*name = longer;
+	*dir = above;
+	return true;
+}
+
+/* Lengthens the names that paths in different folders share. False if there was none. */
+static bool lengthen_clashes(char **names, struct strlist *dirs)
+{
+	struct map seen = { 0 };
+	size_t *first = mem_alloc(dirs->n, sizeof *first);
+	bool *clashes = mem_alloc(dirs->n, sizeof *clashes), changed = false;
+
+	for (size_t i = 0; i < dirs->n; i++) {
+		size_t known = seen.n, number = map_add(&seen, span_of(names[i]));
+		if (number == known)
+			first[number] = i;
+		clashes[number] |= strcmp(dirs->v[first[number]], dirs->v[i]) != 0;
+	}
+	for (size_t i = 0; i < dirs->n; i++)
+		if (clashes[map_find(&seen, span_of(names[i]))])
+			changed |= prepend_folder(&names[i], &dirs->v[i]);
+	map_release(&seen);
+	free(first);
+	free(clashes);
+	return changed;
+}
+
+void naming_scenarios(const struct strlist *paths, struct strlist *names)
+{
+	struct strlist dirs = { 0 };
+	size_t start = names->n;
+
+	for (size_t i = 0; i < paths->n; i++) {
+		char *path = path_absolute(NULL, paths->v[i]);
+		const char *name = *path_name(path) ? path_name(path) : "default";
+		strlist_take(names, dir_exists(path) ? mem_strdup(name) : path_stem(path));
+		strlist_take(&dirs, path_dir(path));
+		free(path);
+	}
+	while (dirs.n && lengthen_clashes(names->v + start, &dirs))
+		;
+	strlist_release(&dirs);
+}

@@ -1,0 +1,20 @@
+/* What the names of files and folders say about a study. */
+#ifndef STUDY_FIND_NAMING_H
+#define STUDY_FIND_NAMING_H
+
+#include "base/str.h"
+
+/* "etl" (also for .etl.zip), "csv", "rmp", or NULL for any other file. */
+const char *naming_kind(const char *path);
+
+/* The run number in a file's name, or -1: the whole number after "run", else the last delimited
+ * number that is not part of a date, a time or a version. */
+long naming_run_number(const char *path);
+/* The number of a folder named run<N> or <N>, or -1. */
+long naming_run_folder(const char *name);
+
+/* Adds a scenario name for each operand: a file's stem or a folder's name, with as many parent
+ * folders before it as are needed to tell the operands apart. */
+void naming_scenarios(const struct strlist *paths, struct strlist *names);
+
+#endif

@@ -1,0 +1,272 @@
+#include "study/norm/catalog.h"
+
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "study/norm/convert.h"
+
+/* Headers from the config. */
+struct aliases {
+	struct column *v;
+	size_t n;
+};
+
+struct recipe {
+	const struct metric *metric;
+	const struct unit *unit;
+	struct aliases values, entities, shares, only;
+};
+
+struct family {
+	const struct block *block;
+	struct strlist stems;
+	struct aliases telltales;
+	struct recipe *recipes; /* one for each metric */
+};
+
+struct catalog {
+	const struct config *cfg;
+	VEC(struct family) families;
+	struct map headers;
+	struct arena arena;
+};
+
+static char *without_punctuation(const char *text, bool keep_stars)
+{
+	struct strbuf folded = { 0 };
+	struct strbuf kept = { 0 };
+
+	strbuf_add_folded(&folded, span_of(text));
+	for (const char *p = strbuf_str(&folded); *p; p++)
+		if ((*p >= 'a' && *p <= 'z') || (*p >= '0' && *p <= '9') || (*p & 0x80) ||
+		    (keep_stars && *p == '*'))
+			strbuf_addc(&kept, *p);
+	strbuf_release(&folded);
+	return strbuf_detach(&kept);
+}
+
+char *catalog_stem(const char *path)
+{
+	char *stem = path_stem(path);
+	char *plain = without_punctuation(stem, false);
+
+	free(stem);
+	return plain;
+}
+
+static struct aliases parse_aliases(struct catalog *catalog, const char *const *headers,
+				    size_t count)
+{
+	struct aliases aliases = { arena_alloc(&catalog->arena, count, sizeof(struct column)),
+				   count };
+
+	for (size_t i = 0; i < count; i++) {
+		aliases.v[i] = column_parse(span_of(headers[i]), &catalog->arena);
+		map_add(&catalog->headers, span_of(aliases.v[i].name));
+	}
+	return aliases;
+}
+
+static struct aliases parse_list(struct catalog *catalog, const struct strlist *headers)
+{
+	return parse_aliases(catalog, (const char *const *)headers->v, headers->n);
+}
+
+static void add_family(struct catalog *catalog, const struct block *block)
+{
+	struct family *family = VEC_PUSH(catalog->families);
+
+	family->block = block;
+	for (size_t i = 0; i < block->filename_aliases.n; i++) {
+		char *stem = mem_strdup(block->filename_aliases.v[i]);
+		if (str_ends_nocase(stem, ".csv"))
+			stem[strlen(stem) - strlen(".csv")] = '\0';
+		strlist_take(&family->stems, without_punctuation(stem, true));
+		free(stem);
+	}
+	family->telltales = parse_list(catalog, &block->match_headers);
+	family->recipes = arena_alloc(&catalog->arena, block->metrics.n, sizeof(struct recipe));
+	for (size_t i = 0; i < block->metrics.n; i++) {
+		const struct metric *metric = &block->metrics.v[i];
+		family->recipes[i] = (struct recipe){
+			.metric = metric,
+			.unit = metric->unit ? unit_find(span_of(metric->unit)) : NULL,
+			.values = parse_list(catalog, &metric->aliases),
+			.entities = parse_list(catalog, &metric->entity_columns),
+			.shares = parse_list(catalog, &metric->shares),
+			.only = parse_aliases(catalog, &metric->only_column,
+					      metric->only_column != NULL),
+		};
+	}
+}
+
+struct catalog *catalog_new(const struct config *cfg, struct block *const *blocks, size_t count)
+{
+	static const char *const of_processes[] = { "Process", "Command Line", "Hosted Services" };
+	struct catalog *catalog = mem_alloc(1, sizeof(*catalog));
+
+	catalog->cfg = cfg;
+	parse_aliases(catalog, of_processes, COUNT_OF(of_processes));
+	for (size_t i = 0; i < count; i++)
+		add_family(catalog, blocks[i]);
+	return catalog;
+}
+
+void catalog_free(struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->families.n; i++)
+		strlist_release(&catalog->families.v[i].stems);
+	free(catalog->families.v);
+	map_release(&catalog->headers);
+	arena_release(&catalog->arena);
+	free(catalog);
+}
+
+const struct map *catalog_headers(const struct catalog *catalog)
+{
+	return &catalog->headers;
+}
+
+static bool unit_fits(const struct unit *unit, const struct unit *wanted)
+{
+	return !wanted || (unit && unit->kind == wanted->kind);
+}
+
+/* An alias with a unit prefers that unit, and takes another of its kind only if any_unit. */
+static size_t find_alias(const struct sheet *sheet, const struct column *alias, bool any_unit)
+{
+	size_t second_best = COLUMN_NONE;
+
+	for (size_t i = 0; i < sheet->columns.n; i++) {
+		const struct column *column = &sheet->columns.v[i];
+		if (column->name[0] != alias->name[0] || strcmp(column->name, alias->name) != 0)
+			continue;
+		if (!alias->unit || column->unit == alias->unit)
+			return i;
+		if (second_best == COLUMN_NONE && any_unit && unit_fits(column->unit, alias->unit))
+			second_best = i;
+	}
+	return second_best;
+}
+
+static size_t find_column(const struct sheet *sheet, const struct aliases *aliases)
+{
+	size_t column = COLUMN_NONE;
+
+	for (size_t i = 0; i < aliases->n && column == COLUMN_NONE; i++)
+		column = find_alias(sheet, &aliases->v[i], false);
+	return column;
+}
+
+/* A column in another unit than the alias names serves if it ends up in the same one. */
+static size_t find_value(const struct catalog *catalog, const struct sheet *sheet,
+			 const struct recipe *recipe)
+{
+	size_t column = find_column(sheet, &recipe->values);
+
+	for (size_t i = 0; i < recipe->values.n && column == COLUMN_NONE; i++) {
+		const struct column *alias = &recipe->values.v[i];
+		size_t other = find_alias(sheet, alias, true);
+		if (other == COLUMN_NONE)
+			continue;
+		struct conversion named =
+			convert_choose(catalog->cfg, recipe->metric, recipe->unit, alias->unit);
+		struct conversion found = convert_choose(catalog->cfg, recipe->metric, recipe->unit,
+							 sheet->columns.v[other].unit);
+		if (str_equal(named.unit, found.unit))
+			column = other;
+	}
+	return column;
+}
+
+static bool bind_metric(const struct catalog *catalog, const struct sheet *sheet,
+			const struct recipe *recipe, struct measure *measure)
+{
+	const struct metric *metric = recipe->metric;
+	size_t value = find_value(catalog, sheet, recipe);
+	size_t entity = find_column(sheet, &recipe->entities);
+
+	if (value == COLUMN_NONE && !metric->count_rows)
+		return false;
+	if (entity == COLUMN_NONE && metric->entity_given && recipe->entities.n)
+		return false;
+
+	const struct unit *unit =
+		value == COLUMN_NONE ? unit_find(span_of("count")) : sheet->columns.v[value].unit;
+	struct conversion conversion = convert_choose(catalog->cfg, metric, recipe->unit, unit);
+	*measure = (struct measure){
+		.metric = metric,
+		.value = value,
+		.entity = entity,
+		.only = find_column(sheet, &recipe->only),
+		.unit = conversion.unit,
+		.times = conversion.times,
+		.per = conversion.per,
+		.is_share = value != COLUMN_NONE && find_column(sheet, &recipe->shares) == value,
+		.unit_is_unknown = conversion.impossible,
+	};
+	return true;
+}
+
+static void bind_by_name(const struct catalog *catalog, const struct sheet *sheet,
+			 const struct family *family, struct binding *binding)
+{
+	for (size_t i = 0; i < family->block->metrics.n; i++) {
+		struct measure measure;
+		if (bind_metric(catalog, sheet, &family->recipes[i], &measure)) {
+			measure.by_name = true;
+			*VEC_PUSH(binding->measures) = measure;
+		} else {
+			*VEC_PUSH(binding->missing) = family->recipes[i].metric;
+		}
+	}
+}
+
+/* Headers such as Count are in many tables. So a block that names no telltale header takes a file
+ * that is named for another block only if every one of its metrics is there. */
+static void bind_by_headers(const struct catalog *catalog, const struct sheet *sheet,
+			    const struct family *family, struct binding *binding)
+{
+	size_t before = binding->measures.n;
+	size_t metrics = family->block->metrics.n;
+	bool has_telltale = find_column(sheet, &family->telltales) != COLUMN_NONE;
+
+	if (family->block->match_name_only || (family->telltales.n && !has_telltale))
+		return;
+	for (size_t i = 0; i < metrics; i++) {
+		struct measure measure;
+		if (bind_metric(catalog, sheet, &family->recipes[i], &measure) &&
+		    (measure.value != COLUMN_NONE || has_telltale || !family->stems.n))
+			*VEC_PUSH(binding->measures) = measure;
+	}
+	if (!has_telltale && family->stems.n && binding->claimed &&
+	    binding->measures.n - before < metrics)
+		binding->measures.n = before;
+}
+
+void catalog_bind(const struct catalog *catalog, const struct sheet *sheet, const char *path,
+		  struct binding *binding)
+{
+	char *stem = catalog_stem(path);
+	bool *named = mem_alloc(catalog->families.n, sizeof(*named));
+
+	for (size_t i = 0; i < catalog->families.n; i++) {
+		named[i] = strlist_matches(&catalog->families.v[i].stems, stem);
+		binding->claimed |= named[i];
+	}
+	for (size_t i = 0; i < catalog->families.n; i++) {
+		if (named[i])
+			bind_by_name(catalog, sheet, &catalog->families.v[i], binding);
+		else
+			bind_by_headers(catalog, sheet, &catalog->families.v[i], binding);
+	}
+	free(named);
+	free(stem);
+}
+
+void binding_release(struct binding *binding)
+{
+	free(binding->measures.v);
+	free(binding->missing.v);
+	*binding = (struct binding){ 0 };
+}

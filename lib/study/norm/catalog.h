@@ -1,0 +1,41 @@
+/* The blocks of a config, ready to be held against any number of tables. */
+#ifndef STUDY_NORM_CATALOG_H
+#define STUDY_NORM_CATALOG_H
+
+#include "stream/config/config.h"
+#include "study/norm/sheet.h"
+
+/* One metric as one table has it. */
+struct measure {
+	const struct metric *metric;
+	bool by_name; /* the file belongs to the block by its name */
+	/* Columns, or COLUMN_NONE. Without a value, each row counts 1. */
+	size_t value, entity, only;
+	const char *unit;     /* or NULL */
+	double times, per;    /* from the column's unit to that one */
+	bool is_share;	      /* of all entities together */
+	bool unit_is_unknown; /* so the column cannot be used */
+};
+
+/* All zero is empty. */
+struct binding {
+	VEC(struct measure) measures;
+	VEC(const struct metric *) missing; /* of blocks that claim the file by name */
+	bool claimed;			    /* by some block's name */
+};
+
+struct catalog;
+
+/* Borrows the config and the blocks, which need not be its own. */
+struct catalog *catalog_new(const struct config *cfg, struct block *const *blocks, size_t count);
+void catalog_free(struct catalog *catalog);
+const struct map *catalog_headers(const struct catalog *catalog); /* for sheet_find_header() */
+
+void catalog_bind(const struct catalog *catalog, const struct sheet *sheet, const char *path,
+		  struct binding *binding);
+void binding_release(struct binding *binding);
+
+/* A file's stem as blocks compare it: in lower case, without punctuation. The caller frees it. */
+char *catalog_stem(const char *path);
+
+#endif

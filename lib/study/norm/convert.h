@@ -1,0 +1,20 @@
+/* From the unit of a column to the unit of a metric: `unit`, `transform` and `global_transforms`.
+ */
+#ifndef STUDY_NORM_CONVERT_H
+#define STUDY_NORM_CONVERT_H
+
+#include "stream/config/config.h"
+#include "study/norm/column.h"
+
+struct conversion {
+	const char *unit; /* NULL if nobody knows it */
+	double times, per;
+	bool impossible; /* the metric needs a kind of unit that the header does not name */
+};
+
+/* wanted is the metric's own unit if we know that one, and found is the column's. Either may be
+ * NULL. */
+struct conversion convert_choose(const struct config *cfg, const struct metric *metric,
+				 const struct unit *wanted, const struct unit *found);
+
+#endif

@@ -1,0 +1,81 @@
+/* From the rows of a table to one figure for each entity and PID. */
+#ifndef STUDY_NORM_SUM_H
+#define STUDY_NORM_SUM_H
+
+#include "study/norm/catalog.h"
+#include "study/norm/label.h"
+
+#define SUM_MAX_ENTITIES 1000000
+
+/* Why a row does not count. */
+enum drop {
+	DROP_MALFORMED, /* this spoils the whole sum */
+	DROP_TEXT,
+	DROP_NEGATIVE,
+	DROP_BLANK,
+	DROP_ENDLESS,
+	DROP_UNSORTED, /* `only_column` does not say whether the row counts */
+	DROP_NO_ENTITY,
+	DROP_SUBTOTAL,
+	DROP_NOTE,
+	DROP_TOTAL,
+	DROP_IGNORED,
+	DROP_BY_RULE, /* `exclude` or `only_values` */
+	DROP_REASONS
+};
+
+struct occurrences {
+	int64_t count;
+	int64_t first; /* the offset of the row */
+};
+
+struct figure {
+	const char *entity; /* NULL if the table has none */
+	int64_t pid;
+	struct amount amount; /* in the column's unit: the sum, or for REDUCE_MAX the largest */
+	int64_t rows;
+};
+
+struct figures {
+	struct figure *v;
+	size_t n, cap;
+};
+
+struct sum {
+	struct figures kept, ignored; /* by name, then by PID */
+	struct occurrences drops[DROP_REASONS];
+};
+
+struct sum_request {
+	struct sheet *sheet; /* its decimal mark is decided if that is needed */
+	/* All that the table could yield. Subtotals are told by these, so that a figure does not
+	 * depend on which others are asked for. */
+	const struct binding *binding;
+	const struct measure *const *measures; /* those that are asked for */
+	size_t count;
+	const struct strlist *ignored; /* processes */
+	char given_mark;	       /* or 0 */
+	unsigned threads;	       /* at most; 0: one for each processor */
+	int64_t min_part; /* the fewest bytes that are worth a thread; 0 for the default */
+	/* Optional: sees each row that counts, on the caller's thread. */
+	void (*on_row)(void *context, size_t measure, const struct figure *row);
+	void *context;
+};
+
+/* All zero is empty. */
+struct sums {
+	struct sum *v; /* one for each measure */
+	size_t n;
+	struct occurrences short_rows, doubtful_subtotals;
+	struct arena arena;
+};
+
+/* Release sums also after a failure. Errors name the line, but not the file. */
+int sums_read(const struct sum_request *request, struct sums *sums, struct err *err);
+void sums_release(struct sums *sums);
+
+/* In the measure's unit. */
+double sum_value(const struct sum *sum, const struct measure *measure, const struct figure *figure);
+double sum_ignored(const struct sum *sum, const struct measure *measure);
+
+#endif

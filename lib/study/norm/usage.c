@@ -1,0 +1,108 @@
+#include "study/norm/usage.h"
+
+#include <stdlib.h>
+
+#include "study/norm/body.h"
+
+/* Numbers that name something or place it in time. Their sums mean nothing. */
+static const char *const identifier_globs[] = {
+	"*threadid", "*processid", "*sessionid", "pid",	     "tid",	   "id",
+	"*#",	     "session",	   "*address*",	 "*offset*", "*priority*", "version",
+};
+static const char *const timestamp_globs[] = {
+	"time",	      "*timestamp*", "start",	     "end",	 "starttime",
+	"endtime",    "stoptime",    "completetime", "inittime", "switch-intime",
+	"*entertime", "*exittime",   "startedat",    "endedat",
+};
+
+static bool is_any_of(const char *name, const char *const *globs, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (str_glob(globs[i], name))
+			return true;
+	return false;
+}
+
+static void count_cell(struct column_usage *usage, struct intmap *seen, enum number_kind kind,
+		       const struct number *number)
+{
+	usage->filled++;
+	if (kind != NUMBER_OK && kind != NUMBER_NEGATIVE)
+		return;
+	usage->numbers++;
+	usage->has_fraction |= number->decimals > 0;
+	if (!usage->has_fraction)
+		intmap_add(seen, number->amount.whole);
+	usage->distinct = seen->n;
+}
+
+static enum column_use judge(const struct column *column, const struct column_usage *usage,
+			     size_t rows, const struct config *cfg)
+{
+	size_t enough = (size_t)cfg->min_usable_rows;
+	bool is_numeric =
+		usage->numbers && (double)usage->numbers >= cfg->min_numeric_frac * (double)rows;
+
+	if (!usage->filled || usage->filled < enough)
+		return USE_SPARSE;
+	if (column_numbers_entities(column))
+		return USE_ENTITY;
+	if (!is_numeric)
+		return column->unit || usage->numbers == usage->filled ? USE_SPARSE : USE_ENTITY;
+	if (usage->numbers < enough)
+		return USE_SPARSE;
+	if (is_any_of(column->name, timestamp_globs, COUNT_OF(timestamp_globs)))
+		return USE_TIMESTAMP;
+	if (column->unit)
+		return USE_VALUE;
+	if (is_any_of(column->name, identifier_globs, COUNT_OF(identifier_globs)))
+		return USE_IDENTIFIER;
+
+	bool is_unique = (double)usage->distinct >
+			 cfg->identifier_uniqueness_threshold * (double)usage->numbers;
+	return is_unique && !usage->has_fraction ? USE_IDENTIFIER : USE_VALUE;
+}
+
+static int count_rows(struct usage *usage, const struct sheet *sheet, struct intmap *seen,
+		      struct err *err)
+{
+	struct rows *rows = rows_open(&sheet->content, &sheet->dialect, sheet->body);
+	struct row row;
+	int status;
+
+	while ((status = body_next(sheet, rows, &row, err)) > 0 && usage->rows < USAGE_MAX_ROWS &&
+	       usage->rows * sheet->columns.n < USAGE_MAX_CELLS) {
+		usage->rows += !row_is_blank(&row);
+		for (size_t i = 0; i < sheet->columns.n; i++) {
+			struct span cell = row_cell(&row, i);
+			struct number number;
+			/* Where the mark is undecided, either reading gives a number. */
+			enum number_kind kind =
+				column_read(&sheet->columns.v[i], cell,
+					    sheet->mark ? sheet->mark : '.', &number);
+			if (cell.len)
+				count_cell(&usage->columns[i], &seen[i], kind, &number);
+		}
+	}
+	usage->has_more = status > 0;
+	rows_close(rows);
+	return status < 0 ? -1 : 0;
+}
+
+int usage_survey(struct usage *usage, const struct sheet *sheet, const struct config *cfg,
+		 struct err *err)
+{
+	struct intmap *seen = mem_alloc(sheet->columns.n, sizeof(*seen));
+
+	usage->columns = mem_alloc(sheet->columns.n, sizeof(*usage->columns));
+	int status = count_rows(usage, sheet, seen, err);
+	for (size_t i = 0; i < sheet->columns.n; i++) {
+		const struct column *column = &sheet->columns.v[i];
+		bool is_first = *column->name && sheet_column(sheet, column->name) == i;
+		usage->columns[i].use =
+			is_first ? judge(column, &usage->columns[i], usage->rows, cfg) : USE_REPEAT;
+		intmap_release(&seen[i]);
+	}
+	free(seen);
+	return status;
+}

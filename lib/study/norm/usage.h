@@ -1,0 +1,36 @@
+/* What each column of a table is good for, judged by the config's three thresholds. */
+#ifndef STUDY_NORM_USAGE_H
+#define STUDY_NORM_USAGE_H
+
+#include "stream/config/config.h"
+#include "study/norm/sheet.h"
+
+enum { USAGE_MAX_ROWS = 20000, USAGE_MAX_CELLS = 1000000 };
+
+enum column_use {
+	USE_VALUE,
+	USE_ENTITY,
+	USE_IDENTIFIER,
+	USE_TIMESTAMP,
+	USE_SPARSE, /* too few usable rows */
+	USE_REPEAT, /* of an earlier header, or without one */
+};
+
+struct column_usage {
+	enum column_use use;
+	size_t filled, numbers, distinct; /* cells; distinct counts whole numbers */
+	bool has_fraction;
+};
+
+/* All zero is empty. */
+struct usage {
+	struct column_usage *columns;
+	size_t rows; /* that were looked at */
+	bool has_more;
+};
+
+/* Errors name the line, but not the file. Free usage->columns also after a failure. */
+int usage_survey(struct usage *usage, const struct sheet *sheet, const struct config *cfg,
+		 struct err *err);
+
+#endif

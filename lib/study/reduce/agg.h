@@ -1,0 +1,14 @@
+/* etw-agg: from samples to one value per run, and summaries across the runs. */
+#ifndef STUDY_REDUCE_AGG_H
+#define STUDY_REDUCE_AGG_H
+
+#include "stream/record/stage.h"
+
+struct agg_options {
+	const char *missing; /* "zero", "skip", or NULL for each metric's own rule */
+	bool per_second, raw, update, validate;
+};
+
+void agg_run(struct stage *st, const struct agg_options *options);
+
+#endif

@@ -1,0 +1,194 @@
+#include "study/reduce/raw.h"
+
+#include <csv.h>
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/num.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/utf.h"
+#include "stream/record/outdir.h"
+
+#define RAW_HEADER "trace_type,scenario,run,block,metric,entity,pid,value,unit,csv_path"
+
+void raw_visit_store(const struct sample_store *store, raw_visitor *visit, void *context)
+{
+	struct strbuf pid = { 0 }, value = { 0 };
+
+	for (size_t t = 0; t < store->tables.n; t++) {
+		const struct sample_table *table = &store->tables.v[t];
+		/* With two units, a row's own is not known. */
+		const char *unit = table->unit && !table->other_unit ? table->unit : "";
+
+		for (size_t i = 0; i < table->samples.n; i++) {
+			const struct sample *sample = &table->samples.v[i];
+			const struct cell *cell = &table->cells.v[sample->cell];
+			const char *entity = table->entities.v[sample->entity];
+
+			strbuf_truncate(&pid, 0);
+			strbuf_truncate(&value, 0);
+			if (sample->pid != SAMPLE_NO_PID)
+				num_add_int(&pid, sample->pid);
+			num_add(&value, sample->value);
+			visit(context,
+			      (const char *[RAW_COLUMNS]){
+				      table->trace_type, cell->where.scenario, cell->where.run,
+				      store->blocks.keys[sample->block].p, table->metric,
+				      entity ? entity : "", strbuf_str(&pid), value.p, unit,
+				      cell->csv_path ? cell->csv_path : "" });
+		}
+	}
+	strbuf_release(&pid);
+	strbuf_release(&value);
+}
+
+struct raw_reader {
+	raw_visitor *visit;
+	void *context;
+	struct strlist cells;
+	size_t line;
+	int status;
+	struct err *err;
+};
+
+static void take_cell(void *bytes, size_t len, void *context)
+{
+	struct raw_reader *reader = context;
+	struct span cell = unescape_csv_guard((struct span){ bytes, len });
+	struct strbuf text = { 0 };
+
+	if (reader->cells.n > RAW_COLUMNS)
+		return;
+	if (utf_is_valid(cell))
+		strbuf_add(&text, cell.p, cell.len);
+	else
+		utf_add_cp1252(&text, cell);
+	strlist_take(&reader->cells, strbuf_detach(&text));
+}
+
+static void take_row(int terminator, void *context)
+{
+	struct raw_reader *reader = context;
+	double value;
+
+	(void)terminator;
+	if (reader->status == 0 && reader->cells.n != RAW_COLUMNS)
+		reader->status =
+			err_set(reader->err, "not the %d columns of the header", RAW_COLUMNS);
+	if (reader->status == 0 && !num_parse(span_of(reader->cells.v[RAW_VALUE]), &value))
+		reader->status = err_set(reader->err, "the value '%.40s' is not a number",
+					 reader->cells.v[RAW_VALUE]);
+	if (reader->status == 0)
+		reader->visit(reader->context, (const char *const *)reader->cells.v);
+	strlist_release(&reader->cells);
+}
+
+static void read_rows(struct raw_reader *reader, struct text_reader *text)
+{
+	struct csv_parser parser;
+	struct span line;
+	int got = 0;
+
+	if (csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI) != 0)
+		mem_check(NULL);
+	csv_set_blk_size(&parser, 1 << 16);
+	while (reader->status == 0 &&
+	       (got = text_read_line(text, RECORD_MAX_LINE, &line, reader->err)) > 0) {
+		reader->line++;
+		if (csv_parse(&parser, line.p, line.len, take_cell, take_row, reader) != line.len ||
+		    csv_parse(&parser, "\n", 1, take_cell, take_row, reader) != 1)
+			reader->status = err_set(reader->err, "a stray quote");
+		else if (csv_get_buffer_size(&parser) > RECORD_MAX_LINE)
+			reader->status = err_set(reader->err, "a quote is never closed");
+	}
+	if (got < 0)
+		reader->status = -1;
+	if (reader->status == 0 && csv_fini(&parser, take_cell, take_row, reader) != 0)
+		reader->status = err_set(reader->err, "a quote is never closed");
+	csv_free(&parser);
+	strlist_release(&reader->cells);
+}
+
+int raw_visit_file(const char *path, raw_visitor *visit, void *context, struct err *err)
+{
+	struct raw_reader reader = { visit, context, .line = 1, .err = err };
+	struct text_reader *text = text_open(path, err);
+	struct span header;
+
+	if (!text)
+		return -1;
+	if (text_read_line(text, RECORD_MAX_LINE, &header, err) > 0 && span_is(header, RAW_HEADER))
+		read_rows(&reader, text);
+	else
+		reader.status = err_set(
+			err,
+			"not etwpipe's header, so ETWView or a spreadsheet wrote this file; a full run replaces it");
+	text_close(text);
+	return reader.status < 0 ? err_prefix(err, "%s: line %zu", path, reader.line) : 0;
+}
+
+struct raw_writer {
+	const struct sample_store *store;
+	FILE *stream;
+	struct strbuf line;
+};
+
+static void write_row(void *context, const char *const *row)
+{
+	struct raw_writer *writer = context;
+	double number;
+
+	strbuf_truncate(&writer->line, 0);
+	for (int column = 0; column < RAW_COLUMNS; column++) {
+		if ((column == RAW_PID || column == RAW_VALUE) &&
+		    num_parse(span_of(row[column]), &number))
+			strbuf_adds(&writer->line, row[column]);
+		else
+			escape_csv(&writer->line, row[column]);
+		strbuf_addc(&writer->line, column + 1 < RAW_COLUMNS ? ',' : '\n');
+	}
+	fwrite(writer->line.p, 1, writer->line.len, writer->stream);
+}
+
+static void keep_row(void *context, const char *const *row)
+{
+	const struct sample_store *store = ((struct raw_writer *)context)->store;
+
+	for (size_t i = 0; i < store->tables.n; i++)
+		if (!strcmp(store->tables.v[i].metric, row[RAW_METRIC]) &&
+		    !strcmp(store->tables.v[i].trace_type, row[RAW_TRACE_TYPE]))
+			return;
+	write_row(context, row);
+}
+
+static int write_file(const char *path, const struct sample_store *store, bool update,
+		      struct err *err)
+{
+	struct outfile out;
+
+	if (outfile_open(&out, path, err) < 0)
+		return -1;
+
+	struct raw_writer writer = { store, .stream = out.stream };
+	fputs(RAW_HEADER "\n", out.stream);
+	int status = update && file_exists(path) ? raw_visit_file(path, keep_row, &writer, err) : 0;
+	if (status == 0) {
+		raw_visit_store(store, write_row, &writer);
+		status = outfile_commit(&out, err);
+	}
+	outfile_abandon(&out);
+	strbuf_release(&writer.line);
+	return status;
+}
+
+void raw_write(struct stage *st, const struct sample_store *store, bool update)
+{
+	char *path = path_join(stage_dir(st), RAW_FILE);
+	struct err err;
+
+	if (outdir_mark(stage_dir(st), &err) < 0 || write_file(path, store, update, &err) < 0)
+		stage_error(st, "write_error", "%s", err.text);
+	free(path);
+}

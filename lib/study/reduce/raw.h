@@ -1,0 +1,37 @@
+/* _raw_all.csv: every sample, as a table. */
+#ifndef STUDY_REDUCE_RAW_H
+#define STUDY_REDUCE_RAW_H
+
+#include "study/reduce/samples.h"
+
+#define RAW_FILE "_raw_all.csv"
+
+enum raw_column {
+	RAW_TRACE_TYPE,
+	RAW_SCENARIO,
+	RAW_RUN,
+	RAW_BLOCK,
+	RAW_METRIC,
+	RAW_ENTITY,
+	RAW_PID,
+	RAW_VALUE,
+	RAW_UNIT,
+	RAW_CSV_PATH,
+	RAW_COLUMNS
+};
+
+/* Gets RAW_COLUMNS cells, none NULL. The value is a number. */
+typedef void raw_visitor(void *context, const char *const *row);
+
+void raw_visit_store(const struct sample_store *store, raw_visitor *visit, void *context);
+int raw_visit_file(const char *path, raw_visitor *visit, void *context, struct err *err);
+
+/* With update, the rows of the metrics that the store lacks are kept. */
+void raw_write(struct stage *st, const struct sample_store *store, bool update);
+
+/* Compares the store with the file and writes _validate.log, which also lists the problems. */
+void raw_validate(struct stage *st, const struct sample_store *store,
+		  const struct strlist *problems);
+void raw_note_problem(struct strlist *problems, struct record *issue);
+
+#endif

@@ -1,0 +1,16 @@
+/* The name that an svchost.exe goes by. */
+#ifndef STUDY_SERVICES_SERVICE_NAME_H
+#define STUDY_SERVICES_SERVICE_NAME_H
+
+#include "base/str.h"
+
+#define SERVICE_HOST "svchost.exe"
+#define SERVICE_HOST_UNRESOLVED "svchost (unresolved)"
+#define SERVICE_HOST_ALL "svchost (all)"
+
+/* Adds a service as recorded, less a per-user suffix, unless the list has it in any case. */
+void service_list_add(struct strlist *services, const char *recorded);
+/* Sorts the list, and gives "svchost (A, B)". The caller frees it. */
+char *service_host_name(struct strlist *services);
+
+#endif

@@ -1,0 +1,201 @@
+#include "trace/dump/dump.h"
+
+#include <stdlib.h>
+
+#include "base/table.h"
+#include "format/etl/model.h"
+#include "stream/record/write.h"
+#include "trace/export/facts.h"
+
+enum dump_mode { DUMP_INFO, DUMP_PROCESSES, DUMP_TREE, DUMP_EVENTS, DUMP_NONE };
+
+#define PROCESS_COLUMNS "pid,ppid,name,command_line,start_ms,end_ms,services,cpu_ms,cpu_pct"
+
+static const struct view views[] = {
+	[DUMP_INFO] = { "run", "duration_s,os_build,cpus,memory_mib,events,events_lost,recorded",
+			NULL },
+	[DUMP_PROCESSES] = { "process", PROCESS_COLUMNS, "pid,ppid,name,cpu_ms,cpu_pct,services" },
+	[DUMP_TREE] = { "process", "depth," PROCESS_COLUMNS, NULL },
+	[DUMP_EVENTS] = { "event", "time_ms,provider,name,pid,tid,cpu,fields", NULL },
+};
+
+static json_t *strings_json(const struct strlist *list)
+{
+	json_t *array = mem_check(json_array());
+
+	for (size_t i = 0; i < list->n; i++)
+		json_array_append_new(array, json_text(list->v[i]));
+	return array;
+}
+
+static json_t *marks_json(const struct etl_trace *trace)
+{
+	const struct etl_model *model = etl_model(trace);
+	json_t *array = mem_check(json_array());
+
+	for (size_t i = 0; i < model->marks.n; i++) {
+		const struct etl_mark *mark = &model->marks.v[i];
+		json_array_append_new(
+			array, json_pack("{s:o, s:o}", "name", json_text(mark->text), "time_ms",
+					 json_figure(etl_time_ms(etl_info(trace), mark->time))));
+	}
+	return array;
+}
+
+static json_t *info_record(const struct dump *dump)
+{
+	const struct native_result *summary = &dump->summary;
+	json_t *record = facts_record(&summary->run, "native");
+	struct strlist missing = { 0 };
+
+	for (size_t i = 0; i < summary->notes.n; i++)
+		if (summary->notes.v[i].metric &&
+		    str_equal(summary->notes.v[i].kind, "not_recorded"))
+			strlist_add_once(&missing, summary->notes.v[i].metric);
+	json_object_set_new(record, "processes",
+			    json_integer((json_int_t)etl_model(dump->trace)->processes.n));
+	json_object_set_new(record, "recorded", strings_json(&summary->recorded));
+	json_object_set_new(record, "not_recorded", strings_json(&missing));
+	json_object_set_new(record, "marks", marks_json(dump->trace));
+	strlist_release(&missing);
+	return record;
+}
+
+static void info_add_row(struct table *table, const char *label, const json_t *value)
+{
+	struct strbuf text = { 0 };
+	const json_t *name = json_object_get(value, "name");
+
+	if (name)
+		strbuf_addf(&text, "%s, at %.3f ms", json_string_value(name),
+			    json_number_value(json_object_get(value, "time_ms")));
+	else if (json_is_string(value))
+		strbuf_adds(&text, json_string_value(value));
+	else
+		json_add_compact(&text, value);
+	table_add(table, TABLE_LEFT, label);
+	table_add(table, TABLE_LEFT, strbuf_str(&text));
+	table_end_row(table);
+	strbuf_release(&text);
+}
+
+/* One record is easier to read downwards than across. */
+static void info_print(struct stage *st, json_t *record)
+{
+	struct table table = { 0 };
+	struct strbuf text = { 0 };
+	const char *key;
+	const json_t *value;
+
+	json_object_del(record, "type");
+	json_object_del(record, "engine");
+	json_object_foreach (record, key, value) {
+		if (!json_is_array(value))
+			info_add_row(&table, key, value);
+		for (size_t i = 0; i < json_array_size(value); i++)
+			info_add_row(&table, i ? "" : key, json_array_get(value, i));
+	}
+	table_render(&table, "", &text);
+	stage_print(st, strbuf_span(&text));
+	strbuf_release(&text);
+	json_decref(record);
+}
+
+static void dump_info(const struct dump *dump)
+{
+	if (dump->as_text)
+		info_print(dump->stage, info_record(dump));
+	else
+		stage_write_json(dump->stage, info_record(dump));
+}
+
+static void dump_notes(const struct dump *dump, enum dump_mode mode)
+{
+	for (size_t i = 0; i < dump->summary.notes.n; i++) {
+		const struct native_note *note = &dump->summary.notes.v[i];
+		struct issue issue = { .kind = note->kind, .metric = note->metric };
+
+		issue.severity = note->is_warning ? SEVERITY_WARNING : SEVERITY_INFO;
+		if (note->is_warning || mode == DUMP_INFO)
+			stage_issue(dump->stage, &issue, "%s: %s", dump->path, note->message);
+	}
+}
+
+static int dump_prepare(struct dump *dump, enum dump_mode mode, struct err *err)
+{
+	const struct etl_limits *limits = &dump->options->limits;
+
+	dump->window = (struct etl_window){ INT64_MIN, INT64_MAX };
+	if ((limits->range[0] || limits->marks[0]) &&
+	    etl_window_find(dump->trace, limits, &dump->window, err) < 0)
+		return -1;
+	if (mode != DUMP_EVENTS)
+		return native_analyse(dump->trace, limits, &dump->summary, err);
+	native_describe(dump->trace, &dump->summary);
+	return 0;
+}
+
+/* A filter alone chooses its mode. */
+static enum dump_mode options_mode(const struct dump_options *o)
+{
+	const bool asked[] = {
+		[DUMP_INFO] = o->info,
+		[DUMP_PROCESSES] = o->processes || o->top >= 0 || o->min_cpu_pct >= 0,
+		[DUMP_TREE] = o->tree,
+		[DUMP_EVENTS] =
+			o->events || o->providers.n || o->names.n || o->pid >= 0 || o->limit >= 0,
+	};
+	enum dump_mode mode = DUMP_INFO;
+	size_t count = 0;
+
+	for (size_t i = 0; i < COUNT_OF(asked); i++) {
+		count += asked[i];
+		mode = asked[i] ? (enum dump_mode)i : mode;
+	}
+	return count > 1 ? DUMP_NONE : mode;
+}
+
+static void dump_show(struct dump *dump, enum dump_mode mode)
+{
+	static void (*const show[])(const struct dump *) = { dump_info, dump_processes, dump_tree,
+							     dump_events };
+	struct stage *st = dump->stage;
+	struct err err;
+
+	dump->as_text = !strcmp(stage_format(st), "table");
+	stage_set_view(st, views[mode]);
+	if (dump->as_text && mode != DUMP_PROCESSES)
+		stage_set_text_output(st);
+
+	struct etl_trace *trace = etl_open(dump->path, &err);
+	dump->trace = trace;
+	if (!trace) {
+		stage_fatal(st, STATUS_ERROR, "bad_trace", "%s", err.text);
+	} else if (dump_prepare(dump, mode, &err) < 0) {
+		stage_fatal(st, STATUS_ERROR, "bad_trace", "%s: %s", dump->path, err.text);
+	} else {
+		show[mode](dump);
+		dump_notes(dump, mode);
+	}
+	native_release(&dump->summary);
+	etl_close(trace);
+}
+
+void dump_run(struct stage *st, const struct dump_options *options)
+{
+	const struct strlist *operands = stage_operands(st);
+	enum dump_mode mode = options_mode(options);
+	struct err err;
+
+	if (operands->n != 1)
+		stage_usage(st, "name one trace, as in: etw-dump --processes trace.etl");
+	else if (mode == DUMP_NONE)
+		stage_usage(
+			st,
+			"choose one of --info, --processes (--top, --min-cpu), --tree and --events (--provider, --name, --pid, --limit)");
+	else if (etl_limits_check(&options->limits, &err) < 0)
+		stage_usage(st, "%s", err.text);
+	else
+		dump_show(&(struct dump){ .stage = st, .options = options, .path = operands->v[0] },
+			  mode);
+}

@@ -1,0 +1,18 @@
+/* The work of etw-export: from the traces of a stream to `file` records of their tables. */
+#ifndef TRACE_EXPORT_EXPORT_H
+#define TRACE_EXPORT_EXPORT_H
+
+#include "format/etl/window.h"
+#include "stream/record/stage.h"
+
+struct export_options {
+	const char *engine; /* NULL if it was not given */
+	const char *dir;    /* or NULL */
+	struct etl_limits limits;
+	long jobs; /* -1: as the config says */
+	bool force;
+};
+
+void export_run(struct stage *st, const struct export_options *options);
+
+#endif

@@ -1,0 +1,12 @@
+/* The `run` record of a trace. */
+#ifndef TRACE_EXPORT_FACTS_H
+#define TRACE_EXPORT_FACTS_H
+
+#include <jansson.h>
+
+#include "trace/analysis/native.h"
+
+/* Without where. run is NULL if nothing is known but the engine. */
+json_t *facts_record(const struct native_run *run, const char *engine);
+
+#endif

@@ -1,0 +1,271 @@
+#include "trace/stacks/assemble.h"
+
+#include <stdlib.h>
+
+#include "base/search.h"
+#include "format/etl/kernel.h"
+
+enum {
+	HOOK_STACK = 0x1820,
+	HOOK_KEY_EVICTED = 0x1823,
+	HOOK_KEY_RUNDOWN = 0x1824,
+	HOOK_KERNEL_KEY = 0x1825,
+	HOOK_USER_KEY = 0x1826,
+};
+
+/* Keys of threads that are not told apart by their place in the model. */
+#define KEY_IDLE (UINT64_C(1) << 62)
+#define KEY_UNDESCRIBED (UINT64_C(1) << 63)
+
+struct assembler {
+	struct assembly *out;
+	const struct assembly_request *request;
+	struct intmap threads;
+	struct intmap keys;
+	VEC(uint32_t) awaited; /* by a key's number: the piece that it will define, or 0 */
+	size_t samples;
+};
+
+/* One piece of a stack as it is logged. It is only stored once a sample needs it, since most
+ * stacks of a trace can belong to other events. */
+struct piece {
+	bool is_key, is_kernel;
+	uint64_t key;
+	struct cursor addresses;
+	unsigned ptr_size;
+	uint32_t number; /* once stored */
+};
+
+static struct assembled_thread *thread_find(struct assembler *as, uint32_t tid, unsigned cpu,
+					    int64_t time)
+{
+	const struct etl_thread *thread = etl_thread_at(etl_model(as->request->trace), tid, time);
+	uint64_t key = thread ? thread->index : KEY_UNDESCRIBED | tid;
+	size_t number = intmap_add(&as->threads, tid ? key : KEY_IDLE | cpu);
+
+	if (number == as->out->threads.n)
+		*VEC_PUSH(as->out->threads) = (struct assembled_thread){
+			.tid = tid,
+			.thread = thread,
+			.wanted = as->request->wants(as->request->context, thread),
+		};
+	return &as->out->threads.v[number];
+}
+
+static void sample_take(struct assembler *as, const struct etl_event *event)
+{
+	struct etl_sample sample;
+
+	if (!etl_decode_sample(event, &sample)) {
+		as->out->malformed++;
+		return;
+	}
+	if (!etl_window_has(&as->request->window, event->time))
+		return;
+
+	struct assembled_thread *thread = thread_find(as, sample.tid, event->cpu, event->time);
+	if (!thread->wanted)
+		return;
+	*VEC_PUSH(thread->samples) =
+		(struct assembled_sample){ .time = event->time, .address = sample.address };
+	as->samples++;
+}
+
+static uint32_t stack_store(struct assembly *assembly, struct cursor c, unsigned ptr_size)
+{
+	uint64_t addresses[ASSEMBLY_MAX_PIECE];
+	size_t count = 0;
+
+	while (c.left >= ptr_size)
+		addresses[count++] = cur_ptr(&c, ptr_size);
+
+	struct span bytes = { (const char *)addresses, count * sizeof *addresses };
+	return count ? (uint32_t)map_add(&assembly->stacks, bytes) + 1 : 0;
+}
+
+static uint32_t piece_add(struct assembly *assembly, uint32_t stack)
+{
+	*VEC_PUSH(assembly->pieces) = stack;
+	return (uint32_t)assembly->pieces.n - 1;
+}
+
+static uint32_t key_await(struct assembler *as, uint64_t key)
+{
+	size_t number = intmap_add(&as->keys, key);
+
+	if (number == as->awaited.n)
+		*VEC_PUSH(as->awaited) = 0;
+	if (!as->awaited.v[number])
+		as->awaited.v[number] = piece_add(as->out, 0);
+	return as->awaited.v[number];
+}
+
+/* A key is defined after its uses, and then serves another stack. */
+static void key_define(struct assembler *as, const struct etl_event *event)
+{
+	struct cursor c = etl_payload(event);
+	size_t number = intmap_find(&as->keys, cur_ptr(&c, event->ptr_size));
+	bool is_usable = !c.overrun && c.left / event->ptr_size <= ASSEMBLY_MAX_PIECE;
+
+	as->out->malformed += !is_usable;
+	if (number >= as->awaited.n || !as->awaited.v[number])
+		return;
+	if (is_usable)
+		as->out->pieces.v[as->awaited.v[number]] = stack_store(as->out, c, event->ptr_size);
+	as->awaited.v[number] = 0;
+}
+
+static uint32_t piece_number(struct assembler *as, struct piece *piece)
+{
+	if (!piece->number && piece->is_key)
+		piece->number = key_await(as, piece->key);
+	else if (!piece->number)
+		piece->number =
+			piece_add(as->out, stack_store(as->out, piece->addresses, piece->ptr_size));
+	return piece->number;
+}
+
+/* A piece is the kernel's if its outermost frame is: user pieces can have kernel frames inside. */
+static bool piece_decode(struct piece *piece, const struct etl_event *event, struct cursor c)
+{
+	size_t count = c.left / event->ptr_size;
+
+	*piece = (struct piece){ .addresses = c, .ptr_size = event->ptr_size };
+	if (!count || count > ASSEMBLY_MAX_PIECE)
+		return false;
+	if (event->hook == HOOK_STACK) {
+		cur_skip(&c, (count - 1) * event->ptr_size);
+		piece->is_kernel = address_is_kernel(cur_ptr(&c, event->ptr_size), event->ptr_size);
+	} else {
+		piece->is_key = true;
+		piece->key = cur_ptr(&c, event->ptr_size);
+		piece->is_kernel = event->hook == HOOK_KERNEL_KEY;
+	}
+	return true;
+}
+
+static bool sample_is_up_to(const void *item, const void *key)
+{
+	return ((const struct assembled_sample *)item)->time <= *(const int64_t *)key;
+}
+
+/* A whole stack can come as one piece. Its innermost kernel frames are its own event's alone. */
+static void piece_trim_to_user(struct piece *piece)
+{
+	struct cursor c = piece->addresses;
+
+	while (!piece->is_key && address_is_kernel(cur_ptr(&c, piece->ptr_size), piece->ptr_size)) {
+		piece->addresses = c;
+		piece->number = 0;
+	}
+}
+
+/* The user part of a stack is walked when the thread leaves the kernel, once for all the events
+ * that it had in there. */
+static void thread_complete(struct assembler *as, struct assembled_thread *thread,
+			    struct piece *piece)
+{
+	piece_trim_to_user(piece);
+	for (; thread->completed < thread->samples.n; thread->completed++) {
+		struct assembled_sample *sample = &thread->samples.v[thread->completed];
+
+		if (sample->kernel_piece && !sample->user_piece)
+			sample->user_piece = piece_number(as, piece);
+	}
+}
+
+static void piece_take(struct assembler *as, const struct etl_event *event)
+{
+	struct cursor c = etl_payload(event);
+	int64_t time = etl_ticks(cur_u64(&c));
+	struct piece piece;
+
+	cur_skip(&c, sizeof(uint32_t)); /* the process id */
+	uint32_t tid = cur_u32(&c);
+	if (!piece_decode(&piece, event, c)) {
+		as->out->malformed += c.overrun || c.left;
+		return;
+	}
+
+	struct assembled_thread *thread = thread_find(as, tid, event->cpu, time);
+	size_t count = VEC_SEARCH(thread->samples, &time, sample_is_up_to);
+	if (count && thread->samples.v[count - 1].time == time) {
+		struct assembled_sample *owner = &thread->samples.v[count - 1];
+		uint32_t *slot = piece.is_kernel ? &owner->kernel_piece : &owner->user_piece;
+
+		if (!*slot)
+			*slot = piece_number(as, &piece);
+	}
+	if (!piece.is_kernel)
+		thread_complete(as, thread, &piece);
+}
+
+static void event_take(struct assembler *as, const struct etl_event *event)
+{
+	if (event->kind == ETL_SAMPLE)
+		sample_take(as, event);
+	else if (event->hook == HOOK_KEY_EVICTED || event->hook == HOOK_KEY_RUNDOWN)
+		key_define(as, event);
+	else if (event->hook == HOOK_STACK || event->hook == HOOK_KERNEL_KEY ||
+		 event->hook == HOOK_USER_KEY)
+		piece_take(as, event);
+}
+
+int assembly_read(struct assembly *assembly, const struct assembly_request *request,
+		  struct err *err)
+{
+	struct assembler as = { .out = assembly, .request = request };
+	struct etl_reader *reader =
+		etl_reader_open(request->trace, ETL_WANT(ETL_SAMPLE) | ETL_WANT(ETL_STACK));
+	const struct etl_event *event;
+
+	piece_add(assembly, 0); /* number 0 stands for none */
+	while (as.samples <= ASSEMBLY_MAX_SAMPLES && (event = etl_next(reader)))
+		event_take(&as, event);
+	intmap_release(&as.threads);
+	intmap_release(&as.keys);
+	free(as.awaited.v);
+	if (etl_reader_close(reader, err) < 0)
+		return -1;
+	if (as.samples > ASSEMBLY_MAX_SAMPLES)
+		return err_set(err, "more than %u samples; choose fewer with --process or --range",
+			       ASSEMBLY_MAX_SAMPLES);
+	return 0;
+}
+
+void assembly_release(struct assembly *assembly)
+{
+	for (size_t i = 0; i < assembly->threads.n; i++)
+		free(assembly->threads.v[i].samples.v);
+	free(assembly->threads.v);
+	free(assembly->pieces.v);
+	map_release(&assembly->stacks);
+}
+
+static size_t piece_copy(const struct assembly *assembly, uint32_t piece, uint64_t *addresses)
+{
+	uint32_t stack = assembly->pieces.v[piece];
+
+	if (!stack)
+		return 0;
+
+	struct span bytes = assembly->stacks.keys[stack - 1];
+	memcpy(addresses, bytes.p, bytes.len);
+	return bytes.len / sizeof *addresses;
+}
+
+size_t assembly_stack(const struct assembly *assembly, const struct assembled_sample *sample,
+		      uint64_t *addresses)
+{
+	size_t count = piece_copy(assembly, sample->kernel_piece, addresses);
+
+	if (!count && (sample->kernel_piece || !assembly->pieces.v[sample->user_piece]))
+		addresses[count++] = sample->address;
+	return count + piece_copy(assembly, sample->user_piece, addresses + count);
+}
+
+bool assembly_lacks_piece(const struct assembly *assembly, const struct assembled_sample *sample)
+{
+	return (sample->kernel_piece && !assembly->pieces.v[sample->kernel_piece]) ||
+	       (sample->user_piece && !assembly->pieces.v[sample->user_piece]);
+}

@@ -1,0 +1,60 @@
+/* CPU samples with their stacks, as addresses. Windows logs a stack apart from its sample, in up
+ * to two pieces, and a piece may be only a key whose addresses follow much later. */
+#ifndef TRACE_STACKS_ASSEMBLE_H
+#define TRACE_STACKS_ASSEMBLE_H
+
+#include "base/map.h"
+#include "format/etl/model.h"
+#include "format/etl/window.h"
+
+#define ASSEMBLY_MAX_PIECE 512u /* frames; Windows logs at most 256 */
+#define ASSEMBLY_MAX_DEPTH (2 * ASSEMBLY_MAX_PIECE)
+#define ASSEMBLY_MAX_SAMPLES 100000000u
+
+struct assembled_sample {
+	int64_t time;
+	uint64_t address;
+	uint32_t kernel_piece, user_piece; /* numbers in the assembly's pieces, or 0 */
+};
+
+struct assembled_thread {
+	uint32_t tid;
+	const struct etl_thread *thread;      /* NULL if the trace does not describe it */
+	VEC(struct assembled_sample) samples; /* by time */
+	size_t completed;		      /* the samples before this wait for no user piece */
+	bool wanted;
+};
+
+struct assembly_request {
+	const struct etl_trace *trace;
+	struct etl_window window;
+	bool (*wants)(void *context, const struct etl_thread *thread); /* which may be NULL */
+	void *context;
+};
+
+struct assembly {
+	VEC(struct assembled_thread) threads; /* Idle has one for each processor */
+	uint64_t malformed;		      /* records that could not be used */
+	struct map stacks;		      /* lists of u64 addresses, innermost first */
+	VEC(uint32_t) pieces;		      /* a number in stacks, plus 1; 0 if it never came */
+};
+
+/* Fills a zeroed assembly. Release it also after a failure. Errors do not name the file. */
+int assembly_read(struct assembly *assembly, const struct assembly_request *request,
+		  struct err *err);
+void assembly_release(struct assembly *assembly);
+
+/* Stores at most ASSEMBLY_MAX_DEPTH addresses, innermost first, and gives their number. A sample
+ * without a stack has its own address. */
+size_t assembly_stack(const struct assembly *assembly, const struct assembled_sample *sample,
+		      uint64_t *addresses);
+
+/* Does it refer to a key that the trace never defines? */
+bool assembly_lacks_piece(const struct assembly *assembly, const struct assembled_sample *sample);
+
+static inline bool address_is_kernel(uint64_t address, unsigned ptr_size)
+{
+	return address >> (8 * ptr_size - 1);
+}
+
+#endif

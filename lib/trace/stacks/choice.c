@@ -1,0 +1,181 @@
+#include "trace/stacks/choice.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/num.h"
+#include "study/services/service_name.h"
+#include "study/services/service_option.h"
+
+/* Commas inside brackets belong to a name such as `svchost (A, B)`. */
+void choice_add_names(struct choice *choice, const char *list)
+{
+	const char *start = list;
+	size_t depth = 0;
+
+	for (const char *p = list;; p++) {
+		depth += *p == '(';
+		depth -= *p == ')' && depth;
+		if (*p && (*p != ',' || depth))
+			continue;
+
+		struct span name = span_trim((struct span){ start, (size_t)(p - start) });
+		if (name.len)
+			strlist_take(&choice->names, mem_strndup(name.p, name.len));
+		if (!*p)
+			return;
+		start = p + 1;
+	}
+}
+
+int choice_add_pids(struct choice *choice, const char *list, struct err *err)
+{
+	struct strlist words = { 0 };
+	int64_t pid;
+
+	strlist_split(&words, list, ",");
+	bool valid = words.n > 0;
+	for (size_t i = 0; i < words.n && valid; i++) {
+		valid = num_parse_int(span_of(words.v[i]), &pid) && pid >= 0 && pid <= UINT32_MAX;
+		if (valid)
+			*VEC_PUSH(choice->pids) = (uint32_t)pid;
+	}
+	strlist_release(&words);
+	return valid ? 0 : err_set(err, "'%s' is not a list of process ids", list);
+}
+
+void choice_release(struct choice *choice)
+{
+	strlist_release(&choice->names);
+	strlist_release(&choice->found);
+	free(choice->pids.v);
+}
+
+const char *process_name_of(const struct etl_thread *thread)
+{
+	return thread && thread->process ? thread->process->name : "Unknown";
+}
+
+static bool hosts_services(const struct etl_thread *thread)
+{
+	return thread && thread->process &&
+	       !str_compare_nocase(thread->process->name, SERVICE_HOST);
+}
+
+/* A host that ended early is missing from the trace's list of services. */
+static void services_list_recorded(struct strlist *services, const struct etl_process *process)
+{
+	for (size_t i = 0; i < process->service_count && i < CHOICE_MAX_SERVICES; i++)
+		strlist_add(services, process->services[i]);
+	if (!process->service_count)
+		service_option_add(services, process->command_line);
+}
+
+static void services_list(struct strlist *services, const struct etl_process *process)
+{
+	struct strlist recorded = { 0 };
+
+	services_list_recorded(&recorded, process);
+	for (size_t i = 0; i < recorded.n; i++)
+		service_list_add(services, recorded.v[i]);
+	strlist_release(&recorded);
+}
+
+char *process_entity_of(const struct etl_thread *thread)
+{
+	struct strlist services = { 0 };
+
+	if (!hosts_services(thread))
+		return mem_strdup(process_name_of(thread));
+	services_list(&services, thread->process);
+
+	char *entity = service_host_name(&services);
+	strlist_release(&services);
+	return entity;
+}
+
+/* Everything that a user might call the thread's process. */
+static void aliases_list(struct strlist *aliases, const struct etl_thread *thread)
+{
+	const char *name = process_name_of(thread);
+
+	if (hosts_services(thread)) {
+		services_list(aliases, thread->process);
+		services_list_recorded(aliases, thread->process);
+		strlist_take(aliases, process_entity_of(thread));
+	}
+	strlist_add(aliases, name);
+	if (str_ends_nocase(name, ".exe"))
+		strlist_take(aliases, mem_strndup(name, strlen(name) - strlen(".exe")));
+	else
+		strlist_take(aliases, str_format("%s.exe", name));
+	if (thread)
+		strlist_take(aliases, str_format("%s (%" PRIu32 ")", name, thread->pid));
+}
+
+/* Idle has to be named outright: a pattern does not bring it in. */
+static bool names_take(struct choice *choice, const struct etl_thread *thread, bool exactly)
+{
+	struct strlist aliases = { 0 };
+	bool taken = false;
+
+	aliases_list(&aliases, thread);
+	for (size_t i = 0; i < choice->names.n; i++) {
+		const char *name = choice->names.v[i];
+
+		for (size_t k = 0; k < aliases.n; k++) {
+			if (exactly ? str_compare_nocase(name, aliases.v[k])
+				    : !str_glob(name, aliases.v[k]))
+				continue;
+			strlist_add_once(&choice->found, name);
+			taken = true;
+		}
+	}
+	strlist_release(&aliases);
+	return taken;
+}
+
+static char *pid_label(uint32_t pid)
+{
+	return str_format("pid %" PRIu32, pid);
+}
+
+static bool pids_take(struct choice *choice, uint32_t pid)
+{
+	for (size_t i = 0; i < choice->pids.n; i++) {
+		if (choice->pids.v[i] != pid)
+			continue;
+
+		char *label = pid_label(pid);
+		strlist_add_once(&choice->found, label);
+		free(label);
+		return true;
+	}
+	return false;
+}
+
+bool choice_takes(struct choice *choice, const struct etl_thread *thread)
+{
+	bool is_idle = thread && thread->pid == 0;
+
+	if (!choice->names.n && !choice->pids.n)
+		return !is_idle || choice->idle;
+
+	bool by_name = names_take(choice, thread, is_idle);
+	bool by_pid = thread && pids_take(choice, thread->pid);
+	return by_name || by_pid || (is_idle && choice->idle);
+}
+
+void choice_list_unmatched(const struct choice *choice, struct strlist *unmatched)
+{
+	for (size_t i = 0; i < choice->names.n; i++)
+		if (strlist_find(&choice->found, choice->names.v[i]) < 0)
+			strlist_add_once(unmatched, choice->names.v[i]);
+	for (size_t i = 0; i < choice->pids.n; i++) {
+		char *label = pid_label(choice->pids.v[i]);
+
+		if (strlist_find(&choice->found, label) < 0)
+			strlist_add_once(unmatched, label);
+		free(label);
+	}
+}

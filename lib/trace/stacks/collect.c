@@ -1,0 +1,223 @@
+#include "trace/stacks/collect.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "trace/analysis/native.h"
+#include "trace/stacks/assemble.h"
+#include "trace/stacks/naming.h"
+
+/* Settled once for a process, which can have thousands of threads. */
+struct known_process {
+	bool is_judged, is_wanted;
+	uint32_t frame; /* 0 until it has one */
+};
+
+struct collector {
+	struct profile *profile;
+	const struct collect_request *request;
+	struct assembly assembly;
+	struct namer namer;
+	struct known_process *processes; /* by the model's index */
+	uint64_t samples, with_stack, with_lost_piece;
+};
+
+static void note_take(struct collect_notes *notes, const char *kind, char *message)
+{
+	*VEC_PUSH(notes->all) = (struct collect_note){ kind, message };
+}
+
+void collect_notes_release(struct collect_notes *notes)
+{
+	for (size_t i = 0; i < notes->all.n; i++)
+		free(notes->all.v[i].message);
+	free(notes->all.v);
+}
+
+static bool thread_wanted(void *context, const struct etl_thread *thread)
+{
+	struct collector *c = context;
+
+	if (!thread || !thread->process)
+		return choice_takes(c->request->choice, thread);
+
+	struct known_process *known = &c->processes[thread->process->index];
+	if (!known->is_judged)
+		known->is_wanted = choice_takes(c->request->choice, thread);
+	known->is_judged = true;
+	return known->is_wanted;
+}
+
+static char *process_label(const struct collect_request *request, const struct etl_thread *thread,
+			   int64_t pid)
+{
+	if (!request->by_entity)
+		return str_format("%s (%" PRId64 ")", process_name_of(thread), pid);
+	return request->keeps_hosts_together ? mem_strdup(process_name_of(thread))
+					     : process_entity_of(thread);
+}
+
+static uint32_t process_frame(struct collector *c, const struct etl_thread *thread, int64_t pid)
+{
+	struct known_process undescribed = { 0 };
+	struct known_process *known =
+		thread && thread->process ? &c->processes[thread->process->index] : &undescribed;
+
+	if (!known->frame) {
+		char *label = process_label(c->request, thread, pid);
+		known->frame = profile_frame(
+			c->profile, (struct profile_frame){ .name = label, .kind = FRAME_PROCESS });
+		free(label);
+	}
+	return known->frame;
+}
+
+static struct profile_thread *thread_add(struct collector *c, const struct assembled_thread *from)
+{
+	struct profile_thread *thread = VEC_PUSH(c->profile->threads);
+	const char *process = process_name_of(from->thread);
+	const char *given = from->thread ? from->thread->name : "";
+
+	thread->pid = from->thread ? (int64_t)from->thread->pid : -1;
+	thread->process_name = profile_text(c->profile, process);
+
+	char *name = str_format("thread %" PRIu32 "%s%s", from->tid, *given ? " " : "", given);
+	thread->process = process_frame(c, from->thread, thread->pid);
+	thread->name = profile_text(c->profile, name);
+	free(name);
+	return thread;
+}
+
+static uint32_t stack_add(struct collector *c, uint32_t node, const struct etl_thread *thread,
+			  const struct assembled_sample *sample)
+{
+	uint64_t addresses[ASSEMBLY_MAX_DEPTH];
+	struct code_address at = { .thread = thread, .time = sample->time };
+
+	for (size_t i = assembly_stack(&c->assembly, sample, addresses); i-- > 0;) {
+		at.address = addresses[i];
+		at.is_return = i > 0;
+		node = profile_child(c->profile, node, namer_frame(&c->namer, &at));
+	}
+	return node;
+}
+
+static int thread_collect(struct collector *c, const struct assembled_thread *from, struct err *err)
+{
+	const struct etl_model *model = etl_model(c->request->trace);
+	struct profile *profile = c->profile;
+	struct profile_thread *thread = thread_add(c, from);
+	uint32_t process = profile_child(profile, PROFILE_ROOT, thread->process);
+
+	for (size_t i = 0; i < from->samples.n; i++) {
+		const struct assembled_sample *sample = &from->samples.v[i];
+		struct weight weight = { 1, etl_sample_interval_ms(model, sample->time) };
+		uint32_t node = stack_add(c, process, from->thread, sample);
+
+		weight_add(&profile->nodes.v[node].self[c->request->side], weight);
+		weight_add(&thread->weight, weight);
+		if (profile->keeps_samples)
+			*VEC_PUSH(thread->samples) = (struct profile_sample){ node, weight.ms };
+		c->samples++;
+		c->with_stack += sample->kernel_piece || sample->user_piece;
+		c->with_lost_piece += assembly_lacks_piece(&c->assembly, sample);
+		if (profile->nodes.n > profile->max_nodes)
+			return err_set(err,
+				       "more than %zu different call paths; choose fewer samples "
+				       "with --process or --range",
+				       profile->max_nodes);
+	}
+	return 0;
+}
+
+static int threads_collect(struct collector *c, struct err *err)
+{
+	if (namer_start(&c->namer, err) < 0)
+		return -1;
+	for (size_t i = 0; i < c->assembly.threads.n; i++)
+		if (c->assembly.threads.v[i].samples.n &&
+		    thread_collect(c, &c->assembly.threads.v[i], err) < 0)
+			return -1;
+	return 0;
+}
+
+/* The tables' warnings of loss and damage hold for stacks too. */
+static void notes_on_trace(struct collect_notes *notes, const struct etl_trace *trace)
+{
+	struct native_result described = { 0 };
+
+	native_describe(trace, &described);
+	for (size_t i = 0; i < described.notes.n; i++)
+		if (described.notes.v[i].is_warning)
+			note_take(notes, COLLECT_INCOMPLETE,
+				  mem_strdup(described.notes.v[i].message));
+	native_release(&described);
+}
+
+static void notes_on_stacks(struct collect_notes *notes, const struct collector *c,
+			    const struct symbols *symbols)
+{
+	if (c->assembly.malformed)
+		note_take(notes, "bad_stacks",
+			  str_format("%" PRIu64 " samples or stacks are cut short, or deeper than "
+				     "%u frames, and were left out",
+				     c->assembly.malformed, ASSEMBLY_MAX_PIECE));
+	if (c->with_lost_piece)
+		note_take(notes, "bad_stacks",
+			  str_format("%" PRIu64 " of %" PRIu64
+				     " samples lack callers, as the trace "
+				     "ends before it spells out their cached stacks",
+				     c->with_lost_piece, c->samples));
+	if (c->samples && !c->with_stack)
+		note_take(notes, "no_stacks",
+			  mem_strdup("its samples have no stacks, so callers are unknown and "
+				     "inclusive time equals exclusive time"));
+	for (size_t i = 0; i < symbols->failures.n; i++)
+		note_take(notes, "symbols", mem_strdup(symbols->failures.v[i]));
+}
+
+static bool any_server_is_down(const struct symbol_path *path)
+{
+	for (size_t i = 0; path && i < path->places.n; i++)
+		if (path->places.v[i].is_down)
+			return true;
+	return false;
+}
+
+int collect_trace(struct profile *profile, const struct collect_request *request,
+		  struct collect_notes *notes, struct err *err)
+{
+	const struct etl_trace *trace = request->trace;
+	struct assembly_request wanted = { trace, { 0, 0 }, thread_wanted, NULL };
+	struct symbols symbols;
+
+	if (!etl_info(trace)->kind_counts[ETL_SAMPLE])
+		return err_set(err, COLLECT_NO_SAMPLES);
+	if (etl_window_find(trace, &request->limits, &wanted.window, err) < 0)
+		return -1;
+
+	struct collector c = {
+		.profile = profile,
+		.request = request,
+		.namer = { .profile = profile,
+			   .side = request->side,
+			   .trace = trace,
+			   .symbols = request->symbol_path ? &symbols : NULL },
+	};
+	c.processes = mem_alloc(etl_model(trace)->processes.n, sizeof *c.processes);
+	wanted.context = &c;
+	symbols_init(&symbols, request->symbol_path, request->path, etl_archive(trace));
+	bool failed = assembly_read(&c.assembly, &wanted, err) < 0 || threads_collect(&c, err) < 0;
+
+	profile->sides[request->side].traces++;
+	profile->sides[request->side].seconds += (double)(wanted.window.end - wanted.window.start) /
+						 (double)etl_info(trace)->frequency;
+	notes_on_trace(notes, trace);
+	notes_on_stacks(notes, &c, &symbols);
+	notes->server_failed = any_server_is_down(request->symbol_path);
+	free(c.processes);
+	namer_release(&c.namer);
+	assembly_release(&c.assembly);
+	symbols_release(&symbols);
+	return failed ? -1 : 0;
+}

@@ -1,0 +1,270 @@
+#include "trace/stacks/command.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/os.h"
+#include "base/path.h"
+#include "trace/stacks/collect.h"
+#include "trace/stacks/present.h"
+#include "trace/stacks/study_flames.h"
+
+enum { UNNAMED_MODULES_LISTED = 5 };
+
+#define LENGTH_TOLERANCE 0.05
+
+struct command {
+	struct stage *st;
+	const struct stacks_options *options;
+	struct choice choice;
+	struct symbol_path symbol_path;
+	struct presentation presentation;
+	struct profile profile;
+};
+
+void stacks_options_release(struct stacks_options *options)
+{
+	strlist_release(&options->processes);
+	strlist_release(&options->pids);
+	strlist_release(&options->bases);
+	strlist_release(&options->symbols);
+}
+
+/* Options */
+
+static int symbol_path_choose(struct command *c, struct err *err)
+{
+	const struct strlist *given = &c->options->symbols;
+
+	if (c->options->no_symbols)
+		return given->n ? err_set(err, "--symbols and --no-symbols exclude each other") : 0;
+
+	char *text = given->n ? strlist_join(given, ";") : os_getenv("_NT_SYMBOL_PATH");
+	int status = text ? symbol_path_parse(&c->symbol_path, text, err) : 0;
+	free(text);
+	return status < 0 ? err_prefix(err, "%s", given->n ? "--symbols" : "_NT_SYMBOL_PATH") : 0;
+}
+
+static int choice_make(struct command *c, struct err *err)
+{
+	c->choice.idle = c->options->idle;
+	for (size_t i = 0; i < c->options->processes.n; i++)
+		choice_add_names(&c->choice, c->options->processes.v[i]);
+	if (c->options->processes.n && !c->choice.names.n)
+		return err_set(err, "--process needs a name");
+	for (size_t i = 0; i < c->options->pids.n; i++)
+		if (choice_add_pids(&c->choice, c->options->pids.v[i], err) < 0)
+			return err_prefix(err, "--pid");
+	return 0;
+}
+
+static int word_choose(const char *option, const char *given, const char *usual, const char *other,
+		       bool *is_other, struct err *err)
+{
+	*is_other = str_equal(given, other);
+	if (given && !*is_other && !str_equal(given, usual))
+		return err_set(err, "%s is %s or %s, not '%s'", option, usual, other, given);
+	return 0;
+}
+
+static int trace_options_check(struct command *c, struct err *err)
+{
+	const struct stacks_options *options = c->options;
+	struct presentation *how = &c->presentation;
+
+	how->format = present_format(c->st);
+	how->top = options->top;
+	if (!stage_operands(c->st)->n)
+		return err_set(err, "name a trace, or give --stage to read records");
+	if (options->force)
+		return err_set(err, "--force goes with --stage");
+	if (stage_dir_given(c->st) && how->format != FORMAT_SPEEDSCOPE)
+		return err_set(err, "-d is for speedscope files; name one file with -o");
+	if (stage_dir_given(c->st) && stage_output_path(c->st))
+		return err_set(err, "-d and -o exclude each other");
+	if (options->bases.n && how->format == FORMAT_SPEEDSCOPE)
+		return err_set(err, "a speedscope file cannot hold a comparison; use table or svg");
+	if (word_choose("--by", options->by, "function", "module", &how->by_module, err) < 0 ||
+	    word_choose("--sort", options->sort, "exclusive", "inclusive", &how->by_inclusive,
+			err) < 0)
+		return -1;
+	return choice_make(c, err);
+}
+
+static int stage_options_check(const struct command *c, struct err *err)
+{
+	const struct stacks_options *options = c->options;
+
+	if (stage_operands(c->st)->n)
+		return err_set(err, "--stage reads records from stdin or -i, and takes no trace");
+	if (options->processes.n || options->pids.n || options->bases.n || options->by ||
+	    options->sort || options->idle)
+		return err_set(err, "--stage follows the ranking, and takes none of --process, "
+				    "--pid, --idle, --diff, --by and --sort");
+	if (stage_format_given(c->st) && strcmp(stage_format(c->st), "json") != 0)
+		return err_set(err, "--stage writes only JSON");
+	return 0;
+}
+
+static int options_check(struct command *c, struct err *err)
+{
+	if ((c->options->as_stage ? stage_options_check(c, err) : trace_options_check(c, err)) < 0)
+		return -1;
+	return etl_limits_check(&c->options->limits, err) < 0 ? -1 : symbol_path_choose(c, err);
+}
+
+/* Traces */
+
+static void trace_add(struct command *c, const char *path, enum side side)
+{
+	struct collect_notes notes = { 0 };
+	struct err err;
+	struct etl_trace *trace = etl_open(path, &err);
+	struct collect_request request = {
+		.trace = trace,
+		.path = path,
+		.limits = c->options->limits,
+		.choice = &c->choice,
+		.symbol_path = c->options->no_symbols ? NULL : &c->symbol_path,
+		.side = side,
+		.by_entity = c->options->bases.n > 0,
+	};
+
+	/* A sum or a comparison that lacked one of its traces would look complete. */
+	if (!trace)
+		stage_fatal(c->st, STATUS_ERROR, "bad_trace", "%s", err.text);
+	else if (collect_trace(&c->profile, &request, &notes, &err) < 0)
+		stage_fatal(c->st, STATUS_ERROR, "bad_trace", "%s: %s", path, err.text);
+	for (size_t i = 0; i < notes.all.n; i++)
+		stage_warn(c->st, notes.all.v[i].kind, "%s: %s", path, notes.all.v[i].message);
+	collect_notes_release(&notes);
+	etl_close(trace);
+}
+
+static void traces_add(struct command *c, const struct strlist *paths, enum side side)
+{
+	for (size_t i = 0; i < paths->n && stage_ok(c->st); i++) {
+		stage_progress(c->st, i, paths->n, paths->v[i]);
+		trace_add(c, paths->v[i], side);
+	}
+}
+
+static void choice_check(struct command *c)
+{
+	struct strlist unmatched = { 0 };
+
+	choice_list_unmatched(&c->choice, &unmatched);
+	char *names = strlist_join(&unmatched, ", ");
+	if (!c->profile.threads.n && unmatched.n)
+		stage_fatal(c->st, STATUS_ERROR, "no_samples",
+			    "no samples of %s; etw-dump lists the processes of a trace", names);
+	else if (!c->profile.threads.n)
+		stage_fatal(c->st, STATUS_ERROR, "no_samples",
+			    "no samples there, unless Idle has some: see --idle");
+	else if (unmatched.n)
+		stage_warn(c->st, "no_samples", "no samples of %s", names);
+	free(names);
+	strlist_release(&unmatched);
+}
+
+static void lengths_check(struct command *c)
+{
+	const struct profile_side *sides = c->profile.sides;
+	double base = sides[SIDE_BASE].seconds / sides[SIDE_BASE].traces;
+	double now = sides[SIDE_MAIN].seconds / sides[SIDE_MAIN].traces;
+
+	if (fabs(now - base) > LENGTH_TOLERANCE * base)
+		stage_warn(
+			c->st, "unequal_lengths",
+			"the base covers %.2f s and the other side %.2f s, which alone changes the "
+			"times; --range or --marks chooses like stretches",
+			base, now);
+}
+
+static void unnamed_report(struct command *c)
+{
+	struct strlist lines = { 0 };
+	struct tree tree;
+
+	tree_build(&tree, &c->profile);
+	hotspots_list_unnamed(&lines, &tree, UNNAMED_MODULES_LISTED);
+	for (size_t i = 0; i < lines.n; i++)
+		stage_note(c->st, "%s", lines.v[i]);
+	tree_release(&tree);
+	strlist_release(&lines);
+}
+
+static void names_add(struct strbuf *title, const struct strlist *paths)
+{
+	strbuf_adds(title, path_name(paths->v[0]));
+	if (paths->n > 1)
+		strbuf_addf(title, " and %zu more", paths->n - 1);
+}
+
+static void profile_show(struct command *c, const struct strlist *bases)
+{
+	struct strbuf title = { 0 };
+
+	if (!c->options->no_symbols && !stage_quiet(c->st))
+		unnamed_report(c);
+	if (c->options->no_offsets)
+		profile_merge(&c->profile, MERGE_ADDRESSES);
+	names_add(&title, stage_operands(c->st));
+	if (bases->n) {
+		lengths_check(c);
+		profile_merge(&c->profile, MERGE_INCOMPARABLE);
+		strbuf_adds(&title, " compared with ");
+		names_add(&title, bases);
+	}
+	c->presentation.title = strbuf_str(&title);
+	present_profile(c->st, &c->profile, &c->presentation);
+	strbuf_release(&title);
+}
+
+static void traces_show(struct command *c)
+{
+	struct strlist bases = { 0 };
+
+	for (size_t i = 0; i < c->options->bases.n; i++)
+		os_expand_operand(c->options->bases.v[i], &bases);
+	stage_set_no_input(c->st);
+	profile_init(&c->profile);
+	c->profile.keeps_samples = c->presentation.format == FORMAT_SPEEDSCOPE;
+	traces_add(c, &bases, SIDE_BASE);
+	traces_add(c, stage_operands(c->st), SIDE_MAIN);
+	if (stage_ok(c->st))
+		choice_check(c);
+	if (stage_ok(c->st))
+		profile_show(c, &bases);
+	profile_release(&c->profile);
+	strlist_release(&bases);
+}
+
+static void study_show(struct command *c)
+{
+	struct study_flames_options wanted = {
+		.top = c->options->top < 0 ? STUDY_FLAMES_TOP : (size_t)c->options->top,
+		.limits = c->options->limits,
+		.symbol_path = c->options->no_symbols ? NULL : &c->symbol_path,
+		.force = c->options->force,
+	};
+
+	study_flames_run(c->st, &wanted);
+}
+
+void stacks_run(struct stage *st, const struct stacks_options *options)
+{
+	struct command c = { .st = st, .options = options };
+	struct err err;
+
+	if (options->as_stage)
+		stage_set_record_output(st);
+	if (options_check(&c, &err) < 0)
+		stage_usage(st, "%s", err.text);
+	else if (options->as_stage)
+		study_show(&c);
+	else
+		traces_show(&c);
+	choice_release(&c.choice);
+	symbol_path_release(&c.symbol_path);
+}

@@ -1,0 +1,21 @@
+/* etw-stacks, once its options are parsed. */
+#ifndef TRACE_STACKS_COMMAND_H
+#define TRACE_STACKS_COMMAND_H
+
+#include "format/etl/window.h"
+#include "stream/record/stage.h"
+
+/* As the user gave them. All zero, with top at -1, is the default. */
+struct stacks_options {
+	struct strlist processes, pids, bases, symbols;
+	struct etl_limits limits;
+	const char *by, *sort;
+	long top;
+	bool idle, no_offsets, no_symbols;
+	bool as_stage, force;
+};
+
+void stacks_run(struct stage *st, const struct stacks_options *options);
+void stacks_options_release(struct stacks_options *options);
+
+#endif

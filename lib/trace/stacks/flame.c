@@ -1,0 +1,276 @@
+/* Flame graphs, with the root at the top. Each frame is a nested <svg> placed in percent, which
+ * clips its own label at any width. The picture is complete without its script. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/embed.h"
+#include "base/escape.h"
+#include "base/num.h"
+#include "base/search.h"
+#include "trace/stacks/formats.h"
+
+EMBEDDED(flame_css);
+EMBEDDED(flame_js);
+
+enum { WIDTH = 1200, HEAD_HEIGHT = 92, ROW_HEIGHT = 17, FOOT_HEIGHT = 10, LEGEND_STEP = 104 };
+
+#define ALMOST_WHOLE 0.99999
+#define MIN_LABELLED_SHARE 0.02 /* narrower frames get their label when zoomed into */
+
+struct color {
+	double red, green, blue;
+};
+
+/* A frame's colour lies between the two of its kind, at a point that its module decides. */
+struct shade {
+	const char *label;
+	struct color from, to;
+};
+
+static const struct shade origin_shades[] = {
+	[ORIGIN_USER] = { "user mode", { 253, 224, 130 }, { 247, 160, 104 } },
+	[ORIGIN_KERNEL] = { "kernel", { 186, 219, 245 }, { 150, 170, 232 } },
+	[ORIGIN_DOTNET] = { ".NET method", { 200, 234, 164 }, { 126, 204, 160 } },
+};
+
+static const struct color process_color = { 213, 216, 221 };
+static const struct color same_color = { 232, 232, 232 };
+static const struct color more_color = { 244, 96, 78 };
+static const struct color less_color = { 84, 156, 230 };
+
+struct painter {
+	const struct tree *tree;
+	bool compares;
+	double whole; /* the root's width */
+	double cut;   /* only wider frames are drawn */
+	bool has_omitted;
+	unsigned depth; /* of the deepest box */
+	struct strbuf boxes;
+};
+
+static double side_ms(const struct painter *p, uint32_t node, enum side side)
+{
+	return profile_ms(p->tree->profile, p->tree->nodes[node].total, side);
+}
+
+/* In a comparison both sides count, so that code which is gone still shows. */
+static double node_width(const struct painter *p, uint32_t node)
+{
+	return side_ms(p, node, SIDE_MAIN) + side_ms(p, node, SIDE_BASE);
+}
+
+static void color_add(struct strbuf *sb, struct color from, struct color to, double part)
+{
+	strbuf_addf(sb, "#%02x%02x%02x", (unsigned)(from.red + (to.red - from.red) * part),
+		    (unsigned)(from.green + (to.green - from.green) * part),
+		    (unsigned)(from.blue + (to.blue - from.blue) * part));
+}
+
+/* From -1 for gone to 1 for new. The square root makes small changes easier to see. */
+static void change_color_add(struct strbuf *sb, double change)
+{
+	color_add(sb, same_color, change > 0 ? more_color : less_color, sqrt(fabs(change)));
+}
+
+static void fill_add(struct painter *p, uint32_t node)
+{
+	const struct profile_frame *frame = tree_frame(p->tree, node);
+
+	if (p->compares) {
+		double change = side_ms(p, node, SIDE_MAIN) - side_ms(p, node, SIDE_BASE);
+		change_color_add(&p->boxes, change / node_width(p, node));
+	} else if (frame->kind == FRAME_PROCESS) {
+		color_add(&p->boxes, process_color, process_color, 0);
+	} else {
+		const char *module = p->tree->profile->modules.v[frame->module].name;
+		const struct shade *shade = &origin_shades[frame->origin];
+		uint8_t point = (uint8_t)hash_bytes(module, strlen(module), 0);
+
+		color_add(&p->boxes, shade->from, shade->to, point / (double)UINT8_MAX);
+	}
+}
+
+static void ms_add(struct strbuf *sb, const char *before, double ms)
+{
+	strbuf_adds(sb, before);
+	num_add_readable(sb, ms);
+	strbuf_adds(sb, " ms");
+}
+
+static void change_add(struct strbuf *sb, const struct painter *p, uint32_t node)
+{
+	double base = side_ms(p, node, SIDE_BASE), now = side_ms(p, node, SIDE_MAIN);
+
+	ms_add(sb, now > base ? "+" : "", now - base);
+	ms_add(sb, ", from ", base);
+	ms_add(sb, " to ", now);
+}
+
+static void figures_add(struct painter *p, uint32_t node)
+{
+	if (p->compares) {
+		change_add(&p->boxes, p, node);
+		return;
+	}
+	ms_add(&p->boxes, "", node_width(p, node));
+	strbuf_addf(&p->boxes, " (%.2f%%)", 100 * node_width(p, node) / p->whole);
+	ms_add(&p->boxes, ", exclusive ", p->tree->profile->nodes.v[node].self[SIDE_MAIN].ms);
+}
+
+static void box_add(struct painter *p, uint32_t node, double left, unsigned depth)
+{
+	const char *name = tree_frame(p->tree, node)->name;
+	double share = node_width(p, node) / p->whole;
+	struct strbuf *sb = &p->boxes;
+
+	strbuf_addf(sb, "<svg x=\"%.5f%%\" y=\"%u\" width=\"%.5f%%\" height=\"%d\"><title>",
+		    100 * left / p->whole, depth * ROW_HEIGHT, 100 * share, ROW_HEIGHT - 1);
+	escape_xml(sb, name);
+	strbuf_addc(sb, '\n');
+	figures_add(p, node);
+	strbuf_adds(sb, "</title><rect width=\"100%\" height=\"100%\" fill=\"");
+	fill_add(p, node);
+	strbuf_adds(sb, "\"/><text x=\"4\" y=\"12\">");
+	if (share >= MIN_LABELLED_SHARE)
+		escape_xml(sb, name);
+	strbuf_adds(sb, "</text></svg>\n");
+}
+
+static void boxes_add(struct painter *p, uint32_t node, double left, unsigned depth)
+{
+	const struct tree_node *nodes = p->tree->nodes;
+
+	box_add(p, node, left, depth);
+	p->depth = depth > p->depth ? depth : p->depth;
+	for (uint32_t child = nodes[node].first_child; child; child = nodes[child].next_sibling) {
+		if (node_width(p, child) > p->cut)
+			boxes_add(p, child, left, depth + 1);
+		else
+			p->has_omitted = true;
+		left += node_width(p, child);
+	}
+}
+
+typedef VEC(double) width_list;
+
+static void widths_list(const struct painter *p, uint32_t node, width_list *widths)
+{
+	const struct tree_node *nodes = p->tree->nodes;
+
+	for (uint32_t child = nodes[node].first_child; child; child = nodes[child].next_sibling) {
+		if (node_width(p, child) <= p->cut)
+			continue;
+		*VEC_PUSH(*widths) = node_width(p, child);
+		widths_list(p, child, widths);
+	}
+}
+
+static int wider_first(const void *a, const void *b)
+{
+	return ORDER_OF(*(const double *)b, *(const double *)a);
+}
+
+/* The frames of the whole width are always drawn: they are one stack. */
+static void cut_choose(struct painter *p, const struct flame_options *options)
+{
+	width_list widths = { 0 };
+
+	p->cut = p->whole * options->min_share;
+	widths_list(p, options->root, &widths);
+	VEC_SORT(widths, wider_first);
+	if (widths.n > options->max_boxes)
+		p->cut = fmin(widths.v[options->max_boxes], p->whole * ALMOST_WHOLE);
+	free(widths.v);
+}
+
+static void legend_begin(struct strbuf *svg, unsigned place)
+{
+	strbuf_addf(svg, "<rect x=\"%u\" y=\"50\" width=\"12\" height=\"12\" fill=\"",
+		    place * LEGEND_STEP);
+}
+
+static void legend_end(struct strbuf *svg, unsigned place, const char *label)
+{
+	strbuf_addf(svg, "\"/><text class=\"quiet\" x=\"%u\" dx=\"17\" y=\"60\">%s</text>\n",
+		    place * LEGEND_STEP, label);
+}
+
+static void legend_add(struct strbuf *svg, bool compares)
+{
+	static const struct {
+		const char *label;
+		double change;
+	} changes[] = {
+		{ "gone", -1 },		{ "halved", -1 / 3.0 }, { "unchanged", 0 },
+		{ "doubled", 1 / 3.0 }, { "new", 1 },
+	};
+
+	for (unsigned i = 0; compares && i < COUNT_OF(changes); i++) {
+		legend_begin(svg, i);
+		change_color_add(svg, changes[i].change);
+		legend_end(svg, i, changes[i].label);
+	}
+	for (unsigned i = 0; !compares && i < COUNT_OF(origin_shades); i++) {
+		legend_begin(svg, i);
+		color_add(svg, origin_shades[i].from, origin_shades[i].to, 0.5);
+		legend_end(svg, i, origin_shades[i].label);
+	}
+}
+
+static void subtitle_add(struct strbuf *svg, const struct painter *p,
+			 const struct flame_options *options)
+{
+	if (options->note) {
+		escape_xml(svg, options->note);
+		strbuf_adds(svg, " \xC2\xB7 ");
+	}
+	if (p->compares) {
+		change_add(svg, p, options->root);
+		strbuf_adds(svg, ". Widths add up the time of both sides.");
+	} else {
+		ms_add(svg, "", p->whole);
+		strbuf_adds(svg, " of CPU time in ");
+		num_add_readable(svg,
+				 (double)p->tree->nodes[options->root].total[SIDE_MAIN].samples);
+		strbuf_adds(svg, " samples.");
+	}
+	if (p->has_omitted) {
+		ms_add(svg, " Frames of up to ", p->cut);
+		strbuf_adds(svg, " are not drawn.");
+	}
+}
+
+static void page_add(struct strbuf *svg, const struct painter *p,
+		     const struct flame_options *options)
+{
+	strbuf_addf(svg,
+		    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+		    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\">\n"
+		    "<style>\n%s</style>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
+		    "<svg id=\"head\" x=\"1%%\" width=\"98%%\">\n<text class=\"heading\" y=\"22\">",
+		    WIDTH, HEAD_HEIGHT + (p->depth + 1) * ROW_HEIGHT + FOOT_HEIGHT,
+		    embedded_flame_css.p);
+	escape_xml(svg, options->title);
+	strbuf_adds(svg, "</text>\n<text class=\"quiet\" y=\"40\">");
+	subtitle_add(svg, p, options);
+	strbuf_adds(svg, "</text>\n");
+	legend_add(svg, p->compares);
+	strbuf_addf(svg, "</svg>\n<svg id=\"frames\" x=\"1%%\" y=\"%d\" width=\"98%%\">\n",
+		    HEAD_HEIGHT);
+	strbuf_add(svg, p->boxes.p, p->boxes.len);
+	strbuf_addf(svg, "</svg>\n<script><![CDATA[\n%s]]></script>\n</svg>\n",
+		    embedded_flame_js.p);
+}
+
+void flame_add(struct strbuf *svg, const struct tree *tree, const struct flame_options *options)
+{
+	struct painter p = { .tree = tree, .compares = profile_compares(tree->profile) };
+
+	p.whole = node_width(&p, options->root);
+	if (p.whole > 0) {
+		cut_choose(&p, options);
+		boxes_add(&p, options->root, 0, 0);
+	}
+	page_add(svg, &p, options);
+	strbuf_release(&p.boxes);
+}

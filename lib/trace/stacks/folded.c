@@ -1,0 +1,62 @@
+#include "base/num.h"
+#include "trace/stacks/formats.h"
+
+struct folder {
+	const struct tree *tree;
+	struct text_sink sink;
+	struct strbuf line;
+};
+
+/* The sides of a comparison can have unequal numbers of traces, so each counts by its mean. */
+static void count_add(struct folder *f, const struct weight *self, enum side side)
+{
+	const struct profile *profile = f->tree->profile;
+
+	strbuf_addc(&f->line, ' ');
+	if (profile_compares(profile) && profile->sides[side].traces > 1)
+		num_add(&f->line, (double)self[side].samples / profile->sides[side].traces);
+	else
+		num_add_int(&f->line, (int64_t)self[side].samples);
+}
+
+static bool stack_write(struct folder *f, const struct weight *self)
+{
+	size_t len = f->line.len;
+
+	if (profile_compares(f->tree->profile))
+		count_add(f, self, SIDE_BASE);
+	count_add(f, self, SIDE_MAIN);
+	strbuf_addc(&f->line, '\n');
+
+	bool go_on = f->sink.write(f->sink.context, strbuf_span(&f->line));
+	strbuf_truncate(&f->line, len);
+	return go_on;
+}
+
+static bool children_write(struct folder *f, uint32_t parent)
+{
+	const struct tree_node *nodes = f->tree->nodes;
+	size_t len = f->line.len;
+
+	for (uint32_t node = nodes[parent].first_child; node; node = nodes[node].next_sibling) {
+		const struct weight *self = f->tree->profile->nodes.v[node].self;
+
+		strbuf_truncate(&f->line, len);
+		if (parent != PROFILE_ROOT)
+			strbuf_addc(&f->line, ';');
+		strbuf_adds(&f->line, tree_frame(f->tree, node)->name);
+		if ((self[SIDE_MAIN].samples || self[SIDE_BASE].samples) && !stack_write(f, self))
+			return false;
+		if (!children_write(f, node))
+			return false;
+	}
+	return true;
+}
+
+void folded_write(const struct tree *tree, struct text_sink sink)
+{
+	struct folder f = { .tree = tree, .sink = sink };
+
+	(void)children_write(&f, PROFILE_ROOT);
+	strbuf_release(&f.line);
+}

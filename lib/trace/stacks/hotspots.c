@@ -1,0 +1,299 @@
+#include "trace/stacks/hotspots.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/num.h"
+#include "base/search.h"
+#include "base/table.h"
+#include "stream/record/write.h"
+
+#define NOISE_DEVIATIONS 2 /* about 95% */
+#define NOISE_MARK "~"
+
+struct row {
+	const char *name;
+	const struct profile_module *module;
+	struct tally tally;
+	uint64_t unnamed; /* of a module's own samples */
+	double first_key, second_key;
+};
+
+typedef VEC(struct row) row_list;
+
+static uint64_t samples_of(const struct weight *weights)
+{
+	return weights[SIDE_MAIN].samples + weights[SIDE_BASE].samples;
+}
+
+static double change_of(const struct profile *profile, const struct weight *weights)
+{
+	return profile_ms(profile, weights, SIDE_MAIN) - profile_ms(profile, weights, SIDE_BASE);
+}
+
+/* Counting n samples is uncertain by about the square root of n. */
+static bool change_is_noise(const struct profile *profile, const struct weight *weights)
+{
+	double variance = 0;
+
+	for (int side = 0; side < SIDE_COUNT; side++) {
+		double ms = profile_ms(profile, weights, (enum side)side);
+		if (weights[side].samples)
+			variance += ms * ms / (double)weights[side].samples;
+	}
+	return fabs(change_of(profile, weights)) <= NOISE_DEVIATIONS * sqrt(variance);
+}
+
+static int row_compare(const void *left, const void *right)
+{
+	const struct row *a = left, *b = right;
+
+	if (a->first_key != b->first_key)
+		return ORDER_OF(b->first_key, a->first_key);
+	if (a->second_key != b->second_key)
+		return ORDER_OF(b->second_key, a->second_key);
+	return strcmp(a->name, b->name);
+}
+
+/* Outside a comparison the base is zero, so the size of the change is the time itself. */
+static row_list rows_make(const struct tree *tree, enum tally_group by, bool by_inclusive)
+{
+	const struct profile *profile = tree->profile;
+	bool of_frames = by == TALLY_FRAMES;
+	struct tally *tallies = tree_tally(tree, by);
+	struct tally *unnamed = of_frames ? NULL : tree_tally(tree, TALLY_UNNAMED);
+	row_list rows = { 0 };
+
+	for (size_t i = 0; i < (of_frames ? profile->frames.n : profile->modules.n); i++) {
+		if (!samples_of(tallies[i].total))
+			continue;
+
+		struct row *row = VEC_PUSH(rows);
+		double self = num_rounded(fabs(change_of(profile, tallies[i].self)));
+		double total = num_rounded(fabs(change_of(profile, tallies[i].total)));
+		row->module = &profile->modules.v[of_frames ? profile->frames.v[i].module : i];
+		row->name = of_frames ? profile->frames.v[i].name : row->module->name;
+		row->tally = tallies[i];
+		row->unnamed = unnamed ? samples_of(unnamed[i].self) : 0;
+		row->first_key = by_inclusive ? total : self;
+		row->second_key = by_inclusive ? self : total;
+	}
+	VEC_SORT(rows, row_compare);
+	free(tallies);
+	free(unnamed);
+	return rows;
+}
+
+static size_t rows_shown(const row_list *rows, size_t top)
+{
+	return top && top < rows->n ? top : rows->n;
+}
+
+static const char *absence_of(const struct profile_module *module)
+{
+	return module->no_symbols ? module->no_symbols : "not in its PDB file";
+}
+
+/* Tables */
+
+static void cell_take(struct table *table, enum table_align align, char *text)
+{
+	table_add(table, align, text);
+	free(text);
+}
+
+static void headings_add(struct table *table, const char *numbers, const char *last)
+{
+	struct strlist headings = { 0 };
+
+	strlist_split(&headings, numbers, ",");
+	for (size_t i = 0; i < headings.n; i++)
+		table_add(table, TABLE_RIGHT, headings.v[i]);
+	table_add(table, TABLE_LEFT, last);
+	strlist_release(&headings);
+}
+
+static void share_cells_add(struct table *table, const struct tree *tree, double ms)
+{
+	double whole = tree->nodes[PROFILE_ROOT].total[SIDE_MAIN].ms;
+
+	cell_take(table, TABLE_RIGHT, str_format("%.1f", ms));
+	cell_take(table, TABLE_RIGHT, str_format("%.1f%%", whole > 0 ? 100 * ms / whole : 0));
+}
+
+static void change_cell_add(struct table *table, const struct profile *profile,
+			    const struct weight *weights)
+{
+	cell_take(table, TABLE_RIGHT,
+		  str_format("%s%+.1f", change_is_noise(profile, weights) ? NOISE_MARK : "",
+			     change_of(profile, weights)));
+}
+
+/* Inclusive times overlap, so the row for the rest has none. */
+static void figure_cells_add(struct table *table, const struct tree *tree,
+			     const struct tally *tally, bool is_rest)
+{
+	const struct profile *profile = tree->profile;
+
+	if (!profile_compares(profile)) {
+		share_cells_add(table, tree, tally->self[SIDE_MAIN].ms);
+		if (!is_rest)
+			share_cells_add(table, tree, tally->total[SIDE_MAIN].ms);
+		for (int i = 0; is_rest && i < 2; i++)
+			table_add(table, TABLE_RIGHT, "");
+		return;
+	}
+	change_cell_add(table, profile, tally->self);
+	cell_take(table, TABLE_RIGHT,
+		  str_format("%.1f", profile_ms(profile, tally->self, SIDE_BASE)));
+	cell_take(table, TABLE_RIGHT,
+		  str_format("%.1f", profile_ms(profile, tally->self, SIDE_MAIN)));
+	if (is_rest)
+		table_add(table, TABLE_RIGHT, "");
+	else
+		change_cell_add(table, profile, tally->total);
+}
+
+static void rest_add(struct table *table, const struct tree *tree, const row_list *rows,
+		     size_t first)
+{
+	struct tally rest = { 0 };
+
+	for (size_t i = first; i < rows->n; i++)
+		for (int side = 0; side < SIDE_COUNT; side++)
+			weight_add(&rest.self[side], rows->v[i].tally.self[side]);
+	figure_cells_add(table, tree, &rest, true);
+	cell_take(table, TABLE_LEFT, str_format("(%zu more)", rows->n - first));
+}
+
+static void section_add(struct strbuf *out, const struct tree *tree, enum tally_group by,
+			const struct hotspot_options *options)
+{
+	bool compares = profile_compares(tree->profile);
+	row_list rows = rows_make(tree, by, options->by_inclusive);
+	size_t shown = rows_shown(&rows, options->top);
+	struct table table = { 0 };
+
+	headings_add(&table,
+		     compares ? "Change (ms),Base (ms),Now (ms),Inclusive change (ms)"
+			      : "Exclusive (ms),Share,Inclusive (ms),Share",
+		     by == TALLY_FRAMES ? "Function" : "Module");
+	table_end_row(&table);
+	for (size_t i = 0; i < shown; i++) {
+		figure_cells_add(&table, tree, &rows.v[i].tally, false);
+		table_add(&table, TABLE_LEFT, rows.v[i].name);
+		if (by == TALLY_MODULES && !compares && rows.v[i].module->no_symbols)
+			table_add(&table, TABLE_LEFT, rows.v[i].module->no_symbols);
+		table_end_row(&table);
+	}
+	if (shown < rows.n)
+		rest_add(&table, tree, &rows, shown);
+	strbuf_addc(out, '\n');
+	table_render(&table, "", out);
+	free(rows.v);
+}
+
+static void side_summary_add(struct strbuf *out, const struct tree *tree, enum side side)
+{
+	const struct profile_side *recorded = &tree->profile->sides[side];
+	const struct weight *whole = tree->nodes[PROFILE_ROOT].total;
+
+	strbuf_addf(out, "%.1f ms of CPU time", profile_ms(tree->profile, whole, side));
+	if (profile_compares(tree->profile) && recorded->traces > 1)
+		strbuf_addf(out, " on average over %u traces", recorded->traces);
+	strbuf_addf(out, ", from %" PRIu64 " samples in %.2f s\n", whole[side].samples,
+		    recorded->seconds);
+}
+
+void hotspots_add_table(struct strbuf *out, const struct tree *tree,
+			const struct hotspot_options *options)
+{
+	bool compares = profile_compares(tree->profile);
+
+	if (compares) {
+		strbuf_adds(out, "Base: ");
+		side_summary_add(out, tree, SIDE_BASE);
+		strbuf_adds(out, "Now:  ");
+	}
+	side_summary_add(out, tree, SIDE_MAIN);
+	if (compares)
+		strbuf_addf(out,
+			    "Change: %+.1f ms. " NOISE_MARK
+			    " marks a change that sampling alone could give.\n",
+			    change_of(tree->profile, tree->nodes[PROFILE_ROOT].total));
+	if (compares || options->by_module)
+		section_add(out, tree, TALLY_MODULES, options);
+	if (!options->by_module)
+		section_add(out, tree, TALLY_FRAMES, options);
+}
+
+/* Records */
+
+static char *record_of(const struct profile *profile, const struct row *row, bool is_module)
+{
+	struct strbuf line = { 0 };
+
+	record_begin(&line, "hotspot");
+	record_put_str(&line, "name", row->name);
+	record_put_str(&line, "module", row->module->name);
+	record_put_int(&line, "samples", (int64_t)row->tally.self[SIDE_MAIN].samples);
+	record_put_num(&line, "exclusive_ms", profile_ms(profile, row->tally.self, SIDE_MAIN));
+	record_put_num(&line, "inclusive_ms", profile_ms(profile, row->tally.total, SIDE_MAIN));
+	if (profile_compares(profile)) {
+		record_put_num(&line, "base_exclusive_ms",
+			       profile_ms(profile, row->tally.self, SIDE_BASE));
+		record_put_num(&line, "base_inclusive_ms",
+			       profile_ms(profile, row->tally.total, SIDE_BASE));
+	}
+	if (is_module && row->module->no_symbols)
+		record_put_str(&line, "no_symbols", row->module->no_symbols);
+	record_end(&line);
+	return strbuf_detach(&line);
+}
+
+void hotspots_list_records(struct strlist *lines, const struct tree *tree,
+			   const struct hotspot_options *options)
+{
+	row_list rows = rows_make(tree, options->by_module ? TALLY_MODULES : TALLY_FRAMES,
+				  options->by_inclusive);
+
+	for (size_t i = 0; i < rows_shown(&rows, options->top); i++)
+		strlist_take(lines, record_of(tree->profile, &rows.v[i], options->by_module));
+	free(rows.v);
+}
+
+/* What missing symbols cost */
+
+static int unnamed_compare(const void *left, const void *right)
+{
+	const struct row *a = left, *b = right;
+
+	return a->unnamed != b->unnamed ? ORDER_OF(b->unnamed, a->unnamed)
+					: strcmp(a->name, b->name);
+}
+
+void hotspots_list_unnamed(struct strlist *lines, const struct tree *tree, size_t max_modules)
+{
+	row_list rows = rows_make(tree, TALLY_MODULES, false);
+	uint64_t all = samples_of(tree->nodes[PROFILE_ROOT].total), unnamed = 0;
+	size_t modules = 0;
+
+	VEC_SORT(rows, unnamed_compare);
+	while (modules < rows.n && rows.v[modules].unnamed)
+		unnamed += rows.v[modules++].unnamed;
+	if (unnamed)
+		strlist_take(lines, str_format("%" PRIu64 " of %" PRIu64
+					       " samples (%.1f%%) are in code without symbols",
+					       unnamed, all, 100 * (double)unnamed / (double)all));
+	for (size_t i = 0; i < modules && i < max_modules; i++)
+		strlist_take(lines, str_format("%7" PRIu64 " in %s: %s", rows.v[i].unnamed,
+					       rows.v[i].name, absence_of(rows.v[i].module)));
+	if (max_modules && modules > max_modules)
+		strlist_take(
+			lines,
+			str_format(
+				"and in %zu more modules: see --format table --by module --top 0",
+				modules - max_modules));
+	free(rows.v);
+}

@@ -1,0 +1,37 @@
+/* From the addresses of one trace to the frames of a profile. */
+#ifndef TRACE_STACKS_NAMING_H
+#define TRACE_STACKS_NAMING_H
+
+#include "trace/stacks/profile.h"
+#include "trace/symbols/dotnet.h"
+#include "trace/symbols/symbols.h"
+
+struct namer {
+	struct profile *profile;
+	enum side side;
+	const struct etl_trace *trace;
+	struct symbols *symbols; /* NULL: PDB files are switched off */
+
+	struct dotnet_methods *methods;
+	struct named_image *images; /* by the model's index */
+	struct intmap builds;
+	uint32_t *method_frames; /* 0 until it is named */
+	struct intmap offsets, strays;
+	VEC(uint32_t) offset_frames, stray_frames;
+	struct strbuf text;
+};
+
+/* Set the first four members of a zeroed namer. Release it also after a failure. */
+int namer_start(struct namer *namer, struct err *err);
+void namer_release(struct namer *namer);
+
+struct code_address {
+	const struct etl_thread *thread; /* or NULL */
+	int64_t time;
+	uint64_t address;
+	bool is_return; /* so the code that ran is just before it */
+};
+
+uint32_t namer_frame(struct namer *namer, const struct code_address *at);
+
+#endif

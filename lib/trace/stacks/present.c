@@ -1,0 +1,146 @@
+#include "trace/stacks/present.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "trace/stacks/formats.h"
+
+enum { TABLE_ROWS = 25, MAX_BOXES = 20000 };
+
+#define MIN_BOX_SHARE 1e-5
+#define SPEEDSCOPE_SUFFIX ".speedscope.json"
+
+enum stacks_format present_format(const struct stage *st)
+{
+	static const char *const names[] = { "folded", "speedscope", "svg", "table", "json", NULL };
+	const char *output = stage_output_path(st);
+
+	if (stage_format_given(st))
+		return (enum stacks_format)name_index(names, stage_format(st));
+	if (stage_dir_given(st) || (output && str_ends_nocase(output, ".json")))
+		return FORMAT_SPEEDSCOPE;
+	if (output && str_ends_nocase(output, ".svg"))
+		return FORMAT_SVG;
+	return stage_output_is_terminal(st) ? FORMAT_TABLE : FORMAT_FOLDED;
+}
+
+static bool stage_sink_write(void *st, struct span text)
+{
+	stage_print(st, text);
+	return stage_ok(st);
+}
+
+static bool stream_sink_write(void *stream, struct span text)
+{
+	return fwrite(text.p, 1, text.len, stream) == text.len;
+}
+
+static int process_file_write(const struct profile *profile, uint32_t process, const char *path,
+			      const char *trace_names, struct err *err)
+{
+	struct outfile out;
+
+	if (outfile_open(&out, path, err) < 0)
+		return -1;
+
+	char *title = str_format("%s in %s", profile->frames.v[process].name, trace_names);
+	speedscope_write(profile, process, title,
+			 (struct text_sink){ stream_sink_write, out.stream });
+	free(title);
+	return outfile_commit(&out, err);
+}
+
+/* Its threads may be spread over the list, as they are in order of their first sample. */
+static void process_files_write(struct stage *st, const struct profile *profile, const char *title)
+{
+	struct intmap written = { 0 };
+	struct err err;
+
+	for (size_t i = 0; i < profile->threads.n && stage_ok(st); i++) {
+		const struct profile_thread *thread = &profile->threads.v[i];
+
+		if (intmap_find(&written, thread->process) != MAP_NONE)
+			continue;
+		intmap_add(&written, thread->process);
+
+		char *safe = path_component(thread->process_name);
+		char *path = str_format("%s/%s_%" PRId64 SPEEDSCOPE_SUFFIX, stage_dir(st), safe,
+					thread->pid);
+		if (process_file_write(profile, thread->process, path, title, &err) < 0)
+			stage_fatal(st, STATUS_ERROR, "write_error", "%s", err.text);
+		free(path);
+		free(safe);
+	}
+	if (stage_ok(st))
+		stage_note(st, "wrote %zu speedscope file%s in %s", written.n,
+			   written.n == 1 ? "" : "s", stage_dir(st));
+	intmap_release(&written);
+}
+
+static void flame_print(struct stage *st, const struct tree *tree, const char *title)
+{
+	uint32_t first = tree->nodes[PROFILE_ROOT].first_child;
+	struct flame_options options = {
+		.title = title,
+		.note = stage_config(st)->data_note,
+		.root = tree->nodes[first].next_sibling ? PROFILE_ROOT : first,
+		.max_boxes = MAX_BOXES,
+		.min_share = MIN_BOX_SHARE,
+	};
+	struct strbuf svg = { 0 };
+
+	flame_add(&svg, tree, &options);
+	stage_print(st, strbuf_span(&svg));
+	strbuf_release(&svg);
+}
+
+static void hotspots_print(struct stage *st, const struct tree *tree,
+			   const struct presentation *how)
+{
+	size_t usual_top = how->format == FORMAT_TABLE ? TABLE_ROWS : 0;
+	struct hotspot_options options = { how->by_module, how->by_inclusive,
+					   how->top < 0 ? usual_top : (size_t)how->top };
+	struct strlist lines = { 0 };
+	struct strbuf text = { 0 };
+
+	if (how->format == FORMAT_TABLE) {
+		hotspots_add_table(&text, tree, &options);
+		stage_print(st, strbuf_span(&text));
+	} else {
+		hotspots_list_records(&lines, tree, &options);
+	}
+	for (size_t i = 0; i < lines.n; i++)
+		stage_write(st, span_of(lines.v[i]));
+	strlist_release(&lines);
+	strbuf_release(&text);
+}
+
+static void tree_print(struct stage *st, const struct profile *profile,
+		       const struct presentation *how)
+{
+	struct tree tree;
+
+	tree_build(&tree, profile);
+	if (how->format == FORMAT_FOLDED)
+		folded_write(&tree, (struct text_sink){ stage_sink_write, st });
+	else if (how->format == FORMAT_SVG)
+		flame_print(st, &tree, how->title);
+	else
+		hotspots_print(st, &tree, how);
+	tree_release(&tree);
+}
+
+void present_profile(struct stage *st, struct profile *profile, const struct presentation *how)
+{
+	if (how->by_module)
+		profile_merge(profile, MERGE_MODULES);
+	if (how->format != FORMAT_SPEEDSCOPE)
+		tree_print(st, profile, how);
+	else if (stage_dir_given(st))
+		process_files_write(st, profile, how->title);
+	else
+		speedscope_write(profile, SPEEDSCOPE_ALL, how->title,
+				 (struct text_sink){ stage_sink_write, st });
+}

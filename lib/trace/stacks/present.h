@@ -1,0 +1,21 @@
+/* A finished profile, written in the format that the user chose. */
+#ifndef TRACE_STACKS_PRESENT_H
+#define TRACE_STACKS_PRESENT_H
+
+#include "stream/record/stage.h"
+#include "trace/stacks/hotspots.h"
+
+enum stacks_format { FORMAT_FOLDED, FORMAT_SPEEDSCOPE, FORMAT_SVG, FORMAT_TABLE, FORMAT_JSON };
+
+struct presentation {
+	enum stacks_format format;
+	const char *title;
+	bool by_module, by_inclusive;
+	long top; /* -1 for the format's default */
+};
+
+/* --format, else what -d or the name after -o implies, else by where the output goes. */
+enum stacks_format present_format(const struct stage *st);
+void present_profile(struct stage *st, struct profile *profile, const struct presentation *how);
+
+#endif

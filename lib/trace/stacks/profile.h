@@ -1,0 +1,117 @@
+/* Named stacks, merged into one call tree: what every output is made from. The frames just below
+ * the root are processes. A profile has two sides, so that it can hold a comparison. */
+#ifndef TRACE_STACKS_PROFILE_H
+#define TRACE_STACKS_PROFILE_H
+
+#include "base/map.h"
+
+#define PROFILE_MAX_NODES 30000000u
+#define PROFILE_MAX_NAME 2048u /* bytes; the rest is cut off */
+#define PROFILE_ROOT 0u
+#define PROFILE_NO_MODULE "unknown"
+
+enum side { SIDE_MAIN, SIDE_BASE, SIDE_COUNT };
+
+struct weight {
+	uint64_t samples;
+	double ms;
+};
+
+struct profile_module {
+	const char *name;
+	const char *no_symbols; /* why it has no PDB file, or NULL */
+	bool has_pdb[SIDE_COUNT];
+	uint64_t build; /* a hash of the first that was seen */
+	bool builds_differ;
+};
+
+enum frame_kind {
+	FRAME_PROCESS,
+	FRAME_FUNCTION, /* module!function */
+	FRAME_ADDRESS,	/* module+0xoffset, or a bare address */
+	FRAME_MERGED,	/* module!?, or the whole module */
+};
+
+enum frame_origin { ORIGIN_USER, ORIGIN_KERNEL, ORIGIN_DOTNET };
+
+struct profile_frame {
+	const char *name; /* printable, and without semicolons */
+	enum frame_kind kind;
+	enum frame_origin origin;
+	uint32_t module; /* not for a process */
+};
+
+struct profile_node {
+	uint32_t parent, frame; /* a parent comes before its children */
+	struct weight self[SIDE_COUNT];
+};
+
+struct profile_sample {
+	uint32_t node;
+	double ms;
+};
+
+struct profile_thread {
+	uint32_t process; /* its frame */
+	const char *process_name;
+	int64_t pid; /* -1 if unknown */
+	const char *name;
+	VEC(struct profile_sample) samples; /* by time; only if the profile keeps them */
+	struct weight weight;
+};
+
+struct profile_side {
+	unsigned traces;
+	double seconds; /* of all of them */
+};
+
+struct profile {
+	VEC(struct profile_module) modules;
+	VEC(struct profile_frame) frames;
+	VEC(struct profile_node) nodes;
+	VEC(struct profile_thread) threads;
+	struct profile_side sides[SIDE_COUNT];
+	bool keeps_samples;
+	size_t max_nodes;
+	struct map module_index, frame_index, strings;
+	struct intmap node_index;
+};
+
+void profile_init(struct profile *profile);
+void profile_release(struct profile *profile);
+
+/* Each gives a number, and adds what is new. Modules and processes match in any case. */
+uint32_t profile_module(struct profile *profile, const char *name);
+uint32_t profile_frame(struct profile *profile, struct profile_frame frame);
+uint32_t profile_child(struct profile *profile, uint32_t parent, uint32_t frame);
+
+const char *profile_text(struct profile *profile, const char *text); /* a printable copy */
+
+static inline void weight_add(struct weight *sum, struct weight more)
+{
+	sum->samples += more.samples;
+	sum->ms += more.ms;
+}
+
+static inline bool profile_compares(const struct profile *profile)
+{
+	return profile->sides[SIDE_BASE].traces > 0;
+}
+
+/* In a comparison the sides can differ in their number of traces, so each counts by its mean. */
+static inline double profile_ms(const struct profile *profile, const struct weight *weights,
+				enum side side)
+{
+	return weights[side].ms / (profile_compares(profile) ? profile->sides[side].traces : 1);
+}
+
+enum profile_merge {
+	MERGE_MODULES,	    /* every frame becomes its module */
+	MERGE_ADDRESSES,    /* frames without a function become module!? */
+	MERGE_INCOMPARABLE, /* the same, where the two sides cannot be matched frame by frame */
+};
+
+/* Neighbours in a stack that become the same frame become one. */
+void profile_merge(struct profile *profile, enum profile_merge merge);
+
+#endif

@@ -1,0 +1,21 @@
+/* etw-stacks --stage: flame graphs of a study's top processes, for the report. */
+#ifndef TRACE_STACKS_STUDY_FLAMES_H
+#define TRACE_STACKS_STUDY_FLAMES_H
+
+#include "format/etl/window.h"
+#include "stream/record/stage.h"
+#include "trace/symbols/symbol_path.h"
+
+#define STUDY_FLAMES_TOP 3u
+
+struct study_flames_options {
+	size_t top; /* processes of each trace type; 0 for all that are ranked */
+	struct etl_limits limits;
+	struct symbol_path *symbol_path; /* NULL switches PDB files off */
+	bool force;
+};
+
+/* Passes the stream on, and adds `flame` records. */
+void study_flames_run(struct stage *st, const struct study_flames_options *options);
+
+#endif

@@ -1,0 +1,329 @@
+#include "trace/stacks/trace_flames.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/search.h"
+#include "stream/cache/cache.h"
+#include "stream/record/write.h"
+#include "study/services/service_name.h"
+#include "trace/stacks/collect.h"
+#include "trace/stacks/formats.h"
+#include "trace/stacks/hotspots.h"
+#include "trace/symbols/symbols.h"
+
+enum { MAX_BOXES = 400 };
+
+#define MIN_BOX_SHARE 0.002
+#define NO_SAMPLES_TYPE "no_samples" /* a record that only the cache holds */
+
+struct drawing {
+	const struct config *config;
+	const struct flame_job *job;
+	const struct study_flames_options *options;
+	char *folder; /* relative to the output folder */
+	const char *staging;
+	struct cache_entry *entry;
+	struct profile profile;
+	struct tree tree;
+};
+
+/* The id of the one process that a frame stands for, else null. */
+static json_t *process_pid(const struct profile *profile, uint32_t frame)
+{
+	int64_t pid = -1;
+
+	for (size_t i = 0; i < profile->threads.n; i++) {
+		const struct profile_thread *thread = &profile->threads.v[i];
+
+		if (thread->process != frame)
+			continue;
+		if (pid >= 0 && pid != thread->pid)
+			return json_null();
+		pid = thread->pid;
+	}
+	return pid < 0 ? json_null() : json_integer(pid);
+}
+
+static void flame_record_add(struct drawing *d, uint32_t node, const char *entity, const char *file)
+{
+	char *svg = path_join(d->folder, file);
+	json_t *pid = process_pid(&d->profile, d->profile.nodes.v[node].frame);
+	json_int_t samples = (json_int_t)d->tree.nodes[node].total[SIDE_MAIN].samples;
+
+	cache_add_table(d->entry, file, false);
+	cache_add_record(d->entry, json_pack("{s:s, s:o, s:o, s:I, s:o}", "type", "flame", "entity",
+					     json_text(entity), "pid", pid, "samples", samples,
+					     "svg", json_text(svg)));
+	free(svg);
+}
+
+static int process_draw(struct drawing *d, uint32_t node, const char *entity, struct err *err)
+{
+	const struct where *where = &d->job->where;
+	char *title = str_format("%s in %s, %s", entity,
+				 config_scenario_label(d->config, where->scenario), where->run);
+	struct flame_options options = { title, d->config->data_note, node, MAX_BOXES,
+					 MIN_BOX_SHARE };
+	char *safe = path_component(entity), *file = str_format("%s.svg", safe);
+	char *path = path_join(d->staging, file);
+	struct strbuf svg = { 0 };
+
+	flame_add(&svg, &d->tree, &options);
+	int status = file_write(path, strbuf_span(&svg), err);
+	flame_record_add(d, node, entity, file);
+	strbuf_release(&svg);
+	free(path);
+	free(file);
+	free(safe);
+	free(title);
+	return status;
+}
+
+static uint32_t process_find(const struct tree *tree, const char *entity)
+{
+	uint32_t node = tree->nodes[PROFILE_ROOT].first_child;
+
+	while (node && str_compare_nocase(tree_frame(tree, node)->name, entity) != 0)
+		node = tree->nodes[node].next_sibling;
+	return node;
+}
+
+static int ranked_draw(struct drawing *d, struct err *err)
+{
+	for (size_t i = 0; i < d->job->entities.n; i++) {
+		const char *entity = d->job->entities.v[i];
+		uint32_t node = process_find(&d->tree, entity);
+
+		if (!node)
+			cache_add_issue(d->entry, SEVERITY_INFO, "no_flame", NULL,
+					"%s has no samples of %s", d->job->path, entity);
+		else if (process_draw(d, node, entity, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+struct candidate {
+	uint32_t node;
+	double ms;
+};
+
+static int busier_first(const void *left, const void *right)
+{
+	const struct candidate *a = left, *b = right;
+
+	return a->ms != b->ms ? ORDER_OF(b->ms, a->ms) : ORDER_OF(a->node, b->node);
+}
+
+static int busiest_draw(struct drawing *d, struct err *err)
+{
+	const struct tree_node *nodes = d->tree.nodes;
+	VEC(struct candidate) all = { 0 };
+	int status = 0;
+
+	for (uint32_t node = nodes[PROFILE_ROOT].first_child; node; node = nodes[node].next_sibling)
+		if (!config_is_recorder(d->config, "cpu_sampled", tree_frame(&d->tree, node)->name))
+			*VEC_PUSH(all) =
+				(struct candidate){ node, nodes[node].total[SIDE_MAIN].ms };
+	VEC_SORT(all, busier_first);
+	for (size_t i = 0; i < all.n && (i < d->options->top || !d->options->top) && !status; i++)
+		status = process_draw(d, all.v[i].node, tree_frame(&d->tree, all.v[i].node)->name,
+				      err);
+	free(all.v);
+	return status;
+}
+
+static void unnamed_note(struct drawing *d)
+{
+	struct strlist lines = { 0 };
+	struct tree tree;
+
+	tree_build(&tree, &d->profile);
+	hotspots_list_unnamed(&lines, &tree, 0);
+	if (lines.n)
+		cache_add_issue(d->entry, SEVERITY_INFO, "no_symbols", NULL,
+				"flame graphs of %s: %s, shown as module!?; --symbols says "
+				"where PDB files are",
+				d->job->path, lines.v[0]);
+	tree_release(&tree);
+	strlist_release(&lines);
+}
+
+static int samples_collect(struct drawing *d, const struct etl_trace *trace, struct err *err)
+{
+	struct choice choice = { 0 };
+	struct collect_notes notes = { 0 };
+	struct collect_request request = {
+		.trace = trace,
+		.path = d->job->path,
+		.limits = d->options->limits,
+		.choice = &choice,
+		.symbol_path = d->options->symbol_path,
+		.by_entity = true,
+		.keeps_hosts_together = strlist_find_nocase(&d->job->entities, SERVICE_HOST) >= 0,
+	};
+
+	for (size_t i = 0; i < d->job->entities.n; i++)
+		strlist_add(&choice.names, d->job->entities.v[i]);
+
+	int status = collect_trace(&d->profile, &request, &notes, err);
+	for (size_t i = 0; i < notes.all.n; i++)
+		if (strcmp(notes.all.v[i].kind, COLLECT_INCOMPLETE) !=
+		    0) /* etw-export reports it */
+			cache_add_issue(d->entry, SEVERITY_WARNING, notes.all.v[i].kind, NULL,
+					"%s: %s", d->job->path, notes.all.v[i].message);
+	d->entry->provisional = notes.server_failed;
+	collect_notes_release(&notes);
+	choice_release(&choice);
+	return status < 0 ? err_prefix(err, "%s", d->job->path) : 0;
+}
+
+/* Without symbols, offsets would split a module into more boxes than a report has room for. */
+static int trace_draw(struct drawing *d, const struct etl_trace *trace, struct err *err)
+{
+	profile_init(&d->profile);
+
+	int status = samples_collect(d, trace, err);
+	if (status == 0) {
+		if (d->options->symbol_path)
+			unnamed_note(d);
+		profile_merge(&d->profile, MERGE_ADDRESSES);
+		tree_build(&d->tree, &d->profile);
+		status = d->job->takes_busiest ? busiest_draw(d, err) : ranked_draw(d, err);
+		tree_release(&d->tree);
+	}
+	profile_release(&d->profile);
+	return status;
+}
+
+static int produce(void *context, const char *staging, struct cache_entry *entry, struct err *err)
+{
+	struct drawing *d = context;
+	struct etl_trace *trace = etl_open(d->job->path, err);
+	int status = 0;
+
+	if (!trace)
+		return -1;
+	d->staging = staging;
+	d->entry = entry;
+	if (etl_info(trace)->kind_counts[ETL_SAMPLE])
+		status = trace_draw(d, trace, err);
+	else
+		cache_add_record(entry, json_pack("{s:s}", "type", NO_SAMPLES_TYPE));
+	etl_close(trace);
+	return status;
+}
+
+static char *folder_name(const struct where *where)
+{
+	const char *const parts[] = { where->trace_type, where->scenario, where->run };
+	struct strbuf folder = { 0 };
+
+	strbuf_adds(&folder, "stacks");
+	for (size_t i = 0; i < COUNT_OF(parts); i++) {
+		char *safe = path_component(parts[i]);
+		strbuf_addf(&folder, "/%s", safe);
+		free(safe);
+	}
+	return strbuf_detach(&folder);
+}
+
+/* All that decides the pictures, apart from the trace. */
+static char *settings_text(const struct drawing *d)
+{
+	const struct etl_limits *limits = &d->options->limits;
+	struct strbuf text = { 0 };
+
+	record_begin(&text, "flames");
+	record_put_list(&text, "entities", &d->job->entities);
+	if (d->job->takes_busiest) {
+		record_put_int(&text, "top", (int64_t)d->options->top);
+		record_put_list(&text, "recorders", &d->config->recorder_processes);
+	}
+	record_put_str(&text, "label", config_scenario_label(d->config, d->job->where.scenario));
+	record_put_str(&text, "note", d->config->data_note);
+	for (size_t i = 0; i < COUNT_OF(limits->range); i++) {
+		record_put_str(&text, "range", limits->range[i]);
+		record_put_str(&text, "mark", limits->marks[i]);
+	}
+	if (d->options->symbol_path)
+		strbuf_addf(&text, "%016" PRIx64,
+			    symbols_fingerprint(d->options->symbol_path, d->job->path));
+	return strbuf_detach(&text);
+}
+
+/* The files are no tables for the stream, so only the records are announced. */
+static bool records_announce(struct stage *st, const struct cache_entry *entry,
+			     const struct where *where, const struct map *announced)
+{
+	struct cache_entry shown = { .records = mem_check(json_array()) };
+	bool has_samples = true;
+	size_t i;
+	json_t *record;
+
+	json_array_foreach (entry->records, i, record) {
+		const char *svg = json_string_value(json_object_get(record, "svg"));
+
+		if (str_equal(json_string_value(json_object_get(record, "type")), NO_SAMPLES_TYPE))
+			has_samples = false;
+		else if (!svg || map_find(announced, span_of(svg)) == MAP_NONE)
+			json_array_append(shown.records, record);
+	}
+	cache_announce(&shown, &(struct cache_audience){ .stage = st, .where = *where });
+	cache_entry_release(&shown);
+	return has_samples;
+}
+
+static void edits_report(struct stage *st, const struct cache_entry *entry,
+			 const struct where *where)
+{
+	struct issue issue = { .severity = SEVERITY_WARNING,
+			       .kind = "edited_flame",
+			       .where = *where };
+
+	for (size_t i = 0; i < entry->tables.n; i++)
+		if (entry->tables.v[i].owner != CACHE_OURS)
+			stage_issue(st, &issue,
+				    "%s/%s is not as it was drawn, and is left as it is; "
+				    "delete it to draw it again",
+				    entry->dir, entry->tables.v[i].name);
+}
+
+bool trace_flames_make(struct stage *st, const struct flame_job *job,
+		       const struct study_flames_options *options, const struct map *announced)
+{
+	struct drawing d = { .config = stage_config(st),
+			     .job = job,
+			     .options = options,
+			     .folder = folder_name(&job->where) };
+	char *dir = path_join(stage_dir(st), d.folder), *settings = settings_text(&d);
+	struct cache_request request = { .source = job->path,
+					 .dir = dir,
+					 .slot = "flames",
+					 .engine = "stacks",
+					 .options = settings,
+					 .force = options->force,
+					 .produce = produce,
+					 .context = &d };
+	struct issue failure = { .severity = SEVERITY_ERROR,
+				 .kind = "no_flame",
+				 .where = job->where };
+	struct cache_entry entry = { 0 };
+	bool has_samples = true;
+	struct err err;
+
+	if (cache_fetch(&request, &entry, &err) < 0) {
+		stage_issue(st, &failure, "%s", err.text);
+	} else {
+		edits_report(st, &entry, &job->where);
+		has_samples = records_announce(st, &entry, &job->where, announced);
+	}
+	cache_entry_release(&entry);
+	free(settings);
+	free(dir);
+	free(d.folder);
+	return has_samples;
+}

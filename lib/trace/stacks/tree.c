@@ -1,0 +1,117 @@
+#include "trace/stacks/tree.h"
+
+#include <stdlib.h>
+
+#include "base/search.h"
+
+#define NO_GROUP UINT32_MAX
+
+struct ranked_frame {
+	const char *name;
+	uint32_t frame;
+};
+
+static int frame_compare(const void *left, const void *right)
+{
+	const struct ranked_frame *a = left, *b = right;
+	int by_name = strcmp(a->name, b->name);
+
+	return by_name ? by_name : ORDER_OF(a->frame, b->frame);
+}
+
+/* Each node goes to the front of its parent's children, so the last name goes first. */
+static void children_link(struct tree *tree)
+{
+	const struct profile *profile = tree->profile;
+	struct ranked_frame *ranked = mem_alloc(profile->frames.n, sizeof *ranked);
+	uint32_t *first_of_frame = mem_alloc(profile->frames.n, sizeof *first_of_frame);
+	uint32_t *next_of_frame = mem_alloc(profile->nodes.n, sizeof *next_of_frame);
+
+	for (uint32_t node = 1; node < profile->nodes.n; node++) {
+		next_of_frame[node] = first_of_frame[profile->nodes.v[node].frame];
+		first_of_frame[profile->nodes.v[node].frame] = node;
+	}
+	for (uint32_t i = 0; i < profile->frames.n; i++)
+		ranked[i] = (struct ranked_frame){ profile->frames.v[i].name, i };
+	mem_sort(ranked, profile->frames.n, sizeof *ranked, frame_compare);
+	for (size_t i = profile->frames.n; i-- > 0;) {
+		for (uint32_t node = first_of_frame[ranked[i].frame]; node;
+		     node = next_of_frame[node]) {
+			struct tree_node *parent = &tree->nodes[profile->nodes.v[node].parent];
+			tree->nodes[node].next_sibling = parent->first_child;
+			parent->first_child = node;
+		}
+	}
+	free(ranked);
+	free(first_of_frame);
+	free(next_of_frame);
+}
+
+void tree_build(struct tree *tree, const struct profile *profile)
+{
+	tree->profile = profile;
+	tree->nodes = mem_alloc(profile->nodes.n, sizeof *tree->nodes);
+	for (size_t i = profile->nodes.n; i-- > 1;) {
+		const struct profile_node *node = &profile->nodes.v[i];
+
+		for (int side = 0; side < SIDE_COUNT; side++) {
+			struct weight *total = &tree->nodes[i].total[side];
+			weight_add(total, node->self[side]);
+			weight_add(&tree->nodes[node->parent].total[side], *total);
+		}
+	}
+	children_link(tree);
+}
+
+void tree_release(struct tree *tree)
+{
+	free(tree->nodes);
+}
+
+struct tallying {
+	const struct tree *tree;
+	enum tally_group by;
+	struct tally *tallies;
+	uint32_t *on_stack; /* by group */
+};
+
+static uint32_t node_group(const struct tallying *t, uint32_t node)
+{
+	const struct profile_frame *frame = tree_frame(t->tree, node);
+
+	if (frame->kind == FRAME_PROCESS ||
+	    (t->by == TALLY_UNNAMED && frame->kind != FRAME_ADDRESS))
+		return NO_GROUP;
+	return t->by == TALLY_FRAMES ? t->tree->profile->nodes.v[node].frame : frame->module;
+}
+
+static void node_tally(struct tallying *t, uint32_t node)
+{
+	const struct tree_node *nodes = t->tree->nodes;
+	uint32_t group = node_group(t, node);
+
+	for (int side = 0; group != NO_GROUP && side < SIDE_COUNT; side++) {
+		struct tally *tally = &t->tallies[group];
+
+		weight_add(&tally->self[side], t->tree->profile->nodes.v[node].self[side]);
+		if (!t->on_stack[group])
+			weight_add(&tally->total[side], nodes[node].total[side]);
+	}
+	if (group != NO_GROUP)
+		t->on_stack[group]++;
+	for (uint32_t child = nodes[node].first_child; child; child = nodes[child].next_sibling)
+		node_tally(t, child);
+	if (group != NO_GROUP)
+		t->on_stack[group]--;
+}
+
+struct tally *tree_tally(const struct tree *tree, enum tally_group by)
+{
+	size_t count = by == TALLY_FRAMES ? tree->profile->frames.n : tree->profile->modules.n;
+	struct tallying t = { tree, by, mem_alloc(count, sizeof *t.tallies),
+			      mem_alloc(count, sizeof *t.on_stack) };
+
+	node_tally(&t, PROFILE_ROOT);
+	free(t.on_stack);
+	return t.tallies;
+}

@@ -1,0 +1,268 @@
+#include "trace/symbols/dotnet.h"
+
+#include <stdlib.h>
+
+#include "base/map.h"
+#include "base/search.h"
+#include "base/utf.h"
+#include "format/etl/model.h"
+
+static const uint8_t runtime_provider[] =
+	ETL_GUID(0xe13c0d23, 0xccbc, 0x4e12, 0x931b, 0xd9cc2eee27e4);
+
+/* Event ids. The rundown provider has the same ones for methods, at the opening and the closing of
+ * the trace, and 153 and 154 for modules. */
+enum { METHOD_LOAD = 143, METHOD_UNLOAD = 144 };
+enum { RUNTIME_MODULE_LOAD = 152, RUNTIME_MODULE_UNLOAD = 153 };
+enum { RUNDOWN_MODULE_OPENING = 153, RUNDOWN_MODULE_CLOSING = 154 };
+
+/* Code is reused at shifted addresses, but seldom with many methods over one byte. */
+enum { MAX_OVERLAPS = 64 };
+
+enum sighting_kind { SIGHTING_LOAD, SIGHTING_UNLOAD, SIGHTING_RUNDOWN };
+
+/* One event about one stretch of code. */
+struct sighting {
+	size_t process;
+	uint64_t start, end;
+	uint64_t reach; /* the furthest end of this and the process's earlier sightings */
+	int64_t time;
+	size_t order;
+	enum sighting_kind kind;
+	size_t method;
+};
+
+struct module_key {
+	uint64_t process, id;
+};
+
+struct dotnet_methods {
+	VEC(struct sighting) sightings; /* by process, start and time */
+	size_t *process_starts;		/* where each process's sightings begin, and one more */
+	VEC(struct dotnet_method) all;
+	VEC(size_t) module_of; /* parallel to all */
+	struct map names;      /* a module's number, then the name */
+	struct map modules;    /* struct module_key */
+	VEC(const char *) module_names;
+	struct arena arena;
+	struct strbuf text;
+};
+
+static size_t module_number(struct dotnet_methods *methods, size_t process, uint64_t id)
+{
+	struct module_key key = { process, id };
+	size_t number = map_add(&methods->modules, (struct span){ (const char *)&key, sizeof key });
+
+	if (number == methods->module_names.n)
+		*VEC_PUSH(methods->module_names) = "";
+	return number;
+}
+
+static void wide_add(struct strbuf *sb, struct span wide)
+{
+	utf_add_utf16le(sb, wide.p, wide.len);
+}
+
+static void module_parse(struct dotnet_methods *methods, size_t process, struct cursor c)
+{
+	uint64_t id = cur_u64(&c);
+
+	cur_skip(&c, sizeof(uint64_t) + 2 * sizeof(uint32_t)); /* assembly, flags, reserved */
+	if (c.overrun)
+		return;
+	strbuf_truncate(&methods->text, 0);
+	wide_add(&methods->text, etl_take_wide(&c));
+
+	const char *path = strbuf_str(&methods->text), *slash = strrchr(path, '\\');
+	size_t number = module_number(methods, process, id);
+	methods->module_names.v[number] = arena_strdup(&methods->arena, slash ? slash + 1 : path);
+}
+
+/* The signature is a result type and then the parameters in brackets. */
+static size_t method_number(struct dotnet_methods *methods, size_t module, struct cursor c)
+{
+	struct strbuf *key = &methods->text;
+
+	strbuf_truncate(key, 0);
+	strbuf_add(key, &module, sizeof module);
+	wide_add(key, etl_take_wide(&c));
+	strbuf_addc(key, '.');
+	wide_add(key, etl_take_wide(&c));
+
+	struct span signature = etl_take_wide(&c);
+	while (signature.len >= 2 && load_u16((const uint8_t *)signature.p) != '(')
+		signature = (struct span){ signature.p + 2, signature.len - 2 };
+	wide_add(key, signature);
+
+	size_t number = map_add(&methods->names, strbuf_span(key));
+	if (number == methods->all.n) {
+		const char *name = methods->names.keys[number].p + sizeof module;
+		*VEC_PUSH(methods->all) = (struct dotnet_method){ number, "", name };
+		*VEC_PUSH(methods->module_of) = module;
+	}
+	return number;
+}
+
+static void method_parse(struct dotnet_methods *methods, struct sighting seen, struct cursor c)
+{
+	cur_skip(&c, sizeof(uint64_t)); /* its id */
+	uint64_t module_id = cur_u64(&c);
+	seen.start = cur_u64(&c);
+	seen.end = seen.start + cur_u32(&c);
+	cur_skip(&c, 2 * sizeof(uint32_t));		       /* token, flags */
+	if (c.overrun || seen.end <= seen.start || !module_id) /* helper stubs have none */
+		return;
+	seen.order = methods->sightings.n;
+	seen.method = method_number(methods, module_number(methods, seen.process, module_id), c);
+	*VEC_PUSH(methods->sightings) = seen;
+}
+
+static void event_parse(struct dotnet_methods *methods, const struct etl_model *model,
+			const struct etl_event *event)
+{
+	const struct etl_process *process = etl_process_at(model, event->pid, event->time);
+
+	if (!process || event->header != ETL_HEADER_EVENT)
+		return;
+
+	bool is_runtime = !memcmp(event->provider, runtime_provider, ETL_GUID_SIZE);
+	if (event->id == METHOD_LOAD || event->id == METHOD_UNLOAD) {
+		struct sighting seen = { .process = process->index, .time = event->time };
+
+		seen.kind = event->id == METHOD_LOAD ? SIGHTING_LOAD : SIGHTING_UNLOAD;
+		if (!is_runtime)
+			seen.kind = SIGHTING_RUNDOWN;
+		method_parse(methods, seen, etl_payload(event));
+	} else if (event->id == (is_runtime ? RUNTIME_MODULE_LOAD : RUNDOWN_MODULE_OPENING) ||
+		   event->id == (is_runtime ? RUNTIME_MODULE_UNLOAD : RUNDOWN_MODULE_CLOSING)) {
+		module_parse(methods, process->index, etl_payload(event));
+	}
+}
+
+static int sighting_compare(const void *left, const void *right)
+{
+	const struct sighting *a = left, *b = right;
+
+	if (a->process != b->process)
+		return ORDER_OF(a->process, b->process);
+	if (a->start != b->start)
+		return ORDER_OF(a->start, b->start);
+	return a->time != b->time ? ORDER_OF(a->time, b->time) : ORDER_OF(a->order, b->order);
+}
+
+static void methods_index(struct dotnet_methods *methods, size_t process_count)
+{
+	size_t next = 0;
+
+	VEC_SORT(methods->sightings, sighting_compare);
+	methods->process_starts = mem_alloc(process_count + 1, sizeof(size_t));
+	for (size_t process = 0; process < process_count; process++) {
+		uint64_t reach = 0;
+
+		for (; next < methods->sightings.n; next++) {
+			struct sighting *seen = &methods->sightings.v[next];
+			if (seen->process != process)
+				break;
+			reach = seen->end > reach ? seen->end : reach;
+			seen->reach = reach;
+		}
+		methods->process_starts[process + 1] = next;
+	}
+	for (size_t i = 0; i < methods->all.n; i++)
+		methods->all.v[i].module = methods->module_names.v[methods->module_of.v[i]];
+}
+
+struct dotnet_methods *dotnet_methods_read(const struct etl_trace *trace, struct err *err)
+{
+	struct dotnet_methods *methods = mem_alloc(1, sizeof *methods);
+	struct etl_reader *reader = etl_reader_open(trace, ETL_WANT(ETL_DOTNET));
+	bool too_many = false;
+
+	for (const struct etl_event *event; !too_many && (event = etl_next(reader));) {
+		event_parse(methods, etl_model(trace), event);
+		too_many = methods->sightings.n + methods->modules.n > DOTNET_MAX_RECORDS;
+	}
+
+	int status = etl_reader_close(reader, err);
+	if (too_many)
+		status = err_set(err, "it has more than %u records of .NET methods and modules",
+				 DOTNET_MAX_RECORDS);
+	if (status < 0) {
+		dotnet_methods_free(methods);
+		return NULL;
+	}
+	methods_index(methods, etl_model(trace)->processes.n);
+	return methods;
+}
+
+void dotnet_methods_free(struct dotnet_methods *methods)
+{
+	if (!methods)
+		return;
+	free(methods->sightings.v);
+	free(methods->process_starts);
+	free(methods->all.v);
+	free(methods->module_of.v);
+	free(methods->module_names.v);
+	map_release(&methods->names);
+	map_release(&methods->modules);
+	arena_release(&methods->arena);
+	strbuf_release(&methods->text);
+	free(methods);
+}
+
+size_t dotnet_method_count(const struct dotnet_methods *methods)
+{
+	return methods->all.n;
+}
+
+static bool sighting_is_up_to(const void *item, const void *key)
+{
+	const struct sighting *a = item, *b = key;
+
+	return a->start != b->start ? a->start < b->start : a->time <= b->time;
+}
+
+static size_t sightings_up_to(const struct sighting *all, size_t count, uint64_t start,
+			      int64_t time)
+{
+	struct sighting key = { .start = start, .time = time };
+
+	return search_count(all, count, sizeof *all, &key, sighting_is_up_to);
+}
+
+/* Of sightings with one start, the one whose code is there at that time. Code that was compiled
+ * before the trace began is only seen later, as it is unloaded or in the rundown. */
+static const struct sighting *sighting_alive(const struct sighting *same, size_t count,
+					     int64_t time)
+{
+	size_t past = sightings_up_to(same, count, same->start, time);
+
+	if (past && same[past - 1].kind != SIGHTING_UNLOAD)
+		return &same[past - 1];
+	return past < count && same[past].kind != SIGHTING_LOAD ? &same[past] : NULL;
+}
+
+const struct dotnet_method *dotnet_method_at(const struct dotnet_methods *methods,
+					     const struct etl_process *process, uint64_t address,
+					     int64_t time)
+{
+	size_t first = methods->process_starts[process->index];
+	size_t count = methods->process_starts[process->index + 1] - first;
+
+	if (!count)
+		return NULL;
+
+	const struct sighting *all = methods->sightings.v + first;
+	count = sightings_up_to(all, count, address, INT64_MAX);
+	for (int tries = 0; tries < MAX_OVERLAPS && count && all[count - 1].reach > address;
+	     tries++) {
+		size_t before = sightings_up_to(all, count, all[count - 1].start, INT64_MIN);
+		const struct sighting *alive = sighting_alive(all + before, count - before, time);
+
+		if (alive && address < alive->end)
+			return &methods->all.v[alive->method];
+		count = before;
+	}
+	return NULL;
+}

@@ -1,0 +1,26 @@
+/* Where to look for PDB files, in the syntax of _NT_SYMBOL_PATH. Only a server that the path names
+ * is ever asked. */
+#ifndef TRACE_SYMBOLS_SYMBOL_PATH_H
+#define TRACE_SYMBOLS_SYMBOL_PATH_H
+
+#include "base/mem.h"
+#include "base/str.h"
+
+struct symbol_place {
+	char *dir;    /* a folder or a symbol store; NULL for a server */
+	char *url;    /* without a closing slash */
+	char *label;  /* its host, for messages: the rest can hold a password */
+	char *cache;  /* the store that keeps the server's files, or NULL */
+	bool is_down; /* it failed once, and is not asked again */
+};
+
+/* All zero is empty. */
+struct symbol_path {
+	VEC(struct symbol_place) places;
+};
+
+/* Release the path also after a failure. */
+int symbol_path_parse(struct symbol_path *path, const char *text, struct err *err);
+void symbol_path_release(struct symbol_path *path);
+
+#endif

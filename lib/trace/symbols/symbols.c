@@ -1,0 +1,308 @@
+#include "trace/symbols/symbols.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/os.h"
+#include "base/path.h"
+#include "trace/symbols/download.h"
+
+/* The search for one build's file. */
+struct search {
+	struct symbols *symbols;
+	const char *name, *key;
+	struct pdb_identity identity;
+	uint64_t image_size;
+	struct symbol_file result;
+};
+
+/* The trace's own folder, and where PerfView and WPR put the files that they make for it. */
+static void near_list(struct strlist *dirs, const char *trace_path)
+{
+	char *dir = path_dir(trace_path);
+
+	strlist_take(dirs, dir);
+	strlist_take(dirs, path_join(dir, "symbols"));
+	strlist_take(dirs, str_format("%s.NGENPDB", trace_path));
+}
+
+void symbols_init(struct symbols *symbols, struct symbol_path *path, const char *trace_path,
+		  const struct zip *archive)
+{
+	*symbols = (struct symbols){ .path = path, .archive = archive };
+	if (trace_path)
+		near_list(&symbols->near, trace_path);
+}
+
+void symbols_release(struct symbols *symbols)
+{
+	for (size_t i = 0; i < symbols->files.n; i++) {
+		pdb_close(symbols->files.v[i].pdb);
+		free(symbols->files.v[i].absence);
+	}
+	free(symbols->files.v);
+	map_release(&symbols->index);
+	strlist_release(&symbols->near);
+	strlist_release(&symbols->failures);
+}
+
+/* Takes a candidate, or the error in place of one. The first refusal is the one to report. */
+static void search_consider(struct search *search, const char *place, struct pdb *pdb,
+			    struct err *err)
+{
+	if (pdb && !pdb_matches(pdb, &search->identity)) {
+		char *key = pdb_store_key(pdb_identity(pdb));
+		err_format(err, "it is for another build: %s, not %s", key, search->key);
+		free(key);
+	} else if (pdb && pdb_load(pdb, search->image_size, err) == 0) {
+		search->result.pdb = pdb;
+		return;
+	}
+	pdb_close(pdb);
+	if (!search->result.absence)
+		search->result.absence = str_format("%s: %s", place, err->text);
+}
+
+static const char *last_part(const char *windows_path)
+{
+	const char *name = windows_path;
+
+	for (const char *p = windows_path; *p; p++)
+		if (*p == '\\' || *p == '/')
+			name = p + 1;
+	return name;
+}
+
+static void search_archive(struct search *search, const struct zip *archive)
+{
+	for (size_t i = 0; i < archive->members.n && !search->result.pdb; i++) {
+		const struct zip_member *member = &archive->members.v[i];
+		struct strbuf bytes = { 0 };
+		struct pdb *pdb = NULL;
+		struct err err;
+
+		if (str_compare_nocase(last_part(member->name), search->name) != 0)
+			continue;
+		if (zip_read(archive, member, SYMBOLS_MAX_ARCHIVED_SIZE, &bytes, &err) == 0)
+			pdb = pdb_open_memory(strbuf_span(&bytes), &err);
+		search_consider(search, member->name, pdb, &err);
+		strbuf_release(&bytes);
+	}
+}
+
+/* The path of a folder's entry, in whatever case it has: stores come from Windows. NULL if there
+ * is none, or if dir is NULL. */
+static char *entry_find(const char *dir, const char *name)
+{
+	struct strlist names = { 0 };
+	struct os_stat info;
+
+	if (!dir)
+		return NULL;
+
+	char *path = path_join(dir, name);
+	if (os_stat(path, &info) == 0)
+		return path;
+	free(path);
+	path = NULL;
+	if (!os_is_windows && os_list_dir(dir, &names) == 0)
+		strlist_sort(&names, strcmp);
+	for (size_t i = 0; i < names.n && !path; i++)
+		if (!str_compare_nocase(names.v[i], name))
+			path = path_join(dir, names.v[i]);
+	strlist_release(&names);
+	return path;
+}
+
+/* DIR/name is the file itself, or a store's folder that holds KEY/name. */
+static void search_folder(struct search *search, const char *dir)
+{
+	char *entry = entry_find(dir, search->name);
+	bool is_store = entry && dir_exists(entry);
+	char *build = is_store ? entry_find(entry, search->key) : NULL;
+	char *stored = entry_find(build, search->name);
+	const char *file = is_store ? stored : entry;
+	struct err err;
+
+	if (file && file_exists(file))
+		search_consider(search, file, pdb_open(file, &err), &err);
+	free(entry);
+	free(build);
+	free(stored);
+}
+
+static void server_fail(struct search *search, struct symbol_place *server, const struct err *err)
+{
+	server->is_down = true;
+	strlist_take(&search->symbols->failures,
+		     str_format("%s: %s; no more symbols are fetched from there", server->label,
+				err->text));
+}
+
+static int cache_keep(const struct search *search, const char *cache, const char *download,
+		      struct err *err)
+{
+	char *dir = str_format("%s/%s/%s", cache, search->name, search->key);
+	char *path = path_join(dir, search->name);
+	int status = dir_make(dir, err);
+
+	if (status == 0 && os_rename(download, path) < 0)
+		status = err_sys(err, "cannot write %s", path);
+	free(path);
+	free(dir);
+	return status;
+}
+
+/* A download gets its name in the cache only once it has proved whole and right. */
+static int server_fetch(struct search *search, const struct symbol_place *server,
+			const char *staging, struct err *err)
+{
+	char *download = path_join(staging, "download");
+	enum download_result result =
+		download_symbol_file(server->url, search->name, search->key, download, err);
+	int status = result == DOWNLOAD_FAILED ? -1 : 0;
+
+	if (result == DOWNLOAD_DONE)
+		search_consider(search, server->label, pdb_open(download, err), err);
+	if (search->result.pdb && server->cache)
+		status = cache_keep(search, server->cache, download, err);
+	free(download);
+	return status;
+}
+
+/* The staging folder has to be new, since other users can write in the temporary folder. */
+static void search_server(struct search *search, struct symbol_place *server)
+{
+	char *dir = server->cache ? path_absolute(NULL, server->cache) : os_temp_dir();
+	char *beside = path_join(dir, "etwpipe-download");
+	char *staging = file_aside_name(beside);
+	struct err err, ignored;
+	int status = dir_make(dir, &err);
+
+	if (status == 0 && os_mkdir(staging) < 0)
+		status = err_sys(&err, "cannot write in %s", dir);
+	if (status == 0) {
+		status = server_fetch(search, server, staging, &err);
+		(void)dir_remove_tree(staging, &ignored);
+	}
+	if (status < 0)
+		server_fail(search, server, &err);
+	free(staging);
+	free(beside);
+	free(dir);
+}
+
+/* The name comes from the trace, and goes into paths and URLs. */
+static bool name_is_safe(const char *name)
+{
+	char *component = path_component(name);
+	bool safe = !strcmp(component, name);
+
+	free(component);
+	return safe;
+}
+
+static void search_everywhere(struct search *search)
+{
+	struct symbols *symbols = search->symbols;
+
+	if (!name_is_safe(search->name)) {
+		search->result.absence = str_format("'%s' is no usable file name", search->name);
+		return;
+	}
+	if (symbols->archive)
+		search_archive(search, symbols->archive);
+	for (size_t i = 0; i < symbols->near.n && !search->result.pdb; i++)
+		search_folder(search, symbols->near.v[i]);
+	for (size_t i = 0; i < symbols->path->places.n && !search->result.pdb; i++) {
+		struct symbol_place *place = &symbols->path->places.v[i];
+
+		if (place->dir)
+			search_folder(search, place->dir);
+		else if (!place->is_down)
+			search_server(search, place);
+	}
+	if (!search->result.absence)
+		search->result.absence = str_format("%s not found", search->name);
+	else if (!search->result.pdb)
+		strlist_take(&symbols->failures,
+			     str_format("not using %s", search->result.absence));
+}
+
+struct symbol_file symbols_find(struct symbols *symbols, const struct etl_image *image)
+{
+	static char no_identity[] = "the trace does not name its PDB file";
+
+	if (!image->pdb.name)
+		return (struct symbol_file){ .absence = no_identity };
+
+	struct search search = {
+		.symbols = symbols,
+		.name = last_part(image->pdb.name),
+		.identity.age = image->pdb.age,
+		.image_size = image->size,
+	};
+	memcpy(search.identity.guid, image->pdb.guid, PDB_GUID_SIZE);
+	char *key = pdb_store_key(&search.identity);
+	char *build = str_format("%s/%s", key, search.name);
+	size_t number = map_add(&symbols->index, span_of(build));
+
+	if (number == symbols->files.n) {
+		search.key = key;
+		search_everywhere(&search);
+		*VEC_PUSH(symbols->files) = search.result;
+	}
+	free(build);
+	free(key);
+	return symbols->files.v[number];
+}
+
+static uint64_t folder_fingerprint(const char *dir, uint64_t hash)
+{
+	struct strlist names = { 0 };
+	struct os_stat info;
+
+	if (os_list_dir(dir, &names) == 0)
+		strlist_sort(&names, strcmp);
+	for (size_t i = 0; i < names.n; i++) {
+		char *path = path_join(dir, names.v[i]);
+
+		if (str_ends_nocase(path, ".pdb") && os_stat(path, &info) == 0) {
+			int64_t facts[] = { info.size, info.mtime_ns };
+			hash = hash_bytes(facts, sizeof facts,
+					  hash_bytes(path, strlen(path), hash));
+		}
+		free(path);
+	}
+	strlist_release(&names);
+	return hash;
+}
+
+static bool path_caches_in(const struct symbol_path *path, const char *dir)
+{
+	for (size_t i = 0; i < path->places.n; i++)
+		if (str_equal(path->places.v[i].cache, dir))
+			return true;
+	return false;
+}
+
+/* A server's cache is left out, since the search itself changes it. */
+uint64_t symbols_fingerprint(const struct symbol_path *path, const char *trace_path)
+{
+	struct strlist near = { 0 };
+	uint64_t hash = 0;
+
+	near_list(&near, trace_path);
+	for (size_t i = 0; i < near.n; i++)
+		hash = folder_fingerprint(near.v[i], hash);
+	for (size_t i = 0; i < path->places.n; i++) {
+		const struct symbol_place *place = &path->places.v[i];
+
+		if (place->url)
+			hash = hash_bytes(place->url, strlen(place->url), hash);
+		else if (!path_caches_in(path, place->dir))
+			hash = folder_fingerprint(place->dir, hash);
+	}
+	strlist_release(&near);
+	return hash;
+}

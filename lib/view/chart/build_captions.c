@@ -1,0 +1,150 @@
+/* The words that say what a chart shows, and what it does not. */
+#include <stdlib.h>
+
+#include "stream/record/write.h"
+#include "view/chart/build.h"
+#include "view/chart/field.h"
+
+#define SEPARATOR " · "
+
+/* Over all the cells that are drawn. */
+struct survey {
+	size_t fewest_runs, most_runs;
+	bool has_gap;
+};
+
+static void survey_cell(struct survey *survey, const json_t *cell, const json_t *scenario)
+{
+	size_t runs = json_array_size(json_object_get(cell, "values"));
+
+	if (!runs) {
+		survey->has_gap |= field_flag(scenario, "measured");
+		return;
+	}
+	if (!survey->fewest_runs || runs < survey->fewest_runs)
+		survey->fewest_runs = runs;
+	if (runs > survey->most_runs)
+		survey->most_runs = runs;
+}
+
+static struct survey survey_make(const json_t *sidecar)
+{
+	const json_t *entities = json_object_get(sidecar, "entities"), *scenario, *entity;
+	struct survey survey = { 0 };
+	size_t s, e;
+
+	json_array_foreach (json_object_get(sidecar, "scenarios"), s, scenario) {
+		if (!json_array_size(entities))
+			survey_cell(&survey, json_object_get(scenario, "total"), scenario);
+		json_array_foreach (entities, e, entity)
+			survey_cell(&survey, json_array_get(json_object_get(entity, "cells"), s),
+				    scenario);
+	}
+	return survey;
+}
+
+static json_t *axis_label_make(const struct build *build, const struct survey *survey)
+{
+	static const char *const summaries[] = {
+		[RANK_MEAN] = "Mean", [RANK_MEDIAN] = "Median", [RANK_PEAK] = "Highest"
+	};
+	struct strbuf text = { 0 };
+
+	if (survey->most_runs <= 1)
+		return json_string("One run");
+	strbuf_addf(&text, "%s of ", summaries[build->plotted]);
+	if (survey->fewest_runs < survey->most_runs)
+		strbuf_addf(&text, "%zu to ", survey->fewest_runs);
+	strbuf_addf(&text, "%zu runs", survey->most_runs);
+
+	json_t *label = json_text(text.p);
+
+	strbuf_release(&text);
+	return label;
+}
+
+/* The names of the entities in which a flag has that value. The caller frees them. */
+static char *names_with(const json_t *sidecar, const char *flag, bool value)
+{
+	struct strbuf names = { 0 };
+	const json_t *entity;
+	size_t i;
+
+	json_array_foreach (json_object_get(sidecar, "entities"), i, entity)
+		if (field_flag(entity, flag) == value)
+			strbuf_addf(&names, "%s%s", names.len ? ", " : "",
+				    field_text(entity, "short"));
+	return strbuf_detach(&names);
+}
+
+static json_t *subtitle_make(const struct build *build, const json_t *sidecar,
+			     const struct survey *survey)
+{
+	static const char *const merges[] = {
+		[REDUCE_SUM] = "sum", [REDUCE_MAX] = "highest", [REDUCE_MEAN] = "mean"
+	};
+	const char *plural = field_text(sidecar, "entity_label");
+	size_t shown = build->entities.n;
+	struct strbuf text = { 0 };
+
+	if (build->metric->block->subtitle_text)
+		return json_text(build->metric->block->subtitle_text);
+	strbuf_adds(&text, build->chart->trace_type);
+	if (build->kind == KIND_MERGED && shown && build->metric->total == TOTAL_NONE)
+		strbuf_addf(&text, SEPARATOR "%s of %zu %s", merges[build->metric->combine],
+			    build->entity_count, plural);
+	else if (build->kind == KIND_MERGED && shown)
+		strbuf_addf(&text, SEPARATOR "%s of the %s", merges[build->metric->combine],
+			    plural);
+	else if (shown < build->entity_count)
+		strbuf_addf(&text, SEPARATOR "top %zu of %zu %s", shown, build->entity_count,
+			    plural);
+	else if (shown &&
+		 (long)shown == build->metric->block->top_n) /* the others may have been removed */
+		strbuf_addf(&text, SEPARATOR "top %zu %s", shown, plural);
+	if (survey->most_runs > 1)
+		strbuf_adds(&text, SEPARATOR "whiskers span the lowest and highest run");
+
+	json_t *subtitle = json_text(text.p);
+
+	strbuf_release(&text);
+	return subtitle;
+}
+
+/* Adds nothing if names is empty. Frees them. */
+static void note_add(json_t *notes, const char *before, char *names)
+{
+	char *note = str_format("%s%s.", before, names);
+
+	if (*names)
+		json_array_append_new(notes, json_text(note));
+	free(note);
+	free(names);
+}
+
+static void notes_add(const struct build *build, json_t *sidecar, const struct survey *survey)
+{
+	json_t *notes = json_object_get(sidecar, "notes");
+
+	if (build->kind == KIND_STACKED)
+		note_add(notes, "The line and the bold figure mark the total, which leaves out ",
+			 names_with(sidecar, "in_total", false));
+	note_add(notes, "Hidden, which changes no total: ", names_with(sidecar, "hidden", true));
+	note_add(notes, "† The cost of recording: ", names_with(sidecar, "recorder", true));
+	note_add(notes, "Not drawn, since none of their figures was chosen: ",
+		 strlist_join(&build->left_out, ", "));
+	if (survey->has_gap && build->kind != KIND_STACKED)
+		json_array_append_new(
+			notes, json_string(build->kind == KIND_MERGED
+						   ? "A gap means that no run has a total."
+						   : "A gap means never seen in that scenario."));
+}
+
+void build_captions(const struct build *build, json_t *sidecar)
+{
+	struct survey survey = survey_make(sidecar);
+
+	json_object_set_new(sidecar, "subtitle", subtitle_make(build, sidecar, &survey));
+	json_object_set_new(sidecar, "axis_label", axis_label_make(build, &survey));
+	notes_add(build, sidecar, &survey);
+}

@@ -1,0 +1,149 @@
+#include "view/chart/dress.h"
+
+#include "stream/config/style.h"
+#include "stream/record/write.h"
+#include "view/chart/field.h"
+#include "view/chart/label.h"
+#include "view/chart/paint.h"
+#include "view/chart/sidecar.h"
+
+#define SCENARIO_MAX_CHARS 40
+#define SCENARIOS_PER_SHAPE                                                                        \
+	6 /* so many of the default colours need no shape to tell them apart                       \
+	   */
+#define FILLED_SHAPES (MARKER_PENTAGON + 1)
+#define DARK_PAGE 0x0f172au
+#define DARK_LEAST_LUMINANCE 0.14 /* a contrast of 3 with that page */
+#define NEAR_BLACK 0.04		  /* such a colour becomes near white, not one more grey */
+#define NEAR_WHITE 0.7
+#define LIGHTENING_STEP 0.02
+#define PALE_STRONGEST 0.62 /* of the layers that the total leaves out */
+#define PALE_FADING 0.58
+
+static void set_paint(json_t *object, const char *key, uint32_t paint)
+{
+	json_object_set_new(object, key, json_sprintf("#%06lx", (unsigned long)paint));
+}
+
+static json_t *sequence_item(const json_t *sequence, size_t slot)
+{
+	return json_array_get(sequence, slot % json_array_size(sequence));
+}
+
+static void colors_set(json_t *object, const json_t *style, size_t slot)
+{
+	json_t *color = sequence_item(json_object_get(style, "color_sequence"), slot);
+	uint32_t paint = paint_of(json_string_value(color), DARK_PAGE), lighter = paint;
+	double wanted = paint_luminance(paint) < NEAR_BLACK ? NEAR_WHITE : DARK_LEAST_LUMINANCE;
+
+	for (int step = 1; paint_luminance(lighter) < wanted; step++)
+		lighter = paint_mix(PAINT_WHITE, paint, step * LIGHTENING_STEP);
+	json_object_set(object, "color", color);
+	set_paint(object, "dark_color", lighter);
+}
+
+static void scenarios_dress(json_t *scenarios, const json_t *style)
+{
+	const json_t *markers = json_object_get(style, "marker_sequence");
+	json_t *scenario;
+	size_t i;
+
+	json_array_foreach (scenarios, i, scenario) {
+		size_t slot = (size_t)fmin(fabs(field_number(scenario, "slot")), INT32_MAX);
+
+		colors_set(scenario, style, slot);
+		if (json_array_size(markers))
+			json_object_set(scenario, "marker", sequence_item(markers, slot));
+		else
+			json_object_set_new(
+				scenario, "marker",
+				json_string(style_marker_names[slot / SCENARIOS_PER_SHAPE %
+							       FILLED_SHAPES]));
+	}
+}
+
+/* What counts is in colour, and the rest in fading grey. */
+static void layers_dress(json_t *entities, const json_t *style)
+{
+	const char *grey = field_text(style, "axis_line_color");
+	uint32_t page = paint_of(field_text(style, "chart_bg"), PAINT_WHITE);
+	double strength = PALE_STRONGEST;
+	size_t slot = 0, i;
+	json_t *entity;
+
+	json_array_foreach (entities, i, entity) {
+		if (field_flag(entity, "in_total")) {
+			colors_set(entity, style, slot++);
+			continue;
+		}
+		set_paint(entity, "color", paint_mix(paint_of(grey, page), page, strength));
+		set_paint(entity, "dark_color",
+			  paint_mix(paint_of(grey, DARK_PAGE), DARK_PAGE, strength));
+		strength *= PALE_FADING;
+	}
+}
+
+static void shorts_set(json_t *list, const char *full_key, size_t max_chars)
+{
+	struct strlist names = { 0 }, labels = { 0 };
+	json_t *item;
+	size_t i;
+
+	json_array_foreach (list, i, item)
+		strlist_add(&names, field_text(item, full_key));
+	label_shorten_all(&names, max_chars, &labels);
+	json_array_foreach (list, i, item)
+		json_object_set_new(item, "short", json_text(labels.v[i]));
+	strlist_release(&names);
+	strlist_release(&labels);
+}
+
+/* A row of the table goes by the same label as its entity. */
+static void hosts_dress(json_t *hosts, json_t *entities)
+{
+	json_t *shorts = json_object(), *item;
+	size_t i;
+
+	json_array_foreach (entities, i, item)
+		json_object_set(shorts, field_text(item, "name"), json_object_get(item, "short"));
+	json_array_foreach (hosts, i, item)
+		json_object_set(item, "short", json_object_get(shorts, field_text(item, "entity")));
+	json_decref(shorts);
+}
+
+/* On a dark chart, our own colours are those for a dark page. The user's stay as they are. */
+static void colors_lighten(json_t *list)
+{
+	json_t *item;
+	size_t i;
+
+	json_array_foreach (list, i, item)
+		if (!json_is_false(json_object_get(item, "in_total")))
+			json_object_set(item, "color", json_object_get(item, "dark_color"));
+}
+
+static bool style_wants_light_colors(const json_t *style, const json_t *user_style)
+{
+	return !json_array_size(json_object_get(user_style, "color_sequence")) &&
+	       paint_luminance(paint_of(field_text(style, "chart_bg"), PAINT_WHITE)) <
+		       DARK_LEAST_LUMINANCE;
+}
+
+void dress_sidecar(json_t *sidecar, const json_t *user_style)
+{
+	json_t *style = style_resolve(user_style);
+	json_t *scenarios = json_object_get(sidecar, "scenarios");
+	json_t *entities = json_object_get(sidecar, "entities");
+
+	scenarios_dress(scenarios, style);
+	if (str_equal(field_text(sidecar, "kind"), sidecar_kind_names[KIND_STACKED]))
+		layers_dress(entities, style);
+	if (style_wants_light_colors(style, user_style)) {
+		colors_lighten(scenarios);
+		colors_lighten(entities);
+	}
+	shorts_set(scenarios, "label", SCENARIO_MAX_CHARS);
+	shorts_set(entities, "name", (size_t)field_number(style, "process_name_max_len"));
+	hosts_dress(json_object_get(sidecar, "svchost"), entities);
+	json_object_set_new(sidecar, "style", style);
+}

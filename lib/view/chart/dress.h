@@ -1,0 +1,10 @@
+/* The parts of a sidecar that follow from its style: colours, markers and shortened labels. */
+#ifndef VIEW_CHART_DRESS_H
+#define VIEW_CHART_DRESS_H
+
+#include <jansson.h>
+
+/* Gives a sidecar the user's style (which may be NULL) in place of its own. */
+void dress_sidecar(json_t *sidecar, const json_t *user_style);
+
+#endif

@@ -1,0 +1,246 @@
+#include "view/chart/gallery.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/os.h"
+#include "base/path.h"
+#include "stream/record/outdir.h"
+#include "stream/record/write.h"
+#include "view/chart/field.h"
+#include "view/chart/image/image.h"
+#include "view/chart/image/layout.h"
+
+#define LOCK_NAME ".etw-plot.lock"
+#define WORK_NAME ".etw-plot.work"
+
+/* A chart's share of the drawing. */
+struct job {
+	struct scene scene;
+	bool wanted[IMAGE_FORMAT_COUNT];
+};
+
+int gallery_open(struct gallery *gallery)
+{
+	const char *dir = stage_dir(gallery->st);
+	struct err err;
+
+	if (gallery->lock)
+		return 0;
+	if (outdir_mark(dir, &err) == 0) {
+		char *path = path_join(dir, LOCK_NAME);
+
+		gallery->lock = os_lock(path);
+		if (!gallery->lock)
+			err_format_errno(&err, "cannot lock %s", path);
+		free(path);
+	}
+	if (!gallery->lock)
+		stage_fatal(gallery->st, STATUS_ERROR, "write_error",
+			    "%s; name another folder with -d", err.text);
+	return gallery->lock ? 0 : -1;
+}
+
+json_t *gallery_record(const char *trace_type, const char *metric, const char *sidecar_path)
+{
+	return json_pack("{sssososo}", "type", "chart", "trace_type", json_text(trace_type),
+			 "metric", json_text(metric), "sidecar", json_text(sidecar_path));
+}
+
+void gallery_add(struct gallery *gallery, struct gallery_chart chart)
+{
+	const char *path = field_text(chart.record, "sidecar");
+	struct strbuf folded = { 0 };
+
+	/* Windows and macOS ignore case in file names. */
+	strbuf_add_folded(&folded, span_of(path));
+	if (map_add(&gallery->paths, strbuf_span(&folded)) == gallery->charts.n) {
+		*VEC_PUSH(gallery->charts) = chart;
+	} else {
+		stage_error(gallery->st, "duplicate_chart",
+			    "two charts would both be %s; rename a metric or a trace type", path);
+		json_decref(chart.record);
+		json_decref(chart.sidecar);
+	}
+	strbuf_release(&folded);
+}
+
+/* Below dir, or relative if that is NULL. The caller frees it. */
+static char *image_path(const char *dir, const char *sidecar_path, enum image_format format)
+{
+	int stem = (int)(strlen(sidecar_path) - strlen(SIDECAR_SUFFIX));
+
+	return str_format("%s%s%.*s%s", dir ? dir : "", dir ? "/" : "", stem, sidecar_path,
+			  image_suffixes[format]);
+}
+
+static void file_remove(struct stage *st, const char *path)
+{
+	struct err err;
+
+	if (file_exists(path) && os_remove(path) < 0) {
+		err_format_errno(&err, "cannot remove the outdated %s", path);
+		stage_error(st, "write_error", "%s", err.text);
+	}
+}
+
+void gallery_remove_images(struct gallery *gallery, const char *sidecar_path)
+{
+	for (enum image_format format = 0; format < IMAGE_FORMAT_COUNT; format++) {
+		char *path = image_path(stage_dir(gallery->st), sidecar_path, format);
+
+		file_remove(gallery->st, path);
+		free(path);
+	}
+}
+
+static void formats_choose(const struct gallery *gallery, const struct gallery_chart *chart,
+			   bool wanted[IMAGE_FORMAT_COUNT])
+{
+	const char *exported = field_text(json_object_get(chart->sidecar, "style"), "image_format");
+
+	for (enum image_format format = 0; gallery->keep_formats && format < IMAGE_FORMAT_COUNT;
+	     format++) {
+		char *path = image_path(stage_dir(gallery->st),
+					field_text(chart->record, "sidecar"), format);
+
+		wanted[format] = file_exists(path);
+		free(path);
+	}
+	wanted[IMAGE_SVG] = true;
+	/* JPEG and WebP, which many builds of gnuplot lack, become PNG. */
+	if (gallery->export_images && !str_equal(exported, "svg"))
+		wanted[str_equal(exported, "pdf") ? IMAGE_PDF : IMAGE_PNG] = true;
+}
+
+/* The old images go first: however this ends, none stays beside a sidecar that it does not show. */
+static void chart_prepare(struct gallery *gallery, const struct gallery_chart *chart,
+			  struct job *job)
+{
+	const char *relative = field_text(chart->record, "sidecar");
+	char *path = path_join(stage_dir(gallery->st), relative);
+	struct err err;
+
+	if (chart->sidecar)
+		formats_choose(gallery, chart, job->wanted);
+	gallery_remove_images(gallery, relative);
+	json_object_set_new(chart->record, "images", json_array());
+	if (chart->save && sidecar_save(path, chart->sidecar, &err) < 0) {
+		/* Fatal, so that the report that is there is not replaced by one that lacks charts.
+		 */
+		stage_fatal(gallery->st, STATUS_ERROR, "write_error", "%s", err.text);
+	}
+	free(path);
+}
+
+static void image_report(struct gallery *gallery, const struct gallery_chart *chart,
+			 const struct image *image)
+{
+	struct issue issue = { SEVERITY_ERROR,
+			       "draw_error",
+			       { field_text(chart->record, "trace_type"), NULL, NULL },
+			       .metric = field_text(chart->record, "metric") };
+	char *relative = image_path(NULL, field_text(chart->record, "sidecar"), image->format);
+
+	if (image->problem)
+		stage_issue(gallery->st, &issue, "cannot draw %s: %s", image->path, image->problem);
+	else
+		json_array_append_new(json_object_get(chart->record, "images"),
+				      json_text(relative));
+	free(relative);
+}
+
+static void images_draw(struct gallery *gallery, struct job *jobs, const char *gnuplot,
+			const char *work_dir)
+{
+	VEC(struct image) images = { 0 };
+	VEC(const struct gallery_chart *) owners = { 0 };
+
+	/* Format by format, so that the slow ones are dealt out evenly. */
+	for (enum image_format format = 0; format < IMAGE_FORMAT_COUNT; format++) {
+		for (size_t i = 0; i < gallery->charts.n; i++) {
+			const struct gallery_chart *chart = &gallery->charts.v[i];
+
+			if (!jobs[i].wanted[format])
+				continue;
+			if (format == IMAGE_SVG)
+				layout_chart(&jobs[i].scene, chart->sidecar);
+			*VEC_PUSH(owners) = chart;
+			*VEC_PUSH(images) = (struct image){
+				.scene = &jobs[i].scene,
+				.format = format,
+				.scale = field_number(json_object_get(chart->sidecar, "style"),
+						      "export_scale"),
+				.path = image_path(stage_dir(gallery->st),
+						   field_text(chart->record, "sidecar"), format),
+			};
+		}
+	}
+	image_draw_all(gnuplot, work_dir, images.v, images.n);
+	for (size_t i = 0; i < images.n; i++) {
+		image_report(gallery, owners.v[i], &images.v[i]);
+		free(images.v[i].path);
+		free(images.v[i].problem);
+	}
+	free(owners.v);
+	free(images.v);
+}
+
+static void gallery_draw(struct gallery *gallery, struct job *jobs)
+{
+	char *chosen = os_getenv("ETW_GNUPLOT");
+	char *found = chosen ? NULL : os_find_program("gnuplot");
+	char *gnuplot = chosen || found ? path_absolute(NULL, chosen ? chosen : found) : NULL;
+	char *work_dir = path_join(stage_dir(gallery->st), WORK_NAME);
+	struct err err;
+
+	if (!gnuplot || !file_exists(gnuplot)) {
+		stage_warn(
+			gallery->st, "no_gnuplot",
+			"%s, so there are no image files; the report draws its charts without them",
+			chosen ? "ETW_GNUPLOT names no program" : "gnuplot is not on PATH");
+	} else if ((dir_exists(work_dir) && dir_remove_tree(work_dir, &err) < 0) ||
+		   dir_make(work_dir, &err) < 0) {
+		stage_error(gallery->st, "draw_error", "%s", err.text);
+	} else {
+		images_draw(gallery, jobs, gnuplot, work_dir);
+		dir_remove_tree(work_dir, &err); /* else the next run does */
+	}
+	free(work_dir);
+	free(gnuplot);
+	free(found);
+	free(chosen);
+}
+
+void gallery_publish(struct gallery *gallery)
+{
+	const size_t count = gallery->charts.n;
+
+	if (!count || !stage_ok(gallery->st) || gallery_open(gallery) < 0)
+		return;
+
+	struct job *jobs = mem_alloc(count, sizeof(*jobs));
+
+	for (size_t i = 0; i < count && stage_ok(gallery->st); i++)
+		chart_prepare(gallery, &gallery->charts.v[i], &jobs[i]);
+	if (stage_ok(gallery->st))
+		gallery_draw(gallery, jobs);
+	for (size_t i = 0; i < count; i++) {
+		if (stage_ok(gallery->st))
+			stage_write_json(gallery->st, json_incref(gallery->charts.v[i].record));
+		scene_release(&jobs[i].scene);
+	}
+	free(jobs);
+}
+
+void gallery_release(struct gallery *gallery)
+{
+	for (size_t i = 0; i < gallery->charts.n; i++) {
+		json_decref(gallery->charts.v[i].record);
+		json_decref(gallery->charts.v[i].sidecar);
+	}
+	free(gallery->charts.v);
+	map_release(&gallery->paths);
+	if (gallery->lock)
+		os_unlock(gallery->lock);
+}

@@ -1,0 +1,233 @@
+#include "view/chart/image/figure.h"
+
+#include <stdlib.h>
+
+#include "base/map.h"
+#include "view/chart/field.h"
+
+#define HEAD_MAX_CHARS 24
+
+static size_t size_min(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+static const char *text_keep(struct figure *fig, const char *text, size_t max_chars,
+			     const char *suffix)
+{
+	char *clean = label_clean(text, max_chars);
+	char *whole = str_format("%s%s", clean, suffix);
+	const char *kept = arena_strdup(&fig->arena, whole);
+
+	free(whole);
+	free(clean);
+	return kept;
+}
+
+static struct figure_cell cell_read(const json_t *cell)
+{
+	double value = field_number(cell, "value");
+	struct figure_cell read = { value, value, value };
+	const json_t *run;
+	size_t i;
+
+	json_array_foreach (json_object_get(cell, "values"), i, run) {
+		read.low = fmin(read.low, json_number_value(run));
+		read.high = fmax(read.high, json_number_value(run));
+	}
+	return read;
+}
+
+static void scenarios_read(struct figure *fig, const json_t *list)
+{
+	struct strlist shorts = { 0 };
+
+	for (size_t i = 0; i < size_min(json_array_size(list), FIGURE_MAX_SCENARIOS); i++) {
+		const json_t *scenario = json_array_get(list, i);
+		struct figure_item *item = VEC_PUSH(fig->scenarios);
+
+		item->label = text_keep(fig, field_text(scenario, "short"), LABEL_MAX_CHARS,
+					field_flag(scenario, "measured") ? "" : " (not measured)");
+		item->full = text_keep(fig, field_text(scenario, "label"), FIGURE_MAX_CHARS, "");
+		item->paint = paint_of(field_text(scenario, "color"), fig->background);
+		item->total = cell_read(json_object_get(scenario, "total"));
+		style_parse_marker(field_text(scenario, "marker"), &item->marker);
+		strlist_add(&shorts, field_text(scenario, "short"));
+	}
+	label_shorten_all(&shorts, HEAD_MAX_CHARS, &fig->heads);
+	strlist_release(&shorts);
+	if (json_array_size(list) > FIGURE_MAX_SCENARIOS)
+		strlist_take(&fig->notes,
+			     str_format("This image shows the first %d of %zu scenarios.",
+					FIGURE_MAX_SCENARIOS, json_array_size(list)));
+}
+
+static void entity_read(struct figure *fig, const json_t *entity)
+{
+	struct figure_item *item = VEC_PUSH(fig->entities);
+
+	item->label = text_keep(fig, field_text(entity, "short"), LABEL_MAX_CHARS,
+				field_flag(entity, "recorder") ? " †" : "");
+	item->full = text_keep(fig, field_text(entity, "name"), FIGURE_MAX_CHARS, "");
+	item->paint = paint_of(field_text(entity, "color"), fig->background);
+	item->cells = arena_alloc(&fig->arena, fig->scenarios.n, sizeof(*item->cells));
+	for (size_t s = 0; s < fig->scenarios.n; s++)
+		item->cells[s] = cell_read(json_array_get(json_object_get(entity, "cells"), s));
+}
+
+static int number_compare(const void *a, const void *b)
+{
+	double x = *(const double *)a, y = *(const double *)b;
+
+	return (x > y) - (x < y);
+}
+
+/* The worst rank that there is room for. */
+static double rank_limit(struct figure *fig, const json_t *list, size_t room)
+{
+	VEC(double) ranks = { 0 };
+	double limit = INFINITY;
+	const json_t *entity;
+	size_t i;
+
+	json_array_foreach (list, i, entity)
+		if (!field_flag(entity, "hidden"))
+			*VEC_PUSH(ranks) = field_number(entity, "rank");
+	if (ranks.n > room) {
+		VEC_SORT(ranks, number_compare);
+		limit = ranks.v[room - 1];
+		strlist_take(
+			&fig->notes,
+			str_format("This image shows only the top %zu of the chart's %zu names.",
+				   room, ranks.n));
+	}
+	free(ranks.v);
+	return limit;
+}
+
+static void entities_read(struct figure *fig, const json_t *list, struct map *names)
+{
+	size_t room = size_min(FIGURE_MAX_ENTITIES, FIGURE_MAX_MARKS / fig->scenarios.n);
+	double limit = rank_limit(fig, list, room);
+	const json_t *entity;
+	size_t i;
+
+	json_array_foreach (list, i, entity) {
+		if (field_flag(entity, "hidden") || field_number(entity, "rank") > limit ||
+		    fig->entities.n == room)
+			continue;
+		entity_read(fig, entity);
+		map_add(names, span_of(field_text(entity, "name")));
+	}
+}
+
+static void host_read(struct figure *fig, const json_t *row)
+{
+	const json_t *services = json_object_get(row, "services");
+	size_t count = json_array_size(services);
+	struct figure_host *host = VEC_PUSH(fig->hosts);
+
+	host->label = text_keep(fig, field_text(row, "short"), LABEL_MAX_CHARS, "");
+	for (size_t i = 0; i < size_min(count, FIGURE_MAX_SERVICES); i++)
+		strlist_take(&host->services,
+			     label_clean(json_string_value(json_array_get(services, i)),
+					 LABEL_MAX_CHARS));
+	if (count > FIGURE_MAX_SERVICES)
+		strlist_take(&host->services,
+			     str_format("and %zu more", count - FIGURE_MAX_SERVICES));
+	host->dots = arena_alloc(&fig->arena, fig->scenarios.n, sizeof(*host->dots));
+	for (size_t s = 0; s < fig->scenarios.n; s++) {
+		const json_t *dot = json_array_get(json_object_get(row, "presence"), s);
+
+		host->dots[s] =
+			(enum sidecar_dot)name_index(sidecar_dot_names, json_string_value(dot));
+	}
+}
+
+static void hosts_read(struct figure *fig, const json_t *rows, const struct map *names)
+{
+	const json_t *row;
+	size_t i;
+
+	json_array_foreach (rows, i, row)
+		if (fig->hosts.n < fig->entities.n &&
+		    map_find(names, span_of(field_text(row, "entity"))) != MAP_NONE)
+			host_read(fig, row);
+}
+
+static void captions_read(struct figure *fig, const json_t *sidecar)
+{
+	const json_t *notes = json_object_get(sidecar, "notes");
+	const char *subtitle =
+		field_flag(fig->style, "show_subtitle") ? field_text(sidecar, "subtitle") : "";
+	const char *data_note =
+		text_keep(fig, field_text(sidecar, "data_note"), FIGURE_MAX_CHARS, "");
+	char *ending = str_format("%s%s", *subtitle && *data_note ? " · " : "", data_note);
+
+	fig->title = text_keep(fig, field_text(sidecar, "title"), FIGURE_MAX_CHARS, "");
+	fig->subtitle = text_keep(fig, subtitle, FIGURE_MAX_CHARS, ending);
+	fig->axis_label = text_keep(fig, field_text(sidecar, "axis_label"), LABEL_MAX_CHARS, "");
+	fig->unit = text_keep(fig, field_text(sidecar, "unit"), LABEL_MAX_CHARS, "");
+	for (size_t i = 0; i < size_min(json_array_size(notes), FIGURE_MAX_NOTES); i++)
+		strlist_take(&fig->notes, label_clean(json_string_value(json_array_get(notes, i)),
+						      FIGURE_MAX_CHARS));
+	free(ending);
+}
+
+/* The block's value, else the style's, within the style's range. */
+static double margin_read(const struct figure *fig, const json_t *sidecar, const char *name)
+{
+	static const enum chart_type layouts[] = {
+		[KIND_RANKED] = CHART_RANKED,	     [KIND_BALLS_ONLY] = CHART_BALLS_ONLY,
+		[KIND_GROUPED] = CHART_BAR_SUMMARY,  [KIND_MERGED] = CHART_BAR_SUMMARY,
+		[KIND_AGGREGATE] = CHART_BALLS_ONLY, [KIND_STACKED] = CHART_BAR_SUMMARY,
+	};
+	const json_t *styles = json_object_get(fig->style, "chart_layouts");
+	double own = field_number(json_object_get(sidecar, "margins"), name);
+
+	if (isnan(own))
+		return field_number(json_object_get(styles, chart_type_names[layouts[fig->kind]]),
+				    name);
+	if (str_equal(name, "legend_y"))
+		return fmax(STYLE_MIN_LEGEND_Y, fmin(own, STYLE_MAX_LEGEND_Y));
+	return fmin(own, STYLE_MAX_MARGIN);
+}
+
+void figure_init(struct figure *fig, const json_t *sidecar)
+{
+	struct map names = { 0 };
+	struct color background = { 0 };
+
+	*fig = (struct figure){ .style = json_object_get(sidecar, "style") };
+	fig->kind = (enum sidecar_kind)name_index(sidecar_kind_names, field_text(sidecar, "kind"));
+	style_parse_color(field_text(fig->style, "chart_bg"), &background);
+	fig->transparent = background.alpha == 0;
+	fig->background = paint_of(field_text(fig->style, "chart_bg"), PAINT_WHITE);
+	fig->left = margin_read(fig, sidecar, "left");
+	fig->right = margin_read(fig, sidecar, "right");
+	fig->bottom = margin_read(fig, sidecar, "bottom");
+	fig->legend_y = margin_read(fig, sidecar, "legend_y");
+	captions_read(fig, sidecar);
+	scenarios_read(fig, json_object_get(sidecar, "scenarios"));
+	if (fig->kind != KIND_MERGED && fig->kind != KIND_AGGREGATE)
+		entities_read(fig, json_object_get(sidecar, "entities"), &names);
+	hosts_read(fig, json_object_get(sidecar, "svchost"), &names);
+	map_release(&names);
+}
+
+void figure_release(struct figure *fig)
+{
+	for (size_t i = 0; i < fig->hosts.n; i++)
+		strlist_release(&fig->hosts.v[i].services);
+	strlist_release(&fig->notes);
+	strlist_release(&fig->heads);
+	free(fig->hosts.v);
+	free(fig->entities.v);
+	free(fig->scenarios.v);
+	arena_release(&fig->arena);
+}
+
+bool figure_is_by_scenario(const struct figure *fig)
+{
+	return fig->kind == KIND_MERGED || fig->kind == KIND_AGGREGATE || fig->kind == KIND_STACKED;
+}

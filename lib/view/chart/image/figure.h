@@ -1,0 +1,59 @@
+/* What an image shows of a sidecar: clean texts, opaque colours, and no more than fits a picture.
+ */
+#ifndef VIEW_CHART_IMAGE_FIGURE_H
+#define VIEW_CHART_IMAGE_FIGURE_H
+
+#include "stream/config/style.h"
+#include "view/chart/label.h"
+#include "view/chart/paint.h"
+#include "view/chart/sidecar.h"
+
+/* Beyond these, an image shows the best-ranked entities and the first scenarios, and says so. */
+#define FIGURE_MAX_SCENARIOS 100
+#define FIGURE_MAX_ENTITIES 200
+#define FIGURE_MAX_MARKS 2400 /* entities times scenarios */
+#define FIGURE_MAX_SERVICES 100
+#define FIGURE_MAX_NOTES 20
+#define FIGURE_MAX_CHARS 1000 /* of a title or a note */
+
+struct figure_cell {
+	double value; /* NaN for a gap */
+	double low, high;
+};
+
+/* A scenario or an entity. */
+struct figure_item {
+	const char *label, *full;
+	uint32_t paint;
+	struct marker marker;	   /* of a scenario */
+	struct figure_cell total;  /* of a scenario */
+	struct figure_cell *cells; /* of an entity: one per scenario */
+};
+
+struct figure_host {
+	const char *label;
+	struct strlist services;
+	enum sidecar_dot *dots; /* one per scenario */
+};
+
+struct figure {
+	enum sidecar_kind kind;
+	const char *title, *subtitle, *axis_label, *unit;
+	struct strlist notes;
+	VEC(struct figure_item) scenarios, entities;
+	VEC(struct figure_host) hosts;
+	struct strlist heads; /* the scenarios' labels, shorter still for the table of hosts */
+	double left, right, bottom, legend_y; /* NaN for automatic */
+	uint32_t background;
+	bool transparent;
+	const json_t *style; /* borrowed from the sidecar */
+	struct arena arena;
+};
+
+void figure_init(struct figure *fig, const json_t *sidecar); /* a checked one */
+void figure_release(struct figure *fig);
+
+/* Are there scenarios along the x axis, rather than entities? */
+bool figure_is_by_scenario(const struct figure *fig);
+
+#endif

@@ -1,0 +1,35 @@
+/* A scene as an image file, by way of gnuplot. */
+#ifndef VIEW_CHART_IMAGE_IMAGE_H
+#define VIEW_CHART_IMAGE_IMAGE_H
+
+#include "view/chart/image/glyphs.h"
+#include "view/chart/image/scene.h"
+
+/* A PNG's scale is lowered to stay within these. */
+#define IMAGE_MAX_SIDE 16000.0
+#define IMAGE_MAX_PIXELS 40e6
+
+enum image_format { IMAGE_SVG, IMAGE_PNG, IMAGE_PDF, IMAGE_FORMAT_COUNT };
+
+extern const char *const image_suffixes[IMAGE_FORMAT_COUNT];
+
+struct image {
+	const struct scene *scene;
+	enum image_format format;
+	double scale; /* of a PNG */
+	char *path;
+	char *problem; /* NULL once it is drawn; the caller frees it */
+};
+
+/* Draws them all, with one gnuplot for each processor. work_dir is an empty folder of the caller's.
+ */
+void image_draw_all(const char *gnuplot, const char *work_dir, struct image *images, size_t count);
+
+/* Adds the commands that draw an image into a file whose name we made up. The script of an SVG has
+ * only a number in place of each text, and image_finish_svg() puts the texts in. */
+void image_add_script(struct strbuf *script, const struct image *image, const struct glyphs *glyphs,
+		      const char *file);
+/* Returns false if what gnuplot drew lacks a text. */
+bool image_finish_svg(struct strbuf *svg, const char *drawn, const struct scene *scene);
+
+#endif

@@ -1,0 +1,111 @@
+#include "view/chart/image/scene.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+void scene_text(struct scene *scene, const struct pen *pen, double x, double y, const char *text,
+		const char *tip)
+{
+	if (!*text)
+		return;
+
+	struct scene_text *added = VEC_PUSH(scene->texts);
+
+	*added = (struct scene_text){ *pen, { x, y }, arena_strdup(&scene->arena, text), NULL };
+	added->pen.font.family = arena_strdup(&scene->arena, pen->font.family);
+	if (!str_equal(tip, text))
+		added->tip = arena_strdup(&scene->arena, tip);
+}
+
+double scene_lines(struct scene *scene, const struct pen *pen, double x, double top,
+		   const struct strlist *lines, const char *tip)
+{
+	double step = label_line_height(&pen->font);
+
+	for (size_t i = 0; i < lines->n; i++)
+		scene_text(scene, pen, x, top + ((double)i + 0.5) * step, lines->v[i], tip);
+	return (double)lines->n * step;
+}
+
+static void shape_add(struct scene *scene, enum shape_kind kind, uint32_t paint, double size,
+		      const struct point *points, size_t count)
+{
+	*VEC_PUSH(scene->shapes) =
+		(struct scene_shape){ kind, paint, size, scene->points.n, count };
+	for (size_t i = 0; i < count; i++)
+		*VEC_PUSH(scene->points) = points[i];
+}
+
+void scene_line(struct scene *scene, struct point from, struct point to, double width,
+		uint32_t paint)
+{
+	if (width > 0)
+		shape_add(scene, SHAPE_LINE, paint, width, (struct point[]){ from, to }, 2);
+}
+
+void scene_rect(struct scene *scene, struct point corner, struct point opposite, uint32_t paint)
+{
+	struct point corners[] = {
+		corner, { opposite.x, corner.y }, opposite, { corner.x, opposite.y }
+	};
+
+	if (corner.x != opposite.x && corner.y != opposite.y)
+		shape_add(scene, SHAPE_POLYGON, paint, 0, corners, COUNT_OF(corners));
+}
+
+/* An outline repeats its corners once for each arm. The radii give all about the same area. */
+static const struct outline {
+	int arms;
+	double turn; /* degrees from the top, clockwise */
+	size_t corner_count;
+	struct {
+		double angle, radius;
+	} corners[3];
+} outlines[] = {
+	[MARKER_SQUARE] = { 4, 45, 1, { { 0, 1.27 } } },
+	[MARKER_DIAMOND] = { 4, 0, 1, { { 0, 1.3 } } },
+	[MARKER_TRIANGLE_UP] = { 3, 0, 1, { { 0, 1.45 } } },
+	[MARKER_TRIANGLE_DOWN] = { 3, 180, 1, { { 0, 1.45 } } },
+	[MARKER_PENTAGON] = { 5, 0, 1, { { 0, 1.15 } } },
+	[MARKER_CROSS] = { 4, 0, 3, { { -18.4, 1.26 }, { 18.4, 1.26 }, { 45, 0.57 } } },
+	[MARKER_X] = { 4, 45, 3, { { -18.4, 1.26 }, { 18.4, 1.26 }, { 45, 0.57 } } },
+	[MARKER_STAR] = { 5, 0, 2, { { 0, 1.45 }, { 36, 0.65 } } },
+};
+
+#define OUTLINE_MAX_POINTS 12
+
+void scene_marker(struct scene *scene, struct point at, enum marker_shape shape, double size,
+		  uint32_t paint)
+{
+	const struct outline *outline = &outlines[shape];
+	struct point points[OUTLINE_MAX_POINTS];
+	size_t count = 0;
+
+	if (size <= 0)
+		return;
+	if (shape == MARKER_CIRCLE) {
+		shape_add(scene, SHAPE_DISC, paint, size, &at, 1);
+		return;
+	}
+	for (int arm = 0; arm < outline->arms; arm++) {
+		for (size_t i = 0; i < outline->corner_count; i++) {
+			double degrees = outline->turn + 360.0 * arm / outline->arms +
+					 outline->corners[i].angle;
+			double radius = outline->corners[i].radius * size / 2;
+
+			points[count++] =
+				(struct point){ at.x + radius * sin(degrees * SCENE_RADIANS),
+						at.y - radius * cos(degrees * SCENE_RADIANS) };
+		}
+	}
+	shape_add(scene, SHAPE_POLYGON, paint, 0, points, count);
+}
+
+void scene_release(struct scene *scene)
+{
+	free(scene->shapes.v);
+	free(scene->points.v);
+	free(scene->texts.v);
+	arena_release(&scene->arena);
+	*scene = (struct scene){ 0 };
+}

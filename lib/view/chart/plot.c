@@ -1,0 +1,266 @@
+#include "view/chart/plot.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/os.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "stream/record/outdir.h"
+#include "view/chart/build.h"
+#include "view/chart/dress.h"
+#include "view/chart/field.h"
+#include "view/chart/gallery.h"
+
+/* What we said of an earlier drawing, and say again if it still holds. */
+static const char *const drawing_issues[] = {
+	"no_gnuplot",	   "draw_error",       "bad_sidecar", "foreign_sidecar",
+	"missing_sidecar", "unlisted_sidecar", NULL
+};
+
+/* --style dresses a loaded sidecar anew. A style that is merely in force would undo the edits. */
+static bool sidecar_restyle(struct stage *st, json_t *sidecar)
+{
+	if (sidecar && stage_style_given(st))
+		dress_sidecar(sidecar, stage_style(st));
+	return sidecar && stage_style_given(st);
+}
+
+static json_t *record_for(const json_t *sidecar)
+{
+	const char *trace_type = field_text(sidecar, "trace_type"),
+		   *metric = field_text(sidecar, "metric");
+	char *path = sidecar_relative_path(trace_type, metric, SIDECAR_SUFFIX);
+	json_t *record = gallery_record(trace_type, metric, path);
+
+	free(path);
+	return record;
+}
+
+static void charts_build(struct gallery *gallery, const struct source *src)
+{
+	for (size_t i = 0; i < src->charts.n; i++) {
+		const struct source_chart *chart = &src->charts.v[i];
+		struct issue issue = { SEVERITY_ERROR,
+				       "chart_error",
+				       { chart->trace_type, NULL, NULL },
+				       .metric = chart->metric };
+		json_t *sidecar;
+		struct err err;
+
+		if (build_sidecar(gallery->st, src, chart, &sidecar, &err) < 0)
+			stage_issue(gallery->st, &issue, "cannot chart %s/%s: %s",
+				    chart->trace_type, chart->metric, err.text);
+		else if (sidecar)
+			gallery_add(gallery, (struct gallery_chart){ record_for(sidecar), sidecar,
+								     .save = true });
+	}
+}
+
+static bool gallery_has_chart(const struct gallery *gallery, const json_t *record)
+{
+	for (size_t i = 0; i < gallery->charts.n; i++)
+		if (json_equal(json_object_get(gallery->charts.v[i].record, "sidecar"),
+			       json_object_get(record, "sidecar")))
+			return true;
+	return false;
+}
+
+/* A `chart` record that arrives is passed on, unless that chart is drawn anew. */
+static void stream_plot(struct gallery *gallery)
+{
+	struct stage *st = gallery->st;
+	json_t *earlier = json_array(), *record;
+	struct source src = { 0 };
+	struct record *rec;
+	size_t i;
+
+	while ((rec = stage_read(st))) {
+		source_take(&src, st, rec);
+		if (record_is(rec, "chart"))
+			json_array_append_new(earlier, record_json(rec));
+		else
+			stage_pass(st, rec);
+	}
+	if (stage_ok(st) && !stage_input_broken(st) && source_finish(&src, st) == 0)
+		charts_build(gallery, &src);
+	json_array_foreach (earlier, i, record)
+		if (!gallery_has_chart(gallery, record))
+			stage_write_json(st, json_incref(record));
+	json_decref(earlier);
+	source_release(&src);
+}
+
+/* Browsers rename downloads, so the content decides: a file of records has one on its first line.
+ */
+static bool file_holds_records(const char *path)
+{
+	struct err err;
+	struct text_reader *reader = text_open(path, &err);
+	struct record rec = { 0 };
+	struct span line = { 0 };
+
+	while (reader && !line.len && text_read_line(reader, RECORD_MAX_LINE, &line, &err) > 0)
+		line = span_trim(line);
+
+	bool holds = line.len && record_parse(&rec, line, &err) == 0;
+
+	record_release(&rec);
+	text_close(reader);
+	return holds;
+}
+
+static bool paths_are_one_file(const char *a, const char *b)
+{
+	char *real_a = os_real_path(a), *real_b = os_real_path(b);
+	bool same = real_a && str_equal(real_a, real_b);
+
+	free(real_a);
+	free(real_b);
+	return same;
+}
+
+static void operand_plot(struct gallery *gallery, const char *path)
+{
+	struct err err;
+	bool foreign;
+	json_t *sidecar = sidecar_load(path, &foreign, &err);
+
+	if (!sidecar) {
+		stage_error(gallery->st, foreign ? "foreign_sidecar" : "bad_sidecar", "%s",
+			    err.text);
+		return;
+	}
+
+	json_t *record = record_for(sidecar);
+	char *target = path_join(stage_dir(gallery->st), field_text(record, "sidecar"));
+	bool save = sidecar_restyle(gallery->st, sidecar) || !paths_are_one_file(path, target);
+
+	gallery->keep_formats = true;
+	gallery_add(gallery, (struct gallery_chart){ record, sidecar, save });
+	free(target);
+}
+
+static void operands_plot(struct gallery *gallery)
+{
+	const struct strlist *operands = stage_operands(gallery->st);
+	struct strlist sidecars = { 0 };
+
+	for (size_t i = 0; i < operands->n; i++) {
+		const char *path = operands->v[i];
+		struct os_stat info;
+
+		/* A pipe cannot be read twice, and is taken for records. */
+		if (os_stat(path, &info) == 0 && !info.is_dir &&
+		    (!info.is_regular || file_holds_records(path)))
+			stage_add_input(gallery->st, path);
+		else
+			strlist_add(&sidecars, path);
+	}
+	stream_plot(gallery);
+	for (size_t i = 0; i < sidecars.n && stage_ok(gallery->st); i++)
+		operand_plot(gallery, sidecars.v[i]);
+	strlist_release(&sidecars);
+}
+
+/* Takes the record, which is NULL if the saved stream has none. */
+static void saved_chart_redraw(struct gallery *gallery, const char *relative, json_t *record)
+{
+	char *path = path_join(stage_dir(gallery->st), relative);
+	struct err err;
+	bool foreign;
+	json_t *sidecar = sidecar_load(path, &foreign, &err);
+
+	if (!sidecar && foreign && !record)
+		stage_warn(gallery->st, "foreign_sidecar", "%s", err.text);
+	else if (!sidecar)
+		stage_error(gallery->st, "bad_sidecar", "%s", err.text);
+	if (sidecar && !record)
+		record = gallery_record(field_text(sidecar, "trace_type"),
+					field_text(sidecar, "metric"), relative);
+	/* A damaged sidecar keeps its record, so that it is not cleared away before it is mended.
+	 */
+	if (record)
+		gallery_add(gallery,
+			    (struct gallery_chart){ record, sidecar,
+						    sidecar_restyle(gallery->st, sidecar) });
+	else if (!foreign)
+		gallery_remove_images(gallery, relative);
+	free(path);
+}
+
+/* Only files that are in the folder are opened, whatever the records name. */
+static void saved_stream_redraw(struct gallery *gallery, const struct strlist *found)
+{
+	struct stage *st = gallery->st;
+	struct strlist listed = { 0 };
+	struct record *rec;
+
+	while ((rec = stage_read(st))) {
+		const char *path = record_is(rec, "chart") ? record_str(rec, "sidecar") : NULL;
+
+		if (path && strlist_find(found, path) >= 0) {
+			strlist_add(&listed, path);
+			saved_chart_redraw(gallery, path, record_json(rec));
+		} else if (path) {
+			stage_warn(st, "missing_sidecar", "%s/%s is gone, and its chart with it",
+				   stage_dir(st), path);
+		} else {
+			stage_pass(st, rec);
+		}
+	}
+	for (size_t i = 0; i < found->n && stage_ok(st); i++)
+		if (strlist_find(&listed, found->v[i]) < 0)
+			stage_warn(st, "unlisted_sidecar",
+				   "%s/%s is not of the run that " OUTDIR_RECORDS
+				   " holds, and is left out",
+				   stage_dir(st), found->v[i]);
+	strlist_release(&listed);
+}
+
+static void folder_redraw(struct gallery *gallery)
+{
+	struct stage *st = gallery->st;
+	char *records = path_join(stage_dir(st), OUTDIR_RECORDS);
+	struct strlist found = { 0 };
+	struct err err;
+
+	stage_keep_dir(st);
+	gallery->keep_formats = true;
+	if (sidecar_list(stage_dir(st), &found, &err) < 0) {
+		stage_fatal(st, STATUS_ERROR, "read_error",
+			    "%s; name the output folder with -d or -c", err.text);
+	} else if (file_exists(records)) {
+		stage_set_input(st, records);
+		stage_skip_issues(st, drawing_issues);
+		if (gallery_open(gallery) == 0)
+			saved_stream_redraw(gallery, &found);
+	} else {
+		for (size_t i = 0; i < found.n; i++)
+			saved_chart_redraw(gallery, found.v[i], NULL);
+		if (!gallery->charts.n)
+			stage_fatal(st, STATUS_ERROR, "empty_input",
+				    "%s has no " OUTDIR_RECORDS " and no usable */*" SIDECAR_SUFFIX
+				    "; run etw-run first",
+				    stage_dir(st));
+	}
+	strlist_release(&found);
+	free(records);
+}
+
+void plot_run(struct stage *st, const struct plot_options *options)
+{
+	struct gallery gallery = { .st = st };
+
+	if (options->redraw && stage_operands(st)->n)
+		stage_usage(st, "--redraw takes no file; name the output folder with -d or -c");
+	else if (options->redraw)
+		folder_redraw(&gallery);
+	else
+		operands_plot(&gallery);
+	if (stage_ok(st) && !stage_input_broken(st)) {
+		gallery.export_images = options->export_images || stage_config(st)->export_images;
+		gallery_publish(&gallery);
+	}
+	gallery_release(&gallery);
+}

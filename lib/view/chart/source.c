@@ -1,0 +1,166 @@
+#include "view/chart/source.h"
+
+#include <stdlib.h>
+
+#include "study/rank/rank.h"
+
+/* The member of that name, which is added if need be. */
+static json_t *object_within(json_t **parent, const char *key)
+{
+	if (!*parent)
+		*parent = json_object();
+	if (!json_object_get(*parent, key))
+		json_object_set_new_nocheck(*parent, key, json_object());
+	return json_object_get(*parent, key);
+}
+
+static char *text_folded(const char *text)
+{
+	struct strbuf folded = { 0 };
+
+	strbuf_add_folded(&folded, span_of(text));
+	return strbuf_detach(&folded);
+}
+
+void source_take(struct source *src, struct stage *st, struct record *rec)
+{
+	bool is_series = series_set_take(&src->set, st, rec);
+
+	/* A shared table's scenario has files of its own too, if it has runs at all. */
+	if (is_series || record_is(rec, "coverage") ||
+	    (record_is(rec, "file") && !record_flag(rec, "shared"))) {
+		struct where where = record_where(rec);
+
+		json_object_set_new_nocheck(object_within(&src->runs, where.trace_type),
+					    where.scenario, json_true());
+	} else if (record_is(rec, "group") && record_str(rec, "entity")) {
+		char *key = text_folded(record_str(rec, "entity"));
+
+		json_object_set_new_nocheck(
+			object_within(&src->groups, record_where(rec).trace_type), key,
+			record_json(rec));
+		free(key);
+	}
+}
+
+bool source_has_scenario(const struct source *src, const char *trace_type, const char *scenario)
+{
+	return json_object_get(json_object_get(src->runs, trace_type), scenario) != NULL;
+}
+
+const json_t *source_group(const struct source *src, const char *trace_type, const char *entity)
+{
+	char *key = text_folded(entity);
+	const json_t *group = json_object_get(json_object_get(src->groups, trace_type), key);
+
+	free(key);
+	return group;
+}
+
+static void keys_add(json_t *object, struct strlist *keys)
+{
+	for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+		strlist_add(keys, json_object_iter_key(at));
+}
+
+static void scenarios_order(struct source *src, struct stage *st)
+{
+	json_t *all = json_object(), *scenarios;
+	const char *trace_type;
+
+	json_object_foreach (src->runs, trace_type, scenarios)
+		json_object_update(all, scenarios);
+	keys_add(all, &src->scenarios);
+	config_sort_scenarios(stage_config(st), stage_baseline(st), &src->scenarios);
+	json_decref(all);
+}
+
+static int series_compare(const void *left, const void *right)
+{
+	const struct series *a = *(const struct series *const *)left,
+			    *b = *(const struct series *const *)right;
+	int order = strcmp(a->scenario, b->scenario);
+
+	if (!order)
+		order = strcmp(a->entity ? a->entity : "", b->entity ? b->entity : "");
+	return order ? order : a->is_total - b->is_total;
+}
+
+static void charts_add(struct source *src, const struct config *cfg, const char *trace_type)
+{
+	struct map numbers = { 0 };
+	struct strlist metrics = { 0 };
+	size_t first = src->charts.n;
+
+	for (size_t i = 0; i < src->set.all.n; i++) {
+		const struct series *s = &src->set.all.v[i];
+
+		if (str_equal(s->trace_type, trace_type) &&
+		    map_add(&numbers, span_of(s->metric)) == metrics.n)
+			strlist_add(&metrics, s->metric);
+	}
+	config_sort_metrics(cfg, trace_type, &metrics);
+	map_release(&numbers);
+	for (size_t i = 0; i < metrics.n; i++) {
+		struct source_chart *chart = VEC_PUSH(src->charts);
+
+		chart->trace_type = map_intern(&src->set.strings, trace_type);
+		chart->metric = map_intern(&src->set.strings, metrics.v[i]);
+		map_add(&numbers, span_of(metrics.v[i]));
+	}
+	for (size_t i = 0; i < src->set.all.n; i++) {
+		const struct series *s = &src->set.all.v[i];
+
+		if (str_equal(s->trace_type, trace_type)) {
+			struct source_chart *chart =
+				&src->charts.v[first + map_find(&numbers, span_of(s->metric))];
+
+			*VEC_PUSH(chart->series) = s;
+		}
+	}
+	for (size_t i = first; i < src->charts.n; i++)
+		VEC_SORT(src->charts.v[i].series, series_compare);
+	map_release(&numbers);
+	strlist_release(&metrics);
+}
+
+static bool any_is_chosen(const struct series_set *set)
+{
+	for (size_t i = 0; i < set->all.n; i++)
+		if (set->all.v[i].rank)
+			return true;
+	return false;
+}
+
+int source_finish(struct source *src, struct stage *st)
+{
+	const struct config *cfg = stage_config(st);
+	struct strlist found = { 0 }, trace_types = { 0 };
+
+	if (src->set.all.n && !any_is_chosen(&src->set) &&
+	    rank_choose(st, &src->set, &(struct rank_options){ .top = -1 }) < 0)
+		return -1;
+	scenarios_order(src, st);
+	keys_add(src->runs, &found);
+	strlist_sort(&found, str_compare_natural);
+	for (size_t i = 0; i < cfg->trace_types.n; i++)
+		strlist_add_once(&trace_types, cfg->trace_types.v[i].name);
+	for (size_t i = 0; i < found.n; i++)
+		strlist_add_once(&trace_types, found.v[i]);
+	for (size_t i = 0; i < trace_types.n; i++)
+		charts_add(src, cfg, trace_types.v[i]);
+	strlist_release(&trace_types);
+	strlist_release(&found);
+	return 0;
+}
+
+void source_release(struct source *src)
+{
+	for (size_t i = 0; i < src->charts.n; i++)
+		free(src->charts.v[i].series.v);
+	free(src->charts.v);
+	strlist_release(&src->scenarios);
+	json_decref(src->groups);
+	json_decref(src->runs);
+	series_set_release(&src->set);
+}

@@ -1,0 +1,157 @@
+/* The answer in one sentence. */
+#include <ctype.h>
+#include <math.h>
+
+#include "view/report/answer.h"
+
+static struct words count_or_none(size_t count)
+{
+	return count ? words_figure((double)count) : (struct words){ "none" };
+}
+
+/* "Disk time" goes into a sentence in lower case, and "CPU time" as it is. */
+static void sentence_add_title(struct strbuf *sentence, const char *title)
+{
+	if (title[0] && islower((unsigned char)title[1]))
+		strbuf_addc(sentence, (char)tolower((unsigned char)*title++));
+	strbuf_adds(sentence, title);
+}
+
+static char *sentence_of_profile(const struct findings *findings)
+{
+	struct strbuf sentence = { 0 };
+	struct highlight first;
+
+	if (!answer_main_totals(findings, &first, 1))
+		return str_format("A profile of %s.",
+				  findings_label(findings, findings->scenarios.v[0]));
+	const struct series *top = answer_top_consumer(findings, first.topic, first.result);
+	double share = answer_share(first.topic, first.result, top);
+
+	if (answer_recorder_leads(findings, first.result, top))
+		strbuf_adds(&sentence, "Recording aside, ");
+	strbuf_addf(&sentence, "%s is first in ", top->entity);
+	sentence_add_title(&sentence, first.topic->title);
+	if (findings->sections.n > 1)
+		strbuf_addf(&sentence, " (%s)", first.topic->section->trace_type);
+	if (!isnan(share))
+		strbuf_addf(&sentence, ", with %s of the total", words_share(share).text);
+	strbuf_addc(&sentence, '.');
+	return strbuf_detach(&sentence);
+}
+
+static char *sentence_of_pair(const struct tally *tally, const char *name, const char *baseline)
+{
+	size_t better = tally->of[OUTCOME_BETTER];
+	size_t worse = tally->of[OUTCOME_WORSE];
+	size_t moved = tally->of[OUTCOME_HIGHER] + tally->of[OUTCOME_LOWER];
+	const char *totals = words_plural(tally->all, "total", "totals");
+
+	if (better || worse) {
+		bool gains = better > worse;
+		size_t other = gains ? worse : better;
+
+		return str_format("%s is %s than %s on %zu of %zu %s, and %s on %s.", name,
+				  gains ? "better" : "worse", baseline, gains ? better : worse,
+				  tally->all, totals, gains ? "worse" : "better",
+				  count_or_none(other).text);
+	}
+	if (moved)
+		return str_format("%s differs from %s on %zu of %zu %s.", name, baseline, moved,
+				  tally->all, totals);
+	if (tally->of[OUTCOME_SAME] == tally->all)
+		return str_format("%s is the same as %s on every total that both have.", name,
+				  baseline);
+	if (tally->of[OUTCOME_UNEQUAL])
+		return str_format("The traces of %s and %s differ in length, so their sums cannot "
+				  "be compared.",
+				  name, baseline);
+	if (tally->of[OUTCOME_UNTESTED] == tally->all)
+		return str_format("One run cannot tell whether %s really differs from %s.", name,
+				  baseline);
+	return str_format("These runs show no clear difference between %s and %s.", name, baseline);
+}
+
+static char *sentence_of_many(const struct findings *findings, size_t compared,
+			      const char *baseline)
+{
+	struct tally all = answer_tally(findings, NULL);
+	size_t better = 0;
+	size_t worse = 0;
+
+	for (size_t i = 0; i < findings->scenarios.n; i++) {
+		struct tally tally = answer_tally(findings, findings->scenarios.v[i]);
+
+		better += tally.of[OUTCOME_BETTER] > 0;
+		worse += tally.of[OUTCOME_WORSE] > 0;
+	}
+	if (all.of[OUTCOME_UNTESTED] == all.all)
+		return str_format("One run cannot tell whether these %zu scenarios really differ "
+				  "from %s.",
+				  compared, baseline);
+	if (!better && !worse && all.of[OUTCOME_UNEQUAL])
+		return str_format("Some traces differ in length from those of %s, so their sums "
+				  "cannot be compared.",
+				  baseline);
+	if (!better && !worse)
+		return str_format("None of %zu scenarios is clearly better or worse than %s.",
+				  compared, baseline);
+	return str_format(
+		"Against %s, %s of %zu scenarios %s a better total, and %s %s a worse one.",
+		baseline, count_or_none(better).text, compared, better > 1 ? "have" : "has",
+		count_or_none(worse).text, worse > 1 ? "have" : "has");
+}
+
+/* Each trace type can have its own. */
+static const char *baseline_label(const struct findings *findings)
+{
+	const char *name = NULL;
+
+	for (size_t i = 0; i < findings->sections.n; i++) {
+		const struct section *section = &findings->sections.v[i];
+
+		if (section->baseline < 0)
+			continue;
+		if (name && !str_equal(name, section->scenarios.v[section->baseline]))
+			return "the baseline";
+		name = section->scenarios.v[section->baseline];
+	}
+	return name ? findings_label(findings, name) : "the baseline";
+}
+
+char *answer_length_caveat(const struct findings *findings)
+{
+	size_t count = answer_tally(findings, NULL).of[OUTCOME_UNEQUAL];
+
+	if (!count)
+		return NULL;
+	return str_format("%zu %s no verdict, as the traces differ in length; use --per-second or "
+			  "--range.",
+			  count, words_plural(count, "total has", "totals have"));
+}
+
+char *answer_sentence(const struct findings *findings)
+{
+	struct tally tally = { 0 };
+	const char *name = NULL;
+	size_t compared = 0;
+
+	if (!findings->series.all.n && !findings_compare(findings))
+		return mem_strdup("There are no figures to report.");
+	if (findings->scenarios.n == 1)
+		return sentence_of_profile(findings);
+	for (size_t i = 0; i < findings->scenarios.n; i++) {
+		struct tally next = answer_tally(findings, findings->scenarios.v[i]);
+
+		if (!next.all)
+			continue;
+		tally = next;
+		name = findings_label(findings, findings->scenarios.v[i]);
+		compared++;
+	}
+	if (!compared)
+		return str_format("%zu scenarios, side by side.", findings->scenarios.n);
+	if (compared == 1)
+		return sentence_of_pair(&tally, name, baseline_label(findings));
+	return sentence_of_many(findings, compared, baseline_label(findings));
+}

@@ -1,0 +1,234 @@
+#include "view/report/archive.h"
+
+#include <stdlib.h>
+
+#include "base/map.h"
+#include "base/os.h"
+#include "base/text.h"
+#include "view/report/asset.h"
+
+void archive_add(struct archive *archive, struct span line)
+{
+	strbuf_add(&archive->text, line.p, line.len);
+	strbuf_addc(&archive->text, '\n');
+}
+
+int archive_load(struct archive *archive, const char *path, struct err *err)
+{
+	struct text_reader *reader = text_open(path, err);
+	struct record rec = { 0 };
+	struct span line;
+	size_t number = 0;
+	int status;
+
+	if (!reader)
+		return -1;
+	do {
+		number++;
+		status = text_read_line(reader, RECORD_MAX_LINE, &line, err);
+		if (status <= 0 || !span_trim(line).len)
+			continue;
+		if (record_parse(&rec, line, err) < 0)
+			status = -1;
+		else
+			archive_add(archive, rec.line);
+	} while (status > 0);
+	record_release(&rec);
+	text_close(reader);
+	return status < 0 ? err_prefix(err, "%s: line %zu", path, number) : 0;
+}
+
+void archive_release(struct archive *archive)
+{
+	strbuf_release(&archive->text);
+}
+
+bool archive_next(const struct archive *archive, size_t *offset, struct record *rec)
+{
+	struct err err;
+
+	while (*offset < archive->text.len) {
+		const char *start = archive->text.p + *offset;
+		size_t len = strcspn(start, "\n");
+
+		*offset += len + 1;
+		if (record_parse(rec, (struct span){ start, len }, &err) == 0)
+			return true;
+	}
+	return false;
+}
+
+/* Updating */
+
+/* A record replaces an earlier one of its type that agrees in these fields. */
+static const struct {
+	const char *type;
+	const char *fields[5];
+} identities[] = {
+	{ "file", { "path" } },
+	{ "run", { "trace_type", "scenario", "run" } },
+	{ "service", { "trace_type", "scenario", "run", "pid" } },
+	{ "group", { "trace_type", "entity" } },
+	{ "flame", { "svg" } },
+};
+
+static void record_add_identity(struct strbuf *key, const struct record *rec)
+{
+	strbuf_truncate(key, 0);
+	for (size_t i = 0; i < COUNT_OF(identities); i++) {
+		if (!record_is(rec, identities[i].type))
+			continue;
+		strbuf_adds(key, identities[i].type);
+		for (const char *const *field = identities[i].fields; *field; field++) {
+			struct span value = record_raw(rec, *field);
+
+			strbuf_addc(key, ',');
+			strbuf_add(key, value.p, value.len);
+		}
+		return;
+	}
+	strbuf_add(key, rec->line.p, rec->line.len);
+}
+
+/* What a fresh stream has worked out anew. */
+struct renewal {
+	struct map metrics, paths, identities;
+	struct strbuf key;
+	bool has_study, has_snapshots;
+};
+
+static bool record_is_result(const struct record *rec)
+{
+	return record_is(rec, "coverage") || record_is(rec, "stat") || record_is(rec, "total") ||
+	       record_is(rec, "chart");
+}
+
+static bool record_is_of_snapshot(struct record *rec)
+{
+	if (record_is(rec, "issue"))
+		return str_equal(record_str(rec, "tool"), "rmp2csv");
+	return record_is(rec, "file") && (str_equal(record_str(rec, "kind"), "rmp") ||
+					  str_equal(record_str(rec, "engine"), "rammap"));
+}
+
+static void renewal_take(struct renewal *renewal, struct record *rec)
+{
+	renewal->has_study |= record_is(rec, "study");
+	renewal->has_snapshots |= record_is_of_snapshot(rec);
+	if (record_is_result(rec)) {
+		map_intern(&renewal->metrics, record_str(rec, "metric"));
+		map_intern(&renewal->paths, record_str(rec, "csv_path"));
+		return;
+	}
+	record_add_identity(&renewal->key, rec);
+	map_add(&renewal->identities, strbuf_span(&renewal->key));
+}
+
+static bool names_hold(const struct map *names, const char *name)
+{
+	return name && map_find(names, span_of(name)) != MAP_NONE;
+}
+
+/* An issue can be about a pattern, as in "no run yields ram_*". */
+static bool renewal_has_metric(const struct renewal *renewal, struct record *rec)
+{
+	const char *metric = record_str(rec, "metric");
+
+	for (size_t i = 0; metric && record_is(rec, "issue") && i < renewal->metrics.n; i++)
+		if (str_glob(metric, renewal->metrics.keys[i].p))
+			return true;
+	return names_hold(&renewal->metrics, metric);
+}
+
+static bool renewal_replaces(struct renewal *renewal, struct record *rec)
+{
+	if (record_is(rec, "study"))
+		return renewal->has_study;
+	if (renewal->has_snapshots && record_is_of_snapshot(rec))
+		return true;
+	if (renewal_has_metric(renewal, rec))
+		return true;
+	if (record_is(rec, "issue") && !record_has(rec, "metric") &&
+	    names_hold(&renewal->paths, record_str(rec, "csv_path")))
+		return true;
+	record_add_identity(&renewal->key, rec);
+	return map_find(&renewal->identities, strbuf_span(&renewal->key)) != MAP_NONE;
+}
+
+void archive_keep_others(const struct archive *earlier, const struct archive *fresh,
+			 struct archive *kept)
+{
+	struct renewal renewal = { 0 };
+	struct record rec = { 0 };
+
+	for (size_t at = 0; archive_next(fresh, &at, &rec);)
+		renewal_take(&renewal, &rec);
+	for (size_t at = 0; archive_next(earlier, &at, &rec);)
+		if (!renewal_replaces(&renewal, &rec))
+			archive_add(kept, rec.line);
+	record_release(&rec);
+	map_release(&renewal.metrics);
+	map_release(&renewal.paths);
+	map_release(&renewal.identities);
+	strbuf_release(&renewal.key);
+}
+
+/* Stale files */
+
+static void names_add_file(struct map *names, const char *dir, const char *name)
+{
+	struct err err;
+	char *path = name ? asset_locate(dir, name, &err) : NULL;
+
+	map_intern(names, path);
+	free(path);
+}
+
+static void archive_list_files(const struct archive *archive, const char *dir, struct map *paths)
+{
+	struct record rec = { 0 };
+	struct span item;
+
+	for (size_t at = 0; archive_next(archive, &at, &rec);) {
+		if (record_is(&rec, "flame"))
+			names_add_file(paths, dir, record_str(&rec, "svg"));
+		if (!record_is(&rec, "chart"))
+			continue;
+		struct span images = record_raw(&rec, "images");
+
+		names_add_file(paths, dir, record_str(&rec, "sidecar"));
+		if (images.len && images.p[0] == '[')
+			while (record_next_item(&images, &item))
+				names_add_file(paths, dir, record_text(&rec, item));
+	}
+	record_release(&rec);
+}
+
+static struct span path_fold(struct strbuf *folded, struct span path)
+{
+	strbuf_truncate(folded, 0);
+	strbuf_add_folded(folded, path);
+	return strbuf_span(folded);
+}
+
+void archive_remove_stale(const struct archive *earlier, const struct archive *fresh,
+			  const char *dir)
+{
+	struct map before = { 0 };
+	struct map now = { 0 };
+	struct map in_use = { 0 };
+	struct strbuf folded = { 0 };
+
+	archive_list_files(earlier, dir, &before);
+	archive_list_files(fresh, dir, &now);
+	/* On Windows and macOS, names that differ in case are one file. */
+	for (size_t i = 0; i < now.n; i++)
+		map_add(&in_use, path_fold(&folded, now.keys[i]));
+	for (size_t i = 0; i < before.n; i++)
+		if (map_find(&in_use, path_fold(&folded, before.keys[i])) == MAP_NONE)
+			os_remove(before.keys[i].p);
+	map_release(&before);
+	map_release(&now);
+	map_release(&in_use);
+	strbuf_release(&folded);
+}

@@ -1,0 +1,253 @@
+#include "view/report/findings.h"
+
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "view/report/asset.h"
+
+static const char *findings_text(struct findings *findings, struct record *rec, const char *key)
+{
+	return map_intern(&findings->strings, record_str(rec, key));
+}
+
+static struct where findings_where(struct findings *findings, struct record *rec)
+{
+	struct where where = record_where(rec);
+
+	return (struct where){ map_intern(&findings->strings, where.trace_type),
+			       map_intern(&findings->strings, where.scenario),
+			       map_intern(&findings->strings, where.run) };
+}
+
+static struct run *findings_run(struct findings *findings, struct record *rec)
+{
+	struct where where = findings_where(findings, rec);
+	/* The texts are interned, so their addresses identify them. */
+	size_t i = map_add(&findings->run_index, (struct span){ (char *)&where, sizeof where });
+
+	if (i == findings->runs.n)
+		VEC_PUSH(findings->runs)->where = where;
+	return &findings->runs.v[i];
+}
+
+static void take_file(struct findings *findings, struct record *rec)
+{
+	const char *path = record_str(rec, "path");
+
+	if (!path || record_flag(rec, "shared"))
+		return;
+	struct run *run = findings_run(findings, rec);
+
+	if (!str_equal(record_str(rec, "kind"), "csv"))
+		strlist_add_once(&run->sources, path_name(path));
+	else if (!record_has(rec, "engine"))
+		run->tables++;
+}
+
+static void take_run(struct findings *findings, struct record *rec)
+{
+	struct run *run = findings_run(findings, rec);
+
+	json_decref(run->facts);
+	run->facts = record_json(rec);
+}
+
+static void take_change(struct findings *findings, struct stage *st, struct record *rec)
+{
+	struct change change;
+
+	if (change_parse(&change, rec, &findings->strings))
+		*VEC_PUSH(findings->changes) = change;
+	else
+		stage_bad_record(st, "a change needs metric and baseline");
+}
+
+static void take_gate(struct findings *findings, struct record *rec)
+{
+	struct gate *gate = VEC_PUSH(findings->gates);
+	const char **const fields[] = { &gate->spec, &gate->trace_type, &gate->scenario,
+					&gate->reason };
+	static const char *const keys[] = { "spec", "trace_type", "scenario", "reason" };
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++) {
+		const char *text = findings_text(findings, rec, keys[i]);
+
+		*fields[i] = text ? text : "";
+	}
+	gate->reason = words_without_heading(gate->reason, "cannot judge");
+	if (record_has(rec, "judged") && !record_flag(rec, "judged"))
+		gate->state = GATE_UNDECIDED;
+	else
+		gate->state = record_flag(rec, "passed") ? GATE_PASSED : GATE_FAILED;
+}
+
+static const char *chart_choose_image(struct record *rec)
+{
+	struct span images = record_raw(rec, "images");
+	const char *chosen = NULL;
+	struct span item;
+
+	if (!images.len || images.p[0] != '[')
+		return NULL;
+	while (record_next_item(&images, &item)) {
+		const char *name = record_text(rec, item);
+
+		if (name && asset_image_type(name) && (!chosen || str_ends_nocase(name, ".svg")))
+			chosen = name;
+	}
+	return chosen;
+}
+
+static void take_chart(struct findings *findings, struct stage *st, struct record *rec)
+{
+	struct chart chart = {
+		.trace_type = findings_where(findings, rec).trace_type,
+		.metric = findings_text(findings, rec, "metric"),
+		.sidecar_name = findings_text(findings, rec, "sidecar"),
+		.image_name = map_intern(&findings->strings, chart_choose_image(rec)),
+	};
+
+	if (chart.metric && chart.sidecar_name)
+		*VEC_PUSH(findings->charts) = chart;
+	else
+		stage_bad_record(st, "a chart needs metric and sidecar");
+}
+
+static void take_flame(struct findings *findings, struct stage *st, struct record *rec)
+{
+	struct flame flame = {
+		.where = findings_where(findings, rec),
+		.entity = findings_text(findings, rec, "entity"),
+		.svg_name = findings_text(findings, rec, "svg"),
+		.pid = record_num(rec, "pid"),
+		.samples = record_num(rec, "samples"),
+	};
+
+	if (flame.entity && flame.svg_name)
+		*VEC_PUSH(findings->flames) = flame;
+	else
+		stage_bad_record(st, "a flame needs entity and svg");
+}
+
+static void take_group(struct findings *findings, struct record *rec)
+{
+	json_t *group = record_json(rec);
+
+	if (!findings->groups)
+		findings->groups = mem_check(json_array());
+	json_object_set_new(group, "trace_type", json_string(record_where(rec).trace_type));
+	json_array_append_new(findings->groups, group);
+}
+
+void findings_take(struct findings *findings, struct stage *st, struct record *rec)
+{
+	if (series_set_take(&findings->series, st, rec))
+		return;
+	if (record_is(rec, "change"))
+		take_change(findings, st, rec);
+	else if (record_is(rec, "file"))
+		take_file(findings, rec);
+	else if (record_is(rec, "run"))
+		take_run(findings, rec);
+	else if (record_is(rec, "coverage"))
+		findings_run(findings, rec);
+	else if (record_is(rec, "gate"))
+		take_gate(findings, rec);
+	else if (record_is(rec, "chart"))
+		take_chart(findings, st, rec);
+	else if (record_is(rec, "flame"))
+		take_flame(findings, st, rec);
+	else if (record_is(rec, "group"))
+		take_group(findings, rec);
+	else if (record_is(rec, "sample"))
+		findings->has_samples = true;
+}
+
+static void section_release(struct section *section)
+{
+	for (size_t t = 0; t < section->topic_count; t++) {
+		struct topic *topic = &section->topics[t];
+
+		for (size_t s = 0; s < section->scenarios.n; s++) {
+			free(topic->results[s].stats.v);
+			free(topic->results[s].changes.v);
+		}
+		free(topic->notes.v);
+	}
+	strlist_release(&section->scenarios);
+}
+
+void findings_free(struct findings *findings)
+{
+	for (size_t i = 0; i < findings->sections.n; i++)
+		section_release(&findings->sections.v[i]);
+	for (size_t i = 0; i < findings->charts.n; i++) {
+		json_decref(findings->charts.v[i].sidecar);
+		strbuf_release(&findings->charts.v[i].image);
+	}
+	for (size_t i = 0; i < findings->flames.n; i++)
+		strbuf_release(&findings->flames.v[i].svg);
+	for (size_t i = 0; i < findings->runs.n; i++) {
+		json_decref(findings->runs.v[i].facts);
+		strlist_release(&findings->runs.v[i].sources);
+	}
+	free(findings->sections.v);
+	free(findings->changes.v);
+	free(findings->charts.v);
+	free(findings->gates.v);
+	free(findings->flames.v);
+	free(findings->runs.v);
+	json_decref(findings->groups);
+	json_decref(findings->labels);
+	strlist_release(&findings->scenarios);
+	series_set_release(&findings->series);
+	problems_release(&findings->problems);
+	map_release(&findings->strings);
+	map_release(&findings->run_index);
+	arena_release(&findings->arena);
+}
+
+const char *findings_label(const struct findings *findings, const char *scenario)
+{
+	const char *label = config_scenario_label(findings->config, scenario);
+	const char *drawn = json_string_value(json_object_get(findings->labels, scenario));
+
+	return drawn && str_equal(label, scenario) ? drawn : label;
+}
+
+bool findings_compare(const struct findings *findings)
+{
+	return findings->changes.n > 0;
+}
+
+size_t findings_count_gates(const struct findings *findings, enum gate_state state)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < findings->gates.n; i++)
+		count += findings->gates.v[i].state == state;
+	return count;
+}
+
+bool topic_adds_up(const struct topic *topic)
+{
+	return topic->rules->combine == REDUCE_SUM && topic->rules->total != TOTAL_NONE;
+}
+
+bool topic_lists_processes(const struct topic *topic)
+{
+	return str_equal(topic->entity_label, "processes");
+}
+
+bool topic_counts(const struct topic *topic, const char *entity)
+{
+	return strlist_find_nocase(&topic->rules->total_without, entity) < 0;
+}
+
+const struct problem *topic_note(const struct topic *topic, const char *kind)
+{
+	for (size_t i = 0; i < topic->notes.n; i++)
+		if (str_equal(topic->notes.v[i]->kind, kind))
+			return topic->notes.v[i];
+	return NULL;
+}

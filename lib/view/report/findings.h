@@ -1,0 +1,122 @@
+/* All that a stream says, arranged for reading: by trace type, then metric, then scenario. The
+ * arrangement does not depend on the order of the records. */
+#ifndef VIEW_REPORT_FINDINGS_H
+#define VIEW_REPORT_FINDINGS_H
+
+#include "stream/record/series.h"
+#include "view/report/change.h"
+#include "view/report/problems.h"
+
+/* Of a metric and a scenario, over all trace types. Each is a cell on the page. */
+#define FINDINGS_MAX_PAIRS 200000
+#define FINDINGS_MAX_TRACE_TYPES 100
+
+/* The kinds of issue that are shown beside their metric. */
+#define NOTE_NOT_RECORDED "not_recorded"
+#define NOTE_UNVERIFIED "unverified_table"
+#define NOTE_APPROXIMATION "approximation"
+
+/* One metric in one scenario. */
+struct result {
+	bool measured;
+	const struct series *total;
+	VEC(const struct series *) stats; /* the largest mean first */
+	const struct change *total_change;
+	VEC(const struct change *) changes; /* of entities; the largest in size first */
+};
+
+/* One metric of one trace type. */
+struct topic {
+	const struct section *section;
+	const char *metric, *title;
+	const char *unit;	/* to follow a figure: " ms", "%" or "" */
+	const char *delta_unit; /* the same, but a difference of percentages is in points */
+	const char *entity_label;
+	const struct metric *rules;
+	unsigned id;		/* its place in the whole report, from 1 */
+	struct result *results; /* one for each of the section's scenarios */
+	bool measured;		/* in any of them */
+	bool hidden;		/* by the config: in the tables, but not among the highlights */
+	const struct chart *chart;
+	VEC(const struct problem *) notes; /* not recorded, unverified, approximate */
+};
+
+/* One trace type. */
+struct section {
+	const char *trace_type;
+	struct strlist scenarios;
+	long baseline; /* an index into scenarios; -1 if nothing was compared */
+	struct topic *topics;
+	size_t topic_count;
+};
+
+struct chart {
+	const char *trace_type, *metric, *sidecar_name;
+	const char *image_name; /* one that a browser shows, or NULL */
+	json_t *sidecar;	/* NULL if it could not be read */
+	struct strbuf image;
+	bool is_only_source; /* the stream has no figures but those that it draws */
+};
+
+enum gate_state { GATE_FAILED, GATE_UNDECIDED, GATE_PASSED };
+
+struct gate {
+	const char *spec, *trace_type, *scenario, *reason;
+	enum gate_state state;
+};
+
+struct flame {
+	struct where where;
+	const char *entity, *svg_name;
+	double pid, samples;
+	struct strbuf svg; /* empty if it could not be read */
+};
+
+struct run {
+	struct where where;
+	json_t *facts;		/* its `run` record, or NULL */
+	struct strlist sources; /* the names of its traces and snapshots */
+	size_t tables;
+};
+
+/* All zero is empty. */
+struct findings {
+	const struct config *config;
+	const char *data_note; /* or NULL */
+	VEC(struct section) sections;
+	struct strlist scenarios; /* of all sections */
+	struct series_set series;
+	VEC(struct change) changes;
+	VEC(struct chart) charts;
+	VEC(struct gate) gates; /* failed ones first */
+	VEC(struct flame) flames;
+	VEC(struct run) runs;
+	json_t *groups; /* the `group` records, a list */
+	json_t *labels; /* of scenarios, from the sidecars */
+	struct problems problems;
+	bool has_samples;
+	struct map strings, run_index;
+	struct arena arena;
+};
+
+/* Takes any record but an `issue`, which goes to problems_take(). */
+void findings_take(struct findings *findings, struct stage *st, struct record *rec);
+/* Reads the files that records name. One that cannot be read is a warning of this kind. */
+#define FINDINGS_UNREADABLE "chart_unreadable"
+void findings_load_files(struct findings *findings, struct stage *st);
+/* Call it last. */
+int findings_arrange(struct findings *findings, struct stage *st, struct err *err);
+void findings_free(struct findings *findings);
+
+const char *findings_label(const struct findings *findings, const char *scenario);
+bool findings_compare(const struct findings *findings); /* is there any `change`? */
+size_t findings_count_gates(const struct findings *findings, enum gate_state state);
+
+/* Is a result the sum of its entities, so that each has a share of it? */
+bool topic_adds_up(const struct topic *topic);
+bool topic_lists_processes(const struct topic *topic);
+/* Does the entity's figure count in the total? */
+bool topic_counts(const struct topic *topic, const char *entity);
+const struct problem *topic_note(const struct topic *topic, const char *kind); /* or NULL */
+
+#endif

@@ -1,0 +1,141 @@
+#include "view/report/page.h"
+
+#include <stdlib.h>
+
+#include "base/embed.h"
+#include "base/version.h"
+#include "stream/config/style.h"
+#include "view/report/parts.h"
+
+EMBEDDED(report_html);
+EMBEDDED(editor_html);
+EMBEDDED(theme_css);
+EMBEDDED(report_css);
+EMBEDDED(sections_css);
+EMBEDDED(tables_css);
+EMBEDDED(media_css);
+EMBEDDED(editor_css);
+EMBEDDED(dom_js);
+EMBEDDED(chart_scale_js);
+EMBEDDED(chart_pen_js);
+EMBEDDED(chart_frame_js);
+EMBEDDED(chart_marks_js);
+EMBEDDED(chart_draw_js);
+EMBEDDED(chart_view_js);
+EMBEDDED(tables_js);
+EMBEDDED(report_js);
+EMBEDDED(editor_model_js);
+EMBEDDED(editor_form_js);
+EMBEDDED(editor_js);
+
+/* What the report and the editor share, and then each one's own. The lists end in NULL. */
+static const struct span *const chart_scripts[] = {
+	&embedded_dom_js,	  &embedded_chart_scale_js,
+	&embedded_chart_pen_js,	  &embedded_chart_frame_js,
+	&embedded_chart_marks_js, &embedded_chart_draw_js,
+	&embedded_chart_view_js,  NULL,
+};
+static const struct span *const report_scripts[] = { &embedded_tables_js, &embedded_report_js,
+						     NULL };
+static const struct span *const editor_scripts[] = { &embedded_editor_model_js,
+						     &embedded_editor_form_js, &embedded_editor_js,
+						     NULL };
+
+static const struct span *const report_sheets[] = { &embedded_theme_css,    &embedded_report_css,
+						    &embedded_sections_css, &embedded_tables_css,
+						    &embedded_media_css,    NULL };
+
+static const struct part {
+	const char *id, *heading;
+	void (*add)(struct strbuf *out, const struct findings *findings);
+} parts[] = {
+	{ "gates", "Gates", part_gates },
+	{ "totals", "Totals", part_totals },
+	{ "movers", "What moved", part_movers },
+	{ "consumers", "Top consumers", part_consumers },
+	{ "roster", "New and gone", part_roster },
+	{ "metrics", "Charts", part_metrics },
+	{ "flames", "Flame graphs", part_flames },
+	{ "runs", "Runs", part_runs },
+	{ "problems", "Data problems", part_problems },
+};
+
+static void files_add(struct strbuf *out, const struct span *const *files)
+{
+	for (; *files; files++)
+		strbuf_add(out, (*files)->p, (*files)->len);
+}
+
+static void parts_add(struct strbuf *body, struct strbuf *nav, const struct findings *findings)
+{
+	struct strbuf content = { 0 };
+
+	for (const struct part *part = parts; part < parts + COUNT_OF(parts); part++) {
+		strbuf_truncate(&content, 0);
+		part->add(&content, findings);
+		if (!content.len)
+			continue;
+		html_add(nav, "<a href=\"#%s\">%s</a>\n", part->id, part->heading);
+		html_add(body, "<section id=\"%s\">\n<h2>%s</h2>\n", part->id, part->heading);
+		strbuf_add(body, content.p, content.len);
+		html_add(body, "</section>\n");
+	}
+	strbuf_release(&content);
+}
+
+void page_add(struct strbuf *out, const struct findings *findings)
+{
+	char *sentence = answer_sentence(findings);
+	struct strbuf title = { 0 };
+	struct strbuf nav = { 0 };
+	struct strbuf body = { 0 };
+	struct strbuf style = { 0 };
+	struct strbuf script = { 0 };
+
+	files_add(&style, report_sheets);
+	html_add(&title, "%s", sentence);
+	part_answer(&body, findings);
+	parts_add(&body, &nav, findings);
+	files_add(&script, chart_scripts);
+	files_add(&script, report_scripts);
+	const struct html_slot slots[] = {
+		{ "title", strbuf_span(&title) },
+		{ "style", strbuf_span(&style) },
+		{ "nav", strbuf_span(&nav) },
+		{ "body", strbuf_span(&body) },
+		{ "version", span_of(ETWPIPE_VERSION) },
+		{ "script", strbuf_span(&script) },
+		{ 0 },
+	};
+
+	html_fill(out, embedded_report_html.p, slots);
+	free(sentence);
+	strbuf_release(&title);
+	strbuf_release(&nav);
+	strbuf_release(&body);
+	strbuf_release(&style);
+	strbuf_release(&script);
+}
+
+void page_add_editor(struct strbuf *out)
+{
+	json_t *table = style_describe();
+	struct strbuf keys = { 0 };
+	struct strbuf script = { 0 };
+
+	html_add_json(&keys, table);
+	files_add(&script, chart_scripts);
+	files_add(&script, editor_scripts);
+	const struct html_slot slots[] = {
+		{ "theme", embedded_theme_css },
+		{ "style", embedded_editor_css },
+		{ "keys", strbuf_span(&keys) },
+		{ "script", strbuf_span(&script) },
+		{ 0 },
+	};
+
+	html_fill(out, embedded_editor_html.p, slots);
+	json_decref(table);
+	strbuf_release(&keys);
+	strbuf_release(&script);
+}

@@ -1,0 +1,252 @@
+#include "view/report/report.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/os.h"
+#include "base/path.h"
+#include "stream/record/outdir.h"
+#include "view/report/archive.h"
+#include "view/report/page.h"
+#include "view/report/summary.h"
+
+#define REPORT_NAME "report.html"
+#define LOCK_NAME ".etwpipe-report.lock"
+
+struct report {
+	struct stage *st;
+	bool update;
+	struct archive stream, earlier;
+	struct archive fresh_runs; /* held back in an update */
+	struct findings findings;
+	struct record scratch;
+	size_t taken;
+};
+
+static void report_observe(void *context, struct span line)
+{
+	static const char issue_start[] = "{\"type\":\"issue\"";
+	struct report *report = context;
+	struct err err;
+
+	archive_add(&report->stream, line);
+	if (line.len > strlen(issue_start) && !memcmp(line.p, issue_start, strlen(issue_start)) &&
+	    record_parse(&report->scratch, line, &err) == 0)
+		problems_take(&report->findings.problems, &report->scratch);
+}
+
+static void report_take(struct report *report, struct record *rec)
+{
+	/* An earlier report's own warning: this one will raise it again if it still holds. */
+	if (record_is(rec, "issue") && str_equal(record_str(rec, "kind"), FINDINGS_UNREADABLE))
+		return;
+	report->taken++;
+	stage_pass(report->st, rec);
+	findings_take(&report->findings, report->st, rec);
+}
+
+/* False if the input is nothing to replace a report with. */
+static bool report_read(struct report *report)
+{
+	struct stage *st = report->st;
+	const struct findings *findings = &report->findings;
+	struct record *rec;
+
+	while ((rec = stage_read(st))) {
+		if (report->update && record_is(rec, "run"))
+			archive_add(&report->fresh_runs, rec->line);
+		else
+			report_take(report, rec);
+	}
+	if (!stage_ok(st))
+		return false;
+	if (stage_input_broken(st))
+		stage_fatal(st, STATUS_ERROR, "broken_input",
+			    "an earlier stage gave up, so the report was not replaced");
+	else if (!report->taken)
+		stage_fatal(st, STATUS_ERROR, "empty_input", "the input has nothing to report on");
+	else if (findings->has_samples && !findings->series.all.n)
+		stage_fatal(st, STATUS_ERROR, "not_aggregated",
+			    "the input has samples but no results; pipe it through etw-agg first");
+	return stage_ok(st);
+}
+
+static int report_take_others(struct report *report, const char *path, struct err *err)
+{
+	const size_t *errors = &report->findings.problems.count[SEVERITY_ERROR];
+	struct archive kept = { 0 };
+	struct record rec = { 0 };
+	int status = 0;
+
+	archive_keep_others(&report->earlier, &report->stream, &kept);
+	for (size_t at = 0; status == 0 && archive_next(&kept, &at, &rec);) {
+		size_t errors_before = *errors;
+
+		report_take(report, &rec);
+		/* The stage blames the last line that it read itself. */
+		if (*errors > errors_before && !record_is(&rec, "issue"))
+			status = err_set(err, "that bad record is in %s, not in the input", path);
+	}
+	record_release(&rec);
+	archive_release(&kept);
+	return status;
+}
+
+/* The kept results were made from the runs as they were saved, perhaps with another --range. */
+static void report_take_new_runs(struct report *report)
+{
+	struct archive added = { 0 };
+	struct record rec = { 0 };
+
+	archive_keep_others(&report->fresh_runs, &report->stream, &added);
+	for (size_t at = 0; archive_next(&added, &at, &rec);)
+		report_take(report, &rec);
+	record_release(&rec);
+	archive_release(&added);
+}
+
+static int report_recall(struct report *report, struct err *err)
+{
+	char *path = path_join(stage_dir(report->st), OUTDIR_RECORDS);
+	int status = file_exists(path) ? archive_load(&report->earlier, path, err) : 0;
+
+	if (report->update && status == 0)
+		status = report_take_others(report, path, err);
+	free(path);
+	/* Without an update, a damaged one is about to be replaced. */
+	if (report->update && status < 0)
+		return err_prefix(err, "cannot update the report; make it again without --update");
+	if (report->update)
+		report_take_new_runs(report);
+	return 0;
+}
+
+struct output {
+	const char *dir, *name;
+	struct span content;
+	struct outfile file;
+};
+
+static int output_prepare(struct output *output, struct err *err)
+{
+	char *path = path_join(output->dir, output->name);
+	int status = outfile_open(&output->file, path, err);
+
+	if (status == 0 && (fwrite(output->content.p, 1, output->content.len,
+				   output->file.stream) != output->content.len ||
+			    fflush(output->file.stream)))
+		status = err_sys(err, "cannot write %s", path);
+	free(path);
+	return status;
+}
+
+/* None is put in place until all are written, so a full disk leaves the old set together. */
+static int outputs_write(struct output *outputs, size_t count, struct err *err)
+{
+	int status = 0;
+
+	for (size_t i = 0; status == 0 && i < count; i++)
+		status = output_prepare(&outputs[i], err);
+	for (size_t i = 0; status == 0 && i < count; i++)
+		status = outfile_commit(&outputs[i].file, err);
+	for (size_t i = 0; i < count; i++)
+		outfile_abandon(&outputs[i].file);
+	return status;
+}
+
+static int report_write_pages(struct report *report, struct err *err)
+{
+	const char *dir = stage_dir(report->st);
+	struct strbuf page = { 0 };
+	struct strbuf editor = { 0 };
+
+	page_add(&page, &report->findings);
+	page_add_editor(&editor);
+	struct output outputs[] = {
+		{ dir, OUTDIR_RECORDS, .content = strbuf_span(&report->stream.text) },
+		{ dir, REPORT_NAME, .content = strbuf_span(&page) },
+		{ dir, "chart_editor.html", .content = strbuf_span(&editor) },
+	};
+	int status = outputs_write(outputs, COUNT_OF(outputs), err);
+
+	strbuf_release(&page);
+	strbuf_release(&editor);
+	return status;
+}
+
+/* Apart from the pages: it may be in another folder, or held open by a spreadsheet. */
+static void report_write_issues(struct report *report)
+{
+	char *path = path_join(stage_log_dir(report->st), "_issues.csv");
+	struct strbuf csv = { 0 };
+	struct err err;
+
+	problems_add_csv(&report->findings.problems, &csv);
+	if (file_write(path, strbuf_span(&csv), &err) < 0)
+		stage_error(report->st, "write_failed", "%s", err.text);
+	strbuf_release(&csv);
+	free(path);
+}
+
+static void report_print_summary(struct report *report)
+{
+	char *path = path_join(stage_dir(report->st), REPORT_NAME);
+	struct strbuf text = { 0 };
+
+	summary_add(&text, &report->findings, path);
+	if (!stage_quiet(report->st) &&
+	    !(stage_format_given(report->st) && str_equal(stage_format(report->st), "json")))
+		stage_print(report->st, strbuf_span(&text));
+	strbuf_release(&text);
+	free(path);
+}
+
+static int report_make(struct report *report, struct err *err)
+{
+	struct stage *st = report->st;
+
+	if (report_recall(report, err) < 0)
+		return -1;
+	findings_load_files(&report->findings, st);
+	if (findings_arrange(&report->findings, st, err) < 0 || report_write_pages(report, err) < 0)
+		return -1;
+	archive_remove_stale(&report->earlier, &report->stream, stage_dir(st));
+	report_write_issues(report);
+	report_print_summary(report);
+	return 0;
+}
+
+/* One report at a time in a folder, or two could each delete the other's charts. */
+static int report_make_locked(struct report *report, struct err *err)
+{
+	if (outdir_mark(stage_dir(report->st), err) < 0)
+		return -1;
+	char *path = path_join(stage_dir(report->st), LOCK_NAME);
+	struct os_lock *lock = os_lock(path); /* Some network drives have no locks. */
+	int status = report_make(report, err);
+
+	if (lock)
+		os_unlock(lock);
+	free(path);
+	return status;
+}
+
+void report_run(struct stage *st, bool update)
+{
+	struct report report = { .st = st, .update = update };
+	struct err err;
+
+	stage_observe(st, report_observe, &report);
+	if (report_read(&report)) {
+		if (findings_count_gates(&report.findings, GATE_FAILED))
+			stage_fail_gate(st);
+		if (report_make_locked(&report, &err) < 0)
+			stage_fatal(st, STATUS_ERROR, "report_failed", "%s", err.text);
+	}
+	stage_observe(st, NULL, NULL);
+	archive_release(&report.stream);
+	archive_release(&report.earlier);
+	archive_release(&report.fresh_runs);
+	findings_free(&report.findings);
+	record_release(&report.scratch);
+}

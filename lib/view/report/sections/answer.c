@@ -1,0 +1,297 @@
+/* The top of the page: the answer in one sentence, what qualifies it, and the largest figures. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "view/report/parts.h"
+
+#define TILES 4
+#define LONG_SENTENCE 110 /* bytes, beyond which it is set smaller */
+
+static void add_run_counts(struct strbuf *out, const struct findings *findings)
+{
+	size_t least = SIZE_MAX;
+	size_t most = 0;
+
+	for (size_t i = 0; i < findings->series.all.n; i++) {
+		const struct series *series = &findings->series.all.v[i];
+
+		if (!series->is_total)
+			continue;
+		least = series->n < least ? series->n : least;
+		most = series->n > most ? series->n : most;
+	}
+	if (least == most)
+		html_add(out, "<li>%zu %s%s</li>", most, words_plural(most, "run", "runs"),
+			 findings->scenarios.n > 1 ? " each" : "");
+	else if (most)
+		html_add(out, "<li>%zu to %zu runs</li>", least, most);
+}
+
+static void add_machine(struct strbuf *out, const json_t *facts)
+{
+	const json_t *seconds = json_object_get(facts, "duration_s");
+	const json_t *cpus = json_object_get(facts, "cpus");
+	const json_t *memory = json_object_get(facts, "memory_mib");
+
+	if (json_is_number(seconds))
+		html_add(out, "<li>%g s traced</li>", json_number_value(seconds));
+	if (json_is_number(cpus))
+		html_add(out, "<li>%g logical %s</li>", json_number_value(cpus),
+			 json_number_value(cpus) == 1 ? "processor" : "processors");
+	if (json_is_number(memory))
+		html_add(out, "<li>%g MiB of memory</li>", json_number_value(memory));
+}
+
+static void add_scope(struct strbuf *out, const struct findings *findings)
+{
+	html_add(out, "<ul class=\"scope\">");
+	if (findings->data_note)
+		html_add(out, "<li class=\"data-note\">%s</li>", findings->data_note);
+	if (findings->scenarios.n == 1)
+		html_add(out, "<li>Profile of <bdi>%s</bdi></li>",
+			 findings_label(findings, findings->scenarios.v[0]));
+	else if (findings->scenarios.n)
+		html_add(out, "<li>%zu scenarios</li>", findings->scenarios.n);
+	add_run_counts(out, findings);
+	if (findings->runs.n == 1)
+		add_machine(out, findings->runs.v[0].facts);
+	for (size_t i = 0; findings->sections.n > 1 && i < findings->sections.n; i++)
+		html_add(out, "<li>%s</li>", findings->sections.v[i].trace_type);
+	html_add(out, "</ul>\n");
+}
+
+static void add_setback(struct strbuf *out, const struct findings *findings)
+{
+	struct highlight where;
+	const struct change *setback = answer_hidden_setback(findings, &where);
+
+	if (!setback)
+		return;
+	html_add(
+		out,
+		"The totals hide that <b><bdi>%s</bdi> got worse</b>: <a href=\"#metric-%u\">%s</a> %+g%s",
+		setback->entity, where.topic->id, where.topic->title, setback->delta,
+		where.topic->delta_unit);
+	if (findings->sections.n > 1)
+		html_add(out, " in %s", where.topic->section->trace_type);
+	if (findings->scenarios.n > 2)
+		html_add(out, " with <bdi>%s</bdi>", findings_label(findings, where.scenario));
+	html_add(out, ".");
+}
+
+static void add_open_questions(struct strbuf *out, const struct findings *findings)
+{
+	struct tally tally = answer_tally(findings, NULL);
+	size_t same = tally.of[OUTCOME_SAME];
+	size_t open = tally.of[OUTCOME_INCONCLUSIVE];
+	size_t untested = tally.of[OUTCOME_UNTESTED];
+
+	html_add(out, "<p class=\"lead\">");
+	if (untested == tally.all) {
+		html_add(out,
+			 "The differences below are as measured, and any of them may be noise. "
+			 "Record at least three runs of each scenario to get verdicts.</p>\n");
+		return;
+	}
+	char *caveat = answer_length_caveat(findings);
+
+	if (caveat)
+		html_add(out, "<b>%s</b> ", caveat);
+	free(caveat);
+	if (same)
+		html_add(out, "%zu %s the same, within the threshold. ", same,
+			 words_plural(same, "total is", "totals are"));
+	if (open)
+		html_add(out, "%zu %s inconclusive with these runs. ", open,
+			 words_plural(open, "total is", "totals are"));
+	if (untested)
+		html_add(out, "%zu could not be tested, with one run on a side. ", untested);
+	add_setback(out, findings);
+	html_add(out, "</p>\n");
+}
+
+static void add_lead(struct strbuf *out, const struct findings *findings)
+{
+	if (answer_tally(findings, NULL).all)
+		add_open_questions(out, findings);
+	else if (findings->scenarios.n > 1 && !findings_compare(findings))
+		html_add(out,
+			 "<p class=\"lead\">Nothing here was tested against noise. For verdicts, "
+			 "put <code>etw-diff</code> into the pipe, as <code>etw-run</code> "
+			 "does.</p>\n");
+}
+
+static void add_alerts(struct strbuf *out, const struct findings *findings)
+{
+	size_t failed = findings_count_gates(findings, GATE_FAILED);
+	size_t undecided = findings_count_gates(findings, GATE_UNDECIDED);
+	size_t errors = findings->problems.count[SEVERITY_ERROR];
+	size_t warnings = findings->problems.count[SEVERITY_WARNING];
+
+	html_add(out, "<p class=\"alerts\">");
+	if (failed)
+		html_add(out, "<a class=\"alert error\" href=\"#gates\">%zu of %zu %s failed</a>",
+			 failed, findings->gates.n,
+			 words_plural(findings->gates.n, "gate", "gates"));
+	if (undecided)
+		html_add(out, "<a class=\"alert error\" href=\"#gates\">%zu %s could not judge</a>",
+			 undecided, words_plural(undecided, "gate", "gates"));
+	if (findings->gates.n && !failed && !undecided)
+		html_add(out, "<a class=\"alert better\" href=\"#gates\">Every gate passed</a>");
+	if (errors)
+		html_add(out,
+			 "<a class=\"alert error\" href=\"#problems\">%zu %s: figures may be "
+			 "missing</a>",
+			 errors, words_plural(errors, "error", "errors"));
+	if (warnings)
+		html_add(out,
+			 "<a class=\"alert warning\" href=\"#problems\">%zu %s about the "
+			 "data</a>",
+			 warnings, words_plural(warnings, "warning", "warnings"));
+	html_add(out, "</p>\n");
+}
+
+static void tile_begin(struct strbuf *out, const struct findings *findings,
+		       const struct highlight *tile)
+{
+	html_add(out, "<div class=\"tile\"><p class=\"tile-title\">");
+	piece_topic_link(out, tile->topic, findings->sections.n > 1);
+	html_add(out, "</p>");
+	if (findings->scenarios.n > 2)
+		html_add(out, "<p><bdi>%s</bdi></p>", findings_label(findings, tile->scenario));
+}
+
+static void add_change_tile(struct strbuf *out, const struct findings *findings,
+			    const struct highlight *tile)
+{
+	const struct change *total = tile->result->total_change;
+	const struct change *mover = answer_top_mover(tile->topic, tile->result);
+
+	tile_begin(out, findings, tile);
+	html_add(out, "<p class=\"tile-figure\"><b class=\"%s\">%s</b> ",
+		 outcome_tone(total->outcome), change_percent(total, WORDS_MINUS).text);
+	piece_outcome(out, total);
+	html_add(out, "</p><p class=\"quiet\">%g &rarr; %g%s</p>", total->baseline_mean,
+		 total->mean, tile->topic->unit);
+	if (mover) {
+		html_add(
+			out,
+			"<p class=\"tile-cause\"><small>Largest mover</small><span class=\"clip\" title=\"%s\">",
+			mover->entity);
+		piece_entity(out, findings, tile->topic, words_file_name(mover->entity));
+		html_add(out, "</span><span>%+g%s</span></p>", mover->delta,
+			 tile->topic->delta_unit);
+	}
+	html_add(out, "</div>\n");
+}
+
+static void add_total_tile(struct strbuf *out, const struct findings *findings,
+			   const struct highlight *tile)
+{
+	const struct series *top = answer_top_consumer(findings, tile->topic, tile->result);
+	double share = answer_share(tile->topic, tile->result, top);
+
+	tile_begin(out, findings, tile);
+	html_add(out, "<p class=\"tile-figure\"><b>");
+	piece_figure(out, tile->topic, tile->result->total->mean);
+	html_add(
+		out,
+		"</b></p><p class=\"tile-cause\"><small>Largest part%s</small><bdi class=\"clip\" title=\"%s\">%s</bdi>"
+		"<span>%s</span></p></div>\n",
+		answer_recorder_leads(findings, tile->result, top) ? " after the recorder" : "",
+		top->entity, words_file_name(top->entity),
+		isnan(share) ? "" : words_share(share).text);
+}
+
+static void add_tiles(struct strbuf *out, const struct findings *findings)
+{
+	struct highlight tiles[TILES];
+	bool is_profile = findings->scenarios.n == 1;
+	size_t count = is_profile ? answer_main_totals(findings, tiles, TILES)
+				  : answer_largest_changes(findings, NULL, tiles, TILES);
+
+	if (!count)
+		return;
+	html_add(out, "<div class=\"tiles\">\n");
+	for (size_t i = 0; i < count; i++)
+		(is_profile ? add_total_tile : add_change_tile)(out, findings, &tiles[i]);
+	html_add(out, "</div>\n");
+}
+
+static void add_score(struct strbuf *out, const struct findings *findings, const char *scenario)
+{
+	struct tally tally = answer_tally(findings, scenario);
+	const struct {
+		const char *tone;
+		size_t count;
+	} scores[] = {
+		{ "better", tally.of[OUTCOME_BETTER] },
+		{ "worse", tally.of[OUTCOME_WORSE] },
+		{ "same", tally.of[OUTCOME_SAME] },
+		{ "unsure", tally.all - tally.of[OUTCOME_BETTER] - tally.of[OUTCOME_WORSE] -
+				    tally.of[OUTCOME_SAME] },
+	};
+
+	if (!tally.all)
+		return;
+	html_add(out, "<tr><th scope=\"row\"><bdi>%s</bdi></th>",
+		 findings_label(findings, scenario));
+	for (size_t i = 0; i < COUNT_OF(scores); i++)
+		html_add(out, "<td class=\"num\">%zu</td>", scores[i].count);
+	html_add(out, "<td class=\"wide-only\"><span class=\"score\" aria-hidden=\"true\">");
+	for (size_t i = 0; i < COUNT_OF(scores); i++)
+		if (scores[i].count)
+			html_add(out, "<i class=\"%s\" style=\"flex:%u\"></i>", scores[i].tone,
+				 (unsigned)scores[i].count);
+	html_add(out, "</span></td></tr>\n");
+}
+
+static void add_scoreboard(struct strbuf *out, const struct findings *findings)
+{
+	struct tally tally = answer_tally(findings, NULL);
+
+	if (findings->scenarios.n <= 2 || tally.all == tally.of[OUTCOME_UNTESTED])
+		return;
+	piece_table_begin(out, "scoreboard sortable", "Verdicts on the totals of each scenario");
+	html_add(out,
+		 "<thead><tr><th>Scenario</th><th class=\"num\">Better</th>"
+		 "<th class=\"num\">Worse</th><th class=\"num\">Same</th>"
+		 "<th class=\"num\">Other</th><td class=\"wide-only\"></td></tr></thead><tbody>\n");
+	for (size_t i = 0; i < findings->scenarios.n; i++)
+		add_score(out, findings, findings->scenarios.v[i]);
+	piece_table_end(out);
+}
+
+void part_answer(struct strbuf *out, const struct findings *findings)
+{
+	char *sentence = answer_sentence(findings);
+
+	html_add(out, "<header id=\"answer\">\n");
+	add_scope(out, findings);
+	html_add(out, "<h1 class=\"%s\">%s</h1>\n", strlen(sentence) > LONG_SENTENCE ? "long" : "",
+		 sentence);
+	add_lead(out, findings);
+	add_alerts(out, findings);
+	add_tiles(out, findings);
+	add_scoreboard(out, findings);
+	html_add(out, "</header>\n");
+	free(sentence);
+}
+
+void part_gates(struct strbuf *out, const struct findings *findings)
+{
+	static const char *const words[] = { "failed", "could not judge", "passed" };
+
+	for (size_t i = 0; i < findings->gates.n; i++) {
+		const struct gate *gate = &findings->gates.v[i];
+
+		html_add(
+			out,
+			"<p class=\"gate\"><span class=\"verdict %s\">%s</span> <b><code>%s</code></b> "
+			"%s%s<bdi>%s</bdi> <span class=\"quiet\">%s</span></p>\n",
+			gate->state == GATE_PASSED ? "better" : "worse", words[gate->state],
+			gate->spec, gate->trace_type,
+			*gate->trace_type && *gate->scenario ? ", " : "",
+			findings_label(findings, gate->scenario), gate->reason);
+	}
+}

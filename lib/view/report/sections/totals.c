@@ -1,0 +1,386 @@
+/* Each metric's total: as a profile of one scenario, a comparison of two, or a matrix of many. */
+#include <math.h>
+
+#include "view/report/parts.h"
+
+/* More scenarios go into further tables, so that each fits on a printed page. */
+#define MATRIX_COLUMNS 6
+/* The interval plots of one table share a scale, whose reach from 0, in percent, is within these.
+ */
+#define INTERVAL_LEAST_REACH 10.0
+#define INTERVAL_MOST_REACH 100.0
+
+static void row_begin(struct strbuf *out, const struct topic *topic)
+{
+	html_add(out, "<tr><th scope=\"row\">");
+	piece_topic_link(out, topic, false);
+	html_add(out, "</th>");
+}
+
+static double total_mean(const struct topic *topic, size_t scenario)
+{
+	const struct result *result = &topic->results[scenario];
+
+	if (result->total)
+		return result->total->mean;
+	if (result->total_change)
+		return result->total_change->mean;
+	for (size_t s = 0;
+	     (long)scenario == topic->section->baseline && s < topic->section->scenarios.n; s++)
+		if (topic->results[s].total_change)
+			return topic->results[s].total_change->baseline_mean;
+	return NAN;
+}
+
+static void add_total_cell(struct strbuf *out, const struct topic *topic, size_t scenario,
+			   const char *classes)
+{
+	double mean = total_mean(topic, scenario);
+
+	html_add(out, "<td class=\"%s\" data-sort=\"%.15g\">", classes, mean);
+	if (isnan(mean))
+		html_add(out, "<span class=\"quiet\">%s</span>", piece_absence(topic, scenario));
+	else
+		piece_figure(out, topic, mean);
+	html_add(out, "</td>");
+}
+
+static void add_scenario_head(struct strbuf *out, const struct findings *findings,
+			      const struct section *section, size_t scenario, const char *classes)
+{
+	const char *label = findings_label(findings, section->scenarios.v[scenario]);
+
+	html_add(out, "<th class=\"%s\" title=\"%s\"><bdi class=\"scenario\">%s</bdi>", classes,
+		 label, label);
+	if ((long)scenario == section->baseline)
+		html_add(out, "<small>baseline</small>");
+	html_add(out, "</th>");
+}
+
+/* One scenario */
+
+/* The cost of recording is named only if there is nothing else. */
+static const struct series *profile_largest(const struct findings *findings,
+					    const struct topic *topic)
+{
+	const struct result *result = &topic->results[0];
+	const struct series *top = answer_top_consumer(findings, topic, result);
+
+	if (!top && result->stats.n &&
+	    config_is_recorder(findings->config, topic->metric, result->stats.v[0]->entity))
+		return result->stats.v[0];
+	return top;
+}
+
+static void add_profile_row(struct strbuf *out, const struct findings *findings,
+			    const struct topic *topic, bool with_range)
+{
+	const struct result *result = &topic->results[0];
+	const struct series *top = profile_largest(findings, topic);
+	double share = top ? answer_share(topic, result, top) : NAN;
+
+	row_begin(out, topic);
+	add_total_cell(out, topic, 0, "num");
+	if (with_range && result->total && result->total->n > 1)
+		html_add(out, "<td class=\"num quiet wide-only\">%g to %g</td>", result->total->min,
+			 result->total->peak);
+	else if (with_range)
+		html_add(out, "<td class=\"wide-only\"></td>");
+	html_add(out, "<td class=\"text\">");
+	if (top)
+		piece_entity(out, findings, topic, top->entity);
+	if (top && answer_recorder_leads(findings, result, top))
+		html_add(out, " <span class=\"quiet\">after the recorder, <bdi>%s</bdi></span>",
+			 result->stats.v[0]->entity);
+	html_add(out, "</td>");
+	html_add(out, "<td class=\"num wide-only\" data-sort=\"%.15g\">", top ? top->mean : NAN);
+	if (top)
+		piece_figure(out, topic, top->mean);
+	html_add(out, "</td><td class=\"num wide-only\" data-sort=\"%.15g\">%s</td></tr>\n", share,
+		 isnan(share) ? "" : words_share(share).text);
+}
+
+static void add_profile(struct strbuf *out, const struct findings *findings,
+			const struct section *section)
+{
+	bool with_range = false;
+
+	for (size_t t = 0; t < section->topic_count; t++) {
+		const struct series *total = section->topics[t].results[0].total;
+
+		with_range |= total && total->n > 1;
+	}
+	piece_table_begin(out, "totals profile sortable", section->trace_type);
+	html_add(out, "<thead><tr><th>Metric</th>");
+	if (findings->scenarios.n > 1)
+		add_scenario_head(out, findings, section, 0, "num");
+	else
+		html_add(out, "<th class=\"num\">Total</th>");
+	if (with_range)
+		html_add(out, "<th class=\"num wide-only\">Range of the runs</th>");
+	html_add(
+		out,
+		"<th>Largest</th><th class=\"num wide-only\">Its figure</th><th class=\"num wide-only\">Its share</th>"
+		"</tr></thead><tbody>\n");
+	for (size_t t = 0; t < section->topic_count; t++)
+		if (section->topics[t].measured)
+			add_profile_row(out, findings, &section->topics[t], with_range);
+	piece_table_end(out);
+}
+
+/* Two scenarios */
+
+static double interval_position(double percent, double reach)
+{
+	return 50 + 50 * fmax(-1, fmin(1, percent / reach));
+}
+
+static void add_interval_cell(struct strbuf *out, const struct change *change, double reach)
+{
+	double low = 100 * change->ci_low / fabs(change->baseline_mean);
+	double high = 100 * change->ci_high / fabs(change->baseline_mean);
+
+	html_add(out, "<td class=\"wide-only\" data-sort=\"%.15g\">", change->delta_pct);
+	if (isfinite(low) && isfinite(high) && isfinite(change->delta_pct))
+		html_add(
+			out,
+			"<span class=\"interval %s\"><span class=\"track\" aria-hidden=\"true\">"
+			"<i style=\"left:%.1f%%;right:%.1f%%\"></i><b style=\"left:%.1f%%\"></b></span>"
+			"<span class=\"quiet\">%s to %s</span></span>",
+			outcome_tone(change->outcome), interval_position(low, reach),
+			100 - interval_position(high, reach),
+			interval_position(change->delta_pct, reach),
+			words_percent(low, WORDS_MINUS).text,
+			words_percent(high, WORDS_MINUS).text);
+	html_add(out, "</td>");
+}
+
+/* For a metric without a total, its entities are the news. */
+static void add_entity_tally(struct strbuf *out, const struct result *result)
+{
+	size_t count[OUTCOME_COUNT] = { 0 };
+	const char *separator = "";
+	bool tested = false;
+
+	for (size_t i = 0; i < result->changes.n; i++) {
+		const struct change *change = result->changes.v[i];
+
+		tested |= change->outcome <= OUTCOME_INCONCLUSIVE;
+		if (change_is_firm(change) && !change->combined)
+			count[change->outcome]++;
+	}
+	html_add(out, "<span class=\"quiet\">");
+	for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
+		if (!count[outcome])
+			continue;
+		html_add(out, "%s%zu %s", separator, count[outcome], outcome_word(outcome));
+		separator = ", ";
+	}
+	if (*separator)
+		html_add(out, " of %zu</span>", result->changes.n);
+	else
+		html_add(out, "%s</span>", tested ? "no clear change" : "untested");
+}
+
+/* 0 if no total has an interval. */
+static double interval_reach(const struct section *section, size_t scenario)
+{
+	double reach = 0;
+
+	for (size_t t = 0; t < section->topic_count; t++) {
+		const struct change *change = section->topics[t].results[scenario].total_change;
+
+		if (!change || isnan(change->ci_low))
+			continue;
+		double furthest = fmax(fabs(change->ci_low), fabs(change->ci_high));
+
+		reach = fmax(fmax(reach, INTERVAL_LEAST_REACH),
+			     100 * furthest / fabs(change->baseline_mean));
+	}
+	return fmin(reach, INTERVAL_MOST_REACH);
+}
+
+static void add_pair_row(struct strbuf *out, const struct topic *topic, size_t other, double reach)
+{
+	bool tested = reach > 0;
+	const struct change *change = topic->results[other].total_change;
+
+	row_begin(out, topic);
+	add_total_cell(out, topic, (size_t)topic->section->baseline, "num wide-only");
+	add_total_cell(out, topic, other, "num wide-only");
+	html_add(out, "<td class=\"num strong\" data-sort=\"%.15g\">%s</td>",
+		 change ? change->delta_pct : NAN,
+		 change ? change_percent(change, WORDS_MINUS).text : "");
+	if (tested && change)
+		add_interval_cell(out, change, reach);
+	else if (tested)
+		html_add(out, "<td class=\"wide-only\"></td>");
+	html_add(out, "<td>");
+	if (change) {
+		piece_outcome(out, change);
+		html_add(out, " <span class=\"advice\">");
+		if (tested)
+			piece_advice(out, change);
+		html_add(out, "</span>");
+	} else if (topic->results[other].changes.n) {
+		add_entity_tally(out, &topic->results[other]);
+	} else {
+		html_add(out, "<span class=\"quiet\">not compared</span>");
+	}
+	html_add(out, "</td></tr>\n");
+}
+
+static void add_pair(struct strbuf *out, const struct findings *findings,
+		     const struct section *section)
+{
+	size_t other = section->baseline == 0;
+	double reach = interval_reach(section, other);
+
+	piece_table_begin(out, "totals pair sortable", section->trace_type);
+	html_add(out, "<thead><tr><th>Metric</th>");
+	add_scenario_head(out, findings, section, (size_t)section->baseline, "num wide-only");
+	add_scenario_head(out, findings, section, other, "num wide-only");
+	html_add(out, "<th class=\"num\">Change</th>");
+	if (reach > 0)
+		html_add(out, "<th class=\"wide-only\">95%% interval</th>");
+	html_add(out, "<th>Verdict</th></tr></thead><tbody>\n");
+	for (size_t t = 0; t < section->topic_count; t++)
+		if (section->topics[t].measured)
+			add_pair_row(out, &section->topics[t], other, reach);
+	piece_table_end(out);
+}
+
+/* Many scenarios */
+
+static void add_matrix_cell(struct strbuf *out, const struct topic *topic, size_t scenario)
+{
+	const struct result *result = &topic->results[scenario];
+	const struct change *change = result->total_change;
+
+	if (!change && result->changes.n) {
+		html_add(out, "<td class=\"num\" data-sort=\"\"><small>no total</small>");
+		add_entity_tally(out, result);
+		html_add(out, "</td>");
+		return;
+	}
+	if (!change) {
+		add_total_cell(out, topic, scenario, "num");
+		return;
+	}
+	html_add(out, "<td class=\"num\" data-sort=\"%.15g\"><b>%s</b> ", change->delta_pct,
+		 change_percent(change, WORDS_MINUS).text);
+	piece_outcome(out, change);
+	html_add(out, "<small title=\"");
+	piece_advice(out, change);
+	html_add(out, "\">%g%s", change->mean, topic->unit);
+	if (change->outcome == OUTCOME_INCONCLUSIVE && change->runs_needed > 0)
+		html_add(out, "; needs ~%g runs", change->runs_needed);
+	html_add(out, "</small></td>");
+}
+
+static void add_matrix(struct strbuf *out, const struct findings *findings,
+		       const struct section *section, const size_t *columns, size_t count)
+{
+	piece_table_begin(out, "totals matrix sortable", section->trace_type);
+	html_add(out, "<thead><tr><th>Metric</th>");
+	for (size_t c = 0; c < count; c++)
+		add_scenario_head(out, findings, section, columns[c], "num");
+	html_add(out, "</tr></thead><tbody>\n");
+	for (size_t t = 0; t < section->topic_count; t++) {
+		if (!section->topics[t].measured)
+			continue;
+		row_begin(out, &section->topics[t]);
+		for (size_t c = 0; c < count; c++)
+			add_matrix_cell(out, &section->topics[t], columns[c]);
+		html_add(out, "</tr>\n");
+	}
+	piece_table_end(out);
+}
+
+/* Tables of about equal width, each with the baseline first. */
+static void add_matrices(struct strbuf *out, const struct findings *findings,
+			 const struct section *section)
+{
+	size_t columns[MATRIX_COLUMNS] = { (size_t)section->baseline };
+	size_t fixed = section->baseline >= 0;
+	size_t others = section->scenarios.n - fixed;
+	size_t tables = (others + MATRIX_COLUMNS - fixed - 1) / (MATRIX_COLUMNS - fixed);
+	size_t width = fixed + (others + tables - 1) / tables;
+	size_t count = fixed;
+
+	for (size_t s = 0; s < section->scenarios.n; s++) {
+		if ((long)s != section->baseline)
+			columns[count++] = s;
+		if (count == width || (count > fixed && s + 1 == section->scenarios.n)) {
+			add_matrix(out, findings, section, columns, count);
+			count = fixed;
+		}
+	}
+}
+
+static void add_not_recorded(struct strbuf *out, const struct section *section)
+{
+	struct strbuf titles = { 0 };
+	struct strbuf reasons = { 0 };
+
+	for (size_t t = 0; t < section->topic_count; t++) {
+		const struct topic *topic = &section->topics[t];
+		const struct problem *note = topic_note(topic, NOTE_NOT_RECORDED);
+
+		if (topic->measured || !note)
+			continue;
+		html_add(&titles, "%s%s", titles.len ? ", " : "", topic->title);
+		html_add(&reasons, "<dt>%s</dt><dd>%s</dd>\n", topic->title, note->brief);
+	}
+	if (titles.len)
+		strbuf_addf(
+			out,
+			"<details class=\"not-recorded\"><summary><b>Not recorded</b>, so unknown: "
+			"%s</summary><dl>\n%s</dl></details>\n",
+			titles.p, reasons.p);
+	strbuf_release(&titles);
+	strbuf_release(&reasons);
+}
+
+static bool section_is_measured(const struct section *section)
+{
+	for (size_t t = 0; section->scenarios.n && t < section->topic_count; t++)
+		if (section->topics[t].measured)
+			return true;
+	return false;
+}
+
+static void add_table(struct strbuf *out, const struct findings *findings,
+		      const struct section *section)
+{
+	if (section->scenarios.n == 1)
+		add_profile(out, findings, section);
+	else if (section->scenarios.n == 2 && section->baseline >= 0)
+		add_pair(out, findings, section);
+	else
+		add_matrices(out, findings, section);
+}
+
+void part_totals(struct strbuf *out, const struct findings *findings)
+{
+	for (size_t i = 0; i < findings->sections.n; i++) {
+		const struct section *section = &findings->sections.v[i];
+
+		piece_section_heading(out, findings, section);
+		if (section_is_measured(section))
+			add_table(out, findings, section);
+		add_not_recorded(out, section);
+	}
+	if (findings_compare(findings))
+		html_add(
+			out,
+			"<details class=\"help\"><summary>How to read the verdicts</summary>"
+			"<p>A figure is the mean of its runs. It is <b>better</b> or <b>worse</b> if "
+			"Welch's 95%% interval of the change leaves out zero and the change reaches the "
+			"threshold, %g%% of the baseline. "
+			"It is <b>the same</b> if the whole interval lies within the threshold. "
+			"Anything else is <b>inconclusive</b>, which does not mean unchanged. Each total is "
+			"tested alone, so up to one unchanged total in twenty gets a verdict by "
+			"chance.</p></details>\n",
+			findings->changes.v[0].threshold_pct);
+}

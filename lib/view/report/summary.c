@@ -1,0 +1,195 @@
+#include "view/report/summary.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/table.h"
+#include "base/utf.h"
+#include "view/report/answer.h"
+
+#define SUMMARY_ROWS 8
+#define CONSUMER_METRICS 4
+#define CONSUMERS_EACH 3
+#define NAME_WIDTH 40
+#define CUT "..."
+#define INDENT "  "
+
+static PRINTF_LIKE(2, 3) void line_add(struct strbuf *out, const char *fmt, ...)
+{
+	struct strbuf text = { 0 };
+	va_list args;
+
+	va_start(args, fmt);
+	strbuf_vaddf(&text, fmt, args);
+	va_end(args);
+	utf_add_printable(out, strbuf_span(&text));
+	strbuf_addc(out, '\n');
+	strbuf_release(&text);
+}
+
+static void span_skip_width(struct span *text, size_t columns)
+{
+	for (size_t width = 0; text->len && width < columns;)
+		width += utf_char_width(utf_next(text));
+}
+
+static void cell_add_name(struct table *table, const char *name)
+{
+	struct strbuf cell = { 0 };
+	struct span rest = span_of(name);
+
+	size_t excess = utf_width(rest) > NAME_WIDTH ? utf_width(rest) - NAME_WIDTH : 0;
+
+	/* Paths and scenario names differ at the end, so the middle goes. */
+	if (excess > strlen(CUT)) {
+		span_skip_width(&rest, NAME_WIDTH / 2);
+		utf_add_printable(&cell, (struct span){ name, (size_t)(rest.p - name) });
+		strbuf_adds(&cell, CUT);
+		span_skip_width(&rest, excess);
+	}
+	utf_add_printable(&cell, rest);
+	table_add(table, TABLE_LEFT, strbuf_str(&cell));
+	strbuf_release(&cell);
+}
+
+static void cell_add_figure(struct table *table, struct words figure, const char *unit)
+{
+	struct strbuf cell = { 0 };
+
+	strbuf_adds(&cell, figure.text);
+	utf_add_printable(&cell, span_of(unit));
+	table_add(table, TABLE_RIGHT, strbuf_str(&cell));
+	strbuf_release(&cell);
+}
+
+static void cell_add_topic(struct table *table, const struct findings *findings,
+			   const struct topic *topic)
+{
+	if (findings->sections.n > 1)
+		cell_add_name(table, topic ? topic->section->trace_type : "");
+	cell_add_name(table, topic ? topic->title : "");
+}
+
+static void table_add_titled(struct strbuf *out, const char *title, struct table *table)
+{
+	if (table->cells.n)
+		strbuf_addf(out, "\n%s\n", title);
+	table_render(table, INDENT, out);
+}
+
+static void summary_add_movers(struct strbuf *out, const struct findings *findings)
+{
+	struct highlight largest[SUMMARY_ROWS];
+	size_t count = answer_largest_changes(findings, NULL, largest, SUMMARY_ROWS);
+	struct table table = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		const struct topic *topic = largest[i].topic;
+		const struct change *total = largest[i].result->total_change;
+		const struct change *mover = answer_top_mover(topic, largest[i].result);
+
+		if (findings->scenarios.n > 2)
+			cell_add_name(&table, findings_label(findings, largest[i].scenario));
+		cell_add_topic(&table, findings, topic);
+		table_add(&table, TABLE_RIGHT, change_percent(total, WORDS_HYPHEN).text);
+		table_add(&table, TABLE_LEFT, outcome_word(total->outcome));
+		if (mover) {
+			cell_add_figure(&table, words_signed(mover->delta, WORDS_HYPHEN),
+					topic->delta_unit);
+			cell_add_name(&table, mover->entity);
+		}
+		table_end_row(&table);
+	}
+	table_add_titled(out, "Largest changes, each with its largest mover:", &table);
+}
+
+static void summary_add_setback(struct strbuf *out, const struct findings *findings)
+{
+	struct highlight where;
+	const struct change *setback = answer_hidden_setback(findings, &where);
+
+	if (setback)
+		line_add(out, "The totals hide that %s got worse: %s %s%s (%s, %s).",
+			 setback->entity, where.topic->title,
+			 words_signed(setback->delta, WORDS_HYPHEN).text, where.topic->delta_unit,
+			 where.topic->section->trace_type,
+			 findings_label(findings, where.scenario));
+}
+
+static void table_add_consumers(struct table *table, const struct findings *findings,
+				const struct highlight *total)
+{
+	size_t shown = 0;
+
+	for (size_t i = 0; i < total->result->stats.n && shown < CONSUMERS_EACH; i++) {
+		const struct series *stat = total->result->stats.v[i];
+		double share = answer_share(total->topic, total->result, stat);
+
+		if (!topic_counts(total->topic, stat->entity))
+			continue;
+		cell_add_topic(table, findings, shown++ ? NULL : total->topic);
+		cell_add_figure(table, words_figure(stat->mean), total->topic->unit);
+		table_add(table, TABLE_RIGHT, isnan(share) ? "" : words_share(share).text);
+		cell_add_name(table, stat->entity);
+		if (config_is_recorder(findings->config, stat->metric, stat->entity))
+			table_add(table, TABLE_LEFT, "(cost of recording)");
+		table_end_row(table);
+	}
+}
+
+static void summary_add_consumers(struct strbuf *out, const struct findings *findings)
+{
+	struct highlight totals[CONSUMER_METRICS];
+	size_t count = answer_main_totals(findings, totals, CONSUMER_METRICS);
+	struct table table = { 0 };
+
+	for (size_t i = 0; i < count; i++)
+		table_add_consumers(&table, findings, &totals[i]);
+	table_add_titled(out, "Top consumers:", &table);
+}
+
+static void summary_add_gates(struct strbuf *out, const struct findings *findings)
+{
+	size_t passed = findings_count_gates(findings, GATE_PASSED);
+
+	for (size_t i = 0; i < findings->gates.n - passed; i++) {
+		const struct gate *gate = &findings->gates.v[i];
+
+		line_add(out, "Gate %s: %s%s%s%s%s: %s",
+			 gate->state == GATE_FAILED ? "FAILED" : "could not judge", gate->spec,
+			 *gate->trace_type ? ", " : "", gate->trace_type,
+			 *gate->scenario ? ", " : "", findings_label(findings, gate->scenario),
+			 gate->reason);
+	}
+	if (passed)
+		line_add(out, "%zu of %zu %s passed.", passed, findings->gates.n,
+			 words_plural(findings->gates.n, "gate", "gates"));
+}
+
+void summary_add(struct strbuf *out, const struct findings *findings, const char *report_path)
+{
+	size_t errors = findings->problems.count[SEVERITY_ERROR];
+	size_t warnings = findings->problems.count[SEVERITY_WARNING];
+	char *sentence = answer_sentence(findings);
+	char *caveat = answer_length_caveat(findings);
+
+	line_add(out, "%s", sentence);
+	if (caveat)
+		line_add(out, "%s", caveat);
+	free(sentence);
+	free(caveat);
+	if (findings->data_note)
+		line_add(out, "(%s)", findings->data_note);
+	if (findings->scenarios.n == 1)
+		summary_add_consumers(out, findings);
+	else
+		summary_add_movers(out, findings);
+	strbuf_addc(out, '\n');
+	summary_add_setback(out, findings);
+	summary_add_gates(out, findings);
+	if (errors || warnings)
+		line_add(out, "The report lists %zu %s and %zu %s.", errors,
+			 words_plural(errors, "error", "errors"), warnings,
+			 words_plural(warnings, "warning", "warnings"));
+	line_add(out, "Report: %s", report_path);
+}
