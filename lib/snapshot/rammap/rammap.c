@@ -122,7 +122,7 @@ static void batch_finish(void *context, size_t index)
 {
 	struct batch *batch = context;
 	struct job *job = &batch->jobs.v[index];
-	struct issue issue = { SEVERITY_ERROR, "bad_snapshot", job->where, NULL, NULL, NULL };
+	struct issue issue = { SEVERITY_ERROR, "bad_snapshot", .where = job->where };
 	struct cache_audience audience = { batch->stage, job->where, &batch->announced, false };
 
 	stage_progress(batch->stage, index + 1, batch->jobs.n, "snapshots");

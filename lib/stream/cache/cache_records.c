@@ -5,13 +5,6 @@
 #include "stream/cache/cache.h"
 #include "stream/record/write.h"
 
-static const char *const severities[] = {
-	[SEVERITY_INFO] = "info",
-	[SEVERITY_WARNING] = "warning",
-	[SEVERITY_ERROR] = "error",
-	NULL,
-};
-
 void cache_add_record(struct cache_entry *entry, json_t *record)
 {
 	if (!entry->records)
@@ -29,7 +22,7 @@ void cache_add_issue(struct cache_entry *entry, enum severity severity, const ch
 	strbuf_vaddf(&message, fmt, args);
 	va_end(args);
 	cache_add_record(entry, json_pack("{s:s, s:s, s:s, s:o, s:s*}", "type", "issue", "severity",
-					  severities[severity], "kind", kind, "message",
+					  severity_names[severity], "kind", kind, "message",
 					  json_text(strbuf_str(&message)), "metric", metric));
 	strbuf_release(&message);
 }
@@ -42,7 +35,7 @@ static const char *field_text(const json_t *record, const char *key, const char 
 
 static void issue_announce(const json_t *record, const struct cache_audience *to)
 {
-	int severity = name_index(severities, field_text(record, "severity", ""));
+	int severity = name_index(severity_names, field_text(record, "severity", ""));
 	struct issue issue = {
 		.severity = severity < 0 ? SEVERITY_WARNING : (enum severity)severity,
 		.kind = field_text(record, "kind", "export"),

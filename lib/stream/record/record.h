@@ -11,8 +11,7 @@
 #include <jansson.h>
 #include <stdint.h>
 
-#include "base/mem.h"
-#include "base/str.h"
+#include "base/issue.h"
 
 #define RECORD_FORMAT_VERSION 1
 #define RECORD_MAX_LINE ((size_t)64 << 20)
@@ -29,11 +28,6 @@ struct record {
 	struct strbuf canonical;
 	struct strbuf strings; /* what record_str() returned */
 	struct arena decoded;
-};
-
-/* The run that a record belongs to. */
-struct where {
-	const char *trace_type, *scenario, *run;
 };
 
 int record_parse(struct record *rec, struct span line, struct err *err);

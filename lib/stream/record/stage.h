@@ -15,7 +15,6 @@
 #include "stream/record/record.h"
 
 enum status { STATUS_OK = 0, STATUS_ERROR = 1, STATUS_USAGE = 2, STATUS_GATE = 3 };
-enum severity { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR };
 
 enum stage_flag {
 	/* Operands are files of the tool's own input. With some, stage_read() gives nothing unless
@@ -110,16 +109,11 @@ const char *stage_baseline(struct stage *st); /* or NULL */
 
 /* Problems */
 
-struct issue {
-	enum severity severity;
-	const char *kind;
-	struct where where; /* this and the rest may be NULL */
-	const char *block, *metric, *csv_path;
-};
-
 /* Writes an `issue` record and, unless it is info, a line on stderr. */
 void stage_issue(struct stage *st, const struct issue *issue, const char *fmt, ...)
 	PRINTF_LIKE(3, 4);
+/* The same for each of a list. A path, unless it is NULL, goes before each message. */
+void stage_issues(struct stage *st, const struct issues *list, const char *path);
 #define stage_error(st, kind_, ...)                                                                \
 	stage_issue(st, &(struct issue){ .severity = SEVERITY_ERROR, .kind = (kind_) }, __VA_ARGS__)
 #define stage_warn(st, kind_, ...)                                                                 \

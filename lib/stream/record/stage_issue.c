@@ -48,7 +48,6 @@ static void say(struct stage *st, const char *label, struct span message)
 static void raise_issue(struct stage *st, const struct issue *issue, bool fatal,
 			struct span message)
 {
-	static const char *const severities[] = { "info", "warning", "error" };
 	struct strbuf line = { 0 };
 
 	if (issue->severity == SEVERITY_ERROR) {
@@ -58,7 +57,7 @@ static void raise_issue(struct stage *st, const struct issue *issue, bool fatal,
 		say(st, "warning: ", message);
 	}
 	record_begin(&line, "issue");
-	record_put_str(&line, "severity", severities[issue->severity]);
+	record_put_str(&line, "severity", severity_names[issue->severity]);
 	record_put_str(&line, "kind", issue->kind);
 	record_put_str(&line, "message", message.p);
 	record_put_where(&line, &issue->where);
@@ -86,6 +85,13 @@ void stage_issue(struct stage *st, const struct issue *issue, const char *fmt, .
 	va_end(args);
 	raise_issue(st, issue, false, strbuf_span(&message));
 	strbuf_release(&message);
+}
+
+void stage_issues(struct stage *st, const struct issues *list, const char *path)
+{
+	for (size_t i = 0; i < list->all.n; i++)
+		stage_issue(st, &list->all.v[i], "%s%s%s", path ? path : "", path ? ": " : "",
+			    list->all.v[i].message);
 }
 
 void stage_fatal(struct stage *st, enum status status, const char *kind, const char *fmt, ...)

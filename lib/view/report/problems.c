@@ -5,13 +5,6 @@
 #include "base/escape.h"
 #include "base/path.h"
 
-static const char *const severity_names[] = { "info", "warning", "error", NULL };
-
-const char *problem_severity_name(enum severity severity)
-{
-	return severity_names[severity];
-}
-
 static const char *problem_field(struct problems *problems, struct record *rec, const char *key)
 {
 	const char *text = record_str(rec, key);

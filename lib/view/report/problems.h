@@ -26,6 +26,4 @@ void problems_sort(struct problems *problems); /* the gravest first, then by kin
 void problems_add_csv(const struct problems *problems, struct strbuf *csv);
 void problems_release(struct problems *problems);
 
-const char *problem_severity_name(enum severity severity);
-
 #endif

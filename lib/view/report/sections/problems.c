@@ -62,7 +62,7 @@ static void add_messages(struct strbuf *out, const struct findings *findings,
 static void add_group(struct strbuf *out, const struct findings *findings,
 		      const struct problem *group, size_t count)
 {
-	const char *severity = problem_severity_name(group->severity);
+	const char *severity = severity_names[group->severity];
 	char *kind = mem_strdup(*group->kind ? group->kind : "other");
 
 	for (char *c = kind; (c = strchr(c, '_'));)
