@@ -10,7 +10,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct span bytes = { (const char *)data, size };
-	struct etl_source source = etl_source_of(bytes);
+	struct byte_source source = byte_source_of(bytes);
 	struct zip zip;
 	struct err err;
 

@@ -25,9 +25,9 @@ struct etl_buffer {
 struct etl_trace {
 	struct etl_info info;
 	struct etl_model model;
-	struct etl_source file;	  /* what was opened */
-	struct etl_source source; /* the .etl in it */
-	struct zip archive;	  /* its source is NULL for a bare .etl */
+	struct byte_source file;   /* what was opened */
+	struct byte_source source; /* the .etl in it */
+	struct zip archive;	   /* its source is NULL for a bare .etl */
 	struct strbuf unzipped;
 	struct tempfile spool; /* in its place, if it is large */
 	bool is_brief;

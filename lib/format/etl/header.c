@@ -92,7 +92,7 @@ int etl_read_header(struct etl_trace *trace, struct etl_layout *layout, struct e
 	int64_t size = trace->source.size;
 	size_t len = size < (int64_t)sizeof(bytes) ? (size_t)size : sizeof(bytes);
 
-	if (etl_source_read(&trace->source, 0, bytes, len, err) < 0)
+	if (byte_source_read(&trace->source, 0, bytes, len, err) < 0)
 		return -1;
 	if (len < BUFFER_HEADER_SIZE + RECORD_MIN_SIZE)
 		return refuse(trace, len ? "it is too short for one" : "it is empty", err);

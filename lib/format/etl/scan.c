@@ -76,7 +76,7 @@ static bool looks_like_buffer(const struct scan *scan, const uint8_t *p)
 /* The offset of the next buffer after a bad header, else the size of the file; -1 on failure. */
 static int64_t buffer_search(struct scan *scan, int64_t from, struct err *err)
 {
-	const struct etl_source *source = &scan->trace->source;
+	const struct byte_source *source = &scan->trace->source;
 
 	/* Small steps at first keep a file of many small faults from being read many times. */
 	for (size_t step = 2 * BUFFER_HEADER_SIZE; source->size - from >= BUFFER_HEADER_SIZE;) {
@@ -84,7 +84,7 @@ static int64_t buffer_search(struct scan *scan, int64_t from, struct err *err)
 			source->size - from < (int64_t)step ? (size_t)(source->size - from) : step;
 
 		etl_room_reserve(&scan->scratch, len);
-		if (etl_source_read(source, from, scan->scratch.p, len, err) < 0)
+		if (byte_source_read(source, from, scan->scratch.p, len, err) < 0)
 			return -1;
 		for (size_t at = 0; at + BUFFER_HEADER_SIZE <= len; at++, from++) {
 			if (looks_like_buffer(scan, scan->scratch.p + at))
@@ -155,7 +155,7 @@ static void buffer_walk(struct scan *scan, struct etl_buffer *buffer, size_t len
 
 static int limits_check(struct scan *scan, const struct etl_buffer *buffer, struct err *err)
 {
-	const struct etl_source *file = &scan->trace->file;
+	const struct byte_source *file = &scan->trace->file;
 
 	scan->claimed_size += buffer->size;
 	if (scan->claimed_size > EXPANSION_ALLOWANCE &&
@@ -247,7 +247,7 @@ static int64_t scan_step(struct scan *scan, int64_t offset, struct err *err)
 
 	if (trace->source.size - offset < BUFFER_HEADER_SIZE)
 		return offset + BUFFER_HEADER_SIZE;
-	if (etl_source_read(&trace->source, offset, header, sizeof(header), err) < 0)
+	if (byte_source_read(&trace->source, offset, header, sizeof(header), err) < 0)
 		return -1;
 
 	uint32_t total = buffer_parse(scan, header, &buffer);

@@ -1,7 +1,6 @@
 /* Opening and closing a trace, and loading its buffers. */
 #include <stdlib.h>
 
-#include "base/os.h"
 #include "format/etl/container.h"
 #include "format/etl/facts.h"
 
@@ -17,28 +16,12 @@ static int trace_load(struct etl_trace *trace, struct err *err)
 	return etl_scan(trace, &layout, err);
 }
 
-static int file_open(struct etl_source *file, const char *path, struct err *err)
-{
-	struct os_stat info;
-
-	if (os_stat(path, &info) < 0)
-		return err_sys(err, "cannot open it");
-	if (!info.is_regular)
-		return err_set(err, "%s, not a trace file",
-			       info.is_dir ? "a folder" : "a pipe or device");
-	file->file = os_file_open(path);
-	if (!file->file)
-		return err_sys(err, "cannot open it");
-	file->size = os_file_size(file->file);
-	return 0;
-}
-
 static struct etl_trace *trace_open(const char *path, bool is_brief, struct err *err)
 {
 	struct etl_trace *trace = mem_alloc(1, sizeof(*trace));
 
 	trace->is_brief = is_brief;
-	if (file_open(&trace->file, path, err) < 0 || trace_load(trace, err) < 0) {
+	if (byte_source_open(&trace->file, path, "trace", err) < 0 || trace_load(trace, err) < 0) {
 		err_format_prefix(err, "%s", path);
 		etl_close(trace);
 		return NULL;
@@ -60,7 +43,7 @@ struct etl_trace *etl_open_memory(struct span bytes, struct err *err)
 {
 	struct etl_trace *trace = mem_alloc(1, sizeof(*trace));
 
-	trace->file = etl_source_of(bytes);
+	trace->file = byte_source_of(bytes);
 	if (trace_load(trace, err) < 0) {
 		etl_close(trace);
 		return NULL;
@@ -72,8 +55,7 @@ void etl_close(struct etl_trace *trace)
 {
 	if (!trace)
 		return;
-	if (trace->file.file)
-		os_file_close(trace->file.file);
+	byte_source_close(&trace->file);
 	tempfile_release(&trace->spool);
 	strbuf_release(&trace->unzipped);
 	zip_release(&trace->archive);
@@ -133,8 +115,8 @@ int64_t etl_buffer_load(const struct etl_trace *trace, const struct etl_buffer *
 	struct etl_room *stored = buffer->is_compressed ? scratch : records;
 
 	etl_room_reserve(stored, buffer->stored_size);
-	if (etl_source_read(&trace->source, buffer->offset + BUFFER_HEADER_SIZE, stored->p,
-			    buffer->stored_size, err) < 0)
+	if (byte_source_read(&trace->source, buffer->offset + BUFFER_HEADER_SIZE, stored->p,
+			     buffer->stored_size, err) < 0)
 		return -1;
 	if (!buffer->is_compressed)
 		return buffer->stored_size;

@@ -35,7 +35,7 @@ static int spool_check(struct spool *spool, struct err *err)
 {
 	struct etl_layout layout;
 
-	spool->trace->source = etl_source_of(strbuf_span(&spool->trace->unzipped));
+	spool->trace->source = byte_source_of(strbuf_span(&spool->trace->unzipped));
 	spool->failed = etl_read_header(spool->trace, &layout, err) < 0;
 	return spool->failed ? -1 : 0;
 }
@@ -99,7 +99,7 @@ int etl_unzip(struct etl_trace *trace, struct err *err)
 	const struct zip_member *member = member_choose(&trace->archive, err);
 	if (!member)
 		return -1;
-	trace->source = (struct etl_source){ 0 };
+	trace->source = (struct byte_source){ 0 };
 
 	int status =
 		zip_extract(&trace->archive, member, (struct zip_sink){ spool_take, &spool }, err);

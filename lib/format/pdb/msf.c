@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/os.h"
-
 enum {
 	MIN_BLOCK_SIZE = 512,
 	MAX_BLOCK_SIZE = 65536,
@@ -18,23 +16,12 @@ enum {
 static const char msf_magic[] = "Microsoft C/C++ MSF 7.00\r\n\032DS\0\0";
 static const char portable_magic[] = "BSJB";
 
-static uint64_t msf_size(const struct msf *msf)
-{
-	return msf->file ? (uint64_t)os_file_size(msf->file) : msf->bytes.len;
-}
-
 static int msf_append(const struct msf *msf, uint64_t offset, size_t len, struct strbuf *out,
 		      struct err *err)
 {
-	if (offset > msf_size(msf) || len > msf_size(msf) - offset)
-		return err_set(err, "offset %" PRIu64 ": the file is cut off or damaged", offset);
-	if (!msf->file) {
-		strbuf_add(out, msf->bytes.p + offset, len);
-		return 0;
-	}
 	strbuf_reserve(out, len);
-	if (os_file_read(msf->file, (int64_t)offset, out->p + out->len, len) != (int64_t)len)
-		return err_set(err, "offset %" PRIu64 ": cannot read", offset);
+	if (byte_source_read(&msf->source, (int64_t)offset, out->p + out->len, len, err) < 0)
+		return -1;
 	out->len += len;
 	out->p[out->len] = 0;
 	return 0;
@@ -86,14 +73,14 @@ static int msf_read_directory(struct msf *msf, const uint8_t *header, struct err
 		return err_set(err, "offset %d: %" PRIu32 " is no block size", BLOCK_SIZE_AT,
 			       block_size);
 	msf->block_size = block_size;
-	msf->block_count = msf_size(msf) / block_size;
+	msf->block_count = (uint64_t)msf->source.size / block_size;
 
 	uint32_t map_size = msf_blocks_for(msf, size) * (uint32_t)sizeof(uint32_t);
 	size_t map_list_size = msf_blocks_for(msf, map_size) * sizeof(uint32_t);
 	if (size > MSF_MAX_DIRECTORY_SIZE || map_list_size > MIN_BLOCK_SIZE - DIRECTORY_MAP_AT)
 		return err_set(err, "offset %d: a directory of %" PRIu32 " bytes is past the limit",
 			       DIRECTORY_SIZE_AT, size);
-	if (size > msf_size(msf))
+	if (size > msf->source.size)
 		return err_set(err, "the directory is larger than the file");
 
 	struct strbuf map = { 0 };
@@ -133,7 +120,7 @@ static int msf_list_streams(struct msf *msf, struct err *err)
 int msf_open(struct msf *msf, struct err *err)
 {
 	struct strbuf header = { 0 };
-	size_t len = msf_size(msf) < MIN_BLOCK_SIZE ? (size_t)msf_size(msf) : MIN_BLOCK_SIZE;
+	size_t len = msf->source.size < MIN_BLOCK_SIZE ? (size_t)msf->source.size : MIN_BLOCK_SIZE;
 	bool failed = (len && msf_append(msf, 0, len, &header, err) < 0) ||
 		      msf_check_magic(strbuf_span(&header), err) < 0 ||
 		      msf_read_directory(msf, (const uint8_t *)header.p, err) < 0 ||

@@ -2,6 +2,7 @@
 #ifndef FORMAT_PDB_MSF_H
 #define FORMAT_PDB_MSF_H
 
+#include "base/byte_source.h"
 #include "base/cursor.h"
 #include "base/mem.h"
 #include "base/str.h"
@@ -15,10 +16,9 @@ struct msf_stream {
 	const uint8_t *blocks; /* their numbers, in the directory */
 };
 
-/* Set file, or else bytes, in a zeroed struct. Both stay the caller's. */
+/* Set source in a zeroed struct. It stays the caller's. */
 struct msf {
-	struct os_file *file;
-	struct span bytes;
+	struct byte_source source;
 
 	uint32_t block_size;
 	uint64_t block_count;

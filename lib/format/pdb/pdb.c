@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/map.h"
-#include "base/os.h"
 #include "format/pdb/functions.h"
 #include "format/pdb/undecorate.h"
 
@@ -36,12 +35,12 @@ static int pdb_read_identity(struct pdb *pdb, struct strbuf *bytes, struct err *
 	return 0;
 }
 
-static struct pdb *pdb_open_container(struct msf msf, struct err *err)
+static struct pdb *pdb_open_container(struct byte_source source, struct err *err)
 {
 	struct pdb *pdb = mem_alloc(1, sizeof *pdb);
 	struct strbuf bytes = { 0 };
 
-	pdb->msf = msf;
+	pdb->msf.source = source;
 	if (msf_open(&pdb->msf, err) < 0 || pdb_read_identity(pdb, &bytes, err) < 0) {
 		pdb_close(pdb);
 		pdb = NULL;
@@ -52,24 +51,19 @@ static struct pdb *pdb_open_container(struct msf msf, struct err *err)
 
 struct pdb *pdb_open(const char *path, struct err *err)
 {
-	struct os_file *file = os_file_open(path);
+	struct byte_source file = { 0 };
 
-	if (!file) {
-		err_format_errno(err, "cannot open");
-		return NULL;
-	}
-	return pdb_open_container((struct msf){ .file = file }, err);
+	return byte_source_open(&file, path, "PDB", err) < 0 ? NULL : pdb_open_container(file, err);
 }
 
 struct pdb *pdb_open_memory(struct span bytes, struct err *err)
 {
-	return pdb_open_container((struct msf){ .bytes = bytes }, err);
+	return pdb_open_container(byte_source_of(bytes), err);
 }
 
 static void pdb_close_container(struct pdb *pdb)
 {
-	if (pdb->msf.file)
-		os_file_close(pdb->msf.file);
+	byte_source_close(&pdb->msf.source);
 	msf_release(&pdb->msf);
 	pdb->msf = (struct msf){ 0 };
 }

@@ -37,7 +37,7 @@ const char *const rmp_use_names[RMP_USES] = {
 
 struct parser {
 	struct rmp_snapshot *snapshot;
-	const struct rmp_source *source;
+	const struct byte_source *source;
 	unsigned flags;
 	struct err *err;
 	struct rmp_pages pages;
@@ -240,7 +240,7 @@ static int parser_run(struct parser *p)
 	return 0;
 }
 
-static int source_parse(const struct rmp_source *source, unsigned flags,
+static int source_parse(const struct byte_source *source, unsigned flags,
 			struct rmp_snapshot *snapshot, struct err *err)
 {
 	struct parser p = { .snapshot = snapshot, .source = source, .flags = flags, .err = err };
@@ -251,24 +251,17 @@ static int source_parse(const struct rmp_source *source, unsigned flags,
 
 int rmp_parse(struct span bytes, unsigned flags, struct rmp_snapshot *snapshot, struct err *err)
 {
-	struct rmp_source source = { .bytes = bytes.p, .size = (int64_t)bytes.len };
+	struct byte_source source = byte_source_of(bytes);
 	return source_parse(&source, flags, snapshot, err);
 }
 
 int rmp_read(const char *path, unsigned flags, struct rmp_snapshot *snapshot, struct err *err)
 {
-	struct os_stat info;
-	if (os_stat(path, &info) < 0)
-		return err_sys(err, "cannot open it");
-	if (!info.is_regular)
-		return err_set(err, "it is %s, not a snapshot file",
-			       info.is_dir ? "a folder" : "a pipe or a device");
-	struct rmp_source source = { .file = os_file_open(path) };
-	if (!source.file)
-		return err_sys(err, "cannot open it");
-	source.size = os_file_size(source.file);
+	struct byte_source source = { 0 };
+	if (byte_source_open(&source, path, "snapshot", err) < 0)
+		return -1;
 	int result = source_parse(&source, flags, snapshot, err);
-	os_file_close(source.file);
+	byte_source_close(&source);
 	return result;
 }
 

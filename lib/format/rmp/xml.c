@@ -12,7 +12,7 @@
 #define MAX_UNTAKEN 1024
 
 struct reader {
-	const struct rmp_source *source;
+	const struct byte_source *source;
 	const struct rmp_xml_handler *handler;
 	struct err *err;
 	XML_Parser parser;
@@ -160,15 +160,8 @@ static int reader_fill(struct reader *r)
 	if (r->unread.len >= SLICE + RMP_REPAIR_LOOKAHEAD || (int64_t)r->unread.len == rest)
 		return 0;
 	size_t len = rest < (int64_t)WINDOW ? (size_t)rest : WINDOW;
-	if (!r->source->file) {
-		r->unread = (struct span){ r->source->bytes + r->offset, len };
-		return 0;
-	}
-	int64_t got = os_file_read(r->source->file, r->offset, r->window, len);
-	if (got < 0)
-		return err_sys(r->err, "cannot read at byte %lld", (long long)r->offset);
-	if ((size_t)got < len)
-		return err_set(r->err, "it became shorter while it was read");
+	if (byte_source_read(r->source, r->offset, r->window, len, r->err) < 0)
+		return -1;
 	r->unread = (struct span){ r->window, len };
 	return 0;
 }
@@ -246,7 +239,7 @@ static int reader_run(struct reader *r, bool expat_only)
 	return 0;
 }
 
-int rmp_xml_read(const struct rmp_source *source, const struct rmp_xml_handler *handler,
+int rmp_xml_read(const struct byte_source *source, const struct rmp_xml_handler *handler,
 		 bool expat_only, struct err *err)
 {
 	struct reader *r = mem_alloc(1, sizeof *r);

@@ -6,19 +6,11 @@
 #ifndef FORMAT_RMP_XML_H
 #define FORMAT_RMP_XML_H
 
-#include <stdint.h>
-
-#include "base/os.h"
+#include "base/byte_source.h"
 
 #define RMP_MAX_DEPTH 32
 #define RMP_MAX_TAG_KIB 512   /* one tag or comment */
 #define RMP_MAX_TAGS_MIB 1024 /* all start tags together */
-
-struct rmp_source {
-	struct os_file *file; /* or NULL for bytes */
-	const char *bytes;
-	int64_t size;
-};
 
 enum { RMP_XML_HEX = 1 };
 
@@ -33,7 +25,7 @@ struct rmp_xml_handler {
 	void (*end_hex)(void *context, size_t digits_left);
 };
 
-int rmp_xml_read(const struct rmp_source *source, const struct rmp_xml_handler *handler,
+int rmp_xml_read(const struct byte_source *source, const struct rmp_xml_handler *handler,
 		 bool expat_only, struct err *err);
 
 #endif

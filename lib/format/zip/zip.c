@@ -23,23 +23,23 @@ struct directory {
 	uint64_t count, size, offset;
 };
 
-bool zip_is_archive(const struct etl_source *source)
+bool zip_is_archive(const struct byte_source *source)
 {
 	uint8_t start[4];
 	struct err ignored;
 
-	if (etl_source_read(source, 0, start, sizeof(start), &ignored) < 0)
+	if (byte_source_read(source, 0, start, sizeof(start), &ignored) < 0)
 		return false;
 	return load_u32(start) == ZIP_LOCAL_SIGNATURE || load_u32(start) == END_SIGNATURE;
 }
 
-static int directory_read_zip64(const struct etl_source *source, const uint8_t *locator,
+static int directory_read_zip64(const struct byte_source *source, const uint8_t *locator,
 				struct directory *directory, struct err *err)
 {
 	int64_t offset = (int64_t)(load_u64(locator + 8) & INT64_MAX);
 	uint8_t end[END64_SIZE];
 
-	if (etl_source_read(source, offset, end, sizeof(end), err) < 0)
+	if (byte_source_read(source, offset, end, sizeof(end), err) < 0)
 		return -1;
 	if (load_u32(end) != END64_SIGNATURE)
 		return err_set(err, "the zip directory at offset %" PRId64 " is damaged", offset);
@@ -49,7 +49,7 @@ static int directory_read_zip64(const struct etl_source *source, const uint8_t *
 }
 
 /* 1 if the file's last bytes say where the directory is, 0 if they don't. */
-static int directory_find_in(const struct etl_source *source, const uint8_t *tail, size_t len,
+static int directory_find_in(const struct byte_source *source, const uint8_t *tail, size_t len,
 			     struct directory *directory, struct err *err)
 {
 	for (size_t after = END_SIZE; after <= len; after++) {
@@ -67,7 +67,7 @@ static int directory_find_in(const struct etl_source *source, const uint8_t *tai
 	return 0;
 }
 
-static int directory_find(const struct etl_source *source, struct directory *directory,
+static int directory_find(const struct byte_source *source, struct directory *directory,
 			  struct err *err)
 {
 	size_t len = LOCATOR_SIZE + END_SIZE + MAX_FIELD_SIZE;
@@ -76,7 +76,7 @@ static int directory_find(const struct etl_source *source, struct directory *dir
 		len = (size_t)source->size;
 
 	uint8_t *tail = mem_alloc(len, 1);
-	int found = etl_source_read(source, source->size - (int64_t)len, tail, len, err);
+	int found = byte_source_read(source, source->size - (int64_t)len, tail, len, err);
 
 	if (!found)
 		found = directory_find_in(source, tail, len, directory, err);
@@ -164,7 +164,7 @@ static int directory_read(struct zip *zip, const struct directory *directory, st
 	size_t size = (size_t)directory->size;
 	uint8_t *bytes = mem_alloc(size, 1);
 	struct cursor c = cur_over(bytes, size);
-	int status = etl_source_read(zip->source, offset, bytes, size, err);
+	int status = byte_source_read(zip->source, offset, bytes, size, err);
 
 	for (uint64_t i = 0; !status && i < directory->count; i++) {
 		int64_t at = offset + (c.p - bytes);
@@ -181,12 +181,12 @@ static int first_member_read(struct zip *zip, struct err *err)
 {
 	uint8_t header[ZIP_LOCAL_HEADER_SIZE];
 
-	if (etl_source_read(zip->source, 0, header, sizeof(header), err) < 0)
+	if (byte_source_read(zip->source, 0, header, sizeof(header), err) < 0)
 		return -1;
 
 	size_t name_len = load_u16(header + ZIP_LOCAL_NAME_LENGTH_AT);
 	uint8_t *name = mem_alloc(name_len, 1);
-	int status = etl_source_read(zip->source, sizeof(header), name, name_len, err);
+	int status = byte_source_read(zip->source, sizeof(header), name, name_len, err);
 
 	if (!status)
 		*VEC_PUSH(zip->members) = (struct zip_member){
@@ -201,7 +201,7 @@ static int first_member_read(struct zip *zip, struct err *err)
 	return status;
 }
 
-int zip_open(struct zip *zip, const struct etl_source *source, struct err *err)
+int zip_open(struct zip *zip, const struct byte_source *source, struct err *err)
 {
 	struct directory directory = { 0 };
 	int found = directory_find(source, &directory, err);

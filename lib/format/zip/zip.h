@@ -3,8 +3,8 @@
 #ifndef FORMAT_ZIP_ZIP_H
 #define FORMAT_ZIP_ZIP_H
 
+#include "base/byte_source.h"
 #include "base/mem.h"
-#include "format/etl/source.h"
 
 #define ZIP_MAX_MEMBERS 1000000u
 #define ZIP_MAX_DIRECTORY_SIZE (256u << 20)
@@ -26,14 +26,14 @@ struct zip_member {
 };
 
 struct zip {
-	const struct etl_source *source;
+	const struct byte_source *source;
 	VEC(struct zip_member) members;
 	bool cut_off; /* it has no directory, so only the first member is known */
 	struct arena arena;
 };
 
-bool zip_is_archive(const struct etl_source *source);
-int zip_open(struct zip *zip, const struct etl_source *source, struct err *err);
+bool zip_is_archive(const struct byte_source *source);
+int zip_open(struct zip *zip, const struct byte_source *source, struct err *err);
 void zip_release(struct zip *zip);
 
 /* Appends a member's bytes, unless it has more than limit. */

@@ -10,7 +10,7 @@ enum { METHOD_STORED = 0, METHOD_DEFLATED = 8, FLAG_ENCRYPTED = 1, PIECE_SIZE = 
 
 struct extraction {
 	const struct zip_member *member;
-	const struct etl_source *source;
+	const struct byte_source *source;
 	struct zip_sink sink;
 	int64_t at, end; /* of the stored bytes */
 	uint64_t size;
@@ -23,7 +23,7 @@ static int64_t piece_read(struct extraction *x, struct err *err)
 {
 	size_t len = x->end - x->at < PIECE_SIZE ? (size_t)(x->end - x->at) : PIECE_SIZE;
 
-	if (etl_source_read(x->source, x->at, x->in, len, err) < 0)
+	if (byte_source_read(x->source, x->at, x->in, len, err) < 0)
 		return -1;
 	x->at += (int64_t)len;
 	return (int64_t)len;
@@ -92,7 +92,7 @@ static int data_find(struct extraction *x, struct err *err)
 	int64_t offset = (int64_t)(x->member->header_offset & INT64_MAX);
 	uint8_t header[ZIP_LOCAL_HEADER_SIZE];
 
-	if (etl_source_read(x->source, offset, header, sizeof(header), err) < 0)
+	if (byte_source_read(x->source, offset, header, sizeof(header), err) < 0)
 		return -1;
 	x->at = offset + ZIP_LOCAL_HEADER_SIZE + load_u16(header + ZIP_LOCAL_NAME_LENGTH_AT) +
 		load_u16(header + ZIP_LOCAL_NAME_LENGTH_AT + 2);
