@@ -1,8 +1,8 @@
 /* A sidecar, through the loader and on to gnuplot's script. */
 #include <stdlib.h>
 
-#include "view/chart/dress.h"
-#include "view/chart/image/image.h"
+#include "view/chart/apply_style.h"
+#include "view/chart/image/gnuplot.h"
 #include "view/chart/image/layout.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -3,7 +3,7 @@
 
 #include "support/check.h"
 #include "support/rng.h"
-#include "view/chart/dress.h"
+#include "view/chart/apply_style.h"
 #include "view/chart/image/layout.h"
 
 #define CHARTS 600

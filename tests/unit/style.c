@@ -1,7 +1,7 @@
 /* Plotly's colours and markers, and the default palette. */
 #include "stream/config/style.h"
 #include "support/check.h"
-#include "view/chart/paint.h"
+#include "view/chart/rgb.h"
 
 static void colors_are_read_as_css_reads_them(void)
 {

@@ -7,10 +7,10 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "stream/record/outdir.h"
-#include "view/chart/build.h"
-#include "view/chart/dress.h"
+#include "view/chart/apply_style.h"
+#include "view/chart/chart_files.h"
 #include "view/chart/field.h"
-#include "view/chart/gallery.h"
+#include "view/chart/sidecar_build.h"
 
 /* What we said of an earlier drawing, and say again if it still holds. */
 static const char *const drawing_issues[] = {

@@ -5,7 +5,7 @@
 
 #include "stream/config/style.h"
 #include "view/chart/label.h"
-#include "view/chart/paint.h"
+#include "view/chart/rgb.h"
 #include "view/chart/sidecar.h"
 
 /* Beyond these, an image shows the best-ranked entities and the first scenarios, and says so. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
-#include "view/chart/image/image.h"
+#include "view/chart/image/gnuplot.h"
 
 static void add_element(struct strbuf *svg, const char *name, const char *text)
 {

@@ -1,4 +1,4 @@
-#include "view/chart/source.h"
+#include "view/chart/chart_input.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Opaque colours as 0xRRGGBB. */
-#ifndef VIEW_CHART_PAINT_H
-#define VIEW_CHART_PAINT_H
+#ifndef VIEW_CHART_RGB_H
+#define VIEW_CHART_RGB_H
 
 #include <stdint.h>
 

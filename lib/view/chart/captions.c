@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "stream/record/write.h"
-#include "view/chart/build.h"
 #include "view/chart/field.h"
+#include "view/chart/sidecar_build.h"
 
 #define SEPARATOR " · "
 

@@ -1,4 +1,4 @@
-#include "view/chart/paint.h"
+#include "view/chart/rgb.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "view/chart/image/image.h"
+#include "view/chart/image/gnuplot.h"
 
 #include <stdlib.h>
 

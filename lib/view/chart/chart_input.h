@@ -1,6 +1,6 @@
 /* What a stream says that charts are made from. */
-#ifndef VIEW_CHART_SOURCE_H
-#define VIEW_CHART_SOURCE_H
+#ifndef VIEW_CHART_CHART_INPUT_H
+#define VIEW_CHART_CHART_INPUT_H
 
 #include "stream/record/series.h"
 

@@ -1,10 +1,10 @@
-#include "view/chart/dress.h"
+#include "view/chart/apply_style.h"
 
 #include "stream/config/style.h"
 #include "stream/record/write.h"
 #include "view/chart/field.h"
 #include "view/chart/label.h"
-#include "view/chart/paint.h"
+#include "view/chart/rgb.h"
 #include "view/chart/sidecar.h"
 
 #define SCENARIO_MAX_CHARS 40

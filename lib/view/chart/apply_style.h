@@ -1,6 +1,6 @@
 /* The parts of a sidecar that follow from its style: colours, markers and shortened labels. */
-#ifndef VIEW_CHART_DRESS_H
-#define VIEW_CHART_DRESS_H
+#ifndef VIEW_CHART_APPLY_STYLE_H
+#define VIEW_CHART_APPLY_STYLE_H
 
 #include <jansson.h>
 

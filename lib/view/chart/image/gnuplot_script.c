@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/os.h"
-#include "view/chart/image/image.h"
+#include "view/chart/image/gnuplot.h"
 
 #define POINTS_PER_PIXEL 0.75
 #define PIXELS_PER_INCH 96.0

@@ -1,6 +1,6 @@
 /* A scene as an image file, by way of gnuplot. */
-#ifndef VIEW_CHART_IMAGE_IMAGE_H
-#define VIEW_CHART_IMAGE_IMAGE_H
+#ifndef VIEW_CHART_IMAGE_GNUPLOT_H
+#define VIEW_CHART_IMAGE_GNUPLOT_H
 
 #include "view/chart/image/glyphs.h"
 #include "view/chart/image/scene.h"

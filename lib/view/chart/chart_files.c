@@ -1,4 +1,4 @@
-#include "view/chart/gallery.h"
+#include "view/chart/chart_files.h"
 
 #include <stdlib.h>
 
@@ -8,7 +8,7 @@
 #include "stream/record/outdir.h"
 #include "stream/record/write.h"
 #include "view/chart/field.h"
-#include "view/chart/image/image.h"
+#include "view/chart/image/gnuplot.h"
 #include "view/chart/image/layout.h"
 
 #define LOCK_NAME ".etw-plot.lock"

@@ -1,9 +1,9 @@
 /* From the series of one metric to its sidecar. */
-#ifndef VIEW_CHART_BUILD_H
-#define VIEW_CHART_BUILD_H
+#ifndef VIEW_CHART_SIDECAR_BUILD_H
+#define VIEW_CHART_SIDECAR_BUILD_H
 
+#include "view/chart/chart_input.h"
 #include "view/chart/sidecar.h"
-#include "view/chart/source.h"
 
 /* Sets *sidecar to a checked one, or to NULL if nothing of the metric was chosen. */
 int build_sidecar(struct stage *st, const struct source *src, const struct source_chart *chart,

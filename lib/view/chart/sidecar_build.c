@@ -1,10 +1,10 @@
-#include "view/chart/build.h"
+#include "view/chart/sidecar_build.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "stream/record/write.h"
-#include "view/chart/dress.h"
+#include "view/chart/apply_style.h"
 
 static const char *build_scenario(const struct build *build, size_t i)
 {

@@ -1,6 +1,6 @@
 /* The charts of one run of etw-plot, on their way into the output folder. */
-#ifndef VIEW_CHART_GALLERY_H
-#define VIEW_CHART_GALLERY_H
+#ifndef VIEW_CHART_CHART_FILES_H
+#define VIEW_CHART_CHART_FILES_H
 
 #include "base/map.h"
 #include "stream/record/stage.h"
