@@ -16,9 +16,9 @@ static void sidecar_draw(const json_t *sidecar)
 	for (size_t i = 0; i < scene.points.n; i++)
 		if (!isfinite(scene.points.v[i].x + scene.points.v[i].y))
 			abort();
-	image_add_script(&script,
-			 &(struct image){ .scene = &scene, .format = IMAGE_PNG, .scale = 1 },
-			 &(struct glyphs){ 0 }, "0.png");
+	gnuplot_add_script(&script,
+			   &(struct image){ .scene = &scene, .format = IMAGE_PNG, .scale = 1 },
+			   &(struct glyphs){ 0 }, "0.png");
 	/* These would have gnuplot run a command or expand a macro. */
 	if (!isfinite(scene.width + scene.height) || strpbrk(script.p, "`@!<|"))
 		abort();
@@ -35,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (!sidecar)
 		return 0;
 	sidecar_draw(sidecar);
-	dress_sidecar(sidecar, NULL);
+	sidecar_apply_style(sidecar, NULL);
 	if (sidecar_check(sidecar, &err) < 0)
 		abort();
 	json_decref(sidecar);

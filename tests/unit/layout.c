@@ -168,7 +168,7 @@ static void nothing_is_covered_or_cut_off(void)
 		struct scene scene = { 0 };
 		struct err err;
 
-		dress_sidecar(sidecar, style);
+		sidecar_apply_style(sidecar, style);
 		CHECK_STR(sidecar_check(sidecar, &err) < 0 ? err.text : "", "");
 		layout_chart(&scene, sidecar);
 

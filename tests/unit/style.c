@@ -26,7 +26,7 @@ static void colors_are_read_as_css_reads_them(void)
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
 		CHECK_STR(style_check_color(cases[i].css) ? cases[i].css : "", "");
-		CHECK_INT(paint_of(cases[i].css, PAINT_WHITE), cases[i].on_white);
+		CHECK_INT(rgb_of_css(cases[i].css, RGB_WHITE), cases[i].on_white);
 	}
 }
 
@@ -117,10 +117,10 @@ static void perceive(const char *css, size_t sight, double v[3])
 	static const double oklab[3][3] = { { .2104542553, .793617785, -.0040720468 },
 					    { 1.9779984951, -2.428592205, .4505937099 },
 					    { .0259040371, .7827717662, -.808675766 } };
-	uint32_t paint = paint_of(css, PAINT_WHITE);
+	uint32_t rgb = rgb_of_css(css, RGB_WHITE);
 
 	for (int i = 0; i < 3; i++)
-		v[i] = paint_luminance((paint >> (16 - 8 * i) & 0xff) * 0x010101);
+		v[i] = rgb_luminance((rgb >> (16 - 8 * i) & 0xff) * 0x010101);
 	transform(sights[sight], v, clamped);
 	transform(cones, v, cbrt);
 	transform(oklab, v, percent);

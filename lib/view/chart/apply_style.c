@@ -2,7 +2,6 @@
 
 #include "stream/config/style.h"
 #include "stream/record/write.h"
-#include "view/chart/field.h"
 #include "view/chart/label.h"
 #include "view/chart/rgb.h"
 #include "view/chart/sidecar.h"
@@ -20,9 +19,9 @@
 #define PALE_STRONGEST 0.62 /* of the layers that the total leaves out */
 #define PALE_FADING 0.58
 
-static void set_paint(json_t *object, const char *key, uint32_t paint)
+static void set_rgb(json_t *object, const char *key, uint32_t rgb)
 {
-	json_object_set_new(object, key, json_sprintf("#%06lx", (unsigned long)paint));
+	json_object_set_new(object, key, json_sprintf("#%06lx", (unsigned long)rgb));
 }
 
 static json_t *sequence_item(const json_t *sequence, size_t slot)
@@ -33,16 +32,16 @@ static json_t *sequence_item(const json_t *sequence, size_t slot)
 static void colors_set(json_t *object, const json_t *style, size_t slot)
 {
 	json_t *color = sequence_item(json_object_get(style, "color_sequence"), slot);
-	uint32_t paint = paint_of(json_string_value(color), DARK_PAGE), lighter = paint;
-	double wanted = paint_luminance(paint) < NEAR_BLACK ? NEAR_WHITE : DARK_LEAST_LUMINANCE;
+	uint32_t rgb = rgb_of_css(json_string_value(color), DARK_PAGE), lighter = rgb;
+	double wanted = rgb_luminance(rgb) < NEAR_BLACK ? NEAR_WHITE : DARK_LEAST_LUMINANCE;
 
-	for (int step = 1; paint_luminance(lighter) < wanted; step++)
-		lighter = paint_mix(PAINT_WHITE, paint, step * LIGHTENING_STEP);
+	for (int step = 1; rgb_luminance(lighter) < wanted; step++)
+		lighter = rgb_mix(RGB_WHITE, rgb, step * LIGHTENING_STEP);
 	json_object_set(object, "color", color);
-	set_paint(object, "dark_color", lighter);
+	set_rgb(object, "dark_color", lighter);
 }
 
-static void scenarios_dress(json_t *scenarios, const json_t *style)
+static void scenarios_style(json_t *scenarios, const json_t *style)
 {
 	const json_t *markers = json_object_get(style, "marker_sequence");
 	json_t *scenario;
@@ -63,10 +62,10 @@ static void scenarios_dress(json_t *scenarios, const json_t *style)
 }
 
 /* What counts is in colour, and the rest in fading grey. */
-static void layers_dress(json_t *entities, const json_t *style)
+static void layers_color(json_t *entities, const json_t *style)
 {
 	const char *grey = field_text(style, "axis_line_color");
-	uint32_t page = paint_of(field_text(style, "chart_bg"), PAINT_WHITE);
+	uint32_t page = rgb_of_css(field_text(style, "chart_bg"), RGB_WHITE);
 	double strength = PALE_STRONGEST;
 	size_t slot = 0, i;
 	json_t *entity;
@@ -76,9 +75,9 @@ static void layers_dress(json_t *entities, const json_t *style)
 			colors_set(entity, style, slot++);
 			continue;
 		}
-		set_paint(entity, "color", paint_mix(paint_of(grey, page), page, strength));
-		set_paint(entity, "dark_color",
-			  paint_mix(paint_of(grey, DARK_PAGE), DARK_PAGE, strength));
+		set_rgb(entity, "color", rgb_mix(rgb_of_css(grey, page), page, strength));
+		set_rgb(entity, "dark_color",
+			rgb_mix(rgb_of_css(grey, DARK_PAGE), DARK_PAGE, strength));
 		strength *= PALE_FADING;
 	}
 }
@@ -99,7 +98,7 @@ static void shorts_set(json_t *list, const char *full_key, size_t max_chars)
 }
 
 /* A row of the table goes by the same label as its entity. */
-static void hosts_dress(json_t *hosts, json_t *entities)
+static void hosts_label(json_t *hosts, json_t *entities)
 {
 	json_t *shorts = json_object(), *item;
 	size_t i;
@@ -125,25 +124,25 @@ static void colors_lighten(json_t *list)
 static bool style_wants_light_colors(const json_t *style, const json_t *user_style)
 {
 	return !json_array_size(json_object_get(user_style, "color_sequence")) &&
-	       paint_luminance(paint_of(field_text(style, "chart_bg"), PAINT_WHITE)) <
+	       rgb_luminance(rgb_of_css(field_text(style, "chart_bg"), RGB_WHITE)) <
 		       DARK_LEAST_LUMINANCE;
 }
 
-void dress_sidecar(json_t *sidecar, const json_t *user_style)
+void sidecar_apply_style(json_t *sidecar, const json_t *user_style)
 {
 	json_t *style = style_resolve(user_style);
 	json_t *scenarios = json_object_get(sidecar, "scenarios");
 	json_t *entities = json_object_get(sidecar, "entities");
 
-	scenarios_dress(scenarios, style);
+	scenarios_style(scenarios, style);
 	if (str_equal(field_text(sidecar, "kind"), sidecar_kind_names[KIND_STACKED]))
-		layers_dress(entities, style);
+		layers_color(entities, style);
 	if (style_wants_light_colors(style, user_style)) {
 		colors_lighten(scenarios);
 		colors_lighten(entities);
 	}
 	shorts_set(scenarios, "label", SCENARIO_MAX_CHARS);
 	shorts_set(entities, "name", (size_t)field_number(style, "process_name_max_len"));
-	hosts_dress(json_object_get(sidecar, "svchost"), entities);
+	hosts_label(json_object_get(sidecar, "svchost"), entities);
 	json_object_set_new(sidecar, "style", style);
 }

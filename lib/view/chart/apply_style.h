@@ -5,6 +5,6 @@
 #include <jansson.h>
 
 /* Gives a sidecar the user's style (which may be NULL) in place of its own. */
-void dress_sidecar(json_t *sidecar, const json_t *user_style);
+void sidecar_apply_style(json_t *sidecar, const json_t *user_style);
 
 #endif

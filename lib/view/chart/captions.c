@@ -2,18 +2,17 @@
 #include <stdlib.h>
 
 #include "stream/record/write.h"
-#include "view/chart/field.h"
 #include "view/chart/sidecar_build.h"
 
 #define SEPARATOR " · "
 
 /* Over all the cells that are drawn. */
-struct survey {
+struct cell_survey {
 	size_t fewest_runs, most_runs;
 	bool has_gap;
 };
 
-static void survey_cell(struct survey *survey, const json_t *cell, const json_t *scenario)
+static void survey_cell(struct cell_survey *survey, const json_t *cell, const json_t *scenario)
 {
 	size_t runs = json_array_size(json_object_get(cell, "values"));
 
@@ -27,10 +26,10 @@ static void survey_cell(struct survey *survey, const json_t *cell, const json_t 
 		survey->most_runs = runs;
 }
 
-static struct survey survey_make(const json_t *sidecar)
+static struct cell_survey survey_make(const json_t *sidecar)
 {
 	const json_t *entities = json_object_get(sidecar, "entities"), *scenario, *entity;
-	struct survey survey = { 0 };
+	struct cell_survey survey = { 0 };
 	size_t s, e;
 
 	json_array_foreach (json_object_get(sidecar, "scenarios"), s, scenario) {
@@ -43,7 +42,8 @@ static struct survey survey_make(const json_t *sidecar)
 	return survey;
 }
 
-static json_t *axis_label_make(const struct build *build, const struct survey *survey)
+static json_t *axis_label_make(const struct sidecar_builder *build,
+			       const struct cell_survey *survey)
 {
 	static const char *const summaries[] = {
 		[RANK_MEAN] = "Mean", [RANK_MEDIAN] = "Median", [RANK_PEAK] = "Highest"
@@ -77,8 +77,8 @@ static char *names_with(const json_t *sidecar, const char *flag, bool value)
 	return strbuf_detach(&names);
 }
 
-static json_t *subtitle_make(const struct build *build, const json_t *sidecar,
-			     const struct survey *survey)
+static json_t *subtitle_make(const struct sidecar_builder *build, const json_t *sidecar,
+			     const struct cell_survey *survey)
 {
 	static const char *const merges[] = {
 		[REDUCE_SUM] = "sum", [REDUCE_MAX] = "highest", [REDUCE_MEAN] = "mean"
@@ -122,7 +122,8 @@ static void note_add(json_t *notes, const char *before, char *names)
 	free(names);
 }
 
-static void notes_add(const struct build *build, json_t *sidecar, const struct survey *survey)
+static void notes_add(const struct sidecar_builder *build, json_t *sidecar,
+		      const struct cell_survey *survey)
 {
 	json_t *notes = json_object_get(sidecar, "notes");
 
@@ -140,9 +141,9 @@ static void notes_add(const struct build *build, json_t *sidecar, const struct s
 						   : "A gap means never seen in that scenario."));
 }
 
-void build_captions(const struct build *build, json_t *sidecar)
+void build_captions(const struct sidecar_builder *build, json_t *sidecar)
 {
-	struct survey survey = survey_make(sidecar);
+	struct cell_survey survey = survey_make(sidecar);
 
 	json_object_set_new(sidecar, "subtitle", subtitle_make(build, sidecar, &survey));
 	json_object_set_new(sidecar, "axis_label", axis_label_make(build, &survey));

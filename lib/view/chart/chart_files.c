@@ -7,7 +7,6 @@
 #include "base/path.h"
 #include "stream/record/outdir.h"
 #include "stream/record/write.h"
-#include "view/chart/field.h"
 #include "view/chart/image/gnuplot.h"
 #include "view/chart/image/layout.h"
 
@@ -15,49 +14,49 @@
 #define WORK_NAME ".etw-plot.work"
 
 /* A chart's share of the drawing. */
-struct job {
+struct chart_drawing {
 	struct scene scene;
 	bool wanted[IMAGE_FORMAT_COUNT];
 };
 
-int gallery_open(struct gallery *gallery)
+int chart_files_open(struct chart_files *files)
 {
-	const char *dir = stage_dir(gallery->st);
+	const char *dir = stage_dir(files->st);
 	struct err err;
 
-	if (gallery->lock)
+	if (files->lock)
 		return 0;
 	if (outdir_mark(dir, &err) == 0) {
 		char *path = path_join(dir, LOCK_NAME);
 
-		gallery->lock = os_lock(path);
-		if (!gallery->lock)
+		files->lock = os_lock(path);
+		if (!files->lock)
 			err_format_errno(&err, "cannot lock %s", path);
 		free(path);
 	}
-	if (!gallery->lock)
-		stage_fatal(gallery->st, STATUS_ERROR, "write_error",
+	if (!files->lock)
+		stage_fatal(files->st, STATUS_ERROR, "write_error",
 			    "%s; name another folder with -d", err.text);
-	return gallery->lock ? 0 : -1;
+	return files->lock ? 0 : -1;
 }
 
-json_t *gallery_record(const char *trace_type, const char *metric, const char *sidecar_path)
+json_t *chart_record(const char *trace_type, const char *metric, const char *sidecar_path)
 {
 	return json_pack("{sssososo}", "type", "chart", "trace_type", json_text(trace_type),
 			 "metric", json_text(metric), "sidecar", json_text(sidecar_path));
 }
 
-void gallery_add(struct gallery *gallery, struct gallery_chart chart)
+void chart_files_add(struct chart_files *files, struct chart_file chart)
 {
 	const char *path = field_text(chart.record, "sidecar");
 	struct strbuf folded = { 0 };
 
 	/* Windows and macOS ignore case in file names. */
 	strbuf_add_folded(&folded, span_of(path));
-	if (map_add(&gallery->paths, strbuf_span(&folded)) == gallery->charts.n) {
-		*VEC_PUSH(gallery->charts) = chart;
+	if (map_add(&files->paths, strbuf_span(&folded)) == files->charts.n) {
+		*VEC_PUSH(files->charts) = chart;
 	} else {
-		stage_error(gallery->st, "duplicate_chart",
+		stage_error(files->st, "duplicate_chart",
 			    "two charts would both be %s; rename a metric or a trace type", path);
 		json_decref(chart.record);
 		json_decref(chart.sidecar);
@@ -84,56 +83,56 @@ static void file_remove(struct stage *st, const char *path)
 	}
 }
 
-void gallery_remove_images(struct gallery *gallery, const char *sidecar_path)
+void chart_files_remove_images(struct chart_files *files, const char *sidecar_path)
 {
 	for (enum image_format format = 0; format < IMAGE_FORMAT_COUNT; format++) {
-		char *path = image_path(stage_dir(gallery->st), sidecar_path, format);
+		char *path = image_path(stage_dir(files->st), sidecar_path, format);
 
-		file_remove(gallery->st, path);
+		file_remove(files->st, path);
 		free(path);
 	}
 }
 
-static void formats_choose(const struct gallery *gallery, const struct gallery_chart *chart,
+static void formats_choose(const struct chart_files *files, const struct chart_file *chart,
 			   bool wanted[IMAGE_FORMAT_COUNT])
 {
 	const char *exported = field_text(json_object_get(chart->sidecar, "style"), "image_format");
 
-	for (enum image_format format = 0; gallery->keep_formats && format < IMAGE_FORMAT_COUNT;
+	for (enum image_format format = 0; files->keep_formats && format < IMAGE_FORMAT_COUNT;
 	     format++) {
-		char *path = image_path(stage_dir(gallery->st),
-					field_text(chart->record, "sidecar"), format);
+		char *path = image_path(stage_dir(files->st), field_text(chart->record, "sidecar"),
+					format);
 
 		wanted[format] = file_exists(path);
 		free(path);
 	}
 	wanted[IMAGE_SVG] = true;
 	/* JPEG and WebP, which many builds of gnuplot lack, become PNG. */
-	if (gallery->export_images && !str_equal(exported, "svg"))
+	if (files->export_images && !str_equal(exported, "svg"))
 		wanted[str_equal(exported, "pdf") ? IMAGE_PDF : IMAGE_PNG] = true;
 }
 
 /* The old images go first: however this ends, none stays beside a sidecar that it does not show. */
-static void chart_prepare(struct gallery *gallery, const struct gallery_chart *chart,
-			  struct job *job)
+static void chart_prepare(struct chart_files *files, const struct chart_file *chart,
+			  struct chart_drawing *drawing)
 {
 	const char *relative = field_text(chart->record, "sidecar");
-	char *path = path_join(stage_dir(gallery->st), relative);
+	char *path = path_join(stage_dir(files->st), relative);
 	struct err err;
 
 	if (chart->sidecar)
-		formats_choose(gallery, chart, job->wanted);
-	gallery_remove_images(gallery, relative);
+		formats_choose(files, chart, drawing->wanted);
+	chart_files_remove_images(files, relative);
 	json_object_set_new(chart->record, "images", json_array());
 	if (chart->save && sidecar_save(path, chart->sidecar, &err) < 0) {
 		/* Fatal, so that the report that is there is not replaced by one that lacks charts.
 		 */
-		stage_fatal(gallery->st, STATUS_ERROR, "write_error", "%s", err.text);
+		stage_fatal(files->st, STATUS_ERROR, "write_error", "%s", err.text);
 	}
 	free(path);
 }
 
-static void image_report(struct gallery *gallery, const struct gallery_chart *chart,
+static void image_report(struct chart_files *files, const struct chart_file *chart,
 			 const struct image *image)
 {
 	struct issue issue = { SEVERITY_ERROR,
@@ -143,42 +142,42 @@ static void image_report(struct gallery *gallery, const struct gallery_chart *ch
 	char *relative = image_path(NULL, field_text(chart->record, "sidecar"), image->format);
 
 	if (image->problem)
-		stage_issue(gallery->st, &issue, "cannot draw %s: %s", image->path, image->problem);
+		stage_issue(files->st, &issue, "cannot draw %s: %s", image->path, image->problem);
 	else
 		json_array_append_new(json_object_get(chart->record, "images"),
 				      json_text(relative));
 	free(relative);
 }
 
-static void images_draw(struct gallery *gallery, struct job *jobs, const char *gnuplot,
-			const char *work_dir)
+static void images_draw(struct chart_files *files, struct chart_drawing *drawings,
+			const char *gnuplot, const char *work_dir)
 {
 	VEC(struct image) images = { 0 };
-	VEC(const struct gallery_chart *) owners = { 0 };
+	VEC(const struct chart_file *) owners = { 0 };
 
 	/* Format by format, so that the slow ones are dealt out evenly. */
 	for (enum image_format format = 0; format < IMAGE_FORMAT_COUNT; format++) {
-		for (size_t i = 0; i < gallery->charts.n; i++) {
-			const struct gallery_chart *chart = &gallery->charts.v[i];
+		for (size_t i = 0; i < files->charts.n; i++) {
+			const struct chart_file *chart = &files->charts.v[i];
 
-			if (!jobs[i].wanted[format])
+			if (!drawings[i].wanted[format])
 				continue;
 			if (format == IMAGE_SVG)
-				layout_chart(&jobs[i].scene, chart->sidecar);
+				layout_chart(&drawings[i].scene, chart->sidecar);
 			*VEC_PUSH(owners) = chart;
 			*VEC_PUSH(images) = (struct image){
-				.scene = &jobs[i].scene,
+				.scene = &drawings[i].scene,
 				.format = format,
 				.scale = field_number(json_object_get(chart->sidecar, "style"),
 						      "export_scale"),
-				.path = image_path(stage_dir(gallery->st),
+				.path = image_path(stage_dir(files->st),
 						   field_text(chart->record, "sidecar"), format),
 			};
 		}
 	}
-	image_draw_all(gnuplot, work_dir, images.v, images.n);
+	gnuplot_draw_all(gnuplot, work_dir, images.v, images.n);
 	for (size_t i = 0; i < images.n; i++) {
-		image_report(gallery, owners.v[i], &images.v[i]);
+		image_report(files, owners.v[i], &images.v[i]);
 		free(images.v[i].path);
 		free(images.v[i].problem);
 	}
@@ -186,24 +185,24 @@ static void images_draw(struct gallery *gallery, struct job *jobs, const char *g
 	free(images.v);
 }
 
-static void gallery_draw(struct gallery *gallery, struct job *jobs)
+static void charts_draw(struct chart_files *files, struct chart_drawing *drawings)
 {
 	char *chosen = os_getenv("ETW_GNUPLOT");
 	char *found = chosen ? NULL : os_find_program("gnuplot");
 	char *gnuplot = chosen || found ? path_absolute(NULL, chosen ? chosen : found) : NULL;
-	char *work_dir = path_join(stage_dir(gallery->st), WORK_NAME);
+	char *work_dir = path_join(stage_dir(files->st), WORK_NAME);
 	struct err err;
 
 	if (!gnuplot || !file_exists(gnuplot)) {
 		stage_warn(
-			gallery->st, "no_gnuplot",
+			files->st, "no_gnuplot",
 			"%s, so there are no image files; the report draws its charts without them",
 			chosen ? "ETW_GNUPLOT names no program" : "gnuplot is not on PATH");
 	} else if ((dir_exists(work_dir) && dir_remove_tree(work_dir, &err) < 0) ||
 		   dir_make(work_dir, &err) < 0) {
-		stage_error(gallery->st, "draw_error", "%s", err.text);
+		stage_error(files->st, "draw_error", "%s", err.text);
 	} else {
-		images_draw(gallery, jobs, gnuplot, work_dir);
+		images_draw(files, drawings, gnuplot, work_dir);
 		dir_remove_tree(work_dir, &err); /* else the next run does */
 	}
 	free(work_dir);
@@ -212,35 +211,35 @@ static void gallery_draw(struct gallery *gallery, struct job *jobs)
 	free(chosen);
 }
 
-void gallery_publish(struct gallery *gallery)
+void chart_files_publish(struct chart_files *files)
 {
-	const size_t count = gallery->charts.n;
+	const size_t count = files->charts.n;
 
-	if (!count || !stage_ok(gallery->st) || gallery_open(gallery) < 0)
+	if (!count || !stage_ok(files->st) || chart_files_open(files) < 0)
 		return;
 
-	struct job *jobs = mem_alloc(count, sizeof(*jobs));
+	struct chart_drawing *drawings = mem_alloc(count, sizeof(*drawings));
 
-	for (size_t i = 0; i < count && stage_ok(gallery->st); i++)
-		chart_prepare(gallery, &gallery->charts.v[i], &jobs[i]);
-	if (stage_ok(gallery->st))
-		gallery_draw(gallery, jobs);
+	for (size_t i = 0; i < count && stage_ok(files->st); i++)
+		chart_prepare(files, &files->charts.v[i], &drawings[i]);
+	if (stage_ok(files->st))
+		charts_draw(files, drawings);
 	for (size_t i = 0; i < count; i++) {
-		if (stage_ok(gallery->st))
-			stage_write_json(gallery->st, json_incref(gallery->charts.v[i].record));
-		scene_release(&jobs[i].scene);
+		if (stage_ok(files->st))
+			stage_write_json(files->st, json_incref(files->charts.v[i].record));
+		scene_release(&drawings[i].scene);
 	}
-	free(jobs);
+	free(drawings);
 }
 
-void gallery_release(struct gallery *gallery)
+void chart_files_release(struct chart_files *files)
 {
-	for (size_t i = 0; i < gallery->charts.n; i++) {
-		json_decref(gallery->charts.v[i].record);
-		json_decref(gallery->charts.v[i].sidecar);
+	for (size_t i = 0; i < files->charts.n; i++) {
+		json_decref(files->charts.v[i].record);
+		json_decref(files->charts.v[i].sidecar);
 	}
-	free(gallery->charts.v);
-	map_release(&gallery->paths);
-	if (gallery->lock)
-		os_unlock(gallery->lock);
+	free(files->charts.v);
+	map_release(&files->paths);
+	if (files->lock)
+		os_unlock(files->lock);
 }

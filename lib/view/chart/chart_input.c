@@ -22,36 +22,38 @@ static char *text_folded(const char *text)
 	return strbuf_detach(&folded);
 }
 
-void source_take(struct source *src, struct stage *st, struct record *rec)
+void chart_input_take(struct chart_input *input, struct stage *st, struct record *rec)
 {
-	bool is_series = series_set_take(&src->set, st, rec);
+	bool is_series = series_set_take(&input->set, st, rec);
 
 	/* A shared table's scenario has files of its own too, if it has runs at all. */
 	if (is_series || record_is(rec, "coverage") ||
 	    (record_is(rec, "file") && !record_flag(rec, "shared"))) {
 		struct where where = record_where(rec);
 
-		json_object_set_new_nocheck(object_within(&src->runs, where.trace_type),
+		json_object_set_new_nocheck(object_within(&input->runs, where.trace_type),
 					    where.scenario, json_true());
 	} else if (record_is(rec, "group") && record_str(rec, "entity")) {
 		char *key = text_folded(record_str(rec, "entity"));
 
 		json_object_set_new_nocheck(
-			object_within(&src->groups, record_where(rec).trace_type), key,
+			object_within(&input->groups, record_where(rec).trace_type), key,
 			record_json(rec));
 		free(key);
 	}
 }
 
-bool source_has_scenario(const struct source *src, const char *trace_type, const char *scenario)
+bool chart_input_has_scenario(const struct chart_input *input, const char *trace_type,
+			      const char *scenario)
 {
-	return json_object_get(json_object_get(src->runs, trace_type), scenario) != NULL;
+	return json_object_get(json_object_get(input->runs, trace_type), scenario) != NULL;
 }
 
-const json_t *source_group(const struct source *src, const char *trace_type, const char *entity)
+const json_t *chart_input_group(const struct chart_input *input, const char *trace_type,
+				const char *entity)
 {
 	char *key = text_folded(entity);
-	const json_t *group = json_object_get(json_object_get(src->groups, trace_type), key);
+	const json_t *group = json_object_get(json_object_get(input->groups, trace_type), key);
 
 	free(key);
 	return group;
@@ -63,15 +65,15 @@ static void keys_add(json_t *object, struct strlist *keys)
 		strlist_add(keys, json_object_iter_key(at));
 }
 
-static void scenarios_order(struct source *src, struct stage *st)
+static void scenarios_order(struct chart_input *input, struct stage *st)
 {
 	json_t *all = json_object(), *scenarios;
 	const char *trace_type;
 
-	json_object_foreach (src->runs, trace_type, scenarios)
+	json_object_foreach (input->runs, trace_type, scenarios)
 		json_object_update(all, scenarios);
-	keys_add(all, &src->scenarios);
-	config_sort_scenarios(stage_config(st), stage_baseline(st), &src->scenarios);
+	keys_add(all, &input->scenarios);
+	config_sort_scenarios(stage_config(st), stage_baseline(st), &input->scenarios);
 	json_decref(all);
 }
 
@@ -86,14 +88,14 @@ static int series_compare(const void *left, const void *right)
 	return order ? order : a->is_total - b->is_total;
 }
 
-static void charts_add(struct source *src, const struct config *cfg, const char *trace_type)
+static void charts_add(struct chart_input *input, const struct config *cfg, const char *trace_type)
 {
 	struct map numbers = { 0 };
 	struct strlist metrics = { 0 };
-	size_t first = src->charts.n;
+	size_t first = input->charts.n;
 
-	for (size_t i = 0; i < src->set.all.n; i++) {
-		const struct series *s = &src->set.all.v[i];
+	for (size_t i = 0; i < input->set.all.n; i++) {
+		const struct series *s = &input->set.all.v[i];
 
 		if (str_equal(s->trace_type, trace_type) &&
 		    map_add(&numbers, span_of(s->metric)) == metrics.n)
@@ -102,24 +104,24 @@ static void charts_add(struct source *src, const struct config *cfg, const char 
 	config_sort_metrics(cfg, trace_type, &metrics);
 	map_release(&numbers);
 	for (size_t i = 0; i < metrics.n; i++) {
-		struct source_chart *chart = VEC_PUSH(src->charts);
+		struct metric_series *chart = VEC_PUSH(input->charts);
 
-		chart->trace_type = map_intern(&src->set.strings, trace_type);
-		chart->metric = map_intern(&src->set.strings, metrics.v[i]);
+		chart->trace_type = map_intern(&input->set.strings, trace_type);
+		chart->metric = map_intern(&input->set.strings, metrics.v[i]);
 		map_add(&numbers, span_of(metrics.v[i]));
 	}
-	for (size_t i = 0; i < src->set.all.n; i++) {
-		const struct series *s = &src->set.all.v[i];
+	for (size_t i = 0; i < input->set.all.n; i++) {
+		const struct series *s = &input->set.all.v[i];
 
 		if (str_equal(s->trace_type, trace_type)) {
-			struct source_chart *chart =
-				&src->charts.v[first + map_find(&numbers, span_of(s->metric))];
+			struct metric_series *chart =
+				&input->charts.v[first + map_find(&numbers, span_of(s->metric))];
 
 			*VEC_PUSH(chart->series) = s;
 		}
 	}
-	for (size_t i = first; i < src->charts.n; i++)
-		VEC_SORT(src->charts.v[i].series, series_compare);
+	for (size_t i = first; i < input->charts.n; i++)
+		VEC_SORT(input->charts.v[i].series, series_compare);
 	map_release(&numbers);
 	strlist_release(&metrics);
 }
@@ -132,35 +134,35 @@ static bool any_is_chosen(const struct series_set *set)
 	return false;
 }
 
-int source_finish(struct source *src, struct stage *st)
+int chart_input_finish(struct chart_input *input, struct stage *st)
 {
 	const struct config *cfg = stage_config(st);
 	struct strlist found = { 0 }, trace_types = { 0 };
 
-	if (src->set.all.n && !any_is_chosen(&src->set) &&
-	    rank_choose(st, &src->set, &(struct rank_options){ .top = -1 }) < 0)
+	if (input->set.all.n && !any_is_chosen(&input->set) &&
+	    rank_choose(st, &input->set, &(struct rank_options){ .top = -1 }) < 0)
 		return -1;
-	scenarios_order(src, st);
-	keys_add(src->runs, &found);
+	scenarios_order(input, st);
+	keys_add(input->runs, &found);
 	strlist_sort(&found, str_compare_natural);
 	for (size_t i = 0; i < cfg->trace_types.n; i++)
 		strlist_add_once(&trace_types, cfg->trace_types.v[i].name);
 	for (size_t i = 0; i < found.n; i++)
 		strlist_add_once(&trace_types, found.v[i]);
 	for (size_t i = 0; i < trace_types.n; i++)
-		charts_add(src, cfg, trace_types.v[i]);
+		charts_add(input, cfg, trace_types.v[i]);
 	strlist_release(&trace_types);
 	strlist_release(&found);
 	return 0;
 }
 
-void source_release(struct source *src)
+void chart_input_release(struct chart_input *input)
 {
-	for (size_t i = 0; i < src->charts.n; i++)
-		free(src->charts.v[i].series.v);
-	free(src->charts.v);
-	strlist_release(&src->scenarios);
-	json_decref(src->groups);
-	json_decref(src->runs);
-	series_set_release(&src->set);
+	for (size_t i = 0; i < input->charts.n; i++)
+		free(input->charts.v[i].series.v);
+	free(input->charts.v);
+	strlist_release(&input->scenarios);
+	json_decref(input->groups);
+	json_decref(input->runs);
+	series_set_release(&input->set);
 }

@@ -5,27 +5,30 @@
 #include "stream/record/series.h"
 
 /* The series of one trace type and metric. */
-struct source_chart {
+struct metric_series {
 	const char *trace_type, *metric;
 	VEC(const struct series *) series; /* in an order that the stream does not affect */
 };
 
 /* All zero is empty. */
-struct source {
+struct chart_input {
 	struct series_set set;
 	json_t *groups; /* trace type, then entity in lower case, to its `group` record */
 	json_t *runs;	/* trace type, then scenario, to true */
-	/* After source_finish(): */
-	struct strlist scenarios;	 /* of all trace types, in order */
-	VEC(struct source_chart) charts; /* in order */
+	/* After chart_input_finish(): */
+	struct strlist scenarios;	  /* of all trace types, in order */
+	VEC(struct metric_series) charts; /* in order */
 };
 
-void source_take(struct source *src, struct stage *st, struct record *rec); /* every record */
+void chart_input_take(struct chart_input *input, struct stage *st,
+		      struct record *rec); /* every record */
 /* Ranks by the defaults if nothing is chosen. Returns -1 after stage_fatal(). */
-int source_finish(struct source *src, struct stage *st);
-void source_release(struct source *src);
+int chart_input_finish(struct chart_input *input, struct stage *st);
+void chart_input_release(struct chart_input *input);
 
-bool source_has_scenario(const struct source *src, const char *trace_type, const char *scenario);
-const json_t *source_group(const struct source *src, const char *trace_type, const char *entity);
+bool chart_input_has_scenario(const struct chart_input *input, const char *trace_type,
+			      const char *scenario);
+const json_t *chart_input_group(const struct chart_input *input, const char *trace_type,
+				const char *entity);
 
 #endif

@@ -120,17 +120,17 @@ static size_t first_difference(const char *a, const char *b)
 /* Names that shorten alike are shortened again around the place where they differ. */
 static void labels_refocus(const struct strlist *names, size_t max_chars, char **labels)
 {
-	struct clash {
+	struct label_clash {
 		const char *first;
 		size_t focus;
 	} *clashes = mem_alloc(names->n, sizeof(*clashes));
 	struct map seen = { 0 };
 
 	for (size_t i = 0; i < names->n; i++) {
-		struct clash *clash = &clashes[map_add(&seen, span_of(labels[i]))];
+		struct label_clash *clash = &clashes[map_add(&seen, span_of(labels[i]))];
 
 		if (!clash->first)
-			*clash = (struct clash){ names->v[i], NO_FOCUS };
+			*clash = (struct label_clash){ names->v[i], NO_FOCUS };
 		else if (first_difference(clash->first, names->v[i]) < clash->focus)
 			clash->focus = first_difference(clash->first, names->v[i]);
 	}

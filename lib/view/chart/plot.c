@@ -9,7 +9,6 @@
 #include "stream/record/outdir.h"
 #include "view/chart/apply_style.h"
 #include "view/chart/chart_files.h"
-#include "view/chart/field.h"
 #include "view/chart/sidecar_build.h"
 
 /* What we said of an earlier drawing, and say again if it still holds. */
@@ -18,11 +17,11 @@ static const char *const drawing_issues[] = {
 	"missing_sidecar", "unlisted_sidecar", NULL
 };
 
-/* --style dresses a loaded sidecar anew. A style that is merely in force would undo the edits. */
+/* --style is applied to a loaded sidecar. A style that is merely in force would undo the edits. */
 static bool sidecar_restyle(struct stage *st, json_t *sidecar)
 {
 	if (sidecar && stage_style_given(st))
-		dress_sidecar(sidecar, stage_style(st));
+		sidecar_apply_style(sidecar, stage_style(st));
 	return sidecar && stage_style_given(st);
 }
 
@@ -31,16 +30,16 @@ static json_t *record_for(const json_t *sidecar)
 	const char *trace_type = field_text(sidecar, "trace_type"),
 		   *metric = field_text(sidecar, "metric");
 	char *path = sidecar_relative_path(trace_type, metric, SIDECAR_SUFFIX);
-	json_t *record = gallery_record(trace_type, metric, path);
+	json_t *record = chart_record(trace_type, metric, path);
 
 	free(path);
 	return record;
 }
 
-static void charts_build(struct gallery *gallery, const struct source *src)
+static void charts_build(struct chart_files *files, const struct chart_input *input)
 {
-	for (size_t i = 0; i < src->charts.n; i++) {
-		const struct source_chart *chart = &src->charts.v[i];
+	for (size_t i = 0; i < input->charts.n; i++) {
+		const struct metric_series *chart = &input->charts.v[i];
 		struct issue issue = { SEVERITY_ERROR,
 				       "chart_error",
 				       { chart->trace_type, NULL, NULL },
@@ -48,47 +47,47 @@ static void charts_build(struct gallery *gallery, const struct source *src)
 		json_t *sidecar;
 		struct err err;
 
-		if (build_sidecar(gallery->st, src, chart, &sidecar, &err) < 0)
-			stage_issue(gallery->st, &issue, "cannot chart %s/%s: %s",
-				    chart->trace_type, chart->metric, err.text);
+		if (sidecar_build(files->st, input, chart, &sidecar, &err) < 0)
+			stage_issue(files->st, &issue, "cannot chart %s/%s: %s", chart->trace_type,
+				    chart->metric, err.text);
 		else if (sidecar)
-			gallery_add(gallery, (struct gallery_chart){ record_for(sidecar), sidecar,
-								     .save = true });
+			chart_files_add(files, (struct chart_file){ record_for(sidecar), sidecar,
+								    .save = true });
 	}
 }
 
-static bool gallery_has_chart(const struct gallery *gallery, const json_t *record)
+static bool chart_is_drawn(const struct chart_files *files, const json_t *record)
 {
-	for (size_t i = 0; i < gallery->charts.n; i++)
-		if (json_equal(json_object_get(gallery->charts.v[i].record, "sidecar"),
+	for (size_t i = 0; i < files->charts.n; i++)
+		if (json_equal(json_object_get(files->charts.v[i].record, "sidecar"),
 			       json_object_get(record, "sidecar")))
 			return true;
 	return false;
 }
 
 /* A `chart` record that arrives is passed on, unless that chart is drawn anew. */
-static void stream_plot(struct gallery *gallery)
+static void stream_plot(struct chart_files *files)
 {
-	struct stage *st = gallery->st;
+	struct stage *st = files->st;
 	json_t *earlier = json_array(), *record;
-	struct source src = { 0 };
+	struct chart_input input = { 0 };
 	struct record *rec;
 	size_t i;
 
 	while ((rec = stage_read(st))) {
-		source_take(&src, st, rec);
+		chart_input_take(&input, st, rec);
 		if (record_is(rec, "chart"))
 			json_array_append_new(earlier, record_json(rec));
 		else
 			stage_pass(st, rec);
 	}
-	if (stage_ok(st) && !stage_input_broken(st) && source_finish(&src, st) == 0)
-		charts_build(gallery, &src);
+	if (stage_ok(st) && !stage_input_broken(st) && chart_input_finish(&input, st) == 0)
+		charts_build(files, &input);
 	json_array_foreach (earlier, i, record)
-		if (!gallery_has_chart(gallery, record))
+		if (!chart_is_drawn(files, record))
 			stage_write_json(st, json_incref(record));
 	json_decref(earlier);
-	source_release(&src);
+	chart_input_release(&input);
 }
 
 /* Browsers rename downloads, so the content decides: a file of records has one on its first line.
@@ -120,30 +119,29 @@ static bool paths_are_one_file(const char *a, const char *b)
 	return same;
 }
 
-static void operand_plot(struct gallery *gallery, const char *path)
+static void operand_plot(struct chart_files *files, const char *path)
 {
 	struct err err;
 	bool foreign;
 	json_t *sidecar = sidecar_load(path, &foreign, &err);
 
 	if (!sidecar) {
-		stage_error(gallery->st, foreign ? "foreign_sidecar" : "bad_sidecar", "%s",
-			    err.text);
+		stage_error(files->st, foreign ? "foreign_sidecar" : "bad_sidecar", "%s", err.text);
 		return;
 	}
 
 	json_t *record = record_for(sidecar);
-	char *target = path_join(stage_dir(gallery->st), field_text(record, "sidecar"));
-	bool save = sidecar_restyle(gallery->st, sidecar) || !paths_are_one_file(path, target);
+	char *target = path_join(stage_dir(files->st), field_text(record, "sidecar"));
+	bool save = sidecar_restyle(files->st, sidecar) || !paths_are_one_file(path, target);
 
-	gallery->keep_formats = true;
-	gallery_add(gallery, (struct gallery_chart){ record, sidecar, save });
+	files->keep_formats = true;
+	chart_files_add(files, (struct chart_file){ record, sidecar, save });
 	free(target);
 }
 
-static void operands_plot(struct gallery *gallery)
+static void operands_plot(struct chart_files *files)
 {
-	const struct strlist *operands = stage_operands(gallery->st);
+	const struct strlist *operands = stage_operands(files->st);
 	struct strlist sidecars = { 0 };
 
 	for (size_t i = 0; i < operands->n; i++) {
@@ -153,46 +151,45 @@ static void operands_plot(struct gallery *gallery)
 		/* A pipe cannot be read twice, and is taken for records. */
 		if (os_stat(path, &info) == 0 && !info.is_dir &&
 		    (!info.is_regular || file_holds_records(path)))
-			stage_add_input(gallery->st, path);
+			stage_add_input(files->st, path);
 		else
 			strlist_add(&sidecars, path);
 	}
-	stream_plot(gallery);
-	for (size_t i = 0; i < sidecars.n && stage_ok(gallery->st); i++)
-		operand_plot(gallery, sidecars.v[i]);
+	stream_plot(files);
+	for (size_t i = 0; i < sidecars.n && stage_ok(files->st); i++)
+		operand_plot(files, sidecars.v[i]);
 	strlist_release(&sidecars);
 }
 
 /* Takes the record, which is NULL if the saved stream has none. */
-static void saved_chart_redraw(struct gallery *gallery, const char *relative, json_t *record)
+static void saved_chart_redraw(struct chart_files *files, const char *relative, json_t *record)
 {
-	char *path = path_join(stage_dir(gallery->st), relative);
+	char *path = path_join(stage_dir(files->st), relative);
 	struct err err;
 	bool foreign;
 	json_t *sidecar = sidecar_load(path, &foreign, &err);
 
 	if (!sidecar && foreign && !record)
-		stage_warn(gallery->st, "foreign_sidecar", "%s", err.text);
+		stage_warn(files->st, "foreign_sidecar", "%s", err.text);
 	else if (!sidecar)
-		stage_error(gallery->st, "bad_sidecar", "%s", err.text);
+		stage_error(files->st, "bad_sidecar", "%s", err.text);
 	if (sidecar && !record)
-		record = gallery_record(field_text(sidecar, "trace_type"),
-					field_text(sidecar, "metric"), relative);
+		record = chart_record(field_text(sidecar, "trace_type"),
+				      field_text(sidecar, "metric"), relative);
 	/* A damaged sidecar keeps its record, so that it is not cleared away before it is mended.
 	 */
 	if (record)
-		gallery_add(gallery,
-			    (struct gallery_chart){ record, sidecar,
-						    sidecar_restyle(gallery->st, sidecar) });
+		chart_files_add(files, (struct chart_file){ record, sidecar,
+							    sidecar_restyle(files->st, sidecar) });
 	else if (!foreign)
-		gallery_remove_images(gallery, relative);
+		chart_files_remove_images(files, relative);
 	free(path);
 }
 
 /* Only files that are in the folder are opened, whatever the records name. */
-static void saved_stream_redraw(struct gallery *gallery, const struct strlist *found)
+static void saved_stream_redraw(struct chart_files *files, const struct strlist *found)
 {
-	struct stage *st = gallery->st;
+	struct stage *st = files->st;
 	struct strlist listed = { 0 };
 	struct record *rec;
 
@@ -201,7 +198,7 @@ static void saved_stream_redraw(struct gallery *gallery, const struct strlist *f
 
 		if (path && strlist_find(found, path) >= 0) {
 			strlist_add(&listed, path);
-			saved_chart_redraw(gallery, path, record_json(rec));
+			saved_chart_redraw(files, path, record_json(rec));
 		} else if (path) {
 			stage_warn(st, "missing_sidecar", "%s/%s is gone, and its chart with it",
 				   stage_dir(st), path);
@@ -218,27 +215,27 @@ static void saved_stream_redraw(struct gallery *gallery, const struct strlist *f
 	strlist_release(&listed);
 }
 
-static void folder_redraw(struct gallery *gallery)
+static void folder_redraw(struct chart_files *files)
 {
-	struct stage *st = gallery->st;
+	struct stage *st = files->st;
 	char *records = path_join(stage_dir(st), OUTDIR_RECORDS);
 	struct strlist found = { 0 };
 	struct err err;
 
 	stage_keep_dir(st);
-	gallery->keep_formats = true;
+	files->keep_formats = true;
 	if (sidecar_list(stage_dir(st), &found, &err) < 0) {
 		stage_fatal(st, STATUS_ERROR, "read_error",
 			    "%s; name the output folder with -d or -c", err.text);
 	} else if (file_exists(records)) {
 		stage_set_input(st, records);
 		stage_skip_issues(st, drawing_issues);
-		if (gallery_open(gallery) == 0)
-			saved_stream_redraw(gallery, &found);
+		if (chart_files_open(files) == 0)
+			saved_stream_redraw(files, &found);
 	} else {
 		for (size_t i = 0; i < found.n; i++)
-			saved_chart_redraw(gallery, found.v[i], NULL);
-		if (!gallery->charts.n)
+			saved_chart_redraw(files, found.v[i], NULL);
+		if (!files->charts.n)
 			stage_fatal(st, STATUS_ERROR, "empty_input",
 				    "%s has no " OUTDIR_RECORDS " and no usable */*" SIDECAR_SUFFIX
 				    "; run etw-run first",
@@ -250,17 +247,17 @@ static void folder_redraw(struct gallery *gallery)
 
 void plot_run(struct stage *st, const struct plot_options *options)
 {
-	struct gallery gallery = { .st = st };
+	struct chart_files files = { .st = st };
 
 	if (options->redraw && stage_operands(st)->n)
 		stage_usage(st, "--redraw takes no file; name the output folder with -d or -c");
 	else if (options->redraw)
-		folder_redraw(&gallery);
+		folder_redraw(&files);
 	else
-		operands_plot(&gallery);
+		operands_plot(&files);
 	if (stage_ok(st) && !stage_input_broken(st)) {
-		gallery.export_images = options->export_images || stage_config(st)->export_images;
-		gallery_publish(&gallery);
+		files.export_images = options->export_images || stage_config(st)->export_images;
+		chart_files_publish(&files);
 	}
-	gallery_release(&gallery);
+	chart_files_release(&files);
 }

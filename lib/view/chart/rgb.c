@@ -4,46 +4,46 @@
 
 #include "stream/config/style.h"
 
-static uint32_t paint_of_channels(double red, double green, double blue)
+static uint32_t rgb_of_channels(double red, double green, double blue)
 {
 	return (uint32_t)(lround(red * 255) << 16 | lround(green * 255) << 8 | lround(blue * 255));
 }
 
-static double channel(uint32_t paint, int shift)
+static double channel(uint32_t rgb, int shift)
 {
-	return (paint >> shift & 0xff) / 255.0;
+	return (rgb >> shift & 0xff) / 255.0;
 }
 
-uint32_t paint_of(const char *css, uint32_t background)
+uint32_t rgb_of_css(const char *css, uint32_t background)
 {
 	struct color color = { 0.5, 0.5, 0.5, 1 };
 
 	style_parse_color(css, &color);
-	return paint_mix(paint_of_channels(color.red, color.green, color.blue), background,
-			 color.alpha);
+	return rgb_mix(rgb_of_channels(color.red, color.green, color.blue), background,
+		       color.alpha);
 }
 
-static double channel_mix(uint32_t paint, uint32_t background, double share, int shift)
+static double channel_mix(uint32_t rgb, uint32_t background, double share, int shift)
 {
-	return channel(paint, shift) * share + channel(background, shift) * (1 - share);
+	return channel(rgb, shift) * share + channel(background, shift) * (1 - share);
 }
 
-uint32_t paint_mix(uint32_t paint, uint32_t background, double share)
+uint32_t rgb_mix(uint32_t rgb, uint32_t background, double share)
 {
-	return paint_of_channels(channel_mix(paint, background, share, 16),
-				 channel_mix(paint, background, share, 8),
-				 channel_mix(paint, background, share, 0));
+	return rgb_of_channels(channel_mix(rgb, background, share, 16),
+			       channel_mix(rgb, background, share, 8),
+			       channel_mix(rgb, background, share, 0));
 }
 
-static double channel_linear(uint32_t paint, int shift)
+static double channel_linear(uint32_t rgb, int shift)
 {
-	double c = channel(paint, shift);
+	double c = channel(rgb, shift);
 
 	return c <= 0.04045 ? c / 12.92 : pow((c + 0.055) / 1.055, 2.4);
 }
 
-double paint_luminance(uint32_t paint)
+double rgb_luminance(uint32_t rgb)
 {
-	return 0.2126 * channel_linear(paint, 16) + 0.7152 * channel_linear(paint, 8) +
-	       0.0722 * channel_linear(paint, 0);
+	return 0.2126 * channel_linear(rgb, 16) + 0.7152 * channel_linear(rgb, 8) +
+	       0.0722 * channel_linear(rgb, 0);
 }

@@ -14,22 +14,22 @@ const char *const sidecar_kind_names[] = { "ranked",	"balls_only", "grouped", "m
 const char *const sidecar_dot_names[] = { "exact", "regrouped", "absent", "unknown", NULL };
 static const char *const plotted_names[] = { "mean_value", "median_value", "peak_value", NULL };
 
-enum shape { SHAPE_TEXT, SHAPE_NUMBER, SHAPE_BOOL, SHAPE_OBJECT };
+enum field_shape { SHAPE_TEXT, SHAPE_NUMBER, SHAPE_BOOL, SHAPE_OBJECT };
 
 /* What one field may hold. A table of them ends in one without a name. */
-struct field {
+struct sidecar_field {
 	const char *name;
-	enum shape shape;
+	enum field_shape shape;
 	bool is_list, per_scenario, nullable;
 	const char *fallback; /* JSON text for an absent field */
 	const char *same_as;  /* or the field that it then copies; with neither it is required */
 	const char *const *choices;
 	const char *(*check)(const char *text);
-	const struct field *members;
+	const struct sidecar_field *members;
 };
 
 /* clang-format off */
-static const struct field cell_fields[] = {
+static const struct sidecar_field cell_fields[] = {
 	{ "value", .shape = SHAPE_NUMBER },
 	{ "runs", .is_list = true, .fallback = "[]" },
 	{ "values", .shape = SHAPE_NUMBER, .is_list = true, .fallback = "[]" },
@@ -37,7 +37,7 @@ static const struct field cell_fields[] = {
 	{ 0 },
 };
 
-static const struct field scenario_fields[] = {
+static const struct sidecar_field scenario_fields[] = {
 	{ "name", .shape = SHAPE_TEXT },
 	{ "label", .same_as = "name" },
 	{ "short", .same_as = "label" },
@@ -51,7 +51,7 @@ static const struct field scenario_fields[] = {
 	{ 0 },
 };
 
-static const struct field entity_fields[] = {
+static const struct sidecar_field entity_fields[] = {
 	{ "name", .shape = SHAPE_TEXT },
 	{ "short", .same_as = "name" },
 	{ "rank", .shape = SHAPE_NUMBER, .fallback = "1" },
@@ -65,7 +65,7 @@ static const struct field entity_fields[] = {
 	{ 0 },
 };
 
-static const struct field svchost_fields[] = {
+static const struct sidecar_field svchost_fields[] = {
 	{ "entity", .shape = SHAPE_TEXT },
 	{ "short", .same_as = "entity" },
 	{ "services", .is_list = true },
@@ -73,7 +73,7 @@ static const struct field svchost_fields[] = {
 	{ 0 },
 };
 
-static const struct field margin_fields[] = {
+static const struct sidecar_field margin_fields[] = {
 	{ "left", .shape = SHAPE_NUMBER, .nullable = true, .fallback = "null" },
 	{ "right", .shape = SHAPE_NUMBER, .nullable = true, .fallback = "null" },
 	{ "bottom", .shape = SHAPE_NUMBER, .nullable = true, .fallback = "null" },
@@ -81,7 +81,7 @@ static const struct field margin_fields[] = {
 	{ 0 },
 };
 
-static const struct field sidecar_fields[] = {
+static const struct sidecar_field sidecar_fields[] = {
 	{ "trace_type", .shape = SHAPE_TEXT },
 	{ "metric", .shape = SHAPE_TEXT },
 	{ "kind", .choices = sidecar_kind_names },
@@ -102,10 +102,10 @@ static const struct field sidecar_fields[] = {
 };
 /* clang-format on */
 
-static int object_check(json_t *object, const struct field *fields, size_t scenarios,
+static int object_check(json_t *object, const struct sidecar_field *fields, size_t scenarios,
 			struct err *err);
 
-static int text_check(const json_t *value, const struct field *field, struct err *err)
+static int text_check(const json_t *value, const struct sidecar_field *field, struct err *err)
 {
 	const char *text = json_string_value(value);
 
@@ -119,7 +119,8 @@ static int text_check(const json_t *value, const struct field *field, struct err
 	return expected ? err_set(err, "expected %s, not '%s'", expected, text) : 0;
 }
 
-static int value_check(json_t *value, const struct field *field, size_t scenarios, struct err *err)
+static int value_check(json_t *value, const struct sidecar_field *field, size_t scenarios,
+		       struct err *err)
 {
 	if (field->nullable && json_is_null(value))
 		return 0;
@@ -142,7 +143,8 @@ static int value_check(json_t *value, const struct field *field, size_t scenario
 	return object_check(value, field->members, scenarios, err);
 }
 
-static int field_check(json_t *value, const struct field *field, size_t scenarios, struct err *err)
+static int field_check(json_t *value, const struct sidecar_field *field, size_t scenarios,
+		       struct err *err)
 {
 	if (!field->is_list) {
 		if (value_check(value, field, scenarios, err) < 0)
@@ -160,10 +162,10 @@ static int field_check(json_t *value, const struct field *field, size_t scenario
 	return 0;
 }
 
-static int object_check(json_t *object, const struct field *fields, size_t scenarios,
+static int object_check(json_t *object, const struct sidecar_field *fields, size_t scenarios,
 			struct err *err)
 {
-	for (const struct field *field = fields; field->name; field++) {
+	for (const struct sidecar_field *field = fields; field->name; field++) {
 		json_t *value = json_object_get(object, field->name);
 
 		if (!value) {

@@ -51,6 +51,7 @@
 #define VIEW_CHART_SIDECAR_H
 
 #include <jansson.h>
+#include <math.h>
 
 #include "base/str.h"
 
@@ -88,5 +89,26 @@ int sidecar_save(const char *path, json_t *sidecar, struct err *err);
 char *sidecar_relative_path(const char *trace_type, const char *metric, const char *suffix);
 /* Adds the relative paths of the sidecars in an output folder, in natural order. */
 int sidecar_list(const char *dir, struct strlist *paths, struct err *err);
+
+/* The fields of a checked sidecar or style. Each is "", NaN or false for a null. */
+
+static inline const char *field_text(const json_t *object, const char *key)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return text ? text : "";
+}
+
+static inline double field_number(const json_t *object, const char *key)
+{
+	const json_t *value = json_object_get(object, key);
+
+	return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+static inline bool field_flag(const json_t *object, const char *key)
+{
+	return json_is_true(json_object_get(object, key));
+}
 
 #endif

@@ -6,26 +6,26 @@
 #include "stream/record/write.h"
 #include "view/chart/apply_style.h"
 
-static const char *build_scenario(const struct build *build, size_t i)
+static const char *build_scenario(const struct sidecar_builder *build, size_t i)
 {
-	return build->src->scenarios.v[build->slots.v[i]];
+	return build->input->scenarios.v[build->slots.v[i]];
 }
 
-static const struct series *stat_find(const struct build *build, const char *entity,
+static const struct series *stat_find(const struct sidecar_builder *build, const char *entity,
 				      const char *scenario)
 {
-	return series_find(&build->src->set, build->chart->trace_type, build->chart->metric, entity,
-			   scenario);
+	return series_find(&build->input->set, build->chart->trace_type, build->chart->metric,
+			   entity, scenario);
 }
 
-static bool scenario_measured(const struct build *build, const char *scenario)
+static bool scenario_measured(const struct sidecar_builder *build, const char *scenario)
 {
-	return series_measured(&build->src->set, build->chart->trace_type, build->chart->metric,
+	return series_measured(&build->input->set, build->chart->trace_type, build->chart->metric,
 			       scenario);
 }
 
 /* Returns false if nothing is chosen. */
-static bool entities_collect(struct build *build)
+static bool entities_collect(struct sidecar_builder *build)
 {
 	const struct series *lead = NULL;
 	struct map all = { 0 }, chosen = { 0 };
@@ -53,7 +53,7 @@ static bool entities_collect(struct build *build)
 	return lead != NULL;
 }
 
-static enum sidecar_kind kind_choose(const struct build *build)
+static enum sidecar_kind kind_choose(const struct sidecar_builder *build)
 {
 	const struct block *block = build->metric->block;
 
@@ -70,7 +70,7 @@ static enum sidecar_kind kind_choose(const struct build *build)
 
 static int entity_compare(const void *left, const void *right)
 {
-	const struct build_entity *a = left, *b = right;
+	const struct chosen_entity *a = left, *b = right;
 
 	if (a->order != b->order)
 		return a->order < b->order ? -1 : 1;
@@ -79,10 +79,10 @@ static int entity_compare(const void *left, const void *right)
 	return str_compare_natural(a->stat->entity, b->stat->entity);
 }
 
-static void entities_order(struct build *build)
+static void entities_order(struct sidecar_builder *build)
 {
 	const struct strlist *order = &build->metric->order;
-	struct build_entity *v = build->entities.v;
+	struct chosen_entity *v = build->entities.v;
 	size_t n = build->entities.n;
 
 	for (size_t i = 0; i < n; i++) {
@@ -99,7 +99,7 @@ static void entities_order(struct build *build)
 	if (build->metric->block->autorange_reversed || build->kind == KIND_STACKED)
 		return;
 	for (size_t i = 0; i < n / 2; i++) {
-		struct build_entity first = v[i];
+		struct chosen_entity first = v[i];
 
 		v[i] = v[n - 1 - i];
 		v[n - 1 - i] = first;
@@ -108,9 +108,9 @@ static void entities_order(struct build *build)
 
 /* A scenario whose stats a filter has taken out is not drawn: its gaps would say "never seen". One
  * that has measured nothing but zero, or nothing at all, is. */
-static void scenarios_collect(struct build *build)
+static void scenarios_collect(struct sidecar_builder *build)
 {
-	const struct source_chart *chart = build->chart;
+	const struct metric_series *chart = build->chart;
 	struct map chosen = { 0 }, with_values = { 0 };
 
 	for (size_t i = 0; i < chart->series.n; i++) {
@@ -121,10 +121,10 @@ static void scenarios_collect(struct build *build)
 		if (s->peak != 0 || s->min != 0)
 			map_add(&with_values, span_of(s->scenario));
 	}
-	for (size_t slot = 0; slot < build->src->scenarios.n; slot++) {
-		const char *name = build->src->scenarios.v[slot];
+	for (size_t slot = 0; slot < build->input->scenarios.n; slot++) {
+		const char *name = build->input->scenarios.v[slot];
 
-		if (!source_has_scenario(build->src, chart->trace_type, name))
+		if (!chart_input_has_scenario(build->input, chart->trace_type, name))
 			continue;
 		if (map_find(&chosen, span_of(name)) != MAP_NONE ||
 		    map_find(&with_values, span_of(name)) == MAP_NONE)
@@ -136,7 +136,7 @@ static void scenarios_collect(struct build *build)
 	map_release(&chosen);
 }
 
-static json_t *cell_build(const struct build *build, const struct series *s)
+static json_t *cell_build(const struct sidecar_builder *build, const struct series *s)
 {
 	if (!s)
 		return json_null();
@@ -152,8 +152,8 @@ static json_t *cell_build(const struct build *build, const struct series *s)
 }
 
 /* Numbers a scenario's runs, and gives each the sum or the greatest of its entities. */
-static void runs_combine(const struct build *build, const char *scenario, struct map *runs,
-			 double *values, size_t *counts)
+static void runs_combine(const struct sidecar_builder *build, const char *scenario,
+			 struct map *runs, double *values, size_t *counts)
 {
 	for (size_t e = 0; e < build->chart->series.n; e++) {
 		const struct series *s = build->chart->series.v[e];
@@ -172,7 +172,7 @@ static void runs_combine(const struct build *build, const char *scenario, struct
 }
 
 /* For merged bars of a metric that has no totals: the scenario's entities combined in each run. */
-static json_t *merged_cell_build(const struct build *build, const char *scenario)
+static json_t *merged_cell_build(const struct sidecar_builder *build, const char *scenario)
 {
 	struct arena arena = { 0 };
 	struct map runs = { 0 };
@@ -203,9 +203,9 @@ static json_t *merged_cell_build(const struct build *build, const char *scenario
 	return cell;
 }
 
-static json_t *total_build(const struct build *build, const char *scenario)
+static json_t *total_build(const struct sidecar_builder *build, const char *scenario)
 {
-	const struct series *total = series_find_total(&build->src->set, build->chart->trace_type,
+	const struct series *total = series_find_total(&build->input->set, build->chart->trace_type,
 						       build->chart->metric, scenario);
 
 	if (!build->entities.n && stat_find(build, NULL, scenario))
@@ -215,14 +215,14 @@ static json_t *total_build(const struct build *build, const char *scenario)
 	return cell_build(build, total);
 }
 
-static json_t *scenarios_build(const struct build *build)
+static json_t *scenarios_build(const struct sidecar_builder *build)
 {
 	json_t *list = json_array();
 
 	for (size_t i = 0; i < build->slots.n; i++) {
 		const char *name = build_scenario(build, i);
 
-		/* The nulls keep the places of what dress_sidecar() sets. */
+		/* The nulls keep the places of what sidecar_apply_style() sets. */
 		json_array_append_new(
 			list, json_pack("{sososnsnsnsnsIsbsbso}", "name", json_text(name), "label",
 					json_text(config_scenario_label(build->cfg, name)), "short",
@@ -235,7 +235,7 @@ static json_t *scenarios_build(const struct build *build)
 	return list;
 }
 
-static json_t *entity_build(const struct build *build, const struct build_entity *entity)
+static json_t *entity_build(const struct sidecar_builder *build, const struct chosen_entity *entity)
 {
 	const char *name = entity->stat->entity;
 	bool hidden = str_equal(build->chart->metric, "ram_list") &&
@@ -252,7 +252,8 @@ static json_t *entity_build(const struct build *build, const struct build_entity
 			 cells);
 }
 
-static json_t *host_build(const struct build *build, const char *entity, const json_t *group)
+static json_t *host_build(const struct sidecar_builder *build, const char *entity,
+			  const json_t *group)
 {
 	json_t *services = json_array(), *presence = json_array(), *service;
 	size_t i;
@@ -274,7 +275,7 @@ static json_t *host_build(const struct build *build, const char *entity, const j
 			 "presence", presence);
 }
 
-static json_t *sidecar_assemble(const struct build *build)
+static json_t *sidecar_assemble(const struct sidecar_builder *build)
 {
 	const struct block *block = build->metric->block;
 	json_t *sidecar =
@@ -285,7 +286,8 @@ static json_t *sidecar_assemble(const struct build *build)
 
 	for (size_t i = 0; build->kind != KIND_MERGED && i < build->entities.n; i++) {
 		const char *name = build->entities.v[i].stat->entity;
-		const json_t *group = source_group(build->src, build->chart->trace_type, name);
+		const json_t *group =
+			chart_input_group(build->input, build->chart->trace_type, name);
 
 		json_array_append_new(entities, entity_build(build, &build->entities.v[i]));
 		if (json_array_size(json_object_get(group, "services")))
@@ -315,7 +317,7 @@ static json_t *sidecar_assemble(const struct build *build)
 }
 
 /* One axis cannot show two units. */
-static int units_check(const struct build *build, struct err *err)
+static int units_check(const struct sidecar_builder *build, struct err *err)
 {
 	for (size_t i = 0; i < build->chart->series.n; i++) {
 		const struct series *s = build->chart->series.v[i];
@@ -329,12 +331,13 @@ static int units_check(const struct build *build, struct err *err)
 	return 0;
 }
 
-int build_sidecar(struct stage *st, const struct source *src, const struct source_chart *chart,
-		  json_t **sidecar, struct err *err)
+int sidecar_build(struct stage *st, const struct chart_input *input,
+		  const struct metric_series *chart, json_t **sidecar, struct err *err)
 {
-	struct build build = {
-		.cfg = stage_config(st), .src = src, .chart = chart, .baseline = stage_baseline(st)
-	};
+	struct sidecar_builder build = { .cfg = stage_config(st),
+					 .input = input,
+					 .chart = chart,
+					 .baseline = stage_baseline(st) };
 	int result = 0;
 
 	*sidecar = NULL;
@@ -344,7 +347,7 @@ int build_sidecar(struct stage *st, const struct source *src, const struct sourc
 		entities_order(&build);
 		scenarios_collect(&build);
 		*sidecar = sidecar_assemble(&build);
-		dress_sidecar(*sidecar, stage_style(st));
+		sidecar_apply_style(*sidecar, stage_style(st));
 		build_captions(&build, *sidecar);
 		result = sidecar_check(*sidecar, err);
 	}

@@ -6,33 +6,33 @@
 #include "view/chart/sidecar.h"
 
 /* Sets *sidecar to a checked one, or to NULL if nothing of the metric was chosen. */
-int build_sidecar(struct stage *st, const struct source *src, const struct source_chart *chart,
-		  json_t **sidecar, struct err *err);
+int sidecar_build(struct stage *st, const struct chart_input *input,
+		  const struct metric_series *chart, json_t **sidecar, struct err *err);
 
 /* The rest is shared by the build files. */
 
-struct build_entity {
+struct chosen_entity {
 	const struct series *stat; /* a chosen one */
 	bool in_total;
 	size_t order; /* its place in the metric's `order`, or after them all */
 };
 
-struct build {
+struct sidecar_builder {
 	const struct config *cfg;
-	const struct source *src;
-	const struct source_chart *chart;
+	const struct chart_input *input;
+	const struct metric_series *chart;
 	const struct metric *metric;
 	const char *baseline;
 	enum sidecar_kind kind;
 	enum rank_key plotted;
 	const char *unit;
 	size_t entity_count;
-	VEC(struct build_entity) entities; /* as drawn */
-	VEC(size_t) slots;		   /* of the scenarios, in src->scenarios */
-	struct strlist left_out;	   /* labels of scenarios with nothing chosen */
+	VEC(struct chosen_entity) entities; /* as drawn */
+	VEC(size_t) slots;		    /* of the scenarios, in input->scenarios */
+	struct strlist left_out;	    /* labels of scenarios with nothing chosen */
 };
 
 /* Sets the subtitle, the axis label and the notes, from the sidecar's scenarios and entities. */
-void build_captions(const struct build *build, json_t *sidecar);
+void build_captions(const struct sidecar_builder *build, json_t *sidecar);
 
 #endif

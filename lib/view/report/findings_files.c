@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "stream/record/write.h"
-#include "view/chart/field.h"
 #include "view/chart/sidecar.h"
 #include "view/report/asset.h"
 #include "view/report/findings.h"

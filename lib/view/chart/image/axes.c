@@ -1,5 +1,4 @@
 /* The value axis, the grid, and the names along the x axis. */
-#include "view/chart/field.h"
 #include "view/chart/image/layout.h"
 
 #define MOST_STEPS 8
@@ -290,10 +289,10 @@ static void names_draw(struct layout *lay)
 	}
 }
 
-static void rule_draw(struct layout *lay, double y, double width, uint32_t paint)
+static void rule_draw(struct layout *lay, double y, double width, uint32_t rgb)
 {
 	scene_line(lay->scene, (struct point){ lay->plot.left, y },
-		   (struct point){ lay->plot.right, y }, width, paint);
+		   (struct point){ lay->plot.right, y }, width, rgb);
 }
 
 /* What lies behind the marks. */
@@ -301,26 +300,26 @@ void axes_draw_grid(struct layout *lay)
 {
 	double width = layout_number(lay, "axis_line_width");
 	double tick = layout_number(lay, "tick_length");
-	uint32_t paint = layout_paint(lay, "axis_line_color");
+	uint32_t rgb = layout_paint(lay, "axis_line_color");
 	const struct box *plot = &lay->plot;
 
 	for (long i = 0; i <= step_count(lay); i++)
 		rule_draw(lay, axes_y(lay, step_value(lay, i)),
 			  layout_number(lay, "grid_line_width"), layout_paint(lay, "grid_color"));
 	if (field_flag(lay->fig.style, "zero_line") && (lay->low < 0 || width == 0))
-		rule_draw(lay, axes_y(lay, 0), fmax(width, 1), paint);
-	rule_draw(lay, plot->bottom, width, paint);
+		rule_draw(lay, axes_y(lay, 0), fmax(width, 1), rgb);
+	rule_draw(lay, plot->bottom, width, rgb);
 	for (long i = 0; tick > 0 && i <= step_count(lay); i++) {
 		double y = axes_y(lay, step_value(lay, i));
 
 		scene_line(lay->scene, (struct point){ plot->left - tick, y },
-			   (struct point){ plot->left, y }, width, paint);
+			   (struct point){ plot->left, y }, width, rgb);
 	}
 	for (size_t i = 0; tick > 0 && i < lay->name_count; i++) {
 		double x = axes_x(lay, i);
 
 		scene_line(lay->scene, (struct point){ x, plot->bottom },
-			   (struct point){ x, plot->bottom + tick }, width, paint);
+			   (struct point){ x, plot->bottom + tick }, width, rgb);
 	}
 }
 

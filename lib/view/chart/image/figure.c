@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/map.h"
-#include "view/chart/field.h"
 
 #define HEAD_MAX_CHARS 24
 
@@ -49,7 +48,7 @@ static void scenarios_read(struct figure *fig, const json_t *list)
 		item->label = text_keep(fig, field_text(scenario, "short"), LABEL_MAX_CHARS,
 					field_flag(scenario, "measured") ? "" : " (not measured)");
 		item->full = text_keep(fig, field_text(scenario, "label"), FIGURE_MAX_CHARS, "");
-		item->paint = paint_of(field_text(scenario, "color"), fig->background);
+		item->rgb = rgb_of_css(field_text(scenario, "color"), fig->background);
 		item->total = cell_read(json_object_get(scenario, "total"));
 		style_parse_marker(field_text(scenario, "marker"), &item->marker);
 		strlist_add(&shorts, field_text(scenario, "short"));
@@ -69,7 +68,7 @@ static void entity_read(struct figure *fig, const json_t *entity)
 	item->label = text_keep(fig, field_text(entity, "short"), LABEL_MAX_CHARS,
 				field_flag(entity, "recorder") ? " †" : "");
 	item->full = text_keep(fig, field_text(entity, "name"), FIGURE_MAX_CHARS, "");
-	item->paint = paint_of(field_text(entity, "color"), fig->background);
+	item->rgb = rgb_of_css(field_text(entity, "color"), fig->background);
 	item->cells = arena_alloc(&fig->arena, fig->scenarios.n, sizeof(*item->cells));
 	for (size_t s = 0; s < fig->scenarios.n; s++)
 		item->cells[s] = cell_read(json_array_get(json_object_get(entity, "cells"), s));
@@ -202,7 +201,7 @@ void figure_init(struct figure *fig, const json_t *sidecar)
 	fig->kind = (enum sidecar_kind)name_index(sidecar_kind_names, field_text(sidecar, "kind"));
 	style_parse_color(field_text(fig->style, "chart_bg"), &background);
 	fig->transparent = background.alpha == 0;
-	fig->background = paint_of(field_text(fig->style, "chart_bg"), PAINT_WHITE);
+	fig->background = rgb_of_css(field_text(fig->style, "chart_bg"), RGB_WHITE);
 	fig->left = margin_read(fig, sidecar, "left");
 	fig->right = margin_read(fig, sidecar, "right");
 	fig->bottom = margin_read(fig, sidecar, "bottom");

@@ -24,7 +24,7 @@ struct figure_cell {
 /* A scenario or an entity. */
 struct figure_item {
 	const char *label, *full;
-	uint32_t paint;
+	uint32_t rgb;
 	struct marker marker;	   /* of a scenario */
 	struct figure_cell total;  /* of a scenario */
 	struct figure_cell *cells; /* of an entity: one per scenario */

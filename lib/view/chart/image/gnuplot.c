@@ -18,14 +18,14 @@ const char *const image_suffixes[] = { ".svg", ".png", ".pdf" };
 /* gnuplot does not notice a full disk. */
 static const char *const image_endings[] = { "</svg>", "IEND", "%%EOF" };
 
-struct work {
+struct gnuplot_work {
 	const char *gnuplot, *dir;
 	struct image *images;
 	size_t count, batches;
 	struct glyphs glyphs;
 };
 
-static char *work_file(const struct work *work, size_t number, const char *suffix)
+static char *work_file(const struct gnuplot_work *work, size_t number, const char *suffix)
 {
 	return str_format("%s/%zu%s", work->dir, number, suffix);
 }
@@ -48,7 +48,7 @@ static int log_explain(const char *log, const struct os_outcome *outcome, struct
 }
 
 /* Has one gnuplot draw the images first, first + stride and so on into the work folder. */
-static int batch_draw(const struct work *work, size_t first, size_t stride, struct err *err)
+static int batch_draw(const struct gnuplot_work *work, size_t first, size_t stride, struct err *err)
 {
 	char *script_path = work_file(work, first, ".gp"), *log = work_file(work, first, ".log");
 	const char *const argv[] = { work->gnuplot, "-d", path_name(script_path), NULL };
@@ -59,7 +59,7 @@ static int batch_draw(const struct work *work, size_t first, size_t stride, stru
 	for (size_t i = first; i < work->count; i += stride) {
 		char *file = work_file(work, i, image_suffixes[work->images[i].format]);
 
-		image_add_script(&script, &work->images[i], &work->glyphs, path_name(file));
+		gnuplot_add_script(&script, &work->images[i], &work->glyphs, path_name(file));
 		command.time_limit_s += SECONDS_PER_IMAGE;
 		free(file);
 	}
@@ -86,7 +86,7 @@ static bool bytes_end_with(struct span bytes, const char *ending)
 	return false;
 }
 
-static int image_store(const struct work *work, size_t number, struct err *err)
+static int image_store(const struct gnuplot_work *work, size_t number, struct err *err)
 {
 	const struct image *image = &work->images[number];
 	char *file = work_file(work, number, image_suffixes[image->format]);
@@ -97,7 +97,7 @@ static int image_store(const struct work *work, size_t number, struct err *err)
 	if (file_read(file, DRAWN_MAX_BYTES, &drawn, err) < 0)
 		result = err_set(err, "gnuplot wrote no image");
 	else if (!bytes_end_with(strbuf_span(&drawn), image_endings[image->format]) ||
-		 (is_svg && !image_finish_svg(&svg, drawn.p, image->scene)))
+		 (is_svg && !gnuplot_finish_svg(&svg, drawn.p, image->scene)))
 		result = err_set(err, "gnuplot's image is incomplete; is the disk full?");
 	else
 		result = file_write(image->path, strbuf_span(is_svg ? &svg : &drawn), err);
@@ -110,7 +110,7 @@ static int image_store(const struct work *work, size_t number, struct err *err)
 /* A script stops at its first error, so after one each image is tried alone. */
 static void batch_work(void *context, size_t batch)
 {
-	const struct work *work = context;
+	const struct gnuplot_work *work = context;
 	struct err err;
 	bool drawn = batch_draw(work, batch, work->batches, &err) == 0;
 
@@ -130,9 +130,9 @@ static bool images_need_glyphs(const struct image *images, size_t count)
 	return false;
 }
 
-void image_draw_all(const char *gnuplot, const char *work_dir, struct image *images, size_t count)
+void gnuplot_draw_all(const char *gnuplot, const char *work_dir, struct image *images, size_t count)
 {
-	struct work work = {
+	struct gnuplot_work work = {
 		.gnuplot = gnuplot, .dir = work_dir, .images = images, .count = count
 	};
 

@@ -23,13 +23,14 @@ struct image {
 
 /* Draws them all, with one gnuplot for each processor. work_dir is an empty folder of the caller's.
  */
-void image_draw_all(const char *gnuplot, const char *work_dir, struct image *images, size_t count);
+void gnuplot_draw_all(const char *gnuplot, const char *work_dir, struct image *images,
+		      size_t count);
 
 /* Adds the commands that draw an image into a file whose name we made up. The script of an SVG has
- * only a number in place of each text, and image_finish_svg() puts the texts in. */
-void image_add_script(struct strbuf *script, const struct image *image, const struct glyphs *glyphs,
-		      const char *file);
+ * only a number in place of each text, and gnuplot_finish_svg() puts the texts in. */
+void gnuplot_add_script(struct strbuf *script, const struct image *image,
+			const struct glyphs *glyphs, const char *file);
 /* Returns false if what gnuplot drew lacks a text. */
-bool image_finish_svg(struct strbuf *svg, const char *drawn, const struct scene *scene);
+bool gnuplot_finish_svg(struct strbuf *svg, const char *drawn, const struct scene *scene);
 
 #endif

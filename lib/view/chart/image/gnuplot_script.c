@@ -93,7 +93,7 @@ static void add_text(struct strbuf *script, const struct image *image, const str
 	}
 	strbuf_addf(script, " at %.2f,%.2f %s rotate by %.0f textcolor rgb '#%06lx' front\n",
 		    text->at.x, text->at.y, aligns[text->pen.align], 0 - text->pen.angle,
-		    (unsigned long)text->pen.paint);
+		    (unsigned long)text->pen.rgb);
 }
 
 /* Neighbours that look alike share one data block. */
@@ -103,7 +103,7 @@ static size_t batch_end(const struct scene *scene, size_t first)
 	size_t end = first + 1;
 
 	while (end < scene->shapes.n && shapes[end].kind == shapes[first].kind &&
-	       shapes[end].paint == shapes[first].paint && shapes[end].size == shapes[first].size)
+	       shapes[end].rgb == shapes[first].rgb && shapes[end].size == shapes[first].size)
 		end++;
 	return end;
 }
@@ -118,7 +118,7 @@ static void add_batch_style(struct strbuf *script, const struct scene_shape *sha
 			    shape->size / disc_pixels[format]);
 	else
 		strbuf_adds(script, "filledcurves closed fillstyle solid noborder fillcolor");
-	strbuf_addf(script, " rgb '#%06lx'", (unsigned long)shape->paint);
+	strbuf_addf(script, " rgb '#%06lx'", (unsigned long)shape->rgb);
 }
 
 static void add_shapes(struct strbuf *script, const struct image *image)
@@ -144,8 +144,8 @@ static void add_shapes(struct strbuf *script, const struct image *image)
 	strbuf_release(&data);
 }
 
-void image_add_script(struct strbuf *script, const struct image *image, const struct glyphs *glyphs,
-		      const char *file)
+void gnuplot_add_script(struct strbuf *script, const struct image *image,
+			const struct glyphs *glyphs, const char *file)
 {
 	strbuf_adds(script, "reset\nset encoding utf8\n");
 	add_terminal(script, image);

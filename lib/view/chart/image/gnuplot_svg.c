@@ -42,7 +42,7 @@ static const char *past_empty_group(const char *text)
 	return content && str_starts(content, "\n</g>") ? content + strlen("\n</g>") : NULL;
 }
 
-bool image_finish_svg(struct strbuf *svg, const char *drawn, const struct scene *scene)
+bool gnuplot_finish_svg(struct strbuf *svg, const char *drawn, const struct scene *scene)
 {
 	size_t texts = 0, titles = 0, rects = 0;
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/num.h"
-#include "view/chart/field.h"
 
 #define TOP_PADDING 22.0
 #define BOTTOM_PADDING 22.0
@@ -28,7 +27,7 @@ double layout_number(const struct layout *lay, const char *key)
 
 uint32_t layout_paint(const struct layout *lay, const char *key)
 {
-	return paint_of(field_text(lay->fig.style, key), lay->fig.background);
+	return rgb_of_css(field_text(lay->fig.style, key), lay->fig.background);
 }
 
 struct pen layout_pen(const struct layout *lay, const char *role, const char *family_key,
@@ -38,7 +37,7 @@ struct pen layout_pen(const struct layout *lay, const char *role, const char *fa
 		.role = role,
 		.font = { field_text(lay->fig.style, family_key), layout_number(lay, size_key),
 			  false },
-		.paint = layout_paint(lay, color_key),
+		.rgb = layout_paint(lay, color_key),
 	};
 }
 

@@ -1,5 +1,4 @@
 /* The legend: the scenarios, or the layers of stacked bars. */
-#include "view/chart/field.h"
 #include "view/chart/image/layout.h"
 
 #define COLUMN_GAP 18.0
@@ -99,13 +98,13 @@ static void sample_draw(struct layout *lay, const struct figure_item *item, stru
 	if (lay->fig.kind == KIND_RANKED) {
 		scene_line(lay->scene, (struct point){ at.x - half, at.y },
 			   (struct point){ at.x + half, at.y },
-			   fmin(layout_number(lay, "line_width"), swatch / 2), item->paint);
+			   fmin(layout_number(lay, "line_width"), swatch / 2), item->rgb);
 		marks_draw_marker(lay, at, item, fmin(layout_number(lay, "marker_size"), swatch));
 	} else if (lay->fig.kind == KIND_BALLS_ONLY || lay->fig.kind == KIND_AGGREGATE) {
 		marks_draw_marker(lay, at, item, swatch);
 	} else {
 		scene_rect(lay->scene, (struct point){ at.x - half, at.y - half },
-			   (struct point){ at.x + half, at.y + half }, item->paint);
+			   (struct point){ at.x + half, at.y + half }, item->rgb);
 	}
 }
 

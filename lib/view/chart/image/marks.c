@@ -76,7 +76,7 @@ static void marker_layer_draw(struct layout *lay, struct point at,
 		scene_marker(lay->scene, at, shape, size + 2 * rim,
 			     layout_paint(lay, "marker_border_color"));
 	else if (layer == LAYER_FILL)
-		scene_marker(lay->scene, at, shape, size, scenario->paint);
+		scene_marker(lay->scene, at, shape, size, scenario->rgb);
 	else if (layer == LAYER_HOLE && scenario->marker.open)
 		scene_marker(lay->scene, at, shape, size * OPEN_MARKER_HOLE, lay->fig.background);
 }
@@ -89,7 +89,7 @@ void marks_draw_marker(struct layout *lay, struct point at, const struct figure_
 }
 
 static void whisker_draw(struct layout *lay, double x, const struct figure_cell *cell, double cap,
-			 uint32_t paint)
+			 uint32_t rgb)
 {
 	if (!(cell->high > cell->low))
 		return;
@@ -97,17 +97,17 @@ static void whisker_draw(struct layout *lay, double x, const struct figure_cell 
 	double top = axes_y(lay, cell->high), bottom = axes_y(lay, cell->low);
 
 	scene_line(lay->scene, (struct point){ x, top }, (struct point){ x, bottom }, WHISKER_WIDTH,
-		   paint);
+		   rgb);
 	scene_line(lay->scene, (struct point){ x - cap, top }, (struct point){ x + cap, top },
-		   WHISKER_WIDTH, paint);
+		   WHISKER_WIDTH, rgb);
 	scene_line(lay->scene, (struct point){ x - cap, bottom }, (struct point){ x + cap, bottom },
-		   WHISKER_WIDTH, paint);
+		   WHISKER_WIDTH, rgb);
 }
 
-static uint32_t whisker_paint(const struct layout *lay, const struct figure_item *scenario)
+static uint32_t whisker_rgb(const struct layout *lay, const struct figure_item *scenario)
 {
 	if (has_markers(lay))
-		return paint_mix(scenario->paint, lay->fig.background, WHISKER_STRENGTH);
+		return rgb_mix(scenario->rgb, lay->fig.background, WHISKER_STRENGTH);
 	return layout_paint(lay, "title_color");
 }
 
@@ -138,7 +138,7 @@ static void whiskers_draw(struct layout *lay)
 		for (size_t e = 0; e < lay->fig.entities.n; e++)
 			whisker_draw(lay, cell_point(lay, e, s).x, &lay->fig.entities.v[e].cells[s],
 				     fmin(WHISKER_CAP, pitch(lay) * 0.35),
-				     whisker_paint(lay, &lay->fig.scenarios.v[s]));
+				     whisker_rgb(lay, &lay->fig.scenarios.v[s]));
 }
 
 /* Markers and lines get finer where many scenarios share a slot. */
@@ -152,15 +152,14 @@ static double crowding(const struct layout *lay)
 /* Tinted bands tie the markers to their name, where they are many or no line guides the eye. */
 void marks_draw_bands(struct layout *lay)
 {
-	uint32_t paint =
-		paint_mix(layout_paint(lay, "grid_color"), lay->fig.background, LAYOUT_STRIPE);
+	uint32_t rgb = rgb_mix(layout_paint(lay, "grid_color"), lay->fig.background, LAYOUT_STRIPE);
 	bool crowded = has_markers(lay) && lay->fig.scenarios.n > FEW_SCENARIOS;
 	double half = axes_slot(lay) / 2;
 
 	for (size_t e = 1; (crowded || lay->fig.kind == KIND_BALLS_ONLY) && e < lay->name_count;
 	     e += 2)
 		scene_rect(lay->scene, (struct point){ axes_x(lay, e) - half, lay->plot.top },
-			   (struct point){ axes_x(lay, e) + half, lay->plot.bottom }, paint);
+			   (struct point){ axes_x(lay, e) + half, lay->plot.bottom }, rgb);
 }
 
 static void lines_draw(struct layout *lay, size_t scenario)
@@ -172,7 +171,7 @@ static void lines_draw(struct layout *lay, size_t scenario)
 		if (!isnan(from.y) && !isnan(to.y))
 			scene_line(lay->scene, from, to,
 				   layout_number(lay, "line_width") * crowding(lay),
-				   lay->fig.scenarios.v[scenario].paint);
+				   lay->fig.scenarios.v[scenario].rgb);
 	}
 }
 
@@ -199,18 +198,18 @@ static void scatter_draw(struct layout *lay)
 }
 
 static void bar_draw(struct layout *lay, double x, double width, double from, double to,
-		     uint32_t paint)
+		     uint32_t rgb)
 {
 	scene_rect(lay->scene, (struct point){ x - width / 2, axes_y(lay, from) },
-		   (struct point){ x + width / 2, axes_y(lay, to) }, paint);
+		   (struct point){ x + width / 2, axes_y(lay, to) }, rgb);
 }
 
 /* Even a zero gets a sliver, so that it differs from a gap. */
-static void value_bar_draw(struct layout *lay, double x, double width, double value, uint32_t paint)
+static void value_bar_draw(struct layout *lay, double x, double width, double value, uint32_t rgb)
 {
 	double least = LEAST_BAR * (lay->high - lay->low) / (lay->plot.bottom - lay->plot.top);
 
-	bar_draw(lay, x, width, 0, copysign(fmax(fabs(value), least), value), paint);
+	bar_draw(lay, x, width, 0, copysign(fmax(fabs(value), least), value), rgb);
 }
 
 static bool figure_fits(struct layout *lay, double value, double width)
@@ -252,7 +251,7 @@ static void grouped_draw(struct layout *lay)
 
 			if (!isnan(value))
 				value_bar_draw(lay, cell_point(lay, e, s).x, width, value,
-					       fig->scenarios.v[s].paint);
+					       fig->scenarios.v[s].rgb);
 			figures_fit = figures_fit && figure_fits(lay, value, pitch(lay));
 		}
 	}
@@ -319,9 +318,8 @@ static void segment_figure_draw(struct layout *lay, size_t scenario, double widt
 		return;
 	pen.role = "part";
 	pen.font.bold = false;
-	pen.paint = paint_luminance(entity->paint) < DARK_FILL
-			    ? PAINT_WHITE
-			    : paint_mix(PAINT_BLACK, entity->paint, 0.7);
+	pen.rgb = rgb_luminance(entity->rgb) < DARK_FILL ? RGB_WHITE
+							 : rgb_mix(RGB_BLACK, entity->rgb, 0.7);
 	scene_text(lay->scene, &pen, axes_x(lay, scenario), y, layout_figure(lay, value), NULL);
 }
 
@@ -339,7 +337,7 @@ static void stack_draw(struct layout *lay, size_t scenario, double width)
 
 		if (isnan(value))
 			continue;
-		bar_draw(lay, x, width, *end, *end + value, entity->paint);
+		bar_draw(lay, x, width, *end, *end + value, entity->rgb);
 		segment_figure_draw(lay, scenario, width, *end, entity);
 		*end += value;
 	}
@@ -364,9 +362,9 @@ static void totals_draw(struct layout *lay)
 		if (isnan(at.y))
 			continue;
 		if (fig->kind == KIND_MERGED)
-			value_bar_draw(lay, at.x, width, scenario->total.value, scenario->paint);
+			value_bar_draw(lay, at.x, width, scenario->total.value, scenario->rgb);
 		whisker_draw(lay, at.x, &scenario->total, fmin(2 * WHISKER_CAP, width / 2),
-			     whisker_paint(lay, scenario));
+			     whisker_rgb(lay, scenario));
 		if (fig->kind == KIND_AGGREGATE)
 			marks_draw_marker(lay, at, scenario, marker_size(lay));
 	}

@@ -27,34 +27,32 @@ double scene_lines(struct scene *scene, const struct pen *pen, double x, double 
 	return (double)lines->n * step;
 }
 
-static void shape_add(struct scene *scene, enum shape_kind kind, uint32_t paint, double size,
+static void shape_add(struct scene *scene, enum shape_kind kind, uint32_t rgb, double size,
 		      const struct point *points, size_t count)
 {
-	*VEC_PUSH(scene->shapes) =
-		(struct scene_shape){ kind, paint, size, scene->points.n, count };
+	*VEC_PUSH(scene->shapes) = (struct scene_shape){ kind, rgb, size, scene->points.n, count };
 	for (size_t i = 0; i < count; i++)
 		*VEC_PUSH(scene->points) = points[i];
 }
 
-void scene_line(struct scene *scene, struct point from, struct point to, double width,
-		uint32_t paint)
+void scene_line(struct scene *scene, struct point from, struct point to, double width, uint32_t rgb)
 {
 	if (width > 0)
-		shape_add(scene, SHAPE_LINE, paint, width, (struct point[]){ from, to }, 2);
+		shape_add(scene, SHAPE_LINE, rgb, width, (struct point[]){ from, to }, 2);
 }
 
-void scene_rect(struct scene *scene, struct point corner, struct point opposite, uint32_t paint)
+void scene_rect(struct scene *scene, struct point corner, struct point opposite, uint32_t rgb)
 {
 	struct point corners[] = {
 		corner, { opposite.x, corner.y }, opposite, { corner.x, opposite.y }
 	};
 
 	if (corner.x != opposite.x && corner.y != opposite.y)
-		shape_add(scene, SHAPE_POLYGON, paint, 0, corners, COUNT_OF(corners));
+		shape_add(scene, SHAPE_POLYGON, rgb, 0, corners, COUNT_OF(corners));
 }
 
 /* An outline repeats its corners once for each arm. The radii give all about the same area. */
-static const struct outline {
+static const struct marker_outline {
 	int arms;
 	double turn; /* degrees from the top, clockwise */
 	size_t corner_count;
@@ -75,16 +73,16 @@ static const struct outline {
 #define OUTLINE_MAX_POINTS 12
 
 void scene_marker(struct scene *scene, struct point at, enum marker_shape shape, double size,
-		  uint32_t paint)
+		  uint32_t rgb)
 {
-	const struct outline *outline = &outlines[shape];
+	const struct marker_outline *outline = &outlines[shape];
 	struct point points[OUTLINE_MAX_POINTS];
 	size_t count = 0;
 
 	if (size <= 0)
 		return;
 	if (shape == MARKER_CIRCLE) {
-		shape_add(scene, SHAPE_DISC, paint, size, &at, 1);
+		shape_add(scene, SHAPE_DISC, rgb, size, &at, 1);
 		return;
 	}
 	for (int arm = 0; arm < outline->arms; arm++) {
@@ -98,7 +96,7 @@ void scene_marker(struct scene *scene, struct point at, enum marker_shape shape,
 						at.y - radius * cos(degrees * SCENE_RADIANS) };
 		}
 	}
-	shape_add(scene, SHAPE_POLYGON, paint, 0, points, count);
+	shape_add(scene, SHAPE_POLYGON, rgb, 0, points, count);
 }
 
 void scene_release(struct scene *scene)

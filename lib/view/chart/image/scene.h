@@ -18,7 +18,7 @@ enum shape_kind { SHAPE_LINE, SHAPE_POLYGON, SHAPE_DISC };
 
 struct scene_shape {
 	enum shape_kind kind;
-	uint32_t paint;
+	uint32_t rgb;
 	double size;	     /* a line's width or a disc's diameter */
 	size_t first, count; /* of the scene's points */
 };
@@ -29,7 +29,7 @@ enum align { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT };
 struct pen {
 	const char *role; /* its class in the SVG */
 	struct font font;
-	uint32_t paint;
+	uint32_t rgb;
 	enum align align;
 	double angle; /* degrees, clockwise */
 };
@@ -57,10 +57,10 @@ struct scene {
 void scene_text(struct scene *scene, const struct pen *pen, double x, double y, const char *text,
 		const char *tip);
 void scene_line(struct scene *scene, struct point from, struct point to, double width,
-		uint32_t paint);
-void scene_rect(struct scene *scene, struct point corner, struct point opposite, uint32_t paint);
+		uint32_t rgb);
+void scene_rect(struct scene *scene, struct point corner, struct point opposite, uint32_t rgb);
 void scene_marker(struct scene *scene, struct point at, enum marker_shape shape, double size,
-		  uint32_t paint);
+		  uint32_t rgb);
 
 /* Lines of text from top down. Returns their height. */
 double scene_lines(struct scene *scene, const struct pen *pen, double x, double top,

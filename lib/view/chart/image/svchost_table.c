@@ -1,5 +1,4 @@
 /* The svchost table: each host's services, and a dot for each scenario that has that group. */
-#include "view/chart/field.h"
 #include "view/chart/image/layout.h"
 
 #define HEADING "svchost service groups"
@@ -111,7 +110,7 @@ static double heads_draw(struct layout *lay, const struct columns *col, double l
 			   lay->fig.scenarios.v[s].full);
 	y += line / 2 + ROW_PADDING;
 	scene_line(lay->scene, (struct point){ left, y }, (struct point){ left + col->width, y }, 1,
-		   paint_mix(layout_paint(lay, "axis_line_color"), lay->fig.background, 0.5));
+		   rgb_mix(layout_paint(lay, "axis_line_color"), lay->fig.background, 0.5));
 	return y + 0.5;
 }
 
@@ -151,16 +150,16 @@ static double row_draw(struct layout *lay, const struct columns *col, struct poi
 	if (striped)
 		scene_rect(lay->scene, corner,
 			   (struct point){ corner.x + col->width, corner.y + height },
-			   paint_mix(layout_paint(lay, "grid_color"), lay->fig.background,
-				     LAYOUT_STRIPE));
-	name.paint = layout_paint(lay, "title_color");
+			   rgb_mix(layout_paint(lay, "grid_color"), lay->fig.background,
+				   LAYOUT_STRIPE));
+	name.rgb = layout_paint(lay, "title_color");
 	scene_text(lay->scene, &name, corner.x + CELL_PADDING, y, host->label, NULL);
 	scene_lines(lay->scene, &services, corner.x + col->host, corner.y + ROW_PADDING, &lines,
 		    NULL);
 	dot.align = ALIGN_CENTER;
 	dot.font.size *= 1.2;
 	for (size_t s = 0; s < lay->fig.scenarios.n; s++) {
-		dot.paint = lay->fig.scenarios.v[s].paint;
+		dot.rgb = lay->fig.scenarios.v[s].rgb;
 		scene_text(lay->scene, &dot, dot_x(col, corner.x, s), y, dot_glyphs[host->dots[s]],
 			   NULL);
 	}
