@@ -1,6 +1,7 @@
 # Sourced by each benchmark. They run in an empty folder with the tools and generators on PATH.
 # shellcheck shell=bash
 set -euo pipefail
+shopt -s inherit_errexit
 
 # needs WHAT COMMAND...: stops the benchmark unless the command works.
 needs() {
@@ -15,7 +16,7 @@ needs 'GNU time' command time -f %M true
 median_seconds() {
 	local turns=() round
 	for ((round = 0; round <= $1; round++)); do turns+=("${@:2}"); done
-	hyperfine --shell bash --runs 1 --export-json .times.json --style none "${turns[@]}" \
+	hyperfine --shell 'bash -o pipefail' --runs 1 --export-json .times.json --style none "${turns[@]}" \
 		>/dev/null 2>.times.err || { cat .times.err >&2; return 1; }
 	jq -r --argjson n $(($# - 1)) '[.results[].mean] as $times | [range($n) as $i
 		| [$times[range($n + $i; $times | length; $n)]] | sort

@@ -25,7 +25,7 @@ generate() {
 generate 1000 300 >stream
 chain='svc-resolve stream | etw-agg | etw-diff -b A | etw-rank'
 agree 'sum of all samples' \
-	"$(bash -c "$chain" | jq -n '[inputs | select(.type == "total").values[]] | add | round')" \
+	"$(bash -o pipefail -c "$chain" | jq -n '[inputs | select(.type == "total").values[]] | add | round')" \
 	"$(jq -n 'reduce (inputs | select(.type == "sample").value) as $v (0; . + $v) | round' stream)"
 times=$(median_seconds 3 "$chain" 'jq -c . stream')
 read -r ours theirs <<<"$times"

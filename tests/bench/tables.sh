@@ -52,11 +52,11 @@ PYTHON
 duck="duckdb -list -noheader -separator \$'\\t'"
 contenders=("$duck <replace.sql" "$duck <thousands.sql" "'$python' with_polars.py" "'$python' with_pandas.py")
 for contender in "${contenders[@]}"; do
-	agree "$contender" "$known" "$(bash -c "$contender" | digest)"
+	agree "$contender" "$known" "$(bash -o pipefail -c "$contender" | digest)"
 done
 times=$(median_seconds 9 'wpacsv-norm cpu.csv' "${contenders[@]}")
 read -r ours by_replace by_option polars pandas <<<"$times"
-duckdb=$(printf '%s\n' "$by_replace" "$by_option" | sort -g | head -n 1)
+duckdb=$(printf '%s\n' "$by_replace" "$by_option" | sort -g | sed -n 1p)
 
 figure "wpacsv-norm, a CPU table of $mb MB" "$ours" s
 figure '  DuckDB' "$duckdb" s

@@ -29,7 +29,7 @@ fake_gnuplot() {
 
 @test "export_images adds a PNG, which goes when it is no longer drawn" {
 	echo 'export_images: true' >cfg.yaml
-	same "$(etw-plot -c cfg.yaml --style small.yaml -d out in | pick chart '.images[1]' | head -n 1)" General/cpu_time.png
+	same "$(etw-plot -c cfg.yaml --style small.yaml -d out in | pick chart '.images[1]' | sed -n 1p)" General/cpu_time.png
 	[ -s $CHART.png ]
 	small_study | etw-plot -d out >/dev/null
 	same "$(listing)" 'cpu_time.editor.json cpu_time.svg ui_delay.editor.json ui_delay.png ui_delay.svg'

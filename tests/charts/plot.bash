@@ -57,11 +57,11 @@ png_size() {
 
 # count PATTERN FILE
 count() {
-	grep -c "$1" "$2" || true
+	grep -c "$1" "$2" || [ $? = 1 ]
 }
 
 # grid SVG: left, top, right and bottom of the grid lines, in whole pixels.
 grid() {
-	shapes "$1" | grep -o "stroke='rgb(232,237,243)'d='[^']*" | head -n 1 |
+	shapes "$1" | grep -o "stroke='rgb(232,237,243)'d='[^']*" | sed -n 1p |
 		awk -F '[,LM]' '{ printf "%.0f %.0f %.0f %.0f\n", $4, $NF, $6, $5 }'
 }

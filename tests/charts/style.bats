@@ -143,7 +143,7 @@ draw() {
 	same "$(texts entity $SVG)" 'big.exe|svcho…, S)|gone.exe|svcho… (T)'
 	has "$(setting entity $SVG)" 'font-weight="bold"'
 	same "$(texts legend $SVG)" 'A (170 ms)|B (140 ms)'
-	same "$(texts subtitle $SVG)" ''
+	texts subtitle $SVG | empty
 	same "$(texts services $SVG) $(texts table-head $SVG)" 'P, Q,|R, S|T Process|Services|A|B|Process|Services|A|B'
 }
 

@@ -8,7 +8,6 @@ setup_file() {
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	ln -s "$BATS_FILE_TMPDIR/export/General" General
-	set -o pipefail
 }
 
 # chosen EXAMPLE ARGUMENT...: "entity<TAB>value" for Stock, in the order of choice.

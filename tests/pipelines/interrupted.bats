@@ -69,7 +69,7 @@ results_are_right() {
 	need strace
 	strace -f -o calls -e trace=openat,open etw-run -q -c cfg.yaml General >/dev/null
 	grep -q '\.csv"' calls
-	same "$(grep -E '\.(etl|rmp)"' calls)" ''
+	run -1 grep -E '\.(etl|rmp)"' calls
 }
 
 @test "tables serve when their traces and snapshots have been deleted" {
@@ -85,5 +85,5 @@ results_are_right() {
 	etw-run -q -d out --trace-type ../../up --scenario ../.. --run .. ../../General/Stock/*1.etl >/dev/null
 	etw-agg -d out <<<'{"type":"sample","trace_type":"/","metric":"../../../m","entity":"e","value":1}' | etw-plot | etw-report
 	same "$(cd .. && find . -path ./er/out -prune -o -print)" $'.\n./er'
-	same "$(find ../.. -maxdepth 1 \( -name 'up*' -o -name 'm.*' \))" ''
+	find ../.. -maxdepth 1 \( -name 'up*' -o -name 'm.*' \) | empty
 }

@@ -40,16 +40,16 @@ replace_tool() {
 	wpacsv-norm "$ETW_SAMPLES"/wpa/csv/*.csv | etw-agg | etw-rank >ranked
 	same "$(pick stat 'select(.metric == "disk_service_time" and .rank < 3) | [.entity, .value, .unit]' <ranked | xargs)" \
 		'[Ntrtscan.exe,67.991232,ms] [System,30.861655,ms]'
-	same "$(pick total '[.metric, .mean]' <ranked | head -n 2 | xargs)" '[disk_service_time,120.741474] [disk_io_time,211.168151]'
+	same "$(pick total '[.metric, .mean]' <ranked | sed -n 1,2p | xargs)" '[disk_service_time,120.741474] [disk_io_time,211.168151]'
 }
 
 @test "a real trace, plain or zipped, needs no config" {
 	need_samples
 	run -0 etw-run "$ETW_SAMPLES/etl/slow-ppt.etl"
 	same "$(pick stat 'select(.metric == "cpu_time" and .position == 1) | .entity' <etw-out/_records.ndjson)" POWERPNT.EXE
-	pick stat .entity <etw-out/_records.ndjson | grep -q '^svchost (.*Dnscache'
+	pick stat .entity <etw-out/_records.ndjson | grep '^svchost (.*Dnscache'
 	run -0 etw-run -d zipped "$ETW_SAMPLES/zip/net.4.5.2.x64.etl.zip"
-	pick stat .entity <zipped/_records.ndjson | grep -q '^svchost (.*Dnscache'
+	pick stat .entity <zipped/_records.ndjson | grep '^svchost (.*Dnscache'
 }
 
 @test "--discover and --validate write no report" {

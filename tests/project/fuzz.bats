@@ -5,7 +5,7 @@ load ../helpers
 	for source in "$ROOT"/tests/fuzz/*.c; do
 		name=$(basename "$source" .c)
 		mkdir "$name"
-		bash -e "$ROOT/tests/fuzz/$name.seeds" "$PWD/$name" >/dev/null
+		bash "$ROOT/tests/fuzz/$name.seeds" "$PWD/$name" >/dev/null
 		"fuzz-$name" -m 40 "$name"/* >log 2>&1 || fail "fuzz-$name failed" "$(tail -n 40 log)"
 	done
 }

@@ -46,7 +46,7 @@ reports_with() {
 	done
 	[ -f prefix/share/etwpipe/completions/etwpipe.ps1 ]
 	make -s -C "$ROOT" uninstall BUILD="$BUILD" PREFIX="$PWD/prefix"
-	same "$(find prefix ! -type d)" ""
+	find prefix ! -type d | empty
 }
 
 @test "the Windows zip is complete, and its executables need only Windows' own libraries" {
@@ -75,5 +75,5 @@ reports_with() {
 	echo 'not libcsv' | tee mirror/csv.h >mirror/libcsv.c
 	LIBCSV_URL=file://$PWD/mirror run -1 sh "$ROOT/.make/libcsv.sh" libcsv
 	has "$output" "is not the expected file"
-	same "$(ls libcsv)" ""
+	find libcsv -mindepth 1 | empty
 }

@@ -20,11 +20,14 @@ make_example_folder() {
 	etw-find -q -c cfg.yaml | wpacsv-norm | svc-resolve | etw-agg | etw-diff | etw-rank --keep -o records.ndjson
 }
 
+# This head reads to the end, so that the program before it does not fail on a closed pipe.
+PATIENT_HEAD='head() { command head "$@" && cat >/dev/null; }'
+
 # run_example PAGE COMMAND EXPECTED_LINE...
 run_example() {
 	local got line
 	[ -n "$2" ] || return 0
-	got=$(bash -c "$2" 2>&1 </dev/null) || fail "$1: failed: $2" "$got"
+	got=$(bash -o pipefail -c "$PATIENT_HEAD; $2" 2>&1 </dev/null) || fail "$1: failed: $2" "$got"
 	for line in "${@:3}"; do
 		has "$got" "$line" || fail "$1: $2"
 	done

@@ -194,11 +194,11 @@ fresh.exe New services 1 Fresh Regrouped services 1 Dhcp "
 
 @test "a failed gate is exit 3, one that cannot judge exit 1, and both are reported" {
 	study | etw-agg >stats
-	etw-diff --baseline A --fail-on cpu_time:dwm.exe --fail-on cpu_time stats >gated || true
+	exits 3 etw-diff --baseline A --fail-on cpu_time:dwm.exe --fail-on cpu_time stats >gated
 	run -3 etw-report gated
 	has "$output" "Gate FAILED: cpu_time:dwm.exe, General, B"
 	has "$(page)" "1 of 2 gates failed"
-	etw-diff --baseline A --fail-on cpu_time:none.exe stats >gated || true
+	exits 1 etw-diff --baseline A --fail-on cpu_time:none.exe stats >gated
 	run -1 etw-report gated
 	has "$(page gates)" "could not judge cpu_time:none.exe"
 	lacks "$(page gates)" "cannot judge"
@@ -319,7 +319,7 @@ warning,odd_table,\"/private/Run1/t.csv: a \"\"b\"\", c\",'=A,General,Run1,b,/pr
 	jq -nc --arg c "$PWD/outside/c.svg" '{type: "chart", metric: "m", sidecar: "notes.txt",
 		images: ["../outside/a.svg", "link/b.svg", $c]}' >>etw-out/_records.ndjson
 	study | etw-agg | etw-plot | etw-report -q
-	same "$(find etw-out -name 'hard_faults*')" ""
+	find etw-out -name 'hard_faults*' | empty
 	ls outside/{a,b,c}.svg etw-out/notes.txt etw-out/General/{mine.svg,cpu_time.editor.json}
 }
 
@@ -359,7 +359,7 @@ warning,odd_table,\"/private/Run1/t.csv: a \"\"b\"\", c\",'=A,General,Run1,b,/pr
 		etw-report -q --update "in$n" &
 		pids+=($!)
 	done
-	wait "${pids[@]}"
+	for pid in "${pids[@]}"; do wait "$pid"; done
 	same "$(pick total .metric <etw-out/_records.ndjson | sort | xargs)" "m1 m2 m3 m4 m5 m6"
 }
 

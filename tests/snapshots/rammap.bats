@@ -11,7 +11,6 @@ setup() {
 	cp -R "$BATS_FILE_TMPDIR/traces/General" .
 	grep $'\tram_' "$BATS_FILE_TMPDIR/answers.tsv" >answers
 	records=out/_plots/_records.ndjson
-	set -o pipefail
 }
 
 # configure YAML-LINE...

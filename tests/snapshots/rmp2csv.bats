@@ -61,7 +61,7 @@ refused() {
 	has "$stderr" "$1: "
 	has "$stderr" "$2"
 	same "$(pick issue .severity <<<"$output")" error
-	same "$(find . -name '*.csv')" ""
+	find . -name '*.csv' | empty
 }
 
 # warned NUMBER TEXT: of s.rmp, which still gets its three tables.
@@ -213,7 +213,7 @@ Modified,4,1 ModifiedNoWrite,0,0 Transition,0,0 Zeroed,0,0 Free,4,1 Bad,0,0 TOTA
 	refused s.rmp "it has a DOCTYPE"
 	EXTRA=$(printf '<a>%.0s' {1..40}) by_hand >s.rmp
 	refused s.rmp "nest deeper than the limit of 32"
-	{ by_hand | head -n 2 && echo "<a b='$(zeros 70000)'/></root>"; } >s.rmp
+	{ by_hand | sed -n 1,2p && echo "<a b='$(zeros 70000)'/></root>"; } >s.rmp
 	refused s.rmp "exceeds the limit of 512 KiB"
 	LISTS=$(words $((1 << 62)) 0 0 0 0 0 0 0) by_hand | grep -v PfnDatabase >s.rmp
 	refused s.rmp "exceeds the limit of 16 TiB"
@@ -221,7 +221,7 @@ Modified,4,1 ModifiedNoWrite,0,0 Transition,0,0 Zeroed,0,0 Free,4,1 Bad,0,0 TOTA
 
 @test "limits hold under caps on memory and time" {
 	plain_build_only
-	{ by_hand | head -n 2 && echo '<ProcessList>' && yes '<Process Name=""/>' | head -n 2000001; } >many.rmp
+	{ by_hand | sed -n 1,2p && echo '<ProcessList>' && seq 2000001 | sed 's|.*|<Process Name=""/>|'; } >many.rmp
 	COUNT=$((1 << 40)) PFNS=FEFFFFFF by_hand >large.rmp
 	run -1 bash -c 'ulimit -v 400000 -t 10; rmp2csv --check many.rmp large.rmp'
 	has "$output" "more entries than the limit of 2000000"
@@ -242,13 +242,14 @@ Modified,4,1 ModifiedNoWrite,0,0 Transition,0,0 Zeroed,0,0 Free,4,1 Bad,0,0 TOTA
 	rmp2csv s.rmp >first
 	touch -t 200001010000 rammap/*.csv stamp
 	rmp2csv s.rmp | cmp - first
-	same "$(find rammap -name '*.csv' -newer stamp)" ""
+	find rammap -name '*.csv' -newer stamp | empty
 	rmp2csv --force s.rmp | cmp - first
 	same "$(find rammap -name '*.csv' -newer stamp | wc -l)" 3
 	NAME=public.exe by_hand >s.rmp
 	rmp2csv s.rmp >/dev/null
 	has "$(cat rammap/*processes.csv)" public.exe
-	by_hand | head -c 500 >s.rmp
+	by_hand >whole
+	head -c 500 whole >s.rmp
 	refused s.rmp "cut off"
 	refused s.rmp "cut off"
 }
@@ -285,7 +286,7 @@ Modified,4,1 ModifiedNoWrite,0,0 Transition,0,0 Zeroed,0,0 Free,4,1 Bad,0,0 TOTA
 	run -0 --separate-stderr rmp2csv in/s.rmp
 	chmod u+w in
 	has "$stderr" "cannot be written"
-	same "$(pick file .path <<<"$output" | head -n 1)" \
+	same "$(pick file .path <<<"$output" | sed -n 1p)" \
 		"$PWD/etw-out/export/General/s/Run1/rammap/s_rammap_processes.csv"
 }
 
@@ -293,7 +294,7 @@ Modified,4,1 ModifiedNoWrite,0,0 Transition,0,0 Zeroed,0,0 Free,4,1 Bad,0,0 TOTA
 	gen-rmp --pages 100000 --processes 400 s.rmp >/dev/null
 	rmp2csv -d clean s.rmp >/dev/null
 	run -1 bash -c 'trap "" XFSZ; ulimit -f 4; rmp2csv -d out s.rmp'
-	same "$(find out -name '*.csv')" ""
+	find out -name '*.csv' | empty
 	for delay in 0.001 0.002 0.004 0.006 0.01 0.02; do
 		rmp2csv -f -d out s.rmp >/dev/null &
 		sleep $delay

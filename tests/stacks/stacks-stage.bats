@@ -52,7 +52,8 @@ flames() {
 	same "$(grep -vE '^\{"type":"(study|flame|issue)"' records)" "$(cat in)"
 	same "$(pick flame .svg <records | tail -n 1)" stacks/General/A/Run3/app.exe.svg
 	has "$(cat out/stacks/General/A/Run3/app.exe.svg)" 'app!?'
-	same "$(etw-stacks --stage <records | pick flame .svg)" "$(pick flame .svg <records)"
+	got=$(etw-stacks --stage <records | pick flame .svg)
+	same "$got" "$(pick flame .svg <records)"
 	same "$(flames --top 1)" '["Run3","app.exe",100,20]'
 	has "$(etw-stacks --stage -d out --top 0 <in | pick issue .message)" 'no samples of rare.exe'
 }

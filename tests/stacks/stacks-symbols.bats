@@ -146,7 +146,7 @@ EOF
 
 	mkdir temp
 	same "$(TMPDIR=$PWD/temp etw-stacks --symbols "srv*$url" t.etl)" "$NAMED"
-	same "$(ls -A temp)" ''
+	find temp -mindepth 1 | empty
 	same "$(_NT_SYMBOL_PATH="cache*shared;srv*$url" etw-stacks t.etl)" "$NAMED"
 	diff -r shared store
 }
@@ -164,7 +164,7 @@ EOF
 		same "$output" 'app.exe (100);other+0x20;app+0x1110 3'
 		same "$(grep -c . requests)" "$2"
 		has "$stderr" "$3"
-		same "$(find cache -type f)" ''
+		find cache -type f | empty
 	}
 	fetch '' 2 'app.pdb not found'
 	fetch /failing 1 'no more symbols are fetched from there'

@@ -48,7 +48,8 @@ stacks_compare() {
 
 @test "folded lines are the default in a pipe, without Idle" {
 	workload
-	same "$(etw-stacks -q t.etl)" "$(lines \
+	got=$(etw-stacks -q t.etl)
+	same "$got" "$(lines \
 		'app.exe (100);app!main 10' \
 		'app.exe (100);app!main;app!paint;app!paint 20' \
 		'app.exe (100);app!main;app!parse 25' \
@@ -130,7 +131,8 @@ samples 55 1 101 0x500020 0x600010
 samples 70 3 101 0x700001 0x500020 0x600010
 EOF
 	main='app.exe (100);shop!Shop.Cart.Main(int32)'
-	same "$(etw-stacks --no-symbols t.etl)" "$(lines "$main;0x500020 1" \
+	got=$(etw-stacks --no-symbols t.etl)
+	same "$got" "$(lines "$main;0x500020 1" \
 		"$main;shop!Shop.Cart.New(int32);second+0x1 3" "$main;shop!Shop.Cart.Old(int32);first+0x1 2")"
 }
 

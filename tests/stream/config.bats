@@ -158,7 +158,7 @@ rejected() {
 		grep -q "\b$key:" "$STUDY/cfg.yaml" || fail "the config lacks $key"
 		grep -q "^\.It Ic.*\b$key\b" "$ROOT/man/etw-config.5" || fail "the manual lacks $key"
 	done
-	same "$(records issue 'select(.severity != "info").message')" ''
+	records issue 'select(.severity != "info").message' | empty
 }
 
 @test "trace_metrics, its _Hidden keys, scenarios and run_names select" {

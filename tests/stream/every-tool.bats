@@ -10,7 +10,7 @@ STAGES='etw-export rmp2csv wpacsv-norm svc-resolve etw-agg etw-diff etw-rank etw
 		output=$(echo "$line" | "$tool")
 		same "$output" "$line"
 	done
-	same "$(ls -A)" ''
+	find . -mindepth 1 | empty
 }
 
 @test "an empty stream is an error and writes no file" {
@@ -18,7 +18,7 @@ STAGES='etw-export rmp2csv wpacsv-norm svc-resolve etw-agg etw-diff etw-rank etw
 		run -1 "$tool" -o out </dev/null
 		has "$output" 'no records'
 	done
-	same "$(ls -A)" ''
+	find . -mindepth 1 | empty
 }
 
 @test "BOM, UTF-16, CRLF, blank lines, spaces and key order change nothing" {
@@ -115,7 +115,7 @@ STAGES='etw-export rmp2csv wpacsv-norm svc-resolve etw-agg etw-diff etw-rank etw
 	run -1 bash -c 'ulimit -f 8; etw-agg -o out in'
 	same "$(cat out)" before
 	same "$(ls -A)" $'in\nout'
-	run -1 bash -c 'set -o pipefail; etw-agg in | head -c 1 >/dev/null'
+	run -1 bash -o pipefail -c 'etw-agg in | head -c 1 >/dev/null'
 	same "$output" ''
 }
 

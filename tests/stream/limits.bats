@@ -78,7 +78,7 @@ poke() {
 		for i in {1..12}; do echo "<!ENTITY e$i \"$(printf "&e$((i - 1));%.0s" {1..10})\">"; done
 		echo ']><WpaProfile>&e12;</WpaProfile>'
 	} >wpaProfiles/General.wpaProfile
-	run etw-export -c cfg.yaml trace.etl
+	run -2 etw-export -c cfg.yaml trace.etl
 	has "$output" 'a profile has no DOCTYPE or entities'
 }
 

@@ -15,7 +15,7 @@ values() {
 	same "$(pick stat '[.entity, .runs, .values, .present, .mean, .median, .peak, .min, .unit]' <out)" \
 		'["APP.EXE",["Run1","Run2","Run10"],[2,4,9],3,5,4,9,2,"ms"]'
 	near "$(pick stat '.stddev * .stddev' <out)" 13
-	same "$(pick sample . <out)" ''
+	pick sample . <out | empty
 }
 
 @test "a sample needs only metric, entity and value" {
@@ -82,7 +82,7 @@ svchost.exe ["Run2"] [4]'
 	printf '{"type":"sample","metric":"m","entity":"e","value":1,"unit":"%s"}\n' ms s >in
 	run -1 --separate-stderr etw-agg in
 	has "$stderr" 'both ms and s'
-	same "$(values <<<"$output")" ''
+	values <<<"$output" | empty
 }
 
 @test "--per-second divides what accumulates, and needs each run's length" {
@@ -98,7 +98,7 @@ svchost.exe ["Run2"] [4]'
 	same "$(pick issue '"\(.severity):\(.kind)"' <out | xargs)" \
 		'warning:unequal_length warning:unequal_cpus warning:unequal_memory warning:unequal_engines'
 	{ echo "$first" && trace B Run1 104 '"cpus":8,"memory_mib":16002,"engine":"native"'; } | etw-agg >out
-	same "$(pick issue . <out)" ''
+	pick issue . <out | empty
 }
 
 @test "a stream of results goes through again unchanged" {

@@ -12,7 +12,6 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	tables=$BATS_FILE_TMPDIR/tables
 	traces=$BATS_FILE_TMPDIR/traces
-	set -o pipefail
 }
 
 stats() {
@@ -28,13 +27,13 @@ verdict() {
 @test "from tables, every figure of every metric and run is the model's" {
 	stats "$tables/export" >records
 	match_answers "$tables/answers.tsv" <records
-	same "$(pick issue 'select(.severity != "info")' <records)" ""
+	pick issue 'select(.severity != "info")' <records | empty
 }
 
 @test "from traces and snapshots too, and they pass their self-checks" {
 	stats "$traces/traces" >records
 	match_answers "$traces/answers.tsv" <records
-	same "$(pick issue 'select(.severity != "info")' <records)" ""
+	pick issue 'select(.severity != "info")' <records | empty
 }
 
 @test "the comparison with the answers notices a wrong, a missing and an extra figure" {
@@ -75,5 +74,5 @@ verdict() {
 	touch stamp
 	run -0 etw-run
 	cmp first export/_plots/_records.ndjson
-	same "$(find export/Boot export/General traces -newer stamp)" ""
+	find export/Boot export/General traces -newer stamp | empty
 }

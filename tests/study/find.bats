@@ -21,7 +21,7 @@ places() {
 	has "$(etw-find b 2>&1 >/dev/null)" 'layout: <scenario>/files'
 	files c/x.csv 'c/Disk_Usage_(2).csv'
 	same "$(places c | cut -d= -f1 | xargs)" 'General/c/Run1 General/c/Run1'
-	same "$(places a/Boot | head -n 1)" 'Boot/Old/run-2=x.csv'
+	same "$(places a/Boot | sed -n 1p)" 'Boot/Old/run-2=x.csv'
 }
 
 @test "folders above a trace type are dropped, unless they tell scenarios apart" {

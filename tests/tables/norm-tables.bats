@@ -78,7 +78,7 @@ syngo.Common.Communication.DynamicServices.Host.exe/8876=0.637647 xperf.exe/2883
 	wanted=$(wpacsv-norm t.csv | grep '"sample"')
 	same "$(TMPDIR=$PWD/tmp wpacsv-norm wide.csv | grep '"sample"')" "$wanted"
 	same "$(TMPDIR=$PWD/tmp wpacsv-norm <(cat t.csv) | grep '"sample"')" "$wanted"
-	same "$(ls -A tmp)" ''
+	find tmp -mindepth 1 | empty
 	TMPDIR=$PWD/none refused 'cannot make a temporary copy' wide.csv
 	trap '' XFSZ
 	ulimit -f 1000

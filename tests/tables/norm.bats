@@ -25,7 +25,7 @@ CPU='New Process,CPU Usage (in view) (ms)'
 		FNR > 1 { sum[key] -= $6 }
 		END { for (key in sum) if (sum[key] > 1e-5 || sum[key] < -1e-5) print key, sum[key] }' \
 		got study/answers.tsv >differences
-	same "$(cat differences)" ''
+	empty <differences
 	same "$(pick coverage .metric <stream | sort -u)" \
 		"$(sed -n 's/^      \([a-z_]*\):.*/\1/p' "$ROOT/cfg_default.yaml" | sort)"
 }
@@ -106,7 +106,7 @@ CPU='New Process,CPU Usage (in view) (ms)'
 @test "delays of no known type are neither zero nor silently counted twice" {
 	table UI_Delays.csv 'Process,Delay Type,Duration (ms)' 'a (1),,590.0' 'b (2),2,300.0'
 	norm UI_Delays.csv
-	same "$(field coverage .metric)" ''
+	field coverage .metric | empty
 	has "$stderr" 'has not measured ui_delay: no row is left after 2 of unknown Delay Type'
 	table UI_Delays.csv 'Process,Duration (ms)' 'a (1),590.0'
 	norm UI_Delays.csv
@@ -117,7 +117,8 @@ CPU='New Process,CPU Usage (in view) (ms)'
 @test "counts of processes are not taken for their names" {
 	table t.csv 'CPU,New Process,CPU Usage (ms)' 0,33,500.5 1,41,400.5
 	norm t.csv
-	same "$(figures cpu_time)$(field coverage .metric)" ''
+	figures cpu_time | empty
+	field coverage .metric | empty
 	has "$stderr" 'has not measured cpu_time: the table is not grouped by New Process'
 }
 
@@ -169,7 +170,7 @@ CPU='New Process,CPU Usage (in view) (ms)'
 	norm --metric 'ram_*' ./*.csv
 	same "$(field service '[.pid, .process, .services]')" '[7,"SearchIndexer.exe",[]]'
 	norm ./*.csv
-	same "$(field service .pid)" ''
+	field service .pid | empty
 }
 
 @test "tables of an svchost folder give only services" {
@@ -217,7 +218,8 @@ CPU='New Process,CPU Usage (in view) (ms)'
 	has "$(grep '#  *Disk Service Time' cfg.yaml)" disk_service_time
 	etw-find -q study/export | wpacsv-norm >plain
 	etw-find -q study/export | wpacsv-norm -c cfg.yaml >both
-	same "$(grep '"sample"' plain | grep -cvFxf both)" 0
+	grep '"sample"' plain >samples
+	run -1 grep -vFxf both samples
 }
 
 @test "many runs and many tables in one run, with few open files" {

@@ -19,12 +19,13 @@ names() {
 	same "$(pick run '[.duration_s, .cpus, .events_lost, .processes, .marks[1]]' <stream)" '[2,2,0,5,{"name":"end","time_ms":1500}]'
 	has "$(pick run .recorded <stream)" '"cpu_time"'
 	has "$(pick run .not_recorded <stream)" '"hard_faults"'
-	same "$(etw-dump --events trace.etl | pick event .name | grep -c .)" "$(pick run .events <stream)"
+	got=$(etw-dump --events trace.etl | pick event .name | grep -c .)
+	same "$got" "$(pick run .events <stream)"
 	has "$(etw-dump --format table trace.etl)" 'begin, at 900.000 ms'
 }
 
 @test "--processes gives CPU time, the busiest first" {
-	same "$(etw-dump --processes trace.etl | pick process '[.name, .cpu_ms, .cpu_pct, .start_ms, .end_ms]' | head -2 | xargs)" '[app.exe,600,15,null,null] [worker.exe,300,7.5,100,800]'
+	same "$(etw-dump --processes trace.etl | pick process '[.name, .cpu_ms, .cpu_pct, .start_ms, .end_ms]' | sed -n 1,2p | xargs)" '[app.exe,600,15,null,null] [worker.exe,300,7.5,100,800]'
 	same "$(names --processes)" 'app.exe worker.exe ping.exe pong.exe Idle'
 	same "$(names --top 1)" app.exe
 	same "$(names --min-cpu 7.5)" 'app.exe worker.exe'
@@ -79,7 +80,8 @@ names() {
 	need_samples
 	for trace in "$ETW_SAMPLES"/etl/*.etl; do
 		expected=$ETW_SAMPLES/expected/$(basename "$trace" .etl).json
-		same "$trace $(etw-dump -q "$trace" | pick run .events)" "$trace $(jq .records.total "$expected")"
+		got=$(etw-dump -q "$trace" | pick run .events)
+		same "$trace $got" "$trace $(jq .records.total "$expected")"
 		jq -e .processes "$expected" >/dev/null || continue
 		etw-dump -q --tree "$trace" | jq -c --slurpfile want "$expected" -s '
 			def ms: if . then . * 100 | round else . end;

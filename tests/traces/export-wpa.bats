@@ -18,8 +18,9 @@ install_exporter() {
 	cp "$BUILD/tests/gen-wpaexporter" "$1/$2"
 }
 
+# export_as MODE [OPTION...]: etw-export must end with $STATUS, or else 0.
 export_as() {
-	run --separate-stderr env STANDIN="$1" etw-export -c cfg.yaml -d out "${@:2}" trace.etl
+	run "-${STATUS:-0}" --separate-stderr env STANDIN="$1" etw-export -c cfg.yaml -d out "${@:2}" trace.etl
 }
 
 tables() {
@@ -33,11 +34,11 @@ GENERAL='CPU_Usage_(Precise)_Busy_by_Processor.csv CPU_Usage_(Precise)_Time_by_P
 		echo "{\"type\":\"file\",\"trace_type\":\"$type\",\"kind\":\"etl\",\"path\":\"$PWD/trace.etl\"}"
 	done | etw-export -c cfg.yaml | wpacsv-norm >stream
 	metrics() { pick coverage "select(.trace_type == \"$1\") | .metric" <stream | LC_ALL=C sort | xargs; }
-	first() { pick sample "select(.metric == \"$1\") | .value" <stream | sort -gr | head -1; }
+	first() { pick sample "select(.metric == \"$1\") | .value" <stream | sort -gr | sed -n 1p; }
 	same "$(metrics General)" 'commit context_switches cpu_ready cpu_sampled cpu_time cpu_util disk_io_time disk_service_time disk_size disk_size_by_file dpc_isr_time hard_faults ui_delay working_set'
 	same "$(metrics Boot)" 'boot_phases context_switches cpu_ready cpu_time cpu_util disk_io_time disk_service_time disk_size disk_size_by_file dpc_isr_time hard_faults service_start'
 	same "$(metrics Battery)" 'context_switches cpu_ready cpu_time cpu_util energy'
-	same "$(pick issue 'select(.severity != "info")' <stream)" ''
+	pick issue 'select(.severity != "info")' <stream | empty
 	near "$(first cpu_time)" 1500
 	near "$(first disk_service_time)" 1.5
 	near "$(first boot_phases)" 1500000
@@ -60,12 +61,12 @@ GENERAL='CPU_Usage_(Precise)_Busy_by_Processor.csv CPU_Usage_(Precise)_Time_by_P
 	for mode in fails-late noisy lost-events old renamed; do
 		export_as $mode --force
 		same "$mode $status $(tables)" "$mode 0 $GENERAL"
-		same "$(pick issue . <<<"$output")" ''
+		pick issue . <<<"$output" | empty
 	done
 }
 
 @test "status 0 and no file is an error that quotes the exporter" {
-	export_as nothing
+	STATUS=1 export_as nothing
 	same "$status $(tables)" '1 '
 	has "$stderr" 'trace.etl: wpaexporter wrote no whole table; it ended with status 0 and said "Exporting entire trace time range"'
 }
@@ -99,11 +100,11 @@ GENERAL='CPU_Usage_(Precise)_Busy_by_Processor.csv CPU_Usage_(Precise)_Time_by_P
 }
 
 @test "an exporter that crashes or never ends leaves no table" {
-	export_as crash
+	STATUS=1 export_as crash
 	same "$status $(tables)" '1 '
 	has "$stderr" 'killed or crashed, with status 137; it said "Error: Unhandled exception"'
 	configure 'time_limit_s: 1'
-	export_as endless
+	STATUS=1 export_as endless
 	same "$status $(tables) $(ls out)" '1  '
 	has "$stderr" 'stopped after 1 s'
 	has "$stderr" 'said "Exporting entire trace time range"'
@@ -128,8 +129,7 @@ GENERAL='CPU_Usage_(Precise)_Busy_by_Processor.csv CPU_Usage_(Precise)_Time_by_P
 	export_as ''
 	has "$(head -1 out/Disk*)" Offset
 	echo '<WpaProfileContainer>' >wpaProfiles/General.wpaProfile
-	export_as ''
-	same "$status" 2
+	STATUS=2 export_as ''
 	has "$stderr" 'General.wpaProfile: line 2: '
 }
 
@@ -151,7 +151,7 @@ GENERAL='CPU_Usage_(Precise)_Busy_by_Processor.csv CPU_Usage_(Precise)_Time_by_P
 	has "$(tables)" svchost/Processes_Hosted_Services.csv
 	echo more >>trace.etl
 	STANDIN_EMPTY='Hosted Services' export_as ''
-	same "$(ls out/svchost)" ''
+	find out/svchost -mindepth 1 ! -name '.*' | empty
 
 	export_as ''
 	rm trace.etl
@@ -161,7 +161,7 @@ GENERAL='CPU_Usage_(Precise)_Busy_by_Processor.csv CPU_Usage_(Precise)_Time_by_P
 
 @test "auto takes an installed exporter only when there is a reason, and says so" {
 	engine() {
-		run --separate-stderr etw-export -c cfg.yaml -d out trace.etl
+		run -0 --separate-stderr etw-export -c cfg.yaml -d out trace.etl
 		same "$(pick run .engine <<<"$output")" "$1"
 		has "$stderr" "$2"
 	}

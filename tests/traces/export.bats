@@ -39,13 +39,13 @@ folders() {
 	same "$(etw-export -d one trace.etl | folders)" one
 	same "$(etw-export -d two trace.etl other.etl | folders)" 'two/General/other/Run1 two/General/trace/Run1'
 	same "$(trace_record A Run2 trace.etl | etw-export -c cfg.yaml | folders)" base/Boot/A/Run2
-	same "$(etw-export -d one trace.etl | pick study .)" ''
+	etw-export -d one trace.etl | pick study . | empty
 }
 
 @test "records are passed on, and names cannot leave the folder" {
 	trace_record ../../.. .. trace.etl | etw-export -d deep/out >stream
 	same "$(head -1 stream)" "$(trace_record ../../.. .. trace.etl)"
-	same "$(find . -name '*.csv' | grep -cv '^./deep/out/Boot/[^/]*/[^/]*/[^/]*$')" 0
+	same "$(find . -name '*.csv' | sed -E 's|(/[^/]*){3}$||' | sort -u)" ./deep/out/Boot
 	same "$(echo '{"type":"other"}' | etw-export)" '{"type":"other"}'
 }
 
@@ -61,7 +61,7 @@ folders() {
 	run -1 --separate-stderr etw-export -j 1 -i input
 	same "$(pick issue 'select(.severity == "error") | [.kind, .run]' <<<"$output" | xargs)" '[duplicate_run,Run1] [export_failed,Run2] [export_failed,Run3]'
 	same "$(pick run .scenario <<<"$output" | xargs)" 'A B'
-	same "$(etw-export --force -j 4 -i input)" "$output"
+	same "$(exits 1 etw-export --force -j 4 -i input)" "$output"
 }
 
 @test "--range and --marks limit the time, and are part of the key" {
@@ -78,7 +78,7 @@ folders() {
 	etw-export -d out trace.etl >first
 	ls -i out >files
 	chmod a-w out out/.etwpipe-*
-	same "$(etw-export -d out trace.etl)" "$(cat first)"
+	etw-export -d out trace.etl | cmp - first
 	same "$(ls -i out)" "$(cat files)"
 }
 
@@ -124,7 +124,7 @@ folders() {
 @test "with wpa_exporter.enabled false, traces are left alone" {
 	echo 'wpa_exporter: {enabled: false}' >cfg.yaml
 	trace_record A Run1 trace.etl >input
-	same "$(etw-export -c cfg.yaml -i input | folders)" ''
+	etw-export -c cfg.yaml -i input | folders | empty
 	[ ! -e export ]
 	near "$(etw-export -c cfg.yaml -i input --engine native | app_cpu)" 600
 }
@@ -134,7 +134,7 @@ folders() {
 		etw-export -d out trace.etl >"stream$i" &
 		pids+=($!)
 	done
-	wait "${pids[@]}"
+	for pid in "${pids[@]}"; do wait "$pid"; done
 	for i in 2 3 4; do cmp stream1 "stream$i"; done
 	near "$(app_cpu <stream1)" 600
 }

@@ -35,7 +35,9 @@ total() {
 }
 
 @test "no trace raises a warning" {
-	same "$(cat ./*.ndjson | pick issue 'select(.severity != "info") | .message')" ''
+	traces=("$ETW_SAMPLES"/etl/*.etl)
+	same "$(cat ./*.ndjson | pick run .engine | grep -cx native)" ${#traces[@]}
+	cat ./*.ndjson | pick issue 'select(.severity != "info") | .message' | empty
 }
 
 @test "each trace has the expected records, processes and services" {

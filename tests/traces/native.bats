@@ -11,11 +11,16 @@ figures() {
 }
 
 issues() {
-	etw-export -q --engine native --force -d tables "$@" | pick issue "${FILTER:-.kind + \": \" + .message}"
+	exits "${STATUS:-0}" etw-export -q --engine native --force -d tables "$@" |
+		pick issue "${FILTER:-.kind + \": \" + .message}"
 }
 
 warnings() {
 	FILTER='select(.severity != "info") | .kind + ": " + .message' issues "$@"
+}
+
+errors() {
+	STATUS=1 FILTER='select(.severity == "error") | .kind + ": " + .message' issues "$@"
 }
 
 known='commit: app.exe=2457600 first.exe=81920 second.exe=163840
@@ -47,7 +52,7 @@ working_set: app.exe=2048000 first.exe=40960 second.exe=122880'
 		gen-etl $options known t.etl
 		same "$(figures t.etl)" "$known"
 	done
-	same "$(warnings t.etl)" ''
+	warnings t.etl | empty
 	same "$(cat tables/Processes*)" "Process,Parent Process ID,Start Time (s),End Time (s),Command Line,Hosted Services
 Idle (0),0,,,,
 System (4),0,,,,
@@ -69,7 +74,7 @@ second.exe (300),100,6.000000000,,,"
 	plain=$(figures plain.etl | grep '^cpu_[tu]')
 	same "$(figures compact.etl | grep '^cpu_[tu]')" "$plain"
 	near "$(awk -F, '/^synthetic/ { sum += $4 } END { printf "%f", sum }' tables/*Precise*)" "$cpu_ms" 0.01
-	same "$(warnings compact.etl)" ''
+	warnings compact.etl | empty
 }
 
 @test "a range or two marks cut every table to the window" {
@@ -99,8 +104,8 @@ working_set: app.exe=2048000 first.exe=40960'
 	same "$(figures t.etl --range 2 7000ms)" "$wanted"
 	same "$(figures t.etl --marks begin end)" "$wanted"
 	same "$(etw-export -q -d tables --range 8s 99s t.etl | pick run .duration_s)" 2
-	has "$(warnings t.etl --range 11 12)" 'runs from 0.000 s to 10.000 s'
-	has "$(warnings t.etl --marks end begin)" "no mark 'begin' follows 'end'; the marks are 'begin', 'end'"
+	has "$(errors t.etl --range 11 12)" 'runs from 0.000 s to 10.000 s'
+	has "$(errors t.etl --marks end begin)" "no mark 'begin' follows 'end'; the marks are 'begin', 'end'"
 }
 
 @test "boot phases are an approximation, and what was not recorded has no table" {
@@ -167,9 +172,9 @@ working_set: app.exe=2048000 first.exe=40960'
 	zip -q two.etl.zip t.etl u.etl
 	zip -q none.etl.zip whole.zip
 	zip -q -P secret locked.etl.zip t.etl
-	has "$(warnings two.etl.zip)" 'several traces (t.etl, u.etl)'
-	has "$(warnings none.etl.zip)" 'holds no .etl file'
-	has "$(warnings locked.etl.zip)" 'encrypted'
+	has "$(errors two.etl.zip)" 'several traces (t.etl, u.etl)'
+	has "$(errors none.etl.zip)" 'holds no .etl file'
+	has "$(errors locked.etl.zip)" 'encrypted'
 }
 
 @test "a large zipped trace goes through a temporary file that is not left behind" {
@@ -178,8 +183,8 @@ working_set: app.exe=2048000 first.exe=40960'
 	zip -q -1 large.etl.zip t.etl
 	mkdir tmp
 	same "$(TMPDIR=$PWD/tmp figures large.etl.zip)" "$known"
-	same "$(ls -A tmp)" ''
-	has "$(TMPDIR=$PWD/missing warnings large.etl.zip)" 'cannot unpack it: cannot make a temporary copy in'
+	find tmp -mindepth 1 | empty
+	has "$(TMPDIR=$PWD/missing errors large.etl.zip)" 'cannot unpack it: cannot make a temporary copy in'
 }
 
 @test "memory does not grow with the number of events" {

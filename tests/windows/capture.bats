@@ -60,7 +60,7 @@ files_of() {
 }
 
 nothing_is_left() {
-	same "$(cd machine && find . -name task.json -o -name restart -o -name recording)" ""
+	find machine -name task.json -o -name restart -o -name recording | empty
 	[ ! -e "$LOCALAPPDATA/etwpipe/EtwCapture" ]
 }
 
@@ -167,7 +167,7 @@ nothing_is_left() {
 	run ! sign_in
 	has "$output" "interrupted 3 times"
 	nothing_is_left
-	same "$(files_of Battery/Stock)" ""
+	files_of Battery/Stock | empty
 }
 
 @test "a failed RAMMap costs the snapshot; a failed wpr ends the campaign and is quoted" {
@@ -190,8 +190,9 @@ nothing_is_left() {
 	run -1 trace Battery Stock </dev/null
 	has "$output" "record for 30 min"
 	has "$output" "Nothing was started"
-	same "$(cat machine/calls)" ""
-	[ ! -e "$OUT" ] && [ ! -e "$LOCALAPPDATA" ]
+	empty <machine/calls
+	[ ! -e "$OUT" ]
+	[ ! -e "$LOCALAPPDATA" ]
 }
 
 @test "the checks name every obstacle before anything starts" {
@@ -233,7 +234,7 @@ nothing_is_left() {
 	touch machine/stop-writes-nothing
 	run -1 trace Now Empty <<<""
 	has "$output" "did not write"
-	same "$(files_of General/Empty)" ""
+	files_of General/Empty | empty
 	nothing_is_left
 }
 

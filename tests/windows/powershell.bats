@@ -116,7 +116,7 @@ all_flags() {
 		foreach (\$env:STATUS in 'etw-diff=3', 'rmp2csv=1 etw-diff=3', 'rmp2csv=1 etw-rank=2') {
 			\"\$(& '$PS1_SCRIPT' t) \$LASTEXITCODE\" }"
 	same "$(xargs <<<"$output")" "1 ${tools// / 1 } after etw-report 3 after etw-report 1 after etw-report 2"
-	same "$(find tmp -name 'etw-run*')" ""
+	find tmp -name 'etw-run*' | empty
 }
 
 @test "etw-run.ps1 writes the report that etw-run writes, and gates" {

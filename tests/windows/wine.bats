@@ -129,8 +129,8 @@ same_figures() {
 	has "$output" 'éµЖ.exe'
 	lacks "$output" '"type"'
 	seq -f '{"type":"sample","metric":"m","entity":"e%g","value":1}' 5000 >many.ndjson
-	exe etw-agg many.ndjson 2>errors | head -n 1 >/dev/null
-	same "$(cat errors)" ""
+	exits 1 exe etw-agg many.ndjson 2>errors | head -n 1 >/dev/null
+	empty <errors
 }
 
 @test "Wine: each launcher passes on its script, its arguments and the status" {
