@@ -8,8 +8,9 @@
 #include "stream/record/write.h"
 
 /* What the set remembers beside the series. */
-enum fact {
+enum series_fact {
 	FACT_MEASURED = 'm',	   /* trace type, metric, scenario */
+	FACT_HAS_ENTITIES = 'e',   /* trace type, metric */
 	FACT_HAS_SERVICES = 's',   /* trace type, scenario */
 	FACT_LACKS_SERVICES = 'u', /* trace type, scenario */
 };
@@ -30,6 +31,7 @@ bool entity_is_service_host(const char *entity)
 static void make_key(struct strbuf *key, char kind, const char *trace_type, const char *metric,
 		     const char *scenario)
 {
+	strbuf_truncate(key, 0);
 	strbuf_addc(key, kind);
 	strbuf_add(key, trace_type, strlen(trace_type) + 1);
 	strbuf_add(key, metric, strlen(metric) + 1);
@@ -45,19 +47,16 @@ static void make_series_key(struct strbuf *key, const struct series *s)
 	}
 }
 
-static void note_fact(struct series_set *set, enum fact fact, const char *trace_type,
+static void note_fact(struct series_set *set, enum series_fact fact, const char *trace_type,
 		      const char *metric, const char *scenario)
 {
-	struct strbuf key = { 0 };
-
-	make_key(&key, (char)fact, trace_type, metric, scenario);
-	map_add(&set->facts, strbuf_span(&key));
+	make_key(&set->key, (char)fact, trace_type, metric, scenario);
+	map_add(&set->facts, strbuf_span(&set->key));
 	if (fact == FACT_MEASURED)
 		map_add(&set->scenarios, span_of(scenario));
-	strbuf_release(&key);
 }
 
-static bool has_fact(const struct series_set *set, enum fact fact, const char *trace_type,
+static bool has_fact(const struct series_set *set, enum series_fact fact, const char *trace_type,
 		     const char *metric, const char *scenario)
 {
 	struct strbuf key = { 0 };
@@ -87,7 +86,12 @@ const struct series *series_find(const struct series_set *set, const char *trace
 const struct series *series_find_total(const struct series_set *set, const char *trace_type,
 				       const char *metric, const char *scenario)
 {
-	return find(set, &(struct series){ trace_type, metric, scenario, .is_total = true });
+	const struct series *total =
+		find(set, &(struct series){ trace_type, metric, scenario, .is_total = true });
+
+	if (total || has_fact(set, FACT_HAS_ENTITIES, trace_type, metric, ""))
+		return total;
+	return series_find(set, trace_type, metric, NULL, scenario);
 }
 
 bool series_measured(const struct series_set *set, const char *trace_type, const char *metric,
@@ -261,15 +265,14 @@ static void take_series(struct series_set *set, struct stage *st, struct record 
 {
 	const char *type = record_is(rec, "total") ? "total" : "stat";
 	struct series s = { 0 };
-	struct strbuf key = { 0 };
 	struct err err;
 
 	if (read_series(set, &s, st, rec, &err) < 0) {
 		stage_bad_record(st, "a %s %s", type, err.text);
 		return;
 	}
-	make_series_key(&key, &s);
-	if (map_add(&set->index, strbuf_span(&key)) < set->all.n) {
+	make_series_key(&set->key, &s);
+	if (map_add(&set->index, strbuf_span(&set->key)) < set->all.n) {
 		/* Fatal, since keeping either would let the order of the records decide. */
 		stage_fatal(
 			st, STATUS_ERROR, "duplicate_stat",
@@ -279,10 +282,11 @@ static void take_series(struct series_set *set, struct stage *st, struct record 
 	} else {
 		*VEC_PUSH(set->all) = s;
 		note_fact(set, FACT_MEASURED, s.trace_type, s.metric, s.scenario);
+		if (s.entity)
+			note_fact(set, FACT_HAS_ENTITIES, s.trace_type, s.metric, "");
 		if (entity_is_service_host(s.entity))
 			note_fact(set, FACT_HAS_SERVICES, s.trace_type, "", s.scenario);
 	}
-	strbuf_release(&key);
 }
 
 static void note_group(struct series_set *set, struct record *rec)
@@ -321,6 +325,7 @@ void series_set_release(struct series_set *set)
 	map_release(&set->index);
 	map_release(&set->facts);
 	map_release(&set->strings);
+	strbuf_release(&set->key);
 	arena_release(&set->arena);
 	*set = (struct series_set){ 0 };
 }

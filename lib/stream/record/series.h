@@ -37,6 +37,7 @@ struct series_set {
 	VEC(struct series) all; /* in order of arrival */
 	struct map scenarios;	/* all that measured anything */
 	struct map index, facts, strings;
+	struct strbuf key; /* scratch */
 	struct arena arena;
 };
 
@@ -48,6 +49,7 @@ void series_set_release(struct series_set *set);
 /* Entities match in any case. NULL if there is none. */
 const struct series *series_find(const struct series_set *set, const char *trace_type,
 				 const char *metric, const char *entity, const char *scenario);
+/* The `total` record. Without one, a metric that has no entities is its own total. */
 const struct series *series_find_total(const struct series_set *set, const char *trace_type,
 				       const char *metric, const char *scenario);
 bool series_measured(const struct series_set *set, const char *trace_type, const char *metric,

@@ -212,14 +212,6 @@ static void compare_all_hosts(struct differ *d, const struct pairing *pair)
 	add_change(d, c);
 }
 
-/* A metric without entities is its own total. */
-static const struct series *total_of(const struct grid *grid, size_t scenario)
-{
-	if (!grid->total[scenario] && grid->rows.n == 1 && !grid->rows.v[0].entity)
-		return grid->rows.v[0].stat[scenario];
-	return grid->total[scenario];
-}
-
 static void adjust_entities(struct change *changes, size_t n)
 {
 	double *p = mem_alloc(n, sizeof *p);
@@ -259,12 +251,14 @@ static void compare_scenario(struct differ *d, const struct grid *grid, size_t b
 		return;
 	}
 	pair.common.unequal_lengths = lengths_matter(d, &pair.common);
-	if (total_of(grid, base) && total_of(grid, now)) {
-		struct change total = pair.common;
-		total.base = side_of(total_of(grid, base));
-		total.now = side_of(total_of(grid, now));
+
+	struct change total = pair.common;
+	total.base =
+		side_of(series_find_total(&d->set, total.trace_type, total.metric, total.baseline));
+	total.now =
+		side_of(series_find_total(&d->set, total.trace_type, total.metric, total.scenario));
+	if (total.base.n && total.now.n)
 		add_change(d, total);
-	}
 
 	size_t first = d->result.changes.n;
 	for (size_t i = 0; i < grid->rows.n; i++)

@@ -208,8 +208,6 @@ static json_t *total_build(const struct sidecar_builder *build, const char *scen
 	const struct series *total = series_find_total(&build->input->set, build->chart->trace_type,
 						       build->chart->metric, scenario);
 
-	if (!build->entities.n && stat_find(build, NULL, scenario))
-		return cell_build(build, stat_find(build, NULL, scenario));
 	if (!total && build->kind == KIND_MERGED && build->metric->total != TOTAL_COMPLETE)
 		return merged_cell_build(build, scenario);
 	return cell_build(build, total);

@@ -233,8 +233,6 @@ static void arranger_place_series(struct arranger *arranger, const struct series
 	result->measured = true;
 	if (series->entity)
 		*VEC_PUSH(result->stats) = series;
-	else if (series->is_total || !result->total)
-		result->total = series;
 }
 
 static void arranger_place_change(struct arranger *arranger, const struct change *change)
@@ -324,6 +322,8 @@ static void topic_finish(struct topic *topic, const struct series_set *series)
 	for (size_t s = 0; s < section->scenarios.n; s++) {
 		struct result *result = &topic->results[s];
 
+		result->total = series_find_total(series, section->trace_type, topic->metric,
+						  section->scenarios.v[s]);
 		result->measured |= series_measured(series, section->trace_type, topic->metric,
 						    section->scenarios.v[s]);
 		topic->measured |= result->measured;
@@ -344,9 +344,6 @@ static void arranger_place_all(struct arranger *arranger)
 		arranger_place_change(arranger, &f->changes.v[i]);
 	for (size_t i = 0; i < f->charts.n; i++)
 		arranger_place_chart(arranger, &f->charts.v[i]);
-	for (size_t i = 0; i < f->problems.all.n; i++)
-		if (problem_is_note(f, &f->problems.all.v[i]))
-			arranger_place_note(arranger, &f->problems.all.v[i]);
 	for (size_t i = 0; i < f->sections.n; i++) {
 		struct section *section = &f->sections.v[i];
 
@@ -358,6 +355,9 @@ static void arranger_place_all(struct arranger *arranger)
 			if (map_add(&scenarios, span_of(section->scenarios.v[s])) == f->scenarios.n)
 				strlist_add(&f->scenarios, section->scenarios.v[s]);
 	}
+	for (size_t i = 0; i < f->problems.all.n; i++)
+		if (problem_is_note(f, &f->problems.all.v[i]))
+			arranger_place_note(arranger, &f->problems.all.v[i]);
 	config_sort_scenarios(f->config, arranger->baseline, &f->scenarios);
 	map_release(&scenarios);
 }
