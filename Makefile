@@ -13,7 +13,7 @@ MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 PLATFORM := $(if $(findstring mingw,$(MACHINE))$(findstring windows,$(MACHINE)),windows,posix)
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla $(WERROR)
 ALL_CFLAGS = -std=c11 -ffp-contract=off -Ilib $(DEP_CFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS)
-DEP_LIBS = -ljansson -lyaml -lcsv -lexpat -lz -lm -pthread
+DEP_LIBS = -ljansson -lyaml -lcsv -lexpat -lutf8proc -lz -lm -pthread
 OTHER_PLATFORM = $(filter-out $(PLATFORM),posix windows)
 
 .PHONY: all test-programs deps demo test sanitize lint bench fuzz clean

@@ -4,18 +4,19 @@ set -eu
 
 # What is needed, then its package for apt, pacman (MSYS2), dnf and brew. A dash: there is none.
 table='
-cc        gcc              @gcc      gcc            -
-stdio.h   libc6-dev        @gcc      glibc-devel    -
-ar        binutils         @binutils binutils       -
-jansson.h libjansson-dev   @jansson  jansson-devel  jansson
-yaml.h    libyaml-dev      @libyaml  libyaml-devel  libyaml
-csv.h     libcsv-dev       -         libcsv-devel   libcsv
-expat.h   libexpat1-dev    @expat    expat-devel    expat
-zlib.h    zlib1g-dev       @zlib     zlib-devel     zlib
-gnuplot   gnuplot-nox      @gnuplot  gnuplot        gnuplot
-jq        jq               @jq       jq             jq
-bats      bats             -         bats           bats-core
-zip       zip              zip       zip            zip
+cc         gcc             @gcc         gcc            -
+stdio.h    libc6-dev       @gcc         glibc-devel    -
+ar         binutils        @binutils    binutils       -
+jansson.h  libjansson-dev  @jansson     jansson-devel  jansson
+yaml.h     libyaml-dev     @libyaml     libyaml-devel  libyaml
+csv.h      libcsv-dev      -            libcsv-devel   libcsv
+expat.h    libexpat1-dev   @expat       expat-devel    expat
+utf8proc.h libutf8proc-dev @libutf8proc utf8proc-devel utf8proc
+zlib.h     zlib1g-dev      @zlib        zlib-devel     zlib
+gnuplot    gnuplot-nox     @gnuplot     gnuplot        gnuplot
+jq         jq              @jq          jq             jq
+bats       bats            -            bats           bats-core
+zip        zip             zip          zip            zip
 '
 
 have() {

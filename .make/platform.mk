@@ -3,7 +3,7 @@
 ifeq ($(PLATFORM),windows)
 EXE = .exe
 # MinGW's own printf knows %zu and rounds as the others do.
-DEP_CFLAGS += -D__USE_MINGW_ANSI_STDIO=1 -DYAML_DECLARE_STATIC -DXML_STATIC
+DEP_CFLAGS += -D__USE_MINGW_ANSI_STDIO=1 -DYAML_DECLARE_STATIC -DXML_STATIC -DUTF8PROC_STATIC
 # MinGW's isfinite() and isnan() trip this warning with every double.
 WARNINGS += -Wno-float-conversion
 # Static, so that they run outside MSYS2, and with the 8 MiB of stack that other systems give.

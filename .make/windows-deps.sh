@@ -34,7 +34,7 @@ done
 apt update
 
 # A mirror may list a security update before it has the source.
-for package in libyaml libcsv jansson expat; do
+for package in libyaml libcsv jansson expat utf8proc; do
 	(cd src && apt source $package >/dev/null) || {
 		release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 		echo "warning: taking $package from $release itself, perhaps without its latest security fixes" >&2
@@ -42,6 +42,7 @@ for package in libyaml libcsv jansson expat; do
 	}
 done
 yaml=$(echo src/libyaml-*/) csv=$(echo src/libcsv-*/) jansson=$(echo src/jansson-*/) expat=$(echo src/expat-*/expat/)
+utf8proc=$(echo src/utf8proc-*/)
 
 # library NAME COMPILER_ARGUMENT...
 library() {
@@ -67,11 +68,15 @@ cp "$expat/lib/expat.h" "$expat/lib/expat_external.h" include/
 printf '#define %s\n' 'BYTEORDER 1234' 'XML_NS 1' 'XML_DTD 1' 'XML_GE 1' 'XML_CONTEXT_BYTES 1024' >src/expat_config.h
 library expat -DXML_STATIC "$expat/lib/xmlparse.c" "$expat/lib/xmlrole.c" "$expat/lib/xmltok.c"
 
+cp "$utf8proc/utf8proc.h" include/
+library utf8proc -DUTF8PROC_STATIC "$utf8proc/utf8proc.c"
+
 cp "$csv/libcsv.c" "$csv/csv.h" libcsv/
 
 cp "$yaml/License" licenses/libyaml.txt
 cp "$jansson/LICENSE" licenses/jansson.txt
 cp "$expat/COPYING" licenses/expat.txt
+cp "$utf8proc/LICENSE.md" licenses/utf8proc.txt
 cp /usr/share/common-licenses/LGPL-2.1 licenses/libcsv.txt
 cp /usr/share/doc/libz-mingw-w64-dev/copyright licenses/zlib.txt
 cp /usr/share/doc/mingw-w64-common/copyright licenses/mingw-w64.txt

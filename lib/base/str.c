@@ -122,22 +122,6 @@ long strlist_find(const struct strlist *list, const char *text)
 	return -1;
 }
 
-long strlist_find_nocase(const struct strlist *list, const char *text)
-{
-	for (size_t i = 0; i < list->n; i++)
-		if (!str_compare_nocase(list->v[i], text))
-			return (long)i;
-	return -1;
-}
-
-bool strlist_matches(const struct strlist *globs, const char *text)
-{
-	for (size_t i = 0; i < globs->n; i++)
-		if (str_glob(globs->v[i], text))
-			return true;
-	return false;
-}
-
 /* qsort() passes no context, so each item carries the comparison. */
 struct sort_item {
 	char *text;

@@ -136,6 +136,22 @@ bool str_glob(const char *pattern, const char *text)
 	return !pattern[strspn(pattern, "*")];
 }
 
+long strlist_find_nocase(const struct strlist *list, const char *text)
+{
+	for (size_t i = 0; i < list->n; i++)
+		if (!str_compare_nocase(list->v[i], text))
+			return (long)i;
+	return -1;
+}
+
+bool strlist_matches(const struct strlist *globs, const char *text)
+{
+	for (size_t i = 0; i < globs->n; i++)
+		if (str_glob(globs->v[i], text))
+			return true;
+	return false;
+}
+
 size_t str_edit_distance(const char *a, const char *b)
 {
 	size_t len = strlen(b);

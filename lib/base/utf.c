@@ -1,36 +1,27 @@
 #include "base/utf.h"
 
+#include <utf8proc.h>
+
 #include "base/cursor.h"
 #include "base/mem.h"
 
-static bool is_surrogate(uint32_t code)
-{
-	return code >= 0xD800 && code <= 0xDFFF;
-}
+enum { SMALL_SIGMA = 0x3C3, FINAL_SIGMA = 0x3C2 };
 
+/* Here and in utf_add(), ASCII bypasses utf8proc, which saves 1 to 2% of the instructions that
+ * printing events or stacks takes. */
 uint32_t utf_next(struct span *text)
 {
-	static const uint32_t smallest[] = { 0, 0, 0x80, 0x800, 0x10000 };
-	const unsigned char *p = (const unsigned char *)text->p;
-	size_t len = 1;
-	uint32_t code = p[0];
+	const uint8_t *p = (const uint8_t *)text->p;
+	utf8proc_int32_t code;
 
-	if (code >= 0x80) {
-		len = code >= 0xF0 ? 4 : code >= 0xE0 ? 3 : 2;
-		bool valid = code >= 0xC2 && code <= 0xF4 && len <= text->len;
-		code &= 0x7Fu >> len;
-		for (size_t i = 1; valid && i < len; i++) {
-			valid = (p[i] & 0xC0) == 0x80;
-			code = code << 6 | (p[i] & 0x3Fu);
-		}
-		if (!valid || code < smallest[len] || code > 0x10FFFF || is_surrogate(code)) {
-			code = UTF_INVALID;
-			len = 1;
-		}
+	if (*p < 0x80) {
+		*text = (struct span){ text->p + 1, text->len - 1 };
+		return *p;
 	}
-	text->p += len;
-	text->len -= len;
-	return code;
+	utf8proc_ssize_t len = utf8proc_iterate(p, (utf8proc_ssize_t)text->len, &code);
+	size_t taken = len > 0 ? (size_t)len : 1;
+	*text = (struct span){ text->p + taken, text->len - taken };
+	return len > 0 ? (uint32_t)code : UTF_INVALID;
 }
 
 bool utf_is_valid(struct span text)
@@ -43,16 +34,15 @@ bool utf_is_valid(struct span text)
 
 void utf_add(struct strbuf *sb, uint32_t code)
 {
-	static const unsigned char lead[] = { 0, 0, 0xC0, 0xE0, 0xF0 };
-	unsigned char bytes[4];
+	uint8_t bytes[4];
 
-	if (code > 0x10FFFF || is_surrogate(code))
+	if (code < 0x80) {
+		strbuf_addc(sb, (char)code);
+		return;
+	}
+	if (!utf8proc_codepoint_valid((utf8proc_int32_t)code))
 		code = UTF_REPLACEMENT;
-	size_t len = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-	for (size_t i = len - 1; i > 0; i--, code >>= 6)
-		bytes[i] = (unsigned char)(0x80 | (code & 0x3F));
-	bytes[0] = (unsigned char)(lead[len] | code);
-	strbuf_add(sb, bytes, len);
+	strbuf_add(sb, bytes, (size_t)utf8proc_encode_char((utf8proc_int32_t)code, bytes));
 }
 
 void utf_add_valid(struct strbuf *sb, struct span text)
@@ -122,44 +112,16 @@ void utf_add_cp1252(struct strbuf *sb, struct span text)
 
 uint32_t utf_fold(uint32_t code)
 {
-	/* Capitals from first to last, step apart, lie shift below their small letters. */
-	static const struct {
-		uint32_t first, last, step;
-		int32_t shift;
-	} capitals[] = {
-		{ 'A', 'Z', 1, 32 },	  { 0xC0, 0xD6, 1, 32 },     { 0xD8, 0xDE, 1, 32 },
-		{ 0x100, 0x12E, 2, 1 },	  { 0x132, 0x136, 2, 1 },    { 0x139, 0x147, 2, 1 },
-		{ 0x14A, 0x176, 2, 1 },	  { 0x178, 0x178, 1, -121 }, { 0x179, 0x17D, 2, 1 },
-		{ 0x1CD, 0x1DB, 2, 1 },	  { 0x1DE, 0x1EE, 2, 1 },    { 0x1F8, 0x21E, 2, 1 },
-		{ 0x386, 0x386, 1, 38 },  { 0x388, 0x38A, 1, 37 },   { 0x38C, 0x38C, 1, 64 },
-		{ 0x38E, 0x38F, 1, 63 },  { 0x391, 0x3AB, 1, 32 },   { 0x3C2, 0x3C2, 1, 1 },
-		{ 0x400, 0x40F, 1, 80 },  { 0x410, 0x42F, 1, 32 },   { 0x460, 0x480, 2, 1 },
-		{ 0x48A, 0x4BE, 2, 1 },	  { 0x4D0, 0x52E, 2, 1 },    { 0x531, 0x556, 1, 48 },
-		{ 0x1E00, 0x1E94, 2, 1 }, { 0x1EA0, 0x1EFE, 2, 1 },  { 0xFF21, 0xFF3A, 1, 32 },
-	};
+	utf8proc_int32_t small = utf8proc_tolower((utf8proc_int32_t)code);
 
-	for (size_t i = 0; i < COUNT_OF(capitals) && code >= capitals[i].first; i++)
-		if (code <= capitals[i].last && (code - capitals[i].first) % capitals[i].step == 0)
-			return (uint32_t)((int32_t)code + capitals[i].shift);
-	return code;
+	if (code == FINAL_SIGMA)
+		return SMALL_SIGMA;
+	return (uint32_t)utf8proc_toupper(small) == code ? (uint32_t)small : code;
 }
 
 size_t utf_char_width(uint32_t code)
 {
-	static const struct {
-		uint32_t first, last;
-		size_t width;
-	} ranges[] = {
-		{ 0x300, 0x36F, 0 },   { 0x1100, 0x115F, 2 },	{ 0x200B, 0x200F, 0 },
-		{ 0x2E80, 0xA4CF, 2 }, { 0xAC00, 0xD7A3, 2 },	{ 0xF900, 0xFAFF, 2 },
-		{ 0xFE00, 0xFE0F, 0 }, { 0xFE30, 0xFE6F, 2 },	{ 0xFF00, 0xFF60, 2 },
-		{ 0xFFE0, 0xFFE6, 2 }, { 0x1F300, 0x1FAFF, 2 }, { 0x20000, 0x3FFFD, 2 },
-	};
-
-	for (size_t i = 0; i < COUNT_OF(ranges) && code >= ranges[i].first; i++)
-		if (code <= ranges[i].last)
-			return ranges[i].width;
-	return 1;
+	return (size_t)utf8proc_charwidth((utf8proc_int32_t)code);
 }
 
 size_t utf_width(struct span text)

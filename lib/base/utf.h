@@ -21,7 +21,9 @@ void utf_add_cp1252(struct strbuf *sb, struct span text);
 /* As utf_add_valid(), and control characters become spaces: safe on one line of a terminal. */
 void utf_add_printable(struct strbuf *sb, struct span text);
 
-/* Lower case, for Latin, Greek, Cyrillic, Armenian and full-width letters. */
+/* The small letter of a capital, if the two map to each other. Windows compares file names one
+ * character to one in the same way, so ß is not ss, the Turkish ı and İ are not i, and the Kelvin
+ * sign is not k. Both small sigmas give σ, since they share a capital. */
 uint32_t utf_fold(uint32_t code);
 size_t utf_char_width(uint32_t code); /* terminal cells: 0, 1 or 2 */
 size_t utf_width(struct span text);

@@ -60,7 +60,7 @@ reports_with() {
 		ls "bin/$name.exe" "manual/$name.1.html"
 	done
 	ls bin/etw-run.{ps1,cmd} trace_scripts/Trace-{Boot,General,Battery,Now}.{ps1,cmd} wpaProfiles/General.wpaProfile \
-		cfg_default.yaml style.yaml licenses/{libcsv,jansson,libyaml,expat,zlib}.txt source/libcsv/libcsv.c source/*.tar.gz
+		cfg_default.yaml style.yaml licenses/{libcsv,jansson,libyaml,expat,utf8proc,zlib}.txt source/libcsv/libcsv.c source/*.tar.gz
 	grep -q 'LESSER GENERAL PUBLIC' licenses/libcsv.txt
 	grep -q $'\r$' bin/etw-run.cmd
 	same "$(x86_64-w64-mingw32-objdump -p bin/*.exe | sed -n 's/.*DLL Name: //p' | tr '[:upper:]' '[:lower:]' | sort -u | xargs)" \

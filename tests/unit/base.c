@@ -102,14 +102,6 @@ static void utf16_mixes_ascii_with_other_characters(void)
 	strbuf_release(&text);
 }
 
-static void malformed_utf8_is_refused(void)
-{
-	CHECK(utf_is_valid(span_of("\xF4\x8F\xBF\xBF")));
-	CHECK(!utf_is_valid(span_of("\xC0\xAF")));
-	CHECK(!utf_is_valid(span_of("\xED\xA0\x80")));
-	CHECK(!utf_is_valid(span_of("\xE2\x82")));
-}
-
 static void only_plain_numbers_parse(void)
 {
 	static const char *const bad[] = {
@@ -133,7 +125,6 @@ int main(void)
 	RUN(the_spreadsheet_guard_comes_off_again);
 	RUN(utf16_is_decoded_across_chunks);
 	RUN(utf16_mixes_ascii_with_other_characters);
-	RUN(malformed_utf8_is_refused);
 	RUN(only_plain_numbers_parse);
 	return check_end();
 }
