@@ -1,5 +1,5 @@
 #include "snapshot/rammap/rammap.h"
-#include "study/find/naming.h"
+#include "study/find/file_names.h"
 #include "tool.h"
 
 static struct rammap_options options;

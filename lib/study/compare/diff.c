@@ -6,7 +6,7 @@
 
 #include "base/num.h"
 #include "stream/record/grid.h"
-#include "stream/record/runs.h"
+#include "stream/record/run_index.h"
 #include "study/compare/change.h"
 #include "study/compare/fairness.h"
 #include "study/compare/statistics.h"

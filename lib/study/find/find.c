@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "stream/record/runs.h"
+#include "stream/record/run_index.h"
 #include "stream/record/write.h"
 #include "study/find/find_place.h"
 

@@ -3,8 +3,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "study/find/file_names.h"
 #include "study/find/find_place.h"
-#include "study/find/naming.h"
 
 #define DEFAULT_TYPE "General"
 

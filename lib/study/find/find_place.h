@@ -2,8 +2,8 @@
 #ifndef STUDY_FIND_FIND_PLACE_H
 #define STUDY_FIND_FIND_PLACE_H
 
+#include "study/find/file_search.h"
 #include "study/find/find.h"
-#include "study/find/find_walk.h"
 
 /* These search, and set the run only where a folder names it. */
 void place_operands(struct findings *all, const struct find_options *options);

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "study/find/file_names.h"
 #include "study/find/find_place.h"
-#include "study/find/naming.h"
 
 struct scenario {
 	struct findings *all;

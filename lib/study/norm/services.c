@@ -5,9 +5,9 @@
 #include "base/escape.h"
 #include "study/norm/body.h"
 #include "study/norm/label.h"
-#include "study/services/cut_names.h"
 #include "study/services/service_name.h"
 #include "study/services/service_option.h"
+#include "study/services/truncated_names.h"
 
 enum { MAX_SERVICES = 1000, MAX_PROCESSES = 1000000 };
 enum { TRUST_LISTED = 1, TRUST_SVCHOST = 2 }; /* PIDs are reused, and only svchost is renamed */

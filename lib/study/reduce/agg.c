@@ -6,7 +6,7 @@
 #include "base/num.h"
 #include "stream/record/series.h"
 #include "study/compare/fairness.h"
-#include "study/reduce/raw.h"
+#include "study/reduce/raw_csv.h"
 #include "study/services/service_name.h"
 
 #define MIN_DURATION_S 1e-9

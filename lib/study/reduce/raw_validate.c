@@ -6,7 +6,7 @@
 #include "base/num.h"
 #include "base/path.h"
 #include "base/utf.h"
-#include "study/reduce/raw.h"
+#include "study/reduce/raw_csv.h"
 
 #define TOLERANCE 1e-9
 enum side { SAVED, FRESH, SIDES };

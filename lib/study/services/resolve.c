@@ -4,10 +4,10 @@
 
 #include "base/escape.h"
 #include "base/num.h"
-#include "stream/record/runs.h"
-#include "study/services/cut_names.h"
-#include "study/services/groups.h"
+#include "stream/record/run_index.h"
+#include "study/services/service_groups.h"
 #include "study/services/service_name.h"
+#include "study/services/truncated_names.h"
 
 #define NO_PID (-1)
 enum { SHARED_TABLE_MIN_PERCENT = 90 };

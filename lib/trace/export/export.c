@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 #include "base/path.h"
 #include "stream/record/outdir.h"
-#include "study/find/naming.h"
+#include "study/find/file_names.h"
 #include "trace/export/job.h"
 
 struct batch {

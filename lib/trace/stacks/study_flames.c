@@ -5,7 +5,7 @@
 
 #include "base/search.h"
 #include "stream/record/outdir.h"
-#include "stream/record/runs.h"
+#include "stream/record/run_index.h"
 #include "stream/record/series.h"
 #include "trace/stacks/collect.h"
 #include "trace/stacks/trace_flames.h"

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "stream/record/runs.h"
+#include "stream/record/run_index.h"
 #include "view/report/findings.h"
 
 /* Numbers the names that occur within each trace type. */

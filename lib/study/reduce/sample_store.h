@@ -1,8 +1,8 @@
 /* The samples of a stream, kept compactly, by trace type and metric. */
-#ifndef STUDY_REDUCE_SAMPLES_H
-#define STUDY_REDUCE_SAMPLES_H
+#ifndef STUDY_REDUCE_SAMPLE_STORE_H
+#define STUDY_REDUCE_SAMPLE_STORE_H
 
-#include "stream/record/runs.h"
+#include "stream/record/run_index.h"
 #include "stream/record/stage.h"
 
 #define SAMPLE_NO_PID INT64_MIN

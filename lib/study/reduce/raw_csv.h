@@ -1,8 +1,8 @@
 /* _raw_all.csv: every sample, as a table. */
-#ifndef STUDY_REDUCE_RAW_H
-#define STUDY_REDUCE_RAW_H
+#ifndef STUDY_REDUCE_RAW_CSV_H
+#define STUDY_REDUCE_RAW_CSV_H
 
-#include "study/reduce/samples.h"
+#include "study/reduce/sample_store.h"
 
 #define RAW_FILE "_raw_all.csv"
 

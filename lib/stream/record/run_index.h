@@ -1,6 +1,6 @@
 /* The runs that a stream speaks of, numbered in order of arrival. */
-#ifndef STREAM_RECORD_RUNS_H
-#define STREAM_RECORD_RUNS_H
+#ifndef STREAM_RECORD_RUN_INDEX_H
+#define STREAM_RECORD_RUN_INDEX_H
 
 #include "base/map.h"
 #include "stream/record/record.h"

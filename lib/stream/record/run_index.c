@@ -1,4 +1,4 @@
-#include "stream/record/runs.h"
+#include "stream/record/run_index.h"
 
 #include <stdlib.h>
 

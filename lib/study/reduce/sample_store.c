@@ -1,4 +1,4 @@
-#include "study/reduce/samples.h"
+#include "study/reduce/sample_store.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "study/reduce/raw.h"
+#include "study/reduce/raw_csv.h"
 
 #include <csv.h>
 #include <stdlib.h>

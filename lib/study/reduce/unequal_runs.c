@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "study/compare/fairness.h"
-#include "study/reduce/samples.h"
+#include "study/reduce/sample_store.h"
 
 /* Firmware sets aside slightly different amounts from boot to boot. */
 #define MEMORY_TOLERANCE 0.01

@@ -1,6 +1,6 @@
 /* Which service groups each scenario has: the `group` records. */
-#ifndef STUDY_SERVICES_GROUPS_H
-#define STUDY_SERVICES_GROUPS_H
+#ifndef STUDY_SERVICES_SERVICE_GROUPS_H
+#define STUDY_SERVICES_SERVICE_GROUPS_H
 
 #include "stream/record/stage.h"
 

@@ -1,6 +1,6 @@
 /* What the names of files and folders say about a study. */
-#ifndef STUDY_FIND_NAMING_H
-#define STUDY_FIND_NAMING_H
+#ifndef STUDY_FIND_FILE_NAMES_H
+#define STUDY_FIND_FILE_NAMES_H
 
 #include "base/str.h"
 

@@ -1,6 +1,6 @@
 /* Process names that RAMMap cut short, and the whole names that a run's other tables have. */
-#ifndef STUDY_SERVICES_CUT_NAMES_H
-#define STUDY_SERVICES_CUT_NAMES_H
+#ifndef STUDY_SERVICES_TRUNCATED_NAMES_H
+#define STUDY_SERVICES_TRUNCATED_NAMES_H
 
 #include "base/map.h"
 

@@ -1,4 +1,4 @@
-#include "study/services/groups.h"
+#include "study/services/service_groups.h"
 
 #include <stdlib.h>
 

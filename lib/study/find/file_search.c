@@ -1,4 +1,4 @@
-#include "study/find/find_walk.h"
+#include "study/find/file_search.h"
 
 #include <stdlib.h>
 
@@ -6,7 +6,7 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "stream/record/outdir.h"
-#include "study/find/naming.h"
+#include "study/find/file_names.h"
 
 enum { MAX_DEPTH = 16, MAX_MANIFEST_BYTES = 16 << 20 };
 

@@ -1,4 +1,4 @@
-#include "study/find/naming.h"
+#include "study/find/file_names.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "study/services/cut_names.h"
+#include "study/services/truncated_names.h"
 
 #include <stdlib.h>
 

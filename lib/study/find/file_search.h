@@ -1,6 +1,6 @@
 /* The traces, tables and snapshots below a folder. */
-#ifndef STUDY_FIND_FIND_WALK_H
-#define STUDY_FIND_FIND_WALK_H
+#ifndef STUDY_FIND_FILE_SEARCH_H
+#define STUDY_FIND_FILE_SEARCH_H
 
 #include "base/map.h"
 #include "stream/record/stage.h"
