@@ -31,7 +31,7 @@ static void export_tables(struct stage *st)
 {
 	struct strlist scenarios = { 0 };
 
-	naming_scenarios(stage_operands(st), &scenarios);
+	scenario_names_of_paths(stage_operands(st), &scenarios);
 	options.scenarios = &scenarios;
 	rammap_export(st, &options);
 	options.scenarios = NULL;

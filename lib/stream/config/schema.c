@@ -9,7 +9,7 @@
 enum { NEAR_MISS_EDITS = 2, MAX_KEY_BYTES = 200 };
 
 /* The check functions give a new value, or NULL with err set. */
-struct checker {
+struct schema_check {
 	const struct yaml_tree *tree; /* NULL for JSON */
 	const char *file;
 	const struct warning_sink *sink;
@@ -17,13 +17,13 @@ struct checker {
 	struct err *err;
 };
 
-static void add_place(const struct checker *c, const json_t *value, struct err *err)
+static void add_place(const struct schema_check *c, const json_t *value, struct err *err)
 {
 	if (c->tree)
 		err_format_prefix(err, "%s: line %zu", c->file, yaml_tree_line(c->tree, value));
 }
 
-static json_t *refuse(struct checker *c, const json_t *value, const char *expected)
+static json_t *refuse(struct schema_check *c, const json_t *value, const char *expected)
 {
 	const char *name = c->path.len ? c->path.p : "the file";
 
@@ -58,7 +58,7 @@ static int truth_of(const json_t *value)
 	return -1;
 }
 
-static json_t *check_number(struct checker *c, const struct key *key, const json_t *value)
+static json_t *check_number(struct schema_check *c, const struct key *key, const json_t *value)
 {
 	double number = json_number_value(value);
 	bool valid =
@@ -75,7 +75,7 @@ static json_t *check_number(struct checker *c, const struct key *key, const json
 }
 
 /* origin is the value that the text came from. */
-static json_t *check_text(struct checker *c, const struct key *key, const char *text,
+static json_t *check_text(struct schema_check *c, const struct key *key, const char *text,
 			  const json_t *origin)
 {
 	struct strbuf expected = { 0 };
@@ -106,7 +106,7 @@ static json_t *append_checked(json_t *list, json_t *item)
 	return NULL;
 }
 
-static json_t *check_list(struct checker *c, const struct key *key, const json_t *value)
+static json_t *check_list(struct schema_check *c, const struct key *key, const json_t *value)
 {
 	struct strlist pieces = { 0 };
 
@@ -137,7 +137,7 @@ static const struct key *find_key(const struct key *keys, const char *name)
 	return NULL;
 }
 
-static int report_unknown(struct checker *c, const struct key *keys, const char *name,
+static int report_unknown(struct schema_check *c, const struct key *keys, const char *name,
 			  const json_t *value)
 {
 	const struct key *nearest = NULL;
@@ -166,9 +166,9 @@ static int report_unknown(struct checker *c, const struct key *keys, const char 
 	return 0;
 }
 
-static json_t *check_value(struct checker *c, const struct key *key, const json_t *value);
+static json_t *check_value(struct schema_check *c, const struct key *key, const json_t *value);
 
-static int check_member(struct checker *c, const struct key *map, const char *name,
+static int check_member(struct schema_check *c, const struct key *map, const char *name,
 			const json_t *value, json_t *result)
 {
 	const struct key *key =
@@ -182,7 +182,7 @@ static int check_member(struct checker *c, const struct key *map, const char *na
 	return json_object_set_new(result, name, check_value(c, key, value));
 }
 
-static json_t *check_map(struct checker *c, const struct key *key, const json_t *value)
+static json_t *check_map(struct schema_check *c, const struct key *key, const json_t *value)
 {
 	const char *name;
 	json_t *member;
@@ -204,7 +204,7 @@ static json_t *check_map(struct checker *c, const struct key *key, const json_t 
 	return result;
 }
 
-static json_t *check_value(struct checker *c, const struct key *key, const json_t *value)
+static json_t *check_value(struct schema_check *c, const struct key *key, const json_t *value)
 {
 	switch (key->kind) {
 	case KEY_BOOL:
@@ -223,7 +223,7 @@ static json_t *check_value(struct checker *c, const struct key *key, const json_
 	}
 }
 
-static json_t *check_root(struct checker *c, const struct key *keys, const json_t *value)
+static json_t *check_root(struct schema_check *c, const struct key *keys, const json_t *value)
 {
 	const struct key root = { .kind = KEY_MAP, .members = keys };
 	json_t *result = is_unset(value) ? json_object() : check_map(c, &root, value);
@@ -236,7 +236,7 @@ json_t *schema_parse_yaml(const struct key *keys, struct span yaml, const char *
 			  const struct warning_sink *sink, struct err *err)
 {
 	struct yaml_tree tree;
-	struct checker c = { .tree = &tree, .file = path, .sink = sink, .err = err };
+	struct schema_check c = { .tree = &tree, .file = path, .sink = sink, .err = err };
 	json_t *result = NULL;
 
 	if (yaml_tree_parse(&tree, yaml, err) < 0)
@@ -249,7 +249,7 @@ json_t *schema_parse_yaml(const struct key *keys, struct span yaml, const char *
 
 json_t *schema_check_json(const struct key *keys, const json_t *value, struct err *err)
 {
-	struct checker c = { .err = err };
+	struct schema_check c = { .err = err };
 
 	return check_root(&c, keys, value);
 }

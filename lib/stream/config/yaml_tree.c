@@ -5,7 +5,7 @@
 /* The value count includes what aliases expand to. */
 enum { MAX_DEPTH = 32, MAX_VALUES = 200000, MAX_ANCHORS = 1000, MAX_TEXT_BYTES = 16 << 20 };
 
-struct builder {
+struct yaml_builder {
 	struct yaml_tree *tree;
 	yaml_document_t document;
 	size_t text_bytes;
@@ -77,10 +77,10 @@ static const char *scalar_text(const yaml_node_t *node)
 	return is_null && node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE ? "" : text;
 }
 
-static json_t *build_value(struct builder *b, const yaml_node_t *node, size_t line, int depth);
+static json_t *build_value(struct yaml_builder *b, const yaml_node_t *node, size_t line, int depth);
 
 /* The merge key: `<<: *other` adds the keys that the map does not have itself. */
-static int merge(struct builder *b, json_t *object, json_t *other, size_t line)
+static int merge(struct yaml_builder *b, json_t *object, json_t *other, size_t line)
 {
 	if (json_is_object(other))
 		return json_object_update_missing(object, other);
@@ -92,7 +92,7 @@ static int merge(struct builder *b, json_t *object, json_t *other, size_t line)
 	return 0;
 }
 
-static int fill_object(struct builder *b, json_t *object, const yaml_node_t *node, int depth)
+static int fill_object(struct yaml_builder *b, json_t *object, const yaml_node_t *node, int depth)
 {
 	for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
 	     pair < node->data.mapping.pairs.top; pair++) {
@@ -119,7 +119,7 @@ static int fill_object(struct builder *b, json_t *object, const yaml_node_t *nod
 	return merged ? merge(b, object, merged, yaml_tree_line(b->tree, merged)) : 0;
 }
 
-static int fill_array(struct builder *b, json_t *array, const yaml_node_t *node, int depth)
+static int fill_array(struct yaml_builder *b, json_t *array, const yaml_node_t *node, int depth)
 {
 	for (const yaml_node_item_t *item = node->data.sequence.items.start;
 	     item < node->data.sequence.items.top; item++) {
@@ -133,7 +133,7 @@ static int fill_array(struct builder *b, json_t *array, const yaml_node_t *node,
 }
 
 /* The result is borrowed from the tree. */
-static json_t *build_value(struct builder *b, const yaml_node_t *node, size_t line, int depth)
+static json_t *build_value(struct yaml_builder *b, const yaml_node_t *node, size_t line, int depth)
 {
 	struct yaml_tree *tree = b->tree;
 	json_t *value;
@@ -167,7 +167,7 @@ static json_t *build_value(struct builder *b, const yaml_node_t *node, size_t li
 
 int yaml_tree_parse(struct yaml_tree *tree, struct span text, struct err *err)
 {
-	struct builder b = { .tree = tree, .err = err };
+	struct yaml_builder b = { .tree = tree, .err = err };
 	yaml_parser_t parser;
 	int status = 0;
 

@@ -11,12 +11,12 @@ enum { MAX_DEPTH = 64, SAFE_DIGITS = 18 };
 
 /* The scanner accepts a subset of what jansson does. Each function gives the end of what starts at
  * p, or NULL to leave the line to jansson. */
-struct scan {
+struct json_scan {
 	const char *end;
 	bool checked; /* the text is already known to be valid */
 };
 
-static int hex_unit(const struct scan *scan, const char *p)
+static int hex_unit(const struct json_scan *scan, const char *p)
 {
 	int unit = 0;
 
@@ -34,7 +34,7 @@ static int hex_unit(const struct scan *scan, const char *p)
 	return unit;
 }
 
-static const char *scan_escape(const struct scan *scan, const char *p)
+static const char *scan_escape(const struct json_scan *scan, const char *p)
 {
 	if (scan->end - p >= 2 && p[1] && strchr("\"\\/bfnrt", p[1]))
 		return p + 2;
@@ -69,7 +69,8 @@ static const char *skip_plain_words(const char *p, const char *end)
 	return p;
 }
 
-static inline const char *scan_string(const struct scan *scan, const char *p, bool allow_escapes)
+static inline const char *scan_string(const struct json_scan *scan, const char *p,
+				      bool allow_escapes)
 {
 	if (p == scan->end || *p++ != '"')
 		return NULL;
@@ -86,7 +87,7 @@ static inline const char *scan_string(const struct scan *scan, const char *p, bo
 	return NULL;
 }
 
-static const char *scan_digits(const struct scan *scan, const char *p, ptrdiff_t most)
+static const char *scan_digits(const struct json_scan *scan, const char *p, ptrdiff_t most)
 {
 	const char *start = p;
 
@@ -95,7 +96,7 @@ static const char *scan_digits(const struct scan *scan, const char *p, ptrdiff_t
 	return p > start && (scan->checked || p - start <= most) ? p : NULL;
 }
 
-static const char *scan_number(const struct scan *scan, const char *p)
+static const char *scan_number(const struct json_scan *scan, const char *p)
 {
 	p += *p == '-';
 	p = p < scan->end && *p == '0' ? p + 1 : scan_digits(scan, p, SAFE_DIGITS);
@@ -108,16 +109,16 @@ static const char *scan_number(const struct scan *scan, const char *p)
 	return p;
 }
 
-static const char *scan_word(const struct scan *scan, const char *p, const char *word)
+static const char *scan_word(const struct json_scan *scan, const char *p, const char *word)
 {
 	size_t len = strlen(word);
 
 	return (size_t)(scan->end - p) >= len && !memcmp(p, word, len) ? p + len : NULL;
 }
 
-static const char *scan_value(const struct scan *scan, const char *p, int depth);
+static const char *scan_value(const struct json_scan *scan, const char *p, int depth);
 
-static const char *scan_container(const struct scan *scan, const char *p, int depth)
+static const char *scan_container(const struct json_scan *scan, const char *p, int depth)
 {
 	char closer = *p++ == '{' ? '}' : ']';
 
@@ -138,7 +139,7 @@ static const char *scan_container(const struct scan *scan, const char *p, int de
 	}
 }
 
-static const char *scan_value(const struct scan *scan, const char *p, int depth)
+static const char *scan_value(const struct json_scan *scan, const char *p, int depth)
 {
 	if (p == scan->end)
 		return NULL;
@@ -161,7 +162,7 @@ static const char *scan_value(const struct scan *scan, const char *p, int depth)
 
 static bool record_index(struct record *rec, struct span line, bool checked)
 {
-	const struct scan scan = { line.p + line.len, checked };
+	const struct json_scan scan = { line.p + line.len, checked };
 
 	rec->fields.n = 0;
 	if (!scan_word(&scan, line.p, "{\"type\":\""))
@@ -349,7 +350,7 @@ bool record_next_item(struct span *rest, struct span *item)
 	if (rest->len < 3 || (rest->p[0] != '[' && rest->p[0] != ','))
 		return false;
 
-	const struct scan scan = { rest->p + rest->len, true };
+	const struct json_scan scan = { rest->p + rest->len, true };
 	const char *end = scan_value(&scan, rest->p + 1, 1);
 	if (!end)
 		return false;

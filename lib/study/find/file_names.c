@@ -10,7 +10,7 @@ enum { MAX_RUN_DIGITS = 6, MAX_BARE_DIGITS = 3 };
 
 static const char digits[] = "0123456789";
 
-const char *naming_kind(const char *path)
+const char *file_kind_by_name(const char *path)
 {
 	if (str_ends_nocase(path, ".etl") || str_ends_nocase(path, ".etl.zip"))
 		return "etl";
@@ -34,7 +34,7 @@ static struct span digits_after_run(const char *text)
 	return (struct span){ text, strspn(text, digits) };
 }
 
-long naming_run_folder(const char *name)
+long run_number_of_folder(const char *name)
 {
 	struct span number = digits_after_run(name);
 
@@ -95,7 +95,7 @@ static long last_delimited_number(const char *stem)
 	return found;
 }
 
-long naming_run_number(const char *path)
+long run_number_of_file(const char *path)
 {
 	char *stem = path_stem(path);
 	long found = -1;
@@ -148,7 +148,7 @@ static bool lengthen_clashes(char **names, struct strlist *dirs)
 	return changed;
 }
 
-void naming_scenarios(const struct strlist *paths, struct strlist *names)
+void scenario_names_of_paths(const struct strlist *paths, struct strlist *names)
 {
 	struct strlist dirs = { 0 };
 	size_t start = names->n;

@@ -5,16 +5,16 @@
 #include "base/str.h"
 
 /* "etl" (also for .etl.zip), "csv", "rmp", or NULL for any other file. */
-const char *naming_kind(const char *path);
+const char *file_kind_by_name(const char *path);
 
 /* The run number in a file's name, or -1: the whole number after "run", else the last delimited
  * number that is not part of a date, a time or a version. */
-long naming_run_number(const char *path);
+long run_number_of_file(const char *path);
 /* The number of a folder named run<N> or <N>, or -1. */
-long naming_run_folder(const char *name);
+long run_number_of_folder(const char *name);
 
 /* Adds a scenario name for each operand: a file's stem or a folder's name, with as many parent
  * folders before it as are needed to tell the operands apart. */
-void naming_scenarios(const struct strlist *paths, struct strlist *names);
+void scenario_names_of_paths(const struct strlist *paths, struct strlist *names);
 
 #endif

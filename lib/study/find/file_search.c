@@ -10,13 +10,13 @@
 
 enum { MAX_DEPTH = 16, MAX_MANIFEST_BYTES = 16 << 20 };
 
-struct walk {
-	struct findings *all;
+struct folder_walk {
+	struct file_search *all;
 	const char *root;
 	struct strlist open; /* the real paths of the folders above, against links that loop */
 };
 
-const char *findings_keep(struct findings *all, char *text)
+const char *file_search_keep(struct file_search *all, char *text)
 {
 	const char *kept = map_intern(&all->strings, text);
 
@@ -24,29 +24,29 @@ const char *findings_keep(struct findings *all, char *text)
 	return kept;
 }
 
-const char *found_engine(const struct found *file)
+const char *found_engine(const struct found_file *file)
 {
 	return json_string_value(json_object_get(file->manifest, "engine"));
 }
 
-const char *found_source(const struct found *file)
+const char *found_source(const struct found_file *file)
 {
 	return json_string_value(json_object_get(file->manifest, "source"));
 }
 
-bool found_is_from_snapshot(const struct found *file)
+bool found_is_from_snapshot(const struct found_file *file)
 {
 	return !strcmp(file->kind, "rmp") || str_glob("*_rammap_*.csv", path_name(file->path));
 }
 
-void findings_add_file(struct findings *all, const char *path)
+void file_search_add(struct file_search *all, const char *path)
 {
-	*VEC_PUSH(all->files) =
-		(struct found){ map_intern(&all->strings, path), naming_kind(path), .folder = "" };
+	*VEC_PUSH(all->files) = (struct found_file){ map_intern(&all->strings, path),
+						     file_kind_by_name(path), .folder = "" };
 }
 
 /* Adds each table that the manifest lists to entries, as name: [manifest, entry]. */
-static void read_manifest(struct findings *all, const char *path, json_t *entries)
+static void read_manifest(struct file_search *all, const char *path, json_t *entries)
 {
 	struct strbuf text = { 0 };
 	struct err err;
@@ -73,17 +73,18 @@ static void read_manifest(struct findings *all, const char *path, json_t *entrie
 	}
 }
 
-static void add_found(struct walk *walk, const char *dir, const char *path, const json_t *listed)
+static void add_found(struct folder_walk *walk, const char *dir, const char *path,
+		      const json_t *listed)
 {
 	const char *below = path_below(walk->root, dir), *last = path_name(below);
 
-	findings_add_file(walk->all, path);
-	struct found *file = &walk->all->files.v[walk->all->files.n - 1];
+	file_search_add(walk->all, path);
+	struct found_file *file = &walk->all->files.v[walk->all->files.n - 1];
 	file->in_svchost = !str_compare_nocase(last, "svchost");
 	file->in_rammap = !str_compare_nocase(last, "rammap");
 	size_t len = file->in_svchost || file->in_rammap ? (size_t)(last - below) : strlen(below);
-	file->folder =
-		findings_keep(walk->all, mem_strndup(below, len - (len && below[len - 1] == '/')));
+	file->folder = file_search_keep(walk->all,
+					mem_strndup(below, len - (len && below[len - 1] == '/')));
 	file->manifest = json_array_get(listed, 0);
 	file->entry = json_array_get(listed, 1);
 }
@@ -95,9 +96,9 @@ static bool is_skipped(const char *name)
 	       !strcmp(name, "_issues.csv");
 }
 
-static void walk_folder(struct walk *walk, const char *dir);
+static void walk_folder(struct folder_walk *walk, const char *dir);
 
-static void walk_names(struct walk *walk, const char *dir, const struct strlist *names)
+static void walk_names(struct folder_walk *walk, const char *dir, const struct strlist *names)
 {
 	json_t *entries = json_object();
 
@@ -112,7 +113,7 @@ static void walk_names(struct walk *walk, const char *dir, const struct strlist 
 			continue;
 		char *path = path_join(dir, names->v[i]);
 		if (!dir_exists(path)) {
-			if (naming_kind(path))
+			if (file_kind_by_name(path))
 				add_found(walk, dir, path, json_object_get(entries, names->v[i]));
 		} else if (!outdir_is_marked(path) && strcmp(path, stage_dir(walk->all->st)) != 0) {
 			walk_folder(walk, path);
@@ -122,7 +123,7 @@ static void walk_names(struct walk *walk, const char *dir, const struct strlist 
 	json_decref(entries);
 }
 
-static void walk_folder(struct walk *walk, const char *dir)
+static void walk_folder(struct folder_walk *walk, const char *dir)
 {
 	struct strlist names = { 0 };
 	struct err err;
@@ -143,16 +144,16 @@ static void walk_folder(struct walk *walk, const char *dir)
 	strlist_release(&names);
 }
 
-void findings_walk(struct findings *all, const char *root)
+void file_search_walk(struct file_search *all, const char *root)
 {
-	struct walk walk = { .all = all, .root = root };
+	struct folder_walk walk = { .all = all, .root = root };
 
 	if (dir_exists(root))
 		walk_folder(&walk, root);
 	strlist_release(&walk.open);
 }
 
-void findings_release(struct findings *all)
+void file_search_release(struct file_search *all)
 {
 	free(all->files.v);
 	strlist_release(&all->roots);

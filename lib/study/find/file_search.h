@@ -5,7 +5,7 @@
 #include "base/map.h"
 #include "stream/record/stage.h"
 
-struct found {
+struct found_file {
 	const char *path, *kind;
 	const char *folder; /* below the root of the walk, without a last rammap/ or svchost/ */
 	bool in_svchost, in_rammap;
@@ -18,23 +18,23 @@ struct found {
 };
 
 /* All zero but st is empty. It owns all that the files point to. */
-struct findings {
+struct file_search {
 	struct stage *st;
-	VEC(struct found) files;
+	VEC(struct found_file) files;
 	struct strlist roots; /* where it looked */
 	struct map strings;
 	json_t *manifests;
 };
 
 /* Adds the files below root, in natural order, less hidden ones and our own output. */
-void findings_walk(struct findings *all, const char *root);
-void findings_add_file(struct findings *all, const char *path);
-const char *findings_keep(struct findings *all, char *text); /* takes the string */
-void findings_release(struct findings *all);
+void file_search_walk(struct file_search *all, const char *root);
+void file_search_add(struct file_search *all, const char *path);
+const char *file_search_keep(struct file_search *all, char *text); /* takes the string */
+void file_search_release(struct file_search *all);
 
 /* Of a table that we exported; NULL for any other file. */
-const char *found_engine(const struct found *file);
-const char *found_source(const struct found *file);
-bool found_is_from_snapshot(const struct found *file); /* a snapshot, or one of its tables */
+const char *found_engine(const struct found_file *file);
+const char *found_source(const struct found_file *file);
+bool found_is_from_snapshot(const struct found_file *file); /* a snapshot, or one of its tables */
 
 #endif

@@ -7,7 +7,7 @@
 #include "stream/record/write.h"
 #include "study/find/find_place.h"
 
-static void drop_unplaced(struct findings *all)
+static void drop_unplaced(struct file_search *all)
 {
 	size_t kept = 0;
 
@@ -17,7 +17,7 @@ static void drop_unplaced(struct findings *all)
 	all->files.n = kept;
 }
 
-static bool is_wanted(const struct found *file, const struct config *cfg,
+static bool is_wanted(const struct found_file *file, const struct config *cfg,
 		      const struct find_options *options)
 {
 	if (!strcmp(file->kind, "etl"))
@@ -28,7 +28,7 @@ static bool is_wanted(const struct found *file, const struct config *cfg,
 }
 
 /* Applies the flags and the config's choices, and takes each path once. */
-static void select_files(struct findings *all, const struct find_options *options)
+static void select_files(struct file_search *all, const struct find_options *options)
 {
 	const struct config *cfg = stage_config(all->st);
 	const struct strlist *operands = stage_operands(all->st);
@@ -38,7 +38,7 @@ static void select_files(struct findings *all, const struct find_options *option
 
 	drop_unplaced(all);
 	for (size_t i = 0; i < all->files.n; i++) {
-		struct found *file = &all->files.v[i];
+		struct found_file *file = &all->files.v[i];
 		long listed = strlist_find_nocase(&cfg->scenarios, file->where.scenario);
 		bool chosen = listed >= 0 || !cfg->scenarios.n || operands_are_scenarios ||
 			      options->where.scenario;
@@ -60,7 +60,7 @@ static void select_files(struct findings *all, const struct find_options *option
 	map_release(&seen);
 }
 
-static void select_runs(struct findings *all, const struct find_options *options)
+static void select_runs(struct file_search *all, const struct find_options *options)
 {
 	const struct strlist *names = &stage_config(all->st)->run_names;
 
@@ -74,14 +74,14 @@ static void select_runs(struct findings *all, const struct find_options *options
 
 static int compare_files(const void *left, const void *right)
 {
-	const struct found *a = left, *b = right;
+	const struct found_file *a = left, *b = right;
 	int order = where_compare(&a->where, &b->where);
 
 	return order ? order : str_compare_natural(a->path, b->path);
 }
 
 /* What the exporting tool would have said about a source that is not there to be asked. */
-static void write_cached_records(struct stage *st, const struct found *file)
+static void write_cached_records(struct stage *st, const struct found_file *file)
 {
 	struct strbuf line = { 0 };
 	json_t *rec, *value;
@@ -110,7 +110,7 @@ static void write_cached_records(struct stage *st, const struct found *file)
 	strbuf_release(&line);
 }
 
-static void write_file(struct stage *st, const struct found *file, struct intmap *manifests)
+static void write_file(struct stage *st, const struct found_file *file, struct intmap *manifests)
 {
 	struct strbuf line = { 0 };
 	size_t known = manifests->n;
@@ -134,7 +134,7 @@ static void write_file(struct stage *st, const struct found *file, struct intmap
 	strbuf_release(&line);
 }
 
-static void write_trace_type(struct stage *st, const struct found *files, size_t n,
+static void write_trace_type(struct stage *st, const struct found_file *files, size_t n,
 			     struct strbuf *summary)
 {
 	const struct config *cfg = stage_config(st);
@@ -170,7 +170,7 @@ static void write_trace_type(struct stage *st, const struct found *files, size_t
 	intmap_release(&manifests);
 }
 
-static const char *layout_seen(const struct findings *all)
+static const char *layout_seen(const struct file_search *all)
 {
 	static const char *const layouts[] = { "<scenario>/files", "<scenario>/<run>/files",
 					       "<trace_type>/<scenario>/files",
@@ -179,7 +179,7 @@ static const char *layout_seen(const struct findings *all)
 	bool runs = false, types = false, folders = false;
 
 	for (size_t i = 0; i < all->files.n; i++) {
-		const struct found *file = &all->files.v[i];
+		const struct found_file *file = &all->files.v[i];
 		runs |= file->in_run_folder;
 		types |= str_starts_nocase(file->folder, file->where.trace_type);
 		folders |= file->folder[0] != 0;
@@ -192,10 +192,10 @@ static const char *layout_seen(const struct findings *all)
 							 : "one file";
 }
 
-static void write_files(struct findings *all)
+static void write_files(struct file_search *all)
 {
 	const struct config *cfg = stage_config(all->st);
-	const struct found *files = all->files.v;
+	const struct found_file *files = all->files.v;
 	struct strbuf summary = { 0 };
 	struct strlist types = { 0 };
 
@@ -219,7 +219,7 @@ static void write_files(struct findings *all)
 	strlist_release(&types);
 }
 
-static void report_nothing_found(struct findings *all, size_t seen)
+static void report_nothing_found(struct file_search *all, size_t seen)
 {
 	char *roots = strlist_join(&all->roots, ", ");
 
@@ -234,7 +234,7 @@ static void report_nothing_found(struct findings *all, size_t seen)
 
 void find_run(struct stage *st, const struct find_options *options)
 {
-	struct findings all = { .st = st };
+	struct file_search all = { .st = st };
 
 	if (stage_operands(st)->n) {
 		place_operands(&all, options);
@@ -255,5 +255,5 @@ void find_run(struct stage *st, const struct find_options *options)
 		write_files(&all);
 	else
 		report_nothing_found(&all, seen);
-	findings_release(&all);
+	file_search_release(&all);
 }

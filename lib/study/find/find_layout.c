@@ -25,7 +25,7 @@ static const char *trace_type_named(const struct config *cfg, const char *name)
 
 static bool is_run_folder(const struct config *cfg, const char *name)
 {
-	return naming_run_folder(name) >= 0 || strlist_find(&cfg->run_names, name) >= 0;
+	return run_number_of_folder(name) >= 0 || strlist_find(&cfg->run_names, name) >= 0;
 }
 
 static const char *trace_type_around(const struct config *cfg, const char *path)
@@ -47,7 +47,7 @@ static const char *trace_type_around(const struct config *cfg, const char *path)
 }
 
 /* Splits the file's folder into parts, and takes a last part that names a run. */
-static void split_folder(struct findings *all, struct found *file, struct strlist *parts)
+static void split_folder(struct file_search *all, struct found_file *file, struct strlist *parts)
 {
 	size_t before = parts->n;
 
@@ -57,22 +57,22 @@ static void split_folder(struct findings *all, struct found *file, struct strlis
 		p += len;
 	}
 	if (parts->n > before && is_run_folder(stage_config(all->st), parts->v[parts->n - 1])) {
-		file->where.run = findings_keep(all, parts->v[--parts->n]);
+		file->where.run = file_search_keep(all, parts->v[--parts->n]);
 		file->in_run_folder = true;
 	}
 }
 
 /* The folders above a trace type's, like traces/ and export/, are part of no scenario's name unless
  * files are found under several of them. */
-static const char *folder_above_type(struct findings *all, const struct found *file)
+static const char *folder_above_type(struct file_search *all, const struct found_file *file)
 {
 	const char *folder = file->folder;
 
 	for (const char *p = folder; *p; p += *p == '/') {
 		size_t len = strcspn(p, "/");
-		const char *part = findings_keep(all, mem_strndup(p, len));
+		const char *part = file_search_keep(all, mem_strndup(p, len));
 		if (trace_type_named(stage_config(all->st), part) && p > folder)
-			return findings_keep(all, mem_strndup(folder, (size_t)(p - folder)));
+			return file_search_keep(all, mem_strndup(folder, (size_t)(p - folder)));
 		p += len;
 	}
 	return NULL;
@@ -83,7 +83,7 @@ static bool is_export_folder(const char *above)
 	return !strcmp(above, "export/") || str_ends_nocase(above, "/export/");
 }
 
-static void drop_wrapping_folders(struct findings *all, size_t first)
+static void drop_wrapping_folders(struct file_search *all, size_t first)
 {
 	const char *only = NULL;
 	bool several = false;
@@ -96,7 +96,7 @@ static void drop_wrapping_folders(struct findings *all, size_t first)
 		}
 	}
 	for (size_t i = first; i < all->files.n; i++) {
-		struct found *file = &all->files.v[i];
+		struct found_file *file = &all->files.v[i];
 		const char *above = folder_above_type(all, file);
 		const char *next = above ? strchr(file->folder + strlen(above), '/') : NULL;
 		/* In Stock/Boot/Run1 the folder above is the scenario. */
@@ -106,12 +106,13 @@ static void drop_wrapping_folders(struct findings *all, size_t first)
 	}
 }
 
-struct operand {
+struct path_operand {
 	const char *path, *name, *trace_type;
 	bool is_scenario;
 };
 
-static void place_below_operand(struct findings *all, struct found *file, const struct operand *op)
+static void place_below_operand(struct file_search *all, struct found_file *file,
+				const struct path_operand *op)
 {
 	struct strlist parts = { 0 }, scenario = { 0 };
 
@@ -127,8 +128,8 @@ static void place_below_operand(struct findings *all, struct found *file, const 
 	}
 	if (!file->where.trace_type)
 		file->where.trace_type = op->trace_type;
-	file->where.scenario = findings_keep(all, scenario.n ? strlist_join(&scenario, "/")
-							     : mem_strdup(op->name));
+	file->where.scenario = file_search_keep(all, scenario.n ? strlist_join(&scenario, "/")
+								: mem_strdup(op->name));
 	strlist_release(&parts);
 	strlist_release(&scenario);
 }
@@ -136,7 +137,7 @@ static void place_below_operand(struct findings *all, struct found *file, const 
 /* Which files of a folder are taken. */
 enum { TAKE_TRACES = 1, TAKE_SNAPSHOTS = 2, TAKE_TABLES = 4, TAKE_ALL = 7 };
 
-static bool is_taken(const struct found *file, unsigned take)
+static bool is_taken(const struct found_file *file, unsigned take)
 {
 	if (!strcmp(file->kind, "etl"))
 		return take & TAKE_TRACES;
@@ -145,13 +146,13 @@ static bool is_taken(const struct found *file, unsigned take)
 }
 
 /* ETWView's layout: <root>/<scenario>/[<run>/]files, with <trace_type>/ first if type is NULL. */
-static void walk_layout(struct findings *all, const char *root, const char *type, unsigned take)
+static void walk_layout(struct file_search *all, const char *root, const char *type, unsigned take)
 {
 	size_t first = all->files.n, depth = type ? 1 : 2;
 
-	findings_walk(all, root);
+	file_search_walk(all, root);
 	for (size_t i = first; i < all->files.n; i++) {
-		struct found *file = &all->files.v[i];
+		struct found_file *file = &all->files.v[i];
 		struct strlist parts = { 0 };
 
 		split_folder(all, file, &parts);
@@ -170,7 +171,7 @@ static void walk_layout(struct findings *all, const char *root, const char *type
 }
 
 /* Adds the tables that were exported from traces below the operands, where the trace has gone. */
-static void add_orphaned_tables(struct findings *all)
+static void add_orphaned_tables(struct file_search *all)
 {
 	const struct config *cfg = stage_config(all->st);
 	char *root =
@@ -189,34 +190,34 @@ static void add_orphaned_tables(struct findings *all)
 	free(root);
 }
 
-static void place_file_operand(struct findings *all, const struct operand *op, bool is_run)
+static void place_file_operand(struct file_search *all, const struct path_operand *op, bool is_run)
 {
 	if (!file_exists(op->path)) {
 		stage_error(all->st, "read_error", "%s: no such file or folder", op->path);
-	} else if (!naming_kind(op->path)) {
+	} else if (!file_kind_by_name(op->path)) {
 		stage_error(
 			all->st, "unknown_file",
 			"%s is not named like a trace (.etl, .etl.zip), a table (.csv) or a snapshot (.rmp)",
 			op->path);
 	} else {
-		findings_add_file(all, op->path);
+		file_search_add(all, op->path);
 		all->files.v[all->files.n - 1].where =
 			(struct where){ op->trace_type, map_intern(&all->strings, op->name),
 					is_run ? NULL : "Run1" };
 	}
 }
 
-void place_operands(struct findings *all, const struct find_options *options)
+void place_operands(struct file_search *all, const struct find_options *options)
 {
 	const struct strlist *operands = stage_operands(all->st);
 	struct strlist names = { 0 };
 
-	naming_scenarios(operands, &names);
+	scenario_names_of_paths(operands, &names);
 	for (size_t i = 0; i < operands->n; i++) {
-		const char *path = findings_keep(all, path_absolute(NULL, operands->v[i]));
-		struct operand op = { path, names.v[i],
-				      trace_type_around(stage_config(all->st), path),
-				      operands->n > 1 };
+		const char *path = file_search_keep(all, path_absolute(NULL, operands->v[i]));
+		struct path_operand op = { path, names.v[i],
+					   trace_type_around(stage_config(all->st), path),
+					   operands->n > 1 };
 		size_t first = all->files.n;
 
 		strlist_add_once(&all->roots, path);
@@ -224,7 +225,7 @@ void place_operands(struct findings *all, const struct find_options *options)
 			place_file_operand(all, &op, options->where.scenario && operands->n > 1);
 			continue;
 		}
-		findings_walk(all, path);
+		file_search_walk(all, path);
 		drop_wrapping_folders(all, first);
 		for (size_t f = first; f < all->files.n; f++)
 			place_below_operand(all, &all->files.v[f], &op);
@@ -233,7 +234,7 @@ void place_operands(struct findings *all, const struct find_options *options)
 	strlist_release(&names);
 }
 
-static void search(struct findings *all, char *root, const char *type, unsigned take)
+static void search(struct file_search *all, char *root, const char *type, unsigned take)
 {
 	strlist_add_once(&all->roots, root);
 	walk_layout(all, root, type, take);
@@ -254,7 +255,7 @@ static bool has_type_folders(const struct config *cfg, const char *dir)
 }
 
 /* One folder for everything: it holds either a folder per trace type or one type's scenarios. */
-static void search_shared_root(struct findings *all, const char *root, unsigned take)
+static void search_shared_root(struct file_search *all, const char *root, unsigned take)
 {
 	const struct config *cfg = stage_config(all->st);
 
@@ -262,7 +263,7 @@ static void search_shared_root(struct findings *all, const char *root, unsigned 
 	       has_type_folders(cfg, root) ? NULL : trace_type_around(cfg, root), take);
 }
 
-void place_by_config(struct findings *all)
+void place_by_config(struct file_search *all)
 {
 	const struct config *cfg = stage_config(all->st);
 	unsigned take = cfg->rammap.path ? TAKE_TRACES : TAKE_TRACES | TAKE_SNAPSHOTS;
@@ -288,7 +289,7 @@ void place_by_config(struct findings *all)
 	}
 	/* A folder of a trace type that the config does not list is not part of the study. */
 	for (size_t i = 0; cfg->trace_types.n && i < all->files.n; i++) {
-		struct found *file = &all->files.v[i];
+		struct found_file *file = &all->files.v[i];
 		const struct trace_type *type =
 			file->where.scenario ? config_trace_type(cfg, file->where.trace_type)
 					     : NULL;

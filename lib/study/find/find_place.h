@@ -6,11 +6,11 @@
 #include "study/find/find.h"
 
 /* These search, and set the run only where a folder names it. */
-void place_operands(struct findings *all, const struct find_options *options);
-void place_by_config(struct findings *all);
+void place_operands(struct file_search *all, const struct find_options *options);
+void place_by_config(struct file_search *all);
 
 /* Sets the other runs, and leaves out what would count twice. The files come sorted by trace type
  * and scenario, and leave in any order. */
-void place_runs(struct findings *all);
+void place_runs(struct file_search *all);
 
 #endif

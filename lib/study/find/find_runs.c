@@ -5,22 +5,22 @@
 #include "study/find/file_names.h"
 #include "study/find/find_place.h"
 
-struct scenario {
-	struct findings *all;
-	struct found *files;
+struct scenario_files {
+	struct file_search *all;
+	struct found_file *files;
 	size_t n;
 	struct intmap numbers;
 	VEC(const char *) names; /* of the runs, by their place in numbers */
 };
 
-static bool is_trace(const struct found *file)
+static bool is_trace(const struct found_file *file)
 {
 	return !strcmp(file->kind, "etl");
 }
 
 /* The name that numbers a file. A snapshot's tables go by the snapshot, and wpaexporter's _(2) for
  * a repeated table is no run number. */
-static const char *numbering_stem(struct findings *all, const struct found *file)
+static const char *numbering_stem(struct file_search *all, const struct found_file *file)
 {
 	char *stem = path_stem(file->path), *end = NULL;
 
@@ -31,32 +31,32 @@ static const char *numbering_stem(struct findings *all, const struct found *file
 	}
 	if (end)
 		*end = 0;
-	return findings_keep(all, stem);
+	return file_search_keep(all, stem);
 }
 
 static long number_in(const char *stem)
 {
 	char *name = str_format("%s.x", stem);
-	long number = naming_run_number(name);
+	long number = run_number_of_file(name);
 
 	free(name);
 	return number;
 }
 
 /* The first name that is given to a number stays. */
-static const char *name_run(struct scenario *s, long number, const char *name)
+static const char *name_run(struct scenario_files *s, long number, const char *name)
 {
 	size_t at = intmap_add(&s->numbers, (uint64_t)number);
 
 	if (at == s->names.n)
 		*VEC_PUSH(s->names) =
-			name ? name : findings_keep(s->all, str_format("Run%ld", number));
+			name ? name : file_search_keep(s->all, str_format("Run%ld", number));
 	return s->names.v[at];
 }
 
-static void learn_run_name(struct scenario *s, const char *name)
+static void learn_run_name(struct scenario_files *s, const char *name)
 {
-	long number = naming_run_folder(name);
+	long number = run_number_of_folder(name);
 
 	if (number < 0)
 		number = number_in(name);
@@ -64,14 +64,14 @@ static void learn_run_name(struct scenario *s, const char *name)
 		name_run(s, number, name);
 }
 
-static bool in_series(const struct found *file, bool traces)
+static bool in_series(const struct found_file *file, bool traces)
 {
 	return file->where.scenario && (traces ? is_trace(file) : found_is_from_snapshot(file));
 }
 
 /* Numbers the traces, or the snapshots, whose names hold no number. by_stem and runs say which run
  * a stem already has, so that x.rmp joins x.etl. */
-static void number_in_order(struct scenario *s, bool traces, struct map *by_stem,
+static void number_in_order(struct scenario_files *s, bool traces, struct map *by_stem,
 			    struct strlist *runs)
 {
 	struct map taken = { 0 };
@@ -81,7 +81,7 @@ static void number_in_order(struct scenario *s, bool traces, struct map *by_stem
 		if (in_series(&s->files[i], traces) && s->files[i].where.run)
 			map_intern(&taken, s->files[i].where.run);
 	for (size_t i = 0; i < s->n; i++) {
-		struct found *file = &s->files[i];
+		struct found_file *file = &s->files[i];
 		if (!in_series(file, traces) || file->where.run)
 			continue;
 		size_t at = map_add(by_stem, span_of(numbering_stem(s->all, file)));
@@ -96,7 +96,7 @@ static void number_in_order(struct scenario *s, bool traces, struct map *by_stem
 	map_release(&taken);
 }
 
-static void number_files(struct scenario *s)
+static void number_files(struct scenario_files *s)
 {
 	const struct strlist *run_names = &stage_config(s->all->st)->run_names;
 	struct map by_stem = { 0 };
@@ -108,7 +108,7 @@ static void number_files(struct scenario *s)
 		if (s->files[i].where.run)
 			learn_run_name(s, s->files[i].where.run);
 	for (size_t i = 0; i < s->n; i++) {
-		struct found *file = &s->files[i];
+		struct found_file *file = &s->files[i];
 		if (file->where.run || file->in_svchost)
 			continue;
 		long number = number_in(numbering_stem(s->all, file));
@@ -123,7 +123,7 @@ static void number_files(struct scenario *s)
 
 static int compare_by_run(const void *left, const void *right)
 {
-	const struct found *a = left, *b = right;
+	const struct found_file *a = left, *b = right;
 	int order = str_compare_natural(a->where.run ? a->where.run : "",
 					b->where.run ? b->where.run : "");
 
@@ -134,12 +134,12 @@ static int compare_by_run(const void *left, const void *right)
 
 /* Keeps at most one source of a kind in a run. Its own folder is searched before the scenario's.
  * Says whether there was any. */
-static bool settle_sources(struct stage *st, struct found *files, size_t n, const char *kind)
+static bool settle_sources(struct stage *st, struct found_file *files, size_t n, const char *kind)
 {
-	struct found *first = NULL;
+	struct found_file *first = NULL;
 	bool clash = false;
 
-	for (struct found *file = files; file < files + n; file++) {
+	for (struct found_file *file = files; file < files + n; file++) {
 		if (strcmp(file->kind, kind) != 0)
 			continue;
 		if (!first) {
@@ -171,7 +171,7 @@ static bool settle_sources(struct stage *st, struct found *files, size_t n, cons
 }
 
 /* Where a run has its source, the exporting tool decides about the cached tables. */
-static void settle_run(struct stage *st, struct found *files, size_t n)
+static void settle_run(struct stage *st, struct found_file *files, size_t n)
 {
 	bool has_trace = settle_sources(st, files, n, "etl");
 	bool has_snapshot = settle_sources(st, files, n, "rmp");
@@ -182,9 +182,9 @@ static void settle_run(struct stage *st, struct found *files, size_t n)
 			files[i].where.scenario = NULL;
 }
 
-static void place_scenario(struct findings *all, struct found *files, size_t n)
+static void place_scenario(struct file_search *all, struct found_file *files, size_t n)
 {
-	struct scenario s = { .all = all, .files = files, .n = n };
+	struct scenario_files s = { .all = all, .files = files, .n = n };
 
 	number_files(&s);
 	mem_sort(files, n, sizeof *files, compare_by_run);
@@ -199,9 +199,9 @@ static void place_scenario(struct findings *all, struct found *files, size_t n)
 	free(s.names.v);
 }
 
-void place_runs(struct findings *all)
+void place_runs(struct file_search *all)
 {
-	struct found *files = all->files.v;
+	struct found_file *files = all->files.v;
 
 	for (size_t start = 0, end; start < all->files.n; start = end) {
 		const struct where *where = &files[start].where;

@@ -6,7 +6,6 @@
 #include "study/norm/body.h"
 #include "study/norm/label.h"
 #include "study/services/service_name.h"
-#include "study/services/service_option.h"
 #include "study/services/truncated_names.h"
 
 enum { MAX_SERVICES = 1000, MAX_PROCESSES = 1000000 };
@@ -96,7 +95,7 @@ static int read_process(struct hosts *hosts, const struct label *process, const 
 		return 0;
 	find_services(&found, is_svchost, row, columns);
 	if (found.services.n || (is_svchost && hosts->with_unresolved) ||
-	    (hosts->with_long_names && strlen(process->name) > CUT_NAME_MIN))
+	    (hosts->with_long_names && strlen(process->name) > TRUNCATED_NAME_MIN))
 		status = hosts_add(hosts, process->name, &found, err);
 	strlist_release(&found.services);
 	return status;

@@ -6,13 +6,13 @@
 #include "base/num.h"
 #include "stream/record/grid.h"
 
-struct priority {
+struct rank_priority {
 	enum rank_key keys[RANK_KEY_COUNT];
 	size_t count;
 	enum rank_key plotted;
 };
 
-static const struct priority modes[] = {
+static const struct rank_priority modes[] = {
 	[MODE_VALUE_FIRST] = { { RANK_MEAN, RANK_PEAK, RANK_APPEAR_COUNT, RANK_PROCESS },
 			       4,
 			       RANK_MEAN },
@@ -29,13 +29,13 @@ struct ranking {
 	const struct rank_options *options;
 	struct grids grids;
 	enum rank_mode mode;
-	struct priority by; /* from --by; count is 0 without it */
-	bool *shown;	    /* by scenario */
+	struct rank_priority by; /* from --by; count is 0 without it */
+	bool *shown;		 /* by scenario */
 	long baseline;
 };
 
 /* Candidates sort by their scores, largest first. The last score is the name's, so none tie. */
-struct candidate {
+struct rank_candidate {
 	const struct grid_row *row;
 	double scores[RANK_KEY_COUNT + 1];
 	double largest; /* plotted value */
@@ -44,7 +44,7 @@ struct candidate {
 
 static int compare_candidates(const void *left, const void *right)
 {
-	const struct candidate *a = left, *b = right;
+	const struct rank_candidate *a = left, *b = right;
 
 	for (size_t i = 0; i < COUNT_OF(a->scores); i++)
 		if (a->scores[i] != b->scores[i])
@@ -86,9 +86,9 @@ static void parse_options(struct ranking *r)
 	strlist_release(&keys);
 }
 
-static struct priority priority_for(const struct ranking *r, const struct block *block)
+static struct rank_priority priority_for(const struct ranking *r, const struct block *block)
 {
-	struct priority priority = modes[r->mode];
+	struct rank_priority priority = modes[r->mode];
 	const enum rank_key *keys = r->by.count ? r->by.keys : block->hybrid_metrics;
 	size_t count = r->by.count ? r->by.count : block->hybrid_count;
 
@@ -151,8 +151,8 @@ static double largest_delta(const struct ranking *r, const struct grid_row *row,
 	return largest;
 }
 
-static void score(const struct ranking *r, struct candidate *c, const struct priority *priority,
-		  size_t name_order)
+static void score(const struct ranking *r, struct rank_candidate *c,
+		  const struct rank_priority *priority, size_t name_order)
 {
 	for (size_t i = 0; i <= priority->count; i++) {
 		enum rank_key key = i < priority->count ? priority->keys[i] : RANK_PROCESS;
@@ -174,7 +174,7 @@ static bool passes(const struct strlist *globs, const char *name)
 	return !globs->n || strlist_matches(globs, name ? name : "");
 }
 
-static bool find_baseline(struct ranking *r, const struct priority *priority)
+static bool find_baseline(struct ranking *r, const struct rank_priority *priority)
 {
 	for (size_t i = 0; i < priority->count && r->baseline < 0 && stage_ok(r->st); i++)
 		if (priority->keys[i] == RANK_DELTA || priority->keys[i] == RANK_ABS_DELTA)
@@ -183,8 +183,8 @@ static bool find_baseline(struct ranking *r, const struct priority *priority)
 }
 
 /* Scores the chosen ones again for display: the metric's own order, then the peaks, then rank. */
-static void arrange(const struct ranking *r, const struct metric *metric, struct candidate *chosen,
-		    size_t n)
+static void arrange(const struct ranking *r, const struct metric *metric,
+		    struct rank_candidate *chosen, size_t n)
 {
 	bool peakify = metric->block->peakification && !r->options->no_peakify;
 
@@ -201,7 +201,7 @@ static void arrange(const struct ranking *r, const struct metric *metric, struct
 	mem_sort(chosen, n, sizeof *chosen, compare_candidates);
 }
 
-static void mark(const struct ranking *r, const struct candidate *c, long position,
+static void mark(const struct ranking *r, const struct rank_candidate *c, long position,
 		 enum rank_key plotted)
 {
 	for (size_t s = 0; s < r->grids.scenarios.n; s++) {
@@ -219,14 +219,14 @@ static size_t rank_grid(struct ranking *r, const struct grid *grid)
 {
 	const struct rank_options *options = r->options;
 	const struct metric *metric = config_metric(stage_config(r->st), grid->metric);
-	struct priority priority = priority_for(r, metric->block);
+	struct rank_priority priority = priority_for(r, metric->block);
 	size_t top = (size_t)(options->top >= 0 ? options->top : metric->block->top_n), n = 0;
 
 	if (!passes(&options->trace_types, grid->trace_type) ||
 	    !passes(&options->metrics, grid->metric) || !find_baseline(r, &priority))
 		return 0;
 
-	struct candidate *candidates = mem_alloc(grid->rows.n, sizeof *candidates);
+	struct rank_candidate *candidates = mem_alloc(grid->rows.n, sizeof *candidates);
 	for (size_t i = 0; i < grid->rows.n; i++) {
 		const struct grid_row *row = &grid->rows.v[i];
 		if (!passes(&options->entities, row->entity) ||
@@ -277,14 +277,14 @@ int rank_choose(struct stage *st, struct series_set *set, const struct rank_opti
 	return stage_ok(st) ? 0 : -1;
 }
 
-struct written {
+struct placed_series {
 	const struct series *series;
 	size_t order;
 };
 
-static int compare_written(const void *left, const void *right)
+static int compare_positions(const void *left, const void *right)
 {
-	const struct written *a = left, *b = right;
+	const struct placed_series *a = left, *b = right;
 	unsigned long x = (unsigned long)a->series->position - 1,
 		      y = (unsigned long)b->series->position - 1;
 
@@ -309,7 +309,7 @@ static void note_removals(const struct ranking *r, const struct grid *grid)
 /* The chosen stats by position, then the others, then the totals. */
 static void write_grid(struct stage *st, const struct grid *grid, size_t scenarios, bool keep)
 {
-	VEC(struct written) all = { 0 };
+	VEC(struct placed_series) all = { 0 };
 	struct strbuf line = { 0 };
 
 	for (size_t i = 0; i < (grid->rows.n + 1) * scenarios; i++) {
@@ -317,9 +317,9 @@ static void write_grid(struct stage *st, const struct grid *grid, size_t scenari
 		const struct series *s =
 			(row < grid->rows.n ? grid->rows.v[row].stat : grid->total)[i % scenarios];
 		if (s && (keep || s->rank || s->is_total))
-			*VEC_PUSH(all) = (struct written){ s, i };
+			*VEC_PUSH(all) = (struct placed_series){ s, i };
 	}
-	VEC_SORT(all, compare_written);
+	VEC_SORT(all, compare_positions);
 	for (size_t i = 0; i < all.n; i++) {
 		series_format(&line, all.v[i].series);
 		stage_write(st, strbuf_span(&line));

@@ -9,10 +9,10 @@
 #include "study/reduce/raw_csv.h"
 
 #define TOLERANCE 1e-9
-enum side { SAVED, FRESH, SIDES };
+enum raw_origin { SAVED, FRESH, SIDES };
 
 /* An entity in one run and metric, or that run and metric as a whole. */
-struct figure {
+struct raw_sum {
 	const char *place, *entity;
 	size_t whole;
 	struct {
@@ -22,10 +22,10 @@ struct figure {
 	} on[SIDES];
 };
 
-struct comparison {
-	enum side side;
+struct validation {
+	enum raw_origin side;
 	struct map numbers, strings;
-	VEC(struct figure) figures;
+	VEC(struct raw_sum) figures;
 	struct strbuf key;
 };
 
@@ -38,35 +38,35 @@ void raw_note_problem(struct strlist *problems, struct record *issue)
 		strlist_take(problems, str_format("%s: %s", severity, message));
 }
 
-static size_t add_to_figure(struct comparison *c, const char *const *row)
+static size_t add_to_figure(struct validation *v, const char *const *row)
 {
-	size_t number = map_add(&c->numbers, strbuf_span(&c->key));
-	struct figure *figure =
-		number < c->figures.n ? &c->figures.v[number] : VEC_PUSH(c->figures);
+	size_t number = map_add(&v->numbers, strbuf_span(&v->key));
+	struct raw_sum *figure =
+		number < v->figures.n ? &v->figures.v[number] : VEC_PUSH(v->figures);
 	double value = 0;
 
 	num_parse(span_of(row[RAW_VALUE]), &value);
-	figure->on[c->side].seen = true;
-	figure->on[c->side].sum += value;
-	figure->on[c->side].unit = map_intern(&c->strings, row[RAW_UNIT]);
-	figure->on[c->side].csv_path = map_intern(&c->strings, row[RAW_CSV_PATH]);
+	figure->on[v->side].seen = true;
+	figure->on[v->side].sum += value;
+	figure->on[v->side].unit = map_intern(&v->strings, row[RAW_UNIT]);
+	figure->on[v->side].csv_path = map_intern(&v->strings, row[RAW_CSV_PATH]);
 	return number;
 }
 
 static void take_row(void *context, const char *const *row)
 {
-	struct comparison *c = context;
+	struct validation *v = context;
 
-	strbuf_truncate(&c->key, 0);
-	strbuf_addf(&c->key, "%s/%s/%s %s", row[RAW_TRACE_TYPE], row[RAW_SCENARIO], row[RAW_RUN],
+	strbuf_truncate(&v->key, 0);
+	strbuf_addf(&v->key, "%s/%s/%s %s", row[RAW_TRACE_TYPE], row[RAW_SCENARIO], row[RAW_RUN],
 		    row[RAW_METRIC]);
-	size_t whole = add_to_figure(c, row);
-	strbuf_addc(&c->key, 0);
-	strbuf_add_folded(&c->key, span_of(row[RAW_ENTITY]));
-	size_t number = add_to_figure(c, row);
-	c->figures.v[number].place = c->numbers.keys[whole].p;
-	c->figures.v[number].entity = map_intern(&c->strings, row[RAW_ENTITY]);
-	c->figures.v[number].whole = whole;
+	size_t whole = add_to_figure(v, row);
+	strbuf_addc(&v->key, 0);
+	strbuf_add_folded(&v->key, span_of(row[RAW_ENTITY]));
+	size_t number = add_to_figure(v, row);
+	v->figures.v[number].place = v->numbers.keys[whole].p;
+	v->figures.v[number].entity = map_intern(&v->strings, row[RAW_ENTITY]);
+	v->figures.v[number].whole = whole;
 }
 
 static bool nearly_equal(double a, double b)
@@ -85,7 +85,7 @@ static bool differ_by_a_unit(double a, double b)
 }
 
 /* NULL if the two sides agree. */
-static const char *likely_cause(const struct figure *f, const struct figure *whole)
+static const char *likely_cause(const struct raw_sum *f, const struct raw_sum *whole)
 {
 	bool on_both = f->on[SAVED].seen && f->on[FRESH].seen;
 
@@ -108,7 +108,7 @@ static const char *likely_cause(const struct figure *f, const struct figure *who
 		       : "the ignore list has changed, or the table was edited or exported again";
 }
 
-static void add_side(struct strbuf *line, const struct figure *f, enum side side)
+static void add_side(struct strbuf *line, const struct raw_sum *f, enum raw_origin side)
 {
 	if (!f->on[side].seen) {
 		strbuf_adds(line, "nothing");
@@ -125,14 +125,14 @@ static void add_line(struct strbuf *log, const char *text)
 	strbuf_addc(log, '\n');
 }
 
-static size_t list_mismatches(const struct comparison *c, struct strbuf *log, size_t *compared)
+static size_t list_mismatches(const struct validation *v, struct strbuf *log, size_t *compared)
 {
 	struct strbuf line = { 0 };
 	size_t mismatches = 0;
 
-	for (size_t i = 0; i < c->figures.n; i++) {
-		const struct figure *f = &c->figures.v[i];
-		const char *cause = f->entity ? likely_cause(f, &c->figures.v[f->whole]) : NULL;
+	for (size_t i = 0; i < v->figures.n; i++) {
+		const struct raw_sum *f = &v->figures.v[i];
+		const char *cause = f->entity ? likely_cause(f, &v->figures.v[f->whole]) : NULL;
 
 		*compared += f->entity != NULL;
 		if (!cause)
@@ -150,12 +150,12 @@ static size_t list_mismatches(const struct comparison *c, struct strbuf *log, si
 	return mismatches;
 }
 
-static void write_log(struct stage *st, const struct comparison *c, const char *raw_path,
+static void write_log(struct stage *st, const struct validation *v, const char *raw_path,
 		      const struct strlist *problems)
 {
 	char *path = path_join(stage_log_dir(st), "_validate.log");
 	struct strbuf lines = { 0 }, log = { 0 };
-	size_t compared = 0, mismatches = list_mismatches(c, &lines, &compared);
+	size_t compared = 0, mismatches = list_mismatches(v, &lines, &compared);
 	struct err err;
 
 	strbuf_addf(&log,
@@ -179,23 +179,23 @@ void raw_validate(struct stage *st, const struct sample_store *store,
 		  const struct strlist *problems)
 {
 	char *path = path_join(stage_dir(st), RAW_FILE);
-	struct comparison c = { .side = SAVED };
+	struct validation v = { .side = SAVED };
 	struct err err;
 
 	if (!file_exists(path)) {
 		stage_error(st, "validate_error",
 			    "there is no %s to compare with; a run without --validate writes it",
 			    path);
-	} else if (raw_visit_file(path, take_row, &c, &err) < 0) {
+	} else if (raw_visit_file(path, take_row, &v, &err) < 0) {
 		stage_error(st, "validate_error", "%s", err.text);
 	} else {
-		c.side = FRESH;
-		raw_visit_store(store, take_row, &c);
-		write_log(st, &c, path, problems);
+		v.side = FRESH;
+		raw_visit_store(store, take_row, &v);
+		write_log(st, &v, path, problems);
 	}
-	map_release(&c.numbers);
-	map_release(&c.strings);
-	free(c.figures.v);
-	strbuf_release(&c.key);
+	map_release(&v.numbers);
+	map_release(&v.strings);
+	free(v.figures.v);
+	strbuf_release(&v.key);
 	free(path);
 }

@@ -184,15 +184,15 @@ bool sample_store_take(struct sample_store *store, struct stage *st, struct reco
 }
 
 /* Something to sort: by rank, then by name in natural order. */
-struct ordered {
+struct sort_key {
 	long rank;
 	const char *name;
 	size_t number;
 };
 
-static int compare_ordered(const void *left, const void *right)
+static int compare_sort_keys(const void *left, const void *right)
 {
-	const struct ordered *a = left, *b = right;
+	const struct sort_key *a = left, *b = right;
 
 	if (a->rank != b->rank)
 		return a->rank < b->rank ? -1 : 1;
@@ -200,12 +200,12 @@ static int compare_ordered(const void *left, const void *right)
 }
 
 /* Sorts the items by their keys, which it frees, and gives each old number's new one. */
-static uint32_t *reorder(void *items, size_t count, size_t size, struct ordered *keys)
+static uint32_t *reorder(void *items, size_t count, size_t size, struct sort_key *keys)
 {
 	uint32_t *new_number = mem_alloc(count, sizeof *new_number);
 	char *copy = mem_strndup(items, count * size);
 
-	mem_sort(keys, count, sizeof *keys, compare_ordered);
+	mem_sort(keys, count, sizeof *keys, compare_sort_keys);
 	for (size_t i = 0; i < count; i++) {
 		new_number[keys[i].number] = (uint32_t)i;
 		memcpy((char *)items + i * size, copy + keys[i].number * size, size);
@@ -217,24 +217,24 @@ static uint32_t *reorder(void *items, size_t count, size_t size, struct ordered 
 
 static uint32_t *sort_entities(struct sample_table *table)
 {
-	struct ordered *keys = mem_alloc(table->entities.n, sizeof *keys);
+	struct sort_key *keys = mem_alloc(table->entities.n, sizeof *keys);
 
 	for (size_t i = 0; i < table->entities.n; i++) {
 		const char *name = table->entities.v[i];
-		keys[i] = (struct ordered){ name != NULL, name ? name : "", i };
+		keys[i] = (struct sort_key){ name != NULL, name ? name : "", i };
 	}
 	return reorder(table->entities.v, table->entities.n, sizeof *table->entities.v, keys);
 }
 
 static uint32_t *sort_cells(struct sample_table *table, const struct map *scenario_order)
 {
-	struct ordered *keys = mem_alloc(table->cells.n, sizeof *keys);
+	struct sort_key *keys = mem_alloc(table->cells.n, sizeof *keys);
 
 	for (size_t i = 0; i < table->cells.n; i++) {
 		const struct where *where = &table->cells.v[i].where;
 		keys[i] =
-			(struct ordered){ (long)map_find(scenario_order, span_of(where->scenario)),
-					  where->run, i };
+			(struct sort_key){ (long)map_find(scenario_order, span_of(where->scenario)),
+					   where->run, i };
 	}
 	return reorder(table->cells.v, table->cells.n, sizeof *table->cells.v, keys);
 }
@@ -278,7 +278,7 @@ static void sort_samples(struct sample_table *table, const uint32_t *new_entity,
 
 static void sort_tables(struct sample_store *store, const struct config *cfg)
 {
-	struct ordered *keys = mem_alloc(store->tables.n, sizeof *keys);
+	struct sort_key *keys = mem_alloc(store->tables.n, sizeof *keys);
 	struct strlist types = { 0 };
 	long rank = 0;
 
@@ -293,7 +293,7 @@ static void sort_tables(struct sample_store *store, const struct config *cfg)
 		config_sort_metrics(cfg, types.v[t], &metrics);
 		for (size_t i = 0; i < store->tables.n; i++)
 			if (!strcmp(store->tables.v[i].trace_type, types.v[t]))
-				keys[i] = (struct ordered){
+				keys[i] = (struct sort_key){
 					rank + strlist_find(&metrics, store->tables.v[i].metric),
 					"", i
 				};

@@ -14,13 +14,13 @@ struct described_run {
 	double value;
 };
 
-struct property {
+struct run_property {
 	const char *kind, *name, *unit, *advice;
 	size_t offset; /* of a double in struct run_facts */
 	double tolerance;
 };
 
-static const struct property properties[] = {
+static const struct run_property properties[] = {
 	{ "unequal_length", "length", " s",
 	  "; longer runs add up to more, so use --per-second or --range",
 	  offsetof(struct run_facts, duration_s), LENGTH_TOLERANCE },
@@ -30,7 +30,7 @@ static const struct property properties[] = {
 };
 
 static void check_property(struct stage *st, struct described_run *runs, size_t n,
-			   const struct property *property, bool per_second)
+			   const struct run_property *property, bool per_second)
 {
 	const struct described_run *low = NULL, *high = NULL;
 

@@ -12,7 +12,7 @@
 #define NO_PID (-1)
 enum { SHARED_TABLE_MIN_PERCENT = 90 };
 
-struct host {
+struct svchost {
 	struct strlist services;
 	int64_t pid;
 	char *name;
@@ -20,17 +20,17 @@ struct host {
 };
 
 /* A run, or a scenario's shared table, whose run is NULL. */
-struct run {
+struct run_hosts {
 	struct intmap host_pids;
-	VEC(struct host) hosts;
+	VEC(struct svchost) hosts;
 	struct intmap sampled_pids; /* of the svchost samples, but for a snapshot's */
 	bool has_host_samples;
-	const struct run *source; /* whose hosts serve this run, if any */
+	const struct run_hosts *source; /* whose hosts serve this run, if any */
 	bool shared_table_refused;
 };
 
 /* A sample whose name waits for the end of the stream: its line before and after the entity. */
-struct held {
+struct held_sample {
 	const char *after;
 	const char *cut_name; /* NULL for an svchost */
 	uint32_t before;      /* a number in beginnings, since many lines begin alike */
@@ -42,16 +42,16 @@ struct held {
 struct resolver {
 	struct stage *st;
 	struct run_index index;
-	VEC(struct run) runs;
-	VEC(struct held) held;
+	VEC(struct run_hosts) runs;
+	VEC(struct held_sample) held;
 	struct map beginnings;
 	struct strlist old_groups;
-	struct cut_names cut_names;
-	struct groups groups;
+	struct truncated_names truncated;
+	struct service_groups groups;
 	struct arena arena;
 };
 
-static struct run *run_at(struct resolver *r, size_t number)
+static struct run_hosts *run_at(struct resolver *r, size_t number)
 {
 	while (r->runs.n <= number)
 		(void)VEC_PUSH(r->runs);
@@ -86,13 +86,13 @@ static void take_service(struct resolver *r, struct record *rec)
 	size_t number = run_index_add(&r->index, &where);
 	bool is_other_program = process && str_compare_nocase(process, SERVICE_HOST) != 0;
 	if (is_other_program)
-		cut_names_learn(&r->cut_names, number, pid, process);
+		truncated_names_learn(&r->truncated, number, pid, process);
 	if (is_other_program && span_is(services, "[]"))
 		return; /* it only tells a process's whole name */
 
-	struct run *run = run_at(r, number);
+	struct run_hosts *run = run_at(r, number);
 	size_t at = intmap_add(&run->host_pids, (uint64_t)pid);
-	struct host *host = at < run->hosts.n ? &run->hosts.v[at] : VEC_PUSH(run->hosts);
+	struct svchost *host = at < run->hosts.n ? &run->hosts.v[at] : VEC_PUSH(run->hosts);
 	host->pid = pid;
 	host->is_other_program |= is_other_program;
 	while (record_next_item(&services, &item)) {
@@ -102,7 +102,7 @@ static void take_service(struct resolver *r, struct record *rec)
 	}
 }
 
-static void hold(struct resolver *r, const struct record *rec, struct held held)
+static void hold(struct resolver *r, const struct record *rec, struct held_sample held)
 {
 	struct span entity = record_raw(rec, "entity");
 	struct span before = { rec->line.p, (size_t)(entity.p - rec->line.p) };
@@ -127,29 +127,29 @@ static bool take_sample(struct resolver *r, struct record *rec)
 	const char *entity = record_str(rec, "entity");
 	bool is_host = entity && !str_compare_nocase(entity, SERVICE_HOST);
 
-	if (!is_host && (!entity || strlen(entity) < CUT_NAME_MIN))
+	if (!is_host && (!entity || strlen(entity) < TRUNCATED_NAME_MIN))
 		return false;
 
-	struct held held = { .run = (uint32_t)number,
-			     .from_snapshot = is_from_snapshot(rec),
-			     .pid = pid_of(rec) };
+	struct held_sample held = { .run = (uint32_t)number,
+				    .from_snapshot = is_from_snapshot(rec),
+				    .pid = pid_of(rec) };
 	if (is_host) {
-		struct run *run = run_at(r, number);
+		struct run_hosts *run = run_at(r, number);
 		run->has_host_samples = true;
 		if (!held.from_snapshot && held.pid != NO_PID)
 			intmap_add(&run->sampled_pids, (uint64_t)held.pid);
-	} else if (held.pid != NO_PID && held.from_snapshot && name_may_be_cut(entity)) {
+	} else if (held.pid != NO_PID && held.from_snapshot && name_may_be_truncated(entity)) {
 		held.cut_name = arena_strdup(&r->arena, entity);
 	} else {
 		if (held.pid != NO_PID && !held.from_snapshot)
-			cut_names_learn(&r->cut_names, number, held.pid, entity);
+			truncated_names_learn(&r->truncated, number, held.pid, entity);
 		return false;
 	}
 	hold(r, rec, held);
 	return true;
 }
 
-static size_t count_known_pids(const struct run *run, const struct run *table)
+static size_t count_known_pids(const struct run_hosts *run, const struct run_hosts *table)
 {
 	size_t known = 0;
 
@@ -160,7 +160,7 @@ static size_t count_known_pids(const struct run *run, const struct run *table)
 }
 
 /* PIDs change with every boot, so a scenario's table serves only the run that it fits. */
-static void choose_source(struct run *run, const struct run *shared)
+static void choose_source(struct run_hosts *run, const struct run_hosts *shared)
 {
 	if (run->hosts.n) {
 		run->source = run;
@@ -183,7 +183,7 @@ static void choose_sources(struct resolver *r)
 	run_at(r, r->index.all.n);
 	for (size_t i = 0; i < count; i++) {
 		const struct where *where = &r->index.all.v[i];
-		struct run *run = &r->runs.v[i];
+		struct run_hosts *run = &r->runs.v[i];
 
 		groups_add_scenario(&r->groups, where);
 		for (size_t h = 0; h < run->hosts.n; h++)
@@ -191,7 +191,7 @@ static void choose_sources(struct resolver *r)
 		if (where->run)
 			choose_source(run, &r->runs.v[shared[i]]);
 		for (size_t h = 0; run->source && h < run->source->hosts.n; h++) {
-			struct host *host = &run->source->hosts.v[h];
+			struct svchost *host = &run->source->hosts.v[h];
 			groups_add(&r->groups, where,
 				   host->is_other_program ? NULL : &host->services);
 		}
@@ -203,7 +203,7 @@ static void warn_of_runs_without_services(struct resolver *r)
 {
 	for (size_t i = 0; i < r->index.all.n; i++) {
 		const struct where *where = &r->index.all.v[i];
-		const struct run *run = &r->runs.v[i];
+		const struct run_hosts *run = &r->runs.v[i];
 
 		if (run->source || !run->has_host_samples ||
 		    !(run->shared_table_refused || groups_has_type(&r->groups, where->trace_type)))
@@ -219,12 +219,12 @@ static void warn_of_runs_without_services(struct resolver *r)
 	}
 }
 
-static const char *name_of(struct resolver *r, const struct held *held)
+static const char *name_of(struct resolver *r, const struct held_sample *held)
 {
-	const struct run *run = &r->runs.v[held->run], *source = run->source;
+	const struct run_hosts *run = &r->runs.v[held->run], *source = run->source;
 
 	if (held->cut_name)
-		return cut_names_restore(&r->cut_names, held->run, held->pid, held->cut_name);
+		return truncated_names_restore(&r->truncated, held->run, held->pid, held->cut_name);
 	if (!source || (held->from_snapshot && source != run))
 		return SERVICE_HOST;
 
@@ -239,10 +239,10 @@ static void write_held(struct resolver *r)
 
 	for (size_t i = 0; i < r->held.n; i++)
 		if (r->held.v[i].cut_name)
-			cut_names_match(&r->cut_names, r->held.v[i].run, r->held.v[i].pid,
-					r->held.v[i].cut_name);
+			truncated_names_match(&r->truncated, r->held.v[i].run, r->held.v[i].pid,
+					      r->held.v[i].cut_name);
 	for (size_t i = 0; i < r->held.n; i++) {
-		const struct held *held = &r->held.v[i];
+		const struct held_sample *held = &r->held.v[i];
 		strbuf_truncate(&line, 0);
 		strbuf_adds(&line, r->beginnings.keys[held->before].p);
 		escape_json(&line, span_of(name_of(r, held)));
@@ -268,7 +268,7 @@ static void write_old_groups(struct resolver *r)
 static void resolver_release(struct resolver *r)
 {
 	for (size_t i = 0; i < r->runs.n; i++) {
-		struct run *run = &r->runs.v[i];
+		struct run_hosts *run = &r->runs.v[i];
 		for (size_t h = 0; h < run->hosts.n; h++) {
 			strlist_release(&run->hosts.v[h].services);
 			free(run->hosts.v[h].name);
@@ -282,7 +282,7 @@ static void resolver_release(struct resolver *r)
 	map_release(&r->beginnings);
 	run_index_release(&r->index);
 	strlist_release(&r->old_groups);
-	cut_names_release(&r->cut_names);
+	truncated_names_release(&r->truncated);
 	groups_release(&r->groups);
 	arena_release(&r->arena);
 }

@@ -16,7 +16,7 @@ static json_t *child(json_t *object, const char *key)
 	return json_object_get(object, key);
 }
 
-static json_t *section(struct groups *groups, const char *trace_type, const char *name)
+static json_t *section(struct service_groups *groups, const char *trace_type, const char *name)
 {
 	if (!groups->by_type)
 		groups->by_type = json_object();
@@ -30,7 +30,7 @@ static const char *folded(struct strbuf *key, const char *name)
 	return key->p;
 }
 
-void groups_add_scenario(struct groups *groups, const struct where *where)
+void groups_add_scenario(struct service_groups *groups, const struct where *where)
 {
 	json_t *scenarios = section(groups, where->trace_type, "scenarios");
 
@@ -38,7 +38,7 @@ void groups_add_scenario(struct groups *groups, const struct where *where)
 		json_object_set_new(scenarios, where->scenario, json_null());
 }
 
-void groups_add(struct groups *groups, const struct where *where, struct strlist *services)
+void groups_add(struct service_groups *groups, const struct where *where, struct strlist *services)
 {
 	json_t *has = child(section(groups, where->trace_type, "scenarios"), where->scenario);
 	struct strbuf key = { 0 };
@@ -62,7 +62,7 @@ void groups_add(struct groups *groups, const struct where *where, struct strlist
 	strbuf_release(&key);
 }
 
-bool groups_has_type(const struct groups *groups, const char *trace_type)
+bool groups_has_type(const struct service_groups *groups, const char *trace_type)
 {
 	return json_object_get(json_object_get(groups->by_type, trace_type), "groups") != NULL;
 }
@@ -119,7 +119,7 @@ static void write_trace_type(struct stage *st, const char *trace_type, json_t *t
 	strlist_release(&scenarios);
 }
 
-void groups_write(const struct groups *groups, struct stage *st)
+void groups_write(const struct service_groups *groups, struct stage *st)
 {
 	struct strlist types = { 0 };
 
@@ -129,7 +129,7 @@ void groups_write(const struct groups *groups, struct stage *st)
 	strlist_release(&types);
 }
 
-void groups_release(struct groups *groups)
+void groups_release(struct service_groups *groups)
 {
 	json_decref(groups->by_type);
 }

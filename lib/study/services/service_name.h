@@ -1,4 +1,4 @@
-/* The name that an svchost.exe goes by. */
+/* The services of an svchost.exe, and the name that it goes by. */
 #ifndef STUDY_SERVICES_SERVICE_NAME_H
 #define STUDY_SERVICES_SERVICE_NAME_H
 
@@ -10,6 +10,8 @@
 
 /* Adds a service as recorded, less a per-user suffix, unless the list has it in any case. */
 void service_list_add(struct strlist *services, const char *recorded);
+/* Adds the NAME in `svchost.exe -k netsvcs -p -s NAME`, if there is one. */
+void service_option_add(struct strlist *services, const char *command_line);
 /* Sorts the list, and gives "svchost (A, B)". The caller frees it. */
 char *service_host_name(struct strlist *services);
 

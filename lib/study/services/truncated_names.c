@@ -4,25 +4,27 @@
 
 #define ANY_RUN SIZE_MAX
 
-bool name_may_be_cut(const char *name)
+bool name_may_be_truncated(const char *name)
 {
 	size_t len = strlen(name);
 
-	return len >= CUT_NAME_MIN && len <= CUT_NAME_MAX && !str_ends_nocase(name, ".exe");
+	return len >= TRUNCATED_NAME_MIN && len <= TRUNCATED_NAME_MAX &&
+	       !str_ends_nocase(name, ".exe");
 }
 
-static struct span make_key(struct cut_names *names, size_t run, int64_t pid, const char *name)
+static struct span make_key(struct truncated_names *names, size_t run, int64_t pid,
+			    const char *name)
 {
 	strbuf_truncate(&names->key, 0);
 	strbuf_add(&names->key, &run, sizeof run);
 	strbuf_add(&names->key, &pid, sizeof pid);
-	strbuf_add_folded(&names->key, (struct span){ name, CUT_NAME_MIN });
+	strbuf_add_folded(&names->key, (struct span){ name, TRUNCATED_NAME_MIN });
 	return strbuf_span(&names->key);
 }
 
-void cut_names_learn(struct cut_names *names, size_t run, int64_t pid, const char *name)
+void truncated_names_learn(struct truncated_names *names, size_t run, int64_t pid, const char *name)
 {
-	if (strlen(name) <= CUT_NAME_MIN)
+	if (strlen(name) <= TRUNCATED_NAME_MIN)
 		return;
 
 	size_t at = map_add(&names->keys, make_key(names, run, pid, name));
@@ -38,7 +40,7 @@ void cut_names_learn(struct cut_names *names, size_t run, int64_t pid, const cha
 		*known = map_intern(&names->names, name);
 }
 
-static const char *look_up(struct cut_names *names, size_t run, int64_t pid, const char *cut)
+static const char *look_up(struct truncated_names *names, size_t run, int64_t pid, const char *cut)
 {
 	size_t at = map_find(&names->keys, make_key(names, run, pid, cut));
 	const char *whole = at == MAP_NONE ? NULL : names->whole.v[at];
@@ -46,15 +48,16 @@ static const char *look_up(struct cut_names *names, size_t run, int64_t pid, con
 	return whole && str_starts_nocase(whole, cut) ? whole : NULL;
 }
 
-void cut_names_match(struct cut_names *names, size_t run, int64_t pid, const char *cut)
+void truncated_names_match(struct truncated_names *names, size_t run, int64_t pid, const char *cut)
 {
 	const char *whole = look_up(names, run, pid, cut);
 
 	if (whole)
-		cut_names_learn(names, ANY_RUN, 0, whole);
+		truncated_names_learn(names, ANY_RUN, 0, whole);
 }
 
-const char *cut_names_restore(struct cut_names *names, size_t run, int64_t pid, const char *cut)
+const char *truncated_names_restore(struct truncated_names *names, size_t run, int64_t pid,
+				    const char *cut)
 {
 	const char *whole = look_up(names, run, pid, cut);
 
@@ -63,7 +66,7 @@ const char *cut_names_restore(struct cut_names *names, size_t run, int64_t pid, 
 	return whole ? whole : cut;
 }
 
-void cut_names_release(struct cut_names *names)
+void truncated_names_release(struct truncated_names *names)
 {
 	map_release(&names->keys);
 	map_release(&names->names);

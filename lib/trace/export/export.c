@@ -61,7 +61,7 @@ static void batch_add_operands(struct batch *batch)
 	const struct strlist *paths = stage_operands(batch->stage);
 	struct strlist scenarios = { 0 };
 
-	naming_scenarios(paths, &scenarios);
+	scenario_names_of_paths(paths, &scenarios);
 	for (size_t i = 0; i < paths->n; i++) {
 		if (dir_exists(paths->v[i]))
 			stage_error(batch->stage, "export_failed",

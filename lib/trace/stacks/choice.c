@@ -5,7 +5,6 @@
 
 #include "base/num.h"
 #include "study/services/service_name.h"
-#include "study/services/service_option.h"
 
 /* Commas inside brackets belong to a name such as `svchost (A, B)`. */
 void choice_add_names(struct choice *choice, const char *list)
