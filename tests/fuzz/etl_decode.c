@@ -2,7 +2,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "format/etl/decode.h"
+#include "format/etl/decoder.h"
 
 enum { MAX_EVENTS = 2000 };
 

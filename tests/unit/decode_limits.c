@@ -1,5 +1,5 @@
 /* What a schema in a trace can make the decoder do. */
-#include "format/etl/decode_schema.h"
+#include "format/etl/schema.h"
 #include "support/check.h"
 #include "support/etl_writer.h"
 

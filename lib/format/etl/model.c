@@ -1,7 +1,7 @@
 /* The model's life cycle and its lookups. */
 #include <stdlib.h>
 
-#include "format/etl/lookup.h"
+#include "format/etl/model_index.h"
 
 #define DEFAULT_SAMPLE_INTERVAL_MS 1.0
 #define MAX_OVERLAPPING_IMAGES 64

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/utf.h"
-#include "format/etl/lookup.h"
+#include "format/etl/model_index.h"
 
 /* The facts' paths and PDB identities by number, decoded once each. */
 struct decoded {

@@ -1,7 +1,7 @@
 /* From facts to processes, their threads and their services. */
 #include <stdlib.h>
 
-#include "format/etl/lookup.h"
+#include "format/etl/model_index.h"
 
 /* An id passes to a new holder when that starts or, if its start was missed, after the last
  * record of the holder before. */

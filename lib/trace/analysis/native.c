@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "trace/analysis/native_pass.h"
+#include "trace/analysis/pass.h"
 
 static void (*const handlers[ETL_KIND_COUNT])(struct pass *, const struct etl_event *) = {
 	[ETL_SWITCH] = native_on_switch,

@@ -1,5 +1,5 @@
 /* etw-dump --events. */
-#include "format/etl/decode.h"
+#include "format/etl/decoder.h"
 #include "stream/record/write.h"
 #include "trace/dump/dump.h"
 

@@ -3,7 +3,7 @@
 #define TRACE_STACKS_NAMING_H
 
 #include "trace/stacks/profile.h"
-#include "trace/symbols/dotnet.h"
+#include "trace/symbols/dotnet_methods.h"
 #include "trace/symbols/symbols.h"
 
 struct namer {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "format/etl/decode_layouts.h"
-#include "format/etl/decode_schema.h"
+#include "format/etl/schema.h"
 
 static const struct {
 	const char *name;

@@ -1,7 +1,7 @@
 /* Names and fields for any event, for people to read. They come from our own descriptions of the
  * kernel's events, from TraceLogging events themselves, and from schemas stored in the trace. */
-#ifndef FORMAT_ETL_DECODE_H
-#define FORMAT_ETL_DECODE_H
+#ifndef FORMAT_ETL_DECODER_H
+#define FORMAT_ETL_DECODER_H
 
 #include "format/etl/trace.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/xml.h"
-#include "format/etl/decode_schema.h"
+#include "format/etl/schema.h"
 
 struct manifest_event {
 	struct event_key key;

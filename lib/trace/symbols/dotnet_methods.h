@@ -1,7 +1,7 @@
 /* The .NET methods that a trace describes. The runtime logs where it put the code of each, so they
  * need no PDB file. Everything here lasts until dotnet_methods_free(). */
-#ifndef TRACE_SYMBOLS_DOTNET_H
-#define TRACE_SYMBOLS_DOTNET_H
+#ifndef TRACE_SYMBOLS_DOTNET_METHODS_H
+#define TRACE_SYMBOLS_DOTNET_METHODS_H
 
 #include "format/etl/trace.h"
 

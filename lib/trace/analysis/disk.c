@@ -1,5 +1,5 @@
 /* Disk I/O, hard faults and network traffic. Each counts where it ends. */
-#include "trace/analysis/native_pass.h"
+#include "trace/analysis/pass.h"
 
 #define MAX_DISKS 65536 /* further ones share one queue */
 

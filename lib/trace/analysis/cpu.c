@@ -1,5 +1,5 @@
 /* CPU time from context switches and from samples, and time spent waiting for a processor. */
-#include "trace/analysis/native_pass.h"
+#include "trace/analysis/pass.h"
 
 #define IDLE_TID 0
 #define RECENT_THREADS 16384

@@ -1,6 +1,6 @@
 /* The model's indexes. Private to format/etl. */
-#ifndef FORMAT_ETL_LOOKUP_H
-#define FORMAT_ETL_LOOKUP_H
+#ifndef FORMAT_ETL_MODEL_INDEX_H
+#define FORMAT_ETL_MODEL_INDEX_H
 
 #include "format/etl/facts.h"
 

@@ -1,11 +1,11 @@
-#include "format/etl/decode.h"
+#include "format/etl/decoder.h"
 
 #include <stdlib.h>
 
 #include "base/escape.h"
 #include "base/utf.h"
-#include "format/etl/decode_schema.h"
 #include "format/etl/model.h"
+#include "format/etl/schema.h"
 
 enum { MANIFEST_MAGIC = 0x5B, MANIFEST_MAGIC_AT = 3 };
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/utf.h"
-#include "format/etl/decode_schema.h"
+#include "format/etl/schema.h"
 
 enum { OPCODE_EVENT_INFO = 32, OPCODE_MAP_INFO = 33 };
 

@@ -1,9 +1,9 @@
 /* One form for every description of a payload, wherever it came from. For decode*.c only. */
-#ifndef FORMAT_ETL_DECODE_SCHEMA_H
-#define FORMAT_ETL_DECODE_SCHEMA_H
+#ifndef FORMAT_ETL_SCHEMA_H
+#define FORMAT_ETL_SCHEMA_H
 
 #include "base/map.h"
-#include "format/etl/decode.h"
+#include "format/etl/decoder.h"
 
 #define ETL_MAX_FIELDS 1024	      /* in one schema */
 #define ETL_MAX_ALL_FIELDS 1000000    /* in all schemas, and labels in all maps */

@@ -1,5 +1,5 @@
 /* The processes that lived in the window, and those that started in it. */
-#include "trace/analysis/native_pass.h"
+#include "trace/analysis/pass.h"
 
 static void cell_time(struct pass *pass, int64_t time)
 {

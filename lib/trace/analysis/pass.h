@@ -1,6 +1,6 @@
 /* One pass over a trace's events, and what it adds up. Private to the native engine. */
-#ifndef TRACE_ANALYSIS_NATIVE_PASS_H
-#define TRACE_ANALYSIS_NATIVE_PASS_H
+#ifndef TRACE_ANALYSIS_PASS_H
+#define TRACE_ANALYSIS_PASS_H
 
 #include "base/map.h"
 #include "format/etl/kernel.h"

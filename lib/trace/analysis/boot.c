@@ -1,5 +1,5 @@
 /* Boot phases, after Microsoft's descriptions of them. They ignore the window. */
-#include "trace/analysis/native_pass.h"
+#include "trace/analysis/pass.h"
 
 enum {
 	SYSTEM_PID = 4,

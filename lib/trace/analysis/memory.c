@@ -1,5 +1,5 @@
 /* Peaks of memory over the window's snapshots, for each process and for the system. */
-#include "trace/analysis/native_pass.h"
+#include "trace/analysis/pass.h"
 
 static void peak_raise(uint64_t *peak, uint64_t value)
 {

@@ -1,6 +1,6 @@
 /* What holds threads up: drivers' DPCs and ISRs, windows that do not respond, and .NET collections.
  */
-#include "trace/analysis/native_pass.h"
+#include "trace/analysis/pass.h"
 
 enum { UI_MESSAGE_CHECK_DELAY = 38, SUSPEND_FOR_GC = 1, SUSPEND_FOR_GC_PREPARATION = 6 };
 

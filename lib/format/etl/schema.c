@@ -2,7 +2,7 @@
 
 #include "base/num.h"
 #include "base/utf.h"
-#include "format/etl/decode_schema.h"
+#include "format/etl/schema.h"
 
 struct event_key event_key(const uint8_t *provider, bool classic, unsigned number, unsigned version)
 {

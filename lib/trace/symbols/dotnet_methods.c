@@ -1,4 +1,4 @@
-#include "trace/symbols/dotnet.h"
+#include "trace/symbols/dotnet_methods.h"
 
 #include <stdlib.h>
 

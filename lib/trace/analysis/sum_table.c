@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
-#include "trace/analysis/native_pass.h"
+#include "trace/analysis/pass.h"
 
 static struct native_table *newest_table(struct pass *pass)
 {

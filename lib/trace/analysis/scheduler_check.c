@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "trace/analysis/native_pass.h"
+#include "trace/analysis/pass.h"
 
 #define TOLERANCE 0.10
 #define SAMPLING_SIGMAS 3

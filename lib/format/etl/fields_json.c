@@ -6,7 +6,7 @@
 #include "base/escape.h"
 #include "base/num.h"
 #include "base/utf.h"
-#include "format/etl/decode_schema.h"
+#include "format/etl/schema.h"
 
 #define MAX_EXACT_INTEGER (INT64_C(1) << 53) /* in the doubles that JSON's readers use */
 #define FILETIME_PER_SECOND 10000000u

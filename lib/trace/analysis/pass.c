@@ -1,7 +1,7 @@
 /* What the native engine says about its metrics. */
 #include <stdlib.h>
 
-#include "trace/analysis/native_pass.h"
+#include "trace/analysis/pass.h"
 
 #define BY_CPU "wpr -start CPU records them"
 #define BY_GENERAL "wpr -start GeneralProfile records them"
