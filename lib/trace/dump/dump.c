@@ -5,7 +5,7 @@
 #include "base/table.h"
 #include "format/etl/model.h"
 #include "stream/record/write.h"
-#include "trace/export/facts.h"
+#include "trace/export/run_record.h"
 
 enum dump_mode { DUMP_INFO, DUMP_PROCESSES, DUMP_TREE, DUMP_EVENTS, DUMP_NONE };
 

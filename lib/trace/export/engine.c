@@ -9,7 +9,7 @@
 #include "base/path.h"
 #include "format/wpa/tables.h"
 #include "trace/analysis/native.h"
-#include "trace/export/exporter.h"
+#include "trace/export/wpaexporter.h"
 
 #define PROFILE_DIR "wpaProfiles"
 #define SERVICES_PROFILE "SvchostEng"

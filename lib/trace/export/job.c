@@ -5,8 +5,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "trace/export/exporter.h"
-#include "trace/export/facts.h"
+#include "trace/export/run_record.h"
+#include "trace/export/wpaexporter.h"
 
 #define TRACE_SLOT "trace"
 #define SERVICES_DIR "svchost"

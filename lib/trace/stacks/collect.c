@@ -5,7 +5,7 @@
 
 #include "trace/analysis/native.h"
 #include "trace/stacks/assemble.h"
-#include "trace/stacks/naming.h"
+#include "trace/stacks/symbolizer.h"
 
 /* Settled once for a process, which can have thousands of threads. */
 struct known_process {

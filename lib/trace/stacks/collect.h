@@ -3,7 +3,7 @@
 #define TRACE_STACKS_COLLECT_H
 
 #include "format/etl/window.h"
-#include "trace/stacks/choice.h"
+#include "trace/stacks/process_filter.h"
 #include "trace/stacks/profile.h"
 #include "trace/symbols/symbol_path.h"
 

@@ -6,7 +6,7 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "trace/stacks/collect.h"
-#include "trace/stacks/present.h"
+#include "trace/stacks/output.h"
 #include "trace/stacks/study_flames.h"
 
 enum { UNNAMED_MODULES_LISTED = 5 };

@@ -2,7 +2,7 @@
 #ifndef TRACE_STACKS_FORMATS_H
 #define TRACE_STACKS_FORMATS_H
 
-#include "trace/stacks/tree.h"
+#include "trace/stacks/call_tree.h"
 
 /* Takes output that can be far larger than the profile, piece by piece. False stops it. */
 struct text_sink {

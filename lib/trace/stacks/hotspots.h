@@ -2,7 +2,7 @@
 #ifndef TRACE_STACKS_HOTSPOTS_H
 #define TRACE_STACKS_HOTSPOTS_H
 
-#include "trace/stacks/tree.h"
+#include "trace/stacks/call_tree.h"
 
 struct hotspot_options {
 	bool by_module;	   /* a comparison otherwise shows both modules and functions */

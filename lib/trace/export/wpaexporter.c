@@ -1,4 +1,4 @@
-#include "trace/export/exporter.h"
+#include "trace/export/wpaexporter.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "format/wpa/tables.h"
-#include "trace/export/exporter_log.h"
+#include "trace/export/wpaexporter_log.h"
 
 #define ADK_EXPORTER "Windows Kits/10/Windows Performance Toolkit/wpaexporter.exe"
 /* How it gives up on a table without data. A POSIX parent sees only the low byte. */

@@ -1,7 +1,7 @@
 /* What to quote of wpaexporter's output, which can be megabytes and mentions errors even when all
  * is well. */
-#ifndef TRACE_EXPORT_EXPORTER_LOG_H
-#define TRACE_EXPORT_EXPORTER_LOG_H
+#ifndef TRACE_EXPORT_WPAEXPORTER_LOG_H
+#define TRACE_EXPORT_WPAEXPORTER_LOG_H
 
 #include "base/str.h"
 

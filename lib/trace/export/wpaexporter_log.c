@@ -1,4 +1,4 @@
-#include "trace/export/exporter_log.h"
+#include "trace/export/wpaexporter_log.h"
 
 #include "base/mem.h"
 #include "base/text.h"

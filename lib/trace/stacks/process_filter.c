@@ -1,4 +1,4 @@
-#include "trace/stacks/choice.h"
+#include "trace/stacks/process_filter.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

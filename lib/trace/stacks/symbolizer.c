@@ -1,4 +1,4 @@
-#include "trace/stacks/naming.h"
+#include "trace/stacks/symbolizer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

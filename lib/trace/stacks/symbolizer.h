@@ -1,6 +1,6 @@
 /* From the addresses of one trace to the frames of a profile. */
-#ifndef TRACE_STACKS_NAMING_H
-#define TRACE_STACKS_NAMING_H
+#ifndef TRACE_STACKS_SYMBOLIZER_H
+#define TRACE_STACKS_SYMBOLIZER_H
 
 #include "trace/stacks/profile.h"
 #include "trace/symbols/dotnet_methods.h"

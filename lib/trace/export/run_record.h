@@ -1,6 +1,6 @@
 /* The `run` record of a trace. */
-#ifndef TRACE_EXPORT_FACTS_H
-#define TRACE_EXPORT_FACTS_H
+#ifndef TRACE_EXPORT_RUN_RECORD_H
+#define TRACE_EXPORT_RUN_RECORD_H
 
 #include <jansson.h>
 

@@ -1,4 +1,4 @@
-#include "trace/stacks/present.h"
+#include "trace/stacks/output.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Which processes of a trace to look at, and what to call them. */
-#ifndef TRACE_STACKS_CHOICE_H
-#define TRACE_STACKS_CHOICE_H
+#ifndef TRACE_STACKS_PROCESS_FILTER_H
+#define TRACE_STACKS_PROCESS_FILTER_H
 
 #include "format/etl/model.h"
 

@@ -1,6 +1,6 @@
 /* A finished profile, arranged for walking from the root, with inclusive weights. */
-#ifndef TRACE_STACKS_TREE_H
-#define TRACE_STACKS_TREE_H
+#ifndef TRACE_STACKS_CALL_TREE_H
+#define TRACE_STACKS_CALL_TREE_H
 
 #include "trace/stacks/profile.h"
 

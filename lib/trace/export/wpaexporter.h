@@ -1,7 +1,7 @@
 /* Driving Microsoft's wpaexporter.exe. Neither its status nor its messages say whether it worked,
  * so an export is judged by the files that it leaves. */
-#ifndef TRACE_EXPORT_EXPORTER_H
-#define TRACE_EXPORT_EXPORTER_H
+#ifndef TRACE_EXPORT_WPAEXPORTER_H
+#define TRACE_EXPORT_WPAEXPORTER_H
 
 #include "format/etl/window.h"
 #include "format/wpa/profile.h"

@@ -1,4 +1,4 @@
-#include "trace/export/facts.h"
+#include "trace/export/run_record.h"
 
 #include "stream/record/write.h"
 

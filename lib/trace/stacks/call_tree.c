@@ -1,4 +1,4 @@
-#include "trace/stacks/tree.h"
+#include "trace/stacks/call_tree.h"
 
 #include <stdlib.h>
 

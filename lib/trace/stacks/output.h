@@ -1,6 +1,6 @@
 /* A finished profile, written in the format that the user chose. */
-#ifndef TRACE_STACKS_PRESENT_H
-#define TRACE_STACKS_PRESENT_H
+#ifndef TRACE_STACKS_OUTPUT_H
+#define TRACE_STACKS_OUTPUT_H
 
 #include "stream/record/stage.h"
 #include "trace/stacks/hotspots.h"
