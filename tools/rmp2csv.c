@@ -1,5 +1,4 @@
 #include "snapshot/rammap/rammap.h"
-#include "study/find/file_names.h"
 #include "tool.h"
 
 static struct rammap_options options;
@@ -27,17 +26,6 @@ static const struct stage_spec spec = {
 	.view = { "file", "trace_type,scenario,run,kind,path", "scenario,run,path" },
 };
 
-static void export_tables(struct stage *st)
-{
-	struct strlist scenarios = { 0 };
-
-	scenario_names_of_paths(stage_operands(st), &scenarios);
-	options.scenarios = &scenarios;
-	rammap_export(st, &options);
-	options.scenarios = NULL;
-	strlist_release(&scenarios);
-}
-
 int main(int argc, char **argv)
 {
 	struct stage *st = tool_begin(&spec, argc, argv);
@@ -52,6 +40,6 @@ int main(int argc, char **argv)
 	else if (check)
 		rammap_print_checks(st);
 	else
-		export_tables(st);
+		rammap_export(st, &options);
 	return stage_end(st);
 }

@@ -7,16 +7,16 @@
 static void describe(struct span bytes, unsigned flags, struct strbuf *out)
 {
 	struct rmp_snapshot snapshot = { 0 };
-	struct strlist doubts = { 0 };
+	struct issues warnings = { 0 };
 	struct err err;
 
 	if (rmp_parse(bytes, flags | RMP_WITH_FILES, &snapshot, &err) == 0) {
 		for (enum rammap_table table = 0; rammap_table_names[table]; table++)
 			(void)rammap_table_render(&snapshot, table, RAMMAP_CSV, out, &err);
 		rammap_render_checks(&snapshot, out);
-		rammap_list_doubts(&snapshot, &doubts);
+		rammap_list_warnings(&snapshot, &warnings);
 	}
-	strlist_release(&doubts);
+	issues_release(&warnings);
 	rmp_release(&snapshot);
 }
 

@@ -55,23 +55,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct collect_request request = { .trace = trace,
 					   .choice = &choice,
 					   .symbol_path = &nowhere };
-	struct collect_notes notes = { 0 };
+	struct issues warnings = { 0 };
 	struct profile profile;
 
 	profile_init(&profile);
 	profile.keeps_samples = true;
 	profile.max_nodes = MAX_NODES;
-	if (trace && collect_trace(&profile, &request, &notes, &err) == 0) {
+	if (trace && collect_trace(&profile, &request, &warnings, &err) == 0) {
 		formats_try(&profile);
 		request.side = SIDE_BASE;
 		request.by_entity = true;
-		if (collect_trace(&profile, &request, &notes, &err) == 0) {
+		if (collect_trace(&profile, &request, &warnings, &err) == 0) {
 			profile_merge(&profile, MERGE_INCOMPARABLE);
 			formats_try(&profile);
 		}
 	}
 	profile_release(&profile);
-	collect_notes_release(&notes);
+	issues_release(&warnings);
 	choice_release(&choice);
 	etl_close(trace);
 	return 0;

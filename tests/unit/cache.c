@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/path.h"
+#include "base/version.h"
 #include "stream/cache/cache.h"
 #include "support/check.h"
 
@@ -46,6 +47,7 @@ static void drop(const char *folder, const char *name)
 static int produce(void *context, const char *staging, struct cache_entry *entry, struct err *err)
 {
 	struct strbuf text = { 0 };
+	struct issues issues = { 0 };
 	int status = file_read(source, 1000, &text, err);
 
 	produced++;
@@ -57,7 +59,11 @@ static int produce(void *context, const char *staging, struct cache_entry *entry
 		if (!strcmp(text.p, "fail"))
 			status = err_set(err, "it failed");
 	}
-	cache_add_issue(entry, SEVERITY_INFO, "not_recorded", "energy", "no %s", "meter");
+	issues_add(&issues, &(struct issue){ SEVERITY_INFO, "not_recorded", .metric = "energy" },
+		   "no %s", "meter");
+	issues_warn(&issues, "events_lost", "3 were lost");
+	cache_add_issues(entry, &issues, "a.etl");
+	issues_release(&issues);
 	entry->provisional = str_equal(text.p, "maybe");
 	strbuf_release(&text);
 	return status;
@@ -65,7 +71,8 @@ static int produce(void *context, const char *staging, struct cache_entry *entry
 
 static struct cache_request usual(void)
 {
-	return (struct cache_request){ source, dir, "slot", "native", NULL, false, produce, "a" };
+	return (struct cache_request){ source,	      dir, "slot", "native", .produce = produce,
+				       .context = "a" };
 }
 
 /* What came of a request: m for made or r for reused, and then each table's owner. */
@@ -95,7 +102,7 @@ static void start(const char *text)
 	put(root, "source", text);
 }
 
-static void reuses_tables_and_records(void)
+static void reuses_tables(void)
 {
 	struct cache_request request = usual();
 	struct cache_entry entry = { 0 };
@@ -106,9 +113,100 @@ static void reuses_tables_and_records(void)
 	CHECK_STR(fetch(request), "rOO");
 	CHECK_INT(cache_fetch(&request, &entry, &err), 0);
 	CHECK(entry.tables.v[0].recorded && !entry.tables.v[1].recorded);
-	CHECK_STR(json_string_value(json_object_get(json_array_get(entry.records, 0), "message")),
-		  "no meter");
 	cache_entry_release(&entry);
+}
+
+#define PRODUCED_ISSUES                                                                            \
+	"info not_recorded energy: no meter\nwarning events_lost -: a.etl: 3 were lost\n"
+
+static void check_issues(struct cache_request request, const char *expected)
+{
+	struct cache_entry entry = { 0 };
+	struct strbuf lines = { 0 };
+	struct err err;
+
+	CHECK_INT(cache_fetch(&request, &entry, &err), 0);
+	for (size_t i = 0; i < json_array_size(entry.records); i++) {
+		const char *severity = "", *kind = "", *metric = "-", *message = "";
+
+		CHECK_INT(json_unpack(json_array_get(entry.records, i), "{s:s, s:s, s?s, s:s}",
+				      "severity", &severity, "kind", &kind, "metric", &metric,
+				      "message", &message),
+			  0);
+		strbuf_addf(&lines, "%s %s %s: %s\n", severity, kind, metric, message);
+	}
+	CHECK_STR(strbuf_str(&lines), expected);
+	strbuf_release(&lines);
+	cache_entry_release(&entry);
+}
+
+static void issues_are_kept_and_warnings_name_the_source(void)
+{
+	start("x");
+	check_issues(usual(), PRODUCED_ISSUES);
+	CHECK_STR(fetch(usual()), "rOO");
+	check_issues(usual(), PRODUCED_ISSUES);
+}
+
+static void another_revision_makes_the_tables_again(void)
+{
+	struct cache_request request = usual();
+
+	start("x");
+	request.revision = "cpu 1";
+	CHECK_STR(fetch(request), "mOO");
+	CHECK_STR(fetch(request), "rOO");
+	request.revision = "cpu 2";
+	CHECK_STR(fetch(request), "mOO");
+	CHECK_STR(fetch(request), "rOO");
+}
+
+static void another_revision_serves_silently_without_the_source(void)
+{
+	struct cache_request request = usual();
+
+	start("x");
+	request.revision = "cpu 1";
+	fetch(request);
+	drop(root, "source");
+	request.revision = "cpu 2";
+	CHECK_STR(fetch(request), "rOO");
+	check_issues(request, PRODUCED_ISSUES);
+}
+
+/* One table of the user's own, so that the manifest needs no hash. */
+static void start_with_manifest_without_revision(void)
+{
+	struct os_stat info;
+
+	start("one");
+	put(dir, "a1.csv", "mine");
+	CHECK_INT(os_stat(source, &info), 0);
+
+	json_t *manifest = json_pack(
+		"{s:s, s:{s:s, s:s, s:s, s:s, s:I, s:I, s:I}, s:[], s:[{s:s}], s:[]}", "engine",
+		"native", "key", "source", source, "engine", "native", "options", "", "version",
+		ETWPIPE_VERSION, "size", (json_int_t)info.size, "mtime_ns",
+		(json_int_t)info.mtime_ns, "change_ns", (json_int_t)info.change_ns, "tables",
+		"foreign", "name", "a1.csv", "records");
+	char *text = json_dumps(manifest, 0);
+	put(dir, ".etwpipe-cache-slot.json", text);
+	free(text);
+	json_decref(manifest);
+}
+
+static void a_manifest_without_a_revision_opens(void)
+{
+	struct cache_request revised = usual();
+
+	revised.revision = "cpu 1";
+	start_with_manifest_without_revision();
+	CHECK_STR(fetch(usual()), "rF");
+	CHECK_STR(fetch(revised), "mF");
+	start_with_manifest_without_revision();
+	drop(root, "source");
+	CHECK_STR(fetch(revised), "rF");
+	check_issues(revised, "");
 }
 
 static void every_part_of_the_key_counts(void)
@@ -229,7 +327,11 @@ int main(void)
 	root = str_format("%s/etwpipe-cache-test-%lu", temp, os_pid());
 	source = path_join(root, "source");
 	dir = path_join(root, "tables");
-	RUN(reuses_tables_and_records);
+	RUN(reuses_tables);
+	RUN(issues_are_kept_and_warnings_name_the_source);
+	RUN(another_revision_makes_the_tables_again);
+	RUN(another_revision_serves_silently_without_the_source);
+	RUN(a_manifest_without_a_revision_opens);
 	RUN(every_part_of_the_key_counts);
 	RUN(missing_empty_or_provisional_tables_are_made_again);
 	RUN(a_failure_publishes_nothing);

@@ -28,11 +28,11 @@ static int profile_fill(struct profile *profile)
 
 	struct etl_trace *trace = etl_open_memory(strbuf_span(&bytes), &err);
 	struct choice choice = { 0 };
-	struct collect_notes notes = { 0 };
+	struct issues warnings = { 0 };
 	struct collect_request request = { .trace = trace, .choice = &choice };
-	int status = trace ? collect_trace(profile, &request, &notes, &err) : -1;
+	int status = trace ? collect_trace(profile, &request, &warnings, &err) : -1;
 
-	collect_notes_release(&notes);
+	issues_release(&warnings);
 	etl_close(trace);
 	strbuf_release(&bytes);
 	return status;

@@ -7,7 +7,6 @@
 struct rammap_options {
 	const char *dir; /* for the tables; NULL for rammap/ beside each snapshot */
 	bool force;
-	const struct strlist *scenarios; /* one for each operand */
 };
 
 /* Writes the tables of the operands and of the stream's snapshots, and announces them. */

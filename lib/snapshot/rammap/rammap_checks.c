@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define WARNING_KIND "snapshot_check"
+
 static unsigned long long owners_active_pages(const struct rmp_owners *owners)
 {
 	unsigned long long sum = owners->unknown.pages[RMP_ACTIVE];
@@ -10,41 +12,41 @@ static unsigned long long owners_active_pages(const struct rmp_owners *owners)
 	return sum;
 }
 
-static void doubts_add_failures(const struct rmp_snapshot *s, struct strlist *doubts)
+static void failures_list(const struct rmp_snapshot *s, struct issues *warnings)
 {
 	for (enum rmp_check check = 0; check < RMP_CHECKS; check++) {
 		if (s->checks[check].outcome != RMP_FAILED)
 			continue;
 		char *failure = rmp_describe_failure(s, check);
 		bool recounted = check == RMP_CHECK_USE_SUMS && s->uses_recounted;
-		strlist_take(doubts, str_format("%s; %s", failure,
-						recounted ? "the uses were counted from the pages"
-							  : "compare the figures with RAMMap's"));
+		issues_warn(warnings, WARNING_KIND, "%s; %s", failure,
+			    recounted ? "the uses were counted from the pages"
+				      : "compare the figures with RAMMap's");
 		free(failure);
 	}
 }
 
-void rammap_list_doubts(const struct rmp_snapshot *s, struct strlist *doubts)
+void rammap_list_warnings(const struct rmp_snapshot *s, struct issues *warnings)
 {
 	unsigned long long unowned = s->processes.unknown.pages[RMP_ACTIVE];
 	unsigned long long private_pages = owners_active_pages(&s->processes);
 
 	if (s->untested)
-		strlist_take(doubts,
-			     str_format("version %s for %s is an untested kind of snapshot; "
-					"compare the figures with RAMMap's",
-					s->version, s->architecture));
+		issues_warn(warnings, WARNING_KIND,
+			    "version %s for %s is an untested kind of snapshot; "
+			    "compare the figures with RAMMap's",
+			    s->version, s->architecture);
 	if (s->has[RMP_LIST_COUNTS] != s->has[RMP_DATABASE])
-		strlist_take(doubts,
-			     str_format("it has no %s, so its figures could not be cross-checked",
-					rmp_section_names[s->has[RMP_DATABASE] ? RMP_LIST_COUNTS
-									       : RMP_DATABASE]));
-	doubts_add_failures(s, doubts);
+		issues_warn(
+			warnings, WARNING_KIND,
+			"it has no %s, so its figures could not be cross-checked",
+			rmp_section_names[s->has[RMP_DATABASE] ? RMP_LIST_COUNTS : RMP_DATABASE]);
+	failures_list(s, warnings);
 	if (s->has[RMP_PROCESS_LIST] && unowned > private_pages / 2)
-		strlist_take(doubts,
-			     str_format("%llu of %llu active private pages belong to no listed "
-					"process; take the snapshot with a current RAMMap",
-					unowned, private_pages));
+		issues_warn(warnings, WARNING_KIND,
+			    "%llu of %llu active private pages belong to no listed "
+			    "process; take the snapshot with a current RAMMap",
+			    unowned, private_pages);
 }
 
 static void checks_render_contents(const struct rmp_snapshot *s, struct strbuf *out)

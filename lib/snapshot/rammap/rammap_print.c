@@ -4,19 +4,11 @@
 #include "snapshot/rammap/rammap_checks.h"
 #include "snapshot/rammap/rammap_tables.h"
 
-static void snapshot_warn(struct stage *st, const struct rmp_snapshot *snapshot, const char *name)
-{
-	struct strlist doubts = { 0 };
-	rammap_list_doubts(snapshot, &doubts);
-	for (size_t i = 0; i < doubts.n; i++)
-		stage_warn(st, "snapshot_check", "%s: %s", name, doubts.v[i]);
-	strlist_release(&doubts);
-}
-
 static void table_print(struct stage *st, const char *path, enum rammap_table table)
 {
 	struct rmp_snapshot snapshot = { 0 };
 	struct strbuf text = { 0 };
+	struct issues warnings = { 0 };
 	struct err err;
 	enum rammap_form form = str_equal(stage_format(st), "table") ? RAMMAP_ALIGNED : RAMMAP_CSV;
 
@@ -24,9 +16,11 @@ static void table_print(struct stage *st, const char *path, enum rammap_table ta
 	    rammap_table_render(&snapshot, table, form, &text, &err) < 0) {
 		stage_fatal(st, STATUS_ERROR, "bad_snapshot", "%s: %s", path, err.text);
 	} else {
-		snapshot_warn(st, &snapshot, path);
+		rammap_list_warnings(&snapshot, &warnings);
+		stage_issues(st, &warnings, path);
 		stage_print(st, strbuf_span(&text));
 	}
+	issues_release(&warnings);
 	strbuf_release(&text);
 	rmp_release(&snapshot);
 }

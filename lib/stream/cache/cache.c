@@ -167,11 +167,11 @@ static int slot_serve_orphans(struct slot *slot, struct cache_entry *entry, stru
 		return err_set(err, "%s: no such file", request->source);
 	if (!manifest_key_has(slot->key, "options", request->options))
 		cache_add_issue(
-			&slot->held, SEVERITY_WARNING, "source_gone", NULL,
+			&slot->held, SEVERITY_WARNING, "source_gone",
 			"%s is gone, and its tables were exported with other options; they are used as they are",
 			request->source);
 	else if (slot->incomplete)
-		cache_add_issue(&slot->held, SEVERITY_WARNING, "source_gone", NULL,
+		cache_add_issue(&slot->held, SEVERITY_WARNING, "source_gone",
 				"%s is gone, and so are some of its tables in %s", request->source,
 				request->dir);
 	return slot_serve(slot, entry);

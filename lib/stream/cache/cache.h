@@ -38,6 +38,9 @@ struct cache_request {
 	const char *slot;
 	const char *engine;
 	const char *options; /* whatever else decides the tables, or NULL */
+	/* Of the code that makes the tables, or NULL. Unlike other options, another revision is no
+	 * reason to warn of tables whose source is gone. */
+	const char *revision;
 	bool force;
 	/* Writes tables into the empty folder staging, checks that they were written, and names
 	 * them with cache_add_table(). Other files there are discarded. */
@@ -46,9 +49,10 @@ struct cache_request {
 	void *context;
 };
 
-/* Fills a zeroed entry from the cache, after calling produce if the source, the engine, the options
- * or our version differ, or a table is missing. If the source is gone, its tables serve as they
- * are. Safe on any thread and in several processes. Release the entry also after a failure. */
+/* Fills a zeroed entry from the cache, after calling produce if the source, the engine, the
+ * options, the revision or our version differ, or a table is missing. If the source is gone, its
+ * tables serve as they are. Safe on any thread and in several processes. Release the entry also
+ * after a failure. */
 int cache_fetch(const struct cache_request *request, struct cache_entry *entry, struct err *err);
 bool cache_has_slot(const char *dir, const char *slot); /* whether it was ever filled */
 void cache_entry_release(struct cache_entry *entry);
@@ -57,9 +61,11 @@ void cache_entry_release(struct cache_entry *entry);
 
 void cache_add_table(struct cache_entry *entry, const char *name, bool recorded);
 void cache_add_record(struct cache_entry *entry, json_t *record); /* takes the reference */
-/* metric may be NULL. */
 void cache_add_issue(struct cache_entry *entry, enum severity severity, const char *kind,
-		     const char *metric, const char *fmt, ...) PRINTF_LIKE(5, 6);
+		     const char *fmt, ...) PRINTF_LIKE(4, 5);
+/* Keeps the severity, kind, metric and message of each. Warnings and errors reach the terminal,
+ * where nothing else names their source, so it goes before their messages. */
+void cache_add_issues(struct cache_entry *entry, const struct issues *list, const char *source);
 
 /* For the stage's thread */
 

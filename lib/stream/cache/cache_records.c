@@ -12,8 +12,15 @@ void cache_add_record(struct cache_entry *entry, json_t *record)
 	json_array_append_new(entry->records, mem_check(record));
 }
 
+static void issue_add(struct cache_entry *entry, const struct issue *issue, const char *message)
+{
+	cache_add_record(entry, json_pack("{s:s, s:s, s:s, s:o, s:s*}", "type", "issue", "severity",
+					  severity_names[issue->severity], "kind", issue->kind,
+					  "message", json_text(message), "metric", issue->metric));
+}
+
 void cache_add_issue(struct cache_entry *entry, enum severity severity, const char *kind,
-		     const char *metric, const char *fmt, ...)
+		     const char *fmt, ...)
 {
 	struct strbuf message = { 0 };
 	va_list args;
@@ -21,10 +28,20 @@ void cache_add_issue(struct cache_entry *entry, enum severity severity, const ch
 	va_start(args, fmt);
 	strbuf_vaddf(&message, fmt, args);
 	va_end(args);
-	cache_add_record(entry, json_pack("{s:s, s:s, s:s, s:o, s:s*}", "type", "issue", "severity",
-					  severity_names[severity], "kind", kind, "message",
-					  json_text(strbuf_str(&message)), "metric", metric));
+	issue_add(entry, &(struct issue){ .severity = severity, .kind = kind },
+		  strbuf_str(&message));
 	strbuf_release(&message);
+}
+
+void cache_add_issues(struct cache_entry *entry, const struct issues *list, const char *source)
+{
+	for (size_t i = 0; i < list->all.n; i++) {
+		const struct issue *issue = &list->all.v[i];
+		char *named = str_format("%s: %s", source, issue->message);
+
+		issue_add(entry, issue, issue->severity == SEVERITY_INFO ? issue->message : named);
+		free(named);
+	}
 }
 
 static const char *field_text(const json_t *record, const char *key, const char *otherwise)

@@ -13,12 +13,12 @@ json_t *manifest_key(const struct cache_request *request)
 	struct os_stat info;
 	if (os_stat(request->source, &info) < 0)
 		return NULL;
-	return mem_check(json_pack("{s:o, s:s, s:o, s:s, s:I, s:I, s:I}", "source",
+	return mem_check(json_pack("{s:o, s:s, s:o, s:s, s:I, s:I, s:I, s:s*}", "source",
 				   json_text(request->source), "engine", request->engine, "options",
 				   json_text(request->options ? request->options : ""), "version",
 				   ETWPIPE_VERSION, "size", (json_int_t)info.size, "mtime_ns",
 				   (json_int_t)info.mtime_ns, "change_ns",
-				   (json_int_t)info.change_ns));
+				   (json_int_t)info.change_ns, "revision", request->revision));
 }
 
 bool manifest_key_has(const json_t *key, const char *field, const char *text)

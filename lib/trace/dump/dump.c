@@ -45,7 +45,7 @@ static json_t *marks_json(const struct etl_trace *trace)
 static json_t *info_record(const struct dump *dump)
 {
 	const struct native_result *summary = &dump->summary;
-	json_t *record = facts_record(&summary->run, "native");
+	json_t *record = run_record(&summary->run, "native");
 	struct strlist missing = { 0 };
 
 	for (size_t i = 0; i < summary->notes.n; i++)

@@ -188,7 +188,7 @@ static void engines_search(struct engines *engines)
 	if (forced && !engines->is_forced)
 		stage_warn(engines->stage, "exporter_missing",
 			   "wpa_exporter.forcepath: there is no %s; going on without it", forced);
-	engines->program = engines->is_forced ? mem_strdup(forced) : exporter_find();
+	engines->program = engines->is_forced ? mem_strdup(forced) : wpaexporter_find();
 }
 
 /* A metric that the config asks of the trace type and that only wpaexporter can give, or NULL. */

@@ -3,24 +3,19 @@
 #define TRACE_EXPORT_JOB_H
 
 #include "format/etl/window.h"
-#include "stream/cache/cache.h"
+#include "stream/cache/batch.h"
 #include "trace/export/engine.h"
 
+/* The data of a cache_job whose source is a trace. */
 struct export_job {
-	struct where where;
-	const char *trace, *dir; /* absolute */
 	const struct engine *engine;
 	const struct etl_limits *limits;
 	double time_limit_s;
-	bool force;
-
-	/* The outcome */
-	struct cache_entry tables, services;
-	char *failure, *services_failure; /* or NULL */
+	struct cache_job services; /* wpaexporter lists them in an export of its own */
 };
 
-void export_job_run(struct export_job *job); /* on any thread */
-/* Writes the outcome as records, and releases it. */
-void export_job_announce(struct export_job *job, struct stage *st, const struct map *announced);
+/* As a cache_batch's fetch and announce. */
+void export_job_fetch(struct cache_job *job);
+void export_job_announce(struct cache_job *job);
 
 #endif

@@ -7,7 +7,7 @@ static void put_count(json_t *record, const char *key, uint64_t count)
 	json_object_set_new(record, key, json_integer((json_int_t)count));
 }
 
-json_t *facts_record(const struct native_run *run, const char *engine)
+json_t *run_record(const struct native_run *run, const char *engine)
 {
 	json_t *record = mem_check(json_pack("{s:s, s:s}", "type", "run", "engine", engine));
 

@@ -7,6 +7,6 @@
 #include "trace/analysis/native.h"
 
 /* Without where. run is NULL if nothing is known but the engine. */
-json_t *facts_record(const struct native_run *run, const char *engine);
+json_t *run_record(const struct native_run *run, const char *engine);
 
 #endif

@@ -18,8 +18,8 @@
 #define MIN_TIME_LIMIT_S 0.001 /* since 0 would mean none */
 
 /* All attempts at one trace with one profile. */
-struct session {
-	const struct exporter_job *job;
+struct wpaexporter_session {
+	const struct wpaexporter_job *job;
 	struct cache_entry *entry;
 	const char *staging;
 	char *out_dir, *profile_path, *log_path;
@@ -29,10 +29,10 @@ struct session {
 	size_t strays;		      /* files that fit no table of the profile */
 	bool without_tolerance;	      /* -tle and -tti are not passed */
 	struct os_outcome outcome;    /* of the last attempt */
-	struct strbuf account;	      /* of the first attempt that left a table out */
+	struct strbuf explanation;    /* of the first attempt that left a table out */
 };
 
-char *exporter_find(void)
+char *wpaexporter_find(void)
 {
 	static const char *const roots[] = { "ProgramFiles(x86)", "ProgramFiles" };
 	char *found = os_find_program("wpaexporter");
@@ -76,7 +76,7 @@ static void arguments_add_limits(struct strlist *arguments, const struct etl_lim
 		strlist_add(arguments, limits->marks[i]);
 }
 
-static int session_launch(struct session *s, struct err *err)
+static int session_launch(struct wpaexporter_session *s, struct err *err)
 {
 	struct strlist arguments = { 0 };
 	double left = s->deadline - os_seconds();
@@ -118,7 +118,7 @@ static bool table_is_whole(const char *path)
 }
 
 /* The awaited table that the file belongs to, or NULL. Presets of two tables can share a name. */
-static const struct wpa_table *session_owner(const struct session *s, const char *name)
+static const struct wpa_table *session_owner(const struct wpaexporter_session *s, const char *name)
 {
 	const struct wpa_table *owner = NULL;
 
@@ -135,7 +135,7 @@ static const struct wpa_table *session_owner(const struct session *s, const char
 	return owner;
 }
 
-static int session_keep(struct session *s, const char *path, struct err *err)
+static int session_keep(struct wpaexporter_session *s, const char *path, struct err *err)
 {
 	const struct wpa_table *table = session_owner(s, path_name(path));
 	char *name = table && s->job->usual_names ? wpa_table_file_name(table)
@@ -157,7 +157,7 @@ static int session_keep(struct session *s, const char *path, struct err *err)
 	return status;
 }
 
-static int session_collect(struct session *s, struct err *err)
+static int session_collect(struct wpaexporter_session *s, struct err *err)
 {
 	struct strlist names = { 0 };
 	int status = dir_list(s->out_dir, &names, err);
@@ -176,7 +176,7 @@ static int session_collect(struct session *s, struct err *err)
 	return status;
 }
 
-static size_t session_lacking(const struct session *s)
+static size_t session_lacking(const struct wpaexporter_session *s)
 {
 	size_t lacking = 0;
 
@@ -185,14 +185,14 @@ static size_t session_lacking(const struct session *s)
 	return lacking > s->strays ? lacking - s->strays : 0;
 }
 
-static bool session_stopped_for_no_data(const struct session *s)
+static bool session_stopped_for_no_data(const struct wpaexporter_session *s)
 {
 	uint32_t status = (uint32_t)s->outcome.status;
 	return status == STATUS_NO_DATA || status == (STATUS_NO_DATA & UINT8_MAX);
 }
 
 /* By a signal, or by an exception on Windows, where a plain -1 is not one. */
-static bool session_crashed(const struct session *s)
+static bool session_crashed(const struct wpaexporter_session *s)
 {
 	uint32_t status = (uint32_t)s->outcome.status;
 
@@ -202,11 +202,11 @@ static bool session_crashed(const struct session *s)
 }
 
 /* Its last table may lack rows although it ends with a whole line, so nothing is kept. */
-static int session_abort(const struct session *s, struct err *err)
+static int session_abort(const struct wpaexporter_session *s, struct err *err)
 {
 	struct strbuf quote = { 0 };
 
-	exporter_log_quote(s->log_path, &quote);
+	wpaexporter_log_quote(s->log_path, &quote);
 	if (s->outcome.timed_out)
 		err_format(
 			err,
@@ -220,7 +220,7 @@ static int session_abort(const struct session *s, struct err *err)
 }
 
 /* One start of the exporter, for the tables that are not settled. */
-static int session_attempt(struct session *s, struct err *err)
+static int session_attempt(struct wpaexporter_session *s, struct err *err)
 {
 	struct strbuf text = { 0 };
 
@@ -233,17 +233,17 @@ static int session_attempt(struct session *s, struct err *err)
 		return session_abort(s, err);
 	if (session_collect(s, err) < 0)
 		return -1;
-	if (!s->account.len && (session_lacking(s) || !s->entry->tables.n)) {
-		strbuf_addf(&s->account, "it ended with status %" PRId64 " and ",
+	if (!s->explanation.len && (session_lacking(s) || !s->entry->tables.n)) {
+		strbuf_addf(&s->explanation, "it ended with status %" PRId64 " and ",
 			    s->outcome.status);
-		exporter_log_quote(s->log_path, &s->account);
+		wpaexporter_log_quote(s->log_path, &s->explanation);
 	}
 	return dir_remove_tree(s->out_dir, err);
 }
 
 /* An exporter that is too old for -tle refuses to start. If leaving the options out does not help,
  * they were not the cause, and they come back. */
-static int session_first_attempt(struct session *s, struct err *err)
+static int session_first_attempt(struct wpaexporter_session *s, struct err *err)
 {
 	if (session_attempt(s, err) < 0)
 		return -1;
@@ -251,22 +251,22 @@ static int session_first_attempt(struct session *s, struct err *err)
 		return 0;
 
 	struct os_outcome first = s->outcome;
-	char *account = strbuf_detach(&s->account);
+	char *explanation = strbuf_detach(&s->explanation);
 	s->without_tolerance = true;
 	int status = session_attempt(s, err);
 	if (!s->entry->tables.n) {
 		s->without_tolerance = false;
 		s->outcome = first;
-		strbuf_truncate(&s->account, 0);
-		strbuf_adds(&s->account, account);
+		strbuf_truncate(&s->explanation, 0);
+		strbuf_adds(&s->explanation, explanation);
 	}
-	free(account);
+	free(explanation);
 	return status;
 }
 
 /* The exporter stops at a table that the trace has no data for. Gives up that table, and says
  * whether another attempt could bring those after it. */
-static bool session_skip_table(struct session *s)
+static bool session_skip_table(struct wpaexporter_session *s)
 {
 	size_t count = s->job->profile->tables.n;
 	size_t stop = 0;
@@ -287,12 +287,12 @@ static bool session_skip_table(struct session *s)
 	return true;
 }
 
-static int session_conclude(const struct session *s, struct err *err)
+static int session_conclude(const struct wpaexporter_session *s, struct err *err)
 {
 	struct strlist missing = { 0 };
 
 	if (!s->entry->tables.n)
-		return err_set(err, "wpaexporter wrote no whole table; %s", s->account.p);
+		return err_set(err, "wpaexporter wrote no whole table; %s", s->explanation.p);
 	if (!session_lacking(s))
 		return 0;
 	for (size_t i = 0; i < s->job->profile->tables.n; i++)
@@ -301,18 +301,18 @@ static int session_conclude(const struct session *s, struct err *err)
 
 	char *names = strlist_join(&missing, ", ");
 	cache_add_issue(
-		s->entry, SEVERITY_WARNING, "table_missing", NULL,
+		s->entry, SEVERITY_WARNING, "table_missing",
 		"%s: wpaexporter did not write %s, which the trace may not have recorded; %s",
-		s->job->trace, names, s->account.p);
+		s->job->trace, names, s->explanation.p);
 	free(names);
 	strlist_release(&missing);
 	return 0;
 }
 
-int exporter_run(const struct exporter_job *job, const char *staging, struct cache_entry *entry,
-		 struct err *err)
+int wpaexporter_run(const struct wpaexporter_job *job, const char *staging,
+		    struct cache_entry *entry, struct err *err)
 {
-	struct session s = {
+	struct wpaexporter_session s = {
 		.job = job,
 		.entry = entry,
 		.staging = staging,
@@ -328,7 +328,7 @@ int exporter_run(const struct exporter_job *job, const char *staging, struct cac
 		status = session_attempt(&s, err);
 	if (status == 0)
 		status = session_conclude(&s, err);
-	strbuf_release(&s.account);
+	strbuf_release(&s.explanation);
 	free(s.out_dir);
 	free(s.profile_path);
 	free(s.log_path);

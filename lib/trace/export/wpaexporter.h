@@ -8,9 +8,9 @@
 #include "stream/cache/cache.h"
 
 /* On PATH, else where the ADK installs it; NULL if it is not there. The caller frees it. */
-char *exporter_find(void);
+char *wpaexporter_find(void);
 
-struct exporter_job {
+struct wpaexporter_job {
 	const char *program, *trace;
 	const struct wpa_profile *profile;
 	/* The profile is ours, so its tables get the names that the built-in blocks expect,
@@ -21,7 +21,7 @@ struct exporter_job {
 };
 
 /* As a cache_request's produce. Errors and warnings quote the exporter. */
-int exporter_run(const struct exporter_job *job, const char *staging, struct cache_entry *entry,
-		 struct err *err);
+int wpaexporter_run(const struct wpaexporter_job *job, const char *staging,
+		    struct cache_entry *entry, struct err *err);
 
 #endif

@@ -58,7 +58,7 @@ static void digest_read(struct digest *digest, struct text_reader *reader)
 	digest_end_line(digest);
 }
 
-void exporter_log_quote(const char *path, struct strbuf *out)
+void wpaexporter_log_quote(const char *path, struct strbuf *out)
 {
 	struct digest digest = { 0 };
 	struct err ignored;

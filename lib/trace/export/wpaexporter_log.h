@@ -6,6 +6,6 @@
 #include "base/str.h"
 
 /* Appends, on one short line, the log's last complaint and its last words. */
-void exporter_log_quote(const char *path, struct strbuf *out);
+void wpaexporter_log_quote(const char *path, struct strbuf *out);
 
 #endif

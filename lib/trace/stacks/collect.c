@@ -22,18 +22,6 @@ struct collector {
 	uint64_t samples, with_stack, with_lost_piece;
 };
 
-static void note_take(struct collect_notes *notes, const char *kind, char *message)
-{
-	*VEC_PUSH(notes->all) = (struct collect_note){ kind, message };
-}
-
-void collect_notes_release(struct collect_notes *notes)
-{
-	for (size_t i = 0; i < notes->all.n; i++)
-		free(notes->all.v[i].message);
-	free(notes->all.v);
-}
-
 static bool thread_wanted(void *context, const struct etl_thread *thread)
 {
 	struct collector *c = context;
@@ -142,50 +130,42 @@ static int threads_collect(struct collector *c, struct err *err)
 }
 
 /* The tables' warnings of loss and damage hold for stacks too. */
-static void notes_on_trace(struct collect_notes *notes, const struct etl_trace *trace)
+static void loss_warn(struct issues *warnings, const struct etl_trace *trace)
 {
 	struct native_result described = { 0 };
 
 	native_describe(trace, &described);
 	for (size_t i = 0; i < described.notes.n; i++)
 		if (described.notes.v[i].is_warning)
-			note_take(notes, COLLECT_INCOMPLETE,
-				  mem_strdup(described.notes.v[i].message));
+			issues_warn(warnings, "trace_incomplete", "%s",
+				    described.notes.v[i].message);
 	native_release(&described);
 }
 
-static void notes_on_stacks(struct collect_notes *notes, const struct collector *c,
-			    const struct symbols *symbols)
+static void stacks_warn(struct issues *warnings, const struct collector *c,
+			const struct symbols *symbols)
 {
 	if (c->assembly.malformed)
-		note_take(notes, "bad_stacks",
-			  str_format("%" PRIu64 " samples or stacks are cut short, or deeper than "
-				     "%u frames, and were left out",
-				     c->assembly.malformed, ASSEMBLY_MAX_PIECE));
+		issues_warn(warnings, "bad_stacks",
+			    "%" PRIu64 " samples or stacks are cut short, or deeper than "
+			    "%u frames, and were left out",
+			    c->assembly.malformed, ASSEMBLY_MAX_PIECE);
 	if (c->with_lost_piece)
-		note_take(notes, "bad_stacks",
-			  str_format("%" PRIu64 " of %" PRIu64
-				     " samples lack callers, as the trace "
-				     "ends before it spells out their cached stacks",
-				     c->with_lost_piece, c->samples));
+		issues_warn(warnings, "bad_stacks",
+			    "%" PRIu64 " of %" PRIu64 " samples lack callers, as the trace "
+			    "ends before it spells out their cached stacks",
+			    c->with_lost_piece, c->samples);
 	if (c->samples && !c->with_stack)
-		note_take(notes, "no_stacks",
-			  mem_strdup("its samples have no stacks, so callers are unknown and "
-				     "inclusive time equals exclusive time"));
-	for (size_t i = 0; i < symbols->failures.n; i++)
-		note_take(notes, "symbols", mem_strdup(symbols->failures.v[i]));
-}
-
-static bool any_server_is_down(const struct symbol_path *path)
-{
-	for (size_t i = 0; path && i < path->places.n; i++)
-		if (path->places.v[i].is_down)
-			return true;
-	return false;
+		issues_warn(warnings, "no_stacks",
+			    "its samples have no stacks, so callers are unknown and "
+			    "inclusive time equals exclusive time");
+	for (size_t i = 0; i < symbols->warnings.all.n; i++)
+		issues_add(warnings, &symbols->warnings.all.v[i], "%s",
+			   symbols->warnings.all.v[i].message);
 }
 
 int collect_trace(struct profile *profile, const struct collect_request *request,
-		  struct collect_notes *notes, struct err *err)
+		  struct issues *warnings, struct err *err)
 {
 	const struct etl_trace *trace = request->trace;
 	struct assembly_request wanted = { trace, { 0, 0 }, thread_wanted, NULL };
@@ -212,9 +192,9 @@ int collect_trace(struct profile *profile, const struct collect_request *request
 	profile->sides[request->side].traces++;
 	profile->sides[request->side].seconds += (double)(wanted.window.end - wanted.window.start) /
 						 (double)etl_info(trace)->frequency;
-	notes_on_trace(notes, trace);
-	notes_on_stacks(notes, &c, &symbols);
-	notes->server_failed = any_server_is_down(request->symbol_path);
+	if (!request->ignores_loss)
+		loss_warn(warnings, trace);
+	stacks_warn(warnings, &c, &symbols);
 	free(c.processes);
 	namer_release(&c.namer);
 	assembly_release(&c.assembly);

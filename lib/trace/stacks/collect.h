@@ -2,6 +2,7 @@
 #ifndef TRACE_STACKS_COLLECT_H
 #define TRACE_STACKS_COLLECT_H
 
+#include "base/issue.h"
 #include "format/etl/window.h"
 #include "trace/stacks/process_filter.h"
 #include "trace/stacks/profile.h"
@@ -10,8 +11,6 @@
 #define COLLECT_NO_SAMPLES                                                                         \
 	"it has no CPU samples; record with SampledProfile and its stacks, as `wpr -start CPU` does"
 
-#define COLLECT_INCOMPLETE "trace_incomplete" /* the kind of a note on loss or damage */
-
 struct collect_request {
 	const struct etl_trace *trace;
 	const char *path; /* where PDB files are sought first; may be NULL */
@@ -19,24 +18,14 @@ struct collect_request {
 	struct choice *choice;
 	struct symbol_path *symbol_path; /* NULL switches PDB files off */
 	enum side side;
-	bool by_entity; /* processes of one name, or with the same services, share a frame */
+	bool ignores_loss; /* no warnings of lost events or damage */
+	bool by_entity;	   /* processes of one name, or with the same services, share a frame */
 	bool keeps_hosts_together; /* and every svchost.exe does, whatever its services */
 };
 
-struct collect_note {
-	const char *kind; /* for an issue of severity warning */
-	char *message;	  /* without the trace's name */
-};
-
-/* All zero is empty. */
-struct collect_notes {
-	VEC(struct collect_note) all;
-	bool server_failed;
-};
-
-/* Errors do not name the file. After one, the profile may hold a part of the trace. */
+/* Errors and warnings do not name the file. After an error, the profile may hold a part of the
+ * trace. */
 int collect_trace(struct profile *profile, const struct collect_request *request,
-		  struct collect_notes *notes, struct err *err);
-void collect_notes_release(struct collect_notes *notes);
+		  struct issues *warnings, struct err *err);
 
 #endif

@@ -117,7 +117,7 @@ static int options_check(struct command *c, struct err *err)
 
 static void trace_add(struct command *c, const char *path, enum side side)
 {
-	struct collect_notes notes = { 0 };
+	struct issues warnings = { 0 };
 	struct err err;
 	struct etl_trace *trace = etl_open(path, &err);
 	struct collect_request request = {
@@ -133,11 +133,10 @@ static void trace_add(struct command *c, const char *path, enum side side)
 	/* A sum or a comparison that lacked one of its traces would look complete. */
 	if (!trace)
 		stage_fatal(c->st, STATUS_ERROR, "bad_trace", "%s", err.text);
-	else if (collect_trace(&c->profile, &request, &notes, &err) < 0)
+	else if (collect_trace(&c->profile, &request, &warnings, &err) < 0)
 		stage_fatal(c->st, STATUS_ERROR, "bad_trace", "%s: %s", path, err.text);
-	for (size_t i = 0; i < notes.all.n; i++)
-		stage_warn(c->st, notes.all.v[i].kind, "%s: %s", path, notes.all.v[i].message);
-	collect_notes_release(&notes);
+	stage_issues(c->st, &warnings, path);
+	issues_release(&warnings);
 	etl_close(trace);
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/path.h"
 #include "base/search.h"
 #include "stream/record/outdir.h"
 #include "stream/record/run_index.h"
@@ -13,57 +14,46 @@
 /* The first that a trace type has a ranking of decides. */
 static const char *const cpu_metrics[] = { "cpu_time", "cpu_sampled" };
 
-struct plan {
-	struct stage *st;
+struct flame_study {
+	struct cache_batch batch; /* a job for each trace; by trace type, scenario and run */
 	const struct study_flames_options *options;
 	struct series_set set;
-	VEC(struct flame_job) jobs; /* one for each trace; by trace type, scenario and run */
-	struct map announced;	    /* flame graphs that the stream has already */
-	struct map strings;
+	struct where unsampled; /* of the last trace that was said to have no samples */
 };
 
 /* The jobs of one trace type and scenario. */
 struct scenario_jobs {
-	struct flame_job *v;
+	struct cache_job *v;
 	size_t n;
 };
 
-static void trace_take(struct plan *plan, struct record *rec)
+static void stream_read(struct flame_study *study)
 {
-	struct where where = record_where(rec);
-	const char *path = record_str(rec, "path");
+	struct stage *st = study->batch.stage;
 
-	if (!path) {
-		stage_bad_record(plan->st, "a file needs a path");
-		return;
-	}
-	*VEC_PUSH(plan->jobs) = (struct flame_job){
-		.where = { map_intern(&plan->strings, where.trace_type),
-			   map_intern(&plan->strings, where.scenario),
-			   map_intern(&plan->strings, where.run) },
-		.path = map_intern(&plan->strings, path),
-	};
-}
-
-static void stream_read(struct plan *plan)
-{
-	for (struct record *rec; (rec = stage_read(plan->st));) {
-		stage_pass(plan->st, rec);
+	for (struct record *rec; (rec = stage_read(st));) {
+		stage_pass(st, rec);
 		if (record_is(rec, "stat") && record_has(rec, "rank"))
-			series_set_take(&plan->set, plan->st, rec);
-		else if (record_is(rec, "file") && str_equal(record_str(rec, "kind"), "etl"))
-			trace_take(plan, rec);
+			series_set_take(&study->set, st, rec);
 		else if (record_is(rec, "flame"))
-			map_intern(&plan->announced, record_str(rec, "svg"));
+			map_intern(&study->batch.announced, record_str(rec, "svg"));
+		else
+			cache_batch_take(&study->batch, rec);
 	}
 }
 
 static int job_compare(const void *left, const void *right)
 {
-	const struct flame_job *a = left, *b = right;
+	const struct cache_job *a = left, *b = right;
 	int order = where_compare(&a->where, &b->where);
 
-	return order ? order : strcmp(a->path, b->path);
+	return order ? order : strcmp(a->request.source, b->request.source);
+}
+
+/* The batch has one copy of each name. */
+static bool scenario_is_same(const struct where *a, const struct where *b)
+{
+	return a->trace_type == b->trace_type && a->scenario == b->scenario;
 }
 
 struct ranked_entity {
@@ -79,17 +69,17 @@ static int ranked_compare(const void *left, const void *right)
 }
 
 /* What it costs to record is left out. */
-static void entities_choose(const struct plan *plan, const char *trace_type, const char *metric,
-			    struct strlist *entities)
+static void entities_choose(const struct flame_study *study, const char *trace_type,
+			    const char *metric, struct strlist *entities)
 {
 	VEC(struct ranked_entity) ranked = { 0 };
-	size_t top = plan->options->top;
+	size_t top = study->options->top;
 
-	for (size_t i = 0; i < plan->set.all.n; i++) {
-		const struct series *s = &plan->set.all.v[i];
+	for (size_t i = 0; i < study->set.all.n; i++) {
+		const struct series *s = &study->set.all.v[i];
 
 		if (s->entity && !strcmp(s->trace_type, trace_type) && !strcmp(s->metric, metric) &&
-		    !config_is_recorder(stage_config(plan->st), metric, s->entity))
+		    !config_is_recorder(stage_config(study->batch.stage), metric, s->entity))
 			*VEC_PUSH(ranked) = (struct ranked_entity){ s->rank, s->entity };
 	}
 	VEC_SORT(ranked, ranked_compare);
@@ -111,7 +101,7 @@ static struct flame_job *typical_job(struct scenario_jobs jobs, const struct ser
 
 			if (s->values[run] > 0 && distance < best_distance &&
 			    !strcmp(s->runs[run], jobs.v[i].where.run)) {
-				best = &jobs.v[i];
+				best = jobs.v[i].data;
 				best_distance = distance;
 			}
 		}
@@ -119,7 +109,7 @@ static struct flame_job *typical_job(struct scenario_jobs jobs, const struct ser
 	return best;
 }
 
-static void scenario_plan(const struct plan *plan, struct scenario_jobs jobs)
+static void scenario_plan(const struct flame_study *study, struct scenario_jobs jobs)
 {
 	const struct where *where = &jobs.v[0].where;
 	struct strlist entities = { 0 };
@@ -127,11 +117,11 @@ static void scenario_plan(const struct plan *plan, struct scenario_jobs jobs)
 
 	for (size_t i = 0; i < COUNT_OF(cpu_metrics) && !entities.n; i++) {
 		metric = cpu_metrics[i];
-		entities_choose(plan, where->trace_type, metric, &entities);
+		entities_choose(study, where->trace_type, metric, &entities);
 	}
-	jobs.v[0].takes_busiest = !entities.n;
+	((struct flame_job *)jobs.v[0].data)->takes_busiest = !entities.n;
 	for (size_t i = 0; i < entities.n; i++) {
-		const struct series *s = series_find(&plan->set, where->trace_type, metric,
+		const struct series *s = series_find(&study->set, where->trace_type, metric,
 						     entities.v[i], where->scenario);
 		struct flame_job *job = s ? typical_job(jobs, s) : NULL;
 
@@ -141,67 +131,85 @@ static void scenario_plan(const struct plan *plan, struct scenario_jobs jobs)
 	strlist_release(&entities);
 }
 
-static void scenario_draw(const struct plan *plan, struct scenario_jobs jobs)
+/* Leaves only the jobs that have something to draw. */
+static void study_plan(struct flame_study *study)
 {
-	bool told = false;
+	struct cache_job *jobs = study->batch.jobs.v;
+	size_t count = study->batch.jobs.n, kept = 0;
 
-	for (size_t i = 0; i < jobs.n && stage_ok(plan->st); i++) {
-		const struct flame_job *job = &jobs.v[i];
-		struct issue issue = { .severity = SEVERITY_INFO,
-				       .kind = "no_samples",
-				       .where = job->where };
-
-		if (!job->entities.n && !job->takes_busiest)
-			continue;
-		stage_progress(plan->st, (size_t)(job - plan->jobs.v), plan->jobs.n, job->path);
-		if (trace_flames_make(plan->st, job, plan->options, &plan->announced) || told)
-			continue;
-		stage_issue(plan->st, &issue, "no flame graphs from %s: " COLLECT_NO_SAMPLES,
-			    job->path);
-		told = true;
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && scenario_is_same(&jobs[first].where, &jobs[end].where))
+			end++;
+		scenario_plan(study, (struct scenario_jobs){ &jobs[first], end - first });
 	}
+	for (size_t i = 0; i < count; i++) {
+		const struct flame_job *wanted = jobs[i].data;
+
+		if (wanted->entities.n || wanted->takes_busiest)
+			jobs[kept++] = jobs[i];
+	}
+	study->batch.jobs.n = kept;
 }
 
-static struct scenario_jobs scenario_at(const struct plan *plan, size_t first)
+/* A lack of samples is told once for each scenario. */
+static void job_announce(struct cache_job *job)
 {
-	struct scenario_jobs jobs = { &plan->jobs.v[first], 1 };
+	struct flame_study *study = job->batch->context;
+	struct issue issue = { SEVERITY_INFO, "no_samples", .where = job->where };
 
-	while (first + jobs.n < plan->jobs.n &&
-	       jobs.v[jobs.n].where.trace_type == jobs.v[0].where.trace_type &&
-	       jobs.v[jobs.n].where.scenario == jobs.v[0].where.scenario)
-		jobs.n++;
-	return jobs;
-}
-
-static void study_draw(struct plan *plan)
-{
-	struct err err;
-
-	if (outdir_mark(stage_dir(plan->st), &err) < 0) {
-		stage_error(plan->st, "write_error", "%s", err.text);
+	if (trace_flames_announce(job) || scenario_is_same(&job->where, &study->unsampled))
 		return;
-	}
-	VEC_SORT(plan->jobs, job_compare);
-	for (size_t first = 0; first < plan->jobs.n;) {
-		struct scenario_jobs jobs = scenario_at(plan, first);
+	stage_issue(study->batch.stage, &issue, "no flame graphs from %s: " COLLECT_NO_SAMPLES,
+		    job->request.source);
+	study->unsampled = job->where;
+}
 
-		scenario_plan(plan, jobs);
-		scenario_draw(plan, jobs);
-		first += jobs.n;
+static void study_draw(struct flame_study *study)
+{
+	struct cache_batch *batch = &study->batch;
+	size_t count = batch->jobs.n;
+	struct flame_job *wanted = mem_alloc(count, sizeof *wanted);
+
+	VEC_SORT(batch->jobs, job_compare);
+	for (size_t i = 0; i < count; i++) {
+		struct cache_job *job = &batch->jobs.v[i];
+
+		wanted[i].config = stage_config(batch->stage);
+		wanted[i].options = study->options;
+		wanted[i].folder = cache_batch_run_dir(batch, "stacks", &job->where);
+		job->request.dir = cache_batch_keep(
+			batch, path_join(stage_dir(batch->stage), wanted[i].folder));
+		job->data = &wanted[i];
 	}
+	study_plan(study);
+	cache_batch_run(batch);
+	for (size_t i = 0; i < count; i++)
+		strlist_release(&wanted[i].entities);
+	free(wanted);
 }
 
 void study_flames_run(struct stage *st, const struct study_flames_options *options)
 {
-	struct plan plan = { .st = st, .options = options };
+	struct flame_study study = { .options = options };
+	struct err err;
 
-	stream_read(&plan);
-	if (stage_ok(st) && !stage_input_broken(st) && plan.jobs.n)
-		study_draw(&plan);
-	for (size_t i = 0; i < plan.jobs.n; i++)
-		strlist_release(&plan.jobs.v[i].entities);
-	free(plan.jobs.v);
-	series_set_release(&plan.set);
-	map_release(&plan.announced);
-	map_release(&plan.strings);
+	study.batch = (struct cache_batch){
+		.stage = st,
+		.kind = "etl",
+		.failure_kind = "no_flame",
+		.request = { .slot = "flames", .engine = "stacks", .force = options->force },
+		.workers = 1,
+		.fetch = trace_flames_fetch,
+		.announce = job_announce,
+		.context = &study,
+	};
+	stream_read(&study);
+	if (stage_ok(st) && !stage_input_broken(st) && study.batch.jobs.n) {
+		if (outdir_mark(stage_dir(st), &err) < 0)
+			stage_error(st, "write_error", "%s", err.text);
+		else
+			study_draw(&study);
+	}
+	cache_batch_release(&study.batch);
+	series_set_release(&study.set);
 }

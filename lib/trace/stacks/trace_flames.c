@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/search.h"
-#include "stream/cache/cache.h"
 #include "stream/record/write.h"
 #include "study/services/service_name.h"
 #include "trace/stacks/collect.h"
@@ -20,11 +19,9 @@ enum { MAX_BOXES = 400 };
 #define NO_SAMPLES_TYPE "no_samples" /* a record that only the cache holds */
 
 struct drawing {
-	const struct config *config;
 	const struct flame_job *job;
-	const struct study_flames_options *options;
-	char *folder; /* relative to the output folder */
-	const char *staging;
+	const struct where *where;
+	const char *path, *staging;
 	struct cache_entry *entry;
 	struct profile profile;
 	struct tree tree;
@@ -49,7 +46,7 @@ static json_t *process_pid(const struct profile *profile, uint32_t frame)
 
 static void flame_record_add(struct drawing *d, uint32_t node, const char *entity, const char *file)
 {
-	char *svg = path_join(d->folder, file);
+	char *svg = path_join(d->job->folder, file);
 	json_t *pid = process_pid(&d->profile, d->profile.nodes.v[node].frame);
 	json_int_t samples = (json_int_t)d->tree.nodes[node].total[SIDE_MAIN].samples;
 
@@ -62,10 +59,10 @@ static void flame_record_add(struct drawing *d, uint32_t node, const char *entit
 
 static int process_draw(struct drawing *d, uint32_t node, const char *entity, struct err *err)
 {
-	const struct where *where = &d->job->where;
 	char *title = str_format("%s in %s, %s", entity,
-				 config_scenario_label(d->config, where->scenario), where->run);
-	struct flame_options options = { title, d->config->data_note, node, MAX_BOXES,
+				 config_scenario_label(d->job->config, d->where->scenario),
+				 d->where->run);
+	struct flame_options options = { title, d->job->config->data_note, node, MAX_BOXES,
 					 MIN_BOX_SHARE };
 	char *safe = path_component(entity), *file = str_format("%s.svg", safe);
 	char *path = path_join(d->staging, file);
@@ -98,8 +95,8 @@ static int ranked_draw(struct drawing *d, struct err *err)
 		uint32_t node = process_find(&d->tree, entity);
 
 		if (!node)
-			cache_add_issue(d->entry, SEVERITY_INFO, "no_flame", NULL,
-					"%s has no samples of %s", d->job->path, entity);
+			cache_add_issue(d->entry, SEVERITY_INFO, "no_flame",
+					"%s has no samples of %s", d->path, entity);
 		else if (process_draw(d, node, entity, err) < 0)
 			return -1;
 	}
@@ -125,11 +122,13 @@ static int busiest_draw(struct drawing *d, struct err *err)
 	int status = 0;
 
 	for (uint32_t node = nodes[PROFILE_ROOT].first_child; node; node = nodes[node].next_sibling)
-		if (!config_is_recorder(d->config, "cpu_sampled", tree_frame(&d->tree, node)->name))
+		if (!config_is_recorder(d->job->config, "cpu_sampled",
+					tree_frame(&d->tree, node)->name))
 			*VEC_PUSH(all) =
 				(struct candidate){ node, nodes[node].total[SIDE_MAIN].ms };
 	VEC_SORT(all, busier_first);
-	for (size_t i = 0; i < all.n && (i < d->options->top || !d->options->top) && !status; i++)
+	for (size_t i = 0;
+	     i < all.n && (i < d->job->options->top || !d->job->options->top) && !status; i++)
 		status = process_draw(d, all.v[i].node, tree_frame(&d->tree, all.v[i].node)->name,
 				      err);
 	free(all.v);
@@ -144,10 +143,10 @@ static void unnamed_note(struct drawing *d)
 	tree_build(&tree, &d->profile);
 	hotspots_list_unnamed(&lines, &tree, 0);
 	if (lines.n)
-		cache_add_issue(d->entry, SEVERITY_INFO, "no_symbols", NULL,
+		cache_add_issue(d->entry, SEVERITY_INFO, "no_symbols",
 				"flame graphs of %s: %s, shown as module!?; --symbols says "
 				"where PDB files are",
-				d->job->path, lines.v[0]);
+				d->path, lines.v[0]);
 	tree_release(&tree);
 	strlist_release(&lines);
 }
@@ -155,13 +154,14 @@ static void unnamed_note(struct drawing *d)
 static int samples_collect(struct drawing *d, const struct etl_trace *trace, struct err *err)
 {
 	struct choice choice = { 0 };
-	struct collect_notes notes = { 0 };
+	struct issues warnings = { 0 };
 	struct collect_request request = {
 		.trace = trace,
-		.path = d->job->path,
-		.limits = d->options->limits,
+		.path = d->path,
+		.limits = d->job->options->limits,
 		.choice = &choice,
-		.symbol_path = d->options->symbol_path,
+		.symbol_path = d->job->options->symbol_path,
+		.ignores_loss = true, /* etw-export reports it */
 		.by_entity = true,
 		.keeps_hosts_together = strlist_find_nocase(&d->job->entities, SERVICE_HOST) >= 0,
 	};
@@ -169,16 +169,12 @@ static int samples_collect(struct drawing *d, const struct etl_trace *trace, str
 	for (size_t i = 0; i < d->job->entities.n; i++)
 		strlist_add(&choice.names, d->job->entities.v[i]);
 
-	int status = collect_trace(&d->profile, &request, &notes, err);
-	for (size_t i = 0; i < notes.all.n; i++)
-		if (strcmp(notes.all.v[i].kind, COLLECT_INCOMPLETE) !=
-		    0) /* etw-export reports it */
-			cache_add_issue(d->entry, SEVERITY_WARNING, notes.all.v[i].kind, NULL,
-					"%s: %s", d->job->path, notes.all.v[i].message);
-	d->entry->provisional = notes.server_failed;
-	collect_notes_release(&notes);
+	int status = collect_trace(&d->profile, &request, &warnings, err);
+	cache_add_issues(d->entry, &warnings, d->path);
+	d->entry->provisional = request.symbol_path && symbol_path_lost_server(request.symbol_path);
+	issues_release(&warnings);
 	choice_release(&choice);
-	return status < 0 ? err_prefix(err, "%s", d->job->path) : 0;
+	return status < 0 ? err_prefix(err, "%s", d->path) : 0;
 }
 
 /* Without symbols, offsets would split a module into more boxes than a report has room for. */
@@ -188,7 +184,7 @@ static int trace_draw(struct drawing *d, const struct etl_trace *trace, struct e
 
 	int status = samples_collect(d, trace, err);
 	if (status == 0) {
-		if (d->options->symbol_path)
+		if (d->job->options->symbol_path)
 			unnamed_note(d);
 		profile_merge(&d->profile, MERGE_ADDRESSES);
 		tree_build(&d->tree, &d->profile);
@@ -201,129 +197,91 @@ static int trace_draw(struct drawing *d, const struct etl_trace *trace, struct e
 
 static int produce(void *context, const char *staging, struct cache_entry *entry, struct err *err)
 {
-	struct drawing *d = context;
-	struct etl_trace *trace = etl_open(d->job->path, err);
+	const struct cache_job *job = context;
+	struct drawing d = { .job = job->data,
+			     .where = &job->where,
+			     .path = job->request.source,
+			     .staging = staging,
+			     .entry = entry };
+	struct etl_trace *trace = etl_open(d.path, err);
 	int status = 0;
 
 	if (!trace)
 		return -1;
-	d->staging = staging;
-	d->entry = entry;
 	if (etl_info(trace)->kind_counts[ETL_SAMPLE])
-		status = trace_draw(d, trace, err);
+		status = trace_draw(&d, trace, err);
 	else
 		cache_add_record(entry, json_pack("{s:s}", "type", NO_SAMPLES_TYPE));
 	etl_close(trace);
 	return status;
 }
 
-static char *folder_name(const struct where *where)
-{
-	const char *const parts[] = { where->trace_type, where->scenario, where->run };
-	struct strbuf folder = { 0 };
-
-	strbuf_adds(&folder, "stacks");
-	for (size_t i = 0; i < COUNT_OF(parts); i++) {
-		char *safe = path_component(parts[i]);
-		strbuf_addf(&folder, "/%s", safe);
-		free(safe);
-	}
-	return strbuf_detach(&folder);
-}
-
 /* All that decides the pictures, apart from the trace. */
-static char *settings_text(const struct drawing *d)
+static char *settings_text(const struct cache_job *job)
 {
-	const struct etl_limits *limits = &d->options->limits;
+	const struct flame_job *wanted = job->data;
+	const struct study_flames_options *options = wanted->options;
 	struct strbuf text = { 0 };
 
 	record_begin(&text, "flames");
-	record_put_list(&text, "entities", &d->job->entities);
-	if (d->job->takes_busiest) {
-		record_put_int(&text, "top", (int64_t)d->options->top);
-		record_put_list(&text, "recorders", &d->config->recorder_processes);
+	record_put_list(&text, "entities", &wanted->entities);
+	if (wanted->takes_busiest) {
+		record_put_int(&text, "top", (int64_t)options->top);
+		record_put_list(&text, "recorders", &wanted->config->recorder_processes);
 	}
-	record_put_str(&text, "label", config_scenario_label(d->config, d->job->where.scenario));
-	record_put_str(&text, "note", d->config->data_note);
-	for (size_t i = 0; i < COUNT_OF(limits->range); i++) {
-		record_put_str(&text, "range", limits->range[i]);
-		record_put_str(&text, "mark", limits->marks[i]);
+	record_put_str(&text, "label", config_scenario_label(wanted->config, job->where.scenario));
+	record_put_str(&text, "note", wanted->config->data_note);
+	for (size_t i = 0; i < COUNT_OF(options->limits.range); i++) {
+		record_put_str(&text, "range", options->limits.range[i]);
+		record_put_str(&text, "mark", options->limits.marks[i]);
 	}
-	if (d->options->symbol_path)
+	if (options->symbol_path)
 		strbuf_addf(&text, "%016" PRIx64,
-			    symbols_fingerprint(d->options->symbol_path, d->job->path));
+			    symbols_fingerprint(options->symbol_path, job->request.source));
 	return strbuf_detach(&text);
 }
 
-/* The files are no tables for the stream, so only the records are announced. */
-static bool records_announce(struct stage *st, const struct cache_entry *entry,
-			     const struct where *where, const struct map *announced)
+void trace_flames_fetch(struct cache_job *job)
 {
-	struct cache_entry shown = { .records = mem_check(json_array()) };
-	bool has_samples = true;
-	size_t i;
-	json_t *record;
-
-	json_array_foreach (entry->records, i, record) {
-		const char *svg = json_string_value(json_object_get(record, "svg"));
-
-		if (str_equal(json_string_value(json_object_get(record, "type")), NO_SAMPLES_TYPE))
-			has_samples = false;
-		else if (!svg || map_find(announced, span_of(svg)) == MAP_NONE)
-			json_array_append(shown.records, record);
-	}
-	cache_announce(&shown, &(struct cache_audience){ .stage = st, .where = *where });
-	cache_entry_release(&shown);
-	return has_samples;
+	if (!stage_ok(job->batch->stage))
+		return;
+	job->request.options = cache_batch_keep(job->batch, settings_text(job));
+	job->request.produce = produce;
+	cache_job_fetch(job);
 }
 
-static void edits_report(struct stage *st, const struct cache_entry *entry,
-			 const struct where *where)
+static void edits_report(const struct cache_job *job)
 {
-	struct issue issue = { .severity = SEVERITY_WARNING,
-			       .kind = "edited_flame",
-			       .where = *where };
+	const struct cache_entry *entry = &job->entry;
+	struct issue issue = { SEVERITY_WARNING, "edited_flame", .where = job->where };
 
 	for (size_t i = 0; i < entry->tables.n; i++)
 		if (entry->tables.v[i].owner != CACHE_OURS)
-			stage_issue(st, &issue,
+			stage_issue(job->batch->stage, &issue,
 				    "%s/%s is not as it was drawn, and is left as it is; "
 				    "delete it to draw it again",
 				    entry->dir, entry->tables.v[i].name);
 }
 
-bool trace_flames_make(struct stage *st, const struct flame_job *job,
-		       const struct study_flames_options *options, const struct map *announced)
+/* The files are no tables for the stream, so only the records are announced. */
+bool trace_flames_announce(const struct cache_job *job)
 {
-	struct drawing d = { .config = stage_config(st),
-			     .job = job,
-			     .options = options,
-			     .folder = folder_name(&job->where) };
-	char *dir = path_join(stage_dir(st), d.folder), *settings = settings_text(&d);
-	struct cache_request request = { .source = job->path,
-					 .dir = dir,
-					 .slot = "flames",
-					 .engine = "stacks",
-					 .options = settings,
-					 .force = options->force,
-					 .produce = produce,
-					 .context = &d };
-	struct issue failure = { .severity = SEVERITY_ERROR,
-				 .kind = "no_flame",
-				 .where = job->where };
-	struct cache_entry entry = { 0 };
+	struct cache_audience to = { .stage = job->batch->stage, .where = job->where };
+	struct cache_entry shown = { 0 };
 	bool has_samples = true;
-	struct err err;
+	size_t i;
+	json_t *record;
 
-	if (cache_fetch(&request, &entry, &err) < 0) {
-		stage_issue(st, &failure, "%s", err.text);
-	} else {
-		edits_report(st, &entry, &job->where);
-		has_samples = records_announce(st, &entry, &job->where, announced);
+	edits_report(job);
+	json_array_foreach (job->entry.records, i, record) {
+		const char *svg = json_string_value(json_object_get(record, "svg"));
+
+		if (str_equal(json_string_value(json_object_get(record, "type")), NO_SAMPLES_TYPE))
+			has_samples = false;
+		else if (!svg || map_find(&job->batch->announced, span_of(svg)) == MAP_NONE)
+			cache_add_record(&shown, json_incref(record));
 	}
-	cache_entry_release(&entry);
-	free(settings);
-	free(dir);
-	free(d.folder);
+	cache_announce(&shown, &to);
+	cache_entry_release(&shown);
 	return has_samples;
 }

@@ -3,20 +3,22 @@
 #ifndef TRACE_STACKS_TRACE_FLAMES_H
 #define TRACE_STACKS_TRACE_FLAMES_H
 
-#include "base/map.h"
+#include "stream/cache/batch.h"
 #include "trace/stacks/study_flames.h"
 
-/* One run's trace, and what to draw from it. */
+/* The data of a cache_job whose source is a trace: what to draw from it. */
 struct flame_job {
-	struct where where;
-	const char *path;
+	const struct config *config;
+	const struct study_flames_options *options;
+	const char *folder; /* the job's, relative to the output folder */
 	struct strlist entities;
 	bool takes_busiest; /* there is no ranking to follow, so the trace's own samples choose */
 };
 
-/* Writes the files below the output folder, then their records and issues, except records whose
- * svg is in announced. False if the trace has no samples, which it leaves the caller to report. */
-bool trace_flames_make(struct stage *st, const struct flame_job *job,
-		       const struct study_flames_options *options, const struct map *announced);
+/* As a cache_batch's fetch. Symbol servers are shared, so it runs on the stage's thread. */
+void trace_flames_fetch(struct cache_job *job);
+/* Writes the records and issues, except records whose svg the batch has as announced. False if the
+ * trace has no samples, which it leaves the caller to report. */
+bool trace_flames_announce(const struct cache_job *job);
 
 #endif

@@ -89,6 +89,14 @@ int symbol_path_parse(struct symbol_path *path, const char *text, struct err *er
 	return status;
 }
 
+bool symbol_path_lost_server(const struct symbol_path *path)
+{
+	for (size_t i = 0; i < path->places.n; i++)
+		if (path->places.v[i].is_down)
+			return true;
+	return false;
+}
+
 void symbol_path_release(struct symbol_path *path)
 {
 	for (size_t i = 0; i < path->places.n; i++) {

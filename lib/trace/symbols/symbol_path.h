@@ -21,6 +21,7 @@ struct symbol_path {
 
 /* Release the path also after a failure. */
 int symbol_path_parse(struct symbol_path *path, const char *text, struct err *err);
+bool symbol_path_lost_server(const struct symbol_path *path); /* whether any is down */
 void symbol_path_release(struct symbol_path *path);
 
 #endif

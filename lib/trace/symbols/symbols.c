@@ -43,7 +43,7 @@ void symbols_release(struct symbols *symbols)
 	free(symbols->files.v);
 	map_release(&symbols->index);
 	strlist_release(&symbols->near);
-	strlist_release(&symbols->failures);
+	issues_release(&symbols->warnings);
 }
 
 /* Takes a candidate, or the error in place of one. The first refusal is the one to report. */
@@ -134,9 +134,8 @@ static void search_folder(struct search *search, const char *dir)
 static void server_fail(struct search *search, struct symbol_place *server, const struct err *err)
 {
 	server->is_down = true;
-	strlist_take(&search->symbols->failures,
-		     str_format("%s: %s; no more symbols are fetched from there", server->label,
-				err->text));
+	issues_warn(&search->symbols->warnings, "symbols",
+		    "%s: %s; no more symbols are fetched from there", server->label, err->text);
 }
 
 static int cache_keep(const struct search *search, const char *cache, const char *download,
@@ -225,8 +224,7 @@ static void search_everywhere(struct search *search)
 	if (!search->result.absence)
 		search->result.absence = str_format("%s not found", search->name);
 	else if (!search->result.pdb)
-		strlist_take(&symbols->failures,
-			     str_format("not using %s", search->result.absence));
+		issues_warn(&symbols->warnings, "symbols", "not using %s", search->result.absence);
 }
 
 struct symbol_file symbols_find(struct symbols *symbols, const struct etl_image *image)

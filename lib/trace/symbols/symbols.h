@@ -2,6 +2,7 @@
 #ifndef TRACE_SYMBOLS_SYMBOLS_H
 #define TRACE_SYMBOLS_SYMBOLS_H
 
+#include "base/issue.h"
 #include "base/map.h"
 #include "format/etl/model.h"
 #include "format/pdb/pdb.h"
@@ -18,8 +19,8 @@ struct symbol_file {
 struct symbols {
 	struct symbol_path *path;
 	const struct zip *archive;
-	struct strlist near;	 /* folders at the trace */
-	struct strlist failures; /* servers that failed, and files that were refused */
+	struct strlist near;	/* folders at the trace */
+	struct issues warnings; /* of servers that failed, and files that were refused */
 	struct map index;
 	VEC(struct symbol_file) files;
 };

@@ -1,0 +1,219 @@
+#include "stream/cache/batch.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/parallel.h"
+#include "base/path.h"
+#include "stream/record/outdir.h"
+
+const char *cache_batch_keep(struct cache_batch *batch, char *text)
+{
+	const char *copy = map_intern(&batch->texts, text);
+	free(text);
+	return copy;
+}
+
+static void job_add(struct cache_batch *batch, struct where where, const char *path,
+		    bool is_operand)
+{
+	struct cache_job job = {
+		.batch = batch,
+		.where = { map_intern(&batch->texts, where.trace_type),
+			   map_intern(&batch->texts, where.scenario),
+			   map_intern(&batch->texts, where.run) },
+		.request = batch->request,
+		.is_operand = is_operand,
+	};
+
+	job.request.source = cache_batch_keep(batch, path_absolute(NULL, path));
+	*VEC_PUSH(batch->jobs) = job;
+}
+
+void cache_batch_add_operands(struct cache_batch *batch, const struct strlist *scenarios,
+			      const char *advice)
+{
+	const struct strlist *paths = stage_operands(batch->stage);
+
+	for (size_t i = 0; i < paths->n; i++) {
+		if (dir_exists(paths->v[i]))
+			stage_error(batch->stage, batch->failure_kind, "%s is a folder; %s",
+				    paths->v[i], advice);
+		else
+			job_add(batch, (struct where){ "General", scenarios->v[i], "Run1" },
+				paths->v[i], true);
+	}
+}
+
+void cache_batch_take(struct cache_batch *batch, struct record *rec)
+{
+	const char *kind = record_is(rec, "file") ? record_str(rec, "kind") : NULL;
+	const char *path = kind ? record_str(rec, "path") : NULL;
+
+	if (str_equal(kind, batch->kind) && !path)
+		stage_bad_record(batch->stage, "a file record needs a path");
+	else if (str_equal(kind, batch->kind))
+		job_add(batch, record_where(rec), path, false);
+	else if (str_equal(kind, "csv") && path)
+		map_add(&batch->announced, span_of(path));
+}
+
+void cache_batch_read(struct cache_batch *batch)
+{
+	for (struct record *rec; (rec = stage_read(batch->stage));) {
+		stage_pass(batch->stage, rec);
+		cache_batch_take(batch, rec);
+	}
+}
+
+static const char *dir_below(struct cache_batch *batch, const char *dir, const char *name)
+{
+	return cache_batch_keep(batch, path_join(dir, name));
+}
+
+const char *cache_batch_run_dir(struct cache_batch *batch, const char *top,
+				const struct where *where)
+{
+	const char *levels[] = { where->trace_type, where->scenario, where->run };
+
+	for (size_t i = 0; i < COUNT_OF(levels); i++)
+		top = dir_below(batch, top, cache_batch_keep(batch, path_component(levels[i])));
+	return top;
+}
+
+/* Two sources of one name would take each other's tables, and both would show the last one's. */
+static void clashes_refuse(struct cache_batch *batch)
+{
+	struct map prefixes = { 0 };
+	VEC(const char *) first = { 0 };
+
+	for (size_t i = 0; i < batch->jobs.n; i++) {
+		const struct cache_request *request = &batch->jobs.v[i].request;
+		struct strbuf prefix = { 0 };
+
+		strbuf_addf(&prefix, "%s/", request->dir);
+		strbuf_add_folded(&prefix, span_of(request->slot));
+		size_t number = map_add(&prefixes, strbuf_span(&prefix));
+		if (number >= first.n)
+			*VEC_PUSH(first) = request->source;
+		else if (!str_equal(first.v[number], request->source))
+			batch->jobs.v[i].failure = str_format(
+				"%s: its tables would replace those of %s in %s; rename one of them",
+				request->source, first.v[number], request->dir);
+		strbuf_release(&prefix);
+	}
+	free(first.v);
+	map_release(&prefixes);
+}
+
+void cache_batch_place_beside(struct cache_batch *batch, const char *folder, const char *dir)
+{
+	const char *top = dir ? cache_batch_keep(batch, path_absolute(NULL, dir))
+			      : dir_below(batch, stage_dir(batch->stage), "export");
+
+	for (size_t i = 0; i < batch->jobs.n; i++) {
+		struct cache_job *job = &batch->jobs.v[i];
+		const char *source = job->request.source;
+		const char *below_top =
+			dir_below(batch, cache_batch_run_dir(batch, top, &job->where), folder);
+
+		job->request.slot = cache_batch_keep(batch, path_stem(source));
+		if (dir) {
+			job->request.dir = job->is_operand ? top : below_top;
+		} else {
+			job->request.dir =
+				dir_below(batch, cache_batch_keep(batch, path_dir(source)), folder);
+			job->spare_dir = below_top;
+		}
+	}
+	clashes_refuse(batch);
+}
+
+/* False if the cache failed, and produce has not said that the source is to blame. */
+static bool job_fetch_from(struct cache_job *job, const char *dir, struct err *err)
+{
+	struct cache_request request = job->request;
+
+	request.dir = dir;
+	request.context = job;
+	cache_entry_release(&job->entry);
+	return cache_fetch(&request, &job->entry, err) == 0 || job->failure;
+}
+
+void cache_job_fetch(struct cache_job *job)
+{
+	struct err err, spare_err;
+
+	if (job->failure || job_fetch_from(job, job->request.dir, &err))
+		return;
+	if (!job->spare_dir || !file_exists(job->request.source))
+		job->failure = mem_strdup(err.text);
+	else if (outdir_mark(job->batch->output_dir, &spare_err) < 0 ||
+		 !job_fetch_from(job, job->spare_dir, &spare_err))
+		job->failure =
+			str_format("%s, and %s; name a folder with -d", err.text, spare_err.text);
+}
+
+void cache_job_announce(struct cache_job *job)
+{
+	struct cache_audience to = { job->batch->stage, job->where, &job->batch->announced, false };
+
+	if (!job->entry.reused && !str_equal(job->entry.dir, job->request.dir))
+		stage_note(to.stage, "%s cannot be written, so the tables are in %s",
+			   job->request.dir, job->entry.dir);
+	cache_announce(&job->entry, &to);
+}
+
+void cache_job_release(struct cache_job *job)
+{
+	cache_entry_release(&job->entry);
+	free(job->failure);
+	job->failure = NULL;
+}
+
+static void job_work(void *context, size_t index)
+{
+	struct cache_batch *batch = context;
+
+	(batch->fetch ? batch->fetch : cache_job_fetch)(&batch->jobs.v[index]);
+}
+
+static void progress_show(const struct cache_batch *batch, size_t done)
+{
+	if (done < batch->jobs.n)
+		stage_progress(batch->stage, done, batch->jobs.n,
+			       path_name(batch->jobs.v[done].request.source));
+}
+
+static void job_finish(void *context, size_t index)
+{
+	struct cache_batch *batch = context;
+	struct cache_job *job = &batch->jobs.v[index];
+	struct issue failed = { SEVERITY_ERROR, batch->failure_kind, .where = job->where };
+
+	if (job->failure)
+		stage_issue(batch->stage, &failed, "%s", job->failure);
+	else
+		(batch->announce ? batch->announce : cache_job_announce)(job);
+	cache_job_release(job);
+	progress_show(batch, index + 1);
+}
+
+void cache_batch_run(struct cache_batch *batch)
+{
+	if (!stage_ok(batch->stage) || stage_input_broken(batch->stage))
+		return;
+	batch->output_dir = stage_dir(batch->stage);
+	progress_show(batch, 0);
+	parallel_run(
+		&(struct parallel){ batch->jobs.n, batch->workers, batch, job_work, job_finish });
+}
+
+void cache_batch_release(struct cache_batch *batch)
+{
+	for (size_t i = 0; i < batch->jobs.n; i++)
+		cache_job_release(&batch->jobs.v[i]);
+	free(batch->jobs.v);
+	map_release(&batch->announced);
+	map_release(&batch->texts);
+}
