@@ -1,6 +1,6 @@
+#include "base/words.h"
 #include "support/check.h"
 #include "view/report/html.h"
-#include "view/report/words.h"
 
 /* The vectors of RFC 4648, and bytes with the high bit set. */
 static void test_data_url(void)

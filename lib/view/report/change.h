@@ -3,8 +3,8 @@
 #define VIEW_REPORT_CHANGE_H
 
 #include "base/map.h"
+#include "base/words.h"
 #include "stream/record/record.h"
-#include "view/report/words.h"
 
 /* An entity's verdict holds up among its many neighbours if q is at most this. */
 #define CHANGE_MAX_Q 0.05

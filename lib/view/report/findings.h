@@ -5,7 +5,7 @@
 
 #include "stream/record/series.h"
 #include "view/report/change.h"
-#include "view/report/problems.h"
+#include "view/report/issues.h"
 
 /* Of a metric and a scenario, over all trace types. Each is a cell on the page. */
 #define FINDINGS_MAX_PAIRS 200000

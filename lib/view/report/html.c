@@ -5,8 +5,8 @@
 
 #include "base/escape.h"
 #include "base/num.h"
+#include "base/words.h"
 #include "stream/record/write.h"
-#include "view/report/words.h"
 
 static bool markup_take(const char **markup, const char *conversion)
 {

@@ -5,7 +5,7 @@
 #include "base/embed.h"
 #include "base/version.h"
 #include "stream/config/style.h"
-#include "view/report/parts.h"
+#include "view/report/widgets.h"
 
 EMBEDDED(report_html);
 EMBEDDED(editor_html);

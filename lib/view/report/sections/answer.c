@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "view/report/parts.h"
+#include "view/report/widgets.h"
 
 #define TILES 4
 #define LONG_SENTENCE 110 /* bytes, beyond which it is set smaller */

@@ -1,6 +1,6 @@
 /* Each metric in full: its chart, what to know about it, and its figures. */
 #include "view/report/asset.h"
-#include "view/report/parts.h"
+#include "view/report/widgets.h"
 
 static void add_chart(struct strbuf *out, const struct topic *topic)
 {

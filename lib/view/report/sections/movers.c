@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "view/report/parts.h"
+#include "view/report/widgets.h"
 
 #define MOVERS_SHOWN 6
 #define CONSUMERS_SHOWN 6

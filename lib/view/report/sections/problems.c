@@ -1,7 +1,7 @@
 /* The data problems: one entry for each kind, and in it one line for each distinct message. */
 #include <stdlib.h>
 
-#include "view/report/parts.h"
+#include "view/report/widgets.h"
 
 #define MESSAGES_SHOWN 50
 #define PLACES_SHOWN 6

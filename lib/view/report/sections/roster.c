@@ -1,6 +1,6 @@
 /* The processes and services that are new, gone or regrouped. */
 #include "view/report/roster.h"
-#include "view/report/parts.h"
+#include "view/report/widgets.h"
 
 #define NAMES_SHOWN 24
 

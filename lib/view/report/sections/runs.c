@@ -1,7 +1,7 @@
 /* What the figures were made from: the runs, and their flame graphs. */
 #include <math.h>
 
-#include "view/report/parts.h"
+#include "view/report/widgets.h"
 
 /* The fields of a `run` record. A column that no run has is left out. */
 static const struct fact {

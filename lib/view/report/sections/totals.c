@@ -1,7 +1,7 @@
 /* Each metric's total: as a profile of one scenario, a comparison of two, or a matrix of many. */
 #include <math.h>
 
-#include "view/report/parts.h"
+#include "view/report/widgets.h"
 
 /* More scenarios go into further tables, so that each fits on a printed page. */
 #define MATRIX_COLUMNS 6

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "view/report/parts.h"
+#include "view/report/widgets.h"
 
 #define CARDS_SHOWN 6
 

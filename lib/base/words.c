@@ -1,4 +1,4 @@
-#include "view/report/words.h"
+#include "base/words.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "view/report/parts.h"
+#include "view/report/widgets.h"
 
 /* Rows times scenarios. It keeps a page with thousands of files small enough to send. */
 #define FIGURES_MAX_CELLS 2000

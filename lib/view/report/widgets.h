@@ -1,6 +1,6 @@
 /* The parts of the report's page, and the small pieces that they share. */
-#ifndef VIEW_REPORT_PARTS_H
-#define VIEW_REPORT_PARTS_H
+#ifndef VIEW_REPORT_WIDGETS_H
+#define VIEW_REPORT_WIDGETS_H
 
 #include "view/report/answer.h"
 #include "view/report/html.h"

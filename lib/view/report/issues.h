@@ -1,6 +1,6 @@
 /* The `issue` records of a stream. */
-#ifndef VIEW_REPORT_PROBLEMS_H
-#define VIEW_REPORT_PROBLEMS_H
+#ifndef VIEW_REPORT_ISSUES_H
+#define VIEW_REPORT_ISSUES_H
 
 #include "base/map.h"
 #include "stream/record/stage.h"

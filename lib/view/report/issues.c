@@ -1,4 +1,4 @@
-#include "view/report/problems.h"
+#include "view/report/issues.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Short phrases that the page and the terminal summary share. */
-#ifndef VIEW_REPORT_WORDS_H
-#define VIEW_REPORT_WORDS_H
+#ifndef BASE_WORDS_H
+#define BASE_WORDS_H
 
 #include <stddef.h>
 
