@@ -3,11 +3,12 @@
 #include <math.h>
 
 #include "base/num.h"
+#include "base/utf.h"
 
 #define NO_FIGURE "n/a"
-#define LARGEST_IN_FULL 1e18
+#define CUT "..."
 
-static PRINTF_LIKE(1, 2) struct words words_format(const char *fmt, ...)
+struct words words_format(const char *fmt, ...)
 {
 	struct words words;
 	va_list args;
@@ -24,8 +25,6 @@ static struct words words_join(const char *sign, double magnitude, const char *s
 
 	if (!isfinite(magnitude))
 		return words_format(NO_FIGURE);
-	if (magnitude > LARGEST_IN_FULL)
-		return words_format("%s%.3g%s", sign, magnitude, suffix);
 	num_add_readable(&digits, magnitude);
 	struct words words = words_format("%s%s%s", sign, strbuf_str(&digits), suffix);
 
@@ -50,14 +49,31 @@ struct words words_signed(double value, const char *minus)
 	return words_join(sign_of(value, minus), fabs(value), "");
 }
 
+static struct words percent_format(double percent, const char *minus, double tenths_below)
+{
+	/* With the digits of a record, so that its writer and its reader round alike. */
+	double size = num_rounded(fabs(percent));
+	const char *sign = sign_of(percent, minus);
+
+	if (size > 0 && size < 0.05)
+		return words_format("%s%.1g%%", sign, size);
+	/* A fall of 99.97% must not read as all of it. */
+	if (percent < 0 && size != 100 && fabs(size - 100) < 1)
+		return words_format("%s%.1f%%", sign,
+				    size < 100 ? fmin(size, 99.9) : fmax(size, 100.1));
+	if (size < tenths_below)
+		return words_format("%s%.1f%%", sign, size);
+	return words_join(sign, round(size), "%");
+}
+
 struct words words_percent(double percent, const char *minus)
 {
-	double size = fabs(percent);
+	return percent_format(percent, minus, 10);
+}
 
-	/* A fall of 99.7% must not read as all of it. */
-	if (size < 10 || (percent > -100 && percent < -99))
-		return words_format("%s%.1f%%", sign_of(percent, minus), fmin(size, 99.9));
-	return words_join(sign_of(percent, minus), round(size), "%");
+struct words words_percent_fine(double percent)
+{
+	return percent_format(percent, WORDS_HYPHEN, 999.95);
 }
 
 struct words words_share(double fraction)
@@ -71,13 +87,33 @@ struct words words_share(double fraction)
 	return words_join("", round(percent), "%");
 }
 
-struct words words_chance(double probability)
+struct words words_chance(double probability, double limit)
 {
 	if (!isfinite(probability))
 		return words_format(NO_FIGURE);
 	if (probability < 0.001)
 		return words_format("<0.001");
-	return words_format("%.3f", fmin(probability, 1));
+	return words_format("%.3f", probability > limit ? fmax(fmin(probability, 1), limit + 0.001)
+							: probability);
+}
+
+static void skip_cells(struct span *text, size_t cells)
+{
+	for (size_t width = 0; text->len && width < cells;)
+		width += utf_char_width(utf_next(text));
+}
+
+void words_add_shortened(struct strbuf *out, const char *name, size_t head, size_t tail)
+{
+	struct span rest = span_of(name);
+
+	if (utf_width(rest) > head + strlen(CUT) + tail) {
+		skip_cells(&rest, head);
+		utf_add_printable(out, (struct span){ name, (size_t)(rest.p - name) });
+		strbuf_adds(out, CUT);
+		skip_cells(&rest, utf_width(rest) - tail);
+	}
+	utf_add_printable(out, rest);
 }
 
 const char *words_file_name(const char *entity)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "stream/record/series.h"
-#include "study/compare/change.h"
+#include "study/compare/comparison.h"
 #include "support/rng.h"
 
 enum { BUILDS = 4000, MAX_RUNS = 10, MAX_GATES = 5 };
@@ -30,14 +30,14 @@ static bool build_fails(struct stage *st, struct rng *rng, const struct diff_opt
 	for (size_t i = 0; i < options->gates.n; i++) {
 		struct change *c = VEC_PUSH(all.changes);
 		*c = (struct change){ "General", options->gates.v[i] + strlen("General/"), "New",
-				      "Old", .presence = "both" };
+				      "Old", .presence = PRESENCE_BOTH };
 		c->base = record_side(rng, runs, 100);
 		c->now = record_side(rng, runs, i ? 100 : 100 + regression);
-		change_judge(c, options);
+		change_judge(c, options->threshold_pct, options->min_delta);
 	}
-	gates_judge(&all, &(struct grids){ 0 }, st, options);
+	comparison_judge_gates(&all, &(struct grids){ 0 }, st, options);
 	for (size_t i = 0; i < all.gates.n; i++)
-		failed |= !all.gates.v[i].passed;
+		failed |= all.gates.v[i].state != GATE_PASSED;
 	comparison_release(&all);
 	return failed;
 }

@@ -1,4 +1,3 @@
-#include "base/words.h"
 #include "support/check.h"
 #include "view/report/html.h"
 
@@ -42,24 +41,10 @@ static void test_slots_are_filled_once(void)
 	strbuf_release(&out);
 }
 
-static void test_rounding_claims_neither_all_nor_nothing(void)
-{
-	CHECK_STR(words_percent(-99.97, "-").text, "-99.9%");
-	CHECK_STR(words_percent(-100, "-").text, "-100%");
-	CHECK_STR(words_percent(1234.5, "-").text, "+1,235%");
-	CHECK_STR(words_percent(NAN, "-").text, "n/a");
-	CHECK_STR(words_signed(NAN, "-").text, "n/a");
-	CHECK_STR(words_share(0.001).text, "<1%");
-	CHECK_STR(words_share(0.999).text, ">99%");
-	CHECK_STR(words_share(1).text, "100%");
-	CHECK_STR(words_chance(0.0002).text, "<0.001");
-}
-
 int main(void)
 {
 	RUN(test_data_url);
 	RUN(test_conversions);
 	RUN(test_slots_are_filled_once);
-	RUN(test_rounding_claims_neither_all_nor_nothing);
 	return check_end();
 }

@@ -1,39 +1,38 @@
-/* The verdict on one change. */
 #include "study/compare/change.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/num.h"
+#include "stream/record/write.h"
 #include "study/compare/statistics.h"
 
 enum { MOST_RUNS_WORTH_NAMING = 1000 };
 
-void comparison_release(struct comparison *all)
-{
-	free(all->changes.v);
-	free(all->gates.v);
-	free(all->pairs.v);
-	arena_release(&all->arena);
-}
+const char *const verdict_names[] = { "none", "higher", "lower", "same", "inconclusive", NULL };
+const char *const presence_names[] = { "both", "new", "gone", "regrouped", NULL };
+const char *const outcome_names[OUTCOME_COUNT] = {
+	"better",	"worse",    "higher",	       "lower",	    "same",
+	"inconclusive", "untested", "unequal lengths", "regrouped", "one side only"
+};
 
-const char *verdict_name(enum verdict verdict)
+static enum outcome outcome_of(const struct change *c)
 {
-	static const char *const names[] = { NULL, "higher", "lower", "same", "inconclusive" };
+	bool higher = c->verdict == VERDICT_HIGHER;
 
-	return names[verdict];
-}
-
-bool change_is_worse(const struct change *change)
-{
-	return change->better != BETTER_NEITHER &&
-	       change->verdict == (change->better == BETTER_LOWER ? VERDICT_HIGHER : VERDICT_LOWER);
-}
-
-bool change_is_better(const struct change *change)
-{
-	return change->better != BETTER_NEITHER &&
-	       change->verdict == (change->better == BETTER_LOWER ? VERDICT_LOWER : VERDICT_HIGHER);
+	if (c->presence == PRESENCE_REGROUPED)
+		return OUTCOME_REGROUPED;
+	if (isnan(c->delta))
+		return OUTCOME_ONE_SIDED;
+	if (higher || c->verdict == VERDICT_LOWER) {
+		if (c->better == BETTER_NEITHER)
+			return higher ? OUTCOME_HIGHER : OUTCOME_LOWER;
+		return higher == (c->better == BETTER_HIGHER) ? OUTCOME_BETTER : OUTCOME_WORSE;
+	}
+	if (c->verdict == VERDICT_SAME)
+		return OUTCOME_SAME;
+	if (c->unequal_lengths)
+		return OUTCOME_UNEQUAL;
+	return c->base.n == 1 || c->now.n == 1 ? OUTCOME_UNTESTED : OUTCOME_INCONCLUSIVE;
 }
 
 static void test_change(struct change *c)
@@ -60,21 +59,8 @@ static void test_change(struct change *c)
 	}
 }
 
-void change_judge(struct change *c, const struct diff_options *options)
+static void give_verdict(struct change *c)
 {
-	c->delta = c->delta_pct = c->ci_low = c->ci_high = c->p = c->q = c->threshold = NAN;
-	if (!c->base.n || !c->now.n) {
-		c->obstacle = "it has no value on one side";
-		return;
-	}
-	c->delta = num_difference(c->now.mean, c->base.mean);
-	c->delta_pct = c->base.mean == 0 ? NAN : 100 * c->delta / fabs(c->base.mean);
-	c->threshold = fmax(num_rounded(fabs(c->base.mean) * options->threshold_pct / 100),
-			    options->min_delta);
-	if (str_equal(c->presence, "regrouped")) {
-		c->obstacle = "its services are grouped differently; see svchost (all)";
-		return;
-	}
 	c->verdict = VERDICT_INCONCLUSIVE;
 	if (c->unequal_lengths)
 		c->obstacle =
@@ -86,22 +72,147 @@ void change_judge(struct change *c, const struct diff_options *options)
 			"one run on a side cannot tell a change from noise; record at least 3";
 }
 
-void change_add_amount(struct strbuf *sb, const struct change *change, double amount)
+void change_judge(struct change *c, double threshold_pct, double min_delta)
 {
-	if (change->base.mean == 0) {
-		strbuf_adds(sb, amount > 0 ? "+" : "");
-		num_add_readable(sb, amount);
-		return;
-	}
-	double percent = 100 * amount / fabs(change->base.mean);
-	strbuf_addf(sb, "%+.*f%%", fabs(percent) < 1000, percent);
+	c->ci_low = c->ci_high = c->p = c->q = NAN;
+	c->delta = c->base.n && c->now.n ? num_difference(c->now.mean, c->base.mean) : NAN;
+	c->delta_pct = change_in_percent(c, c->delta);
+	c->threshold_pct = threshold_pct;
+	c->threshold = fmax(num_rounded(fabs(c->base.mean) * threshold_pct / 100), min_delta);
+	if (isnan(c->delta))
+		c->obstacle = "it has no value on one side";
+	else if (c->presence == PRESENCE_REGROUPED)
+		c->obstacle = "its services are grouped differently; see svchost (all)";
+	else
+		give_verdict(c);
+	c->outcome = outcome_of(c);
 }
 
-void change_add_interval(struct strbuf *sb, const struct change *change)
+void change_format(struct strbuf *line, const struct change *c)
 {
-	if (isnan(change->ci_low))
-		return;
-	change_add_amount(sb, change, change->ci_low);
-	strbuf_adds(sb, " to ");
-	change_add_amount(sb, change, change->ci_high);
+	record_begin(line, "change");
+	record_put_str(line, "trace_type", c->trace_type);
+	record_put_str(line, "metric", c->metric);
+	record_put_str(line, "entity", c->entity);
+	record_put_str(line, "scenario", c->scenario);
+	record_put_str(line, "baseline", c->baseline);
+	record_put_str(line, "unit", c->unit);
+	record_put_str(line, "better", better_names[c->better]);
+	record_put_num(line, "mean", c->now.mean);
+	record_put_num(line, "baseline_mean", c->base.mean);
+	record_put_int(line, "n", (int64_t)c->now.n);
+	record_put_int(line, "baseline_n", (int64_t)c->base.n);
+	record_put_num(line, "delta", c->delta);
+	record_put_num(line, "delta_pct", c->delta_pct);
+	record_put_num(line, "ci_low", c->ci_low);
+	record_put_num(line, "ci_high", c->ci_high);
+	record_put_num(line, "p", c->p);
+	record_put_num(line, "q", c->q);
+	record_put_str(line, "verdict", c->verdict ? verdict_names[c->verdict] : NULL);
+	record_put_num(line, "runs_needed", c->runs_needed ? (double)c->runs_needed : NAN);
+	record_put_str(line, "presence", presence_names[c->presence]);
+	record_put_num(line, "threshold_pct", c->threshold_pct);
+	record_put_str(line, "reason", c->obstacle);
+	if (c->unequal_lengths)
+		record_put_bool(line, "unequal_lengths", true);
+	if (c->combined)
+		record_put_bool(line, "combined", true);
+	record_end(line);
+}
+
+static size_t read_count(const struct record *rec, const char *key)
+{
+	return (size_t)fmin(fmax(record_num(rec, key), 0), INT32_MAX);
+}
+
+/* The first of the names stands for any that is not known. */
+static int read_name(struct record *rec, const char *key, const char *const *names)
+{
+	int index = name_index(names, record_str(rec, key));
+
+	return index < 0 ? 0 : index;
+}
+
+bool change_read(struct change *c, struct record *rec, struct map *strings)
+{
+	struct where where = record_where(rec);
+
+	*c = (struct change){
+		.trace_type = map_intern(strings, where.trace_type),
+		.metric = map_intern(strings, record_str(rec, "metric")),
+		.scenario = map_intern(strings, where.scenario),
+		.baseline = map_intern(strings, record_str(rec, "baseline")),
+		.unit = map_intern(strings, record_str(rec, "unit")),
+		.entity = map_intern(strings, record_str(rec, "entity")),
+		.combined = record_flag(rec, "combined"),
+		.presence = (enum presence)read_name(rec, "presence", presence_names),
+		.better = (enum better)read_name(rec, "better", better_names),
+		.base = { read_count(rec, "baseline_n"), record_num(rec, "baseline_mean"), NAN },
+		.now = { read_count(rec, "n"), record_num(rec, "mean"), NAN },
+		.unequal_lengths = record_flag(rec, "unequal_lengths"),
+		.delta = record_num(rec, "delta"),
+		.delta_pct = record_num(rec, "delta_pct"),
+		.ci_low = record_num(rec, "ci_low"),
+		.ci_high = record_num(rec, "ci_high"),
+		.p = record_num(rec, "p"),
+		.q = record_num(rec, "q"),
+		.threshold_pct = record_num(rec, "threshold_pct"),
+		.threshold = NAN,
+		.verdict = (enum verdict)read_name(rec, "verdict", verdict_names),
+		.obstacle = map_intern(strings, record_str(rec, "reason")),
+		.runs_needed = read_count(rec, "runs_needed"),
+	};
+	c->outcome = outcome_of(c);
+	return c->metric && c->baseline;
+}
+
+bool change_is_worse(const struct change *c)
+{
+	return c->outcome == OUTCOME_WORSE;
+}
+
+bool change_has_direction(const struct change *c)
+{
+	return c->outcome <= OUTCOME_LOWER;
+}
+
+bool change_is_firm(const struct change *c)
+{
+	return change_has_direction(c) && (!c->entity || c->q <= SIGNIFICANCE);
+}
+
+double change_in_percent(const struct change *c, double amount)
+{
+	return c->base.mean == 0 ? NAN : 100 * amount / fabs(c->base.mean);
+}
+
+struct words change_amount(const struct change *c, double amount)
+{
+	return c->base.mean == 0 ? words_signed(amount, WORDS_HYPHEN)
+				 : words_percent_fine(change_in_percent(c, amount));
+}
+
+struct words change_interval(const struct change *c)
+{
+	if (isnan(c->ci_low))
+		return (struct words){ "" };
+	return words_format("%s to %s", change_amount(c, c->ci_low).text,
+			    change_amount(c, c->ci_high).text);
+}
+
+struct words change_percent(const struct change *c, const char *minus)
+{
+	if (isfinite(c->delta_pct) || c->base.mean != 0)
+		return words_percent(c->delta_pct, minus);
+	return c->delta == 0 ? words_percent(0, minus) : (struct words){ "from 0" };
+}
+
+struct words change_runs_needed(const struct change *c)
+{
+	if (c->outcome != OUTCOME_INCONCLUSIVE || c->obstacle)
+		return (struct words){ "" };
+	return words_format(
+		"needs %s %s runs", c->runs_needed ? "about" : "over",
+		words_figure((double)(c->runs_needed ? c->runs_needed : MOST_RUNS_WORTH_NAMING))
+			.text);
 }

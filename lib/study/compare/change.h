@@ -1,11 +1,29 @@
-/* What etw-diff finds: changes and gates. Figures that are not known are NaN. */
+/* One figure beside the baseline's: its verdict, its `change` record and the words for it. */
 #ifndef STUDY_COMPARE_CHANGE_H
 #define STUDY_COMPARE_CHANGE_H
 
-#include "stream/record/grid.h"
-#include "study/compare/diff.h"
+#include "base/words.h"
+#include "stream/record/series.h"
 
 enum verdict { VERDICT_NONE, VERDICT_HIGHER, VERDICT_LOWER, VERDICT_SAME, VERDICT_INCONCLUSIVE };
+enum presence { PRESENCE_BOTH, PRESENCE_NEW, PRESENCE_GONE, PRESENCE_REGROUPED };
+
+/* The verdict, joined with the metric's direction or with the reason that it is open. */
+enum outcome {
+	OUTCOME_BETTER,
+	OUTCOME_WORSE,
+	OUTCOME_HIGHER, /* these two: neither better nor worse */
+	OUTCOME_LOWER,
+	OUTCOME_SAME,
+	OUTCOME_INCONCLUSIVE,
+	OUTCOME_UNTESTED, /* one run on a side */
+	OUTCOME_UNEQUAL,  /* sums over traces of different lengths */
+	OUTCOME_REGROUPED,
+	OUTCOME_ONE_SIDED, /* no value on the other, so no delta */
+	OUTCOME_COUNT
+};
+
+extern const char *const verdict_names[], *const presence_names[], *const outcome_names[];
 
 /* The runs of one scenario. n is 0 where the value is not known. */
 struct side {
@@ -13,58 +31,42 @@ struct side {
 	double mean, stddev;
 };
 
+/* Figures that are not known are NaN. A record has neither the stddevs nor the threshold. */
 struct change {
 	const char *trace_type, *metric, *scenario, *baseline, *unit;
 	const char *entity; /* NULL for the total */
 	bool combined;	    /* svchost (all), which overlaps the single hosts */
-	const char *presence;
+	enum presence presence;
 	enum better better;
 	struct side base, now;
 	bool unequal_lengths; /* of the traces, where the metric grows with time */
 
-	double delta, delta_pct, ci_low, ci_high, p, q;
+	double delta, delta_pct, ci_low, ci_high, p, q, threshold_pct;
 	double threshold; /* in the metric's unit */
 	enum verdict verdict;
+	enum outcome outcome;
 	const char *obstacle; /* why it cannot be judged; NULL if it can */
 	size_t runs_needed;   /* 0 if not known */
 };
 
-struct gate {
-	const char *spec, *trace_type, *scenario, *metric, *entity;
-	const struct change *change; /* may be NULL */
-	bool judged, passed;
-	const char *reason;
-};
+/* Fills in all from delta on, but q. */
+void change_judge(struct change *change, double threshold_pct, double min_delta);
+void change_format(struct strbuf *line, const struct change *change); /* the whole record */
+/* False if the record lacks its metric or its baseline. Texts are interned in strings. */
+bool change_read(struct change *change, struct record *rec, struct map *strings);
 
-struct comparison {
-	VEC(struct change) changes; /* by trace type, metric and scenario; each total comes first */
-	VEC(struct gate) gates;
-	/* Every pair of trace type and scenario that is compared with a baseline. */
-	VEC(struct where) pairs;
-	struct arena arena;
-};
-
-void comparison_release(struct comparison *all);
-
-/* change.c: fills in all from delta on, but q. */
-void change_judge(struct change *change, const struct diff_options *options);
-const char *verdict_name(enum verdict verdict); /* NULL for none */
 bool change_is_worse(const struct change *change);
-bool change_is_better(const struct change *change);
-/* An amount of change, signed: in % of the baseline, or in the unit where the baseline is 0. */
-void change_add_amount(struct strbuf *sb, const struct change *change, double amount);
-void change_add_interval(struct strbuf *sb, const struct change *change);
+bool change_has_direction(const struct change *change); /* is it higher or lower? */
+bool change_is_firm(const struct change *change);	/* and does that survive q? */
 
-/* gate.c */
-void gates_judge(struct comparison *all, const struct grids *grids, struct stage *st,
-		 const struct diff_options *options);
-
-/* diff_write.c and diff_text.c */
-void comparison_write_records(const struct comparison *all, struct stage *st,
-			      const struct diff_options *options);
-void comparison_print_tables(const struct comparison *all, struct stage *st,
-			     const struct diff_options *options, bool markdown);
-void comparison_print_junit(const struct comparison *all, struct stage *st,
-			    const struct strlist *errors);
+/* An amount, such as an end of the interval, in percent of the baseline; NaN if that is 0. */
+double change_in_percent(const struct change *change, double amount);
+/* For etw-diff: an amount in percent, or in the unit where the baseline is 0. */
+struct words change_amount(const struct change *change, double amount);
+struct words change_interval(const struct change *change); /* empty if there is none */
+/* For the report, which shows the amount beside it: the delta in percent, or "from 0". */
+struct words change_percent(const struct change *change, const char *minus);
+/* "needs about 9 runs", if more runs are all that a verdict lacks; else empty. */
+struct words change_runs_needed(const struct change *change);
 
 #endif

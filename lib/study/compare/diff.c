@@ -5,9 +5,8 @@
 #include <stdlib.h>
 
 #include "base/num.h"
-#include "stream/record/grid.h"
 #include "stream/record/run_index.h"
-#include "study/compare/change.h"
+#include "study/compare/comparison.h"
 #include "study/compare/fairness.h"
 #include "study/compare/statistics.h"
 #include "study/services/service_name.h"
@@ -106,12 +105,12 @@ static const struct series *fullest_series(const struct grid *grid, size_t scena
 static void add_change(struct differ *d, struct change change)
 {
 	change.better = config_better(stage_config(d->st), change.metric, change.entity);
-	change_judge(&change, d->options);
+	change_judge(&change, d->options->threshold_pct, d->options->min_delta);
 	*VEC_PUSH(d->result.changes) = change;
 }
 
-static const char *presence_of(const struct differ *d, const struct change *c, bool in_base,
-			       bool in_now)
+static enum presence presence_of(const struct differ *d, const struct change *c, bool in_base,
+				 bool in_now)
 {
 	char *key = group_key(c->trace_type, c->entity);
 	const json_t *group = json_object_get(d->presence, key);
@@ -120,11 +119,11 @@ static const char *presence_of(const struct differ *d, const struct change *c, b
 
 	free(key);
 	if (str_equal(base, "regrouped") || str_equal(now, "regrouped"))
-		return "regrouped";
+		return PRESENCE_REGROUPED;
 	/* A group that runs is there, even if it added nothing to this metric. */
 	in_base |= str_equal(base, "exact");
 	in_now |= str_equal(now, "exact");
-	return in_base && in_now ? "both" : in_now ? "new" : "gone";
+	return in_base && in_now ? PRESENCE_BOTH : in_now ? PRESENCE_NEW : PRESENCE_GONE;
 }
 
 /* The pairing's common change holds the number of runs on each side. */
@@ -237,7 +236,7 @@ static void compare_scenario(struct differ *d, const struct grid *grid, size_t b
 				base,
 				now,
 				{ grid->trace_type, grid->metric, names[now], names[base],
-				  in_base->unit ? in_base->unit : in_now->unit, .presence = "both",
+				  in_base->unit ? in_base->unit : in_now->unit,
 				  .base = side_of(in_base), .now = side_of(in_now) } };
 	if (in_base->unit && in_now->unit && in_base->unit != in_now->unit) {
 		stage_issue(d->st,
@@ -325,7 +324,7 @@ static void compare(struct differ *d)
 		compare_trace_type(d, grids + start, end - start, baseline);
 	}
 	if (stage_ok(d->st))
-		gates_judge(&d->result, &d->grids, d->st, d->options);
+		comparison_judge_gates(&d->result, &d->grids, d->st, d->options);
 }
 
 /* Comparing a saved stream again replaces its changes and gates. */
@@ -365,6 +364,29 @@ static void read_stream(struct differ *d, struct strlist *errors)
 	strbuf_release(&line);
 }
 
+static void write_records(const struct comparison *all, struct stage *st)
+{
+	struct strbuf line = { 0 };
+
+	for (size_t i = 0; i < all->changes.n; i++) {
+		change_format(&line, &all->changes.v[i]);
+		stage_write(st, strbuf_span(&line));
+	}
+	for (size_t i = 0; i < all->gates.n; i++) {
+		gate_format(&line, &all->gates.v[i]);
+		stage_write(st, strbuf_span(&line));
+	}
+	strbuf_release(&line);
+}
+
+void comparison_release(struct comparison *all)
+{
+	free(all->changes.v);
+	free(all->gates.v);
+	free(all->pairs.v);
+	arena_release(&all->arena);
+}
+
 void diff_run(struct stage *st, const struct diff_options *options)
 {
 	struct differ d = { st, options, .presence = json_object() };
@@ -378,12 +400,12 @@ void diff_run(struct stage *st, const struct diff_options *options)
 		compare(&d);
 	if (stage_ok(st)) {
 		if (!strcmp(format, "table") || !strcmp(format, "markdown"))
-			comparison_print_tables(&d.result, st, options,
+			comparison_print_tables(&d.result, st, (size_t)options->top,
 						!strcmp(format, "markdown"));
 		else if (!strcmp(format, "junit"))
 			comparison_print_junit(&d.result, st, &errors);
 		else
-			comparison_write_records(&d.result, st, options);
+			write_records(&d.result, st);
 	}
 	comparison_release(&d.result);
 	grids_release(&d.grids);

@@ -5,13 +5,13 @@
 #include "base/num.h"
 #include "base/table.h"
 #include "base/utf.h"
-#include "study/compare/change.h"
+#include "study/compare/comparison.h"
 #include "study/compare/statistics.h"
 
-enum column { NAME, BASE, NOW, CHANGE, INTERVAL, RUNS, VERDICT, COLUMNS };
-enum { MAX_NAME_WIDTH = 44 };
+enum { NAME, BASE, NOW, CHANGE, INTERVAL, RUNS, VERDICT, COLUMNS };
+enum { NAME_HEAD = 21, NAME_TAIL = 20 };
 
-struct printer {
+struct diff_printer {
 	const struct config *cfg;
 	bool markdown;
 	struct strbuf out, cells[COLUMNS];
@@ -19,7 +19,7 @@ struct printer {
 };
 
 /* In Markdown, whatever could start markup, a link, a mention or an emoji is escaped. */
-static void add_text(struct printer *p, const char *text)
+static void add_text(struct diff_printer *p, const char *text)
 {
 	struct strbuf line = { 0 };
 
@@ -32,28 +32,7 @@ static void add_text(struct printer *p, const char *text)
 	strbuf_release(&line);
 }
 
-/* Cuts the middle, since paths differ at their ends. */
-static void shorten(struct strbuf *name)
-{
-	size_t width = utf_width(strbuf_span(name)), at = 0;
-	struct strbuf cut = { 0 };
-
-	if (width <= MAX_NAME_WIDTH)
-		return;
-	for (struct span rest = strbuf_span(name); rest.len;) {
-		uint32_t code = utf_next(&rest);
-		bool was_in_head = at < MAX_NAME_WIDTH / 2;
-		at += utf_char_width(code);
-		if (at < MAX_NAME_WIDTH / 2 || width - at < MAX_NAME_WIDTH / 2 - 2)
-			utf_add(&cut, code);
-		else if (was_in_head)
-			strbuf_adds(&cut, "...");
-	}
-	strbuf_release(name);
-	*name = cut;
-}
-
-static void end_row(struct printer *p, bool bold)
+static void end_row(struct diff_printer *p, bool bold)
 {
 	for (int column = 0; column < COLUMNS; column++) {
 		const char *text = strbuf_str(&p->cells[column]), *mark = bold && *text ? "**" : "";
@@ -85,39 +64,37 @@ static void add_side(struct strbuf *cell, const struct side *side)
 static void add_verdict(struct strbuf *cell, const struct change *c)
 {
 	if (c->verdict == VERDICT_NONE) {
-		strbuf_adds(cell, c->presence);
+		strbuf_adds(cell, presence_names[c->presence]);
 		return;
 	}
-	strbuf_adds(cell, verdict_name(c->verdict));
-	if (change_is_worse(c) || change_is_better(c))
-		strbuf_adds(cell, change_is_worse(c) ? " (worse)" : " (better)");
-	if (strcmp(c->presence, "both") != 0)
-		strbuf_addf(cell, ", %s", c->presence);
-	if (c->runs_needed)
-		strbuf_addf(cell, ", needs about %zu runs", c->runs_needed);
-	else if (c->verdict == VERDICT_INCONCLUSIVE && !c->obstacle)
-		strbuf_adds(cell, ", needs over 1,000 runs");
-	else if ((c->verdict == VERDICT_HIGHER || c->verdict == VERDICT_LOWER) &&
-		 c->q > SIGNIFICANCE)
-		strbuf_addf(cell, ", may be chance (q=%.2f)", c->q);
+	strbuf_adds(cell, verdict_names[c->verdict]);
+	if (c->outcome <= OUTCOME_WORSE)
+		strbuf_addf(cell, " (%s)", outcome_names[c->outcome]);
+	if (c->presence != PRESENCE_BOTH)
+		strbuf_addf(cell, ", %s", presence_names[c->presence]);
+	if (*change_runs_needed(c).text)
+		strbuf_addf(cell, ", %s", change_runs_needed(c).text);
+	else if (change_has_direction(c) && !change_is_firm(c))
+		strbuf_addf(cell, ", may be chance (q=%s)", words_chance(c->q, SIGNIFICANCE).text);
 }
 
-static void print_change(struct printer *p, const struct change *c)
+static void print_change(struct diff_printer *p, const struct change *c)
 {
-	strbuf_adds(&p->cells[NAME], c->entity ? c->entity : "total");
-	if (!p->markdown)
-		shorten(&p->cells[NAME]);
+	if (p->markdown || !c->entity)
+		strbuf_adds(&p->cells[NAME], words_or(c->entity, "total"));
+	else
+		words_add_shortened(&p->cells[NAME], c->entity, NAME_HEAD, NAME_TAIL);
 	add_side(&p->cells[BASE], &c->base);
 	add_side(&p->cells[NOW], &c->now);
 	if (!isnan(c->delta))
-		change_add_amount(&p->cells[CHANGE], c, c->delta);
-	change_add_interval(&p->cells[INTERVAL], c);
+		strbuf_adds(&p->cells[CHANGE], change_amount(c, c->delta).text);
+	strbuf_adds(&p->cells[INTERVAL], change_interval(c).text);
 	strbuf_addf(&p->cells[RUNS], "%zu+%zu", c->base.n, c->now.n);
 	add_verdict(&p->cells[VERDICT], c);
 	end_row(p, !c->entity);
 }
 
-static void print_heading(struct printer *p, const struct change *c)
+static void print_heading(struct diff_printer *p, const struct change *c)
 {
 	const char *titles[COLUMNS] = { "",
 					config_scenario_label(p->cfg, c->baseline),
@@ -127,7 +104,7 @@ static void print_heading(struct printer *p, const struct change *c)
 					"runs",
 					"verdict" };
 	char *heading = str_format("%s/%s%s%s%s", c->trace_type, c->metric, c->unit ? " (" : "",
-				   c->unit ? c->unit : "", c->unit ? ")" : "");
+				   words_or(c->unit, ""), c->unit ? ")" : "");
 
 	strbuf_adds(&p->out, p->markdown ? "### " : "");
 	add_text(p, heading);
@@ -156,14 +133,14 @@ static int compare_prominence(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-static void print_remark(struct printer *p, const char *label, const char *text)
+static void print_remark(struct diff_printer *p, const char *label, const char *text)
 {
 	strbuf_addf(&p->out, "%s%s", p->markdown ? "\n" : "  ", label);
 	add_text(p, text);
 	strbuf_addc(&p->out, '\n');
 }
 
-static void print_table(struct printer *p, const struct change *changes, size_t n, size_t top)
+static void print_table(struct diff_printer *p, const struct change *changes, size_t n, size_t top)
 {
 	const struct change **sorted = mem_alloc(n, sizeof *sorted);
 	size_t shown = top ? top + !changes->entity : n;
@@ -187,27 +164,29 @@ static void print_table(struct printer *p, const struct change *changes, size_t 
 	free(sorted);
 }
 
-static void print_gates(struct printer *p, const struct comparison *all)
+static void print_gates(struct diff_printer *p, const struct comparison *all)
 {
+	static const char *const states[] = { "FAILED", "ERROR", "passed" };
+
 	for (size_t i = 0; i < all->gates.n; i++) {
 		const struct gate *gate = &all->gates.v[i];
-		const char *outcome = gate->passed ? "passed" : gate->judged ? "FAILED" : "ERROR";
 		char *text = gate->scenario
 				     ? str_format("%s in %s/%s: %s", gate->spec, gate->trace_type,
 						  gate->scenario, gate->reason)
 				     : str_format("%s: %s", gate->spec, gate->reason);
 
-		strbuf_addf(&p->out, p->markdown ? "- **Gate %s:** " : "Gate %s: ", outcome);
+		strbuf_addf(&p->out,
+			    p->markdown ? "- **Gate %s:** " : "Gate %s: ", states[gate->state]);
 		add_text(p, text);
 		strbuf_adds(&p->out, p->markdown && i + 1 == all->gates.n ? "\n\n" : "\n");
 		free(text);
 	}
 }
 
-void comparison_print_tables(const struct comparison *all, struct stage *st,
-			     const struct diff_options *options, bool markdown)
+void comparison_print_tables(const struct comparison *all, struct stage *st, size_t top,
+			     bool markdown)
 {
-	struct printer p = { stage_config(st), .markdown = markdown };
+	struct diff_printer p = { stage_config(st), .markdown = markdown };
 	const struct change *changes = all->changes.v;
 
 	/* A page is read from the top, and a terminal from the bottom. */
@@ -219,7 +198,7 @@ void comparison_print_tables(const struct comparison *all, struct stage *st,
 				      changes[end].scenario == changes[start].scenario &&
 				      changes[end].trace_type == changes[start].trace_type;)
 			end++;
-		print_table(&p, changes + start, end - start, (size_t)options->top);
+		print_table(&p, changes + start, end - start, top);
 	}
 	if (!all->changes.n)
 		strbuf_adds(&p.out, "Nothing to compare: no metric has stats in two scenarios.\n");

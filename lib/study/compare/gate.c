@@ -2,7 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "study/compare/change.h"
+#include "stream/record/write.h"
+#include "study/compare/comparison.h"
 #include "study/compare/statistics.h"
 #include "study/services/service_name.h"
 
@@ -17,6 +18,7 @@ static struct gate parse_spec(struct arena *arena, const char *spec)
 		.trace_type = has_type ? arena_strndup(arena, spec, before_slash) : NULL,
 		.metric = arena_strndup(arena, spec + metric, before_entity - metric),
 		.entity = spec[before_entity] ? spec + before_entity + 1 : NULL,
+		.state = GATE_UNDECIDED,
 	};
 }
 
@@ -99,69 +101,88 @@ static const char *obstacle_to(const struct gate *gate)
 	return gate->change->obstacle;
 }
 
-static void add_figures(struct strbuf *reason, const struct change *c)
+static enum gate_state decide(const struct change *c, double adjusted_p, bool strict,
+			      struct strbuf *reason)
 {
-	strbuf_addf(reason, "%s: ", verdict_name(c->verdict));
-	change_add_amount(reason, c, c->delta);
-	strbuf_adds(reason, " (95% interval ");
-	change_add_interval(reason, c);
-	strbuf_addf(reason, ") against %s", c->baseline);
-}
+	bool passed = true;
 
-static void decide(struct gate *gate, double adjusted_p, bool strict, struct strbuf *reason)
-{
-	const struct change *c = gate->change;
-	double worst = c->better == BETTER_LOWER ? c->ci_high : -c->ci_low;
-
-	add_figures(reason, c);
+	strbuf_addf(reason, "%s: %s (95%% interval %s) against %s", verdict_names[c->verdict],
+		    change_amount(c, c->delta).text, change_interval(c).text, c->baseline);
 	if (strict) {
-		gate->passed = worst <= c->threshold;
+		passed = (c->better == BETTER_LOWER ? c->ci_high : -c->ci_low) <= c->threshold;
 		strbuf_addf(reason, "; a worsening beyond the threshold is %sruled out",
-			    gate->passed ? "" : "not ");
+			    passed ? "" : "not ");
 	} else if (change_is_worse(c)) {
-		gate->passed = adjusted_p > SIGNIFICANCE;
+		passed = adjusted_p > SIGNIFICANCE;
 		strbuf_addf(reason, "; p is %.2g after Holm's correction%s", adjusted_p,
-			    gate->passed ? ", which may be chance" : "");
-	} else {
-		gate->passed = true;
+			    passed ? ", which may be chance" : "");
 	}
 	if (c->runs_needed)
 		strbuf_addf(reason, "; about %zu runs a side would settle it", c->runs_needed);
+	return passed ? GATE_PASSED : GATE_FAILED;
 }
 
-void gates_judge(struct comparison *all, const struct grids *grids, struct stage *st,
-		 const struct diff_options *options)
+void comparison_judge_gates(struct comparison *all, const struct grids *grids, struct stage *st,
+			    const struct diff_options *options)
 {
 	for (size_t i = 0; i < options->gates.n; i++)
 		add_gates(all, grids, options->gates.v[i]);
 
 	double *p = mem_alloc(all->gates.n, sizeof *p);
-	for (size_t i = 0; i < all->gates.n; i++) {
-		struct gate *gate = &all->gates.v[i];
-		gate->judged = !obstacle_to(gate);
-		p[i] = gate->judged ? gate->change->p : NAN;
-	}
+	for (size_t i = 0; i < all->gates.n; i++)
+		p[i] = obstacle_to(&all->gates.v[i]) ? NAN : all->gates.v[i].change->p;
 	adjust_holm(p, all->gates.n);
 	for (size_t i = 0; i < all->gates.n; i++) {
 		struct gate *gate = &all->gates.v[i];
 		struct strbuf reason = { 0 };
 
-		if (gate->judged)
-			decide(gate, p[i], options->strict, &reason);
+		if (obstacle_to(gate))
+			strbuf_addf(&reason, GATE_CANNOT_JUDGE ": %s", obstacle_to(gate));
 		else
-			strbuf_addf(&reason, "cannot judge: %s", obstacle_to(gate));
+			gate->state = decide(gate->change, p[i], options->strict, &reason);
 		gate->reason = arena_strdup(&all->arena, reason.p);
 		strbuf_release(&reason);
-		if (!gate->judged)
+		if (gate->state == GATE_UNDECIDED)
 			stage_issue(st,
 				    &(struct issue){
 					    SEVERITY_ERROR, "gate_error",
 					    .where = { gate->trace_type, gate->scenario, NULL } },
 				    "--fail-on %s%s%s: %s", gate->spec,
-				    gate->scenario ? " in " : "",
-				    gate->scenario ? gate->scenario : "", gate->reason);
-		else if (!gate->passed)
+				    gate->scenario ? " in " : "", words_or(gate->scenario, ""),
+				    gate->reason);
+		else if (gate->state == GATE_FAILED)
 			stage_fail_gate(st);
 	}
 	free(p);
+}
+
+void gate_format(struct strbuf *line, const struct gate *gate)
+{
+	record_begin(line, "gate");
+	record_put_str(line, "spec", gate->spec);
+	record_put_str(line, "trace_type", gate->trace_type);
+	record_put_str(line, "scenario", gate->scenario);
+	record_put_str(line, "metric", gate->metric);
+	record_put_str(line, "entity", gate->entity);
+	record_put_bool(line, "passed", gate->state == GATE_PASSED);
+	record_put_bool(line, "judged", gate->state != GATE_UNDECIDED);
+	record_put_str(line, "reason", gate->reason);
+	record_end(line);
+}
+
+struct gate gate_read(struct record *rec, struct map *strings)
+{
+	bool judged = !record_has(rec, "judged") || record_flag(rec, "judged");
+
+	return (struct gate){
+		.spec = words_or(map_intern(strings, record_str(rec, "spec")), ""),
+		.reason = words_or(map_intern(strings, record_str(rec, "reason")), ""),
+		.trace_type = map_intern(strings, record_str(rec, "trace_type")),
+		.scenario = map_intern(strings, record_str(rec, "scenario")),
+		.metric = map_intern(strings, record_str(rec, "metric")),
+		.entity = map_intern(strings, record_str(rec, "entity")),
+		.state = !judged		      ? GATE_UNDECIDED
+			 : record_flag(rec, "passed") ? GATE_PASSED
+						      : GATE_FAILED,
+	};
 }

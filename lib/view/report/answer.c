@@ -122,11 +122,6 @@ static int highlight_compare_primary_first(const void *left, const void *right)
 	return order ? order : highlight_compare(left, right);
 }
 
-static bool change_is_worse(const struct change *change)
-{
-	return change->outcome == OUTCOME_WORSE;
-}
-
 static bool change_is_untested(const struct change *change)
 {
 	return change->outcome == OUTCOME_UNTESTED || change->outcome == OUTCOME_UNEQUAL;
@@ -228,10 +223,10 @@ static double result_baseline_size(const struct result *result)
 	double sum = 0;
 
 	if (result->total_change)
-		return result->total_change->baseline_mean;
+		return result->total_change->base.mean;
 	for (size_t i = 0; i < result->changes.n; i++)
 		if (!result->changes.v[i]->combined)
-			sum += fmax(result->changes.v[i]->baseline_mean, 0);
+			sum += fmax(result->changes.v[i]->base.mean, 0);
 	return sum;
 }
 

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "study/compare/statistics.h"
 #include "view/report/widgets.h"
 
 /* Rows times scenarios. It keeps a page with thousands of files small enough to send. */
@@ -82,7 +83,7 @@ static size_t figures_choose_rows(struct figures *figures)
 			const struct change *change = result->changes.v[i];
 
 			figures_note(figures, change->entity,
-				     fmax(change->mean, change->baseline_mean),
+				     fmax(change->now.mean, change->base.mean),
 				     change_is_firm(change));
 		}
 	}
@@ -175,8 +176,8 @@ static void add_change_cells(struct strbuf *out, const struct change *change)
 			 change->ci_low, change->ci_low, change->ci_high);
 	else
 		html_add(out, "<td></td>");
-	add_number_cell(out, change->p, words_chance(change->p));
-	add_number_cell(out, change->q, words_chance(change->q));
+	add_number_cell(out, change->p, words_chance(change->p, SIGNIFICANCE));
+	add_number_cell(out, change->q, words_chance(change->q, SIGNIFICANCE));
 	html_add(out, "<td title=\"");
 	piece_advice(out, change);
 	html_add(out, "\">");
@@ -208,13 +209,13 @@ static double row_mean(const struct figures *figures, const struct cell *cells, 
 	for (size_t s = 0; s < figures->scenarios; s++) {
 		const struct change *change = cells[s].change;
 
-		if (change && s == scenario && !change->is_gone &&
-		    (change->outcome != OUTCOME_REGROUPED || change->mean > 0))
-			return change->mean;
+		if (change && s == scenario && change->presence != PRESENCE_GONE &&
+		    (change->presence != PRESENCE_REGROUPED || change->now.mean > 0))
+			return change->now.mean;
 		if (change && (long)scenario == figures->topic->section->baseline &&
-		    !change->is_new &&
-		    (change->outcome != OUTCOME_REGROUPED || change->baseline_mean > 0))
-			return change->baseline_mean;
+		    change->presence != PRESENCE_NEW &&
+		    (change->presence != PRESENCE_REGROUPED || change->base.mean > 0))
+			return change->base.mean;
 	}
 	return NAN;
 }

@@ -56,7 +56,7 @@ static void take_change(struct findings *findings, struct stage *st, struct reco
 {
 	struct change change;
 
-	if (change_parse(&change, rec, &findings->strings))
+	if (change_read(&change, rec, &findings->strings))
 		*VEC_PUSH(findings->changes) = change;
 	else
 		stage_bad_record(st, "a change needs metric and baseline");
@@ -64,21 +64,12 @@ static void take_change(struct findings *findings, struct stage *st, struct reco
 
 static void take_gate(struct findings *findings, struct record *rec)
 {
-	struct gate *gate = VEC_PUSH(findings->gates);
-	const char **const fields[] = { &gate->spec, &gate->trace_type, &gate->scenario,
-					&gate->reason };
-	static const char *const keys[] = { "spec", "trace_type", "scenario", "reason" };
+	struct gate gate = gate_read(rec, &findings->strings);
 
-	for (size_t i = 0; i < COUNT_OF(keys); i++) {
-		const char *text = findings_text(findings, rec, keys[i]);
-
-		*fields[i] = text ? text : "";
-	}
-	gate->reason = words_without_heading(gate->reason, "cannot judge");
-	if (record_has(rec, "judged") && !record_flag(rec, "judged"))
-		gate->state = GATE_UNDECIDED;
-	else
-		gate->state = record_flag(rec, "passed") ? GATE_PASSED : GATE_FAILED;
+	gate.reason = words_without_heading(gate.reason, GATE_CANNOT_JUDGE);
+	gate.trace_type = words_or(gate.trace_type, "");
+	gate.scenario = words_or(gate.scenario, "");
+	*VEC_PUSH(findings->gates) = gate;
 }
 
 static const char *chart_choose_image(struct record *rec)

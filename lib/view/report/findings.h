@@ -3,8 +3,7 @@
 #ifndef VIEW_REPORT_FINDINGS_H
 #define VIEW_REPORT_FINDINGS_H
 
-#include "stream/record/series.h"
-#include "view/report/change.h"
+#include "study/compare/gate.h"
 #include "view/report/issues.h"
 
 /* Of a metric and a scenario, over all trace types. Each is a cell on the page. */
@@ -56,13 +55,6 @@ struct chart {
 	json_t *sidecar;	/* NULL if it could not be read */
 	struct strbuf image;
 	bool is_only_source; /* the stream has no figures but those that it draws */
-};
-
-enum gate_state { GATE_FAILED, GATE_UNDECIDED, GATE_PASSED };
-
-struct gate {
-	const char *spec, *trace_type, *scenario, *reason;
-	enum gate_state state;
 };
 
 struct flame {

@@ -21,7 +21,7 @@ static bool entity_is_process(const struct topic *topic, const char *entity)
 	       (!topic->rules->key && str_ends_nocase(entity, ".exe"));
 }
 
-enum side { SIDE_BASELINE, SIDE_SCENARIO };
+enum { SIDE_BASELINE, SIDE_SCENARIO };
 
 struct sighting {
 	const char *name;
@@ -45,7 +45,7 @@ static struct sighting *sightings_get(struct sightings *seen, const char *name)
 }
 
 static void sightings_take(struct sightings *seen, const struct topic *topic,
-			   const struct result *result, enum side side)
+			   const struct result *result, int side)
 {
 	for (size_t i = 0; i < result->stats.n; i++) {
 		const struct series *stat = result->stats.v[i];
@@ -67,8 +67,8 @@ static void sightings_take(struct sightings *seen, const struct topic *topic,
 		struct sighting *process = sightings_get(seen, change->entity);
 
 		process->compared = true;
-		process->on[SIDE_BASELINE] |= !change->is_new;
-		process->on[SIDE_SCENARIO] |= !change->is_gone;
+		process->on[SIDE_BASELINE] |= change->presence != PRESENCE_NEW;
+		process->on[SIDE_SCENARIO] |= change->presence != PRESENCE_GONE;
 	}
 }
 

@@ -10,8 +10,7 @@
 #define SUMMARY_ROWS 8
 #define CONSUMER_METRICS 4
 #define CONSUMERS_EACH 3
-#define NAME_WIDTH 40
-#define CUT "..."
+#define NAME_END_WIDTH 20
 #define INDENT "  "
 
 static PRINTF_LIKE(2, 3) void line_add(struct strbuf *out, const char *fmt, ...)
@@ -27,27 +26,11 @@ static PRINTF_LIKE(2, 3) void line_add(struct strbuf *out, const char *fmt, ...)
 	strbuf_release(&text);
 }
 
-static void span_skip_width(struct span *text, size_t columns)
-{
-	for (size_t width = 0; text->len && width < columns;)
-		width += utf_char_width(utf_next(text));
-}
-
 static void cell_add_name(struct table *table, const char *name)
 {
 	struct strbuf cell = { 0 };
-	struct span rest = span_of(name);
 
-	size_t excess = utf_width(rest) > NAME_WIDTH ? utf_width(rest) - NAME_WIDTH : 0;
-
-	/* Paths and scenario names differ at the end, so the middle goes. */
-	if (excess > strlen(CUT)) {
-		span_skip_width(&rest, NAME_WIDTH / 2);
-		utf_add_printable(&cell, (struct span){ name, (size_t)(rest.p - name) });
-		strbuf_adds(&cell, CUT);
-		span_skip_width(&rest, excess);
-	}
-	utf_add_printable(&cell, rest);
+	words_add_shortened(&cell, name, NAME_END_WIDTH, NAME_END_WIDTH);
 	table_add(table, TABLE_LEFT, strbuf_str(&cell));
 	strbuf_release(&cell);
 }
@@ -92,7 +75,7 @@ static void summary_add_movers(struct strbuf *out, const struct findings *findin
 			cell_add_name(&table, findings_label(findings, largest[i].scenario));
 		cell_add_topic(&table, findings, topic);
 		table_add(&table, TABLE_RIGHT, change_percent(total, WORDS_HYPHEN).text);
-		table_add(&table, TABLE_LEFT, outcome_word(total->outcome));
+		table_add(&table, TABLE_LEFT, outcome_names[total->outcome]);
 		if (mover) {
 			cell_add_figure(&table, words_signed(mover->delta, WORDS_HYPHEN),
 					topic->delta_unit);

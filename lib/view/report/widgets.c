@@ -33,9 +33,16 @@ void piece_entity(struct strbuf *out, const struct findings *findings, const str
 		html_add(out, " <span class=\"tag\">cost of recording</span>");
 }
 
+const char *outcome_tone(enum outcome outcome)
+{
+	static const char *const tones[] = { "better", "worse", "moved", "moved", "same" };
+
+	return outcome <= OUTCOME_SAME ? tones[outcome] : "unsure";
+}
+
 void piece_outcome(struct strbuf *out, const struct change *change)
 {
-	const char *word = outcome_word(change->outcome);
+	const char *word = outcome_names[change->outcome];
 
 	if (change_has_direction(change) && !change_is_firm(change))
 		html_add(out, "<span class=\"verdict unsure\">%s, or chance</span>", word);
@@ -64,16 +71,10 @@ const char *piece_absence(const struct topic *topic, size_t scenario)
 
 void piece_advice(struct strbuf *out, const struct change *change)
 {
-	if (change->outcome < OUTCOME_INCONCLUSIVE)
-		return;
 	if (change->outcome == OUTCOME_UNEQUAL)
 		html_add(out, "use --per-second or --range");
-	else if (change->runs_needed > 0)
-		html_add(out, "needs about %g runs", change->runs_needed);
-	else if (change->reason)
-		html_add(out, "%s", change->reason);
-	else if (change->outcome == OUTCOME_INCONCLUSIVE)
-		html_add(out, "needs over 1,000 runs");
+	else if (change->outcome >= OUTCOME_INCONCLUSIVE)
+		html_add(out, "%s", words_or(change->obstacle, change_runs_needed(change).text));
 }
 
 void piece_section_heading(struct strbuf *out, const struct findings *findings,

@@ -23,6 +23,7 @@ void piece_figures(struct strbuf *out, const struct findings *findings, const st
 void piece_topic_link(struct strbuf *out, const struct topic *topic, bool with_trace_type);
 void piece_entity(struct strbuf *out, const struct findings *findings, const struct topic *topic,
 		  const char *entity);
+const char *outcome_tone(enum outcome outcome); /* a class in report.css */
 void piece_outcome(struct strbuf *out, const struct change *change);
 void piece_figure(struct strbuf *out, const struct topic *topic, double value);
 /* Why a result has no figure. */

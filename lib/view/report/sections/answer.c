@@ -171,8 +171,8 @@ static void add_change_tile(struct strbuf *out, const struct findings *findings,
 	html_add(out, "<p class=\"tile-figure\"><b class=\"%s\">%s</b> ",
 		 outcome_tone(total->outcome), change_percent(total, WORDS_MINUS).text);
 	piece_outcome(out, total);
-	html_add(out, "</p><p class=\"quiet\">%g &rarr; %g%s</p>", total->baseline_mean,
-		 total->mean, tile->topic->unit);
+	html_add(out, "</p><p class=\"quiet\">%g &rarr; %g%s</p>", total->base.mean,
+		 total->now.mean, tile->topic->unit);
 	if (mover) {
 		html_add(
 			out,

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "study/compare/statistics.h"
 #include "view/report/widgets.h"
 
 #define MOVERS_SHOWN 6
@@ -80,15 +81,16 @@ static const char *mover_tag(const struct findings *findings, const struct topic
 			     const struct change *change)
 {
 	const struct section *section = topic->section;
-	const char *empty_side = change->is_new ? change->baseline : change->scenario;
+	const char *empty_side =
+		change->presence == PRESENCE_NEW ? change->baseline : change->scenario;
 
-	if (!change->is_new && !change->is_gone)
+	if (change->presence != PRESENCE_NEW && change->presence != PRESENCE_GONE)
 		return NULL;
 	for (size_t t = 0; t < section->topic_count; t++)
 		if (series_find(&findings->series, section->trace_type, section->topics[t].metric,
 				change->entity, empty_side))
 			return NULL;
-	return change->is_new ? "new" : "gone";
+	return change->presence == PRESENCE_NEW ? "new" : "gone";
 }
 
 static const char *doubt_heading(const struct change *change)
@@ -244,7 +246,7 @@ void part_movers(struct strbuf *out, const struct findings *findings)
 				"<p class=\"intro\">The largest savings and costs. Among many processes, some differ by "
 				"chance. Those in colour hold up after allowing for that "
 				"(q&nbsp;&le;&nbsp;%g).</p>\n",
-				CHANGE_MAX_Q);
+				SIGNIFICANCE);
 		if (folded)
 			html_add(out,
 				 "<details class=\"fold\"%s><summary><bdi>%s</bdi></summary>\n",

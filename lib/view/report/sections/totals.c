@@ -24,11 +24,11 @@ static double total_mean(const struct topic *topic, size_t scenario)
 	if (result->total)
 		return result->total->mean;
 	if (result->total_change)
-		return result->total_change->mean;
+		return result->total_change->now.mean;
 	for (size_t s = 0;
 	     (long)scenario == topic->section->baseline && s < topic->section->scenarios.n; s++)
 		if (topic->results[s].total_change)
-			return topic->results[s].total_change->baseline_mean;
+			return topic->results[s].total_change->base.mean;
 	return NAN;
 }
 
@@ -137,8 +137,8 @@ static double interval_position(double percent, double reach)
 
 static void add_interval_cell(struct strbuf *out, const struct change *change, double reach)
 {
-	double low = 100 * change->ci_low / fabs(change->baseline_mean);
-	double high = 100 * change->ci_high / fabs(change->baseline_mean);
+	double low = change_in_percent(change, change->ci_low);
+	double high = change_in_percent(change, change->ci_high);
 
 	html_add(out, "<td class=\"wide-only\" data-sort=\"%.15g\">", change->delta_pct);
 	if (isfinite(low) && isfinite(high) && isfinite(change->delta_pct))
@@ -173,7 +173,7 @@ static void add_entity_tally(struct strbuf *out, const struct result *result)
 	for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
 		if (!count[outcome])
 			continue;
-		html_add(out, "%s%zu %s", separator, count[outcome], outcome_word(outcome));
+		html_add(out, "%s%zu %s", separator, count[outcome], outcome_names[outcome]);
 		separator = ", ";
 	}
 	if (*separator)
@@ -195,7 +195,7 @@ static double interval_reach(const struct section *section, size_t scenario)
 		double furthest = fmax(fabs(change->ci_low), fabs(change->ci_high));
 
 		reach = fmax(fmax(reach, INTERVAL_LEAST_REACH),
-			     100 * furthest / fabs(change->baseline_mean));
+			     100 * furthest / fabs(change->base.mean));
 	}
 	return fmin(reach, INTERVAL_MOST_REACH);
 }
@@ -272,9 +272,9 @@ static void add_matrix_cell(struct strbuf *out, const struct topic *topic, size_
 	piece_outcome(out, change);
 	html_add(out, "<small title=\"");
 	piece_advice(out, change);
-	html_add(out, "\">%g%s", change->mean, topic->unit);
+	html_add(out, "\">%g%s", change->now.mean, topic->unit);
 	if (change->outcome == OUTCOME_INCONCLUSIVE && change->runs_needed > 0)
-		html_add(out, "; needs ~%g runs", change->runs_needed);
+		html_add(out, "; needs ~%zu runs", change->runs_needed);
 	html_add(out, "</small></td>");
 }
 

@@ -1,0 +1,25 @@
+/* All that etw-diff finds, and the steps that work on the whole of it. */
+#ifndef STUDY_COMPARE_COMPARISON_H
+#define STUDY_COMPARE_COMPARISON_H
+
+#include "stream/record/grid.h"
+#include "study/compare/diff.h"
+#include "study/compare/gate.h"
+
+struct comparison {
+	VEC(struct change) changes; /* by trace type, metric and scenario; each total comes first */
+	VEC(struct gate) gates;
+	/* Every pair of trace type and scenario that is compared with a baseline. */
+	VEC(struct where) pairs;
+	struct arena arena;
+};
+
+void comparison_judge_gates(struct comparison *all, const struct grids *grids, struct stage *st,
+			    const struct diff_options *options);
+void comparison_print_tables(const struct comparison *all, struct stage *st, size_t top,
+			     bool markdown);
+void comparison_print_junit(const struct comparison *all, struct stage *st,
+			    const struct strlist *errors);
+void comparison_release(struct comparison *all);
+
+#endif

@@ -1,0 +1,22 @@
+/* One --fail-on in one scenario, and its `gate` record. */
+#ifndef STUDY_COMPARE_GATE_H
+#define STUDY_COMPARE_GATE_H
+
+#include "study/compare/change.h"
+
+/* The reason of a gate that is undecided starts with this and a colon. */
+#define GATE_CANNOT_JUDGE "cannot judge"
+
+enum gate_state { GATE_FAILED, GATE_UNDECIDED, GATE_PASSED };
+
+struct gate {
+	const char *spec, *reason;
+	const char *trace_type, *scenario, *metric, *entity; /* NULL where not known */
+	const struct change *change;			     /* may be NULL */
+	enum gate_state state;
+};
+
+void gate_format(struct strbuf *line, const struct gate *gate); /* the whole record */
+struct gate gate_read(struct record *rec, struct map *strings); /* interns its texts there */
+
+#endif
