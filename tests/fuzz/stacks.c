@@ -16,7 +16,7 @@ static bool discard(void *context, struct span text)
 }
 
 /* No sample is lost or counted twice on its way into the tree. */
-static void totals_check(const struct tree *tree)
+static void totals_check(const struct call_tree *tree)
 {
 	const struct weight *whole = tree->nodes[PROFILE_ROOT].total;
 	uint64_t samples = 0;
@@ -32,16 +32,16 @@ static void formats_try(const struct profile *profile)
 	struct text_sink sink = { discard, NULL };
 	struct strbuf text = { 0 };
 	struct strlist lines = { 0 };
-	struct tree tree;
+	struct call_tree tree;
 
-	tree_build(&tree, profile);
+	call_tree_build(&tree, profile);
 	totals_check(&tree);
 	folded_write(&tree, sink);
 	speedscope_write(profile, SPEEDSCOPE_ALL, "", sink);
 	flame_add(&text, &tree, &(struct flame_options){ .title = "", .max_boxes = MAX_BOXES });
 	hotspots_add_table(&text, &tree, &(struct hotspot_options){ .top = 2 });
 	hotspots_list_unnamed(&lines, &tree, 1);
-	tree_release(&tree);
+	call_tree_release(&tree);
 	strlist_release(&lines);
 	strbuf_release(&text);
 }
@@ -50,10 +50,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct err err;
 	struct etl_trace *trace = etl_open_memory((struct span){ (const char *)data, size }, &err);
-	struct choice choice = { .idle = true };
+	struct process_filter filter = { .idle = true };
 	struct symbol_path nowhere = { 0 };
 	struct collect_request request = { .trace = trace,
-					   .choice = &choice,
+					   .filter = &filter,
 					   .symbol_path = &nowhere };
 	struct issues warnings = { 0 };
 	struct profile profile;
@@ -72,7 +72,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	}
 	profile_release(&profile);
 	issues_release(&warnings);
-	choice_release(&choice);
+	process_filter_release(&filter);
 	etl_close(trace);
 	return 0;
 }

@@ -27,9 +27,9 @@ static int profile_fill(struct profile *profile)
 	etlw_close(w);
 
 	struct etl_trace *trace = etl_open_memory(strbuf_span(&bytes), &err);
-	struct choice choice = { 0 };
+	struct process_filter filter = { 0 };
 	struct issues warnings = { 0 };
-	struct collect_request request = { .trace = trace, .choice = &choice };
+	struct collect_request request = { .trace = trace, .filter = &filter };
 	int status = trace ? collect_trace(profile, &request, &warnings, &err) : -1;
 
 	issues_release(&warnings);
@@ -54,17 +54,17 @@ static void a_flame_graph_keeps_its_widest_frames_and_says_so(void)
 {
 	struct strbuf svg = { 0 };
 	struct profile profile;
-	struct tree tree;
+	struct call_tree tree;
 
 	profile_init(&profile);
 	CHECK_INT(profile_fill(&profile), 0);
-	tree_build(&tree, &profile);
+	call_tree_build(&tree, &profile);
 	flame_add(&svg, &tree, &(struct flame_options){ .title = "", .max_boxes = 12 });
 	CHECK(strstr(svg.p,
 		     "465 ms of CPU time in 465 samples. Frames of up to 20 ms are not drawn."));
 	CHECK(strstr(svg.p, "<title>0x15\n21 ms"));
 	CHECK(!strstr(svg.p, "<title>0x14\n"));
-	tree_release(&tree);
+	call_tree_release(&tree);
 	profile_release(&profile);
 	strbuf_release(&svg);
 }

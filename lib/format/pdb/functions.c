@@ -24,14 +24,14 @@ struct cold_part {
 	uint32_t start, end, owner;
 };
 
-struct scan {
+struct pdb_symbol_scan {
 	struct pdb_functions *functions;
 	const struct pdb_layout *layout;
 	VEC(struct cold_part) cold_parts;
 	size_t kept;
 };
 
-static const char *name_take(struct scan *scan, struct cursor c)
+static const char *name_take(struct pdb_symbol_scan *scan, struct cursor c)
 {
 	const uint8_t *end = memchr(c.p, 0, c.left);
 
@@ -40,8 +40,8 @@ static const char *name_take(struct scan *scan, struct cursor c)
 }
 
 /* False for code that the linker discarded. */
-static bool range_place(const struct scan *scan, uint16_t number, uint32_t offset, uint32_t size,
-			struct pdb_function *range)
+static bool range_place(const struct pdb_symbol_scan *scan, uint16_t number, uint32_t offset,
+			uint32_t size, struct pdb_function *range)
 {
 	const struct pdb_section *section = pdb_layout_section(scan->layout, number, offset);
 
@@ -52,8 +52,8 @@ static bool range_place(const struct scan *scan, uint16_t number, uint32_t offse
 	return true;
 }
 
-static void procedure_add(struct scan *scan, uint16_t section, uint32_t offset, uint32_t size,
-			  struct cursor name)
+static void procedure_add(struct pdb_symbol_scan *scan, uint16_t section, uint32_t offset,
+			  uint32_t size, struct cursor name)
 {
 	struct pdb_function function;
 
@@ -64,7 +64,7 @@ static void procedure_add(struct scan *scan, uint16_t section, uint32_t offset, 
 	scan->kept++;
 }
 
-static void procedure_parse(struct scan *scan, struct cursor c)
+static void procedure_parse(struct pdb_symbol_scan *scan, struct cursor c)
 {
 	cur_skip(&c, 3 * (size_t)SCOPE_LINK_SIZE);
 	uint32_t size = cur_u32(&c);
@@ -75,7 +75,7 @@ static void procedure_parse(struct scan *scan, struct cursor c)
 	procedure_add(scan, section, offset, size, c);
 }
 
-static void thunk_parse(struct scan *scan, struct cursor c)
+static void thunk_parse(struct pdb_symbol_scan *scan, struct cursor c)
 {
 	cur_skip(&c, 3 * (size_t)SCOPE_LINK_SIZE);
 	uint32_t offset = cur_u32(&c);
@@ -85,7 +85,7 @@ static void thunk_parse(struct scan *scan, struct cursor c)
 	procedure_add(scan, section, offset, size, c);
 }
 
-static void cold_part_parse(struct scan *scan, struct cursor c)
+static void cold_part_parse(struct pdb_symbol_scan *scan, struct cursor c)
 {
 	struct pdb_function part, owner;
 
@@ -105,7 +105,7 @@ static void cold_part_parse(struct scan *scan, struct cursor c)
 
 /* A public symbol has no size. It is not let past its own piece of the section, where it would
  * lend its name to the private functions of other object files. */
-static void public_parse(struct scan *scan, struct cursor c)
+static void public_parse(struct pdb_symbol_scan *scan, struct cursor c)
 {
 	uint32_t flags = cur_u32(&c);
 	uint32_t offset = cur_u32(&c);
@@ -122,7 +122,7 @@ static void public_parse(struct scan *scan, struct cursor c)
 	scan->kept++;
 }
 
-static void symbol_parse(struct scan *scan, struct cursor c)
+static void symbol_parse(struct pdb_symbol_scan *scan, struct cursor c)
 {
 	switch (cur_u16(&c)) {
 	case S_PUB32:
@@ -145,7 +145,7 @@ static void symbol_parse(struct scan *scan, struct cursor c)
 	}
 }
 
-static int stream_scan(struct scan *scan, const struct msf *msf, struct dbi_module part,
+static int stream_scan(struct pdb_symbol_scan *scan, const struct msf *msf, struct dbi_module part,
 		       size_t skip, struct err *err)
 {
 	struct strbuf bytes = { 0 };
@@ -181,7 +181,7 @@ static int function_compare(const void *left, const void *right)
 	return a->end != b->end ? ORDER_OF(a->end, b->end) : strcmp(b->name, a->name);
 }
 
-static void cold_parts_name(struct scan *scan)
+static void cold_parts_name(struct pdb_symbol_scan *scan)
 {
 	pdb_function_list *procedures = &scan->functions->procedures;
 	size_t sorted = procedures->n;
@@ -203,7 +203,7 @@ static void cold_parts_name(struct scan *scan)
 int pdb_functions_read(struct pdb_functions *functions, const struct msf *msf,
 		       const struct dbi *dbi, const struct pdb_layout *layout, struct err *err)
 {
-	struct scan scan = { .functions = functions, .layout = layout };
+	struct pdb_symbol_scan scan = { .functions = functions, .layout = layout };
 	struct dbi_module globals = { dbi->symbol_stream, MSF_WHOLE };
 	int status = globals.stream == DBI_NO_STREAM ? 0 : stream_scan(&scan, msf, globals, 0, err);
 

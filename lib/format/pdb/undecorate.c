@@ -6,18 +6,18 @@ enum { MAX_SCOPES = 32, MAX_NESTING = 64, REMEMBERED_NAMES = 10 };
 
 #define DIGITS "0123456789"
 
-enum part_kind { PART_PLAIN, PART_CONSTRUCTOR, PART_DESTRUCTOR };
+enum name_part_kind { PART_PLAIN, PART_CONSTRUCTOR, PART_DESTRUCTOR };
 
-struct part {
+struct name_part {
 	struct span text;
-	enum part_kind kind;
+	enum name_part_kind kind;
 	bool is_template;
 };
 
-struct parser {
+struct undecorator {
 	const char *p;
 	unsigned nesting;
-	struct part remembered[REMEMBERED_NAMES]; /* a digit repeats one of them */
+	struct name_part remembered[REMEMBERED_NAMES]; /* a digit repeats one of them */
 	size_t remembered_count;
 };
 
@@ -40,7 +40,7 @@ static const struct {
 	{ "_V", "operator delete[]" },
 };
 
-static bool accept(struct parser *ps, const char *text)
+static bool accept(struct undecorator *ps, const char *text)
 {
 	if (!str_starts(ps->p, text))
 		return false;
@@ -48,7 +48,7 @@ static bool accept(struct parser *ps, const char *text)
 	return true;
 }
 
-static bool accept_any(struct parser *ps, const char *letters)
+static bool accept_any(struct undecorator *ps, const char *letters)
 {
 	if (!*ps->p || !strchr(letters, *ps->p))
 		return false;
@@ -56,7 +56,7 @@ static bool accept_any(struct parser *ps, const char *letters)
 	return true;
 }
 
-static bool word_parse(struct parser *ps, struct span *word)
+static bool word_parse(struct undecorator *ps, struct span *word)
 {
 	*word = (struct span){ ps->p, strcspn(ps->p, "@?") };
 	ps->p += word->len;
@@ -65,9 +65,9 @@ static bool word_parse(struct parser *ps, struct span *word)
 
 /* Template arguments are only stepped over, which needs their grammar but not their meaning. */
 
-static bool type_skip(struct parser *ps);
+static bool type_skip(struct undecorator *ps);
 
-static bool number_skip(struct parser *ps)
+static bool number_skip(struct undecorator *ps)
 {
 	(void)accept(ps, "?");
 	if (accept_any(ps, DIGITS))
@@ -76,7 +76,7 @@ static bool number_skip(struct parser *ps)
 	return accept(ps, "@");
 }
 
-static bool arguments_skip(struct parser *ps)
+static bool arguments_skip(struct undecorator *ps)
 {
 	while (!accept(ps, "@"))
 		if (!type_skip(ps))
@@ -84,7 +84,7 @@ static bool arguments_skip(struct parser *ps)
 	return true;
 }
 
-static bool type_name_skip(struct parser *ps)
+static bool type_name_skip(struct undecorator *ps)
 {
 	struct span word;
 
@@ -102,13 +102,13 @@ static bool type_name_skip(struct parser *ps)
 }
 
 /* A calling convention, a result, the parameters (X for none), and Z. */
-static bool signature_skip(struct parser *ps)
+static bool signature_skip(struct undecorator *ps)
 {
 	return accept_any(ps, "ACEGIQ") && type_skip(ps) &&
 	       (accept(ps, "X") || arguments_skip(ps)) && accept(ps, "Z");
 }
 
-static bool pointee_skip(struct parser *ps)
+static bool pointee_skip(struct undecorator *ps)
 {
 	if (accept(ps, "6"))
 		return signature_skip(ps);
@@ -116,7 +116,7 @@ static bool pointee_skip(struct parser *ps)
 	return accept_any(ps, "ABCD") && type_skip(ps);
 }
 
-static bool type_skip_unguarded(struct parser *ps)
+static bool type_skip_unguarded(struct undecorator *ps)
 {
 	if (accept_any(ps, DIGITS "CDEFGHIJKMNOX") || accept(ps, "$$V") || accept(ps, "$$Z") ||
 	    accept(ps, "$$T") || accept(ps, "$S"))
@@ -131,7 +131,7 @@ static bool type_skip_unguarded(struct parser *ps)
 	return accept(ps, "$0") && number_skip(ps);
 }
 
-static bool type_skip(struct parser *ps)
+static bool type_skip(struct undecorator *ps)
 {
 	bool ok = ++ps->nesting <= MAX_NESTING && type_skip_unguarded(ps);
 
@@ -139,7 +139,7 @@ static bool type_skip(struct parser *ps)
 	return ok;
 }
 
-static bool special_parse(struct parser *ps, struct part *part)
+static bool special_parse(struct undecorator *ps, struct name_part *part)
 {
 	if (accept_any(ps, "01")) {
 		part->kind = ps->p[-1] == '0' ? PART_CONSTRUCTOR : PART_DESTRUCTOR;
@@ -154,14 +154,14 @@ static bool special_parse(struct parser *ps, struct part *part)
 	return false;
 }
 
-static void part_remember(struct parser *ps, struct part part)
+static void part_remember(struct undecorator *ps, struct name_part part)
 {
 	if (ps->remembered_count < REMEMBERED_NAMES)
 		ps->remembered[ps->remembered_count++] = part;
 }
 
 /* The name of the function itself, which comes first. */
-static bool function_parse(struct parser *ps, struct part *part)
+static bool function_parse(struct undecorator *ps, struct name_part *part)
 {
 	part->is_template = accept(ps, "?$");
 
@@ -175,7 +175,7 @@ static bool function_parse(struct parser *ps, struct part *part)
 	return true;
 }
 
-static bool scope_parse(struct parser *ps, struct part *part)
+static bool scope_parse(struct undecorator *ps, struct name_part *part)
 {
 	if (accept_any(ps, DIGITS)) {
 		size_t index = (size_t)(ps->p[-1] - '0');
@@ -193,7 +193,7 @@ static bool scope_parse(struct parser *ps, struct part *part)
 	return true;
 }
 
-static void part_add(struct strbuf *out, const struct part *part)
+static void part_add(struct strbuf *out, const struct name_part *part)
 {
 	strbuf_add(out, part->text.p, part->text.len);
 	if (part->is_template)
@@ -202,8 +202,8 @@ static void part_add(struct strbuf *out, const struct part *part)
 
 static bool cpp_name_add(struct strbuf *out, const char *name)
 {
-	struct parser ps = { .p = name };
-	struct part function = { 0 }, scopes[MAX_SCOPES] = { 0 }; /* innermost first */
+	struct undecorator ps = { .p = name };
+	struct name_part function = { 0 }, scopes[MAX_SCOPES] = { 0 }; /* innermost first */
 	size_t count = 0;
 
 	if (!accept(&ps, "?") || !function_parse(&ps, &function))

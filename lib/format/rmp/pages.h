@@ -4,7 +4,7 @@
 #define FORMAT_RMP_PAGES_H
 
 #include "base/map.h"
-#include "format/rmp/rmp.h"
+#include "format/rmp/snapshot.h"
 
 /* Sizes in bytes. They follow the width of a pointer on the machine. */
 struct rmp_layout {

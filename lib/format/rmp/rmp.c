@@ -20,22 +20,7 @@
 #define OTHER_SECTION RMP_SECTIONS
 #define MIN_USE_ROWS 12
 
-const char *const rmp_section_names[RMP_SECTIONS] = {
-	"ProcessList", "FileList", "ListCounts", "PageUseCounts", "PfnDatabase",
-};
-
-const char *const rmp_list_names[RMP_LISTS] = {
-	"Zeroed", "Free", "Standby", "Modified", "ModifiedNoWrite", "Bad", "Active", "Transition",
-};
-
-const char *const rmp_use_names[RMP_USES] = {
-	"Process Private", "Mapped File",   "Shareable",     "Page Table",
-	"Paged Pool",	   "Nonpaged Pool", "System PTE",    "Session Private",
-	"Metafile",	   "AWE",	    "Driver Locked", "Kernel Stack",
-	"Unused",	   "Large Page",    "Use 14",	     "Use 15",
-};
-
-struct parser {
+struct rmp_parser {
 	struct rmp_snapshot *snapshot;
 	const struct byte_source *source;
 	unsigned flags;
@@ -79,7 +64,7 @@ static void attribute_copy_label(const char **attributes, const char *name, char
 			*label = '?';
 }
 
-static int parser_start_root(struct parser *p, const char *name, const char **attributes)
+static int parser_start_root(struct rmp_parser *p, const char *name, const char **attributes)
 {
 	struct rmp_snapshot *s = p->snapshot;
 	const char *application = attribute_find(attributes, "Application");
@@ -93,7 +78,7 @@ static int parser_start_root(struct parser *p, const char *name, const char **at
 	return 0;
 }
 
-static enum rmp_section parser_find_section(const struct parser *p, const char *name)
+static enum rmp_section parser_find_section(const struct rmp_parser *p, const char *name)
 {
 	enum rmp_section section = 0;
 	while (section < RMP_SECTIONS && !str_equal(name, rmp_section_names[section]))
@@ -103,7 +88,7 @@ static enum rmp_section parser_find_section(const struct parser *p, const char *
 	return p->recounting && section != RMP_DATABASE ? OTHER_SECTION : section;
 }
 
-static int parser_start_section(struct parser *p, const char *name)
+static int parser_start_section(struct rmp_parser *p, const char *name)
 {
 	bool *has = p->snapshot->has;
 	p->section = parser_find_section(p, name);
@@ -122,7 +107,7 @@ static int parser_start_section(struct parser *p, const char *name)
 	return RMP_XML_HEX;
 }
 
-static int parser_add_owner(struct parser *p, const char **attributes)
+static int parser_add_owner(struct rmp_parser *p, const char **attributes)
 {
 	bool is_file = p->section == RMP_FILE_LIST;
 	struct rmp_owners *owners = is_file ? &p->snapshot->files : &p->snapshot->processes;
@@ -152,7 +137,7 @@ static int parser_add_owner(struct parser *p, const char **attributes)
 
 static int on_start(void *context, unsigned depth, const char *name, const char **attributes)
 {
-	struct parser *p = context;
+	struct rmp_parser *p = context;
 	switch (depth) {
 	case 0:
 		return p->recounting ? 0 : parser_start_root(p, name, attributes);
@@ -168,7 +153,7 @@ static int on_start(void *context, unsigned depth, const char *name, const char 
 	}
 }
 
-static size_t parser_take_counts(struct parser *p, const uint8_t *bytes, size_t len)
+static size_t parser_take_counts(struct rmp_parser *p, const uint8_t *bytes, size_t len)
 {
 	const struct rmp_layout *layout = p->pages.layout;
 	size_t taken = 0;
@@ -186,7 +171,7 @@ static size_t parser_take_counts(struct parser *p, const uint8_t *bytes, size_t 
 
 static size_t on_bytes(void *context, const uint8_t *bytes, size_t len)
 {
-	struct parser *p = context;
+	struct rmp_parser *p = context;
 	if (p->section == RMP_DATABASE)
 		return rmp_pages_take(&p->pages, bytes, len);
 	if (p->section == RMP_PROCESS_LIST)
@@ -194,7 +179,7 @@ static size_t on_bytes(void *context, const uint8_t *bytes, size_t len)
 	return parser_take_counts(p, bytes, len);
 }
 
-static bool parser_has_whole_rows(const struct parser *p)
+static bool parser_has_whole_rows(const struct rmp_parser *p)
 {
 	uint64_t rows = p->words / RMP_LISTS;
 	if (p->words % RMP_LISTS)
@@ -204,7 +189,7 @@ static bool parser_has_whole_rows(const struct parser *p)
 
 static void on_hex_end(void *context, size_t digits_left)
 {
-	struct parser *p = context;
+	struct rmp_parser *p = context;
 	const char *name = p->section == RMP_PROCESS_LIST ? "PFNs" : rmp_section_names[p->section];
 	unsigned spare = (unsigned)(digits_left % (2 * p->pages.layout->word));
 	if (p->section == RMP_DATABASE)
@@ -219,7 +204,7 @@ static void on_hex_end(void *context, size_t digits_left)
 			       p->section == RMP_LIST_COUNTS ? "8" : "12 to 16 rows of 8");
 }
 
-static int parser_run(struct parser *p)
+static int parser_run(struct rmp_parser *p)
 {
 	const struct rmp_xml_handler handler = { p, on_start, on_bytes, on_hex_end };
 	bool expat_only = p->flags & RMP_EXPAT_ONLY;
@@ -243,7 +228,9 @@ static int parser_run(struct parser *p)
 static int source_parse(const struct byte_source *source, unsigned flags,
 			struct rmp_snapshot *snapshot, struct err *err)
 {
-	struct parser p = { .snapshot = snapshot, .source = source, .flags = flags, .err = err };
+	struct rmp_parser p = {
+		.snapshot = snapshot, .source = source, .flags = flags, .err = err
+	};
 	int result = parser_run(&p);
 	rmp_pages_release(&p.pages);
 	return result;
@@ -263,12 +250,4 @@ int rmp_read(const char *path, unsigned flags, struct rmp_snapshot *snapshot, st
 	int result = source_parse(&source, flags, snapshot, err);
 	byte_source_close(&source);
 	return result;
-}
-
-void rmp_release(struct rmp_snapshot *snapshot)
-{
-	free(snapshot->processes.listed.v);
-	free(snapshot->files.listed.v);
-	arena_release(&snapshot->arena);
-	*snapshot = (struct rmp_snapshot){ 0 };
 }

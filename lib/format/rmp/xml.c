@@ -11,7 +11,7 @@
 #define SLICE ((size_t)8 << 10)
 #define MAX_UNTAKEN 1024
 
-struct reader {
+struct rmp_xml_reader {
 	const struct byte_source *source;
 	const struct rmp_xml_handler *handler;
 	struct err *err;
@@ -34,21 +34,21 @@ struct reader {
 };
 
 /* Where expat stands in the file. Repairs in the same slice shift it a little. */
-static long long reader_place(const struct reader *r)
+static long long reader_place(const struct rmp_xml_reader *r)
 {
 	uint32_t index = (uint32_t)XML_GetCurrentByteIndex(r->parser);
 	long long place = r->offset + (int32_t)(index - r->slice_start);
 	return place < 0 ? 0 : place;
 }
 
-static void reader_stop(struct reader *r)
+static void reader_stop(struct rmp_xml_reader *r)
 {
 	r->failed = true;
 	XML_StopParser(r->parser, XML_FALSE);
 }
 
 /* Every handler calls this first. expat may call some after it was told to stop. */
-static bool reader_note_event(struct reader *r)
+static bool reader_note_event(struct rmp_xml_reader *r)
 {
 	r->used = (uint32_t)XML_GetCurrentByteIndex(r->parser) +
 		  (uint32_t)XML_GetCurrentByteCount(r->parser);
@@ -56,7 +56,7 @@ static bool reader_note_event(struct reader *r)
 }
 
 /* Returns the number of characters that were hex text. */
-static size_t reader_decode(struct reader *r, struct span text)
+static size_t reader_decode(struct rmp_xml_reader *r, struct span text)
 {
 	size_t done = rmp_hex_decode(&r->hex, text, r->decoded, &r->decoded_len);
 	size_t taken = r->handler->take(r->handler->context, r->decoded, r->decoded_len);
@@ -65,7 +65,7 @@ static size_t reader_decode(struct reader *r, struct span text)
 	return done;
 }
 
-static int reader_check_start(struct reader *r)
+static int reader_check_start(struct rmp_xml_reader *r)
 {
 	r->tag_bytes += (uint64_t)XML_GetCurrentByteCount(r->parser);
 	if (r->in_hex)
@@ -82,7 +82,7 @@ static int reader_check_start(struct reader *r)
 
 static void XMLCALL on_start(void *data, const char *name, const char **attributes)
 {
-	struct reader *r = data;
+	struct rmp_xml_reader *r = data;
 	if (!reader_note_event(r))
 		return;
 	int result = reader_check_start(r);
@@ -96,7 +96,7 @@ static void XMLCALL on_start(void *data, const char *name, const char **attribut
 
 static void XMLCALL on_end(void *data, const char *name)
 {
-	struct reader *r = data;
+	struct rmp_xml_reader *r = data;
 	(void)name;
 	if (!reader_note_event(r))
 		return;
@@ -110,7 +110,7 @@ static void XMLCALL on_end(void *data, const char *name)
 
 static void XMLCALL on_text(void *data, const char *text, int len)
 {
-	struct reader *r = data;
+	struct rmp_xml_reader *r = data;
 	if (!reader_note_event(r) || !r->in_hex)
 		return;
 	for (size_t done = 0; done < (size_t)len;) {
@@ -137,7 +137,7 @@ static void XMLCALL on_other(void *data, const char *text, int len)
 static void XMLCALL on_doctype(void *data, const char *name, const char *system_id,
 			       const char *public_id, int has_subset)
 {
-	struct reader *r = data;
+	struct rmp_xml_reader *r = data;
 	(void)name;
 	(void)system_id;
 	(void)public_id;
@@ -146,7 +146,7 @@ static void XMLCALL on_doctype(void *data, const char *name, const char *system_
 	reader_stop(r);
 }
 
-static void reader_advance(struct reader *r, size_t len)
+static void reader_advance(struct rmp_xml_reader *r, size_t len)
 {
 	r->unread.p += len;
 	r->unread.len -= len;
@@ -154,7 +154,7 @@ static void reader_advance(struct reader *r, size_t len)
 }
 
 /* Leaves a slice and its lookahead unread, or the whole rest of the file. */
-static int reader_fill(struct reader *r)
+static int reader_fill(struct rmp_xml_reader *r)
 {
 	int64_t rest = r->source->size - r->offset;
 	if (r->unread.len >= SLICE + RMP_REPAIR_LOOKAHEAD || (int64_t)r->unread.len == rest)
@@ -166,7 +166,7 @@ static int reader_fill(struct reader *r)
 	return 0;
 }
 
-static int reader_explain(struct reader *r, bool at_end)
+static int reader_explain(struct rmp_xml_reader *r, bool at_end)
 {
 	enum XML_Error code = XML_GetErrorCode(r->parser);
 	if (r->failed)
@@ -188,7 +188,7 @@ static int reader_explain(struct reader *r, bool at_end)
 		       XML_ErrorString(code));
 }
 
-static int reader_feed_slice(struct reader *r)
+static int reader_feed_slice(struct rmp_xml_reader *r)
 {
 	strbuf_truncate(&r->slice, 0);
 	size_t len =
@@ -206,7 +206,7 @@ static int reader_feed_slice(struct reader *r)
 	return 0;
 }
 
-static int reader_check_encoding(struct reader *r)
+static int reader_check_encoding(struct rmp_xml_reader *r)
 {
 	const char *p = r->unread.p;
 	if (!r->unread.len)
@@ -221,7 +221,7 @@ static int reader_check_encoding(struct reader *r)
 	return 0;
 }
 
-static int reader_run(struct reader *r, bool expat_only)
+static int reader_run(struct rmp_xml_reader *r, bool expat_only)
 {
 	if (reader_fill(r) < 0 || reader_check_encoding(r) < 0)
 		return -1;
@@ -242,7 +242,7 @@ static int reader_run(struct reader *r, bool expat_only)
 int rmp_xml_read(const struct byte_source *source, const struct rmp_xml_handler *handler,
 		 bool expat_only, struct err *err)
 {
-	struct reader *r = mem_alloc(1, sizeof *r);
+	struct rmp_xml_reader *r = mem_alloc(1, sizeof *r);
 	r->source = source;
 	r->handler = handler;
 	r->err = err;

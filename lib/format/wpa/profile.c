@@ -11,7 +11,7 @@
 
 #define XML_SPACE " \t\r\n"
 
-struct parser {
+struct wpa_parser {
 	XML_Parser xml;
 	struct wpa_profile *profile;
 	const char *refusal;
@@ -20,14 +20,14 @@ struct parser {
 	int64_t key_bar;
 };
 
-static void parser_refuse(struct parser *p, const char *why)
+static void parser_refuse(struct wpa_parser *p, const char *why)
 {
 	if (!p->refusal)
 		p->refusal = why;
 	XML_StopParser(p->xml, XML_FALSE);
 }
 
-static struct span parser_markup(const struct parser *p)
+static struct span parser_markup(const struct wpa_parser *p)
 {
 	return (struct span){ p->profile->text.p + XML_GetCurrentByteIndex(p->xml),
 			      (size_t)XML_GetCurrentByteCount(p->xml) };
@@ -53,7 +53,7 @@ static bool name_is(const char *name, const char *current, const char *old)
 	return !strcmp(name, current) || !strcmp(name, old);
 }
 
-static void table_begin(struct parser *p, const char *name, const char **attributes)
+static void table_begin(struct wpa_parser *p, const char *name, const char **attributes)
 {
 	const char *guid = xml_attribute(attributes, strcmp(name, "Graph") ? "ClsID" : "Guid");
 
@@ -70,7 +70,7 @@ static void table_begin(struct parser *p, const char *name, const char **attribu
 	p->key_bar = INT64_MAX;
 }
 
-static void table_add_part(struct parser *p, const char *name, const char **attributes)
+static void table_add_part(struct wpa_parser *p, const char *name, const char **attributes)
 {
 	struct wpa_table *table = &p->profile->tables.v[p->profile->tables.n - 1];
 	struct arena *arena = &p->profile->arena;
@@ -95,7 +95,7 @@ static void table_add_part(struct parser *p, const char *name, const char **attr
 
 static void XMLCALL element_begin(void *context, const char *name, const char **attributes)
 {
-	struct parser *p = context;
+	struct wpa_parser *p = context;
 
 	if (++p->depth > WPA_MAX_DEPTH)
 		parser_refuse(p, "elements are nested too deeply");
@@ -118,7 +118,7 @@ static void XMLCALL element_begin(void *context, const char *name, const char **
 
 static void XMLCALL element_end(void *context, const char *name)
 {
-	struct parser *p = context;
+	struct wpa_parser *p = context;
 
 	(void)name;
 	if (p->depth == p->table_depth) {
@@ -147,7 +147,7 @@ static void XMLCALL doctype_begin(void *context, const char *name, const char *s
 static void XMLCALL declaration_seen(void *context, const char *version, const char *encoding,
 				     int standalone)
 {
-	struct parser *p = context;
+	struct wpa_parser *p = context;
 
 	(void)version;
 	(void)standalone;
@@ -163,7 +163,7 @@ int wpa_profile_parse(struct wpa_profile *profile, struct span utf8, struct err 
 	if (memchr(utf8.p, 0, utf8.len))
 		return err_set(err, "not a WPA profile: it holds a NUL byte");
 
-	struct parser p = { .xml = mem_check(XML_ParserCreate("UTF-8")), .profile = profile };
+	struct wpa_parser p = { .xml = mem_check(XML_ParserCreate("UTF-8")), .profile = profile };
 	int status = 0;
 
 	strbuf_add(&profile->text, utf8.p, utf8.len);
@@ -201,39 +201,40 @@ void wpa_profile_release(struct wpa_profile *profile)
 	*profile = (struct wpa_profile){ 0 };
 }
 
-struct patch {
+struct wpa_patch {
 	struct span place;
 	const char *text;
 };
 
 static int patch_compare(const void *left, const void *right)
 {
-	const struct patch *a = left, *b = right;
+	const struct wpa_patch *a = left, *b = right;
 	return (a->place.p > b->place.p) - (a->place.p < b->place.p);
 }
 
 void wpa_profile_write(const struct wpa_profile *profile, const bool *omit, struct strbuf *out)
 {
-	VEC(struct patch) patches = { 0 };
+	VEC(struct wpa_patch) patches = { 0 };
 	const char *at = profile->text.p;
 
 	if (profile->declaration.len)
-		*VEC_PUSH(patches) = (struct patch){ profile->declaration, "" };
+		*VEC_PUSH(patches) = (struct wpa_patch){ profile->declaration, "" };
 	for (size_t i = 0; i < profile->references.n; i++) {
 		const struct wpa_reference *file = &profile->references.v[i];
 		if (file->replacement)
-			*VEC_PUSH(patches) = (struct patch){ file->value, file->replacement };
+			*VEC_PUSH(patches) = (struct wpa_patch){ file->value, file->replacement };
 	}
 	for (size_t i = 0; i < profile->tables.n; i++) {
 		const struct wpa_table *table = &profile->tables.v[i];
 		if (omit && omit[i]) {
-			*VEC_PUSH(patches) = (struct patch){ table->element, "" };
+			*VEC_PUSH(patches) = (struct wpa_patch){ table->element, "" };
 			continue;
 		}
 		for (size_t j = 0; j < table->columns.n; j++) {
 			const struct wpa_column *column = &table->columns.v[j];
 			if (column->visible && column->hide)
-				*VEC_PUSH(patches) = (struct patch){ column->visibility, "false" };
+				*VEC_PUSH(patches) =
+					(struct wpa_patch){ column->visibility, "false" };
 		}
 	}
 	VEC_SORT(patches, patch_compare);

@@ -19,7 +19,7 @@ enum {
 	EXTRA_ZIP64 = 1,
 };
 
-struct directory {
+struct zip_directory {
 	uint64_t count, size, offset;
 };
 
@@ -34,7 +34,7 @@ bool zip_is_archive(const struct byte_source *source)
 }
 
 static int directory_read_zip64(const struct byte_source *source, const uint8_t *locator,
-				struct directory *directory, struct err *err)
+				struct zip_directory *directory, struct err *err)
 {
 	int64_t offset = (int64_t)(load_u64(locator + 8) & INT64_MAX);
 	uint8_t end[END64_SIZE];
@@ -43,14 +43,14 @@ static int directory_read_zip64(const struct byte_source *source, const uint8_t 
 		return -1;
 	if (load_u32(end) != END64_SIGNATURE)
 		return err_set(err, "the zip directory at offset %" PRId64 " is damaged", offset);
-	*directory =
-		(struct directory){ load_u64(end + 32), load_u64(end + 40), load_u64(end + 48) };
+	*directory = (struct zip_directory){ load_u64(end + 32), load_u64(end + 40),
+					     load_u64(end + 48) };
 	return 1;
 }
 
 /* 1 if the file's last bytes say where the directory is, 0 if they don't. */
 static int directory_find_in(const struct byte_source *source, const uint8_t *tail, size_t len,
-			     struct directory *directory, struct err *err)
+			     struct zip_directory *directory, struct err *err)
 {
 	for (size_t after = END_SIZE; after <= len; after++) {
 		const uint8_t *end = tail + len - after;
@@ -60,14 +60,14 @@ static int directory_find_in(const struct byte_source *source, const uint8_t *ta
 		if (len - after >= LOCATOR_SIZE &&
 		    load_u32(end - LOCATOR_SIZE) == LOCATOR_SIGNATURE)
 			return directory_read_zip64(source, end - LOCATOR_SIZE, directory, err);
-		*directory = (struct directory){ load_u16(end + 10), load_u32(end + 12),
-						 load_u32(end + 16) };
+		*directory = (struct zip_directory){ load_u16(end + 10), load_u32(end + 12),
+						     load_u32(end + 16) };
 		return 1;
 	}
 	return 0;
 }
 
-static int directory_find(const struct byte_source *source, struct directory *directory,
+static int directory_find(const struct byte_source *source, struct zip_directory *directory,
 			  struct err *err)
 {
 	size_t len = LOCATOR_SIZE + END_SIZE + MAX_FIELD_SIZE;
@@ -148,7 +148,7 @@ static bool member_take(struct zip *zip, struct cursor *c)
 	return true;
 }
 
-static int directory_read(struct zip *zip, const struct directory *directory, struct err *err)
+static int directory_read(struct zip *zip, const struct zip_directory *directory, struct err *err)
 {
 	int64_t offset = (int64_t)(directory->offset & INT64_MAX);
 
@@ -203,7 +203,7 @@ static int first_member_read(struct zip *zip, struct err *err)
 
 int zip_open(struct zip *zip, const struct byte_source *source, struct err *err)
 {
-	struct directory directory = { 0 };
+	struct zip_directory directory = { 0 };
 	int found = directory_find(source, &directory, err);
 
 	*zip = (struct zip){ .source = source };

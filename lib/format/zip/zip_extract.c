@@ -8,7 +8,7 @@
 
 enum { METHOD_STORED = 0, METHOD_DEFLATED = 8, FLAG_ENCRYPTED = 1, PIECE_SIZE = 1 << 17 };
 
-struct extraction {
+struct zip_extraction {
 	const struct zip_member *member;
 	const struct byte_source *source;
 	struct zip_sink sink;
@@ -19,7 +19,7 @@ struct extraction {
 };
 
 /* The number of stored bytes that it puts into in, 0 at their end, or -1. */
-static int64_t piece_read(struct extraction *x, struct err *err)
+static int64_t piece_read(struct zip_extraction *x, struct err *err)
 {
 	size_t len = x->end - x->at < PIECE_SIZE ? (size_t)(x->end - x->at) : PIECE_SIZE;
 
@@ -29,7 +29,7 @@ static int64_t piece_read(struct extraction *x, struct err *err)
 	return (int64_t)len;
 }
 
-static int piece_give(struct extraction *x, const uint8_t *bytes, size_t len, struct err *err)
+static int piece_give(struct zip_extraction *x, const uint8_t *bytes, size_t len, struct err *err)
 {
 	x->size += len;
 	if (x->size > x->member->size || x->size > ZIP_MAX_MEMBER_SIZE)
@@ -38,7 +38,7 @@ static int piece_give(struct extraction *x, const uint8_t *bytes, size_t len, st
 	return x->sink.take(x->sink.context, (struct span){ (const char *)bytes, len }, err);
 }
 
-static int extract_stored(struct extraction *x, struct err *err)
+static int extract_stored(struct zip_extraction *x, struct err *err)
 {
 	while (x->at < x->end) {
 		int64_t len = piece_read(x, err);
@@ -48,7 +48,7 @@ static int extract_stored(struct extraction *x, struct err *err)
 	return 0;
 }
 
-static int inflate_all(struct extraction *x, z_stream *z, struct err *err)
+static int inflate_all(struct zip_extraction *x, z_stream *z, struct err *err)
 {
 	for (;;) {
 		if (!z->avail_in) {
@@ -74,7 +74,7 @@ static int inflate_all(struct extraction *x, z_stream *z, struct err *err)
 	}
 }
 
-static int extract_deflated(struct extraction *x, struct err *err)
+static int extract_deflated(struct zip_extraction *x, struct err *err)
 {
 	z_stream z = { 0 };
 
@@ -87,7 +87,7 @@ static int extract_deflated(struct extraction *x, struct err *err)
 	return status;
 }
 
-static int data_find(struct extraction *x, struct err *err)
+static int data_find(struct zip_extraction *x, struct err *err)
 {
 	int64_t offset = (int64_t)(x->member->header_offset & INT64_MAX);
 	uint8_t header[ZIP_LOCAL_HEADER_SIZE];
@@ -104,7 +104,7 @@ static int data_find(struct extraction *x, struct err *err)
 	return 0;
 }
 
-static int extract(struct extraction *x, struct err *err)
+static int extract(struct zip_extraction *x, struct err *err)
 {
 	const struct zip_member *member = x->member;
 	bool is_described = member->size != ZIP_SIZE_UNKNOWN;
@@ -132,7 +132,7 @@ static int extract(struct extraction *x, struct err *err)
 int zip_extract(const struct zip *zip, const struct zip_member *member, struct zip_sink sink,
 		struct err *err)
 {
-	struct extraction *x = mem_alloc(1, sizeof(*x));
+	struct zip_extraction *x = mem_alloc(1, sizeof(*x));
 
 	x->member = member;
 	x->source = zip->source;
@@ -144,29 +144,29 @@ int zip_extract(const struct zip *zip, const struct zip_member *member, struct z
 	return status < 0 ? err_prefix(err, "zip member %s", member->name) : 0;
 }
 
-struct collector {
+struct zip_buffer {
 	struct strbuf *content;
 	size_t room;
 };
 
-static int collect(void *context, struct span piece, struct err *err)
+static int buffer_take(void *context, struct span piece, struct err *err)
 {
-	struct collector *collector = context;
+	struct zip_buffer *buffer = context;
 
-	if (piece.len > collector->room)
+	if (piece.len > buffer->room)
 		return err_set(err, "it is larger than the limit");
-	collector->room -= piece.len;
-	strbuf_add(collector->content, piece.p, piece.len);
+	buffer->room -= piece.len;
+	strbuf_add(buffer->content, piece.p, piece.len);
 	return 0;
 }
 
 int zip_read(const struct zip *zip, const struct zip_member *member, size_t limit,
 	     struct strbuf *content, struct err *err)
 {
-	struct collector collector = { content, limit };
+	struct zip_buffer buffer = { content, limit };
 
 	if (member->size != ZIP_SIZE_UNKNOWN && member->size > limit)
 		return err_set(err, "zip member %s has %" PRIu64 " bytes; the limit is %zu",
 			       member->name, member->size, limit);
-	return zip_extract(zip, member, (struct zip_sink){ collect, &collector }, err);
+	return zip_extract(zip, member, (struct zip_sink){ buffer_take, &buffer }, err);
 }

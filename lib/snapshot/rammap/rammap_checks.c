@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "format/rmp/checks.h"
+
 #define WARNING_KIND "snapshot_check"
 
 static unsigned long long owners_active_pages(const struct rmp_owners *owners)

@@ -15,86 +15,87 @@ const char *const rammap_table_names[] = {
 	"usecounts", "systemlist", "processes", "files", "priorities", NULL,
 };
 
-struct column {
+struct rammap_column {
 	const char *label; /* NULL ends a table's columns */
 	size_t index;	   /* into a row's counts */
 };
 
 /* A table as it is written: some text cells, then the columns' figures. */
-struct sheet {
+struct rammap_writer {
 	enum rammap_form form;
-	const struct column *columns;
+	const struct rammap_column *columns;
 	struct strbuf *csv;
 	struct table aligned;
 };
 
-static void sheet_add(struct sheet *sheet, enum table_align align, const char *text)
+static void writer_add(struct rammap_writer *writer, enum table_align align, const char *text)
 {
-	if (sheet->form == RAMMAP_ALIGNED) {
-		table_add(&sheet->aligned, align, text);
+	if (writer->form == RAMMAP_ALIGNED) {
+		table_add(&writer->aligned, align, text);
 		return;
 	}
-	escape_csv(sheet->csv, text);
-	strbuf_addc(sheet->csv, ',');
+	escape_csv(writer->csv, text);
+	strbuf_addc(writer->csv, ',');
 }
 
-static void sheet_add_id(struct sheet *sheet, uint32_t id)
+static void writer_add_id(struct rammap_writer *writer, uint32_t id)
 {
 	char text[16] = "";
 	if (id != RMP_NO_NUMBER)
 		snprintf(text, sizeof text, "%lu", (unsigned long)id);
-	sheet_add(sheet, TABLE_LEFT, text);
+	writer_add(writer, TABLE_LEFT, text);
 }
 
-static void sheet_end_row(struct sheet *sheet)
+static void writer_end_row(struct rammap_writer *writer)
 {
-	if (sheet->form == RAMMAP_ALIGNED)
-		table_end_row(&sheet->aligned);
+	if (writer->form == RAMMAP_ALIGNED)
+		table_end_row(&writer->aligned);
 	else
-		sheet->csv->p[sheet->csv->len - 1] = '\n';
+		writer->csv->p[writer->csv->len - 1] = '\n';
 }
 
-static void sheet_add_headings(struct sheet *sheet, const char *suffix)
+static void writer_add_headings(struct rammap_writer *writer, const char *suffix)
 {
-	for (const struct column *column = sheet->columns; column->label; column++) {
+	for (const struct rammap_column *column = writer->columns; column->label; column++) {
 		char heading[48];
 		snprintf(heading, sizeof heading, "%s %s", column->label, suffix);
-		sheet_add(sheet, TABLE_RIGHT, heading);
+		writer_add(writer, TABLE_RIGHT, heading);
 	}
 }
 
 /* The text cells of the header have been added. */
-static void sheet_end_header(struct sheet *sheet, const struct column *columns)
+static void writer_end_header(struct rammap_writer *writer, const struct rammap_column *columns)
 {
-	sheet->columns = columns;
-	sheet_add_headings(sheet, "(KB)");
-	if (sheet->form == RAMMAP_CSV)
-		sheet_add_headings(sheet, "Pages");
-	sheet_end_row(sheet);
+	writer->columns = columns;
+	writer_add_headings(writer, "(KB)");
+	if (writer->form == RAMMAP_CSV)
+		writer_add_headings(writer, "Pages");
+	writer_end_row(writer);
 }
 
-static void sheet_add_figures(struct sheet *sheet, const uint64_t *counts, unsigned factor)
+static void writer_add_figures(struct rammap_writer *writer, const uint64_t *counts,
+			       unsigned factor)
 {
-	for (const struct column *column = sheet->columns; column->label; column++) {
+	for (const struct rammap_column *column = writer->columns; column->label; column++) {
 		uint64_t figure = counts[column->index] * factor;
-		if (sheet->form == RAMMAP_ALIGNED)
-			table_add_number(&sheet->aligned, (double)figure);
+		if (writer->form == RAMMAP_ALIGNED)
+			table_add_number(&writer->aligned, (double)figure);
 		else
-			strbuf_addf(sheet->csv, "%llu,", (unsigned long long)figure);
+			strbuf_addf(writer->csv, "%llu,", (unsigned long long)figure);
 	}
 }
 
-static void sheet_end_figures(struct sheet *sheet, const uint64_t *counts)
+static void writer_end_figures(struct rammap_writer *writer, const uint64_t *counts)
 {
-	sheet_add_figures(sheet, counts, RMP_KB_PER_PAGE);
-	if (sheet->form == RAMMAP_CSV)
-		sheet_add_figures(sheet, counts, 1);
-	sheet_end_row(sheet);
+	writer_add_figures(writer, counts, RMP_KB_PER_PAGE);
+	if (writer->form == RAMMAP_CSV)
+		writer_add_figures(writer, counts, 1);
+	writer_end_row(writer);
 }
 
-static void render_usecounts(struct sheet *sheet, const struct rmp_snapshot *s)
+static void render_usecounts(struct rammap_writer *writer, const struct rmp_snapshot *s)
 {
-	static const struct column columns[] = {
+	static const struct rammap_column columns[] = {
 		{ "Total", ALL_LISTS },
 		{ "Active", RMP_ACTIVE },
 		{ "Standby", RMP_STANDBY },
@@ -108,8 +109,8 @@ static void render_usecounts(struct sheet *sheet, const struct rmp_snapshot *s)
 	};
 	uint64_t totals[MAX_FIGURES] = { 0 };
 
-	sheet_add(sheet, TABLE_LEFT, "Usage");
-	sheet_end_header(sheet, columns);
+	writer_add(writer, TABLE_LEFT, "Usage");
+	writer_end_header(writer, columns);
 	for (size_t use = 0; use < RMP_USES; use++) {
 		uint64_t counts[MAX_FIGURES] = { 0 };
 		for (size_t list = 0; list < RMP_LISTS; list++) {
@@ -120,55 +121,55 @@ static void render_usecounts(struct sheet *sheet, const struct rmp_snapshot *s)
 		totals[ALL_LISTS] += counts[ALL_LISTS];
 		if (use >= LABELLED_USES && !counts[ALL_LISTS])
 			continue;
-		sheet_add(sheet, TABLE_LEFT, rmp_use_names[use]);
-		sheet_end_figures(sheet, counts);
+		writer_add(writer, TABLE_LEFT, rmp_use_names[use]);
+		writer_end_figures(writer, counts);
 	}
-	sheet_add(sheet, TABLE_LEFT, "TOTAL");
-	sheet_end_figures(sheet, totals);
+	writer_add(writer, TABLE_LEFT, "TOTAL");
+	writer_end_figures(writer, totals);
 }
 
-static void render_systemlist(struct sheet *sheet, const struct rmp_snapshot *s)
+static void render_systemlist(struct rammap_writer *writer, const struct rmp_snapshot *s)
 {
-	static const struct column columns[] = { { "Size", 0 }, { NULL, 0 } };
+	static const struct rammap_column columns[] = { { "Size", 0 }, { NULL, 0 } };
 	static const enum rmp_list order[RMP_LISTS] = {
 		RMP_ACTIVE,	RMP_STANDBY, RMP_MODIFIED, RMP_MODIFIED_NO_WRITE,
 		RMP_TRANSITION, RMP_ZEROED,  RMP_FREE,	   RMP_BAD,
 	};
 	uint64_t total = 0;
 
-	sheet->columns = columns;
-	sheet_add(sheet, TABLE_LEFT, "List");
-	sheet_add_headings(sheet, "(KB)");
-	if (sheet->form == RAMMAP_CSV)
-		sheet_add(sheet, TABLE_RIGHT, "Pages");
-	sheet_end_row(sheet);
+	writer->columns = columns;
+	writer_add(writer, TABLE_LEFT, "List");
+	writer_add_headings(writer, "(KB)");
+	if (writer->form == RAMMAP_CSV)
+		writer_add(writer, TABLE_RIGHT, "Pages");
+	writer_end_row(writer);
 	for (size_t i = 0; i < RMP_LISTS; i++) {
-		sheet_add(sheet, TABLE_LEFT, rmp_list_names[order[i]]);
-		sheet_end_figures(sheet, &s->lists[order[i]]);
+		writer_add(writer, TABLE_LEFT, rmp_list_names[order[i]]);
+		writer_end_figures(writer, &s->lists[order[i]]);
 		total += s->lists[order[i]];
 	}
-	sheet_add(sheet, TABLE_LEFT, "TOTAL");
-	sheet_end_figures(sheet, &total);
+	writer_add(writer, TABLE_LEFT, "TOTAL");
+	writer_end_figures(writer, &total);
 }
 
-static void render_priorities(struct sheet *sheet, const struct rmp_snapshot *s)
+static void render_priorities(struct rammap_writer *writer, const struct rmp_snapshot *s)
 {
-	static const struct column columns[] = { { "Standby", 0 },
-						 { "Repurposed", 1 },
-						 { NULL, 0 } };
+	static const struct rammap_column columns[] = { { "Standby", 0 },
+							{ "Repurposed", 1 },
+							{ NULL, 0 } };
 	uint64_t totals[2] = { 0 };
 
-	sheet_add(sheet, TABLE_LEFT, "Priority");
-	sheet_end_header(sheet, columns);
+	writer_add(writer, TABLE_LEFT, "Priority");
+	writer_end_header(writer, columns);
 	for (uint32_t priority = 0; priority < RMP_PRIORITIES; priority++) {
 		uint64_t counts[2] = { s->standby[priority], s->repurposed[priority] };
-		sheet_add_id(sheet, priority);
-		sheet_end_figures(sheet, counts);
+		writer_add_id(writer, priority);
+		writer_end_figures(writer, counts);
 		totals[0] += counts[0];
 		totals[1] += counts[1];
 	}
-	sheet_add(sheet, TABLE_LEFT, "TOTAL");
-	sheet_end_figures(sheet, totals);
+	writer_add(writer, TABLE_LEFT, "TOTAL");
+	writer_end_figures(writer, totals);
 }
 
 struct owner_row {
@@ -209,9 +210,9 @@ static struct owner_rows owner_rows_collect(const struct rmp_owners *owners, siz
 	return rows;
 }
 
-static void render_processes(struct sheet *sheet, const struct rmp_snapshot *s)
+static void render_processes(struct rammap_writer *writer, const struct rmp_snapshot *s)
 {
-	static const struct column columns[] = {
+	static const struct rammap_column columns[] = {
 		{ "Private", RMP_ACTIVE },
 		{ "Standby", RMP_STANDBY },
 		{ "Modified", RMP_MODIFIED },
@@ -222,28 +223,28 @@ static void render_processes(struct sheet *sheet, const struct rmp_snapshot *s)
 	};
 	struct owner_rows rows = owner_rows_collect(&s->processes, RMP_ACTIVE);
 
-	sheet_add(sheet, TABLE_LEFT, "Process");
-	sheet_add(sheet, TABLE_LEFT, "Session");
-	sheet_add(sheet, TABLE_LEFT, "PID");
-	sheet_end_header(sheet, columns);
+	writer_add(writer, TABLE_LEFT, "Process");
+	writer_add(writer, TABLE_LEFT, "Session");
+	writer_add(writer, TABLE_LEFT, "PID");
+	writer_end_header(writer, columns);
 	for (size_t i = 0; i < rows.all.n; i++) {
 		const struct rmp_owner *process = rows.all.v[i].owner;
 		struct strbuf name = { 0 };
 		strbuf_adds(&name, process->name && *process->name ? process->name : UNKNOWN);
-		if (process->pid != RMP_NO_NUMBER && sheet->form == RAMMAP_CSV)
+		if (process->pid != RMP_NO_NUMBER && writer->form == RAMMAP_CSV)
 			strbuf_addf(&name, " (%lu)", (unsigned long)process->pid);
-		sheet_add(sheet, TABLE_LEFT, name.p);
-		sheet_add_id(sheet, process->session);
-		sheet_add_id(sheet, process->pid);
-		sheet_end_figures(sheet, rows.all.v[i].counts);
+		writer_add(writer, TABLE_LEFT, name.p);
+		writer_add_id(writer, process->session);
+		writer_add_id(writer, process->pid);
+		writer_end_figures(writer, rows.all.v[i].counts);
 		strbuf_release(&name);
 	}
 	free(rows.all.v);
 }
 
-static void render_files(struct sheet *sheet, const struct rmp_snapshot *s)
+static void render_files(struct rammap_writer *writer, const struct rmp_snapshot *s)
 {
-	static const struct column columns[] = {
+	static const struct rammap_column columns[] = {
 		{ "Total", ALL_LISTS },
 		{ "Active", RMP_ACTIVE },
 		{ "Standby", RMP_STANDBY },
@@ -254,18 +255,18 @@ static void render_files(struct sheet *sheet, const struct rmp_snapshot *s)
 	};
 	struct owner_rows rows = owner_rows_collect(&s->files, ALL_LISTS);
 
-	sheet_add(sheet, TABLE_LEFT, "Path");
-	sheet_end_header(sheet, columns);
+	writer_add(writer, TABLE_LEFT, "Path");
+	writer_end_header(writer, columns);
 	for (size_t i = 0; i < rows.all.n; i++) {
 		const char *path = rows.all.v[i].owner->name;
-		sheet_add(sheet, TABLE_LEFT, path && *path ? path : UNKNOWN);
-		sheet_end_figures(sheet, rows.all.v[i].counts);
+		writer_add(writer, TABLE_LEFT, path && *path ? path : UNKNOWN);
+		writer_end_figures(writer, rows.all.v[i].counts);
 	}
 	free(rows.all.v);
 }
 
 static const struct {
-	void (*render)(struct sheet *sheet, const struct rmp_snapshot *s);
+	void (*render)(struct rammap_writer *writer, const struct rmp_snapshot *s);
 	enum rmp_section section;
 	bool suffices; /* either it or the database will do; else both are needed */
 } tables[] = {
@@ -294,10 +295,10 @@ static int table_check(const struct rmp_snapshot *s, enum rammap_table table, st
 int rammap_table_render(const struct rmp_snapshot *snapshot, enum rammap_table table,
 			enum rammap_form form, struct strbuf *out, struct err *err)
 {
-	struct sheet sheet = { .form = form, .csv = out };
+	struct rammap_writer writer = { .form = form, .csv = out };
 	if (table_check(snapshot, table, err) < 0)
 		return -1;
-	tables[table].render(&sheet, snapshot);
-	table_render(&sheet.aligned, "", out);
+	tables[table].render(&writer, snapshot);
+	table_render(&writer.aligned, "", out);
 	return 0;
 }

@@ -11,7 +11,7 @@
 enum { HASH_CHUNK = 64 << 10 };
 
 /* One slot of one folder, as it was last seen. */
-struct slot {
+struct cache_slot {
 	const struct cache_request *request;
 	char *manifest, *lock, *staging;
 	json_t *key; /* of the manifest; NULL without one */
@@ -96,7 +96,7 @@ bool cache_has_slot(const char *dir, const char *slot)
 	return exists;
 }
 
-static void slot_forget(struct slot *slot)
+static void slot_forget(struct cache_slot *slot)
 {
 	cache_entry_release(&slot->held);
 	json_decref(slot->key);
@@ -105,7 +105,7 @@ static void slot_forget(struct slot *slot)
 	slot->incomplete = false;
 }
 
-static int slot_check_tables(struct slot *slot, struct err *err)
+static int slot_check_tables(struct cache_slot *slot, struct err *err)
 {
 	struct cache_entry *held = &slot->held;
 	for (size_t i = held->tables.n; i-- > 0;) {
@@ -126,7 +126,7 @@ static int slot_check_tables(struct slot *slot, struct err *err)
 	return 0;
 }
 
-static int slot_inspect(struct slot *slot, struct err *err)
+static int slot_inspect(struct cache_slot *slot, struct err *err)
 {
 	struct strbuf bytes = { 0 };
 
@@ -143,13 +143,13 @@ static int slot_inspect(struct slot *slot, struct err *err)
 	return status;
 }
 
-static bool slot_is_current(const struct slot *slot, const json_t *key)
+static bool slot_is_current(const struct cache_slot *slot, const json_t *key)
 {
 	return !slot->request->force && !slot->incomplete && !slot->held.provisional &&
 	       json_equal(slot->key, key);
 }
 
-static int slot_serve(struct slot *slot, struct cache_entry *entry)
+static int slot_serve(struct cache_slot *slot, struct cache_entry *entry)
 {
 	*entry = slot->held;
 	entry->reused = true;
@@ -157,7 +157,7 @@ static int slot_serve(struct slot *slot, struct cache_entry *entry)
 	return 0;
 }
 
-static int slot_serve_orphans(struct slot *slot, struct cache_entry *entry, struct err *err)
+static int slot_serve_orphans(struct cache_slot *slot, struct cache_entry *entry, struct err *err)
 {
 	const struct cache_request *request = slot->request;
 
@@ -178,7 +178,7 @@ static int slot_serve_orphans(struct slot *slot, struct cache_entry *entry, stru
 }
 
 /* Decides whether a new table may take its name, or must give way to what is there. */
-static int slot_claim(const struct slot *slot, struct cache_table *table, struct err *err)
+static int slot_claim(const struct cache_slot *slot, struct cache_table *table, struct err *err)
 {
 	const struct cache_table *old = entry_table(&slot->held, table->name);
 	uint64_t present;
@@ -199,7 +199,7 @@ static int slot_claim(const struct slot *slot, struct cache_table *table, struct
 
 /* Removes our old tables, but not those that would come back unchanged: another run may be about
  * to read them. Edited ones stay listed, so that their warning lasts. */
-static int slot_retire(const struct slot *slot, struct cache_entry *entry, struct err *err)
+static int slot_retire(const struct cache_slot *slot, struct cache_entry *entry, struct err *err)
 {
 	int status = 0;
 	for (size_t i = 0; i < slot->held.tables.n && status == 0; i++) {
@@ -220,7 +220,7 @@ static int slot_retire(const struct slot *slot, struct cache_entry *entry, struc
 	return status;
 }
 
-static int slot_move_in(const struct slot *slot, const char *name, struct err *err)
+static int slot_move_in(const struct cache_slot *slot, const char *name, struct err *err)
 {
 	char *from = path_join(slot->staging, name);
 	char *to = path_join(slot->request->dir, name);
@@ -232,7 +232,7 @@ static int slot_move_in(const struct slot *slot, const char *name, struct err *e
 
 /* Old tables go, then the manifest changes, then new tables come. Stopping anywhere leaves a
  * manifest that lacks tables, never one that describes the wrong ones. */
-static int slot_commit(const struct slot *slot, json_t *key, struct cache_entry *entry,
+static int slot_commit(const struct cache_slot *slot, json_t *key, struct cache_entry *entry,
 		       struct err *err)
 {
 	for (size_t i = 0; i < entry->tables.n; i++)
@@ -250,7 +250,8 @@ static int slot_commit(const struct slot *slot, json_t *key, struct cache_entry 
 	return 0;
 }
 
-static int slot_refill(struct slot *slot, json_t *key, struct cache_entry *entry, struct err *err)
+static int slot_refill(struct cache_slot *slot, json_t *key, struct cache_entry *entry,
+		       struct err *err)
 {
 	const struct cache_request *request = slot->request;
 	struct err ignored;
@@ -272,7 +273,8 @@ static int slot_refill(struct slot *slot, json_t *key, struct cache_entry *entry
 
 /* The key was taken before the source is read, so a source that changes meanwhile is not current
  * next time. A current slot needs no lock, and so may be read-only. */
-static int slot_fetch(struct slot *slot, json_t *key, struct cache_entry *entry, struct err *err)
+static int slot_fetch(struct cache_slot *slot, json_t *key, struct cache_entry *entry,
+		      struct err *err)
 {
 	if (slot_inspect(slot, err) < 0)
 		return -1;
@@ -295,7 +297,7 @@ static int slot_fetch(struct slot *slot, json_t *key, struct cache_entry *entry,
 
 int cache_fetch(const struct cache_request *request, struct cache_entry *entry, struct err *err)
 {
-	struct slot slot = {
+	struct cache_slot slot = {
 		.request = request,
 		.manifest = slot_path(request, "cache", ".json"),
 		.lock = slot_path(request, "lock", ""),

@@ -9,7 +9,7 @@ enum {
 	READ_BYTES = 16 << 10,
 };
 
-struct digest {
+struct log_digest {
 	struct strbuf line, complaint, last;
 };
 
@@ -25,7 +25,7 @@ static bool line_complains(const char *line)
 	return false;
 }
 
-static void digest_end_line(struct digest *digest)
+static void digest_end_line(struct log_digest *digest)
 {
 	struct span line = span_trim(strbuf_span(&digest->line));
 	bool is_stack_frame = line.len && str_starts(line.p, "at ");
@@ -41,7 +41,7 @@ static void digest_end_line(struct digest *digest)
 	strbuf_truncate(&digest->line, 0);
 }
 
-static void digest_read(struct digest *digest, struct text_reader *reader)
+static void digest_read(struct log_digest *digest, struct text_reader *reader)
 {
 	char chunk[READ_BYTES];
 	struct err ignored;
@@ -60,7 +60,7 @@ static void digest_read(struct digest *digest, struct text_reader *reader)
 
 void wpaexporter_log_quote(const char *path, struct strbuf *out)
 {
-	struct digest digest = { 0 };
+	struct log_digest digest = { 0 };
 	struct err ignored;
 	struct text_reader *reader = text_open(path, &ignored);
 

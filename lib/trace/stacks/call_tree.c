@@ -20,7 +20,7 @@ static int frame_compare(const void *left, const void *right)
 }
 
 /* Each node goes to the front of its parent's children, so the last name goes first. */
-static void children_link(struct tree *tree)
+static void children_link(struct call_tree *tree)
 {
 	const struct profile *profile = tree->profile;
 	struct ranked_frame *ranked = mem_alloc(profile->frames.n, sizeof *ranked);
@@ -37,7 +37,7 @@ static void children_link(struct tree *tree)
 	for (size_t i = profile->frames.n; i-- > 0;) {
 		for (uint32_t node = first_of_frame[ranked[i].frame]; node;
 		     node = next_of_frame[node]) {
-			struct tree_node *parent = &tree->nodes[profile->nodes.v[node].parent];
+			struct call_tree_node *parent = &tree->nodes[profile->nodes.v[node].parent];
 			tree->nodes[node].next_sibling = parent->first_child;
 			parent->first_child = node;
 		}
@@ -47,7 +47,7 @@ static void children_link(struct tree *tree)
 	free(next_of_frame);
 }
 
-void tree_build(struct tree *tree, const struct profile *profile)
+void call_tree_build(struct call_tree *tree, const struct profile *profile)
 {
 	tree->profile = profile;
 	tree->nodes = mem_alloc(profile->nodes.n, sizeof *tree->nodes);
@@ -63,55 +63,55 @@ void tree_build(struct tree *tree, const struct profile *profile)
 	children_link(tree);
 }
 
-void tree_release(struct tree *tree)
+void call_tree_release(struct call_tree *tree)
 {
 	free(tree->nodes);
 }
 
-struct tallying {
-	const struct tree *tree;
-	enum tally_group by;
-	struct tally *tallies;
+struct cost_walk {
+	const struct call_tree *tree;
+	enum cost_group by;
+	struct frame_cost *costs;
 	uint32_t *on_stack; /* by group */
 };
 
-static uint32_t node_group(const struct tallying *t, uint32_t node)
+static uint32_t node_group(const struct cost_walk *t, uint32_t node)
 {
-	const struct profile_frame *frame = tree_frame(t->tree, node);
+	const struct profile_frame *frame = call_tree_frame(t->tree, node);
 
 	if (frame->kind == FRAME_PROCESS ||
-	    (t->by == TALLY_UNNAMED && frame->kind != FRAME_ADDRESS))
+	    (t->by == COST_OF_UNNAMED && frame->kind != FRAME_ADDRESS))
 		return NO_GROUP;
-	return t->by == TALLY_FRAMES ? t->tree->profile->nodes.v[node].frame : frame->module;
+	return t->by == COST_OF_FRAMES ? t->tree->profile->nodes.v[node].frame : frame->module;
 }
 
-static void node_tally(struct tallying *t, uint32_t node)
+static void node_charge(struct cost_walk *t, uint32_t node)
 {
-	const struct tree_node *nodes = t->tree->nodes;
+	const struct call_tree_node *nodes = t->tree->nodes;
 	uint32_t group = node_group(t, node);
 
 	for (int side = 0; group != NO_GROUP && side < SIDE_COUNT; side++) {
-		struct tally *tally = &t->tallies[group];
+		struct frame_cost *cost = &t->costs[group];
 
-		weight_add(&tally->self[side], t->tree->profile->nodes.v[node].self[side]);
+		weight_add(&cost->self[side], t->tree->profile->nodes.v[node].self[side]);
 		if (!t->on_stack[group])
-			weight_add(&tally->total[side], nodes[node].total[side]);
+			weight_add(&cost->total[side], nodes[node].total[side]);
 	}
 	if (group != NO_GROUP)
 		t->on_stack[group]++;
 	for (uint32_t child = nodes[node].first_child; child; child = nodes[child].next_sibling)
-		node_tally(t, child);
+		node_charge(t, child);
 	if (group != NO_GROUP)
 		t->on_stack[group]--;
 }
 
-struct tally *tree_tally(const struct tree *tree, enum tally_group by)
+struct frame_cost *call_tree_costs(const struct call_tree *tree, enum cost_group by)
 {
-	size_t count = by == TALLY_FRAMES ? tree->profile->frames.n : tree->profile->modules.n;
-	struct tallying t = { tree, by, mem_alloc(count, sizeof *t.tallies),
-			      mem_alloc(count, sizeof *t.on_stack) };
+	size_t count = by == COST_OF_FRAMES ? tree->profile->frames.n : tree->profile->modules.n;
+	struct cost_walk t = { tree, by, mem_alloc(count, sizeof *t.costs),
+			       mem_alloc(count, sizeof *t.on_stack) };
 
-	node_tally(&t, PROFILE_ROOT);
+	node_charge(&t, PROFILE_ROOT);
 	free(t.on_stack);
-	return t.tallies;
+	return t.costs;
 }

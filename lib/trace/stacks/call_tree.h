@@ -4,36 +4,37 @@
 
 #include "trace/stacks/profile.h"
 
-struct tree_node {
+struct call_tree_node {
 	uint32_t first_child, next_sibling; /* in byte order of their names; 0 for none */
 	struct weight total[SIDE_COUNT];
 };
 
-struct tree {
+struct call_tree {
 	const struct profile *profile;
-	struct tree_node *nodes; /* parallel to the profile's */
+	struct call_tree_node *nodes; /* parallel to the profile's */
 };
 
-void tree_build(struct tree *tree, const struct profile *profile);
-void tree_release(struct tree *tree);
+void call_tree_build(struct call_tree *tree, const struct profile *profile);
+void call_tree_release(struct call_tree *tree);
 
-static inline const struct profile_frame *tree_frame(const struct tree *tree, uint32_t node)
+static inline const struct profile_frame *call_tree_frame(const struct call_tree *tree,
+							  uint32_t node)
 {
 	return &tree->profile->frames.v[tree->profile->nodes.v[node].frame];
 }
 
-struct tally {
+struct frame_cost {
 	struct weight self[SIDE_COUNT];
 	struct weight total[SIDE_COUNT]; /* a stack counts once, however often it holds the group */
 };
 
-enum tally_group {
-	TALLY_FRAMES,
-	TALLY_MODULES,
-	TALLY_UNNAMED, /* modules, counting only their frames without a function */
+enum cost_group {
+	COST_OF_FRAMES,
+	COST_OF_MODULES,
+	COST_OF_UNNAMED, /* modules, counting only their frames without a function */
 };
 
-/* One tally for each frame or module of the profile. The caller frees them. */
-struct tally *tree_tally(const struct tree *tree, enum tally_group by);
+/* One cost for each frame or module of the profile. The caller frees them. */
+struct frame_cost *call_tree_costs(const struct call_tree *tree, enum cost_group by);
 
 #endif

@@ -13,25 +13,25 @@ struct known_process {
 	uint32_t frame; /* 0 until it has one */
 };
 
-struct collector {
+struct stack_collector {
 	struct profile *profile;
 	const struct collect_request *request;
 	struct assembly assembly;
-	struct namer namer;
+	struct symbolizer symbolizer;
 	struct known_process *processes; /* by the model's index */
 	uint64_t samples, with_stack, with_lost_piece;
 };
 
 static bool thread_wanted(void *context, const struct etl_thread *thread)
 {
-	struct collector *c = context;
+	struct stack_collector *c = context;
 
 	if (!thread || !thread->process)
-		return choice_takes(c->request->choice, thread);
+		return process_filter_takes(c->request->filter, thread);
 
 	struct known_process *known = &c->processes[thread->process->index];
 	if (!known->is_judged)
-		known->is_wanted = choice_takes(c->request->choice, thread);
+		known->is_wanted = process_filter_takes(c->request->filter, thread);
 	known->is_judged = true;
 	return known->is_wanted;
 }
@@ -45,7 +45,8 @@ static char *process_label(const struct collect_request *request, const struct e
 					     : process_entity_of(thread);
 }
 
-static uint32_t process_frame(struct collector *c, const struct etl_thread *thread, int64_t pid)
+static uint32_t process_frame(struct stack_collector *c, const struct etl_thread *thread,
+			      int64_t pid)
 {
 	struct known_process undescribed = { 0 };
 	struct known_process *known =
@@ -60,7 +61,8 @@ static uint32_t process_frame(struct collector *c, const struct etl_thread *thre
 	return known->frame;
 }
 
-static struct profile_thread *thread_add(struct collector *c, const struct assembled_thread *from)
+static struct profile_thread *thread_add(struct stack_collector *c,
+					 const struct assembled_thread *from)
 {
 	struct profile_thread *thread = VEC_PUSH(c->profile->threads);
 	const char *process = process_name_of(from->thread);
@@ -76,7 +78,7 @@ static struct profile_thread *thread_add(struct collector *c, const struct assem
 	return thread;
 }
 
-static uint32_t stack_add(struct collector *c, uint32_t node, const struct etl_thread *thread,
+static uint32_t stack_add(struct stack_collector *c, uint32_t node, const struct etl_thread *thread,
 			  const struct assembled_sample *sample)
 {
 	uint64_t addresses[ASSEMBLY_MAX_DEPTH];
@@ -85,12 +87,13 @@ static uint32_t stack_add(struct collector *c, uint32_t node, const struct etl_t
 	for (size_t i = assembly_stack(&c->assembly, sample, addresses); i-- > 0;) {
 		at.address = addresses[i];
 		at.is_return = i > 0;
-		node = profile_child(c->profile, node, namer_frame(&c->namer, &at));
+		node = profile_child(c->profile, node, symbolizer_frame(&c->symbolizer, &at));
 	}
 	return node;
 }
 
-static int thread_collect(struct collector *c, const struct assembled_thread *from, struct err *err)
+static int thread_collect(struct stack_collector *c, const struct assembled_thread *from,
+			  struct err *err)
 {
 	const struct etl_model *model = etl_model(c->request->trace);
 	struct profile *profile = c->profile;
@@ -118,9 +121,9 @@ static int thread_collect(struct collector *c, const struct assembled_thread *fr
 	return 0;
 }
 
-static int threads_collect(struct collector *c, struct err *err)
+static int threads_collect(struct stack_collector *c, struct err *err)
 {
-	if (namer_start(&c->namer, err) < 0)
+	if (symbolizer_start(&c->symbolizer, err) < 0)
 		return -1;
 	for (size_t i = 0; i < c->assembly.threads.n; i++)
 		if (c->assembly.threads.v[i].samples.n &&
@@ -142,7 +145,7 @@ static void loss_warn(struct issues *warnings, const struct etl_trace *trace)
 	native_release(&described);
 }
 
-static void stacks_warn(struct issues *warnings, const struct collector *c,
+static void stacks_warn(struct issues *warnings, const struct stack_collector *c,
 			const struct symbols *symbols)
 {
 	if (c->assembly.malformed)
@@ -176,13 +179,13 @@ int collect_trace(struct profile *profile, const struct collect_request *request
 	if (etl_window_find(trace, &request->limits, &wanted.window, err) < 0)
 		return -1;
 
-	struct collector c = {
+	struct stack_collector c = {
 		.profile = profile,
 		.request = request,
-		.namer = { .profile = profile,
-			   .side = request->side,
-			   .trace = trace,
-			   .symbols = request->symbol_path ? &symbols : NULL },
+		.symbolizer = { .profile = profile,
+				.side = request->side,
+				.trace = trace,
+				.symbols = request->symbol_path ? &symbols : NULL },
 	};
 	c.processes = mem_alloc(etl_model(trace)->processes.n, sizeof *c.processes);
 	wanted.context = &c;
@@ -196,7 +199,7 @@ int collect_trace(struct profile *profile, const struct collect_request *request
 		loss_warn(warnings, trace);
 	stacks_warn(warnings, &c, &symbols);
 	free(c.processes);
-	namer_release(&c.namer);
+	symbolizer_release(&c.symbolizer);
 	assembly_release(&c.assembly);
 	symbols_release(&symbols);
 	return failed ? -1 : 0;

@@ -15,9 +15,9 @@ struct collect_request {
 	const struct etl_trace *trace;
 	const char *path; /* where PDB files are sought first; may be NULL */
 	struct etl_limits limits;
-	struct choice *choice;
+	struct process_filter *filter;
 	struct symbol_path *symbol_path; /* NULL switches PDB files off */
-	enum side side;
+	enum profile_side side;
 	bool ignores_loss; /* no warnings of lost events or damage */
 	bool by_entity;	   /* processes of one name, or with the same services, share a frame */
 	bool keeps_hosts_together; /* and every svchost.exe does, whatever its services */

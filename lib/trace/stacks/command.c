@@ -13,12 +13,12 @@ enum { UNNAMED_MODULES_LISTED = 5 };
 
 #define LENGTH_TOLERANCE 0.05
 
-struct command {
+struct stacks_command {
 	struct stage *st;
 	const struct stacks_options *options;
-	struct choice choice;
+	struct process_filter filter;
 	struct symbol_path symbol_path;
-	struct presentation presentation;
+	struct stacks_output output;
 	struct profile profile;
 };
 
@@ -32,7 +32,7 @@ void stacks_options_release(struct stacks_options *options)
 
 /* Options */
 
-static int symbol_path_choose(struct command *c, struct err *err)
+static int symbol_path_choose(struct stacks_command *c, struct err *err)
 {
 	const struct strlist *given = &c->options->symbols;
 
@@ -45,15 +45,15 @@ static int symbol_path_choose(struct command *c, struct err *err)
 	return status < 0 ? err_prefix(err, "%s", given->n ? "--symbols" : "_NT_SYMBOL_PATH") : 0;
 }
 
-static int choice_make(struct command *c, struct err *err)
+static int filter_make(struct stacks_command *c, struct err *err)
 {
-	c->choice.idle = c->options->idle;
+	c->filter.idle = c->options->idle;
 	for (size_t i = 0; i < c->options->processes.n; i++)
-		choice_add_names(&c->choice, c->options->processes.v[i]);
-	if (c->options->processes.n && !c->choice.names.n)
+		process_filter_add_names(&c->filter, c->options->processes.v[i]);
+	if (c->options->processes.n && !c->filter.names.n)
 		return err_set(err, "--process needs a name");
 	for (size_t i = 0; i < c->options->pids.n; i++)
-		if (choice_add_pids(&c->choice, c->options->pids.v[i], err) < 0)
+		if (process_filter_add_pids(&c->filter, c->options->pids.v[i], err) < 0)
 			return err_prefix(err, "--pid");
 	return 0;
 }
@@ -67,12 +67,12 @@ static int word_choose(const char *option, const char *given, const char *usual,
 	return 0;
 }
 
-static int trace_options_check(struct command *c, struct err *err)
+static int trace_options_check(struct stacks_command *c, struct err *err)
 {
 	const struct stacks_options *options = c->options;
-	struct presentation *how = &c->presentation;
+	struct stacks_output *how = &c->output;
 
-	how->format = present_format(c->st);
+	how->format = stacks_output_format(c->st);
 	how->top = options->top;
 	if (!stage_operands(c->st)->n)
 		return err_set(err, "name a trace, or give --stage to read records");
@@ -88,10 +88,10 @@ static int trace_options_check(struct command *c, struct err *err)
 	    word_choose("--sort", options->sort, "exclusive", "inclusive", &how->by_inclusive,
 			err) < 0)
 		return -1;
-	return choice_make(c, err);
+	return filter_make(c, err);
 }
 
-static int stage_options_check(const struct command *c, struct err *err)
+static int stage_options_check(const struct stacks_command *c, struct err *err)
 {
 	const struct stacks_options *options = c->options;
 
@@ -106,7 +106,7 @@ static int stage_options_check(const struct command *c, struct err *err)
 	return 0;
 }
 
-static int options_check(struct command *c, struct err *err)
+static int options_check(struct stacks_command *c, struct err *err)
 {
 	if ((c->options->as_stage ? stage_options_check(c, err) : trace_options_check(c, err)) < 0)
 		return -1;
@@ -115,7 +115,7 @@ static int options_check(struct command *c, struct err *err)
 
 /* Traces */
 
-static void trace_add(struct command *c, const char *path, enum side side)
+static void trace_add(struct stacks_command *c, const char *path, enum profile_side side)
 {
 	struct issues warnings = { 0 };
 	struct err err;
@@ -124,7 +124,7 @@ static void trace_add(struct command *c, const char *path, enum side side)
 		.trace = trace,
 		.path = path,
 		.limits = c->options->limits,
-		.choice = &c->choice,
+		.filter = &c->filter,
 		.symbol_path = c->options->no_symbols ? NULL : &c->symbol_path,
 		.side = side,
 		.by_entity = c->options->bases.n > 0,
@@ -140,7 +140,8 @@ static void trace_add(struct command *c, const char *path, enum side side)
 	etl_close(trace);
 }
 
-static void traces_add(struct command *c, const struct strlist *paths, enum side side)
+static void traces_add(struct stacks_command *c, const struct strlist *paths,
+		       enum profile_side side)
 {
 	for (size_t i = 0; i < paths->n && stage_ok(c->st); i++) {
 		stage_progress(c->st, i, paths->n, paths->v[i]);
@@ -148,11 +149,11 @@ static void traces_add(struct command *c, const struct strlist *paths, enum side
 	}
 }
 
-static void choice_check(struct command *c)
+static void filter_check(struct stacks_command *c)
 {
 	struct strlist unmatched = { 0 };
 
-	choice_list_unmatched(&c->choice, &unmatched);
+	process_filter_list_unmatched(&c->filter, &unmatched);
 	char *names = strlist_join(&unmatched, ", ");
 	if (!c->profile.threads.n && unmatched.n)
 		stage_fatal(c->st, STATUS_ERROR, "no_samples",
@@ -166,9 +167,9 @@ static void choice_check(struct command *c)
 	strlist_release(&unmatched);
 }
 
-static void lengths_check(struct command *c)
+static void lengths_check(struct stacks_command *c)
 {
-	const struct profile_side *sides = c->profile.sides;
+	const struct profile_extent *sides = c->profile.sides;
 	double base = sides[SIDE_BASE].seconds / sides[SIDE_BASE].traces;
 	double now = sides[SIDE_MAIN].seconds / sides[SIDE_MAIN].traces;
 
@@ -180,16 +181,16 @@ static void lengths_check(struct command *c)
 			base, now);
 }
 
-static void unnamed_report(struct command *c)
+static void unnamed_report(struct stacks_command *c)
 {
 	struct strlist lines = { 0 };
-	struct tree tree;
+	struct call_tree tree;
 
-	tree_build(&tree, &c->profile);
+	call_tree_build(&tree, &c->profile);
 	hotspots_list_unnamed(&lines, &tree, UNNAMED_MODULES_LISTED);
 	for (size_t i = 0; i < lines.n; i++)
 		stage_note(c->st, "%s", lines.v[i]);
-	tree_release(&tree);
+	call_tree_release(&tree);
 	strlist_release(&lines);
 }
 
@@ -200,7 +201,7 @@ static void names_add(struct strbuf *title, const struct strlist *paths)
 		strbuf_addf(title, " and %zu more", paths->n - 1);
 }
 
-static void profile_show(struct command *c, const struct strlist *bases)
+static void profile_show(struct stacks_command *c, const struct strlist *bases)
 {
 	struct strbuf title = { 0 };
 
@@ -215,12 +216,12 @@ static void profile_show(struct command *c, const struct strlist *bases)
 		strbuf_adds(&title, " compared with ");
 		names_add(&title, bases);
 	}
-	c->presentation.title = strbuf_str(&title);
-	present_profile(c->st, &c->profile, &c->presentation);
+	c->output.title = strbuf_str(&title);
+	stacks_output_write(c->st, &c->profile, &c->output);
 	strbuf_release(&title);
 }
 
-static void traces_show(struct command *c)
+static void traces_show(struct stacks_command *c)
 {
 	struct strlist bases = { 0 };
 
@@ -228,18 +229,18 @@ static void traces_show(struct command *c)
 		os_expand_operand(c->options->bases.v[i], &bases);
 	stage_set_no_input(c->st);
 	profile_init(&c->profile);
-	c->profile.keeps_samples = c->presentation.format == FORMAT_SPEEDSCOPE;
+	c->profile.keeps_samples = c->output.format == FORMAT_SPEEDSCOPE;
 	traces_add(c, &bases, SIDE_BASE);
 	traces_add(c, stage_operands(c->st), SIDE_MAIN);
 	if (stage_ok(c->st))
-		choice_check(c);
+		filter_check(c);
 	if (stage_ok(c->st))
 		profile_show(c, &bases);
 	profile_release(&c->profile);
 	strlist_release(&bases);
 }
 
-static void study_show(struct command *c)
+static void study_show(struct stacks_command *c)
 {
 	struct study_flames_options wanted = {
 		.top = c->options->top < 0 ? STUDY_FLAMES_TOP : (size_t)c->options->top,
@@ -253,7 +254,7 @@ static void study_show(struct command *c)
 
 void stacks_run(struct stage *st, const struct stacks_options *options)
 {
-	struct command c = { .st = st, .options = options };
+	struct stacks_command c = { .st = st, .options = options };
 	struct err err;
 
 	if (options->as_stage)
@@ -264,6 +265,6 @@ void stacks_run(struct stage *st, const struct stacks_options *options)
 		study_show(&c);
 	else
 		traces_show(&c);
-	choice_release(&c.choice);
+	process_filter_release(&c.filter);
 	symbol_path_release(&c.symbol_path);
 }

@@ -17,29 +17,29 @@ enum { WIDTH = 1200, HEAD_HEIGHT = 92, ROW_HEIGHT = 17, FOOT_HEIGHT = 10, LEGEND
 #define ALMOST_WHOLE 0.99999
 #define MIN_LABELLED_SHARE 0.02 /* narrower frames get their label when zoomed into */
 
-struct color {
+struct flame_color {
 	double red, green, blue;
 };
 
 /* A frame's colour lies between the two of its kind, at a point that its module decides. */
-struct shade {
+struct flame_shade {
 	const char *label;
-	struct color from, to;
+	struct flame_color from, to;
 };
 
-static const struct shade origin_shades[] = {
+static const struct flame_shade origin_shades[] = {
 	[ORIGIN_USER] = { "user mode", { 253, 224, 130 }, { 247, 160, 104 } },
 	[ORIGIN_KERNEL] = { "kernel", { 186, 219, 245 }, { 150, 170, 232 } },
 	[ORIGIN_DOTNET] = { ".NET method", { 200, 234, 164 }, { 126, 204, 160 } },
 };
 
-static const struct color process_color = { 213, 216, 221 };
-static const struct color same_color = { 232, 232, 232 };
-static const struct color more_color = { 244, 96, 78 };
-static const struct color less_color = { 84, 156, 230 };
+static const struct flame_color process_color = { 213, 216, 221 };
+static const struct flame_color same_color = { 232, 232, 232 };
+static const struct flame_color more_color = { 244, 96, 78 };
+static const struct flame_color less_color = { 84, 156, 230 };
 
-struct painter {
-	const struct tree *tree;
+struct flame_painter {
+	const struct call_tree *tree;
 	bool compares;
 	double whole; /* the root's width */
 	double cut;   /* only wider frames are drawn */
@@ -48,18 +48,19 @@ struct painter {
 	struct strbuf boxes;
 };
 
-static double side_ms(const struct painter *p, uint32_t node, enum side side)
+static double side_ms(const struct flame_painter *p, uint32_t node, enum profile_side side)
 {
 	return profile_ms(p->tree->profile, p->tree->nodes[node].total, side);
 }
 
 /* In a comparison both sides count, so that code which is gone still shows. */
-static double node_width(const struct painter *p, uint32_t node)
+static double node_width(const struct flame_painter *p, uint32_t node)
 {
 	return side_ms(p, node, SIDE_MAIN) + side_ms(p, node, SIDE_BASE);
 }
 
-static void color_add(struct strbuf *sb, struct color from, struct color to, double part)
+static void color_add(struct strbuf *sb, struct flame_color from, struct flame_color to,
+		      double part)
 {
 	strbuf_addf(sb, "#%02x%02x%02x", (unsigned)(from.red + (to.red - from.red) * part),
 		    (unsigned)(from.green + (to.green - from.green) * part),
@@ -72,9 +73,9 @@ static void change_color_add(struct strbuf *sb, double change)
 	color_add(sb, same_color, change > 0 ? more_color : less_color, sqrt(fabs(change)));
 }
 
-static void fill_add(struct painter *p, uint32_t node)
+static void fill_add(struct flame_painter *p, uint32_t node)
 {
-	const struct profile_frame *frame = tree_frame(p->tree, node);
+	const struct profile_frame *frame = call_tree_frame(p->tree, node);
 
 	if (p->compares) {
 		double change = side_ms(p, node, SIDE_MAIN) - side_ms(p, node, SIDE_BASE);
@@ -83,7 +84,7 @@ static void fill_add(struct painter *p, uint32_t node)
 		color_add(&p->boxes, process_color, process_color, 0);
 	} else {
 		const char *module = p->tree->profile->modules.v[frame->module].name;
-		const struct shade *shade = &origin_shades[frame->origin];
+		const struct flame_shade *shade = &origin_shades[frame->origin];
 		uint8_t point = (uint8_t)hash_bytes(module, strlen(module), 0);
 
 		color_add(&p->boxes, shade->from, shade->to, point / (double)UINT8_MAX);
@@ -97,7 +98,7 @@ static void ms_add(struct strbuf *sb, const char *before, double ms)
 	strbuf_adds(sb, " ms");
 }
 
-static void change_add(struct strbuf *sb, const struct painter *p, uint32_t node)
+static void change_add(struct strbuf *sb, const struct flame_painter *p, uint32_t node)
 {
 	double base = side_ms(p, node, SIDE_BASE), now = side_ms(p, node, SIDE_MAIN);
 
@@ -106,7 +107,7 @@ static void change_add(struct strbuf *sb, const struct painter *p, uint32_t node
 	ms_add(sb, " to ", now);
 }
 
-static void figures_add(struct painter *p, uint32_t node)
+static void figures_add(struct flame_painter *p, uint32_t node)
 {
 	if (p->compares) {
 		change_add(&p->boxes, p, node);
@@ -117,9 +118,9 @@ static void figures_add(struct painter *p, uint32_t node)
 	ms_add(&p->boxes, ", exclusive ", p->tree->profile->nodes.v[node].self[SIDE_MAIN].ms);
 }
 
-static void box_add(struct painter *p, uint32_t node, double left, unsigned depth)
+static void box_add(struct flame_painter *p, uint32_t node, double left, unsigned depth)
 {
-	const char *name = tree_frame(p->tree, node)->name;
+	const char *name = call_tree_frame(p->tree, node)->name;
 	double share = node_width(p, node) / p->whole;
 	struct strbuf *sb = &p->boxes;
 
@@ -136,9 +137,9 @@ static void box_add(struct painter *p, uint32_t node, double left, unsigned dept
 	strbuf_adds(sb, "</text></svg>\n");
 }
 
-static void boxes_add(struct painter *p, uint32_t node, double left, unsigned depth)
+static void boxes_add(struct flame_painter *p, uint32_t node, double left, unsigned depth)
 {
-	const struct tree_node *nodes = p->tree->nodes;
+	const struct call_tree_node *nodes = p->tree->nodes;
 
 	box_add(p, node, left, depth);
 	p->depth = depth > p->depth ? depth : p->depth;
@@ -153,9 +154,9 @@ static void boxes_add(struct painter *p, uint32_t node, double left, unsigned de
 
 typedef VEC(double) width_list;
 
-static void widths_list(const struct painter *p, uint32_t node, width_list *widths)
+static void widths_list(const struct flame_painter *p, uint32_t node, width_list *widths)
 {
-	const struct tree_node *nodes = p->tree->nodes;
+	const struct call_tree_node *nodes = p->tree->nodes;
 
 	for (uint32_t child = nodes[node].first_child; child; child = nodes[child].next_sibling) {
 		if (node_width(p, child) <= p->cut)
@@ -171,7 +172,7 @@ static int wider_first(const void *a, const void *b)
 }
 
 /* The frames of the whole width are always drawn: they are one stack. */
-static void cut_choose(struct painter *p, const struct flame_options *options)
+static void cut_choose(struct flame_painter *p, const struct flame_options *options)
 {
 	width_list widths = { 0 };
 
@@ -217,7 +218,7 @@ static void legend_add(struct strbuf *svg, bool compares)
 	}
 }
 
-static void subtitle_add(struct strbuf *svg, const struct painter *p,
+static void subtitle_add(struct strbuf *svg, const struct flame_painter *p,
 			 const struct flame_options *options)
 {
 	if (options->note) {
@@ -240,7 +241,7 @@ static void subtitle_add(struct strbuf *svg, const struct painter *p,
 	}
 }
 
-static void page_add(struct strbuf *svg, const struct painter *p,
+static void page_add(struct strbuf *svg, const struct flame_painter *p,
 		     const struct flame_options *options)
 {
 	strbuf_addf(svg,
@@ -262,9 +263,10 @@ static void page_add(struct strbuf *svg, const struct painter *p,
 		    embedded_flame_js.p);
 }
 
-void flame_add(struct strbuf *svg, const struct tree *tree, const struct flame_options *options)
+void flame_add(struct strbuf *svg, const struct call_tree *tree,
+	       const struct flame_options *options)
 {
-	struct painter p = { .tree = tree, .compares = profile_compares(tree->profile) };
+	struct flame_painter p = { .tree = tree, .compares = profile_compares(tree->profile) };
 
 	p.whole = node_width(&p, options->root);
 	if (p.whole > 0) {

@@ -1,14 +1,14 @@
 #include "base/num.h"
 #include "trace/stacks/formats.h"
 
-struct folder {
-	const struct tree *tree;
+struct folded_writer {
+	const struct call_tree *tree;
 	struct text_sink sink;
 	struct strbuf line;
 };
 
 /* The sides of a comparison can have unequal numbers of traces, so each counts by its mean. */
-static void count_add(struct folder *f, const struct weight *self, enum side side)
+static void count_add(struct folded_writer *f, const struct weight *self, enum profile_side side)
 {
 	const struct profile *profile = f->tree->profile;
 
@@ -19,7 +19,7 @@ static void count_add(struct folder *f, const struct weight *self, enum side sid
 		num_add_int(&f->line, (int64_t)self[side].samples);
 }
 
-static bool stack_write(struct folder *f, const struct weight *self)
+static bool stack_write(struct folded_writer *f, const struct weight *self)
 {
 	size_t len = f->line.len;
 
@@ -33,9 +33,9 @@ static bool stack_write(struct folder *f, const struct weight *self)
 	return go_on;
 }
 
-static bool children_write(struct folder *f, uint32_t parent)
+static bool children_write(struct folded_writer *f, uint32_t parent)
 {
-	const struct tree_node *nodes = f->tree->nodes;
+	const struct call_tree_node *nodes = f->tree->nodes;
 	size_t len = f->line.len;
 
 	for (uint32_t node = nodes[parent].first_child; node; node = nodes[node].next_sibling) {
@@ -44,7 +44,7 @@ static bool children_write(struct folder *f, uint32_t parent)
 		strbuf_truncate(&f->line, len);
 		if (parent != PROFILE_ROOT)
 			strbuf_addc(&f->line, ';');
-		strbuf_adds(&f->line, tree_frame(f->tree, node)->name);
+		strbuf_adds(&f->line, call_tree_frame(f->tree, node)->name);
 		if ((self[SIDE_MAIN].samples || self[SIDE_BASE].samples) && !stack_write(f, self))
 			return false;
 		if (!children_write(f, node))
@@ -53,9 +53,9 @@ static bool children_write(struct folder *f, uint32_t parent)
 	return true;
 }
 
-void folded_write(const struct tree *tree, struct text_sink sink)
+void folded_write(const struct call_tree *tree, struct text_sink sink)
 {
-	struct folder f = { .tree = tree, .sink = sink };
+	struct folded_writer f = { .tree = tree, .sink = sink };
 
 	(void)children_write(&f, PROFILE_ROOT);
 	strbuf_release(&f.line);

@@ -11,7 +11,7 @@ struct text_sink {
 };
 
 /* One line for each stack. In a comparison it ends in the base's samples, then the other side's. */
-void folded_write(const struct tree *tree, struct text_sink sink);
+void folded_write(const struct call_tree *tree, struct text_sink sink);
 
 #define SPEEDSCOPE_ALL UINT32_MAX
 
@@ -27,6 +27,7 @@ struct flame_options {
 	double min_share; /* and so are those up to this part of the width */
 };
 
-void flame_add(struct strbuf *svg, const struct tree *tree, const struct flame_options *options);
+void flame_add(struct strbuf *svg, const struct call_tree *tree,
+	       const struct flame_options *options);
 
 #endif

@@ -12,15 +12,15 @@
 #define NOISE_DEVIATIONS 2 /* about 95% */
 #define NOISE_MARK "~"
 
-struct row {
+struct hotspot {
 	const char *name;
 	const struct profile_module *module;
-	struct tally tally;
+	struct frame_cost cost;
 	uint64_t unnamed; /* of a module's own samples */
 	double first_key, second_key;
 };
 
-typedef VEC(struct row) row_list;
+typedef VEC(struct hotspot) hotspot_list;
 
 static uint64_t samples_of(const struct weight *weights)
 {
@@ -38,7 +38,7 @@ static bool change_is_noise(const struct profile *profile, const struct weight *
 	double variance = 0;
 
 	for (int side = 0; side < SIDE_COUNT; side++) {
-		double ms = profile_ms(profile, weights, (enum side)side);
+		double ms = profile_ms(profile, weights, (enum profile_side)side);
 		if (weights[side].samples)
 			variance += ms * ms / (double)weights[side].samples;
 	}
@@ -47,7 +47,7 @@ static bool change_is_noise(const struct profile *profile, const struct weight *
 
 static int row_compare(const void *left, const void *right)
 {
-	const struct row *a = left, *b = right;
+	const struct hotspot *a = left, *b = right;
 
 	if (a->first_key != b->first_key)
 		return ORDER_OF(b->first_key, a->first_key);
@@ -57,35 +57,35 @@ static int row_compare(const void *left, const void *right)
 }
 
 /* Outside a comparison the base is zero, so the size of the change is the time itself. */
-static row_list rows_make(const struct tree *tree, enum tally_group by, bool by_inclusive)
+static hotspot_list rows_make(const struct call_tree *tree, enum cost_group by, bool by_inclusive)
 {
 	const struct profile *profile = tree->profile;
-	bool of_frames = by == TALLY_FRAMES;
-	struct tally *tallies = tree_tally(tree, by);
-	struct tally *unnamed = of_frames ? NULL : tree_tally(tree, TALLY_UNNAMED);
-	row_list rows = { 0 };
+	bool of_frames = by == COST_OF_FRAMES;
+	struct frame_cost *costs = call_tree_costs(tree, by);
+	struct frame_cost *unnamed = of_frames ? NULL : call_tree_costs(tree, COST_OF_UNNAMED);
+	hotspot_list rows = { 0 };
 
 	for (size_t i = 0; i < (of_frames ? profile->frames.n : profile->modules.n); i++) {
-		if (!samples_of(tallies[i].total))
+		if (!samples_of(costs[i].total))
 			continue;
 
-		struct row *row = VEC_PUSH(rows);
-		double self = num_rounded(fabs(change_of(profile, tallies[i].self)));
-		double total = num_rounded(fabs(change_of(profile, tallies[i].total)));
+		struct hotspot *row = VEC_PUSH(rows);
+		double self = num_rounded(fabs(change_of(profile, costs[i].self)));
+		double total = num_rounded(fabs(change_of(profile, costs[i].total)));
 		row->module = &profile->modules.v[of_frames ? profile->frames.v[i].module : i];
 		row->name = of_frames ? profile->frames.v[i].name : row->module->name;
-		row->tally = tallies[i];
+		row->cost = costs[i];
 		row->unnamed = unnamed ? samples_of(unnamed[i].self) : 0;
 		row->first_key = by_inclusive ? total : self;
 		row->second_key = by_inclusive ? self : total;
 	}
 	VEC_SORT(rows, row_compare);
-	free(tallies);
+	free(costs);
 	free(unnamed);
 	return rows;
 }
 
-static size_t rows_shown(const row_list *rows, size_t top)
+static size_t rows_shown(const hotspot_list *rows, size_t top)
 {
 	return top && top < rows->n ? top : rows->n;
 }
@@ -114,7 +114,7 @@ static void headings_add(struct table *table, const char *numbers, const char *l
 	strlist_release(&headings);
 }
 
-static void share_cells_add(struct table *table, const struct tree *tree, double ms)
+static void share_cells_add(struct table *table, const struct call_tree *tree, double ms)
 {
 	double whole = tree->nodes[PROFILE_ROOT].total[SIDE_MAIN].ms;
 
@@ -131,59 +131,59 @@ static void change_cell_add(struct table *table, const struct profile *profile,
 }
 
 /* Inclusive times overlap, so the row for the rest has none. */
-static void figure_cells_add(struct table *table, const struct tree *tree,
-			     const struct tally *tally, bool is_rest)
+static void figure_cells_add(struct table *table, const struct call_tree *tree,
+			     const struct frame_cost *cost, bool is_rest)
 {
 	const struct profile *profile = tree->profile;
 
 	if (!profile_compares(profile)) {
-		share_cells_add(table, tree, tally->self[SIDE_MAIN].ms);
+		share_cells_add(table, tree, cost->self[SIDE_MAIN].ms);
 		if (!is_rest)
-			share_cells_add(table, tree, tally->total[SIDE_MAIN].ms);
+			share_cells_add(table, tree, cost->total[SIDE_MAIN].ms);
 		for (int i = 0; is_rest && i < 2; i++)
 			table_add(table, TABLE_RIGHT, "");
 		return;
 	}
-	change_cell_add(table, profile, tally->self);
+	change_cell_add(table, profile, cost->self);
 	cell_take(table, TABLE_RIGHT,
-		  str_format("%.1f", profile_ms(profile, tally->self, SIDE_BASE)));
+		  str_format("%.1f", profile_ms(profile, cost->self, SIDE_BASE)));
 	cell_take(table, TABLE_RIGHT,
-		  str_format("%.1f", profile_ms(profile, tally->self, SIDE_MAIN)));
+		  str_format("%.1f", profile_ms(profile, cost->self, SIDE_MAIN)));
 	if (is_rest)
 		table_add(table, TABLE_RIGHT, "");
 	else
-		change_cell_add(table, profile, tally->total);
+		change_cell_add(table, profile, cost->total);
 }
 
-static void rest_add(struct table *table, const struct tree *tree, const row_list *rows,
+static void rest_add(struct table *table, const struct call_tree *tree, const hotspot_list *rows,
 		     size_t first)
 {
-	struct tally rest = { 0 };
+	struct frame_cost rest = { 0 };
 
 	for (size_t i = first; i < rows->n; i++)
 		for (int side = 0; side < SIDE_COUNT; side++)
-			weight_add(&rest.self[side], rows->v[i].tally.self[side]);
+			weight_add(&rest.self[side], rows->v[i].cost.self[side]);
 	figure_cells_add(table, tree, &rest, true);
 	cell_take(table, TABLE_LEFT, str_format("(%zu more)", rows->n - first));
 }
 
-static void section_add(struct strbuf *out, const struct tree *tree, enum tally_group by,
+static void section_add(struct strbuf *out, const struct call_tree *tree, enum cost_group by,
 			const struct hotspot_options *options)
 {
 	bool compares = profile_compares(tree->profile);
-	row_list rows = rows_make(tree, by, options->by_inclusive);
+	hotspot_list rows = rows_make(tree, by, options->by_inclusive);
 	size_t shown = rows_shown(&rows, options->top);
 	struct table table = { 0 };
 
 	headings_add(&table,
 		     compares ? "Change (ms),Base (ms),Now (ms),Inclusive change (ms)"
 			      : "Exclusive (ms),Share,Inclusive (ms),Share",
-		     by == TALLY_FRAMES ? "Function" : "Module");
+		     by == COST_OF_FRAMES ? "Function" : "Module");
 	table_end_row(&table);
 	for (size_t i = 0; i < shown; i++) {
-		figure_cells_add(&table, tree, &rows.v[i].tally, false);
+		figure_cells_add(&table, tree, &rows.v[i].cost, false);
 		table_add(&table, TABLE_LEFT, rows.v[i].name);
-		if (by == TALLY_MODULES && !compares && rows.v[i].module->no_symbols)
+		if (by == COST_OF_MODULES && !compares && rows.v[i].module->no_symbols)
 			table_add(&table, TABLE_LEFT, rows.v[i].module->no_symbols);
 		table_end_row(&table);
 	}
@@ -194,9 +194,10 @@ static void section_add(struct strbuf *out, const struct tree *tree, enum tally_
 	free(rows.v);
 }
 
-static void side_summary_add(struct strbuf *out, const struct tree *tree, enum side side)
+static void side_summary_add(struct strbuf *out, const struct call_tree *tree,
+			     enum profile_side side)
 {
-	const struct profile_side *recorded = &tree->profile->sides[side];
+	const struct profile_extent *recorded = &tree->profile->sides[side];
 	const struct weight *whole = tree->nodes[PROFILE_ROOT].total;
 
 	strbuf_addf(out, "%.1f ms of CPU time", profile_ms(tree->profile, whole, side));
@@ -206,7 +207,7 @@ static void side_summary_add(struct strbuf *out, const struct tree *tree, enum s
 		    recorded->seconds);
 }
 
-void hotspots_add_table(struct strbuf *out, const struct tree *tree,
+void hotspots_add_table(struct strbuf *out, const struct call_tree *tree,
 			const struct hotspot_options *options)
 {
 	bool compares = profile_compares(tree->profile);
@@ -223,28 +224,28 @@ void hotspots_add_table(struct strbuf *out, const struct tree *tree,
 			    " marks a change that sampling alone could give.\n",
 			    change_of(tree->profile, tree->nodes[PROFILE_ROOT].total));
 	if (compares || options->by_module)
-		section_add(out, tree, TALLY_MODULES, options);
+		section_add(out, tree, COST_OF_MODULES, options);
 	if (!options->by_module)
-		section_add(out, tree, TALLY_FRAMES, options);
+		section_add(out, tree, COST_OF_FRAMES, options);
 }
 
 /* Records */
 
-static char *record_of(const struct profile *profile, const struct row *row, bool is_module)
+static char *record_of(const struct profile *profile, const struct hotspot *row, bool is_module)
 {
 	struct strbuf line = { 0 };
 
 	record_begin(&line, "hotspot");
 	record_put_str(&line, "name", row->name);
 	record_put_str(&line, "module", row->module->name);
-	record_put_int(&line, "samples", (int64_t)row->tally.self[SIDE_MAIN].samples);
-	record_put_num(&line, "exclusive_ms", profile_ms(profile, row->tally.self, SIDE_MAIN));
-	record_put_num(&line, "inclusive_ms", profile_ms(profile, row->tally.total, SIDE_MAIN));
+	record_put_int(&line, "samples", (int64_t)row->cost.self[SIDE_MAIN].samples);
+	record_put_num(&line, "exclusive_ms", profile_ms(profile, row->cost.self, SIDE_MAIN));
+	record_put_num(&line, "inclusive_ms", profile_ms(profile, row->cost.total, SIDE_MAIN));
 	if (profile_compares(profile)) {
 		record_put_num(&line, "base_exclusive_ms",
-			       profile_ms(profile, row->tally.self, SIDE_BASE));
+			       profile_ms(profile, row->cost.self, SIDE_BASE));
 		record_put_num(&line, "base_inclusive_ms",
-			       profile_ms(profile, row->tally.total, SIDE_BASE));
+			       profile_ms(profile, row->cost.total, SIDE_BASE));
 	}
 	if (is_module && row->module->no_symbols)
 		record_put_str(&line, "no_symbols", row->module->no_symbols);
@@ -252,11 +253,11 @@ static char *record_of(const struct profile *profile, const struct row *row, boo
 	return strbuf_detach(&line);
 }
 
-void hotspots_list_records(struct strlist *lines, const struct tree *tree,
+void hotspots_list_records(struct strlist *lines, const struct call_tree *tree,
 			   const struct hotspot_options *options)
 {
-	row_list rows = rows_make(tree, options->by_module ? TALLY_MODULES : TALLY_FRAMES,
-				  options->by_inclusive);
+	hotspot_list rows = rows_make(tree, options->by_module ? COST_OF_MODULES : COST_OF_FRAMES,
+				      options->by_inclusive);
 
 	for (size_t i = 0; i < rows_shown(&rows, options->top); i++)
 		strlist_take(lines, record_of(tree->profile, &rows.v[i], options->by_module));
@@ -267,15 +268,15 @@ void hotspots_list_records(struct strlist *lines, const struct tree *tree,
 
 static int unnamed_compare(const void *left, const void *right)
 {
-	const struct row *a = left, *b = right;
+	const struct hotspot *a = left, *b = right;
 
 	return a->unnamed != b->unnamed ? ORDER_OF(b->unnamed, a->unnamed)
 					: strcmp(a->name, b->name);
 }
 
-void hotspots_list_unnamed(struct strlist *lines, const struct tree *tree, size_t max_modules)
+void hotspots_list_unnamed(struct strlist *lines, const struct call_tree *tree, size_t max_modules)
 {
-	row_list rows = rows_make(tree, TALLY_MODULES, false);
+	hotspot_list rows = rows_make(tree, COST_OF_MODULES, false);
 	uint64_t all = samples_of(tree->nodes[PROFILE_ROOT].total), unnamed = 0;
 	size_t modules = 0;
 

@@ -10,14 +10,14 @@ struct hotspot_options {
 	size_t top;	   /* 0 for all */
 };
 
-void hotspots_add_table(struct strbuf *out, const struct tree *tree,
+void hotspots_add_table(struct strbuf *out, const struct call_tree *tree,
 			const struct hotspot_options *options);
 /* Adds one `hotspot` record for each row. */
-void hotspots_list_records(struct strlist *lines, const struct tree *tree,
+void hotspots_list_records(struct strlist *lines, const struct call_tree *tree,
 			   const struct hotspot_options *options);
 
 /* Says how many samples lack a function name, and gives the costliest modules a line each. Adds
  * nothing if all have one. */
-void hotspots_list_unnamed(struct strlist *lines, const struct tree *tree, size_t max_modules);
+void hotspots_list_unnamed(struct strlist *lines, const struct call_tree *tree, size_t max_modules);
 
 #endif

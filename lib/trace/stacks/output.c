@@ -12,7 +12,7 @@ enum { TABLE_ROWS = 25, MAX_BOXES = 20000 };
 #define MIN_BOX_SHARE 1e-5
 #define SPEEDSCOPE_SUFFIX ".speedscope.json"
 
-enum stacks_format present_format(const struct stage *st)
+enum stacks_format stacks_output_format(const struct stage *st)
 {
 	static const char *const names[] = { "folded", "speedscope", "svg", "table", "json", NULL };
 	const char *output = stage_output_path(st);
@@ -79,7 +79,7 @@ static void process_files_write(struct stage *st, const struct profile *profile,
 	intmap_release(&written);
 }
 
-static void flame_print(struct stage *st, const struct tree *tree, const char *title)
+static void flame_print(struct stage *st, const struct call_tree *tree, const char *title)
 {
 	uint32_t first = tree->nodes[PROFILE_ROOT].first_child;
 	struct flame_options options = {
@@ -96,8 +96,8 @@ static void flame_print(struct stage *st, const struct tree *tree, const char *t
 	strbuf_release(&svg);
 }
 
-static void hotspots_print(struct stage *st, const struct tree *tree,
-			   const struct presentation *how)
+static void hotspots_print(struct stage *st, const struct call_tree *tree,
+			   const struct stacks_output *how)
 {
 	size_t usual_top = how->format == FORMAT_TABLE ? TABLE_ROWS : 0;
 	struct hotspot_options options = { how->by_module, how->by_inclusive,
@@ -118,21 +118,21 @@ static void hotspots_print(struct stage *st, const struct tree *tree,
 }
 
 static void tree_print(struct stage *st, const struct profile *profile,
-		       const struct presentation *how)
+		       const struct stacks_output *how)
 {
-	struct tree tree;
+	struct call_tree tree;
 
-	tree_build(&tree, profile);
+	call_tree_build(&tree, profile);
 	if (how->format == FORMAT_FOLDED)
 		folded_write(&tree, (struct text_sink){ stage_sink_write, st });
 	else if (how->format == FORMAT_SVG)
 		flame_print(st, &tree, how->title);
 	else
 		hotspots_print(st, &tree, how);
-	tree_release(&tree);
+	call_tree_release(&tree);
 }
 
-void present_profile(struct stage *st, struct profile *profile, const struct presentation *how)
+void stacks_output_write(struct stage *st, struct profile *profile, const struct stacks_output *how)
 {
 	if (how->by_module)
 		profile_merge(profile, MERGE_MODULES);

@@ -7,7 +7,7 @@
 
 enum stacks_format { FORMAT_FOLDED, FORMAT_SPEEDSCOPE, FORMAT_SVG, FORMAT_TABLE, FORMAT_JSON };
 
-struct presentation {
+struct stacks_output {
 	enum stacks_format format;
 	const char *title;
 	bool by_module, by_inclusive;
@@ -15,7 +15,8 @@ struct presentation {
 };
 
 /* --format, else what -d or the name after -o implies, else by where the output goes. */
-enum stacks_format present_format(const struct stage *st);
-void present_profile(struct stage *st, struct profile *profile, const struct presentation *how);
+enum stacks_format stacks_output_format(const struct stage *st);
+void stacks_output_write(struct stage *st, struct profile *profile,
+			 const struct stacks_output *how);
 
 #endif

@@ -7,7 +7,7 @@
 #include "study/services/service_name.h"
 
 /* Commas inside brackets belong to a name such as `svchost (A, B)`. */
-void choice_add_names(struct choice *choice, const char *list)
+void process_filter_add_names(struct process_filter *filter, const char *list)
 {
 	const char *start = list;
 	size_t depth = 0;
@@ -20,14 +20,14 @@ void choice_add_names(struct choice *choice, const char *list)
 
 		struct span name = span_trim((struct span){ start, (size_t)(p - start) });
 		if (name.len)
-			strlist_take(&choice->names, mem_strndup(name.p, name.len));
+			strlist_take(&filter->names, mem_strndup(name.p, name.len));
 		if (!*p)
 			return;
 		start = p + 1;
 	}
 }
 
-int choice_add_pids(struct choice *choice, const char *list, struct err *err)
+int process_filter_add_pids(struct process_filter *filter, const char *list, struct err *err)
 {
 	struct strlist words = { 0 };
 	int64_t pid;
@@ -37,17 +37,17 @@ int choice_add_pids(struct choice *choice, const char *list, struct err *err)
 	for (size_t i = 0; i < words.n && valid; i++) {
 		valid = num_parse_int(span_of(words.v[i]), &pid) && pid >= 0 && pid <= UINT32_MAX;
 		if (valid)
-			*VEC_PUSH(choice->pids) = (uint32_t)pid;
+			*VEC_PUSH(filter->pids) = (uint32_t)pid;
 	}
 	strlist_release(&words);
 	return valid ? 0 : err_set(err, "'%s' is not a list of process ids", list);
 }
 
-void choice_release(struct choice *choice)
+void process_filter_release(struct process_filter *filter)
 {
-	strlist_release(&choice->names);
-	strlist_release(&choice->found);
-	free(choice->pids.v);
+	strlist_release(&filter->names);
+	strlist_release(&filter->found);
+	free(filter->pids.v);
 }
 
 const char *process_name_of(const struct etl_thread *thread)
@@ -64,7 +64,7 @@ static bool hosts_services(const struct etl_thread *thread)
 /* A host that ended early is missing from the trace's list of services. */
 static void services_list_recorded(struct strlist *services, const struct etl_process *process)
 {
-	for (size_t i = 0; i < process->service_count && i < CHOICE_MAX_SERVICES; i++)
+	for (size_t i = 0; i < process->service_count && i < PROCESS_MAX_SERVICES; i++)
 		strlist_add(services, process->services[i]);
 	if (!process->service_count)
 		service_option_add(services, process->command_line);
@@ -113,20 +113,20 @@ static void aliases_list(struct strlist *aliases, const struct etl_thread *threa
 }
 
 /* Idle has to be named outright: a pattern does not bring it in. */
-static bool names_take(struct choice *choice, const struct etl_thread *thread, bool exactly)
+static bool names_take(struct process_filter *filter, const struct etl_thread *thread, bool exactly)
 {
 	struct strlist aliases = { 0 };
 	bool taken = false;
 
 	aliases_list(&aliases, thread);
-	for (size_t i = 0; i < choice->names.n; i++) {
-		const char *name = choice->names.v[i];
+	for (size_t i = 0; i < filter->names.n; i++) {
+		const char *name = filter->names.v[i];
 
 		for (size_t k = 0; k < aliases.n; k++) {
 			if (exactly ? str_compare_nocase(name, aliases.v[k])
 				    : !str_glob(name, aliases.v[k]))
 				continue;
-			strlist_add_once(&choice->found, name);
+			strlist_add_once(&filter->found, name);
 			taken = true;
 		}
 	}
@@ -139,41 +139,41 @@ static char *pid_label(uint32_t pid)
 	return str_format("pid %" PRIu32, pid);
 }
 
-static bool pids_take(struct choice *choice, uint32_t pid)
+static bool pids_take(struct process_filter *filter, uint32_t pid)
 {
-	for (size_t i = 0; i < choice->pids.n; i++) {
-		if (choice->pids.v[i] != pid)
+	for (size_t i = 0; i < filter->pids.n; i++) {
+		if (filter->pids.v[i] != pid)
 			continue;
 
 		char *label = pid_label(pid);
-		strlist_add_once(&choice->found, label);
+		strlist_add_once(&filter->found, label);
 		free(label);
 		return true;
 	}
 	return false;
 }
 
-bool choice_takes(struct choice *choice, const struct etl_thread *thread)
+bool process_filter_takes(struct process_filter *filter, const struct etl_thread *thread)
 {
 	bool is_idle = thread && thread->pid == 0;
 
-	if (!choice->names.n && !choice->pids.n)
-		return !is_idle || choice->idle;
+	if (!filter->names.n && !filter->pids.n)
+		return !is_idle || filter->idle;
 
-	bool by_name = names_take(choice, thread, is_idle);
-	bool by_pid = thread && pids_take(choice, thread->pid);
-	return by_name || by_pid || (is_idle && choice->idle);
+	bool by_name = names_take(filter, thread, is_idle);
+	bool by_pid = thread && pids_take(filter, thread->pid);
+	return by_name || by_pid || (is_idle && filter->idle);
 }
 
-void choice_list_unmatched(const struct choice *choice, struct strlist *unmatched)
+void process_filter_list_unmatched(const struct process_filter *filter, struct strlist *unmatched)
 {
-	for (size_t i = 0; i < choice->names.n; i++)
-		if (strlist_find(&choice->found, choice->names.v[i]) < 0)
-			strlist_add_once(unmatched, choice->names.v[i]);
-	for (size_t i = 0; i < choice->pids.n; i++) {
-		char *label = pid_label(choice->pids.v[i]);
+	for (size_t i = 0; i < filter->names.n; i++)
+		if (strlist_find(&filter->found, filter->names.v[i]) < 0)
+			strlist_add_once(unmatched, filter->names.v[i]);
+	for (size_t i = 0; i < filter->pids.n; i++) {
+		char *label = pid_label(filter->pids.v[i]);
 
-		if (strlist_find(&choice->found, label) < 0)
+		if (strlist_find(&filter->found, label) < 0)
 			strlist_add_once(unmatched, label);
 		free(label);
 	}

@@ -4,10 +4,10 @@
 
 #include "format/etl/model.h"
 
-#define CHOICE_MAX_SERVICES 1000u /* of one host; further ones are ignored */
+#define PROCESS_MAX_SERVICES 1000u /* of one host; further ones are ignored */
 
-/* With no names and no pids it is every process but Idle. All zero is such a choice. */
-struct choice {
+/* With no names and no pids it is every process but Idle. All zero is such a filter. */
+struct process_filter {
 	struct strlist names; /* globs of files, services or entities */
 	VEC(uint32_t) pids;
 	bool idle;
@@ -15,12 +15,13 @@ struct choice {
 };
 
 /* Each adds from a list with commas, as the user typed it. */
-void choice_add_names(struct choice *choice, const char *list);
-int choice_add_pids(struct choice *choice, const char *list, struct err *err);
-void choice_release(struct choice *choice);
+void process_filter_add_names(struct process_filter *filter, const char *list);
+int process_filter_add_pids(struct process_filter *filter, const char *list, struct err *err);
+void process_filter_release(struct process_filter *filter);
 
-bool choice_takes(struct choice *choice, const struct etl_thread *thread); /* which may be NULL */
-void choice_list_unmatched(const struct choice *choice, struct strlist *unmatched);
+bool process_filter_takes(struct process_filter *filter,
+			  const struct etl_thread *thread); /* which may be NULL */
+void process_filter_list_unmatched(const struct process_filter *filter, struct strlist *unmatched);
 
 /* Of the process of a thread, which may be NULL. */
 const char *process_name_of(const struct etl_thread *thread);

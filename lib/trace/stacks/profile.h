@@ -10,7 +10,7 @@
 #define PROFILE_ROOT 0u
 #define PROFILE_NO_MODULE "unknown"
 
-enum side { SIDE_MAIN, SIDE_BASE, SIDE_COUNT };
+enum profile_side { SIDE_MAIN, SIDE_BASE, SIDE_COUNT };
 
 struct weight {
 	uint64_t samples;
@@ -60,7 +60,7 @@ struct profile_thread {
 	struct weight weight;
 };
 
-struct profile_side {
+struct profile_extent {
 	unsigned traces;
 	double seconds; /* of all of them */
 };
@@ -70,7 +70,7 @@ struct profile {
 	VEC(struct profile_frame) frames;
 	VEC(struct profile_node) nodes;
 	VEC(struct profile_thread) threads;
-	struct profile_side sides[SIDE_COUNT];
+	struct profile_extent sides[SIDE_COUNT];
 	bool keeps_samples;
 	size_t max_nodes;
 	struct map module_index, frame_index, strings;
@@ -100,7 +100,7 @@ static inline bool profile_compares(const struct profile *profile)
 
 /* In a comparison the sides can differ in their number of traces, so each counts by its mean. */
 static inline double profile_ms(const struct profile *profile, const struct weight *weights,
-				enum side side)
+				enum profile_side side)
 {
 	return weights[side].ms / (profile_compares(profile) ? profile->sides[side].traces : 1);
 }

@@ -12,7 +12,7 @@
 
 enum { FLUSH_BYTES = 1 << 16 };
 
-struct writer {
+struct speedscope_writer {
 	const struct profile *profile;
 	struct text_sink sink;
 	bool stopped;
@@ -21,7 +21,7 @@ struct writer {
 	VEC(uint32_t) frames;
 };
 
-static void writer_flush(struct writer *w, size_t at_least)
+static void writer_flush(struct speedscope_writer *w, size_t at_least)
 {
 	if (w->text.len < at_least)
 		return;
@@ -30,7 +30,7 @@ static void writer_flush(struct writer *w, size_t at_least)
 }
 
 /* Outermost first, without the process. */
-static void stack_add(struct writer *w, uint32_t number)
+static void stack_add(struct speedscope_writer *w, uint32_t number)
 {
 	const struct profile_node *node = &w->profile->nodes.v[number];
 
@@ -46,7 +46,7 @@ static void stack_add(struct writer *w, uint32_t number)
 }
 
 /* Samples in a row with one stack become one, with the sum of their weights. */
-static void samples_add(struct writer *w, const struct profile_thread *thread)
+static void samples_add(struct speedscope_writer *w, const struct profile_thread *thread)
 {
 	struct strbuf weights = { 0 };
 
@@ -70,7 +70,7 @@ static void samples_add(struct writer *w, const struct profile_thread *thread)
 	strbuf_release(&weights);
 }
 
-static void thread_add(struct writer *w, const struct profile_thread *thread)
+static void thread_add(struct speedscope_writer *w, const struct profile_thread *thread)
 {
 	char *name = str_format("%s, %s", w->profile->frames.v[thread->process].name, thread->name);
 
@@ -97,7 +97,7 @@ static int thread_compare(const void *left, const void *right)
 	return a->weight.ms != b->weight.ms ? ORDER_OF(b->weight.ms, a->weight.ms) : ORDER_OF(a, b);
 }
 
-static void threads_add(struct writer *w, uint32_t process)
+static void threads_add(struct speedscope_writer *w, uint32_t process)
 {
 	VEC(struct listed_thread) listed = { 0 };
 
@@ -112,7 +112,7 @@ static void threads_add(struct writer *w, uint32_t process)
 	free(listed.v);
 }
 
-static void frames_add(struct writer *w)
+static void frames_add(struct speedscope_writer *w)
 {
 	for (size_t i = 0; i < w->frames.n; i++) {
 		strbuf_adds(&w->text, i ? ",\n{\"name\":" : "\n{\"name\":");
@@ -125,7 +125,7 @@ static void frames_add(struct writer *w)
 void speedscope_write(const struct profile *profile, uint32_t process, const char *title,
 		      struct text_sink sink)
 {
-	struct writer w = { .profile = profile, .sink = sink };
+	struct speedscope_writer w = { .profile = profile, .sink = sink };
 
 	strbuf_adds(&w.text, "{\"$schema\":\"" SCHEMA_NAME
 			     "\",\"exporter\":\"etwpipe@" ETWPIPE_VERSION "\",\"name\":");

@@ -24,60 +24,63 @@ static struct span module_stem(const char *file_name)
 }
 
 /* Windows spells one file in several cases. */
-static uint32_t module_of_file(struct namer *namer, const char *file_name)
+static uint32_t module_of_file(struct symbolizer *symbolizer, const char *file_name)
 {
-	strbuf_truncate(&namer->text, 0);
-	strbuf_add_folded(&namer->text, module_stem(*file_name ? file_name : PROFILE_NO_MODULE));
-	return profile_module(namer->profile, strbuf_str(&namer->text));
+	strbuf_truncate(&symbolizer->text, 0);
+	strbuf_add_folded(&symbolizer->text,
+			  module_stem(*file_name ? file_name : PROFILE_NO_MODULE));
+	return profile_module(symbolizer->profile, strbuf_str(&symbolizer->text));
 }
 
-int namer_start(struct namer *namer, struct err *err)
+int symbolizer_start(struct symbolizer *symbolizer, struct err *err)
 {
-	namer->methods = dotnet_methods_read(namer->trace, err);
-	if (!namer->methods)
+	symbolizer->methods = dotnet_methods_read(symbolizer->trace, err);
+	if (!symbolizer->methods)
 		return -1;
-	namer->method_frames = mem_alloc(dotnet_method_count(namer->methods), sizeof(uint32_t));
-	namer->images = mem_alloc(etl_model(namer->trace)->images.n, sizeof *namer->images);
+	symbolizer->method_frames =
+		mem_alloc(dotnet_method_count(symbolizer->methods), sizeof(uint32_t));
+	symbolizer->images =
+		mem_alloc(etl_model(symbolizer->trace)->images.n, sizeof *symbolizer->images);
 	return 0;
 }
 
-void namer_release(struct namer *namer)
+void symbolizer_release(struct symbolizer *symbolizer)
 {
-	dotnet_methods_free(namer->methods);
-	free(namer->method_frames);
-	free(namer->images);
-	free(namer->offset_frames.v);
-	free(namer->stray_frames.v);
-	intmap_release(&namer->builds);
-	intmap_release(&namer->offsets);
-	intmap_release(&namer->strays);
-	strbuf_release(&namer->text);
+	dotnet_methods_free(symbolizer->methods);
+	free(symbolizer->method_frames);
+	free(symbolizer->images);
+	free(symbolizer->offset_frames.v);
+	free(symbolizer->stray_frames.v);
+	intmap_release(&symbolizer->builds);
+	intmap_release(&symbolizer->offsets);
+	intmap_release(&symbolizer->strays);
+	strbuf_release(&symbolizer->text);
 }
 
-/* Starts a frame's name in namer->text. */
-static void name_begin(struct namer *namer, uint32_t module)
+/* Starts a frame's name in symbolizer->text. */
+static void name_begin(struct symbolizer *symbolizer, uint32_t module)
 {
-	strbuf_truncate(&namer->text, 0);
-	strbuf_adds(&namer->text, namer->profile->modules.v[module].name);
+	strbuf_truncate(&symbolizer->text, 0);
+	strbuf_adds(&symbolizer->text, symbolizer->profile->modules.v[module].name);
 }
 
-static uint32_t name_finish(struct namer *namer, struct profile_frame frame)
+static uint32_t name_finish(struct symbolizer *symbolizer, struct profile_frame frame)
 {
-	frame.name = strbuf_str(&namer->text);
-	return profile_frame(namer->profile, frame);
+	frame.name = strbuf_str(&symbolizer->text);
+	return profile_frame(symbolizer->profile, frame);
 }
 
-static uint32_t method_frame(struct namer *namer, const struct dotnet_method *method)
+static uint32_t method_frame(struct symbolizer *symbolizer, const struct dotnet_method *method)
 {
-	uint32_t *known = &namer->method_frames[method->index];
+	uint32_t *known = &symbolizer->method_frames[method->index];
 
 	if (!*known) {
 		struct profile_frame frame = { .kind = FRAME_FUNCTION, .origin = ORIGIN_DOTNET };
 
-		frame.module = module_of_file(namer, method->module);
-		name_begin(namer, frame.module);
-		strbuf_addf(&namer->text, "!%s", method->name);
-		*known = name_finish(namer, frame);
+		frame.module = module_of_file(symbolizer, method->module);
+		name_begin(symbolizer, frame.module);
+		strbuf_addf(&symbolizer->text, "!%s", method->name);
+		*known = name_finish(symbolizer, frame);
 	}
 	return *known;
 }
@@ -89,105 +92,110 @@ static uint64_t build_hash(const struct etl_image *image, uint32_t module)
 	return hash_bytes(image->pdb.guid, ETL_GUID_SIZE, hash_bytes(facts, sizeof facts, 0));
 }
 
-static void module_note_symbols(struct namer *namer, struct profile_module *module,
+static void module_note_symbols(struct symbolizer *symbolizer, struct profile_module *module,
 				struct symbol_file file)
 {
 	if (file.pdb)
-		module->has_pdb[namer->side] = true;
+		module->has_pdb[symbolizer->side] = true;
 	else if (!module->no_symbols)
-		module->no_symbols = profile_text(namer->profile, file.absence);
+		module->no_symbols = profile_text(symbolizer->profile, file.absence);
 }
 
-static const struct named_image *image_named(struct namer *namer, const struct etl_image *image)
+static const struct named_image *image_named(struct symbolizer *symbolizer,
+					     const struct etl_image *image)
 {
-	struct named_image *named = &namer->images[image->index];
+	struct named_image *named = &symbolizer->images[image->index];
 
 	if (named->is_known)
 		return named;
 	named->is_known = true;
-	named->module = module_of_file(namer, image->name);
+	named->module = module_of_file(symbolizer, image->name);
 
-	struct profile_module *module = &namer->profile->modules.v[named->module];
+	struct profile_module *module = &symbolizer->profile->modules.v[named->module];
 	uint64_t build = build_hash(image, named->module);
-	named->build = (uint32_t)intmap_add(&namer->builds, build);
+	named->build = (uint32_t)intmap_add(&symbolizer->builds, build);
 	if (!image->pdb.name || (module->build && module->build != build))
 		module->builds_differ = true;
 	module->build = build;
-	if (namer->symbols) {
-		struct symbol_file file = symbols_find(namer->symbols, image);
+	if (symbolizer->symbols) {
+		struct symbol_file file = symbols_find(symbolizer->symbols, image);
 		named->pdb = file.pdb;
-		module_note_symbols(namer, module, file);
+		module_note_symbols(symbolizer, module, file);
 	}
 	return named;
 }
 
 /* A call that never returns can be the last instruction of its function, so a return address is
  * looked up one byte back. */
-static uint32_t offset_frame_make(struct namer *namer, const struct named_image *named,
+static uint32_t offset_frame_make(struct symbolizer *symbolizer, const struct named_image *named,
 				  uint32_t offset, bool is_return, enum frame_origin origin)
 {
 	struct profile_frame frame = { .kind = FRAME_FUNCTION,
 				       .origin = origin,
 				       .module = named->module };
 
-	name_begin(namer, named->module);
-	strbuf_addc(&namer->text, '!');
-	if (!named->pdb || !pdb_add_function_name(named->pdb, offset - is_return, &namer->text)) {
+	name_begin(symbolizer, named->module);
+	strbuf_addc(&symbolizer->text, '!');
+	if (!named->pdb ||
+	    !pdb_add_function_name(named->pdb, offset - is_return, &symbolizer->text)) {
 		frame.kind = FRAME_ADDRESS;
-		name_begin(namer, named->module);
-		strbuf_addf(&namer->text, "+0x%" PRIx32, offset);
+		name_begin(symbolizer, named->module);
+		strbuf_addf(&symbolizer->text, "+0x%" PRIx32, offset);
 	}
-	return name_finish(namer, frame);
+	return name_finish(symbolizer, frame);
 }
 
-static uint32_t offset_frame(struct namer *namer, const struct etl_image *image,
+static uint32_t offset_frame(struct symbolizer *symbolizer, const struct etl_image *image,
 			     const struct code_address *at, enum frame_origin origin)
 {
-	const struct named_image *named = image_named(namer, image);
+	const struct named_image *named = image_named(symbolizer, image);
 	uint32_t offset = (uint32_t)(at->address - image->base);
 	uint64_t key = ((uint64_t)named->build << 1 | at->is_return) << 32 | offset;
-	size_t number = intmap_add(&namer->offsets, key);
+	size_t number = intmap_add(&symbolizer->offsets, key);
 
-	if (number == namer->offset_frames.n)
-		*VEC_PUSH(namer->offset_frames) =
-			offset_frame_make(namer, named, offset, at->is_return, origin);
-	return namer->offset_frames.v[number];
+	if (number == symbolizer->offset_frames.n)
+		*VEC_PUSH(symbolizer->offset_frames) =
+			offset_frame_make(symbolizer, named, offset, at->is_return, origin);
+	return symbolizer->offset_frames.v[number];
 }
 
 /* Code outside every image, such as what a script engine has compiled. */
-static uint32_t stray_frame(struct namer *namer, uint64_t address, enum frame_origin origin)
+static uint32_t stray_frame(struct symbolizer *symbolizer, uint64_t address,
+			    enum frame_origin origin)
 {
-	size_t number = intmap_add(&namer->strays, address);
+	size_t number = intmap_add(&symbolizer->strays, address);
 
-	if (number == namer->stray_frames.n) {
+	if (number == symbolizer->stray_frames.n) {
 		struct profile_frame frame = { .kind = FRAME_ADDRESS, .origin = origin };
 
-		frame.module = module_of_file(namer, "");
-		namer->profile->modules.v[frame.module].builds_differ = true;
-		namer->profile->modules.v[frame.module].no_symbols = "code outside every image";
-		strbuf_truncate(&namer->text, 0);
-		strbuf_addf(&namer->text, "0x%" PRIx64, address);
-		*VEC_PUSH(namer->stray_frames) = name_finish(namer, frame);
+		frame.module = module_of_file(symbolizer, "");
+		symbolizer->profile->modules.v[frame.module].builds_differ = true;
+		symbolizer->profile->modules.v[frame.module].no_symbols =
+			"code outside every image";
+		strbuf_truncate(&symbolizer->text, 0);
+		strbuf_addf(&symbolizer->text, "0x%" PRIx64, address);
+		*VEC_PUSH(symbolizer->stray_frames) = name_finish(symbolizer, frame);
 	}
-	return namer->stray_frames.v[number];
+	return symbolizer->stray_frames.v[number];
 }
 
-uint32_t namer_frame(struct namer *namer, const struct code_address *at)
+uint32_t symbolizer_frame(struct symbolizer *symbolizer, const struct code_address *at)
 {
-	bool is_kernel = address_is_kernel(at->address, etl_info(namer->trace)->ptr_size);
+	bool is_kernel = address_is_kernel(at->address, etl_info(symbolizer->trace)->ptr_size);
 	enum frame_origin origin = is_kernel ? ORIGIN_KERNEL : ORIGIN_USER;
 	const struct etl_process *process = at->thread ? at->thread->process : NULL;
 
 	if (process) {
 		const struct dotnet_method *method =
-			dotnet_method_at(namer->methods, process, at->address, at->time);
+			dotnet_method_at(symbolizer->methods, process, at->address, at->time);
 		if (method)
-			return method_frame(namer, method);
+			return method_frame(symbolizer, method);
 	}
 
-	const struct etl_image *image = etl_image_at(
-		etl_model(namer->trace), at->thread ? at->thread->pid : 0, at->address, at->time);
+	const struct etl_image *image =
+		etl_image_at(etl_model(symbolizer->trace), at->thread ? at->thread->pid : 0,
+			     at->address, at->time);
 	if (image && at->address - image->base <= UINT32_MAX)
-		return offset_frame(namer, image, at, origin);
-	return stray_frame(namer, at->address, origin);
+		return offset_frame(symbolizer, image, at, origin);
+	return stray_frame(symbolizer, at->address, origin);
 }

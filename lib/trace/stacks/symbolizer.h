@@ -6,9 +6,9 @@
 #include "trace/symbols/dotnet_methods.h"
 #include "trace/symbols/symbols.h"
 
-struct namer {
+struct symbolizer {
 	struct profile *profile;
-	enum side side;
+	enum profile_side side;
 	const struct etl_trace *trace;
 	struct symbols *symbols; /* NULL: PDB files are switched off */
 
@@ -21,9 +21,9 @@ struct namer {
 	struct strbuf text;
 };
 
-/* Set the first four members of a zeroed namer. Release it also after a failure. */
-int namer_start(struct namer *namer, struct err *err);
-void namer_release(struct namer *namer);
+/* Set the first four members of a zeroed symbolizer. Release it also after a failure. */
+int symbolizer_start(struct symbolizer *symbolizer, struct err *err);
+void symbolizer_release(struct symbolizer *symbolizer);
 
 struct code_address {
 	const struct etl_thread *thread; /* or NULL */
@@ -32,6 +32,6 @@ struct code_address {
 	bool is_return; /* so the code that ran is just before it */
 };
 
-uint32_t namer_frame(struct namer *namer, const struct code_address *at);
+uint32_t symbolizer_frame(struct symbolizer *symbolizer, const struct code_address *at);
 
 #endif

@@ -18,13 +18,13 @@ enum { MAX_BOXES = 400 };
 #define MIN_BOX_SHARE 0.002
 #define NO_SAMPLES_TYPE "no_samples" /* a record that only the cache holds */
 
-struct drawing {
+struct flame_drawing {
 	const struct flame_job *job;
 	const struct where *where;
 	const char *path, *staging;
 	struct cache_entry *entry;
 	struct profile profile;
-	struct tree tree;
+	struct call_tree tree;
 };
 
 /* The id of the one process that a frame stands for, else null. */
@@ -44,7 +44,8 @@ static json_t *process_pid(const struct profile *profile, uint32_t frame)
 	return pid < 0 ? json_null() : json_integer(pid);
 }
 
-static void flame_record_add(struct drawing *d, uint32_t node, const char *entity, const char *file)
+static void flame_record_add(struct flame_drawing *d, uint32_t node, const char *entity,
+			     const char *file)
 {
 	char *svg = path_join(d->job->folder, file);
 	json_t *pid = process_pid(&d->profile, d->profile.nodes.v[node].frame);
@@ -57,7 +58,7 @@ static void flame_record_add(struct drawing *d, uint32_t node, const char *entit
 	free(svg);
 }
 
-static int process_draw(struct drawing *d, uint32_t node, const char *entity, struct err *err)
+static int process_draw(struct flame_drawing *d, uint32_t node, const char *entity, struct err *err)
 {
 	char *title = str_format("%s in %s, %s", entity,
 				 config_scenario_label(d->job->config, d->where->scenario),
@@ -79,16 +80,16 @@ static int process_draw(struct drawing *d, uint32_t node, const char *entity, st
 	return status;
 }
 
-static uint32_t process_find(const struct tree *tree, const char *entity)
+static uint32_t process_find(const struct call_tree *tree, const char *entity)
 {
 	uint32_t node = tree->nodes[PROFILE_ROOT].first_child;
 
-	while (node && str_compare_nocase(tree_frame(tree, node)->name, entity) != 0)
+	while (node && str_compare_nocase(call_tree_frame(tree, node)->name, entity) != 0)
 		node = tree->nodes[node].next_sibling;
 	return node;
 }
 
-static int ranked_draw(struct drawing *d, struct err *err)
+static int ranked_draw(struct flame_drawing *d, struct err *err)
 {
 	for (size_t i = 0; i < d->job->entities.n; i++) {
 		const char *entity = d->job->entities.v[i];
@@ -103,63 +104,63 @@ static int ranked_draw(struct drawing *d, struct err *err)
 	return 0;
 }
 
-struct candidate {
+struct process_weight {
 	uint32_t node;
 	double ms;
 };
 
 static int busier_first(const void *left, const void *right)
 {
-	const struct candidate *a = left, *b = right;
+	const struct process_weight *a = left, *b = right;
 
 	return a->ms != b->ms ? ORDER_OF(b->ms, a->ms) : ORDER_OF(a->node, b->node);
 }
 
-static int busiest_draw(struct drawing *d, struct err *err)
+static int busiest_draw(struct flame_drawing *d, struct err *err)
 {
-	const struct tree_node *nodes = d->tree.nodes;
-	VEC(struct candidate) all = { 0 };
+	const struct call_tree_node *nodes = d->tree.nodes;
+	VEC(struct process_weight) all = { 0 };
 	int status = 0;
 
 	for (uint32_t node = nodes[PROFILE_ROOT].first_child; node; node = nodes[node].next_sibling)
 		if (!config_is_recorder(d->job->config, "cpu_sampled",
-					tree_frame(&d->tree, node)->name))
+					call_tree_frame(&d->tree, node)->name))
 			*VEC_PUSH(all) =
-				(struct candidate){ node, nodes[node].total[SIDE_MAIN].ms };
+				(struct process_weight){ node, nodes[node].total[SIDE_MAIN].ms };
 	VEC_SORT(all, busier_first);
 	for (size_t i = 0;
 	     i < all.n && (i < d->job->options->top || !d->job->options->top) && !status; i++)
-		status = process_draw(d, all.v[i].node, tree_frame(&d->tree, all.v[i].node)->name,
-				      err);
+		status = process_draw(d, all.v[i].node,
+				      call_tree_frame(&d->tree, all.v[i].node)->name, err);
 	free(all.v);
 	return status;
 }
 
-static void unnamed_note(struct drawing *d)
+static void unnamed_note(struct flame_drawing *d)
 {
 	struct strlist lines = { 0 };
-	struct tree tree;
+	struct call_tree tree;
 
-	tree_build(&tree, &d->profile);
+	call_tree_build(&tree, &d->profile);
 	hotspots_list_unnamed(&lines, &tree, 0);
 	if (lines.n)
 		cache_add_issue(d->entry, SEVERITY_INFO, "no_symbols",
 				"flame graphs of %s: %s, shown as module!?; --symbols says "
 				"where PDB files are",
 				d->path, lines.v[0]);
-	tree_release(&tree);
+	call_tree_release(&tree);
 	strlist_release(&lines);
 }
 
-static int samples_collect(struct drawing *d, const struct etl_trace *trace, struct err *err)
+static int samples_collect(struct flame_drawing *d, const struct etl_trace *trace, struct err *err)
 {
-	struct choice choice = { 0 };
+	struct process_filter filter = { 0 };
 	struct issues warnings = { 0 };
 	struct collect_request request = {
 		.trace = trace,
 		.path = d->path,
 		.limits = d->job->options->limits,
-		.choice = &choice,
+		.filter = &filter,
 		.symbol_path = d->job->options->symbol_path,
 		.ignores_loss = true, /* etw-export reports it */
 		.by_entity = true,
@@ -167,18 +168,18 @@ static int samples_collect(struct drawing *d, const struct etl_trace *trace, str
 	};
 
 	for (size_t i = 0; i < d->job->entities.n; i++)
-		strlist_add(&choice.names, d->job->entities.v[i]);
+		strlist_add(&filter.names, d->job->entities.v[i]);
 
 	int status = collect_trace(&d->profile, &request, &warnings, err);
 	cache_add_issues(d->entry, &warnings, d->path);
 	d->entry->provisional = request.symbol_path && symbol_path_lost_server(request.symbol_path);
 	issues_release(&warnings);
-	choice_release(&choice);
+	process_filter_release(&filter);
 	return status < 0 ? err_prefix(err, "%s", d->path) : 0;
 }
 
 /* Without symbols, offsets would split a module into more boxes than a report has room for. */
-static int trace_draw(struct drawing *d, const struct etl_trace *trace, struct err *err)
+static int trace_draw(struct flame_drawing *d, const struct etl_trace *trace, struct err *err)
 {
 	profile_init(&d->profile);
 
@@ -187,9 +188,9 @@ static int trace_draw(struct drawing *d, const struct etl_trace *trace, struct e
 		if (d->job->options->symbol_path)
 			unnamed_note(d);
 		profile_merge(&d->profile, MERGE_ADDRESSES);
-		tree_build(&d->tree, &d->profile);
+		call_tree_build(&d->tree, &d->profile);
 		status = d->job->takes_busiest ? busiest_draw(d, err) : ranked_draw(d, err);
-		tree_release(&d->tree);
+		call_tree_release(&d->tree);
 	}
 	profile_release(&d->profile);
 	return status;
@@ -198,11 +199,11 @@ static int trace_draw(struct drawing *d, const struct etl_trace *trace, struct e
 static int produce(void *context, const char *staging, struct cache_entry *entry, struct err *err)
 {
 	const struct cache_job *job = context;
-	struct drawing d = { .job = job->data,
-			     .where = &job->where,
-			     .path = job->request.source,
-			     .staging = staging,
-			     .entry = entry };
+	struct flame_drawing d = { .job = job->data,
+				   .where = &job->where,
+				   .path = job->request.source,
+				   .staging = staging,
+				   .entry = entry };
 	struct etl_trace *trace = etl_open(d.path, err);
 	int status = 0;
 

@@ -8,7 +8,7 @@
 #include "trace/symbols/download.h"
 
 /* The search for one build's file. */
-struct search {
+struct pdb_search {
 	struct symbols *symbols;
 	const char *name, *key;
 	struct pdb_identity identity;
@@ -47,7 +47,7 @@ void symbols_release(struct symbols *symbols)
 }
 
 /* Takes a candidate, or the error in place of one. The first refusal is the one to report. */
-static void search_consider(struct search *search, const char *place, struct pdb *pdb,
+static void search_consider(struct pdb_search *search, const char *place, struct pdb *pdb,
 			    struct err *err)
 {
 	if (pdb && !pdb_matches(pdb, &search->identity)) {
@@ -73,7 +73,7 @@ static const char *last_part(const char *windows_path)
 	return name;
 }
 
-static void search_archive(struct search *search, const struct zip *archive)
+static void search_archive(struct pdb_search *search, const struct zip *archive)
 {
 	for (size_t i = 0; i < archive->members.n && !search->result.pdb; i++) {
 		const struct zip_member *member = &archive->members.v[i];
@@ -115,7 +115,7 @@ static char *entry_find(const char *dir, const char *name)
 }
 
 /* DIR/name is the file itself, or a store's folder that holds KEY/name. */
-static void search_folder(struct search *search, const char *dir)
+static void search_folder(struct pdb_search *search, const char *dir)
 {
 	char *entry = entry_find(dir, search->name);
 	bool is_store = entry && dir_exists(entry);
@@ -131,14 +131,15 @@ static void search_folder(struct search *search, const char *dir)
 	free(stored);
 }
 
-static void server_fail(struct search *search, struct symbol_place *server, const struct err *err)
+static void server_fail(struct pdb_search *search, struct symbol_place *server,
+			const struct err *err)
 {
 	server->is_down = true;
 	issues_warn(&search->symbols->warnings, "symbols",
 		    "%s: %s; no more symbols are fetched from there", server->label, err->text);
 }
 
-static int cache_keep(const struct search *search, const char *cache, const char *download,
+static int cache_keep(const struct pdb_search *search, const char *cache, const char *download,
 		      struct err *err)
 {
 	char *dir = str_format("%s/%s/%s", cache, search->name, search->key);
@@ -153,7 +154,7 @@ static int cache_keep(const struct search *search, const char *cache, const char
 }
 
 /* A download gets its name in the cache only once it has proved whole and right. */
-static int server_fetch(struct search *search, const struct symbol_place *server,
+static int server_fetch(struct pdb_search *search, const struct symbol_place *server,
 			const char *staging, struct err *err)
 {
 	char *download = path_join(staging, "download");
@@ -170,7 +171,7 @@ static int server_fetch(struct search *search, const struct symbol_place *server
 }
 
 /* The staging folder has to be new, since other users can write in the temporary folder. */
-static void search_server(struct search *search, struct symbol_place *server)
+static void search_server(struct pdb_search *search, struct symbol_place *server)
 {
 	char *dir = server->cache ? path_absolute(NULL, server->cache) : os_temp_dir();
 	char *beside = path_join(dir, "etwpipe-download");
@@ -201,7 +202,7 @@ static bool name_is_safe(const char *name)
 	return safe;
 }
 
-static void search_everywhere(struct search *search)
+static void search_everywhere(struct pdb_search *search)
 {
 	struct symbols *symbols = search->symbols;
 
@@ -234,7 +235,7 @@ struct symbol_file symbols_find(struct symbols *symbols, const struct etl_image 
 	if (!image->pdb.name)
 		return (struct symbol_file){ .absence = no_identity };
 
-	struct search search = {
+	struct pdb_search search = {
 		.symbols = symbols,
 		.name = last_part(image->pdb.name),
 		.identity.age = image->pdb.age,
