@@ -90,8 +90,8 @@ syngo.Common.Communication.DynamicServices.Host.exe/8876=0.637647 xperf.exe/2883
 	mkdir tmp
 	mkfifo pipe
 	(umask 0 && TMPDIR=$PWD/tmp exec wpacsv-norm -o records pipe) &
-	exec 7>pipe
-	gen-table --kb 9000 >&7
+	exec 7<>pipe # opening it only for writing would wait for ever if the reader had died
+	timeout 60 gen-table --kb 9000 >&7
 	modes=$(find /proc/$!/fd -lname "$PWD/tmp/*" -exec stat -L -c %a {} + | sort -u)
 	exec 7>&-
 	wait $!
