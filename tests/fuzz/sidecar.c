@@ -4,6 +4,7 @@
 #include "view/chart/apply_style.h"
 #include "view/chart/image/gnuplot.h"
 #include "view/chart/image/layout.h"
+#include "view/chart/sidecar.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

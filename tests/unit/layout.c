@@ -5,6 +5,7 @@
 #include "support/rng.h"
 #include "view/chart/apply_style.h"
 #include "view/chart/image/layout.h"
+#include "view/chart/sidecar.h"
 
 #define CHARTS 600
 

@@ -9,6 +9,7 @@
 #include "stream/record/write.h"
 #include "view/chart/image/gnuplot.h"
 #include "view/chart/image/layout.h"
+#include "view/chart/sidecar.h"
 
 #define LOCK_NAME ".etw-plot.lock"
 #define WORK_NAME ".etw-plot.work"

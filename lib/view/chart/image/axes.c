@@ -1,5 +1,6 @@
-/* The value axis, the grid, and the names along the x axis. */
-#include "view/chart/image/layout.h"
+#include "view/chart/image/axes.h"
+
+#include "base/num.h"
 
 #define MOST_STEPS 8
 #define STEP_SLACK 1e-9 /* for rounding errors */
@@ -10,21 +11,21 @@
 #define LEAST_LEVEL_EMS 5.0
 #define FITTING_ROUNDS 20
 
-static void range_add(struct layout *lay, const struct figure_cell *cell)
+static void range_add(struct axes *axes, const struct figure_cell *cell)
 {
-	lay->low = fmin(lay->low, cell->low);
-	lay->high = fmax(lay->high, cell->high);
+	axes->low = fmin(axes->low, cell->low);
+	axes->high = fmax(axes->high, cell->high);
 }
 
-static void range_add_stack(struct layout *lay, size_t scenario)
+static void range_add_stack(struct axes *axes, size_t scenario)
 {
 	struct figure_cell stack = { 0 };
 
-	for (size_t e = 0; e < lay->fig.entities.n; e++) {
-		stack.low += fmin(0, lay->fig.entities.v[e].cells[scenario].value);
-		stack.high += fmax(0, lay->fig.entities.v[e].cells[scenario].value);
+	for (size_t e = 0; e < axes->fig->entities.n; e++) {
+		stack.low += fmin(0, axes->fig->entities.v[e].cells[scenario].value);
+		stack.high += fmax(0, axes->fig->entities.v[e].cells[scenario].value);
 	}
-	range_add(lay, &stack);
+	range_add(axes, &stack);
 }
 
 static double step_choose(double range)
@@ -40,299 +41,271 @@ static double step_choose(double range)
 
 /* The axis always includes zero, so that a small difference looks small. It may end half a step
  * above its last figure. */
-void axes_choose_scale(struct layout *lay)
+static void scale_choose(struct axes *axes)
 {
-	const struct figure *fig = &lay->fig;
+	const struct figure *fig = axes->fig;
 
 	for (size_t s = 0; s < fig->scenarios.n; s++) {
 		if (figure_is_by_scenario(fig))
-			range_add(lay, &fig->scenarios.v[s].total);
+			range_add(axes, &fig->scenarios.v[s].total);
 		if (fig->kind == KIND_STACKED)
-			range_add_stack(lay, s);
+			range_add_stack(axes, s);
 		else
 			for (size_t e = 0; e < fig->entities.n; e++)
-				range_add(lay, &fig->entities.v[e].cells[s]);
+				range_add(axes, &fig->entities.v[e].cells[s]);
 	}
-	if (lay->high - lay->low < LEAST_RANGE)
-		lay->high = 1;
-	lay->step = step_choose(lay->high - lay->low);
-	lay->low = floor(lay->low / lay->step + STEP_SLACK) * lay->step;
-	lay->high = ceil(lay->high / lay->step * 2 - STEP_SLACK) * lay->step / 2;
+	if (axes->high - axes->low < LEAST_RANGE)
+		axes->high = 1;
+	axes->step = step_choose(axes->high - axes->low);
+	axes->low = floor(axes->low / axes->step + STEP_SLACK) * axes->step;
+	axes->high = ceil(axes->high / axes->step * 2 - STEP_SLACK) * axes->step / 2;
 }
 
-static long step_count(const struct layout *lay)
+static double tick_value(const struct axes *axes, size_t i)
 {
-	return (long)((lay->high - lay->low) / lay->step + STEP_SLACK);
+	return (double)(lround(axes->low / axes->step) + (long)i) * axes->step;
 }
 
-static double step_value(const struct layout *lay, long i)
+void axes_init(struct axes *axes, const struct figure *fig, struct scene *scene)
 {
-	return (double)(lround(lay->low / lay->step) + i) * lay->step;
+	bool by_scenario = figure_is_by_scenario(fig);
+
+	*axes = (struct axes){ .fig = fig,
+			       .scene = scene,
+			       .names = by_scenario ? fig->scenarios.v : fig->entities.v,
+			       .name_count = by_scenario ? fig->scenarios.n : fig->entities.n,
+			       .name_pen = fig->pens.name };
+	scale_choose(axes);
+	for (size_t i = 0; (double)i <= (axes->high - axes->low) / axes->step + STEP_SLACK; i++) {
+		struct strbuf text = { 0 };
+
+		num_add_readable(&text, tick_value(axes, i));
+		strlist_take(&axes->ticks, strbuf_detach(&text));
+	}
 }
 
-static struct pen tick_pen(const struct layout *lay)
+void axes_release(struct axes *axes)
 {
-	struct pen pen = layout_pen(lay, "tick", "tick_label_font_family", "tick_label_size",
-				    "subtitle_color");
-
-	pen.align = ALIGN_RIGHT;
-	return pen;
+	strlist_release(&axes->ticks);
 }
 
-static struct pen axis_label_pen(const struct layout *lay)
+double axes_left_width(const struct axes *axes)
 {
-	struct pen pen = layout_pen(lay, "axis-label", "axis_label_font_family", "axis_label_size",
-				    "subtitle_color");
+	const struct figure *fig = axes->fig;
+	double width = label_widest(&axes->ticks, &fig->pens.tick.font);
 
-	pen.align = ALIGN_CENTER;
-	pen.angle = -90;
-	return pen;
+	if (*fig->axis_label)
+		width += label_line_height(&fig->pens.axis_label.font) + FIGURE_GAP;
+	return width + FIGURE_GAP + figure_style(fig, "tick_length");
 }
 
-static struct pen name_pen(const struct layout *lay)
+double axes_least_height(const struct axes *axes)
 {
-	struct pen pen = layout_pen(lay, figure_is_by_scenario(&lay->fig) ? "scenario" : "entity",
-				    "tick_label_font_family", "tick_label_size", "ui_text_color");
+	const struct figure *fig = axes->fig;
+	double label = label_width(fig->axis_label, &fig->pens.axis_label.font);
+	double ticks = (double)axes->ticks.n * label_line_height(&fig->pens.tick.font);
 
-	pen.font.bold = field_flag(lay->fig.style, "labels_bold");
-	pen.angle = lay->name_angle;
-	if (pen.angle == 0)
-		pen.align = ALIGN_CENTER;
-	else
-		pen.align = pen.angle < 0 ? ALIGN_RIGHT : ALIGN_LEFT;
-	return pen;
+	return fmax(LEAST_PLOT_HEIGHT, fmax(label, ticks));
 }
 
-static const struct figure_item *name_item(const struct layout *lay, size_t place)
+double axes_slot(const struct axes *axes)
 {
-	return figure_is_by_scenario(&lay->fig) ? &lay->fig.scenarios.v[place]
-						: &lay->fig.entities.v[place];
+	return (axes->right - axes->left) / fmax(1, (double)axes->name_count);
 }
 
-double axes_left_width(struct layout *lay)
+double axes_x(const struct axes *axes, size_t place)
 {
-	struct pen tick = tick_pen(lay), label = axis_label_pen(lay);
-	double width = 0;
-
-	for (long i = 0; i <= step_count(lay); i++)
-		width = fmax(width,
-			     label_width(layout_figure(lay, step_value(lay, i)), &tick.font));
-	if (*lay->fig.axis_label)
-		width += label_line_height(&label.font) + LAYOUT_GAP;
-	return width + LAYOUT_GAP + layout_number(lay, "tick_length");
+	return axes->left + ((double)place + 0.5) * axes_slot(axes);
 }
 
-double axes_least_height(const struct layout *lay)
+double axes_y(const struct axes *axes, double value)
 {
-	struct pen tick = tick_pen(lay), label = axis_label_pen(lay);
-
-	return fmax(fmax(LEAST_PLOT_HEIGHT, label_width(lay->fig.axis_label, &label.font)),
-		    (double)(step_count(lay) + 1) * label_line_height(&tick.font));
-}
-
-double axes_slot(const struct layout *lay)
-{
-	return (lay->plot.right - lay->plot.left) / fmax(1, (double)lay->name_count);
-}
-
-double axes_x(const struct layout *lay, size_t place)
-{
-	return lay->plot.left + ((double)place + 0.5) * axes_slot(lay);
-}
-
-double axes_y(const struct layout *lay, double value)
-{
-	return lay->plot.bottom -
-	       (value - lay->low) / (lay->high - lay->low) * (lay->plot.bottom - lay->plot.top);
+	return axes->bottom -
+	       (value - axes->low) / (axes->high - axes->low) * (axes->bottom - axes->top);
 }
 
 /* Returns false if a word had to be broken. */
-static bool name_wrap(const struct layout *lay, size_t place, struct strlist *lines)
+static bool name_wrap(const struct axes *axes, size_t place, struct strlist *lines)
 {
-	struct pen pen = name_pen(lay);
-
-	return label_wrap(name_item(lay, place)->label, &pen.font, axes_slot(lay) - LAYOUT_GAP,
-			  lines);
+	return label_wrap(axes->names[place].label, &axes->name_pen.font,
+			  axes_slot(axes) - FIGURE_GAP, lines);
 }
 
-static bool names_fit_level(const struct layout *lay)
+static bool names_fit_level(const struct axes *axes)
 {
 	bool fit = true;
 
-	for (size_t i = 0; fit && i < lay->name_count; i++) {
+	for (size_t i = 0; fit && i < axes->name_count; i++) {
 		struct strlist lines = { 0 };
 
-		fit = name_wrap(lay, i, &lines) && lines.n <= MOST_LEVEL_LINES;
+		fit = name_wrap(axes, i, &lines) && lines.n <= MOST_LEVEL_LINES;
 		strlist_release(&lines);
 	}
 	return fit;
 }
 
-static double names_widest(const struct layout *lay)
+static double names_widest(const struct axes *axes)
 {
-	struct pen pen = name_pen(lay);
 	double widest = 0;
 
-	for (size_t i = 0; i < lay->name_count; i++)
-		widest = fmax(widest, label_width(name_item(lay, i)->label, &pen.font));
+	for (size_t i = 0; i < axes->name_count; i++)
+		widest = fmax(widest, label_width(axes->names[i].label, &axes->name_pen.font));
 	return widest;
 }
 
 /* Slanted names clear each other if they are a line apart, or end to end. */
-static double names_least_slot(const struct layout *lay)
+static double names_least_slot(const struct axes *axes)
 {
-	struct pen pen = name_pen(lay);
-	double radians = fabs(lay->name_angle) * SCENE_RADIANS;
+	double radians = fabs(axes->name_pen.angle) * SCENE_RADIANS;
 
-	if (lay->name_angle == 0)
-		return fmin(names_widest(lay), LEAST_LEVEL_EMS * pen.font.size) + LAYOUT_GAP;
-	return fmin(label_line_height(&pen.font) / sin(radians),
-		    (names_widest(lay) + LAYOUT_GAP) / cos(radians));
+	if (axes->name_pen.angle == 0)
+		return fmin(names_widest(axes), LEAST_LEVEL_EMS * axes->name_pen.font.size) +
+		       FIGURE_GAP;
+	return fmin(label_line_height(&axes->name_pen.font) / sin(radians),
+		    (names_widest(axes) + FIGURE_GAP) / cos(radians));
 }
 
 /* How far slanted names reach beyond the side of the plot that they lean to. */
-static double names_overhang(const struct layout *lay)
+static double names_overhang(const struct axes *axes)
 {
-	struct pen pen = name_pen(lay);
+	const struct pen *pen = &axes->name_pen;
 	double overhang = 0;
 
-	for (size_t i = 0; i < lay->name_count; i++) {
-		double reach = label_width(name_item(lay, i)->label, &pen.font) *
-				       cos(lay->name_angle * SCENE_RADIANS) +
-			       pen.font.size / 2;
-		double x = axes_x(lay, i);
+	for (size_t i = 0; i < axes->name_count; i++) {
+		double width = label_width(axes->names[i].label, &pen->font), x = axes_x(axes, i);
+		double reach = width * cos(pen->angle * SCENE_RADIANS) + pen->font.size / 2;
 
-		overhang = fmax(overhang, reach - (lay->name_angle < 0 ? x - lay->plot.left
-								       : lay->plot.right - x));
+		overhang =
+			fmax(overhang, reach - (pen->angle < 0 ? x - axes->left : axes->right - x));
 	}
 	return overhang;
 }
 
-void axes_fit_names(struct layout *lay)
+void axes_fit_names(struct axes *axes, double least_slot)
 {
-	struct box *plot = &lay->plot;
-	double count = (double)lay->name_count;
-	double edge = lay->padding / 2;
+	double angle = figure_style(axes->fig, "tick_angle");
+	double count = (double)axes->name_count;
+	double edge = axes->fig->padding / 2;
 
-	lay->name_angle = layout_number(lay, "tick_angle");
-	if (isnan(lay->name_angle)) {
-		lay->name_angle = 0;
-		lay->name_angle = names_fit_level(lay) ? 0 : SLANT;
-	}
+	if (isnan(angle))
+		angle = names_fit_level(axes) ? 0 : SLANT;
+	axes->name_pen.angle = angle;
+	if (angle != 0)
+		axes->name_pen.align = angle < 0 ? ALIGN_RIGHT : ALIGN_LEFT;
 
-	double least = count * fmax(marks_least_slot(lay), names_least_slot(lay));
+	double least = count * fmax(least_slot, names_least_slot(axes));
 
-	plot->right = fmax(plot->right, plot->left + least);
-	if (lay->name_angle == 0)
+	axes->right = fmax(axes->right, axes->left + least);
+	if (angle == 0)
 		return;
 	/* Making room narrows the slots, which lets the names reach a little further again. */
-	least = fmax(least, (plot->right - plot->left) / 2);
+	least = fmax(least, (axes->right - axes->left) / 2);
 	for (int round = 0; round < FITTING_ROUNDS; round++) {
-		double room = names_overhang(lay) + edge;
+		double room = names_overhang(axes) + edge;
 
-		if (lay->name_angle < 0)
-			plot->left = fmax(plot->left, room);
+		if (angle < 0)
+			axes->left = fmax(axes->left, room);
 		else
-			plot->right = fmin(plot->right, lay->scene->width - room);
-		plot->right = fmax(plot->right, plot->left + least);
+			axes->right = fmin(axes->right, axes->scene->width - room);
+		axes->right = fmax(axes->right, axes->left + least);
 	}
-	if (lay->name_angle > 0)
-		lay->scene->width =
-			fmax(lay->scene->width, plot->right + names_overhang(lay) + edge);
+	if (angle > 0)
+		axes->scene->width =
+			fmax(axes->scene->width, axes->right + names_overhang(axes) + edge);
 }
 
 /* From the axis to the names, clear of the lowest figure and of markers at zero. */
-static double names_distance(const struct layout *lay)
+static double names_distance(const struct axes *axes)
 {
-	return fmax(layout_number(lay, "tick_length") + LAYOUT_GAP,
-		    fmax(layout_number(lay, "tick_label_size") * 0.7,
-			 layout_number(lay, "marker_size")));
+	return fmax(figure_style(axes->fig, "tick_length") + FIGURE_GAP,
+		    fmax(figure_style(axes->fig, "tick_label_size") * 0.7,
+			 figure_style(axes->fig, "marker_size")));
 }
 
-double axes_names_height(const struct layout *lay)
+double axes_names_height(const struct axes *axes)
 {
-	struct pen pen = name_pen(lay);
-	double line = label_line_height(&pen.font);
-	double radians = fabs(lay->name_angle) * SCENE_RADIANS;
+	double line = label_line_height(&axes->name_pen.font);
+	double radians = fabs(axes->name_pen.angle) * SCENE_RADIANS;
 	size_t most_lines = 0;
 
-	if (lay->name_angle != 0)
-		return names_distance(lay) + names_widest(lay) * sin(radians) + line * cos(radians);
-	for (size_t i = 0; i < lay->name_count; i++) {
+	if (axes->name_pen.angle != 0)
+		return names_distance(axes) + names_widest(axes) * sin(radians) +
+		       line * cos(radians);
+	for (size_t i = 0; i < axes->name_count; i++) {
 		struct strlist lines = { 0 };
 
-		name_wrap(lay, i, &lines);
+		name_wrap(axes, i, &lines);
 		most_lines = lines.n > most_lines ? lines.n : most_lines;
 		strlist_release(&lines);
 	}
-	return names_distance(lay) + (double)most_lines * line;
+	return names_distance(axes) + (double)most_lines * line;
 }
 
-static void names_draw(struct layout *lay)
+static void names_draw(const struct axes *axes)
 {
-	struct pen pen = name_pen(lay);
-	double top = lay->plot.bottom + names_distance(lay);
-	double middle = top + label_line_height(&pen.font) / 2 * cos(pen.angle * SCENE_RADIANS);
+	const struct pen *pen = &axes->name_pen;
+	double top = axes->bottom + names_distance(axes);
+	double middle = top + label_line_height(&pen->font) / 2 * cos(pen->angle * SCENE_RADIANS);
 
-	for (size_t i = 0; i < lay->name_count; i++) {
-		const struct figure_item *item = name_item(lay, i);
+	for (size_t i = 0; i < axes->name_count; i++) {
+		const struct figure_item *item = &axes->names[i];
+		double x = axes_x(axes, i);
 		struct strlist lines = { 0 };
 
-		if (pen.angle == 0) {
-			name_wrap(lay, i, &lines);
-			scene_lines(lay->scene, &pen, axes_x(lay, i), top, &lines, item->full);
+		if (pen->angle == 0) {
+			name_wrap(axes, i, &lines);
+			scene_lines(axes->scene, pen, x, top, &lines, item->full);
 		} else {
-			scene_text(lay->scene, &pen, axes_x(lay, i), middle, item->label,
-				   item->full);
+			scene_text(axes->scene, pen, x, middle, item->label, item->full);
 		}
 		strlist_release(&lines);
 	}
 }
 
-static void rule_draw(struct layout *lay, double y, double width, uint32_t rgb)
+static void rule_draw(const struct axes *axes, double y, double width, uint32_t rgb)
 {
-	scene_line(lay->scene, (struct point){ lay->plot.left, y },
-		   (struct point){ lay->plot.right, y }, width, rgb);
+	scene_line(axes->scene, (struct point){ axes->left, y }, (struct point){ axes->right, y },
+		   width, rgb);
 }
 
-/* What lies behind the marks. */
-void axes_draw_grid(struct layout *lay)
+void axes_draw_grid(const struct axes *axes)
 {
-	double width = layout_number(lay, "axis_line_width");
-	double tick = layout_number(lay, "tick_length");
-	uint32_t rgb = layout_paint(lay, "axis_line_color");
-	const struct box *plot = &lay->plot;
+	double width = figure_style(axes->fig, "axis_line_width");
+	double tick = figure_style(axes->fig, "tick_length");
+	uint32_t rgb = figure_color(axes->fig, "axis_line_color");
 
-	for (long i = 0; i <= step_count(lay); i++)
-		rule_draw(lay, axes_y(lay, step_value(lay, i)),
-			  layout_number(lay, "grid_line_width"), layout_paint(lay, "grid_color"));
-	if (field_flag(lay->fig.style, "zero_line") && (lay->low < 0 || width == 0))
-		rule_draw(lay, axes_y(lay, 0), fmax(width, 1), rgb);
-	rule_draw(lay, plot->bottom, width, rgb);
-	for (long i = 0; tick > 0 && i <= step_count(lay); i++) {
-		double y = axes_y(lay, step_value(lay, i));
+	for (size_t i = 0; i < axes->ticks.n; i++)
+		rule_draw(axes, axes_y(axes, tick_value(axes, i)),
+			  figure_style(axes->fig, "grid_line_width"),
+			  figure_color(axes->fig, "grid_color"));
+	if (field_flag(axes->fig->style, "zero_line") && (axes->low < 0 || width == 0))
+		rule_draw(axes, axes_y(axes, 0), fmax(width, 1), rgb);
+	rule_draw(axes, axes->bottom, width, rgb);
+	for (size_t i = 0; tick > 0 && i < axes->ticks.n; i++) {
+		double y = axes_y(axes, tick_value(axes, i));
 
-		scene_line(lay->scene, (struct point){ plot->left - tick, y },
-			   (struct point){ plot->left, y }, width, rgb);
+		scene_line(axes->scene, (struct point){ axes->left - tick, y },
+			   (struct point){ axes->left, y }, width, rgb);
 	}
-	for (size_t i = 0; tick > 0 && i < lay->name_count; i++) {
-		double x = axes_x(lay, i);
+	for (size_t i = 0; tick > 0 && i < axes->name_count; i++) {
+		double x = axes_x(axes, i);
 
-		scene_line(lay->scene, (struct point){ x, plot->bottom },
-			   (struct point){ x, plot->bottom + tick }, width, rgb);
+		scene_line(axes->scene, (struct point){ x, axes->bottom },
+			   (struct point){ x, axes->bottom + tick }, width, rgb);
 	}
 }
 
-void axes_draw_labels(struct layout *lay)
+void axes_draw_labels(const struct axes *axes)
 {
-	struct pen tick = tick_pen(lay), label = axis_label_pen(lay);
-	double right = lay->plot.left - layout_number(lay, "tick_length") - LAYOUT_GAP;
+	const struct figure *fig = axes->fig;
+	const struct pen *label = &fig->pens.axis_label;
+	double right = axes->left - figure_style(fig, "tick_length") - FIGURE_GAP;
 
-	for (long i = 0; i <= step_count(lay); i++)
-		scene_text(lay->scene, &tick, right, axes_y(lay, step_value(lay, i)),
-			   layout_figure(lay, step_value(lay, i)), NULL);
-	scene_text(lay->scene, &label,
-		   lay->plot.left - axes_left_width(lay) + label_line_height(&label.font) / 2,
-		   (lay->plot.top + lay->plot.bottom) / 2, lay->fig.axis_label, NULL);
-	names_draw(lay);
+	for (size_t i = 0; i < axes->ticks.n; i++)
+		scene_text(axes->scene, &fig->pens.tick, right, axes_y(axes, tick_value(axes, i)),
+			   axes->ticks.v[i], NULL);
+	scene_text(axes->scene, label,
+		   axes->left - axes_left_width(axes) + label_line_height(&label->font) / 2,
+		   (axes->top + axes->bottom) / 2, fig->axis_label, NULL);
+	names_draw(axes);
 }

@@ -3,8 +3,13 @@
 #include <stdlib.h>
 
 #include "base/map.h"
+#include "base/num.h"
 
 #define HEAD_MAX_CHARS 24
+#define SIDE_PADDING 40.0
+#define STRIPE_STRENGTH 0.45 /* of grid_color */
+#define HEADING_SCALE 1.3
+#define DOT_SCALE 1.2
 
 static size_t size_min(size_t a, size_t b)
 {
@@ -23,10 +28,11 @@ static const char *text_keep(struct figure *fig, const char *text, size_t max_ch
 	return kept;
 }
 
-static struct figure_cell cell_read(const json_t *cell)
+static struct figure_cell cell_read(struct figure *fig, const json_t *cell)
 {
 	double value = field_number(cell, "value");
-	struct figure_cell read = { value, value, value };
+	struct figure_cell read = { value, "", value, value };
+	struct strbuf text = { 0 };
 	const json_t *run;
 	size_t i;
 
@@ -34,6 +40,10 @@ static struct figure_cell cell_read(const json_t *cell)
 		read.low = fmin(read.low, json_number_value(run));
 		read.high = fmax(read.high, json_number_value(run));
 	}
+	if (!isnan(value))
+		num_add_readable(&text, value);
+	read.text = arena_strdup(&fig->arena, strbuf_str(&text));
+	strbuf_release(&text);
 	return read;
 }
 
@@ -49,7 +59,7 @@ static void scenarios_read(struct figure *fig, const json_t *list)
 					field_flag(scenario, "measured") ? "" : " (not measured)");
 		item->full = text_keep(fig, field_text(scenario, "label"), FIGURE_MAX_CHARS, "");
 		item->rgb = rgb_of_css(field_text(scenario, "color"), fig->background);
-		item->total = cell_read(json_object_get(scenario, "total"));
+		item->total = cell_read(fig, json_object_get(scenario, "total"));
 		style_parse_marker(field_text(scenario, "marker"), &item->marker);
 		strlist_add(&shorts, field_text(scenario, "short"));
 	}
@@ -71,7 +81,8 @@ static void entity_read(struct figure *fig, const json_t *entity)
 	item->rgb = rgb_of_css(field_text(entity, "color"), fig->background);
 	item->cells = arena_alloc(&fig->arena, fig->scenarios.n, sizeof(*item->cells));
 	for (size_t s = 0; s < fig->scenarios.n; s++)
-		item->cells[s] = cell_read(json_array_get(json_object_get(entity, "cells"), s));
+		item->cells[s] =
+			cell_read(fig, json_array_get(json_object_get(entity, "cells"), s));
 }
 
 static int number_compare(const void *a, const void *b)
@@ -176,20 +187,66 @@ static void captions_read(struct figure *fig, const json_t *sidecar)
 /* The block's value, else the style's, within the style's range. */
 static double margin_read(const struct figure *fig, const json_t *sidecar, const char *name)
 {
-	static const enum chart_type layouts[] = {
-		[KIND_RANKED] = CHART_RANKED,	     [KIND_BALLS_ONLY] = CHART_BALLS_ONLY,
-		[KIND_GROUPED] = CHART_BAR_SUMMARY,  [KIND_MERGED] = CHART_BAR_SUMMARY,
-		[KIND_AGGREGATE] = CHART_BALLS_ONLY, [KIND_STACKED] = CHART_BAR_SUMMARY,
-	};
+	enum chart_type markers = fig->kind == KIND_RANKED ? CHART_RANKED : CHART_BALLS_ONLY;
+	const char *type = chart_type_names[figure_has_markers(fig) ? markers : CHART_BAR_SUMMARY];
 	const json_t *styles = json_object_get(fig->style, "chart_layouts");
 	double own = field_number(json_object_get(sidecar, "margins"), name);
 
 	if (isnan(own))
-		return field_number(json_object_get(styles, chart_type_names[layouts[fig->kind]]),
-				    name);
+		return field_number(json_object_get(styles, type), name);
 	if (str_equal(name, "legend_y"))
 		return fmax(STYLE_MIN_LEGEND_Y, fmin(own, STYLE_MAX_LEGEND_Y));
 	return fmin(own, STYLE_MAX_MARGIN);
+}
+
+static struct pen pen_read(const struct figure *fig, const char *role, const char *family_key,
+			   const char *size_key, const char *color_key)
+{
+	return (struct pen){ .role = role,
+			     .font = { field_text(fig->style, family_key),
+				       figure_style(fig, size_key), false },
+			     .rgb = figure_color(fig, color_key) };
+}
+
+static struct pen body_pen_read(const struct figure *fig, const char *role, const char *color_key)
+{
+	return pen_read(fig, role, "body_font_family", "body_font_size", color_key);
+}
+
+static void pens_read(const struct figure *fig, struct figure_pens *pens)
+{
+	*pens = (struct figure_pens){
+		.title = pen_read(fig, "title", "title_font_family", "title_size", "title_color"),
+		.subtitle = pen_read(fig, "subtitle", "subtitle_font_family", "subtitle_size",
+				     "subtitle_color"),
+		.unit = pen_read(fig, "unit", "unit_font_family", "unit_font_size",
+				 "unit_font_color"),
+		.note = pen_read(fig, "note", "ui_font_family", "body_font_size", "subtitle_color"),
+		.legend = pen_read(fig, "legend", "legend_font_family", "legend_font_size",
+				   "ui_text_color"),
+		.tick = pen_read(fig, "tick", "tick_label_font_family", "tick_label_size",
+				 "subtitle_color"),
+		.axis_label = pen_read(fig, "axis-label", "axis_label_font_family",
+				       "axis_label_size", "subtitle_color"),
+		.name = pen_read(fig, figure_is_by_scenario(fig) ? "scenario" : "entity",
+				 "tick_label_font_family", "tick_label_size", "ui_text_color"),
+		.value = body_pen_read(fig, "value", "ui_text_color"),
+		.heading = body_pen_read(fig, "heading", "title_color"),
+		.dot_key = body_pen_read(fig, "dot-key", "subtitle_color"),
+		.table_head = body_pen_read(fig, "table-head", "subtitle_color"),
+		.host = body_pen_read(fig, "host", "title_color"),
+		.services = body_pen_read(fig, "services", "ui_text_color"),
+		.dot = body_pen_read(fig, "dot", "ui_text_color"),
+	};
+	pens->title.font.bold = pens->heading.font.bold = pens->table_head.font.bold = true;
+	pens->name.font.bold = field_flag(fig->style, "labels_bold");
+	pens->value.font.bold = figure_is_by_scenario(fig);
+	pens->heading.font.size *= HEADING_SCALE;
+	pens->dot.font.size *= DOT_SCALE;
+	pens->unit.align = pens->tick.align = ALIGN_RIGHT;
+	pens->axis_label.align = pens->name.align = pens->value.align = pens->dot.align =
+		ALIGN_CENTER;
+	pens->axis_label.angle = -90;
 }
 
 void figure_init(struct figure *fig, const json_t *sidecar)
@@ -202,10 +259,13 @@ void figure_init(struct figure *fig, const json_t *sidecar)
 	style_parse_color(field_text(fig->style, "chart_bg"), &background);
 	fig->transparent = background.alpha == 0;
 	fig->background = rgb_of_css(field_text(fig->style, "chart_bg"), RGB_WHITE);
+	fig->stripe = rgb_mix(figure_color(fig, "grid_color"), fig->background, STRIPE_STRENGTH);
+	fig->padding = fmin(SIDE_PADDING, figure_style(fig, "chart_width") / 32);
 	fig->left = margin_read(fig, sidecar, "left");
 	fig->right = margin_read(fig, sidecar, "right");
 	fig->bottom = margin_read(fig, sidecar, "bottom");
 	fig->legend_y = margin_read(fig, sidecar, "legend_y");
+	pens_read(fig, &fig->pens);
 	captions_read(fig, sidecar);
 	scenarios_read(fig, json_object_get(sidecar, "scenarios"));
 	if (fig->kind != KIND_MERGED && fig->kind != KIND_AGGREGATE)
@@ -224,6 +284,22 @@ void figure_release(struct figure *fig)
 	free(fig->entities.v);
 	free(fig->scenarios.v);
 	arena_release(&fig->arena);
+}
+
+double figure_style(const struct figure *fig, const char *key)
+{
+	return field_number(fig->style, key);
+}
+
+uint32_t figure_color(const struct figure *fig, const char *key)
+{
+	return rgb_of_css(field_text(fig->style, key), fig->background);
+}
+
+bool figure_has_markers(const struct figure *fig)
+{
+	return fig->kind == KIND_RANKED || fig->kind == KIND_BALLS_ONLY ||
+	       fig->kind == KIND_AGGREGATE;
 }
 
 bool figure_is_by_scenario(const struct figure *fig)

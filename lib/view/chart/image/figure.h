@@ -1,10 +1,9 @@
-/* What an image shows of a sidecar: clean texts, opaque colours, and no more than fits a picture.
- */
+/* What an image shows of a sidecar, before it is placed: clean texts, their pens, opaque colours,
+ * and no more than fits a picture. */
 #ifndef VIEW_CHART_IMAGE_FIGURE_H
 #define VIEW_CHART_IMAGE_FIGURE_H
 
-#include "stream/config/style.h"
-#include "view/chart/label.h"
+#include "view/chart/image/scene.h"
 #include "view/chart/rgb.h"
 #include "view/chart/sidecar.h"
 
@@ -16,8 +15,11 @@
 #define FIGURE_MAX_NOTES 20
 #define FIGURE_MAX_CHARS 1000 /* of a title or a note */
 
+#define FIGURE_GAP 8.0 /* pixels between neighbouring parts */
+
 struct figure_cell {
-	double value; /* NaN for a gap */
+	double value;	  /* NaN for a gap */
+	const char *text; /* the value for people; "" for a gap */
 	double low, high;
 };
 
@@ -36,6 +38,11 @@ struct figure_host {
 	enum sidecar_dot *dots; /* one per scenario */
 };
 
+struct figure_pens {
+	struct pen title, subtitle, unit, note, legend, tick, axis_label, name, value;
+	struct pen heading, dot_key, table_head, host, services, dot; /* of the svchost table */
+};
+
 struct figure {
 	enum sidecar_kind kind;
 	const char *title, *subtitle, *axis_label, *unit;
@@ -44,7 +51,9 @@ struct figure {
 	VEC(struct figure_host) hosts;
 	struct strlist heads; /* the scenarios' labels, shorter still for the table of hosts */
 	double left, right, bottom, legend_y; /* NaN for automatic */
-	uint32_t background;
+	double padding;			      /* at the left and right edges */
+	struct figure_pens pens;
+	uint32_t background, stripe; /* the second is for tinted rows and bands */
 	bool transparent;
 	const json_t *style; /* borrowed from the sidecar */
 	struct arena arena;
@@ -53,6 +62,10 @@ struct figure {
 void figure_init(struct figure *fig, const json_t *sidecar); /* a checked one */
 void figure_release(struct figure *fig);
 
+double figure_style(const struct figure *fig, const char *key); /* a number; NaN for automatic */
+uint32_t figure_color(const struct figure *fig, const char *key);
+
+bool figure_has_markers(const struct figure *fig); /* rather than bars */
 /* Are there scenarios along the x axis, rather than entities? */
 bool figure_is_by_scenario(const struct figure *fig);
 

@@ -1,44 +1,38 @@
-/* The legend: the scenarios, or the layers of stacked bars. */
-#include "view/chart/image/layout.h"
+#include "view/chart/image/legend.h"
+
+#include "view/chart/image/marks.h"
 
 #define COLUMN_GAP 18.0
 #define SWATCH_EMS 0.95
 #define LINE_SAMPLE_EMS 2.0
 
-static struct pen legend_pen(const struct layout *lay)
+static double sample_width(const struct figure *fig)
 {
-	return layout_pen(lay, "legend", "legend_font_family", "legend_font_size", "ui_text_color");
+	return figure_style(fig, "legend_font_size") *
+	       (fig->kind == KIND_RANKED ? LINE_SAMPLE_EMS : SWATCH_EMS);
 }
 
-static double sample_width(const struct layout *lay)
+static double row_height(const struct figure *fig)
 {
-	return layout_number(lay, "legend_font_size") *
-	       (lay->fig.kind == KIND_RANKED ? LINE_SAMPLE_EMS : SWATCH_EMS);
-}
-
-static double row_height(const struct layout *lay)
-{
-	struct pen pen = legend_pen(lay);
-
-	return label_line_height(&pen.font) + LAYOUT_GAP / 4;
+	return label_line_height(&fig->pens.legend.font) + FIGURE_GAP / 4;
 }
 
 /* Between the frame and the entries. */
-static double inset(const struct layout *lay)
+static double inset(const struct figure *fig)
 {
-	double frame = layout_number(lay, "legend_border_width");
+	double frame = figure_style(fig, "legend_border_width");
 
-	return frame > 0 ? frame + LAYOUT_GAP : 0;
+	return frame > 0 ? frame + FIGURE_GAP : 0;
 }
 
-static double column_width(const struct legend *legend, const struct layout *lay, size_t column)
+static double column_width(const struct legend *legend, size_t column)
 {
-	struct pen pen = legend_pen(lay);
+	const struct figure *fig = legend->fig;
 	double width = 0;
 
 	for (size_t i = column; i < legend->texts.n; i += legend->columns)
-		width = fmax(width, label_width(legend->texts.v[i], &pen.font));
-	return sample_width(lay) + LAYOUT_GAP + width;
+		width = fmax(width, label_width(legend->texts.v[i], &fig->pens.legend.font));
+	return sample_width(fig) + FIGURE_GAP + width;
 }
 
 static size_t rows_needed(const struct legend *legend, size_t columns)
@@ -46,23 +40,25 @@ static size_t rows_needed(const struct legend *legend, size_t columns)
 	return (legend->texts.n + columns - 1) / columns;
 }
 
-static void columns_set(struct legend *legend, const struct layout *lay, size_t columns)
+static void columns_set(struct legend *legend, size_t columns)
 {
+	const struct figure *fig = legend->fig;
+
 	legend->columns = columns;
-	legend->width = 2 * inset(lay) - COLUMN_GAP;
+	legend->width = 2 * inset(fig) - COLUMN_GAP;
 	for (size_t column = 0; column < columns; column++)
-		legend->width += column_width(legend, lay, column) + COLUMN_GAP;
-	legend->height = 2 * inset(lay) + (double)rows_needed(legend, columns) * row_height(lay);
+		legend->width += column_width(legend, column) + COLUMN_GAP;
+	legend->height = 2 * inset(fig) + (double)rows_needed(legend, columns) * row_height(fig);
 }
 
-void legend_init(struct legend *legend, struct layout *lay)
+void legend_init(struct legend *legend, const struct figure *fig)
 {
-	const struct figure *fig = &lay->fig;
 	bool stacked = fig->kind == KIND_STACKED;
 	bool with_totals = !stacked && field_flag(fig->style, "show_value_in_legend");
 	size_t count = stacked ? fig->entities.n : fig->scenarios.n;
 
-	*legend = (struct legend){ .items = stacked ? fig->entities.v : fig->scenarios.v };
+	*legend = (struct legend){ .fig = fig,
+				   .items = stacked ? fig->entities.v : fig->scenarios.v };
 	/* Scenarios along the x axis are named there. */
 	if (!count || (!stacked && !with_totals && figure_is_by_scenario(fig)))
 		return;
@@ -71,74 +67,75 @@ void legend_init(struct legend *legend, struct layout *lay)
 
 		if (with_totals && !isnan(item->total.value))
 			strlist_take(&legend->texts,
-				     str_format("%s (%s%s%s)", item->label,
-						layout_figure(lay, item->total.value),
+				     str_format("%s (%s%s%s)", item->label, item->total.text,
 						*fig->unit ? " " : "", fig->unit));
 		else
 			strlist_add(&legend->texts, item->label);
 	}
-	columns_set(legend, lay, 1);
+	columns_set(legend, 1);
 }
 
-/* As few rows as fit, filled evenly. */
-void legend_spread(struct legend *legend, const struct layout *lay, double width)
+void legend_spread(struct legend *legend, double width)
 {
 	for (size_t rows = 1; rows <= legend->texts.n; rows++) {
-		columns_set(legend, lay, rows_needed(legend, rows));
+		columns_set(legend, rows_needed(legend, rows));
 		if (legend->width <= width)
 			return;
 	}
 }
 
-static void sample_draw(struct layout *lay, const struct figure_item *item, struct point at)
+static void sample_draw(struct scene *scene, const struct figure *fig,
+			const struct figure_item *item, struct point at)
 {
-	double swatch = layout_number(lay, "legend_font_size") * SWATCH_EMS;
-	double half = sample_width(lay) / 2;
+	double swatch = figure_style(fig, "legend_font_size") * SWATCH_EMS;
+	double half = sample_width(fig) / 2;
 
-	if (lay->fig.kind == KIND_RANKED) {
-		scene_line(lay->scene, (struct point){ at.x - half, at.y },
+	if (fig->kind == KIND_RANKED) {
+		scene_line(scene, (struct point){ at.x - half, at.y },
 			   (struct point){ at.x + half, at.y },
-			   fmin(layout_number(lay, "line_width"), swatch / 2), item->rgb);
-		marks_draw_marker(lay, at, item, fmin(layout_number(lay, "marker_size"), swatch));
-	} else if (lay->fig.kind == KIND_BALLS_ONLY || lay->fig.kind == KIND_AGGREGATE) {
-		marks_draw_marker(lay, at, item, swatch);
+			   fmin(figure_style(fig, "line_width"), swatch / 2), item->rgb);
+		marks_draw_marker(scene, fig, at, item,
+				  fmin(figure_style(fig, "marker_size"), swatch));
+	} else if (fig->kind == KIND_BALLS_ONLY || fig->kind == KIND_AGGREGATE) {
+		marks_draw_marker(scene, fig, at, item, swatch);
 	} else {
-		scene_rect(lay->scene, (struct point){ at.x - half, at.y - half },
+		scene_rect(scene, (struct point){ at.x - half, at.y - half },
 			   (struct point){ at.x + half, at.y + half }, item->rgb);
 	}
 }
 
-static void frame_draw(const struct legend *legend, struct layout *lay, double left, double top)
+static void frame_draw(const struct legend *legend, struct scene *scene, double left, double top)
 {
+	const struct figure *fig = legend->fig;
 	double right = left + legend->width, bottom = top + legend->height;
 	struct point corners[] = {
 		{ left, top }, { right, top }, { right, bottom }, { left, bottom }
 	};
 
 	for (size_t i = 0; i < COUNT_OF(corners); i++)
-		scene_line(lay->scene, corners[i], corners[(i + 1) % COUNT_OF(corners)],
-			   layout_number(lay, "legend_border_width"),
-			   layout_paint(lay, "legend_border_color"));
+		scene_line(scene, corners[i], corners[(i + 1) % COUNT_OF(corners)],
+			   figure_style(fig, "legend_border_width"),
+			   figure_color(fig, "legend_border_color"));
 }
 
-void legend_draw(const struct legend *legend, struct layout *lay, double left, double top)
+void legend_draw(const struct legend *legend, struct scene *scene, double left, double top)
 {
-	struct pen pen = legend_pen(lay);
-	struct point at = { 0, top + inset(lay) - row_height(lay) / 2 };
+	const struct figure *fig = legend->fig;
+	struct point at = { 0, top + inset(fig) - row_height(fig) / 2 };
 
 	if (!legend->texts.n)
 		return;
-	frame_draw(legend, lay, left, top);
+	frame_draw(legend, scene, left, top);
 	for (size_t i = 0; i < legend->texts.n; i++) {
 		size_t column = i % legend->columns;
 
 		if (!column)
-			at = (struct point){ left + inset(lay) + sample_width(lay) / 2,
-					     at.y + row_height(lay) };
-		sample_draw(lay, &legend->items[i], at);
-		scene_text(lay->scene, &pen, at.x + sample_width(lay) / 2 + LAYOUT_GAP, at.y,
-			   legend->texts.v[i], legend->items[i].full);
-		at.x += column_width(legend, lay, column) + COLUMN_GAP;
+			at = (struct point){ left + inset(fig) + sample_width(fig) / 2,
+					     at.y + row_height(fig) };
+		sample_draw(scene, fig, &legend->items[i], at);
+		scene_text(scene, &fig->pens.legend, at.x + sample_width(fig) / 2 + FIGURE_GAP,
+			   at.y, legend->texts.v[i], legend->items[i].full);
+		at.x += column_width(legend, column) + COLUMN_GAP;
 	}
 }
 

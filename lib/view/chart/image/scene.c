@@ -27,6 +27,19 @@ double scene_lines(struct scene *scene, const struct pen *pen, double x, double 
 	return (double)lines->n * step;
 }
 
+double scene_paragraph(struct scene *scene, const struct pen *pen, double margin, double top,
+		       const char *text)
+{
+	struct strlist lines = { 0 };
+
+	label_wrap(text, &pen->font, scene->width - 2 * margin, &lines);
+
+	double height = scene_lines(scene, pen, margin, top, &lines, NULL);
+
+	strlist_release(&lines);
+	return height;
+}
+
 static void shape_add(struct scene *scene, enum shape_kind kind, uint32_t rgb, double size,
 		      const struct point *points, size_t count)
 {

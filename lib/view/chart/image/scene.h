@@ -65,6 +65,9 @@ void scene_marker(struct scene *scene, struct point at, enum marker_shape shape,
 /* Lines of text from top down. Returns their height. */
 double scene_lines(struct scene *scene, const struct pen *pen, double x, double top,
 		   const struct strlist *lines, const char *tip);
+/* The same for a text that wraps between margins at both sides of the scene. */
+double scene_paragraph(struct scene *scene, const struct pen *pen, double margin, double top,
+		       const char *text);
 
 void scene_release(struct scene *scene);
 

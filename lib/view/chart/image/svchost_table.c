@@ -1,8 +1,6 @@
-/* The svchost table: each host's services, and a dot for each scenario that has that group. */
-#include "view/chart/image/layout.h"
+#include "view/chart/image/svchost_table.h"
 
 #define HEADING "svchost service groups"
-#define HEADING_SCALE 1.3
 #define DOT_KEY "● same services · ○ grouped differently · blank: none of them"
 #define UNKNOWN_KEY " · ? no service data"
 #define CELL_PADDING 12.0
@@ -18,66 +16,48 @@ static const char *const dot_glyphs[] = {
 };
 
 /* The measures of one column of the table; svchost_two_columns makes two alike. */
-struct columns {
+struct table_columns {
 	double width, host, services, dot;
 	bool level_heads;
 };
 
-static struct pen body_pen(const struct layout *lay, const char *role)
+static double part_count(const struct figure *fig)
 {
-	return layout_pen(lay, role, "body_font_family", "body_font_size", "ui_text_color");
+	return fig->hosts.n > 1 && field_flag(fig->style, "svchost_two_columns") ? 2 : 1;
 }
 
-static struct pen head_pen(const struct layout *lay)
+static double host_width(const struct figure *fig)
 {
-	struct pen pen = layout_pen(lay, "table-head", "body_font_family", "body_font_size",
-				    "subtitle_color");
+	double width = label_width("Process", &fig->pens.table_head.font);
 
-	pen.font.bold = true;
-	return pen;
-}
-
-static double part_count(const struct layout *lay)
-{
-	return lay->fig.hosts.n > 1 && field_flag(lay->fig.style, "svchost_two_columns") ? 2 : 1;
-}
-
-static double host_width(const struct layout *lay)
-{
-	struct pen pen = body_pen(lay, "host"), head = head_pen(lay);
-	double width = label_width("Process", &head.font);
-
-	for (size_t i = 0; i < lay->fig.hosts.n; i++)
-		width = fmax(width, label_width(lay->fig.hosts.v[i].label, &pen.font));
+	for (size_t i = 0; i < fig->hosts.n; i++)
+		width = fmax(width, label_width(fig->hosts.v[i].label, &fig->pens.host.font));
 	return width + 2 * CELL_PADDING;
 }
 
-static double heads_widest(const struct layout *lay)
+static double heads_widest(const struct figure *fig)
 {
-	struct pen pen = head_pen(lay);
-
-	return label_widest(&lay->fig.heads, &pen.font);
+	return label_widest(&fig->heads, &fig->pens.table_head.font);
 }
 
-double hosts_least_width(const struct layout *lay)
+double svchost_table_least_width(const struct figure *fig)
 {
-	double em = layout_number(lay, "body_font_size");
-	double texts = fmax(host_width(lay) + LEAST_SERVICES_EMS * em,
-			    heads_widest(lay) * cos(HEAD_SLANT * SCENE_RADIANS));
-	double part = texts + (double)lay->fig.scenarios.n * DOT_COLUMN_EMS * em + CELL_PADDING;
+	double em = figure_style(fig, "body_font_size");
+	double texts = fmax(host_width(fig) + LEAST_SERVICES_EMS * em,
+			    heads_widest(fig) * cos(HEAD_SLANT * SCENE_RADIANS));
+	double part = texts + (double)fig->scenarios.n * DOT_COLUMN_EMS * em + CELL_PADDING;
 
-	return lay->fig.hosts.n ? part_count(lay) * (part + TABLE_GAP) - TABLE_GAP : 0;
+	return fig->hosts.n ? part_count(fig) * (part + TABLE_GAP) - TABLE_GAP : 0;
 }
 
-static struct columns columns_measure(const struct layout *lay)
+static struct table_columns columns_measure(const struct figure *fig, double width)
 {
-	double em = layout_number(lay, "body_font_size");
-	double scenarios = (double)lay->fig.scenarios.n;
-	struct columns col = {
-		.width = (lay->scene->width - 2 * lay->padding + TABLE_GAP) / part_count(lay) -
-			 TABLE_GAP,
-		.host = host_width(lay),
-		.dot = fmax(heads_widest(lay) + CELL_PADDING, LEVEL_DOT_COLUMN_EMS * em),
+	double em = figure_style(fig, "body_font_size");
+	double scenarios = (double)fig->scenarios.n;
+	struct table_columns col = {
+		.width = (width + TABLE_GAP) / part_count(fig) - TABLE_GAP,
+		.host = host_width(fig),
+		.dot = fmax(heads_widest(fig) + CELL_PADDING, LEVEL_DOT_COLUMN_EMS * em),
 	};
 	double room = col.width - col.host - CELL_PADDING;
 
@@ -88,37 +68,37 @@ static struct columns columns_measure(const struct layout *lay)
 	return col;
 }
 
-static double dot_x(const struct columns *col, double left, size_t scenario)
+static double dot_x(const struct table_columns *col, double left, size_t scenario)
 {
 	return left + col->host + col->services + ((double)scenario + 0.5) * col->dot;
 }
 
 /* Slanted heads lean back over the services, where there is nothing. Returns the bottom. */
-static double heads_draw(struct layout *lay, const struct columns *col, double left, double top)
+static double heads_draw(struct scene *scene, const struct figure *fig,
+			 const struct table_columns *col, double left, double top)
 {
-	struct pen pen = head_pen(lay);
+	struct pen pen = fig->pens.table_head;
 	double line = label_line_height(&pen.font);
 	double y = top + line / 2 +
-		   (col->level_heads ? 0 : heads_widest(lay) * sin(HEAD_SLANT * SCENE_RADIANS));
+		   (col->level_heads ? 0 : heads_widest(fig) * sin(HEAD_SLANT * SCENE_RADIANS));
 
-	scene_text(lay->scene, &pen, left + CELL_PADDING, y, "Process", NULL);
-	scene_text(lay->scene, &pen, left + col->host, y, "Services", NULL);
+	scene_text(scene, &pen, left + CELL_PADDING, y, "Process", NULL);
+	scene_text(scene, &pen, left + col->host, y, "Services", NULL);
 	pen.align = col->level_heads ? ALIGN_CENTER : ALIGN_RIGHT;
 	pen.angle = col->level_heads ? 0 : HEAD_SLANT;
-	for (size_t s = 0; s < lay->fig.scenarios.n; s++)
-		scene_text(lay->scene, &pen, dot_x(col, left, s), y, lay->fig.heads.v[s],
-			   lay->fig.scenarios.v[s].full);
+	for (size_t s = 0; s < fig->scenarios.n; s++)
+		scene_text(scene, &pen, dot_x(col, left, s), y, fig->heads.v[s],
+			   fig->scenarios.v[s].full);
 	y += line / 2 + ROW_PADDING;
-	scene_line(lay->scene, (struct point){ left, y }, (struct point){ left + col->width, y }, 1,
-		   rgb_mix(layout_paint(lay, "axis_line_color"), lay->fig.background, 0.5));
+	scene_line(scene, (struct point){ left, y }, (struct point){ left + col->width, y }, 1,
+		   rgb_mix(figure_color(fig, "axis_line_color"), fig->background, 0.5));
 	return y + 0.5;
 }
 
-static void services_wrap(const struct layout *lay, const struct strlist *services, double width,
+static void services_wrap(const struct figure *fig, const struct strlist *services, double width,
 			  struct strlist *lines)
 {
-	size_t per_line = (size_t)layout_number(lay, "svchost_wrap_per_line");
-	struct pen pen = body_pen(lay, "services");
+	size_t per_line = (size_t)figure_style(fig, "svchost_wrap_per_line");
 	struct strbuf line = { 0 };
 
 	for (size_t i = 0; i < services->n; i++) {
@@ -126,7 +106,7 @@ static void services_wrap(const struct layout *lay, const struct strlist *servic
 
 		strbuf_addf(&line, "%s%s%s", line.len ? " " : "", services->v[i], last ? "" : ",");
 		if (last || (i + 1) % per_line == 0) {
-			label_wrap(line.p, &pen.font, width, lines);
+			label_wrap(line.p, &fig->pens.services.font, width, lines);
 			strbuf_truncate(&line, 0);
 		}
 	}
@@ -134,33 +114,28 @@ static void services_wrap(const struct layout *lay, const struct strlist *servic
 }
 
 /* Returns its height. */
-static double row_draw(struct layout *lay, const struct columns *col, struct point corner,
+static double row_draw(struct scene *scene, const struct figure *fig,
+		       const struct table_columns *col, struct point corner,
 		       const struct figure_host *host, bool striped)
 {
-	struct pen name = body_pen(lay, "host"), services = body_pen(lay, "services"),
-		   dot = body_pen(lay, "dot");
-	double line = label_line_height(&name.font);
+	struct pen dot = fig->pens.dot;
+	double line = label_line_height(&fig->pens.host.font);
 	double y = corner.y + ROW_PADDING + line / 2;
 	struct strlist lines = { 0 };
 
-	services_wrap(lay, &host->services, col->services - CELL_PADDING, &lines);
+	services_wrap(fig, &host->services, col->services - CELL_PADDING, &lines);
 
 	double height = fmax(1, (double)lines.n) * line + 2 * ROW_PADDING;
 
 	if (striped)
-		scene_rect(lay->scene, corner,
-			   (struct point){ corner.x + col->width, corner.y + height },
-			   rgb_mix(layout_paint(lay, "grid_color"), lay->fig.background,
-				   LAYOUT_STRIPE));
-	name.rgb = layout_paint(lay, "title_color");
-	scene_text(lay->scene, &name, corner.x + CELL_PADDING, y, host->label, NULL);
-	scene_lines(lay->scene, &services, corner.x + col->host, corner.y + ROW_PADDING, &lines,
-		    NULL);
-	dot.align = ALIGN_CENTER;
-	dot.font.size *= 1.2;
-	for (size_t s = 0; s < lay->fig.scenarios.n; s++) {
-		dot.rgb = lay->fig.scenarios.v[s].rgb;
-		scene_text(lay->scene, &dot, dot_x(col, corner.x, s), y, dot_glyphs[host->dots[s]],
+		scene_rect(scene, corner,
+			   (struct point){ corner.x + col->width, corner.y + height }, fig->stripe);
+	scene_text(scene, &fig->pens.host, corner.x + CELL_PADDING, y, host->label, NULL);
+	scene_lines(scene, &fig->pens.services, corner.x + col->host, corner.y + ROW_PADDING,
+		    &lines, NULL);
+	for (size_t s = 0; s < fig->scenarios.n; s++) {
+		dot.rgb = fig->scenarios.v[s].rgb;
+		scene_text(scene, &dot, dot_x(col, corner.x, s), y, dot_glyphs[host->dots[s]],
 			   NULL);
 	}
 	strlist_release(&lines);
@@ -177,51 +152,40 @@ static bool any_dot_is_unknown(const struct figure *fig)
 }
 
 /* The key to the dots goes beside the heading, or below it. Returns the bottom. */
-static double heading_draw(struct layout *lay, double top)
+static double heading_draw(struct scene *scene, const struct figure *fig, double top)
 {
-	struct pen heading =
-		layout_pen(lay, "heading", "body_font_family", "body_font_size", "title_color");
-	struct pen key =
-		layout_pen(lay, "dot-key", "body_font_family", "body_font_size", "subtitle_color");
-	const char *text = any_dot_is_unknown(&lay->fig) ? DOT_KEY UNKNOWN_KEY : DOT_KEY;
-	double width = lay->scene->width - 2 * lay->padding;
-	struct strlist lines = { 0 };
-
-	heading.font.bold = true;
-	heading.font.size *= HEADING_SCALE;
-
+	struct pen heading = fig->pens.heading, key = fig->pens.dot_key;
+	const char *text = any_dot_is_unknown(fig) ? DOT_KEY UNKNOWN_KEY : DOT_KEY;
+	double width = scene->width - 2 * fig->padding;
 	double line = label_line_height(&heading.font);
 
-	scene_text(lay->scene, &heading, lay->padding, top + line / 2, HEADING, NULL);
+	scene_text(scene, &heading, fig->padding, top + line / 2, HEADING, NULL);
 	if (label_width(HEADING, &heading.font) + TABLE_GAP + label_width(text, &key.font) <=
 	    width) {
 		key.align = ALIGN_RIGHT;
-		scene_text(lay->scene, &key, lay->padding + width, top + line / 2, text, NULL);
+		scene_text(scene, &key, fig->padding + width, top + line / 2, text, NULL);
 		return top + line;
 	}
-	label_wrap(text, &key.font, width, &lines);
-	top += line + scene_lines(lay->scene, &key, lay->padding, top + line, &lines, NULL);
-	strlist_release(&lines);
-	return top;
+	return top + line + scene_paragraph(scene, &key, fig->padding, top + line, text);
 }
 
-double hosts_draw(struct layout *lay, double top)
+double svchost_table_draw(struct scene *scene, const struct figure *fig, double top)
 {
-	const size_t count = lay->fig.hosts.n;
+	const size_t count = fig->hosts.n;
 
 	if (!count)
 		return top;
 
-	struct columns col = columns_measure(lay);
-	size_t per_part = (size_t)ceil((double)count / part_count(lay));
-	struct point corner = { lay->padding, 0 };
+	struct table_columns col = columns_measure(fig, scene->width - 2 * fig->padding);
+	size_t per_part = (size_t)ceil((double)count / part_count(fig));
+	struct point corner = { fig->padding, 0 };
 	double bottom = top;
 
-	top = heading_draw(lay, top + 2 * LAYOUT_GAP) + 1.5 * LAYOUT_GAP;
+	top = heading_draw(scene, fig, top + 2 * FIGURE_GAP) + 1.5 * FIGURE_GAP;
 	for (size_t first = 0; first < count; first += per_part) {
-		corner.y = heads_draw(lay, &col, corner.x, top);
+		corner.y = heads_draw(scene, fig, &col, corner.x, top);
 		for (size_t i = first; i < count && i < first + per_part; i++)
-			corner.y += row_draw(lay, &col, corner, &lay->fig.hosts.v[i],
+			corner.y += row_draw(scene, fig, &col, corner, &fig->hosts.v[i],
 					     (i - first) % 2 == 0);
 		bottom = fmax(bottom, corner.y);
 		corner.x += col.width + TABLE_GAP;
