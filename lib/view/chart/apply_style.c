@@ -7,9 +7,7 @@
 #include "view/chart/sidecar.h"
 
 #define SCENARIO_MAX_CHARS 40
-#define SCENARIOS_PER_SHAPE                                                                        \
-	6 /* so many of the default colours need no shape to tell them apart                       \
-	   */
+#define SCENARIOS_PER_SHAPE 6 /* so many of the default colours differ enough by themselves */
 #define FILLED_SHAPES (MARKER_PENTAGON + 1)
 #define DARK_PAGE 0x0f172au
 #define DARK_LEAST_LUMINANCE 0.14 /* a contrast of 3 with that page */
@@ -29,7 +27,7 @@ static json_t *sequence_item(const json_t *sequence, size_t slot)
 	return json_array_get(sequence, slot % json_array_size(sequence));
 }
 
-static void colors_set(json_t *object, const json_t *style, size_t slot)
+static void colors_set(json_t *object, const json_t *style, size_t slot, bool light)
 {
 	json_t *color = sequence_item(json_object_get(style, "color_sequence"), slot);
 	uint32_t rgb = rgb_of_css(json_string_value(color), DARK_PAGE), lighter = rgb;
@@ -37,11 +35,11 @@ static void colors_set(json_t *object, const json_t *style, size_t slot)
 
 	for (int step = 1; rgb_luminance(lighter) < wanted; step++)
 		lighter = rgb_mix(RGB_WHITE, rgb, step * LIGHTENING_STEP);
-	json_object_set(object, "color", color);
 	set_rgb(object, "dark_color", lighter);
+	json_object_set(object, "color", light ? json_object_get(object, "dark_color") : color);
 }
 
-static void scenarios_style(json_t *scenarios, const json_t *style)
+static void scenarios_style(json_t *scenarios, const json_t *style, bool light)
 {
 	const json_t *markers = json_object_get(style, "marker_sequence");
 	json_t *scenario;
@@ -50,7 +48,7 @@ static void scenarios_style(json_t *scenarios, const json_t *style)
 	json_array_foreach (scenarios, i, scenario) {
 		size_t slot = (size_t)fmin(fabs(field_number(scenario, "slot")), INT32_MAX);
 
-		colors_set(scenario, style, slot);
+		colors_set(scenario, style, slot, light);
 		if (json_array_size(markers))
 			json_object_set(scenario, "marker", sequence_item(markers, slot));
 		else
@@ -62,7 +60,7 @@ static void scenarios_style(json_t *scenarios, const json_t *style)
 }
 
 /* What counts is in colour, and the rest in fading grey. */
-static void layers_color(json_t *entities, const json_t *style)
+static void layers_color(json_t *entities, const json_t *style, bool light)
 {
 	const char *grey = field_text(style, "axis_line_color");
 	uint32_t page = rgb_of_css(field_text(style, "chart_bg"), RGB_WHITE);
@@ -72,7 +70,7 @@ static void layers_color(json_t *entities, const json_t *style)
 
 	json_array_foreach (entities, i, entity) {
 		if (field_flag(entity, "in_total")) {
-			colors_set(entity, style, slot++);
+			colors_set(entity, style, slot++, light);
 			continue;
 		}
 		set_rgb(entity, "color", rgb_mix(rgb_of_css(grey, page), page, strength));
@@ -111,16 +109,6 @@ static void hosts_label(json_t *hosts, json_t *entities)
 }
 
 /* On a dark chart, our own colours are those for a dark page. The user's stay as they are. */
-static void colors_lighten(json_t *list)
-{
-	json_t *item;
-	size_t i;
-
-	json_array_foreach (list, i, item)
-		if (!json_is_false(json_object_get(item, "in_total")))
-			json_object_set(item, "color", json_object_get(item, "dark_color"));
-}
-
 static bool style_wants_light_colors(const json_t *style, const json_t *user_style)
 {
 	return !json_array_size(json_object_get(user_style, "color_sequence")) &&
@@ -133,14 +121,11 @@ void sidecar_apply_style(json_t *sidecar, const json_t *user_style)
 	json_t *style = style_resolve(user_style);
 	json_t *scenarios = json_object_get(sidecar, "scenarios");
 	json_t *entities = json_object_get(sidecar, "entities");
+	bool light = style_wants_light_colors(style, user_style);
 
-	scenarios_style(scenarios, style);
-	if (str_equal(field_text(sidecar, "kind"), sidecar_kind_names[KIND_STACKED]))
-		layers_color(entities, style);
-	if (style_wants_light_colors(style, user_style)) {
-		colors_lighten(scenarios);
-		colors_lighten(entities);
-	}
+	scenarios_style(scenarios, style, light);
+	if (sidecar_kind(sidecar) == KIND_STACKED)
+		layers_color(entities, style, light);
 	shorts_set(scenarios, "label", SCENARIO_MAX_CHARS);
 	shorts_set(entities, "name", (size_t)field_number(style, "process_name_max_len"));
 	hosts_label(json_object_get(sidecar, "svchost"), entities);

@@ -1,8 +1,9 @@
-/* The words that say what a chart shows, and what it does not. */
+#include "view/chart/captions.h"
+
 #include <stdlib.h>
 
 #include "stream/record/write.h"
-#include "view/chart/sidecar_build.h"
+#include "view/chart/sidecar.h"
 
 #define SEPARATOR " · "
 
@@ -42,8 +43,7 @@ static struct cell_survey survey_make(const json_t *sidecar)
 	return survey;
 }
 
-static json_t *axis_label_make(const struct sidecar_builder *build,
-			       const struct cell_survey *survey)
+static json_t *axis_label_make(const json_t *sidecar, const struct cell_survey *survey)
 {
 	static const char *const summaries[] = {
 		[RANK_MEAN] = "Mean", [RANK_MEDIAN] = "Median", [RANK_PEAK] = "Highest"
@@ -52,7 +52,8 @@ static json_t *axis_label_make(const struct sidecar_builder *build,
 
 	if (survey->most_runs <= 1)
 		return json_string("One run");
-	strbuf_addf(&text, "%s of ", summaries[build->plotted]);
+	strbuf_addf(&text, "%s of ",
+		    summaries[name_index(rank_key_names, field_text(sidecar, "plotted"))]);
 	if (survey->fewest_runs < survey->most_runs)
 		strbuf_addf(&text, "%zu to ", survey->fewest_runs);
 	strbuf_addf(&text, "%zu runs", survey->most_runs);
@@ -77,30 +78,28 @@ static char *names_with(const json_t *sidecar, const char *flag, bool value)
 	return strbuf_detach(&names);
 }
 
-static json_t *subtitle_make(const struct sidecar_builder *build, const json_t *sidecar,
+static json_t *subtitle_make(const json_t *sidecar, const struct metric *metric, size_t shown,
 			     const struct cell_survey *survey)
 {
 	static const char *const merges[] = {
 		[REDUCE_SUM] = "sum", [REDUCE_MAX] = "highest", [REDUCE_MEAN] = "mean"
 	};
 	const char *plural = field_text(sidecar, "entity_label");
-	size_t shown = build->entities.n;
+	size_t all = (size_t)field_number(sidecar, "entity_count");
+	bool merged = shown && sidecar_kind(sidecar) == KIND_MERGED;
 	struct strbuf text = { 0 };
 
-	if (build->metric->block->subtitle_text)
-		return json_text(build->metric->block->subtitle_text);
-	strbuf_adds(&text, build->chart->trace_type);
-	if (build->kind == KIND_MERGED && shown && build->metric->total == TOTAL_NONE)
-		strbuf_addf(&text, SEPARATOR "%s of %zu %s", merges[build->metric->combine],
-			    build->entity_count, plural);
-	else if (build->kind == KIND_MERGED && shown)
-		strbuf_addf(&text, SEPARATOR "%s of the %s", merges[build->metric->combine],
-			    plural);
-	else if (shown < build->entity_count)
-		strbuf_addf(&text, SEPARATOR "top %zu of %zu %s", shown, build->entity_count,
-			    plural);
+	if (metric->block->subtitle_text)
+		return json_text(metric->block->subtitle_text);
+	strbuf_adds(&text, field_text(sidecar, "trace_type"));
+	if (merged && metric->total == TOTAL_NONE)
+		strbuf_addf(&text, SEPARATOR "%s of %zu %s", merges[metric->combine], all, plural);
+	else if (merged)
+		strbuf_addf(&text, SEPARATOR "%s of the %s", merges[metric->combine], plural);
+	else if (shown < all)
+		strbuf_addf(&text, SEPARATOR "top %zu of %zu %s", shown, all, plural);
 	else if (shown &&
-		 (long)shown == build->metric->block->top_n) /* the others may have been removed */
+		 (long)shown == metric->block->top_n) /* the others may have been removed */
 		strbuf_addf(&text, SEPARATOR "top %zu %s", shown, plural);
 	if (survey->most_runs > 1)
 		strbuf_adds(&text, SEPARATOR "whiskers span the lowest and highest run");
@@ -122,30 +121,32 @@ static void note_add(json_t *notes, const char *before, char *names)
 	free(names);
 }
 
-static void notes_add(const struct sidecar_builder *build, json_t *sidecar,
+static void notes_add(json_t *sidecar, const struct strlist *left_out,
 		      const struct cell_survey *survey)
 {
 	json_t *notes = json_object_get(sidecar, "notes");
+	enum sidecar_kind kind = sidecar_kind(sidecar);
 
-	if (build->kind == KIND_STACKED)
+	if (kind == KIND_STACKED)
 		note_add(notes, "The line and the bold figure mark the total, which leaves out ",
 			 names_with(sidecar, "in_total", false));
 	note_add(notes, "Hidden, which changes no total: ", names_with(sidecar, "hidden", true));
 	note_add(notes, "† The cost of recording: ", names_with(sidecar, "recorder", true));
 	note_add(notes, "Not drawn, since none of their figures was chosen: ",
-		 strlist_join(&build->left_out, ", "));
-	if (survey->has_gap && build->kind != KIND_STACKED)
+		 strlist_join(left_out, ", "));
+	if (survey->has_gap && kind != KIND_STACKED)
 		json_array_append_new(
-			notes, json_string(build->kind == KIND_MERGED
+			notes, json_string(kind == KIND_MERGED
 						   ? "A gap means that no run has a total."
 						   : "A gap means never seen in that scenario."));
 }
 
-void build_captions(const struct sidecar_builder *build, json_t *sidecar)
+void captions_set(json_t *sidecar, const struct metric *metric, size_t chosen,
+		  const struct strlist *left_out)
 {
 	struct cell_survey survey = survey_make(sidecar);
 
-	json_object_set_new(sidecar, "subtitle", subtitle_make(build, sidecar, &survey));
-	json_object_set_new(sidecar, "axis_label", axis_label_make(build, &survey));
-	notes_add(build, sidecar, &survey);
+	json_object_set_new(sidecar, "subtitle", subtitle_make(sidecar, metric, chosen, &survey));
+	json_object_set_new(sidecar, "axis_label", axis_label_make(sidecar, &survey));
+	notes_add(sidecar, left_out, &survey);
 }

@@ -41,10 +41,16 @@ int chart_files_open(struct chart_files *files)
 	return files->lock ? 0 : -1;
 }
 
-json_t *chart_record(const char *trace_type, const char *metric, const char *sidecar_path)
+json_t *chart_record(const json_t *sidecar, const char *sidecar_path)
 {
-	return json_pack("{sssososo}", "type", "chart", "trace_type", json_text(trace_type),
-			 "metric", json_text(metric), "sidecar", json_text(sidecar_path));
+	char *usual = sidecar_relative_path(sidecar);
+	json_t *record = json_pack("{sssOsOso}", "type", "chart", "trace_type",
+				   json_object_get(sidecar, "trace_type"), "metric",
+				   json_object_get(sidecar, "metric"), "sidecar",
+				   json_text(sidecar_path ? sidecar_path : usual));
+
+	free(usual);
+	return record;
 }
 
 void chart_files_add(struct chart_files *files, struct chart_file chart)
@@ -74,22 +80,16 @@ static char *image_path(const char *dir, const char *sidecar_path, enum image_fo
 			  image_suffixes[format]);
 }
 
-static void file_remove(struct stage *st, const char *path)
-{
-	struct err err;
-
-	if (file_exists(path) && os_remove(path) < 0) {
-		err_format_errno(&err, "cannot remove the outdated %s", path);
-		stage_error(st, "write_error", "%s", err.text);
-	}
-}
-
 void chart_files_remove_images(struct chart_files *files, const char *sidecar_path)
 {
 	for (enum image_format format = 0; format < IMAGE_FORMAT_COUNT; format++) {
 		char *path = image_path(stage_dir(files->st), sidecar_path, format);
+		struct err err;
 
-		file_remove(files->st, path);
+		if (file_exists(path) && os_remove(path) < 0) {
+			err_format_errno(&err, "cannot remove the outdated %s", path);
+			stage_error(files->st, "write_error", "%s", err.text);
+		}
 		free(path);
 	}
 }

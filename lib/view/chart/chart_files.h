@@ -21,12 +21,12 @@ struct chart_files {
 	struct os_lock *lock;
 };
 
-/* Makes the output folder, and waits until no other etw-plot works in it. -1 after stage_fatal().
- */
+/* Makes the output folder, and waits for any other etw-plot in it. -1 after stage_fatal(). */
 int chart_files_open(struct chart_files *files);
 /* Takes both references. */
 void chart_files_add(struct chart_files *files, struct chart_file chart);
-json_t *chart_record(const char *trace_type, const char *metric, const char *sidecar_path);
+/* sidecar_path is NULL for the usual place. */
+json_t *chart_record(const json_t *sidecar, const char *sidecar_path);
 /* Writes the sidecars, the images and the `chart` records. */
 void chart_files_publish(struct chart_files *files);
 /* Removes the images of a sidecar, whose path is relative to the output folder. */

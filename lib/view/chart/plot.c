@@ -9,6 +9,7 @@
 #include "stream/record/outdir.h"
 #include "view/chart/apply_style.h"
 #include "view/chart/chart_files.h"
+#include "view/chart/sidecar.h"
 #include "view/chart/sidecar_build.h"
 
 /* What we said of an earlier drawing, and say again if it still holds. */
@@ -23,17 +24,6 @@ static bool sidecar_restyle(struct stage *st, json_t *sidecar)
 	if (sidecar && stage_style_given(st))
 		sidecar_apply_style(sidecar, stage_style(st));
 	return sidecar && stage_style_given(st);
-}
-
-static json_t *record_for(const json_t *sidecar)
-{
-	const char *trace_type = field_text(sidecar, "trace_type"),
-		   *metric = field_text(sidecar, "metric");
-	char *path = sidecar_relative_path(trace_type, metric, SIDECAR_SUFFIX);
-	json_t *record = chart_record(trace_type, metric, path);
-
-	free(path);
-	return record;
 }
 
 static void charts_build(struct chart_files *files, const struct chart_input *input)
@@ -51,8 +41,8 @@ static void charts_build(struct chart_files *files, const struct chart_input *in
 			stage_issue(files->st, &issue, "cannot chart %s/%s: %s", chart->trace_type,
 				    chart->metric, err.text);
 		else if (sidecar)
-			chart_files_add(files, (struct chart_file){ record_for(sidecar), sidecar,
-								    .save = true });
+			chart_files_add(files, (struct chart_file){ chart_record(sidecar, NULL),
+								    sidecar, .save = true });
 	}
 }
 
@@ -130,7 +120,7 @@ static void operand_plot(struct chart_files *files, const char *path)
 		return;
 	}
 
-	json_t *record = record_for(sidecar);
+	json_t *record = chart_record(sidecar, NULL);
 	char *target = path_join(stage_dir(files->st), field_text(record, "sidecar"));
 	bool save = sidecar_restyle(files->st, sidecar) || !paths_are_one_file(path, target);
 
@@ -174,8 +164,7 @@ static void saved_chart_redraw(struct chart_files *files, const char *relative, 
 	else if (!sidecar)
 		stage_error(files->st, "bad_sidecar", "%s", err.text);
 	if (sidecar && !record)
-		record = chart_record(field_text(sidecar, "trace_type"),
-				      field_text(sidecar, "metric"), relative);
+		record = chart_record(sidecar, relative);
 	/* A damaged sidecar keeps its record, so that it is not cleared away before it is mended.
 	 */
 	if (record)

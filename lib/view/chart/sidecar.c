@@ -1,6 +1,5 @@
 #include "view/chart/sidecar.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/file.h"
@@ -310,11 +309,16 @@ int sidecar_save(const char *path, json_t *sidecar, struct err *err)
 	return result;
 }
 
-char *sidecar_relative_path(const char *trace_type, const char *metric, const char *suffix)
+enum sidecar_kind sidecar_kind(const json_t *sidecar)
 {
-	char *folder = path_component(trace_type);
-	char *name = path_component(metric);
-	char *path = str_format("%s/%s%s", folder, name, suffix);
+	return (enum sidecar_kind)name_index(sidecar_kind_names, field_text(sidecar, "kind"));
+}
+
+char *sidecar_relative_path(const json_t *sidecar)
+{
+	char *folder = path_component(field_text(sidecar, "trace_type"));
+	char *name = path_component(field_text(sidecar, "metric"));
+	char *path = str_format("%s/%s" SIDECAR_SUFFIX, folder, name);
 
 	free(folder);
 	free(name);

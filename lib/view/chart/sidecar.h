@@ -85,8 +85,9 @@ json_t *sidecar_parse(struct span text, bool *foreign, struct err *err);
 int sidecar_check(json_t *sidecar, struct err *err);
 int sidecar_save(const char *path, json_t *sidecar, struct err *err);
 
-/* "<trace_type>/<metric><suffix>", safe below the output folder. The caller frees it. */
-char *sidecar_relative_path(const char *trace_type, const char *metric, const char *suffix);
+enum sidecar_kind sidecar_kind(const json_t *sidecar);
+/* "<trace_type>/<metric>.editor.json", safe below the output folder. The caller frees it. */
+char *sidecar_relative_path(const json_t *sidecar);
 /* Adds the relative paths of the sidecars in an output folder, in natural order. */
 int sidecar_list(const char *dir, struct strlist *paths, struct err *err);
 

@@ -5,23 +5,33 @@
 
 #include "stream/record/write.h"
 #include "view/chart/apply_style.h"
+#include "view/chart/captions.h"
+#include "view/chart/sidecar.h"
+
+struct chosen_entity {
+	const struct series *stat; /* a chosen one */
+	bool in_total;
+	size_t order; /* its place in the metric's `order`, or after them all */
+};
+
+struct sidecar_builder {
+	const struct config *cfg;
+	const struct chart_input *input;
+	const struct metric_series *chart;
+	const struct metric *metric;
+	const char *baseline;
+	enum sidecar_kind kind;
+	enum rank_key plotted;
+	const char *unit;
+	size_t entity_count;
+	VEC(struct chosen_entity) entities; /* as drawn */
+	VEC(size_t) slots;		    /* of the scenarios, in input->scenarios */
+	struct strlist left_out;	    /* labels of scenarios with nothing chosen */
+};
 
 static const char *build_scenario(const struct sidecar_builder *build, size_t i)
 {
 	return build->input->scenarios.v[build->slots.v[i]];
-}
-
-static const struct series *stat_find(const struct sidecar_builder *build, const char *entity,
-				      const char *scenario)
-{
-	return series_find(&build->input->set, build->chart->trace_type, build->chart->metric,
-			   entity, scenario);
-}
-
-static bool scenario_measured(const struct sidecar_builder *build, const char *scenario)
-{
-	return series_measured(&build->input->set, build->chart->trace_type, build->chart->metric,
-			       scenario);
 }
 
 /* Returns false if nothing is chosen. */
@@ -222,13 +232,15 @@ static json_t *scenarios_build(const struct sidecar_builder *build)
 
 		/* The nulls keep the places of what sidecar_apply_style() sets. */
 		json_array_append_new(
-			list, json_pack("{sososnsnsnsnsIsbsbso}", "name", json_text(name), "label",
-					json_text(config_scenario_label(build->cfg, name)), "short",
-					"color", "dark_color", "marker", "slot",
-					(json_int_t)build->slots.v[i], "baseline",
-					str_equal(name, build->baseline), "measured",
-					scenario_measured(build, name), "total",
-					total_build(build, name)));
+			list,
+			json_pack("{sososnsnsnsnsIsbsbso}", "name", json_text(name), "label",
+				  json_text(config_scenario_label(build->cfg, name)), "short",
+				  "color", "dark_color", "marker", "slot",
+				  (json_int_t)build->slots.v[i], "baseline",
+				  str_equal(name, build->baseline), "measured",
+				  series_measured(&build->input->set, build->chart->trace_type,
+						  build->chart->metric, name),
+				  "total", total_build(build, name)));
 	}
 	return list;
 }
@@ -240,9 +252,13 @@ static json_t *entity_build(const struct sidecar_builder *build, const struct ch
 		      strlist_find_nocase(&build->cfg->rammap.hidden_lists, name) >= 0;
 	json_t *cells = json_array();
 
-	for (size_t i = 0; i < build->slots.n; i++)
-		json_array_append_new(
-			cells, cell_build(build, stat_find(build, name, build_scenario(build, i))));
+	for (size_t i = 0; i < build->slots.n; i++) {
+		const struct series *stat =
+			series_find(&build->input->set, build->chart->trace_type,
+				    build->chart->metric, name, build_scenario(build, i));
+
+		json_array_append_new(cells, cell_build(build, stat));
+	}
 	return json_pack("{sosnsIsbsbsbsnsnso}", "name", json_text(name), "short", "rank",
 			 (json_int_t)entity->stat->rank, "recorder",
 			 config_is_recorder(build->cfg, build->chart->metric, name), "hidden",
@@ -346,7 +362,7 @@ int sidecar_build(struct stage *st, const struct chart_input *input,
 		scenarios_collect(&build);
 		*sidecar = sidecar_assemble(&build);
 		sidecar_apply_style(*sidecar, stage_style(st));
-		build_captions(&build, *sidecar);
+		captions_set(*sidecar, build.metric, build.entities.n, &build.left_out);
 		result = sidecar_check(*sidecar, err);
 	}
 	if (result < 0) {

@@ -255,7 +255,7 @@ void figure_init(struct figure *fig, const json_t *sidecar)
 	struct color background = { 0 };
 
 	*fig = (struct figure){ .style = json_object_get(sidecar, "style") };
-	fig->kind = (enum sidecar_kind)name_index(sidecar_kind_names, field_text(sidecar, "kind"));
+	fig->kind = sidecar_kind(sidecar);
 	style_parse_color(field_text(fig->style, "chart_bg"), &background);
 	fig->transparent = background.alpha == 0;
 	fig->background = rgb_of_css(field_text(fig->style, "chart_bg"), RGB_WHITE);
