@@ -22,8 +22,8 @@ static void totals_check(const struct call_tree *tree)
 	uint64_t samples = 0;
 
 	for (size_t i = 0; i < tree->profile->threads.n; i++)
-		samples += tree->profile->threads.v[i].weight.samples;
-	if (samples != whole[SIDE_MAIN].samples + whole[SIDE_BASE].samples)
+		samples += tree->profile->threads.v[i].weight.count;
+	if (samples != whole[SIDE_MAIN].count + whole[SIDE_BASE].count)
 		abort();
 }
 
@@ -40,7 +40,7 @@ static void formats_try(const struct profile *profile)
 	speedscope_write(profile, SPEEDSCOPE_ALL, "", sink);
 	flame_add(&text, &tree, &(struct flame_options){ .title = "", .max_boxes = MAX_BOXES });
 	hotspots_add_table(&text, &tree, &(struct hotspot_options){ .top = 2 });
-	hotspots_list_unnamed(&lines, &tree, 1);
+	hotspots_list_unnamed(&lines, profile, 1);
 	call_tree_release(&tree);
 	strlist_release(&lines);
 	strbuf_release(&text);
@@ -58,7 +58,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct issues warnings = { 0 };
 	struct profile profile;
 
-	profile_init(&profile);
+	profile_init(&profile, &cpu_stack_source);
 	profile.keeps_samples = true;
 	profile.max_nodes = MAX_NODES;
 	if (trace && collect_trace(&profile, &request, &warnings, &err) == 0) {

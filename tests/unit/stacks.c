@@ -42,7 +42,7 @@ static void too_many_call_paths_are_refused_at_once(void)
 {
 	struct profile profile;
 
-	profile_init(&profile);
+	profile_init(&profile, &cpu_stack_source);
 	profile.max_nodes = 10;
 	CHECK_INT(profile_fill(&profile), -1);
 	CHECK(strstr(err.text, "more than 10 different call paths"));
@@ -56,7 +56,7 @@ static void a_flame_graph_keeps_its_widest_frames_and_says_so(void)
 	struct profile profile;
 	struct call_tree tree;
 
-	profile_init(&profile);
+	profile_init(&profile, &cpu_stack_source);
 	CHECK_INT(profile_fill(&profile), 0);
 	call_tree_build(&tree, &profile);
 	flame_add(&svg, &tree, &(struct flame_options){ .title = "", .max_boxes = 12 });

@@ -108,7 +108,7 @@ static int thread_collect(struct stack_collector *c, const struct assembled_thre
 		weight_add(&profile->nodes.v[node].self[c->request->side], weight);
 		weight_add(&thread->weight, weight);
 		if (profile->keeps_samples)
-			*VEC_PUSH(thread->samples) = (struct profile_sample){ node, weight.ms };
+			*VEC_PUSH(thread->samples) = (struct profile_sample){ node, weight.amount };
 		c->samples++;
 		c->with_stack += sample->kernel_piece || sample->user_piece;
 		c->with_lost_piece += assembly_lacks_piece(&c->assembly, sample);
@@ -175,7 +175,7 @@ int collect_trace(struct profile *profile, const struct collect_request *request
 	struct symbols symbols;
 
 	if (!etl_info(trace)->kind_counts[ETL_SAMPLE])
-		return err_set(err, COLLECT_NO_SAMPLES);
+		return err_set(err, "%s", profile->source->absence);
 	if (etl_window_find(trace, &request->limits, &wanted.window, err) < 0)
 		return -1;
 

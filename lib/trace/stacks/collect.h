@@ -1,4 +1,4 @@
-/* Adding a trace's CPU samples to a profile. */
+/* Adding a trace's stacks to a profile, weighed by the profile's source. */
 #ifndef TRACE_STACKS_COLLECT_H
 #define TRACE_STACKS_COLLECT_H
 
@@ -7,9 +7,6 @@
 #include "trace/stacks/process_filter.h"
 #include "trace/stacks/profile.h"
 #include "trace/symbols/symbol_path.h"
-
-#define COLLECT_NO_SAMPLES                                                                         \
-	"it has no CPU samples; record with SampledProfile and its stacks, as `wpr -start CPU` does"
 
 struct collect_request {
 	const struct etl_trace *trace;

@@ -151,18 +151,19 @@ static void traces_add(struct stacks_command *c, const struct strlist *paths,
 
 static void filter_check(struct stacks_command *c)
 {
+	const char *counted = c->profile.source->counted;
 	struct strlist unmatched = { 0 };
 
 	process_filter_list_unmatched(&c->filter, &unmatched);
 	char *names = strlist_join(&unmatched, ", ");
 	if (!c->profile.threads.n && unmatched.n)
 		stage_fatal(c->st, STATUS_ERROR, "no_samples",
-			    "no samples of %s; etw-dump lists the processes of a trace", names);
+			    "no %s of %s; etw-dump lists the processes of a trace", counted, names);
 	else if (!c->profile.threads.n)
 		stage_fatal(c->st, STATUS_ERROR, "no_samples",
-			    "no samples there, unless Idle has some: see --idle");
+			    "no %s there, unless Idle has some: see --idle", counted);
 	else if (unmatched.n)
-		stage_warn(c->st, "no_samples", "no samples of %s", names);
+		stage_warn(c->st, "no_samples", "no %s of %s", counted, names);
 	free(names);
 	strlist_release(&unmatched);
 }
@@ -177,20 +178,17 @@ static void lengths_check(struct stacks_command *c)
 		stage_warn(
 			c->st, "unequal_lengths",
 			"the base covers %.2f s and the other side %.2f s, which alone changes the "
-			"times; --range or --marks chooses like stretches",
-			base, now);
+			"%ss; --range or --marks chooses like stretches",
+			base, now, c->profile.source->quantity);
 }
 
 static void unnamed_report(struct stacks_command *c)
 {
 	struct strlist lines = { 0 };
-	struct call_tree tree;
 
-	call_tree_build(&tree, &c->profile);
-	hotspots_list_unnamed(&lines, &tree, UNNAMED_MODULES_LISTED);
+	hotspots_list_unnamed(&lines, &c->profile, UNNAMED_MODULES_LISTED);
 	for (size_t i = 0; i < lines.n; i++)
 		stage_note(c->st, "%s", lines.v[i]);
-	call_tree_release(&tree);
 	strlist_release(&lines);
 }
 
@@ -228,7 +226,7 @@ static void traces_show(struct stacks_command *c)
 	for (size_t i = 0; i < c->options->bases.n; i++)
 		os_expand_operand(c->options->bases.v[i], &bases);
 	stage_set_no_input(c->st);
-	profile_init(&c->profile);
+	profile_init(&c->profile, &cpu_stack_source);
 	c->profile.keeps_samples = c->output.format == FORMAT_SPEEDSCOPE;
 	traces_add(c, &bases, SIDE_BASE);
 	traces_add(c, stage_operands(c->st), SIDE_MAIN);

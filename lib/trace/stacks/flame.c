@@ -48,15 +48,15 @@ struct flame_painter {
 	struct strbuf boxes;
 };
 
-static double side_ms(const struct flame_painter *p, uint32_t node, enum profile_side side)
+static double side_amount(const struct flame_painter *p, uint32_t node, enum profile_side side)
 {
-	return profile_ms(p->tree->profile, p->tree->nodes[node].total, side);
+	return profile_amount(p->tree->profile, p->tree->nodes[node].total, side);
 }
 
 /* In a comparison both sides count, so that code which is gone still shows. */
 static double node_width(const struct flame_painter *p, uint32_t node)
 {
-	return side_ms(p, node, SIDE_MAIN) + side_ms(p, node, SIDE_BASE);
+	return side_amount(p, node, SIDE_MAIN) + side_amount(p, node, SIDE_BASE);
 }
 
 static void color_add(struct strbuf *sb, struct flame_color from, struct flame_color to,
@@ -78,7 +78,7 @@ static void fill_add(struct flame_painter *p, uint32_t node)
 	const struct profile_frame *frame = call_tree_frame(p->tree, node);
 
 	if (p->compares) {
-		double change = side_ms(p, node, SIDE_MAIN) - side_ms(p, node, SIDE_BASE);
+		double change = side_amount(p, node, SIDE_MAIN) - side_amount(p, node, SIDE_BASE);
 		change_color_add(&p->boxes, change / node_width(p, node));
 	} else if (frame->kind == FRAME_PROCESS) {
 		color_add(&p->boxes, process_color, process_color, 0);
@@ -91,20 +91,22 @@ static void fill_add(struct flame_painter *p, uint32_t node)
 	}
 }
 
-static void ms_add(struct strbuf *sb, const char *before, double ms)
+static void amount_add(struct strbuf *sb, const struct flame_painter *p, const char *before,
+		       double amount)
 {
 	strbuf_adds(sb, before);
-	num_add_readable(sb, ms);
-	strbuf_adds(sb, " ms");
+	num_add_readable(sb, amount);
+	strbuf_addc(sb, ' ');
+	strbuf_adds(sb, p->tree->profile->source->unit);
 }
 
 static void change_add(struct strbuf *sb, const struct flame_painter *p, uint32_t node)
 {
-	double base = side_ms(p, node, SIDE_BASE), now = side_ms(p, node, SIDE_MAIN);
+	double base = side_amount(p, node, SIDE_BASE), now = side_amount(p, node, SIDE_MAIN);
 
-	ms_add(sb, now > base ? "+" : "", now - base);
-	ms_add(sb, ", from ", base);
-	ms_add(sb, " to ", now);
+	amount_add(sb, p, now > base ? "+" : "", now - base);
+	amount_add(sb, p, ", from ", base);
+	amount_add(sb, p, " to ", now);
 }
 
 static void figures_add(struct flame_painter *p, uint32_t node)
@@ -113,9 +115,10 @@ static void figures_add(struct flame_painter *p, uint32_t node)
 		change_add(&p->boxes, p, node);
 		return;
 	}
-	ms_add(&p->boxes, "", node_width(p, node));
+	amount_add(&p->boxes, p, "", node_width(p, node));
 	strbuf_addf(&p->boxes, " (%.2f%%)", 100 * node_width(p, node) / p->whole);
-	ms_add(&p->boxes, ", exclusive ", p->tree->profile->nodes.v[node].self[SIDE_MAIN].ms);
+	amount_add(&p->boxes, p, ", exclusive ",
+		   p->tree->profile->nodes.v[node].self[SIDE_MAIN].amount);
 }
 
 static void box_add(struct flame_painter *p, uint32_t node, double left, unsigned depth)
@@ -221,22 +224,23 @@ static void legend_add(struct strbuf *svg, bool compares)
 static void subtitle_add(struct strbuf *svg, const struct flame_painter *p,
 			 const struct flame_options *options)
 {
+	const struct stack_source *source = p->tree->profile->source;
+
 	if (options->note) {
 		escape_xml(svg, options->note);
 		strbuf_adds(svg, " \xC2\xB7 ");
 	}
 	if (p->compares) {
 		change_add(svg, p, options->root);
-		strbuf_adds(svg, ". Widths add up the time of both sides.");
+		strbuf_addf(svg, ". Widths add up the %s of both sides.", source->quantity);
 	} else {
-		ms_add(svg, "", p->whole);
-		strbuf_adds(svg, " of CPU time in ");
-		num_add_readable(svg,
-				 (double)p->tree->nodes[options->root].total[SIDE_MAIN].samples);
-		strbuf_adds(svg, " samples.");
+		amount_add(svg, p, "", p->whole);
+		strbuf_addf(svg, " of %s in ", source->title);
+		num_add_readable(svg, (double)p->tree->nodes[options->root].total[SIDE_MAIN].count);
+		strbuf_addf(svg, " %s.", source->counted);
 	}
 	if (p->has_omitted) {
-		ms_add(svg, " Frames of up to ", p->cut);
+		amount_add(svg, p, " Frames of up to ", p->cut);
 		strbuf_adds(svg, " are not drawn.");
 	}
 }

@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "base/num.h"
 #include "trace/stacks/formats.h"
 
@@ -7,16 +9,14 @@ struct folded_writer {
 	struct strbuf line;
 };
 
-/* The sides of a comparison can have unequal numbers of traces, so each counts by its mean. */
 static void count_add(struct folded_writer *f, const struct weight *self, enum profile_side side)
 {
 	const struct profile *profile = f->tree->profile;
+	double scale = profile->source->folded_scale;
+	double count = scale ? round(self[side].amount * scale) : (double)self[side].count;
 
 	strbuf_addc(&f->line, ' ');
-	if (profile_compares(profile) && profile->sides[side].traces > 1)
-		num_add(&f->line, (double)self[side].samples / profile->sides[side].traces);
-	else
-		num_add_int(&f->line, (int64_t)self[side].samples);
+	num_add(&f->line, profile_per_trace(profile, count, side));
 }
 
 static bool stack_write(struct folded_writer *f, const struct weight *self)
@@ -45,7 +45,7 @@ static bool children_write(struct folded_writer *f, uint32_t parent)
 		if (parent != PROFILE_ROOT)
 			strbuf_addc(&f->line, ';');
 		strbuf_adds(&f->line, call_tree_frame(f->tree, node)->name);
-		if ((self[SIDE_MAIN].samples || self[SIDE_BASE].samples) && !stack_write(f, self))
+		if ((self[SIDE_MAIN].count || self[SIDE_BASE].count) && !stack_write(f, self))
 			return false;
 		if (!children_write(f, node))
 			return false;

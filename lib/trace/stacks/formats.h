@@ -10,7 +10,7 @@ struct text_sink {
 	void *context;
 };
 
-/* One line for each stack. In a comparison it ends in the base's samples, then the other side's. */
+/* One line for each stack. In a comparison it ends in the base's figure, then the other side's. */
 void folded_write(const struct call_tree *tree, struct text_sink sink);
 
 #define SPEEDSCOPE_ALL UINT32_MAX

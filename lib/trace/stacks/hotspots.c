@@ -9,27 +9,30 @@
 #include "base/table.h"
 #include "stream/record/write.h"
 
+#define MAX_KEY 64
 #define NOISE_DEVIATIONS 2 /* about 95% */
 #define NOISE_MARK "~"
+#define NOISE_LEGEND NOISE_MARK " marks a change that sampling alone could give."
 
 struct hotspot {
 	const char *name;
 	const struct profile_module *module;
 	struct frame_cost cost;
-	uint64_t unnamed; /* of a module's own samples */
+	uint64_t unnamed; /* of a module's own count */
 	double first_key, second_key;
 };
 
 typedef VEC(struct hotspot) hotspot_list;
 
-static uint64_t samples_of(const struct weight *weights)
+static uint64_t count_of(const struct weight *weights)
 {
-	return weights[SIDE_MAIN].samples + weights[SIDE_BASE].samples;
+	return weights[SIDE_MAIN].count + weights[SIDE_BASE].count;
 }
 
 static double change_of(const struct profile *profile, const struct weight *weights)
 {
-	return profile_ms(profile, weights, SIDE_MAIN) - profile_ms(profile, weights, SIDE_BASE);
+	return profile_amount(profile, weights, SIDE_MAIN) -
+	       profile_amount(profile, weights, SIDE_BASE);
 }
 
 /* Counting n samples is uncertain by about the square root of n. */
@@ -38,11 +41,12 @@ static bool change_is_noise(const struct profile *profile, const struct weight *
 	double variance = 0;
 
 	for (int side = 0; side < SIDE_COUNT; side++) {
-		double ms = profile_ms(profile, weights, (enum profile_side)side);
-		if (weights[side].samples)
-			variance += ms * ms / (double)weights[side].samples;
+		double amount = profile_amount(profile, weights, (enum profile_side)side);
+		if (weights[side].count)
+			variance += amount * amount / (double)weights[side].count;
 	}
-	return fabs(change_of(profile, weights)) <= NOISE_DEVIATIONS * sqrt(variance);
+	return profile->source->is_sampled &&
+	       fabs(change_of(profile, weights)) <= NOISE_DEVIATIONS * sqrt(variance);
 }
 
 static int row_compare(const void *left, const void *right)
@@ -56,7 +60,7 @@ static int row_compare(const void *left, const void *right)
 	return strcmp(a->name, b->name);
 }
 
-/* Outside a comparison the base is zero, so the size of the change is the time itself. */
+/* Outside a comparison the base is zero, so the size of the change is the amount itself. */
 static hotspot_list rows_make(const struct call_tree *tree, enum cost_group by, bool by_inclusive)
 {
 	const struct profile *profile = tree->profile;
@@ -66,7 +70,7 @@ static hotspot_list rows_make(const struct call_tree *tree, enum cost_group by, 
 	hotspot_list rows = { 0 };
 
 	for (size_t i = 0; i < (of_frames ? profile->frames.n : profile->modules.n); i++) {
-		if (!samples_of(costs[i].total))
+		if (!count_of(costs[i].total))
 			continue;
 
 		struct hotspot *row = VEC_PUSH(rows);
@@ -75,7 +79,7 @@ static hotspot_list rows_make(const struct call_tree *tree, enum cost_group by, 
 		row->module = &profile->modules.v[of_frames ? profile->frames.v[i].module : i];
 		row->name = of_frames ? profile->frames.v[i].name : row->module->name;
 		row->cost = costs[i];
-		row->unnamed = unnamed ? samples_of(unnamed[i].self) : 0;
+		row->unnamed = unnamed ? count_of(unnamed[i].self) : 0;
 		row->first_key = by_inclusive ? total : self;
 		row->second_key = by_inclusive ? self : total;
 	}
@@ -103,52 +107,65 @@ static void cell_take(struct table *table, enum table_align align, char *text)
 	free(text);
 }
 
-static void headings_add(struct table *table, const char *numbers, const char *last)
+static void headings_add(struct table *table, const struct profile *profile, const char *last)
 {
-	struct strlist headings = { 0 };
+	static const char *const plain[] = { "Exclusive", NULL, "Inclusive", NULL };
+	static const char *const compared[] = { "Change", "Base", "Now", "Inclusive change" };
 
-	strlist_split(&headings, numbers, ",");
-	for (size_t i = 0; i < headings.n; i++)
-		table_add(table, TABLE_RIGHT, headings.v[i]);
+	for (size_t i = 0; i < COUNT_OF(plain); i++) {
+		const char *heading = profile_compares(profile) ? compared[i] : plain[i];
+
+		cell_take(table, TABLE_RIGHT,
+			  heading ? str_format("%s (%s)", heading, profile->source->unit)
+				  : mem_strdup("Share"));
+	}
 	table_add(table, TABLE_LEFT, last);
-	strlist_release(&headings);
+	table_end_row(table);
 }
 
-static void share_cells_add(struct table *table, const struct call_tree *tree, double ms)
+static void amount_cell_add(struct table *table, const struct profile *profile,
+			    const struct weight *weights, enum profile_side side)
 {
-	double whole = tree->nodes[PROFILE_ROOT].total[SIDE_MAIN].ms;
+	cell_take(table, TABLE_RIGHT,
+		  str_format("%.*f", profile->source->decimals,
+			     profile_amount(profile, weights, side)));
+}
 
-	cell_take(table, TABLE_RIGHT, str_format("%.1f", ms));
-	cell_take(table, TABLE_RIGHT, str_format("%.1f%%", whole > 0 ? 100 * ms / whole : 0));
+static void share_cells_add(struct table *table, const struct call_tree *tree,
+			    const struct weight *weights)
+{
+	double whole = tree->nodes[PROFILE_ROOT].total[SIDE_MAIN].amount;
+
+	amount_cell_add(table, tree->profile, weights, SIDE_MAIN);
+	cell_take(table, TABLE_RIGHT,
+		  str_format("%.1f%%", whole > 0 ? 100 * weights[SIDE_MAIN].amount / whole : 0));
 }
 
 static void change_cell_add(struct table *table, const struct profile *profile,
 			    const struct weight *weights)
 {
 	cell_take(table, TABLE_RIGHT,
-		  str_format("%s%+.1f", change_is_noise(profile, weights) ? NOISE_MARK : "",
-			     change_of(profile, weights)));
+		  str_format("%s%+.*f", change_is_noise(profile, weights) ? NOISE_MARK : "",
+			     profile->source->decimals, change_of(profile, weights)));
 }
 
-/* Inclusive times overlap, so the row for the rest has none. */
+/* Inclusive amounts overlap, so the row for the rest has none. */
 static void figure_cells_add(struct table *table, const struct call_tree *tree,
 			     const struct frame_cost *cost, bool is_rest)
 {
 	const struct profile *profile = tree->profile;
 
 	if (!profile_compares(profile)) {
-		share_cells_add(table, tree, cost->self[SIDE_MAIN].ms);
+		share_cells_add(table, tree, cost->self);
 		if (!is_rest)
-			share_cells_add(table, tree, cost->total[SIDE_MAIN].ms);
+			share_cells_add(table, tree, cost->total);
 		for (int i = 0; is_rest && i < 2; i++)
 			table_add(table, TABLE_RIGHT, "");
 		return;
 	}
 	change_cell_add(table, profile, cost->self);
-	cell_take(table, TABLE_RIGHT,
-		  str_format("%.1f", profile_ms(profile, cost->self, SIDE_BASE)));
-	cell_take(table, TABLE_RIGHT,
-		  str_format("%.1f", profile_ms(profile, cost->self, SIDE_MAIN)));
+	amount_cell_add(table, profile, cost->self, SIDE_BASE);
+	amount_cell_add(table, profile, cost->self, SIDE_MAIN);
 	if (is_rest)
 		table_add(table, TABLE_RIGHT, "");
 	else
@@ -175,11 +192,7 @@ static void section_add(struct strbuf *out, const struct call_tree *tree, enum c
 	size_t shown = rows_shown(&rows, options->top);
 	struct table table = { 0 };
 
-	headings_add(&table,
-		     compares ? "Change (ms),Base (ms),Now (ms),Inclusive change (ms)"
-			      : "Exclusive (ms),Share,Inclusive (ms),Share",
-		     by == COST_OF_FRAMES ? "Function" : "Module");
-	table_end_row(&table);
+	headings_add(&table, tree->profile, by == COST_OF_FRAMES ? "Function" : "Module");
 	for (size_t i = 0; i < shown; i++) {
 		figure_cells_add(&table, tree, &rows.v[i].cost, false);
 		table_add(&table, TABLE_LEFT, rows.v[i].name);
@@ -197,19 +210,22 @@ static void section_add(struct strbuf *out, const struct call_tree *tree, enum c
 static void side_summary_add(struct strbuf *out, const struct call_tree *tree,
 			     enum profile_side side)
 {
+	const struct stack_source *source = tree->profile->source;
 	const struct profile_extent *recorded = &tree->profile->sides[side];
 	const struct weight *whole = tree->nodes[PROFILE_ROOT].total;
 
-	strbuf_addf(out, "%.1f ms of CPU time", profile_ms(tree->profile, whole, side));
+	strbuf_addf(out, "%.*f %s of %s", source->decimals,
+		    profile_amount(tree->profile, whole, side), source->unit, source->title);
 	if (profile_compares(tree->profile) && recorded->traces > 1)
 		strbuf_addf(out, " on average over %u traces", recorded->traces);
-	strbuf_addf(out, ", from %" PRIu64 " samples in %.2f s\n", whole[side].samples,
+	strbuf_addf(out, ", from %" PRIu64 " %s in %.2f s\n", whole[side].count, source->counted,
 		    recorded->seconds);
 }
 
 void hotspots_add_table(struct strbuf *out, const struct call_tree *tree,
 			const struct hotspot_options *options)
 {
+	const struct stack_source *source = tree->profile->source;
 	bool compares = profile_compares(tree->profile);
 
 	if (compares) {
@@ -219,10 +235,9 @@ void hotspots_add_table(struct strbuf *out, const struct call_tree *tree,
 	}
 	side_summary_add(out, tree, SIDE_MAIN);
 	if (compares)
-		strbuf_addf(out,
-			    "Change: %+.1f ms. " NOISE_MARK
-			    " marks a change that sampling alone could give.\n",
-			    change_of(tree->profile, tree->nodes[PROFILE_ROOT].total));
+		strbuf_addf(out, "Change: %+.*f %s.%s\n", source->decimals,
+			    change_of(tree->profile, tree->nodes[PROFILE_ROOT].total), source->unit,
+			    source->is_sampled ? " " NOISE_LEGEND : "");
 	if (compares || options->by_module)
 		section_add(out, tree, COST_OF_MODULES, options);
 	if (!options->by_module)
@@ -231,6 +246,18 @@ void hotspots_add_table(struct strbuf *out, const struct call_tree *tree,
 
 /* Records */
 
+static void amounts_put(struct strbuf *line, const struct profile *profile,
+			const struct frame_cost *cost, enum profile_side side)
+{
+	const char *prefix = side == SIDE_BASE ? "base_" : "";
+	char key[MAX_KEY];
+
+	snprintf(key, sizeof key, "%sexclusive_%s", prefix, profile->source->unit);
+	record_put_num(line, key, profile_amount(profile, cost->self, side));
+	snprintf(key, sizeof key, "%sinclusive_%s", prefix, profile->source->unit);
+	record_put_num(line, key, profile_amount(profile, cost->total, side));
+}
+
 static char *record_of(const struct profile *profile, const struct hotspot *row, bool is_module)
 {
 	struct strbuf line = { 0 };
@@ -238,15 +265,10 @@ static char *record_of(const struct profile *profile, const struct hotspot *row,
 	record_begin(&line, "hotspot");
 	record_put_str(&line, "name", row->name);
 	record_put_str(&line, "module", row->module->name);
-	record_put_int(&line, "samples", (int64_t)row->cost.self[SIDE_MAIN].samples);
-	record_put_num(&line, "exclusive_ms", profile_ms(profile, row->cost.self, SIDE_MAIN));
-	record_put_num(&line, "inclusive_ms", profile_ms(profile, row->cost.total, SIDE_MAIN));
-	if (profile_compares(profile)) {
-		record_put_num(&line, "base_exclusive_ms",
-			       profile_ms(profile, row->cost.self, SIDE_BASE));
-		record_put_num(&line, "base_inclusive_ms",
-			       profile_ms(profile, row->cost.total, SIDE_BASE));
-	}
+	record_put_int(&line, profile->source->counted, (int64_t)row->cost.self[SIDE_MAIN].count);
+	amounts_put(&line, profile, &row->cost, SIDE_MAIN);
+	if (profile_compares(profile))
+		amounts_put(&line, profile, &row->cost, SIDE_BASE);
 	if (is_module && row->module->no_symbols)
 		record_put_str(&line, "no_symbols", row->module->no_symbols);
 	record_end(&line);
@@ -274,19 +296,24 @@ static int unnamed_compare(const void *left, const void *right)
 					: strcmp(a->name, b->name);
 }
 
-void hotspots_list_unnamed(struct strlist *lines, const struct call_tree *tree, size_t max_modules)
+void hotspots_list_unnamed(struct strlist *lines, const struct profile *profile, size_t max_modules)
 {
-	hotspot_list rows = rows_make(tree, COST_OF_MODULES, false);
-	uint64_t all = samples_of(tree->nodes[PROFILE_ROOT].total), unnamed = 0;
+	struct call_tree tree;
+
+	call_tree_build(&tree, profile);
+	hotspot_list rows = rows_make(&tree, COST_OF_MODULES, false);
+	uint64_t all = count_of(tree.nodes[PROFILE_ROOT].total), unnamed = 0;
 	size_t modules = 0;
 
+	call_tree_release(&tree);
 	VEC_SORT(rows, unnamed_compare);
 	while (modules < rows.n && rows.v[modules].unnamed)
 		unnamed += rows.v[modules++].unnamed;
 	if (unnamed)
 		strlist_take(lines, str_format("%" PRIu64 " of %" PRIu64
-					       " samples (%.1f%%) are in code without symbols",
-					       unnamed, all, 100 * (double)unnamed / (double)all));
+					       " %s (%.1f%%) are in code without symbols",
+					       unnamed, all, profile->source->counted,
+					       100 * (double)unnamed / (double)all));
 	for (size_t i = 0; i < modules && i < max_modules; i++)
 		strlist_take(lines, str_format("%7" PRIu64 " in %s: %s", rows.v[i].unnamed,
 					       rows.v[i].name, absence_of(rows.v[i].module)));

@@ -1,4 +1,4 @@
-/* Time by function and by module, as tables and as records. */
+/* Weights by function and by module, as tables and as records. */
 #ifndef TRACE_STACKS_HOTSPOTS_H
 #define TRACE_STACKS_HOTSPOTS_H
 
@@ -16,8 +16,9 @@ void hotspots_add_table(struct strbuf *out, const struct call_tree *tree,
 void hotspots_list_records(struct strlist *lines, const struct call_tree *tree,
 			   const struct hotspot_options *options);
 
-/* Says how many samples lack a function name, and gives the costliest modules a line each. Adds
+/* Says how many events lack a function name, and gives the costliest modules a line each. Adds
  * nothing if all have one. */
-void hotspots_list_unnamed(struct strlist *lines, const struct call_tree *tree, size_t max_modules);
+void hotspots_list_unnamed(struct strlist *lines, const struct profile *profile,
+			   size_t max_modules);
 
 #endif

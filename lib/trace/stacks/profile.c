@@ -12,9 +12,9 @@ static void nodes_start(struct profile *profile)
 	VEC_PUSH(profile->nodes)->frame = frame;
 }
 
-void profile_init(struct profile *profile)
+void profile_init(struct profile *profile, const struct stack_source *source)
 {
-	*profile = (struct profile){ .max_nodes = PROFILE_MAX_NODES };
+	*profile = (struct profile){ .source = source, .max_nodes = PROFILE_MAX_NODES };
 	nodes_start(profile);
 }
 

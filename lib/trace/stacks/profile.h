@@ -4,6 +4,7 @@
 #define TRACE_STACKS_PROFILE_H
 
 #include "base/map.h"
+#include "trace/stacks/source.h"
 
 #define PROFILE_MAX_NODES 30000000u
 #define PROFILE_MAX_NAME 2048u /* bytes; the rest is cut off */
@@ -11,11 +12,6 @@
 #define PROFILE_NO_MODULE "unknown"
 
 enum profile_side { SIDE_MAIN, SIDE_BASE, SIDE_COUNT };
-
-struct weight {
-	uint64_t samples;
-	double ms;
-};
 
 struct profile_module {
 	const char *name;
@@ -48,7 +44,7 @@ struct profile_node {
 
 struct profile_sample {
 	uint32_t node;
-	double ms;
+	double amount;
 };
 
 struct profile_thread {
@@ -66,6 +62,7 @@ struct profile_extent {
 };
 
 struct profile {
+	const struct stack_source *source;
 	VEC(struct profile_module) modules;
 	VEC(struct profile_frame) frames;
 	VEC(struct profile_node) nodes;
@@ -77,7 +74,7 @@ struct profile {
 	struct intmap node_index;
 };
 
-void profile_init(struct profile *profile);
+void profile_init(struct profile *profile, const struct stack_source *source);
 void profile_release(struct profile *profile);
 
 /* Each gives a number, and adds what is new. Modules and processes match in any case. */
@@ -89,8 +86,8 @@ const char *profile_text(struct profile *profile, const char *text); /* a printa
 
 static inline void weight_add(struct weight *sum, struct weight more)
 {
-	sum->samples += more.samples;
-	sum->ms += more.ms;
+	sum->count += more.count;
+	sum->amount += more.amount;
 }
 
 static inline bool profile_compares(const struct profile *profile)
@@ -99,10 +96,16 @@ static inline bool profile_compares(const struct profile *profile)
 }
 
 /* In a comparison the sides can differ in their number of traces, so each counts by its mean. */
-static inline double profile_ms(const struct profile *profile, const struct weight *weights,
-				enum profile_side side)
+static inline double profile_per_trace(const struct profile *profile, double sum,
+				       enum profile_side side)
 {
-	return weights[side].ms / (profile_compares(profile) ? profile->sides[side].traces : 1);
+	return sum / (profile_compares(profile) ? profile->sides[side].traces : 1);
+}
+
+static inline double profile_amount(const struct profile *profile, const struct weight *weights,
+				    enum profile_side side)
+{
+	return profile_per_trace(profile, weights[side].amount, side);
 }
 
 enum profile_merge {

@@ -53,15 +53,15 @@ static void samples_add(struct speedscope_writer *w, const struct profile_thread
 	strbuf_adds(&w->text, "\"samples\":[");
 	for (size_t i = 0; i < thread->samples.n && !w->stopped;) {
 		uint32_t node = thread->samples.v[i].node;
-		double ms = 0;
+		double amount = 0;
 
 		strbuf_adds(&w->text, i ? ",[" : "[");
 		strbuf_adds(&weights, i ? "," : "");
 		for (; i < thread->samples.n && thread->samples.v[i].node == node; i++)
-			ms += thread->samples.v[i].ms;
+			amount += thread->samples.v[i].amount;
 		stack_add(w, node);
 		strbuf_addc(&w->text, ']');
-		num_add(&weights, ms);
+		num_add(&weights, amount);
 		writer_flush(w, FLUSH_BYTES);
 	}
 	strbuf_adds(&w->text, "],\"weights\":[");
@@ -70,14 +70,22 @@ static void samples_add(struct speedscope_writer *w, const struct profile_thread
 	strbuf_release(&weights);
 }
 
+static const char *unit_name(const char *unit)
+{
+	if (!strcmp(unit, "ms"))
+		return "milliseconds";
+	return strcmp(unit, "bytes") ? "none" : unit;
+}
+
 static void thread_add(struct speedscope_writer *w, const struct profile_thread *thread)
 {
 	char *name = str_format("%s, %s", w->profile->frames.v[thread->process].name, thread->name);
 
 	strbuf_adds(&w->text, "{\"type\":\"sampled\",\"name\":");
 	escape_json(&w->text, span_of(name));
-	strbuf_adds(&w->text, ",\"unit\":\"milliseconds\",\"startValue\":0,\"endValue\":");
-	num_add(&w->text, thread->weight.ms);
+	strbuf_addf(&w->text, ",\"unit\":\"%s\",\"startValue\":0,\"endValue\":",
+		    unit_name(w->profile->source->unit));
+	num_add(&w->text, thread->weight.amount);
 	strbuf_addc(&w->text, ',');
 	samples_add(w, thread);
 	strbuf_addc(&w->text, '}');
@@ -94,7 +102,8 @@ static int thread_compare(const void *left, const void *right)
 	const struct profile_thread *a = ((const struct listed_thread *)left)->thread;
 	const struct profile_thread *b = ((const struct listed_thread *)right)->thread;
 
-	return a->weight.ms != b->weight.ms ? ORDER_OF(b->weight.ms, a->weight.ms) : ORDER_OF(a, b);
+	return a->weight.amount != b->weight.amount ? ORDER_OF(b->weight.amount, a->weight.amount)
+						    : ORDER_OF(a, b);
 }
 
 static void threads_add(struct speedscope_writer *w, uint32_t process)

@@ -8,7 +8,7 @@
 #include "stream/record/outdir.h"
 #include "stream/record/run_index.h"
 #include "stream/record/series.h"
-#include "trace/stacks/collect.h"
+#include "trace/stacks/source.h"
 #include "trace/stacks/trace_flames.h"
 
 /* The first that a trace type has a ranking of decides. */
@@ -159,8 +159,8 @@ static void job_announce(struct cache_job *job)
 
 	if (trace_flames_announce(job) || scenario_is_same(&job->where, &study->unsampled))
 		return;
-	stage_issue(study->batch.stage, &issue, "no flame graphs from %s: " COLLECT_NO_SAMPLES,
-		    job->request.source);
+	stage_issue(study->batch.stage, &issue, "no flame graphs from %s: %s", job->request.source,
+		    cpu_stack_source.absence);
 	study->unsampled = job->where;
 }
 

@@ -49,7 +49,7 @@ static void flame_record_add(struct flame_drawing *d, uint32_t node, const char 
 {
 	char *svg = path_join(d->job->folder, file);
 	json_t *pid = process_pid(&d->profile, d->profile.nodes.v[node].frame);
-	json_int_t samples = (json_int_t)d->tree.nodes[node].total[SIDE_MAIN].samples;
+	json_int_t samples = (json_int_t)d->tree.nodes[node].total[SIDE_MAIN].count;
 
 	cache_add_table(d->entry, file, false);
 	cache_add_record(d->entry, json_pack("{s:s, s:o, s:o, s:I, s:o}", "type", "flame", "entity",
@@ -106,14 +106,14 @@ static int ranked_draw(struct flame_drawing *d, struct err *err)
 
 struct process_weight {
 	uint32_t node;
-	double ms;
+	double amount;
 };
 
 static int busier_first(const void *left, const void *right)
 {
 	const struct process_weight *a = left, *b = right;
 
-	return a->ms != b->ms ? ORDER_OF(b->ms, a->ms) : ORDER_OF(a->node, b->node);
+	return a->amount != b->amount ? ORDER_OF(b->amount, a->amount) : ORDER_OF(a->node, b->node);
 }
 
 static int busiest_draw(struct flame_drawing *d, struct err *err)
@@ -126,7 +126,8 @@ static int busiest_draw(struct flame_drawing *d, struct err *err)
 		if (!config_is_recorder(d->job->config, "cpu_sampled",
 					call_tree_frame(&d->tree, node)->name))
 			*VEC_PUSH(all) =
-				(struct process_weight){ node, nodes[node].total[SIDE_MAIN].ms };
+				(struct process_weight){ node,
+							 nodes[node].total[SIDE_MAIN].amount };
 	VEC_SORT(all, busier_first);
 	for (size_t i = 0;
 	     i < all.n && (i < d->job->options->top || !d->job->options->top) && !status; i++)
@@ -139,16 +140,13 @@ static int busiest_draw(struct flame_drawing *d, struct err *err)
 static void unnamed_note(struct flame_drawing *d)
 {
 	struct strlist lines = { 0 };
-	struct call_tree tree;
 
-	call_tree_build(&tree, &d->profile);
-	hotspots_list_unnamed(&lines, &tree, 0);
+	hotspots_list_unnamed(&lines, &d->profile, 0);
 	if (lines.n)
 		cache_add_issue(d->entry, SEVERITY_INFO, "no_symbols",
 				"flame graphs of %s: %s, shown as module!?; --symbols says "
 				"where PDB files are",
 				d->path, lines.v[0]);
-	call_tree_release(&tree);
 	strlist_release(&lines);
 }
 
@@ -181,7 +179,7 @@ static int samples_collect(struct flame_drawing *d, const struct etl_trace *trac
 /* Without symbols, offsets would split a module into more boxes than a report has room for. */
 static int trace_draw(struct flame_drawing *d, const struct etl_trace *trace, struct err *err)
 {
-	profile_init(&d->profile);
+	profile_init(&d->profile, &cpu_stack_source);
 
 	int status = samples_collect(d, trace, err);
 	if (status == 0) {

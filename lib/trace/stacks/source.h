@@ -1,0 +1,27 @@
+/* What a stack weighs. Each of_NAME.c is one source; all that follows, from finding the stacks to
+ * the formats, serves any of them. */
+#ifndef TRACE_STACKS_SOURCE_H
+#define TRACE_STACKS_SOURCE_H
+
+#include "format/etl/window.h"
+
+struct weight {
+	uint64_t count;
+	double amount; /* in the source's unit */
+};
+
+struct stack_source {
+	const char *name;
+	const char *title;    /* "CPU time" */
+	const char *quantity; /* "time", as in "inclusive time" */
+	const char *unit;     /* "ms"; it also ends the names of a record's fields */
+	const char *counted;  /* "samples": what a weight counts, and the field that holds it */
+	const char *absence;  /* what to say of a trace that has none, and how to record them */
+	int decimals;	      /* of an amount in a table */
+	double folded_scale; /* folded stacks give the amount times this, or the count if it is 0 */
+	bool is_sampled;     /* at even steps, so that a count tells how uncertain an amount is */
+};
+
+extern const struct stack_source cpu_stack_source;
+
+#endif
