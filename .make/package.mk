@@ -7,7 +7,7 @@ CROSS ?= x86_64-w64-mingw32-
 VERSION = $(shell sed -n 's/.*ETWPIPE_VERSION "\(.*\)"/\1/p' lib/base/version.h)
 WINDOWS = $(BUILD)/windows
 WINDOWS_DEPS ?= $(WINDOWS)/deps
-WINDOWS_TESTS = $(WINDOWS)/tests/unit-os.exe $(WINDOWS)/tests/gen-wpaexporter.exe # for tests/windows/wine.bats
+WINDOWS_TESTS = $(patsubst %,$(WINDOWS)/tests/%.exe,unit-os unit-unicode gen-wpaexporter) # for tests/windows/wine.bats
 DIST = $(BUILD)/dist
 SCRIPTS = pipelines/etw-run pipelines/etw-fleet $(if $(EXE),pipelines/etw-run.ps1 pipelines/etw-run.cmd)
 

@@ -9,6 +9,7 @@ WARNINGS += -Wno-float-conversion
 # Static, so that they run outside MSYS2, and with the 8 MiB of stack that other systems give.
 DEP_LIBS := $(filter-out -pthread,$(DEP_LIBS)) -lshell32 -static -Wl,--stack,8388608
 else ifeq ($(shell uname -s),Darwin)
+DEP_LIBS += -liconv
 HOMEBREW_PREFIX ?= $(patsubst %/bin/brew,%,$(wildcard /opt/homebrew/bin/brew))
 ifneq ($(HOMEBREW_PREFIX),)
 DEP_CFLAGS += -isystem $(HOMEBREW_PREFIX)/include

@@ -6,15 +6,15 @@
 
 #include "stream/record/stage.h"
 
-static void tool_out_of_memory(void)
+static void tool_give_up(const char *cause)
 {
-	stage_report_exhausted();
+	stage_report_exhausted(cause);
 	_Exit(STATUS_ERROR);
 }
 
 static inline struct stage *tool_begin(const struct stage_spec *spec, int argc, char **argv)
 {
-	mem_on_exhausted(tool_out_of_memory);
+	mem_on_exhausted(tool_give_up);
 	return stage_begin(spec, argc, argv);
 }
 

@@ -4,20 +4,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void (*on_exhausted)(void);
+static void (*on_exhausted)(const char *cause);
 
-void mem_on_exhausted(void (*handler)(void))
+void mem_on_exhausted(void (*handler)(const char *cause))
 {
 	on_exhausted = handler;
 }
 
+void mem_give_up(const char *cause)
+{
+	if (on_exhausted)
+		on_exhausted(cause);
+	abort();
+}
+
 void *mem_check(void *block)
 {
-	if (block)
-		return block;
-	if (on_exhausted)
-		on_exhausted();
-	abort();
+	if (!block)
+		mem_give_up(NULL);
+	return block;
 }
 
 /* Never 0, since malloc(0) may be NULL. An overflow gives a size that cannot be had. */

@@ -10,7 +10,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-void mem_on_exhausted(void (*handler)(void));
+/* The cause is NULL for memory. Any other names a part of the C library that cannot be loaded. */
+void mem_on_exhausted(void (*handler)(const char *cause));
+_Noreturn void mem_give_up(const char *cause);
 
 void *mem_alloc(size_t count, size_t size); /* zeroed; release with free() */
 void *mem_resize(void *block, size_t count, size_t size);

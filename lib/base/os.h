@@ -24,6 +24,14 @@ void os_sleep_ms(unsigned ms);
 unsigned long os_pid(void);
 unsigned os_cpu_count(void);
 
+/* Encodings */
+
+enum os_encoding { OS_UTF16LE, OS_UTF16BE, OS_WINDOWS_1252 };
+
+/* Adds valid UTF-8, with U+FFFD for a lone surrogate, an odd last byte, and each of the five bytes
+ * that Windows-1252 leaves out. The first call may load a module, so UTF-8 text stays away. */
+void os_add_as_utf8(struct strbuf *sb, struct span bytes, enum os_encoding encoding);
+
 /* Files and folders */
 
 struct os_stat {

@@ -9,27 +9,10 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
-#include "base/utf.h"
 
 enum { CONSOLE_CHUNK_CHARS = 8192 };
 
 const bool os_is_windows = true;
-
-wchar_t *os_wide(struct span text)
-{
-	wchar_t *wide = mem_alloc(text.len + 1, sizeof *wide);
-
-	MultiByteToWideChar(CP_UTF8, 0, text.p, (int)text.len, wide, (int)text.len);
-	return wide;
-}
-
-char *os_narrow(const wchar_t *text)
-{
-	struct strbuf out = { 0 };
-
-	utf_add_utf16le(&out, text, wcslen(text) * sizeof *text);
-	return strbuf_detach(&out);
-}
 
 static int errno_of(DWORD code)
 {

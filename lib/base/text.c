@@ -109,7 +109,7 @@ static enum encoding detect_encoding(struct strbuf *raw)
 /* Decodes what is whole, and keeps half a character for the next round. */
 static void decode_utf16(struct text_reader *reader)
 {
-	char *p = reader->raw.p;
+	const char *p = reader->raw.p;
 	size_t len = reader->raw.len;
 	bool big_endian = reader->encoding == ENCODING_UTF16BE;
 
@@ -118,12 +118,8 @@ static void decode_utf16(struct text_reader *reader)
 		if (len && (p[len - (big_endian ? 2 : 1)] & 0xFC) == 0xD8)
 			len -= 2;
 	}
-	for (size_t i = 0; big_endian && i + 1 < len; i += 2) {
-		char high = p[i];
-		p[i] = p[i + 1];
-		p[i + 1] = high;
-	}
-	utf_add_utf16le(&reader->text, p, len);
+	os_add_as_utf8(&reader->text, (struct span){ p, len },
+		       big_endian ? OS_UTF16BE : OS_UTF16LE);
 	drop_front(&reader->raw, len);
 }
 

@@ -3,7 +3,7 @@
 #include <utf8proc.h>
 
 #include "base/cursor.h"
-#include "base/mem.h"
+#include "base/os.h"
 
 enum { SMALL_SIGMA = 0x3C3, FINAL_SIGMA = 0x3C2 };
 
@@ -96,18 +96,7 @@ void utf_add_utf16le(struct strbuf *sb, const void *bytes, size_t len)
 
 void utf_add_cp1252(struct strbuf *sb, struct span text)
 {
-	/* Bytes 0x80 to 0x9F; all others are their own code points. */
-	static const uint16_t special[32] = {
-		0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
-		0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD,
-		0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
-		0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178,
-	};
-
-	for (size_t i = 0; i < text.len; i++) {
-		unsigned char byte = (unsigned char)text.p[i];
-		utf_add(sb, byte >= 0x80 && byte < 0xA0 ? special[byte - 0x80] : byte);
-	}
+	os_add_as_utf8(sb, text, OS_WINDOWS_1252);
 }
 
 uint32_t utf_fold(uint32_t code)

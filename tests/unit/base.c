@@ -4,8 +4,6 @@
 #include "base/map.h"
 #include "base/num.h"
 #include "base/path.h"
-#include "base/text.h"
-#include "base/utf.h"
 #include "support/check.h"
 
 static void check_and_free(char *got, const char *wanted)
@@ -72,36 +70,6 @@ static void the_spreadsheet_guard_comes_off_again(void)
 	}
 }
 
-/* Long enough that pairs of surrogates straddle the reader's chunks. */
-static void utf16_is_decoded_across_chunks(void)
-{
-	struct strbuf bytes = { 0 }, wanted = { 0 };
-	struct span line;
-	struct err err;
-
-	strbuf_adds(&bytes, "\xFF\xFE");
-	for (int i = 0; i < 50000; i++) {
-		strbuf_add(&bytes, "\x3D\xD8\x00\xDE", 4);
-		strbuf_adds(&wanted, "\xF0\x9F\x98\x80");
-	}
-	struct text_reader *reader = text_open_memory(strbuf_span(&bytes));
-	CHECK(text_read_line(reader, SIZE_MAX, &line, &err) == 1 && span_is(line, wanted.p));
-	CHECK_INT(text_read_line(reader, SIZE_MAX, &line, &err), 0);
-	text_close(reader);
-	strbuf_release(&bytes);
-	strbuf_release(&wanted);
-}
-
-static void utf16_mixes_ascii_with_other_characters(void)
-{
-	static const char wide[] = "a\0\xE9\0b\0c\0\x3D\xD8\x00\xDE\x3D\xD8z\0!";
-	struct strbuf text = { 0 };
-
-	utf_add_utf16le(&text, wide, sizeof(wide) - 1);
-	CHECK_STR(text.p, "a\u00E9bc\U0001F600\uFFFDz\uFFFD");
-	strbuf_release(&text);
-}
-
 static void only_plain_numbers_parse(void)
 {
 	static const char *const bad[] = {
@@ -123,8 +91,6 @@ int main(void)
 	RUN(paths_are_made_plain);
 	RUN(a_component_stays_in_its_folder_and_distinct);
 	RUN(the_spreadsheet_guard_comes_off_again);
-	RUN(utf16_is_decoded_across_chunks);
-	RUN(utf16_mixes_ascii_with_other_characters);
 	RUN(only_plain_numbers_parse);
 	return check_end();
 }

@@ -3,6 +3,8 @@
 #include <utf8proc.h>
 
 #include "base/mem.h"
+#include "base/os.h"
+#include "base/text.h"
 #include "base/utf.h"
 #include "support/check.h"
 
@@ -114,6 +116,93 @@ static void the_paths_for_ascii_agree_with_utf8proc(void)
 	}
 }
 
+#define BYTES(literal) ((struct span){ literal, sizeof(literal) - 1 })
+
+static void check_converted(struct span bytes, enum os_encoding encoding, struct span wanted)
+{
+	struct strbuf text = { 0 };
+
+	strbuf_addc(&text, '>');
+	os_add_as_utf8(&text, bytes, encoding);
+	CHECK_STR(text.p + 1, wanted.p);
+	CHECK(text.len == wanted.len + 1 && !memcmp(text.p + 1, wanted.p, wanted.len));
+	strbuf_release(&text);
+}
+
+/* By CP1252.TXT, in Unicode's mappings of vendors' code pages. */
+static void windows_1252_is_converted(void)
+{
+	check_converted(BYTES(""), OS_WINDOWS_1252, BYTES(""));
+	check_converted(BYTES("\xB5s\0\xA0\xFC\xFF"), OS_WINDOWS_1252, BYTES("µs\0\u00A0üÿ"));
+	check_converted(BYTES("\x80\x81\x82\x83\x84\x85\x86\x87\x88\x89\x8A\x8B\x8C\x8D\x8E\x8F"),
+			OS_WINDOWS_1252, BYTES("€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD"));
+	check_converted(BYTES("\x90\x91\x92\x93\x94\x95\x96\x97\x98\x99\x9A\x9B\x9C\x9D\x9E\x9F"),
+			OS_WINDOWS_1252, BYTES("\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ"));
+}
+
+static void malformed_utf16_costs_one_character(void)
+{
+	check_converted(BYTES("a\0\xE9\0\0\0\x3D\xD8\x00\xDE\x3D\xD8z\0\x00\xDE!"), OS_UTF16LE,
+			BYTES("aé\0\U0001F600\uFFFDz\uFFFD\uFFFD"));
+	check_converted(BYTES("\xFE\xFF\0a\xD8\x3D\xD8\x3D\xDE\x00\xD8\x3D!"), OS_UTF16BE,
+			BYTES("\uFEFFa\uFFFD\U0001F600\uFFFD\uFFFD"));
+}
+
+/* Every sequence of four of these units, cut at every byte. */
+static void the_path_for_events_agrees_with_the_converter(void)
+{
+	static const uint16_t units[] = { 0,	  0x7F,	  0x80,	  0x100,  0x800,  0xD7FF,
+					  0xD800, 0xDBFF, 0xDC00, 0xDFFF, 0xFEFF, 0xFFFF };
+	const size_t n = COUNT_OF(units);
+	struct strbuf ours = { 0 };
+	char bytes[8];
+
+	for (size_t choice = 0; choice < n * n * n * n; choice++) {
+		for (size_t i = 0, rest = choice; i < sizeof bytes; i += 2, rest /= n) {
+			bytes[i] = (char)(units[rest % n] & 0xFF);
+			bytes[i + 1] = (char)(units[rest % n] >> 8);
+		}
+		for (size_t len = 0; len <= sizeof bytes; len++) {
+			strbuf_truncate(&ours, 0);
+			utf_add_utf16le(&ours, bytes, len);
+			check_converted((struct span){ bytes, len }, OS_UTF16LE,
+					strbuf_span(&ours));
+		}
+	}
+	strbuf_release(&ours);
+}
+
+/* Long enough that pairs of surrogates straddle the reader's chunks. */
+static void check_long_line(struct span head, const char *pair, const char *wanted_head)
+{
+	struct strbuf bytes = { 0 }, wanted = { 0 };
+	struct span line;
+	struct err err;
+
+	strbuf_add(&bytes, head.p, head.len);
+	strbuf_adds(&wanted, wanted_head);
+	for (int i = 0; i < 50000; i++) {
+		strbuf_add(&bytes, pair, 4);
+		strbuf_adds(&wanted, "\U0001F600");
+	}
+	strbuf_addc(&bytes, '!');
+	strbuf_adds(&wanted, "\uFFFD");
+	struct text_reader *reader = text_open_memory(strbuf_span(&bytes));
+	CHECK(text_read_line(reader, SIZE_MAX, &line, &err) == 1 && span_is(line, wanted.p));
+	CHECK_INT(text_read_line(reader, SIZE_MAX, &line, &err), 0);
+	text_close(reader);
+	strbuf_release(&bytes);
+	strbuf_release(&wanted);
+}
+
+static void utf16_files_are_read_across_chunks(void)
+{
+	check_long_line(BYTES("\xFF\xFE"), "\x3D\xD8\x00\xDE", "");
+	check_long_line(BYTES("\xFE\xFF"), "\xD8\x3D\xDE\x00", "");
+	check_long_line(BYTES("x\0y\0z\0"), "\x3D\xD8\x00\xDE", "xyz");
+	check_long_line(BYTES("\0x\0y\0z"), "\xD8\x3D\xDE\x00", "xyz");
+}
+
 int main(void)
 {
 	RUN(capitals_of_every_script_fold);
@@ -121,5 +210,9 @@ int main(void)
 	RUN(widths_are_those_of_a_terminal);
 	RUN(malformed_utf8_is_refused);
 	RUN(the_paths_for_ascii_agree_with_utf8proc);
+	RUN(windows_1252_is_converted);
+	RUN(malformed_utf16_costs_one_character);
+	RUN(the_path_for_events_agrees_with_the_converter);
+	RUN(utf16_files_are_read_across_chunks);
 	return check_end();
 }

@@ -130,7 +130,7 @@ void stage_fail_gate(struct stage *st);
 void stage_note(struct stage *st, const char *fmt, ...) PRINTF_LIKE(2, 3);
 /* A line on a terminal's stderr that the next one replaces. */
 void stage_progress(struct stage *st, size_t done, size_t total, const char *what);
-/* The last words of a program that has run out of memory. Allocates nothing. */
-void stage_report_exhausted(void);
+/* The last words of a program that cannot go on; see mem_on_exhausted(). Allocates nothing. */
+void stage_report_exhausted(const char *cause);
 
 #endif

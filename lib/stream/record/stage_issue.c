@@ -16,13 +16,14 @@ void stage_name_program(const char *name, bool writes_records)
 	program_writes_records = writes_records;
 }
 
-void stage_report_exhausted(void)
+void stage_report_exhausted(const char *cause)
 {
-	fprintf(stderr, "%s: error: out of memory\n", program_name);
+	fprintf(stderr, "%s: error: %s\n", program_name, cause ? cause : "out of memory");
 	if (program_writes_records)
-		printf("\n{\"type\":\"issue\",\"severity\":\"error\",\"kind\":\"out_of_memory\","
-		       "\"message\":\"%s ran out of memory\",\"fatal\":true}\n",
-		       program_name);
+		printf("\n{\"type\":\"issue\",\"severity\":\"error\",\"kind\":\"%s\","
+		       "\"message\":\"%s %s\",\"fatal\":true}\n",
+		       cause ? "read_error" : "out_of_memory", program_name,
+		       cause ? cause : "ran out of memory");
 	fflush(stdout);
 }
 
