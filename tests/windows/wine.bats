@@ -66,6 +66,24 @@ same_figures() {
 	has "$output" "arguments_arrive_unchanged"
 }
 
+@test "Wine: case, width and the system's converter give Unicode's answers" {
+	run -0 wine "$BUILD/windows/tests/unit-unicode.exe"
+	has "$output" "windows_1252_is_converted"
+}
+
+@test "Wine: tables, settings and records in UTF-16 and Windows-1252 keep their names" {
+	printf 'Process,Count\r\nŒuvre€.exe (1),3\r\nMüller.exe (2),4\r\nÄrger.exe (3),5\r\n' >table
+	echo 'ignore_processes: [ärger.exe]' >settings
+	for encoding in UTF-16 UTF-16LE UTF-16BE CP1252; do
+		iconv -f UTF-8 -t $encoding table >'größe 日本.csv'
+		iconv -f UTF-8 -t $encoding settings >'maß.yaml'
+		exe wpacsv-norm -c 'maß.yaml' --entity Process --value Count 'größe 日本.csv' >samples
+		jq -c 'select(.type == "sample")' samples | iconv -f UTF-8 -t $encoding >'sätze.ndjson'
+		exe etw-agg 'sätze.ndjson' >stats
+		same "$(pick stat '"\(.entity)=\(.mean)"' <stats | sort | xargs)" "Müller.exe=4 Œuvre€.exe=3"
+	done
+}
+
 @test "Wine: real traces, one of them zipped, give the same figures" {
 	need_samples
 	mkdir -p study/{Slow,DotNet}
