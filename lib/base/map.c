@@ -95,6 +95,17 @@ size_t map_add(struct map *map, struct span key)
 	return slot->entry - 1;
 }
 
+size_t map_add_folded(struct map *map, const char *name)
+{
+	struct strbuf folded = { 0 };
+
+	strbuf_add_folded(&folded, span_of(name));
+	size_t number = map_add(map, strbuf_span(&folded));
+
+	strbuf_release(&folded);
+	return number;
+}
+
 const char *map_intern(struct map *map, const char *text)
 {
 	if (!text)

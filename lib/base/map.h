@@ -21,6 +21,7 @@ struct map {
 
 size_t map_find(const struct map *map, struct span key);   /* or MAP_NONE */
 size_t map_add(struct map *map, struct span key);	   /* a new key gets the former n */
+size_t map_add_folded(struct map *map, const char *name);  /* the same, for a name in any case */
 const char *map_intern(struct map *map, const char *text); /* the table's copy; NULL for NULL */
 void map_release(struct map *map);
 

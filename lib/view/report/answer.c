@@ -3,47 +3,27 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct candidates {
-	VEC(struct highlight) all;
-};
-
-/* Every measured result of one scenario, or of all, in the order of the report. */
-static void candidates_list(struct candidates *list, const struct findings *findings,
-			    const char *scenario)
+struct outcome_tally answer_tally(const struct findings *findings, const char *scenario)
 {
-	for (size_t i = 0; i < findings->sections.n; i++) {
-		const struct section *section = &findings->sections.v[i];
+	struct outcome_tally tally = { 0 };
 
-		for (size_t s = 0; s < section->scenarios.n; s++) {
-			const char *name = section->scenarios.v[s];
+	for (size_t i = 0; i < findings->types.n; i++) {
+		const struct type_findings *type = &findings->types.v[i];
 
-			if (scenario && !str_equal(scenario, name))
+		for (size_t s = 0; s < type->scenarios.n; s++) {
+			if (scenario && !str_equal(scenario, type->scenarios.v[s]))
 				continue;
-			for (size_t t = 0; t < section->topic_count; t++)
-				if (section->topics[t].results[s].measured)
-					*VEC_PUSH(list->all) =
-						(struct highlight){ &section->topics[t],
-								    &section->topics[t].results[s],
-								    name };
+			for (size_t t = 0; t < type->topic_count; t++) {
+				const struct change *change =
+					type->topics[t].results[s].total_change;
+
+				if (change) {
+					tally.of[change->outcome]++;
+					tally.all++;
+				}
+			}
 		}
 	}
-}
-
-struct tally answer_tally(const struct findings *findings, const char *scenario)
-{
-	struct candidates list = { 0 };
-	struct tally tally = { 0 };
-
-	candidates_list(&list, findings, scenario);
-	for (size_t i = 0; i < list.all.n; i++) {
-		const struct change *change = list.all.v[i].result->total_change;
-
-		if (change) {
-			tally.of[change->outcome]++;
-			tally.all++;
-		}
-	}
-	free(list.all.v);
 	return tally;
 }
 
@@ -69,41 +49,44 @@ static bool topics_share_subject(const struct topic *a, const struct topic *b)
 
 bool answer_is_echo(const struct topic *topic)
 {
-	for (const struct topic *before = topic->section->topics;
-	     topic->rules->key && before < topic; before++)
+	for (const struct topic *before = topic->type->topics; topic->rules->key && before < topic;
+	     before++)
 		if (before->measured && topics_share_subject(before, topic))
 			return true;
 	return false;
 }
 
-static bool highlight_is_told(const struct highlight *told, size_t count,
-			      const struct highlight *next)
+static bool result_is_told(const struct result **told, size_t count, const struct result *next)
 {
 	for (size_t i = 0; i < count; i++)
-		if (topics_share_subject(told[i].topic, next->topic))
+		if (topics_share_subject(told[i]->topic, next->topic))
 			return true;
 	return next->topic->hidden;
 }
 
-static double highlight_size(const struct highlight *highlight)
+static double result_size(const struct result *result)
 {
-	const struct change *change = highlight->result->total_change;
+	const struct change *change = result->total_change;
 
 	if (!change || !(fabs(change->delta) > 0))
 		return 0;
 	return isfinite(change->delta_pct) ? fabs(change->delta_pct) : INFINITY;
 }
 
-static int highlight_compare(const void *left, const void *right)
+static const struct result *result_at(const void *item)
 {
-	const struct highlight *a = left;
-	const struct highlight *b = right;
+	return *(const struct result *const *)item;
+}
 
-	if (highlight_size(a) != highlight_size(b))
-		return highlight_size(a) > highlight_size(b) ? -1 : 1;
+static int compare_largest_first(const void *left, const void *right)
+{
+	const struct result *a = result_at(left), *b = result_at(right);
+
+	if (result_size(a) != result_size(b))
+		return result_size(a) > result_size(b) ? -1 : 1;
 	if (a->topic != b->topic)
 		return a->topic->id < b->topic->id ? -1 : 1;
-	return (a->result > b->result) - (a->result < b->result);
+	return (a > b) - (a < b);
 }
 
 /* CPU time says more than the utilisation or the context switches that follow from it, and an
@@ -114,12 +97,32 @@ static bool topic_is_secondary(const struct topic *topic)
 	       topic_note(topic, NOTE_UNVERIFIED);
 }
 
-static int highlight_compare_primary_first(const void *left, const void *right)
+static int compare_primary_first(const void *left, const void *right)
 {
-	int order = topic_is_secondary(((const struct highlight *)left)->topic) -
-		    topic_is_secondary(((const struct highlight *)right)->topic);
+	int order = topic_is_secondary(result_at(left)->topic) -
+		    topic_is_secondary(result_at(right)->topic);
 
-	return order ? order : highlight_compare(left, right);
+	return order ? order : compare_largest_first(left, right);
+}
+
+static int compare_processes_first(const void *left, const void *right)
+{
+	int order = topic_lists_processes(result_at(right)->topic) -
+		    topic_lists_processes(result_at(left)->topic);
+
+	return order ? order : compare_largest_first(left, right);
+}
+
+/* The list ends in NULL. The caller frees it. */
+static const struct result **results_sorted(const struct findings *findings,
+					    int (*compare)(const void *, const void *))
+{
+	const struct result **list = mem_alloc(findings->results.n + 1, sizeof *list);
+
+	for (size_t i = 0; i < findings->results.n; i++)
+		list[i] = findings->results.v[i];
+	mem_sort(list, findings->results.n, sizeof *list, compare);
+	return list;
 }
 
 static bool change_is_untested(const struct change *change)
@@ -127,62 +130,41 @@ static bool change_is_untested(const struct change *change)
 	return change->outcome == OUTCOME_UNTESTED || change->outcome == OUTCOME_UNEQUAL;
 }
 
-static size_t candidates_pick(const struct candidates *list, bool (*wanted)(const struct change *),
-			      struct highlight *picked, size_t count, size_t room)
+static size_t results_pick(const struct result **next, bool (*wanted)(const struct change *),
+			   const struct result **picked, size_t count, size_t room)
 {
-	for (size_t i = 0; i < list->all.n && count < room; i++) {
-		const struct highlight *next = &list->all.v[i];
-
-		if (highlight_size(next) > 0 && wanted(next->result->total_change) &&
-		    !highlight_is_told(picked, count, next))
+	for (; *next && count < room; next++)
+		if (result_size(*next) > 0 && wanted((*next)->total_change) &&
+		    !result_is_told(picked, count, *next))
 			picked[count++] = *next;
-	}
 	return count;
 }
 
-size_t answer_largest_changes(const struct findings *findings, const char *scenario,
-			      struct highlight *highlights, size_t room)
+size_t answer_largest_changes(const struct findings *findings, const struct result **picked,
+			      size_t room)
 {
-	struct candidates list = { 0 };
+	const struct result **list = results_sorted(findings, compare_primary_first);
+	size_t count = results_pick(list, change_is_worse, picked, 0, room / 2);
 
-	candidates_list(&list, findings, scenario);
-	VEC_SORT(list.all, highlight_compare_primary_first);
-	size_t count = candidates_pick(&list, change_is_worse, highlights, 0, room / 2);
-
-	count = candidates_pick(&list, change_has_direction, highlights, count, room);
+	count = results_pick(list, change_has_direction, picked, count, room);
 	if (!count)
-		count = candidates_pick(&list, change_is_untested, highlights, 0, room);
-	mem_sort(highlights, count, sizeof *highlights, highlight_compare);
-	free(list.all.v);
+		count = results_pick(list, change_is_untested, picked, 0, room);
+	mem_sort(picked, count, sizeof *picked, compare_largest_first);
+	free(list);
 	return count;
 }
 
-static int highlight_compare_processes_first(const void *left, const void *right)
-{
-	const struct topic *a = ((const struct highlight *)left)->topic;
-	const struct topic *b = ((const struct highlight *)right)->topic;
-	int order = topic_lists_processes(b) - topic_lists_processes(a);
-
-	return order ? order : highlight_compare(left, right);
-}
-
-size_t answer_main_totals(const struct findings *findings, struct highlight *highlights,
+size_t answer_main_totals(const struct findings *findings, const struct result **picked,
 			  size_t room)
 {
-	struct candidates list = { 0 };
+	const struct result **list = results_sorted(findings, compare_processes_first);
 	size_t count = 0;
 
-	candidates_list(&list, findings, NULL);
-	VEC_SORT(list.all, highlight_compare_processes_first);
-	for (size_t i = 0; i < list.all.n && count < room; i++) {
-		const struct highlight *next = &list.all.v[i];
-
-		if (topic_adds_up(next->topic) && next->result->total &&
-		    answer_top_consumer(findings, next->topic, next->result) &&
-		    !highlight_is_told(highlights, count, next))
-			highlights[count++] = *next;
-	}
-	free(list.all.v);
+	for (const struct result **next = list; *next && count < room; next++)
+		if (topic_adds_up((*next)->topic) && (*next)->total && answer_top_consumer(*next) &&
+		    !result_is_told(picked, count, *next))
+			picked[count++] = *next;
+	free(list);
 	return count;
 }
 
@@ -193,25 +175,25 @@ bool answer_is_mover(const struct topic *topic, const struct change *change)
 	       topic_counts(topic, change->entity);
 }
 
-const struct change *answer_top_mover(const struct topic *topic, const struct result *result)
+const struct change *answer_top_mover(const struct result *result)
 {
 	for (size_t i = 0; result->total_change && i < result->changes.n; i++) {
 		const struct change *change = result->changes.v[i];
 
-		if (answer_is_mover(topic, change) &&
+		if (answer_is_mover(result->topic, change) &&
 		    (change->delta > 0) == (result->total_change->delta > 0))
 			return change;
 	}
 	return NULL;
 }
 
-static const struct change *result_setback(const struct topic *topic, const struct result *result)
+static const struct change *result_setback(const struct result *result)
 {
 	for (size_t i = 0; i < result->changes.n; i++) {
 		const struct change *change = result->changes.v[i];
 
 		if (change_is_firm(change) && change_is_worse(change) &&
-		    answer_is_mover(topic, change))
+		    answer_is_mover(result->topic, change))
 			return change;
 	}
 	return NULL;
@@ -230,62 +212,58 @@ static double result_baseline_size(const struct result *result)
 	return sum;
 }
 
-const struct change *answer_hidden_setback(const struct findings *findings, struct highlight *where)
+const struct change *answer_hidden_setback(const struct findings *findings,
+					   const struct result **where)
 {
 	const struct change *largest = NULL;
-	struct candidates list = { 0 };
 	double largest_part = 0;
 
-	candidates_list(&list, findings, NULL);
-	for (size_t i = 0; i < list.all.n; i++) {
-		const struct highlight *next = &list.all.v[i];
-		const struct change *total = next->result->total_change;
+	for (size_t i = 0; i < findings->results.n; i++) {
+		const struct result *next = findings->results.v[i];
 
-		if ((total && change_is_worse(total)) || next->topic->hidden)
+		if ((next->total_change && change_is_worse(next->total_change)) ||
+		    next->topic->hidden)
 			continue;
-		const struct change *setback = result_setback(next->topic, next->result);
-		double part =
-			setback ? fabs(setback->delta / result_baseline_size(next->result)) : 0;
+		const struct change *setback = result_setback(next);
+		double part = setback ? fabs(setback->delta / result_baseline_size(next)) : 0;
 
 		if (part > largest_part) {
 			largest_part = part;
 			largest = setback;
-			*where = *next;
+			*where = next;
 		}
 	}
-	free(list.all.v);
 	return largest;
 }
 
-const struct series *answer_top_consumer(const struct findings *findings, const struct topic *topic,
-					 const struct result *result)
+const struct series *answer_top_consumer(const struct result *result)
 {
+	const struct topic *topic = result->topic;
+
 	for (size_t i = 0; topic->rules->combine != REDUCE_MEAN && i < result->stats.n; i++) {
 		const struct series *stat = result->stats.v[i];
 
 		if (stat->mean > 0 && topic_counts(topic, stat->entity) &&
-		    !config_is_recorder(findings->config, topic->metric, stat->entity))
+		    !topic_is_recorder(topic, stat->entity))
 			return stat;
 	}
 	return NULL;
 }
 
-bool answer_recorder_leads(const struct findings *findings, const struct result *result,
-			   const struct series *top)
+bool answer_recorder_leads(const struct result *result, const struct series *top)
 {
 	const struct series *first = result->stats.v[0];
 
-	return first != top && config_is_recorder(findings->config, first->metric, first->entity);
+	return first != top && topic_is_recorder(result->topic, first->entity);
 }
 
-double answer_share(const struct topic *topic, const struct result *result,
-		    const struct series *stat)
+double answer_share(const struct result *result, const struct series *stat)
 {
 	const struct series *total = result->total;
 
 	/* Means over different runs are not parts of one another. */
-	if (!total || !(total->mean > 0) || total->n != stat->n || !topic_adds_up(topic) ||
-	    !topic_counts(topic, stat->entity))
+	if (!total || !(total->mean > 0) || total->n != stat->n || !topic_adds_up(result->topic) ||
+	    !topic_counts(result->topic, stat->entity))
 		return NAN;
 	return stat->mean / total->mean;
 }

@@ -5,31 +5,26 @@
 #include "view/report/findings.h"
 
 /* How many totals had each outcome. */
-struct tally {
+struct outcome_tally {
 	size_t of[OUTCOME_COUNT];
 	size_t all;
 };
 
-struct tally answer_tally(const struct findings *findings, const char *scenario); /* NULL: all */
+struct outcome_tally answer_tally(const struct findings *findings,
+				  const char *scenario); /* NULL: all */
 /* One sentence, such as "Tuned is better than Stock on 9 of 14 totals, and worse on 1." */
-char *answer_sentence(const struct findings *findings);
+char *answer_headline(const struct findings *findings);
 /* What to say beside it if the traces differ in length, or NULL. The caller frees both. */
 char *answer_length_caveat(const struct findings *findings);
 
-struct highlight {
-	const struct topic *topic;
-	const struct result *result;
-	const char *scenario;
-};
-
-/* Each fills at most room highlights, no two of them from one table, and gives their number. */
+/* Each picks at most room results, no two of them from one table, and gives their number. */
 
 /* The totals that changed most in percent, with a verdict if any has one. Half the room is for
  * those that got worse. */
-size_t answer_largest_changes(const struct findings *findings, const char *scenario,
-			      struct highlight *highlights, size_t room);
+size_t answer_largest_changes(const struct findings *findings, const struct result **picked,
+			      size_t room);
 /* Of one scenario, the first totals that are sums of their entities, those of processes first. */
-size_t answer_main_totals(const struct findings *findings, struct highlight *highlights,
+size_t answer_main_totals(const struct findings *findings, const struct result **picked,
 			  size_t room);
 
 /* Does an earlier metric of its trace type come from the same table? */
@@ -37,19 +32,16 @@ bool answer_is_echo(const struct topic *topic);
 /* Can the change be named as a part of its total's? */
 bool answer_is_mover(const struct topic *topic, const struct change *change);
 /* The entity that moved furthest in the direction of the total, or NULL. */
-const struct change *answer_top_mover(const struct topic *topic, const struct result *result);
+const struct change *answer_top_mover(const struct result *result);
 /* The entity that most clearly got worse where no total did, or NULL. */
 const struct change *answer_hidden_setback(const struct findings *findings,
-					   struct highlight *where);
+					   const struct result **where);
 /* The largest entity that is in the total and not the cost of recording, or NULL. A mean, such as
  * that of the processors, has none. */
-const struct series *answer_top_consumer(const struct findings *findings, const struct topic *topic,
-					 const struct result *result);
+const struct series *answer_top_consumer(const struct result *result);
 /* Is the cost of recording larger than that one? */
-bool answer_recorder_leads(const struct findings *findings, const struct result *result,
-			   const struct series *top);
+bool answer_recorder_leads(const struct result *result, const struct series *top);
 /* The entity's part of the total, from 0 to 1; NaN if it is no part of one. */
-double answer_share(const struct topic *topic, const struct result *result,
-		    const struct series *stat);
+double answer_share(const struct result *result, const struct series *stat);
 
 #endif

@@ -6,46 +6,37 @@
 #include "view/report/widgets.h"
 
 /* Rows times scenarios. It keeps a page with thousands of files small enough to send. */
-#define FIGURES_MAX_CELLS 2000
-#define FIGURES_LEAST_ROWS 25
+#define TABLE_MAX_CELLS 2000
+#define TABLE_LEAST_ROWS 25
 
-struct cell {
+struct figure_cell {
 	const struct series *stat;
 	const struct change *change;
 };
 
-struct row {
+struct figure_row {
 	const char *entity; /* NULL for the total */
 	double size;	    /* its largest mean */
 	bool is_firm;	    /* in some scenario */
 	size_t number;
 };
 
-struct figures {
-	const struct findings *findings;
+struct figure_table {
 	const struct topic *topic;
 	size_t scenarios;
 	bool detailed;	 /* two scenarios leave room for intervals */
 	bool with_range; /* one scenario, of several runs */
 	struct map names;
-	struct strbuf folded;
-	VEC(struct row) rows;
+	VEC(struct figure_row) rows;
 };
 
-static size_t figures_number(struct figures *figures, const char *entity)
+static void table_note(struct figure_table *table, const char *entity, double mean, bool firm)
 {
-	strbuf_truncate(&figures->folded, 0);
-	strbuf_add_folded(&figures->folded, span_of(entity));
-	return map_add(&figures->names, strbuf_span(&figures->folded));
-}
+	size_t number = map_add_folded(&table->names, entity);
 
-static void figures_note(struct figures *figures, const char *entity, double mean, bool firm)
-{
-	size_t number = figures_number(figures, entity);
-
-	if (number == figures->rows.n)
-		*VEC_PUSH(figures->rows) = (struct row){ entity, -INFINITY, false, number };
-	struct row *row = &figures->rows.v[number];
+	if (number == table->rows.n)
+		*VEC_PUSH(table->rows) = (struct figure_row){ entity, -INFINITY, false, number };
+	struct figure_row *row = &table->rows.v[number];
 
 	row->size = fmax(row->size, mean);
 	row->is_firm |= firm;
@@ -53,8 +44,8 @@ static void figures_note(struct figures *figures, const char *entity, double mea
 
 static int row_compare(const void *left, const void *right)
 {
-	const struct row *a = left;
-	const struct row *b = right;
+	const struct figure_row *a = left;
+	const struct figure_row *b = right;
 
 	if (a->size != b->size)
 		return a->size > b->size ? -1 : 1;
@@ -63,98 +54,100 @@ static int row_compare(const void *left, const void *right)
 
 static int row_compare_firm_first(const void *left, const void *right)
 {
-	int order = ((const struct row *)right)->is_firm - ((const struct row *)left)->is_firm;
+	int order = ((const struct figure_row *)right)->is_firm -
+		    ((const struct figure_row *)left)->is_firm;
 
 	return order ? order : row_compare(left, right);
 }
 
 /* Gives how many there are. Those that certainly changed are kept first, then the largest. */
-static size_t figures_choose_rows(struct figures *figures)
+static size_t table_choose_rows(struct figure_table *table)
 {
-	size_t limit = FIGURES_MAX_CELLS / figures->scenarios;
+	size_t limit = TABLE_MAX_CELLS / table->scenarios;
 
-	for (size_t s = 0; s < figures->scenarios; s++) {
-		const struct result *result = &figures->topic->results[s];
+	for (size_t s = 0; s < table->scenarios; s++) {
+		const struct result *result = &table->topic->results[s];
 
 		for (size_t i = 0; i < result->stats.n; i++)
-			figures_note(figures, result->stats.v[i]->entity, result->stats.v[i]->mean,
-				     false);
+			table_note(table, result->stats.v[i]->entity, result->stats.v[i]->mean,
+				   false);
 		for (size_t i = 0; i < result->changes.n; i++) {
 			const struct change *change = result->changes.v[i];
 
-			figures_note(figures, change->entity,
-				     fmax(change->now.mean, change->base.mean),
-				     change_is_firm(change));
+			table_note(table, change->entity, fmax(change->now.mean, change->base.mean),
+				   change_is_firm(change));
 		}
 	}
-	size_t all = figures->rows.n;
+	size_t all = table->rows.n;
 
-	limit = limit < FIGURES_LEAST_ROWS ? FIGURES_LEAST_ROWS : limit;
-	VEC_SORT(figures->rows, row_compare_firm_first);
-	figures->rows.n = all < limit ? all : limit;
-	VEC_SORT(figures->rows, row_compare);
+	limit = limit < TABLE_LEAST_ROWS ? TABLE_LEAST_ROWS : limit;
+	VEC_SORT(table->rows, row_compare_firm_first);
+	table->rows.n = all < limit ? all : limit;
+	VEC_SORT(table->rows, row_compare);
 	return all;
 }
 
 /* The cells of the chosen rows, row by row. The caller frees them. */
-static struct cell *figures_fill(struct figures *figures, size_t all)
+static struct figure_cell *table_fill(struct figure_table *table, size_t all)
 {
-	struct cell *cells = mem_alloc((figures->rows.n + 1) * figures->scenarios, sizeof *cells);
+	struct figure_cell *cells =
+		mem_alloc((table->rows.n + 1) * table->scenarios, sizeof *cells);
 	size_t *places = mem_alloc(all + 1, sizeof *places);
 
 	for (size_t number = 0; number < all; number++)
-		places[number] = figures->rows.n; /* a spare row takes those left out */
-	for (size_t r = 0; r < figures->rows.n; r++)
-		places[figures->rows.v[r].number] = r;
-	for (size_t s = 0; s < figures->scenarios; s++) {
-		const struct result *result = &figures->topic->results[s];
+		places[number] = table->rows.n; /* a spare row takes those left out */
+	for (size_t r = 0; r < table->rows.n; r++)
+		places[table->rows.v[r].number] = r;
+	for (size_t s = 0; s < table->scenarios; s++) {
+		const struct result *result = &table->topic->results[s];
 
 		for (size_t i = 0; i < result->stats.n; i++) {
-			size_t r = places[figures_number(figures, result->stats.v[i]->entity)];
+			size_t r =
+				places[map_add_folded(&table->names, result->stats.v[i]->entity)];
 
-			cells[r * figures->scenarios + s].stat = result->stats.v[i];
+			cells[r * table->scenarios + s].stat = result->stats.v[i];
 		}
 		for (size_t i = 0; i < result->changes.n; i++) {
-			size_t r = places[figures_number(figures, result->changes.v[i]->entity)];
+			size_t r =
+				places[map_add_folded(&table->names, result->changes.v[i]->entity)];
 
-			cells[r * figures->scenarios + s].change = result->changes.v[i];
+			cells[r * table->scenarios + s].change = result->changes.v[i];
 		}
 	}
 	free(places);
 	return cells;
 }
 
-static bool figures_compare(const struct figures *figures, size_t scenario)
+static bool is_compared(const struct figure_table *table, size_t scenario)
 {
-	long baseline = figures->topic->section->baseline;
+	long baseline = table->topic->type->baseline;
 
 	return baseline >= 0 && (long)scenario != baseline;
 }
 
-static void add_head(struct strbuf *out, const struct figures *figures)
+static void add_head(struct strbuf *out, const struct figure_table *table)
 {
-	const struct topic *topic = figures->topic;
+	const struct topic *topic = table->topic;
 
 	html_add(out, "<thead><tr><th>Name</th>");
-	for (size_t s = 0; s < figures->scenarios; s++) {
-		const char *label =
-			findings_label(figures->findings, topic->section->scenarios.v[s]);
+	for (size_t s = 0; s < table->scenarios; s++) {
+		const char *label = topic->results[s].label;
 
 		html_add(out,
 			 "<th class=\"num\" title=\"%s\"><bdi class=\"scenario\">%s</bdi>"
 			 "<small>mean%s%s</small></th>",
 			 label, label, *topic->unit ? "," : "",
 			 str_equal(topic->unit, "%") ? " %" : topic->unit);
-		if (figures_compare(figures, s))
+		if (is_compared(table, s))
 			html_add(out, "<th class=\"num\">Change</th>");
-		if (figures_compare(figures, s) && figures->detailed)
+		if (is_compared(table, s) && table->detailed)
 			html_add(out, "<th class=\"num\">95%% interval</th><th class=\"num\">p</th>"
 				      "<th class=\"num\">q</th><th>Verdict</th>");
 	}
-	if (figures->with_range)
+	if (table->with_range)
 		html_add(out,
 			 "<th class=\"num\">Lowest run</th><th class=\"num\">Highest run</th>");
-	if (figures->scenarios == 1)
+	if (table->scenarios == 1)
 		html_add(out, "<th class=\"num\">Share</th>");
 	html_add(out, "</tr></thead>\n");
 }
@@ -179,40 +172,41 @@ static void add_change_cells(struct strbuf *out, const struct change *change)
 	add_number_cell(out, change->p, words_chance(change->p, SIGNIFICANCE));
 	add_number_cell(out, change->q, words_chance(change->q, SIGNIFICANCE));
 	html_add(out, "<td title=\"");
-	piece_advice(out, change);
+	widget_advice(out, change);
 	html_add(out, "\">");
-	piece_outcome(out, change);
+	widget_outcome(out, change);
 	html_add(out, "</td>");
 }
 
-static void add_comparison(struct strbuf *out, const struct figures *figures,
+static void add_comparison(struct strbuf *out, const struct figure_table *table,
 			   const struct change *change)
 {
 	if (!change || isnan(change->delta)) {
-		strbuf_adds(out, figures->detailed ? "<td></td><td></td><td></td><td></td><td></td>"
-						   : "<td></td>");
-	} else if (figures->detailed) {
+		strbuf_adds(out, table->detailed ? "<td></td><td></td><td></td><td></td><td></td>"
+						 : "<td></td>");
+	} else if (table->detailed) {
 		add_change_cells(out, change);
 	} else {
 		html_add(out, "<td class=\"num\" data-sort=\"%.15g\">%+g<br>", change->delta,
 			 change->delta);
-		piece_outcome(out, change);
+		widget_outcome(out, change);
 		html_add(out, "</td>");
 	}
 }
 
 /* An entity that only a change has, such as all service hosts together, has its means there. */
-static double row_mean(const struct figures *figures, const struct cell *cells, size_t scenario)
+static double row_mean(const struct figure_table *table, const struct figure_cell *cells,
+		       size_t scenario)
 {
 	if (cells[scenario].stat)
 		return cells[scenario].stat->mean;
-	for (size_t s = 0; s < figures->scenarios; s++) {
+	for (size_t s = 0; s < table->scenarios; s++) {
 		const struct change *change = cells[s].change;
 
 		if (change && s == scenario && change->presence != PRESENCE_GONE &&
 		    (change->presence != PRESENCE_REGROUPED || change->now.mean > 0))
 			return change->now.mean;
-		if (change && (long)scenario == figures->topic->section->baseline &&
+		if (change && (long)scenario == table->topic->type->baseline &&
 		    change->presence != PRESENCE_NEW &&
 		    (change->presence != PRESENCE_REGROUPED || change->base.mean > 0))
 			return change->base.mean;
@@ -226,86 +220,86 @@ static const char *entity_absence(const struct topic *topic, size_t scenario)
 	const struct result *result = &topic->results[scenario];
 
 	if (!result->measured)
-		return piece_absence(topic, scenario);
+		return widget_absence(topic, scenario);
 	if (result->total && result->total->mean != 0 && !result->stats.n &&
-	    topic->section->baseline < 0)
+	    topic->type->baseline < 0)
 		return "left out";
 	return "not seen";
 }
 
-static void add_cells(struct strbuf *out, const struct figures *figures, const struct cell *cells,
-		      bool is_total)
+static void add_cells(struct strbuf *out, const struct figure_table *table,
+		      const struct figure_cell *cells, bool is_total)
 {
-	const struct topic *topic = figures->topic;
+	const struct topic *topic = table->topic;
 
-	for (size_t s = 0; s < figures->scenarios; s++) {
-		double mean = row_mean(figures, cells, s);
+	for (size_t s = 0; s < table->scenarios; s++) {
+		double mean = row_mean(table, cells, s);
 
 		if (isfinite(mean))
 			add_number_cell(out, mean, words_figure(mean));
 		else
 			html_add(out, "<td class=\"num quiet\" data-sort=\"\">%s</td>",
-				 is_total ? piece_absence(topic, s) : entity_absence(topic, s));
-		if (figures_compare(figures, s))
-			add_comparison(out, figures, cells[s].change);
+				 is_total ? widget_absence(topic, s) : entity_absence(topic, s));
+		if (is_compared(table, s))
+			add_comparison(out, table, cells[s].change);
 	}
-	if (figures->with_range && cells->stat) {
+	if (table->with_range && cells->stat) {
 		add_number_cell(out, cells->stat->min, words_figure(cells->stat->min));
 		add_number_cell(out, cells->stat->peak, words_figure(cells->stat->peak));
 	}
-	if (figures->scenarios == 1 && cells->stat) {
-		double share = is_total ? NAN : answer_share(topic, topic->results, cells->stat);
+	if (table->scenarios == 1 && cells->stat) {
+		double share = is_total ? NAN : answer_share(topic->results, cells->stat);
 		add_number_cell(out, share, words_share(share));
 	}
 	html_add(out, "</tr>\n");
 }
 
 /* In a body of its own, which sorting and filtering leave alone. */
-static void add_total_row(struct strbuf *out, const struct figures *figures)
+static void add_total_row(struct strbuf *out, const struct figure_table *table)
 {
-	struct cell *cells = mem_alloc(figures->scenarios, sizeof *cells);
+	struct figure_cell *cells = mem_alloc(table->scenarios, sizeof *cells);
 	bool any = false;
 
-	for (size_t s = 0; s < figures->scenarios; s++) {
-		const struct result *result = &figures->topic->results[s];
+	for (size_t s = 0; s < table->scenarios; s++) {
+		const struct result *result = &table->topic->results[s];
 
-		cells[s] = (struct cell){ result->total, result->total_change };
+		cells[s] = (struct figure_cell){ result->total, result->total_change };
 		any |= result->total || result->total_change;
 	}
 	if (any) {
 		html_add(out, "<tbody class=\"total\"><tr><th scope=\"row\">%s</th>",
-			 figures->topic->rules->combine == REDUCE_MEAN ? "Mean of all" : "Total");
-		add_cells(out, figures, cells, true);
+			 table->topic->rules->combine == REDUCE_MEAN ? "Mean of all" : "Total");
+		add_cells(out, table, cells, true);
 		html_add(out, "</tbody>\n");
 	}
 	free(cells);
 }
 
-static bool row_is_combined(const struct figures *figures, const struct cell *cells)
+static bool row_is_combined(const struct figure_table *table, const struct figure_cell *cells)
 {
-	for (size_t s = 0; s < figures->scenarios; s++)
+	for (size_t s = 0; s < table->scenarios; s++)
 		if (cells[s].change && cells[s].change->combined)
 			return true;
 	return false;
 }
 
-static void add_rows(struct strbuf *out, struct figures *figures, size_t all)
+static void add_rows(struct strbuf *out, struct figure_table *table, size_t all)
 {
-	struct cell *cells = figures_fill(figures, all);
+	struct figure_cell *cells = table_fill(table, all);
 
 	html_add(out, "<tbody>\n");
-	for (size_t r = 0; r < figures->rows.n; r++) {
-		const char *entity = figures->rows.v[r].entity;
-		const struct cell *row = &cells[r * figures->scenarios];
+	for (size_t r = 0; r < table->rows.n; r++) {
+		const char *entity = table->rows.v[r].entity;
+		const struct figure_cell *row = &cells[r * table->scenarios];
 
 		html_add(out, "<tr><th scope=\"row\">");
-		piece_entity(out, figures->findings, figures->topic, entity);
-		if (!topic_counts(figures->topic, entity))
+		widget_entity(out, table->topic, entity);
+		if (!topic_counts(table->topic, entity))
 			html_add(out, " <span class=\"tag\">not in the total</span>");
-		if (row_is_combined(figures, row))
+		if (row_is_combined(table, row))
 			html_add(out, " <span class=\"tag\">sum of other rows</span>");
 		html_add(out, "</th>");
-		add_cells(out, figures, row, false);
+		add_cells(out, table, row, false);
 	}
 	free(cells);
 }
@@ -319,38 +313,36 @@ static bool result_has_range(const struct result *result)
 	return any;
 }
 
-void piece_figures(struct strbuf *out, const struct findings *findings, const struct topic *topic)
+void figure_table_add(struct strbuf *out, const struct topic *topic)
 {
-	struct figures figures = { .findings = findings,
-				   .topic = topic,
-				   .scenarios = topic->section->scenarios.n,
-				   .detailed = topic->section->scenarios.n <= 2 };
+	struct figure_table table = { .topic = topic,
+				      .scenarios = topic->type->scenarios.n,
+				      .detailed = topic->type->scenarios.n <= 2 };
 
-	if (!figures.scenarios)
+	if (!table.scenarios)
 		return;
-	figures.with_range = figures.scenarios == 1 && result_has_range(topic->results);
-	size_t all = figures_choose_rows(&figures);
+	table.with_range = table.scenarios == 1 && result_has_range(topic->results);
+	size_t all = table_choose_rows(&table);
 	bool charted = topic->chart && topic->chart->sidecar;
 
 	html_add(out, "<details class=\"figures\"%s><summary>Figures", charted ? "" : " open");
-	if (all > figures.rows.n)
+	if (all > table.rows.n)
 		html_add(out,
 			 " <span class=\"quiet\">%zu of %zu rows; _records.ndjson has them all"
 			 "</span>",
-			 figures.rows.n, all);
+			 table.rows.n, all);
 	else if (charted && topic->chart->is_only_source)
 		html_add(out, " <span class=\"quiet\">only those that the chart has</span>");
 	else if (all)
 		html_add(out, " <span class=\"quiet\">%zu %s</span>", all,
 			 words_plural(all, "row", "rows"));
 	html_add(out, "</summary>\n");
-	piece_table_begin(out, "sortable filterable", topic->title);
-	add_head(out, &figures);
-	add_total_row(out, &figures);
-	add_rows(out, &figures, all);
-	piece_table_end(out);
+	widget_table_begin(out, "sortable filterable", topic->title);
+	add_head(out, &table);
+	add_total_row(out, &table);
+	add_rows(out, &table, all);
+	widget_table_end(out);
 	html_add(out, "</details>\n");
-	map_release(&figures.names);
-	strbuf_release(&figures.folded);
-	free(figures.rows.v);
+	map_release(&table.names);
+	free(table.rows.v);
 }

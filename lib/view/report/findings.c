@@ -19,14 +19,12 @@ static struct where findings_where(struct findings *findings, struct record *rec
 			       map_intern(&findings->strings, where.run) };
 }
 
-static struct run *findings_run(struct findings *findings, struct record *rec)
+static struct run_summary *findings_run(struct findings *findings, struct record *rec)
 {
-	struct where where = findings_where(findings, rec);
-	/* The texts are interned, so their addresses identify them. */
-	size_t i = map_add(&findings->run_index, (struct span){ (char *)&where, sizeof where });
+	size_t i = run_index_of(&findings->run_index, rec);
 
 	if (i == findings->runs.n)
-		VEC_PUSH(findings->runs)->where = where;
+		VEC_PUSH(findings->runs)->where = findings->run_index.all.v[i];
 	return &findings->runs.v[i];
 }
 
@@ -36,7 +34,7 @@ static void take_file(struct findings *findings, struct record *rec)
 
 	if (!path || record_flag(rec, "shared"))
 		return;
-	struct run *run = findings_run(findings, rec);
+	struct run_summary *run = findings_run(findings, rec);
 
 	if (!str_equal(record_str(rec, "kind"), "csv"))
 		strlist_add_once(&run->sources, path_name(path));
@@ -46,7 +44,7 @@ static void take_file(struct findings *findings, struct record *rec)
 
 static void take_run(struct findings *findings, struct record *rec)
 {
-	struct run *run = findings_run(findings, rec);
+	struct run_summary *run = findings_run(findings, rec);
 
 	json_decref(run->facts);
 	run->facts = record_json(rec);
@@ -91,7 +89,7 @@ static const char *chart_choose_image(struct record *rec)
 
 static void take_chart(struct findings *findings, struct stage *st, struct record *rec)
 {
-	struct chart chart = {
+	struct report_chart chart = {
 		.trace_type = findings_where(findings, rec).trace_type,
 		.metric = findings_text(findings, rec, "metric"),
 		.sidecar_name = findings_text(findings, rec, "sidecar"),
@@ -106,7 +104,7 @@ static void take_chart(struct findings *findings, struct stage *st, struct recor
 
 static void take_flame(struct findings *findings, struct stage *st, struct record *rec)
 {
-	struct flame flame = {
+	struct report_flame flame = {
 		.where = findings_where(findings, rec),
 		.entity = findings_text(findings, rec, "entity"),
 		.svg_name = findings_text(findings, rec, "svg"),
@@ -154,24 +152,24 @@ void findings_take(struct findings *findings, struct stage *st, struct record *r
 		findings->has_samples = true;
 }
 
-static void section_release(struct section *section)
+static void type_release(struct type_findings *type)
 {
-	for (size_t t = 0; t < section->topic_count; t++) {
-		struct topic *topic = &section->topics[t];
+	for (size_t t = 0; t < type->topic_count; t++) {
+		struct topic *topic = &type->topics[t];
 
-		for (size_t s = 0; s < section->scenarios.n; s++) {
+		for (size_t s = 0; s < type->scenarios.n; s++) {
 			free(topic->results[s].stats.v);
 			free(topic->results[s].changes.v);
 		}
 		free(topic->notes.v);
 	}
-	strlist_release(&section->scenarios);
+	strlist_release(&type->scenarios);
 }
 
-void findings_free(struct findings *findings)
+void findings_release(struct findings *findings)
 {
-	for (size_t i = 0; i < findings->sections.n; i++)
-		section_release(&findings->sections.v[i]);
+	for (size_t i = 0; i < findings->types.n; i++)
+		type_release(&findings->types.v[i]);
 	for (size_t i = 0; i < findings->charts.n; i++) {
 		json_decref(findings->charts.v[i].sidecar);
 		strbuf_release(&findings->charts.v[i].image);
@@ -182,7 +180,8 @@ void findings_free(struct findings *findings)
 		json_decref(findings->runs.v[i].facts);
 		strlist_release(&findings->runs.v[i].sources);
 	}
-	free(findings->sections.v);
+	free(findings->types.v);
+	free(findings->results.v);
 	free(findings->changes.v);
 	free(findings->charts.v);
 	free(findings->gates.v);
@@ -192,9 +191,9 @@ void findings_free(struct findings *findings)
 	json_decref(findings->labels);
 	strlist_release(&findings->scenarios);
 	series_set_release(&findings->series);
-	problems_release(&findings->problems);
+	issues_release(&findings->issues);
 	map_release(&findings->strings);
-	map_release(&findings->run_index);
+	run_index_release(&findings->run_index);
 	arena_release(&findings->arena);
 }
 
@@ -235,10 +234,15 @@ bool topic_counts(const struct topic *topic, const char *entity)
 	return strlist_find_nocase(&topic->rules->total_without, entity) < 0;
 }
 
-const struct problem *topic_note(const struct topic *topic, const char *kind)
+bool topic_is_recorder(const struct topic *topic, const char *entity)
+{
+	return config_is_recorder(topic->findings->config, topic->metric, entity);
+}
+
+const struct issue *topic_note(const struct topic *topic, const char *kind)
 {
 	for (size_t i = 0; i < topic->notes.n; i++)
-		if (str_equal(topic->notes.v[i]->kind, kind))
-			return topic->notes.v[i];
+		if (str_equal(topic->notes.v[i].kind, kind))
+			return &topic->notes.v[i];
 	return NULL;
 }

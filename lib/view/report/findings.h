@@ -3,6 +3,7 @@
 #ifndef VIEW_REPORT_FINDINGS_H
 #define VIEW_REPORT_FINDINGS_H
 
+#include "stream/record/run_index.h"
 #include "study/compare/gate.h"
 #include "view/report/issues.h"
 
@@ -17,6 +18,8 @@
 
 /* One metric in one scenario. */
 struct result {
+	const struct topic *topic;
+	const char *scenario, *label;
 	bool measured;
 	const struct series *total;
 	VEC(const struct series *) stats; /* the largest mean first */
@@ -26,30 +29,31 @@ struct result {
 
 /* One metric of one trace type. */
 struct topic {
-	const struct section *section;
+	const struct findings *findings;
+	const struct type_findings *type;
 	const char *metric, *title;
 	const char *unit;	/* to follow a figure: " ms", "%" or "" */
 	const char *delta_unit; /* the same, but a difference of percentages is in points */
 	const char *entity_label;
 	const struct metric *rules;
 	unsigned id;		/* its place in the whole report, from 1 */
-	struct result *results; /* one for each of the section's scenarios */
+	struct result *results; /* one for each of the type's scenarios */
 	bool measured;		/* in any of them */
 	bool hidden;		/* by the config: in the tables, but not among the highlights */
-	const struct chart *chart;
-	VEC(const struct problem *) notes; /* not recorded, unverified, approximate */
+	const struct report_chart *chart;
+	VEC(struct issue) notes; /* not recorded, unverified, approximate; by issue_brief() */
 };
 
 /* One trace type. */
-struct section {
-	const char *trace_type;
+struct type_findings {
+	const char *name;
 	struct strlist scenarios;
 	long baseline; /* an index into scenarios; -1 if nothing was compared */
 	struct topic *topics;
 	size_t topic_count;
 };
 
-struct chart {
+struct report_chart {
 	const char *trace_type, *metric, *sidecar_name;
 	const char *image_name; /* one that a browser shows, or NULL */
 	json_t *sidecar;	/* NULL if it could not be read */
@@ -57,14 +61,14 @@ struct chart {
 	bool is_only_source; /* the stream has no figures but those that it draws */
 };
 
-struct flame {
+struct report_flame {
 	struct where where;
 	const char *entity, *svg_name;
 	double pid, samples;
 	struct strbuf svg; /* empty if it could not be read */
 };
 
-struct run {
+struct run_summary {
 	struct where where;
 	json_t *facts;		/* its `run` record, or NULL */
 	struct strlist sources; /* the names of its traces and snapshots */
@@ -75,30 +79,32 @@ struct run {
 struct findings {
 	const struct config *config;
 	const char *data_note; /* or NULL */
-	VEC(struct section) sections;
-	struct strlist scenarios; /* of all sections */
+	VEC(struct type_findings) types;
+	VEC(const struct result *) results; /* those measured: by type, then scenario, then topic */
+	struct strlist scenarios;	    /* of all types */
 	struct series_set series;
 	VEC(struct change) changes;
-	VEC(struct chart) charts;
+	VEC(struct report_chart) charts;
 	VEC(struct gate) gates; /* failed ones first */
-	VEC(struct flame) flames;
-	VEC(struct run) runs;
+	VEC(struct report_flame) flames;
+	VEC(struct run_summary) runs;
 	json_t *groups; /* the `group` records, a list */
 	json_t *labels; /* of scenarios, from the sidecars */
-	struct problems problems;
+	struct issues issues;
 	bool has_samples;
-	struct map strings, run_index;
+	struct run_index run_index;
+	struct map strings;
 	struct arena arena;
 };
 
-/* Takes any record but an `issue`, which goes to problems_take(). */
+/* Takes any record but an `issue`, which goes to issues_take(). */
 void findings_take(struct findings *findings, struct stage *st, struct record *rec);
 /* Reads the files that records name. One that cannot be read is a warning of this kind. */
 #define FINDINGS_UNREADABLE "chart_unreadable"
 void findings_load_files(struct findings *findings, struct stage *st);
 /* Call it last. */
 int findings_arrange(struct findings *findings, struct stage *st, struct err *err);
-void findings_free(struct findings *findings);
+void findings_release(struct findings *findings);
 
 const char *findings_label(const struct findings *findings, const char *scenario);
 bool findings_compare(const struct findings *findings); /* is there any `change`? */
@@ -109,6 +115,7 @@ bool topic_adds_up(const struct topic *topic);
 bool topic_lists_processes(const struct topic *topic);
 /* Does the entity's figure count in the total? */
 bool topic_counts(const struct topic *topic, const char *entity);
-const struct problem *topic_note(const struct topic *topic, const char *kind); /* or NULL */
+bool topic_is_recorder(const struct topic *topic, const char *entity); /* the cost of recording? */
+const struct issue *topic_note(const struct topic *topic, const char *kind); /* or NULL */
 
 #endif

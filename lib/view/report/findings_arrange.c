@@ -1,68 +1,49 @@
-/* From flat lists of records to sections, topics and results. */
+/* From flat lists of records to trace types, topics and results. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "stream/record/run_index.h"
 #include "view/report/findings.h"
 
-/* Numbers the names that occur within each trace type. */
-struct register_of_names {
-	struct map index;   /* the trace type, a NUL and the name */
-	VEC(size_t) places; /* by number: where the name stands in its section */
-	struct strbuf key;
+/* The names that occur within one trace type. Once it is filled, a name's number is its place. */
+struct type_index {
+	struct map metrics, scenarios;
+	struct type_findings *type;
 };
 
 struct arranger {
 	struct findings *findings;
 	const char *baseline;
 	bool has_other_baseline;
-	struct map trace_types; /* numbered as the sections are, once they exist */
-	struct register_of_names metrics, scenarios;
+	struct map type_names;
+	struct type_index indexes[FINDINGS_MAX_TRACE_TYPES + 1]; /* the last takes any excess */
 };
 
-static size_t *register_place(struct register_of_names *names, const char *trace_type,
-			      const char *name)
+static struct type_index *arranger_index(struct arranger *arranger, const char *trace_type)
 {
-	strbuf_truncate(&names->key, 0);
-	strbuf_add(&names->key, trace_type, strlen(trace_type) + 1);
-	strbuf_adds(&names->key, name);
-	size_t number = map_add(&names->index, strbuf_span(&names->key));
+	size_t number = map_add(&arranger->type_names, span_of(trace_type));
 
-	return number < names->places.n ? &names->places.v[number] : VEC_PUSH(names->places);
+	return &arranger->indexes[number < FINDINGS_MAX_TRACE_TYPES ? number
+								    : FINDINGS_MAX_TRACE_TYPES];
 }
 
-static void register_list(const struct register_of_names *names, const char *trace_type,
-			  struct strlist *list)
-{
-	for (size_t i = 0; i < names->index.n; i++)
-		if (str_equal(names->index.keys[i].p, trace_type))
-			strlist_add(list, names->index.keys[i].p + strlen(trace_type) + 1);
-}
-
-static void register_release(struct register_of_names *names)
-{
-	map_release(&names->index);
-	free(names->places.v);
-	strbuf_release(&names->key);
-}
-
+/* The scenario may be NULL. */
 static void arranger_note(struct arranger *arranger, const char *trace_type, const char *metric,
 			  const char *scenario)
 {
-	map_add(&arranger->trace_types, span_of(trace_type));
-	if (metric)
-		register_place(&arranger->metrics, trace_type, metric);
-	if (scenario && *scenario)
-		register_place(&arranger->scenarios, trace_type, scenario);
+	struct type_index *index = arranger_index(arranger, trace_type);
+
+	map_intern(&index->metrics, metric);
+	map_intern(&index->scenarios, scenario);
 }
 
-static bool problem_is_note(const struct findings *findings, const struct problem *problem)
+static bool issue_is_note(const struct findings *findings, const struct issue *issue)
 {
-	return *problem->metric && *problem->trace_type &&
-	       (str_equal(problem->kind, NOTE_NOT_RECORDED) ||
-		str_equal(problem->kind, NOTE_UNVERIFIED) ||
-		str_equal(problem->kind, NOTE_APPROXIMATION)) &&
-	       config_wants(findings->config, problem->trace_type, problem->metric);
+	return *issue->metric && *issue->where.trace_type &&
+	       (str_equal(issue->kind, NOTE_NOT_RECORDED) ||
+		str_equal(issue->kind, NOTE_UNVERIFIED) ||
+		str_equal(issue->kind, NOTE_APPROXIMATION)) &&
+	       config_wants(findings->config, issue->where.trace_type, issue->metric);
 }
 
 static void arranger_note_all(struct arranger *arranger)
@@ -72,145 +53,142 @@ static void arranger_note_all(struct arranger *arranger)
 	for (size_t i = 0; i < f->series.all.n; i++) {
 		const struct series *series = &f->series.all.v[i];
 
-		arranger_note(arranger, series->trace_type, series->metric, NULL);
-		register_place(&arranger->scenarios, series->trace_type, series->scenario);
+		arranger_note(arranger, series->trace_type, series->metric, series->scenario);
 	}
 	for (size_t i = 0; i < f->changes.n; i++) {
 		const struct change *change = &f->changes.v[i];
 
-		arranger_note(arranger, change->trace_type, change->metric, NULL);
-		register_place(&arranger->scenarios, change->trace_type, change->scenario);
-		register_place(&arranger->scenarios, change->trace_type, change->baseline);
+		arranger_note(arranger, change->trace_type, change->metric, change->scenario);
+		arranger_note(arranger, change->trace_type, change->metric, change->baseline);
 	}
 	for (size_t i = 0; i < f->charts.n; i++)
 		arranger_note(arranger, f->charts.v[i].trace_type, f->charts.v[i].metric, NULL);
-	for (size_t i = 0; i < f->problems.all.n; i++) {
-		const struct problem *note = &f->problems.all.v[i];
+	for (size_t i = 0; i < f->issues.all.n; i++) {
+		const struct issue *note = &f->issues.all.v[i];
 
-		if (problem_is_note(f, note))
-			arranger_note(arranger, note->trace_type, note->metric, note->scenario);
+		if (issue_is_note(f, note))
+			arranger_note(arranger, note->where.trace_type, note->metric,
+				      *note->where.scenario ? note->where.scenario : NULL);
 	}
 }
 
-/* The config's order, then natural order. */
-static void arranger_sort_trace_types(struct arranger *arranger)
+static void list_names(struct strlist *list, const struct map *names)
 {
-	const struct config *config = arranger->findings->config;
-	struct map sorted = { 0 };
-	struct strlist names = { 0 };
-
-	for (size_t i = 0; i < config->trace_types.n; i++)
-		if (map_find(&arranger->trace_types, span_of(config->trace_types.v[i].name)) !=
-		    MAP_NONE)
-			map_intern(&sorted, config->trace_types.v[i].name);
-	for (size_t i = 0; i < arranger->trace_types.n; i++)
-		strlist_add(&names, arranger->trace_types.keys[i].p);
-	strlist_sort(&names, str_compare_natural);
-	for (size_t i = 0; i < names.n; i++)
-		map_intern(&sorted, names.v[i]);
-	strlist_release(&names);
-	map_release(&arranger->trace_types);
-	arranger->trace_types = sorted;
+	for (size_t i = 0; i < names->n; i++)
+		strlist_add(list, names->keys[i].p);
 }
 
-static void topic_init(struct topic *topic, struct findings *findings, struct section *section,
+static void renumber_names(struct map *names, const struct strlist *order)
+{
+	map_release(names);
+	for (size_t i = 0; i < order->n; i++)
+		map_intern(names, order->v[i]);
+}
+
+static void topic_init(struct topic *topic, struct findings *findings, struct type_findings *type,
 		       const char *metric)
 {
 	const struct metric *rules = config_metric(findings->config, metric);
 
-	const char *entity_label = rules->block ? rules->block->entity_label : NULL;
-
 	metric = map_intern(&findings->strings, metric);
 	*topic = (struct topic){
-		.section = section,
+		.findings = findings,
+		.type = type,
 		.metric = metric,
 		.title = config_metric_title(findings->config, metric),
 		.unit = "",
 		.delta_unit = "",
-		.hidden = config_is_hidden(findings->config, section->trace_type, metric),
-		.entity_label = entity_label ? entity_label : "entities",
+		.hidden = config_is_hidden(findings->config, type->name, metric),
+		.entity_label =
+			words_or(rules->block ? rules->block->entity_label : NULL, "entities"),
 		.rules = rules,
-		.results =
-			arena_alloc(&findings->arena, section->scenarios.n, sizeof(struct result)),
+		.results = arena_alloc(&findings->arena, type->scenarios.n, sizeof(struct result)),
 	};
+	for (size_t s = 0; s < type->scenarios.n; s++) {
+		const char *scenario = type->scenarios.v[s];
+
+		topic->results[s] = (struct result){
+			.topic = topic,
+			.scenario = scenario,
+			.label = findings_label(findings, scenario),
+			.measured =
+				series_measured(&findings->series, type->name, metric, scenario),
+			.total = series_find_total(&findings->series, type->name, metric, scenario),
+		};
+	}
 }
 
-/* Gives false, and no topics, if the section would take more than the *room that is left. */
-static bool section_fill(struct arranger *arranger, struct section *section, size_t *room)
+static void type_fill(struct arranger *arranger, struct type_findings *type)
 {
 	struct findings *findings = arranger->findings;
+	struct type_index *index = arranger_index(arranger, type->name);
 	struct strlist metrics = { 0 };
 
-	register_list(&arranger->scenarios, section->trace_type, &section->scenarios);
-	register_list(&arranger->metrics, section->trace_type, &metrics);
-	uint64_t pairs = (uint64_t)metrics.n * section->scenarios.n;
-
-	if (pairs > *room) {
-		strlist_release(&metrics);
-		return false;
-	}
-	*room -= (size_t)pairs;
-	config_sort_scenarios(findings->config, arranger->baseline, &section->scenarios);
-	config_sort_metrics(findings->config, section->trace_type, &metrics);
-	for (size_t i = 0; i < section->scenarios.n; i++)
-		*register_place(&arranger->scenarios, section->trace_type,
-				section->scenarios.v[i]) = i;
-	section->topic_count = metrics.n;
-	section->topics = arena_alloc(&findings->arena, metrics.n, sizeof *section->topics);
-	for (size_t i = 0; i < metrics.n; i++) {
-		*register_place(&arranger->metrics, section->trace_type, metrics.v[i]) = i;
-		topic_init(&section->topics[i], findings, section, metrics.v[i]);
-	}
+	index->type = type;
+	list_names(&type->scenarios, &index->scenarios);
+	config_sort_scenarios(findings->config, arranger->baseline, &type->scenarios);
+	renumber_names(&index->scenarios, &type->scenarios);
+	list_names(&metrics, &index->metrics);
+	config_sort_metrics(findings->config, type->name, &metrics);
+	renumber_names(&index->metrics, &metrics);
+	type->topic_count = metrics.n;
+	type->topics = arena_alloc(&findings->arena, metrics.n, sizeof *type->topics);
+	for (size_t i = 0; i < metrics.n; i++)
+		topic_init(&type->topics[i], findings, type, metrics.v[i]);
 	strlist_release(&metrics);
-	return true;
 }
 
-static int arranger_make_sections(struct arranger *arranger, struct err *err)
+/* In the config's order, then in natural order. */
+static void arranger_make_types(struct arranger *arranger)
 {
-	struct findings *findings = arranger->findings;
-	size_t room = FINDINGS_MAX_PAIRS;
+	struct findings *f = arranger->findings;
+	struct strlist found = { 0 }, order = { 0 };
 
-	if (arranger->trace_types.n > FINDINGS_MAX_TRACE_TYPES)
+	list_names(&found, &arranger->type_names);
+	strlist_sort(&found, str_compare_natural);
+	for (size_t i = 0; i < f->config->trace_types.n; i++)
+		if (strlist_find(&found, f->config->trace_types.v[i].name) >= 0)
+			strlist_add_once(&order, f->config->trace_types.v[i].name);
+	for (size_t i = 0; i < found.n; i++)
+		strlist_add_once(&order, found.v[i]);
+	for (size_t i = 0; i < order.n; i++)
+		*VEC_PUSH(f->types) = (struct type_findings){ map_intern(&f->strings, order.v[i]),
+							      .baseline = -1 };
+	for (size_t i = 0; i < f->types.n; i++)
+		type_fill(arranger, &f->types.v[i]);
+	strlist_release(&found);
+	strlist_release(&order);
+}
+
+static int arranger_check_limits(const struct arranger *arranger, struct err *err)
+{
+	uint64_t pairs = 0;
+
+	if (arranger->type_names.n > FINDINGS_MAX_TRACE_TYPES)
 		return err_set(err,
 			       "the records have more than %d trace types; choose some with "
 			       "etw-rank --trace-type",
 			       FINDINGS_MAX_TRACE_TYPES);
-	arranger_sort_trace_types(arranger);
-	for (size_t i = 0; i < arranger->trace_types.n; i++)
-		*VEC_PUSH(findings->sections) = (struct section){
-			.trace_type =
-				map_intern(&findings->strings, arranger->trace_types.keys[i].p),
-			.baseline = -1,
-		};
-	for (size_t i = 0; i < findings->sections.n; i++)
-		if (!section_fill(arranger, &findings->sections.v[i], &room))
-			return err_set(err,
-				       "the records have more than %d pairs of a metric and a "
-				       "scenario; report on fewer at a time",
-				       FINDINGS_MAX_PAIRS);
+	for (size_t i = 0; i < arranger->type_names.n; i++)
+		pairs +=
+			(uint64_t)arranger->indexes[i].metrics.n * arranger->indexes[i].scenarios.n;
+	if (pairs > FINDINGS_MAX_PAIRS)
+		return err_set(err,
+			       "the records have more than %d pairs of a metric and a "
+			       "scenario; report on fewer at a time",
+			       FINDINGS_MAX_PAIRS);
 	return 0;
 }
 
-static struct section *arranger_section(struct arranger *arranger, const char *trace_type)
+static struct topic *index_topic(const struct type_index *index, const char *metric)
 {
-	return &arranger->findings->sections
-			.v[map_find(&arranger->trace_types, span_of(trace_type))];
+	return &index->type->topics[map_find(&index->metrics, span_of(metric))];
 }
 
-static struct topic *arranger_topic(struct arranger *arranger, const char *trace_type,
-				    const char *metric)
+static struct result *index_result(const struct type_index *index, const struct topic *topic,
+				   const char *scenario)
 {
-	size_t place = *register_place(&arranger->metrics, trace_type, metric);
-
-	return &arranger_section(arranger, trace_type)->topics[place];
-}
-
-static struct result *arranger_result(struct arranger *arranger, struct topic *topic,
-				      const char *scenario)
-{
-	size_t place = *register_place(&arranger->scenarios, topic->section->trace_type, scenario);
-
-	return &topic->results[place];
+	return &topic->results[map_find(&index->scenarios, span_of(scenario))];
 }
 
 static void topic_set_unit(struct topic *topic, struct findings *findings, const char *unit)
@@ -226,25 +204,25 @@ static void topic_set_unit(struct topic *topic, struct findings *findings, const
 
 static void arranger_place_series(struct arranger *arranger, const struct series *series)
 {
-	struct topic *topic = arranger_topic(arranger, series->trace_type, series->metric);
-	struct result *result = arranger_result(arranger, topic, series->scenario);
+	const struct type_index *index = arranger_index(arranger, series->trace_type);
+	struct topic *topic = index_topic(index, series->metric);
+	struct result *result = index_result(index, topic, series->scenario);
 
 	topic_set_unit(topic, arranger->findings, series->unit);
-	result->measured = true;
 	if (series->entity)
 		*VEC_PUSH(result->stats) = series;
 }
 
 static void arranger_place_change(struct arranger *arranger, const struct change *change)
 {
-	struct section *section = arranger_section(arranger, change->trace_type);
-	struct topic *topic = arranger_topic(arranger, change->trace_type, change->metric);
-	struct result *result = arranger_result(arranger, topic, change->scenario);
-	struct result *base = arranger_result(arranger, topic, change->baseline);
+	const struct type_index *index = arranger_index(arranger, change->trace_type);
+	struct topic *topic = index_topic(index, change->metric);
+	struct result *result = index_result(index, topic, change->scenario);
+	struct result *base = index_result(index, topic, change->baseline);
 
-	if (section->baseline < 0)
-		section->baseline = (long)(base - topic->results);
-	if (base != &topic->results[section->baseline] || base == result) {
+	if (index->type->baseline < 0)
+		index->type->baseline = (long)(base - topic->results);
+	if (base != &topic->results[index->type->baseline] || base == result) {
 		arranger->has_other_baseline = true;
 		return;
 	}
@@ -257,13 +235,15 @@ static void arranger_place_change(struct arranger *arranger, const struct change
 		result->total_change = change;
 }
 
-static void arranger_place_chart(struct arranger *arranger, const struct chart *chart)
+static void arranger_place_chart(struct arranger *arranger, const struct report_chart *chart)
 {
-	struct topic *topic = arranger_topic(arranger, chart->trace_type, chart->metric);
+	struct topic *topic =
+		index_topic(arranger_index(arranger, chart->trace_type), chart->metric);
 
 	if (topic->chart)
 		return;
 	topic->chart = chart;
+	topic->measured = true;
 	if (chart->sidecar && (chart->is_only_source || !topic->rules->key))
 		topic->title = json_string_value(json_object_get(chart->sidecar, "title"));
 }
@@ -280,15 +260,18 @@ static bool result_has_run(const struct result *result, const char *run)
 	return false;
 }
 
-static void arranger_place_note(struct arranger *arranger, const struct problem *note)
+static void arranger_place_note(struct arranger *arranger, const struct issue *note)
 {
-	struct topic *topic = arranger_topic(arranger, note->trace_type, note->metric);
+	const struct type_index *index = arranger_index(arranger, note->where.trace_type);
+	struct topic *topic = index_topic(index, note->metric);
 
 	/* The user's own table may have what the trace lacks. */
-	if (str_equal(note->kind, NOTE_NOT_RECORDED) && *note->scenario &&
-	    result_has_run(arranger_result(arranger, topic, note->scenario), note->run))
+	if (str_equal(note->kind, NOTE_NOT_RECORDED) && *note->where.scenario &&
+	    result_has_run(index_result(index, topic, note->where.scenario), note->where.run))
 		return;
-	*VEC_PUSH(topic->notes) = note;
+	*VEC_PUSH(topic->notes) = *note;
+	topic->notes.v[topic->notes.n - 1].message =
+		issue_brief(note, &arranger->findings->strings);
 }
 
 static int figures_compare(double a, double b)
@@ -314,21 +297,19 @@ static int change_compare(const void *left, const void *right)
 	return order ? order : str_compare_natural(a->entity, b->entity);
 }
 
-static void topic_finish(struct topic *topic, const struct series_set *series)
+static void type_finish(struct type_findings *type, struct findings *findings)
 {
-	const struct section *section = topic->section;
+	for (size_t s = 0; s < type->scenarios.n; s++) {
+		for (size_t t = 0; t < type->topic_count; t++) {
+			struct result *result = &type->topics[t].results[s];
 
-	topic->measured = topic->chart != NULL;
-	for (size_t s = 0; s < section->scenarios.n; s++) {
-		struct result *result = &topic->results[s];
-
-		result->total = series_find_total(series, section->trace_type, topic->metric,
-						  section->scenarios.v[s]);
-		result->measured |= series_measured(series, section->trace_type, topic->metric,
-						    section->scenarios.v[s]);
-		topic->measured |= result->measured;
-		VEC_SORT(result->stats, stat_compare);
-		VEC_SORT(result->changes, change_compare);
+			if (!result->measured)
+				continue;
+			type->topics[t].measured = true;
+			VEC_SORT(result->stats, stat_compare);
+			VEC_SORT(result->changes, change_compare);
+			*VEC_PUSH(findings->results) = result;
+		}
 	}
 }
 
@@ -344,34 +325,33 @@ static void arranger_place_all(struct arranger *arranger)
 		arranger_place_change(arranger, &f->changes.v[i]);
 	for (size_t i = 0; i < f->charts.n; i++)
 		arranger_place_chart(arranger, &f->charts.v[i]);
-	for (size_t i = 0; i < f->sections.n; i++) {
-		struct section *section = &f->sections.v[i];
+	for (size_t i = 0; i < f->types.n; i++) {
+		struct type_findings *type = &f->types.v[i];
 
-		for (size_t t = 0; t < section->topic_count; t++) {
-			section->topics[t].id = ++id;
-			topic_finish(&section->topics[t], &f->series);
-		}
-		for (size_t s = 0; s < section->scenarios.n; s++)
-			if (map_add(&scenarios, span_of(section->scenarios.v[s])) == f->scenarios.n)
-				strlist_add(&f->scenarios, section->scenarios.v[s]);
+		type_finish(type, f);
+		for (size_t t = 0; t < type->topic_count; t++)
+			type->topics[t].id = ++id;
+		for (size_t s = 0; s < type->scenarios.n; s++)
+			map_intern(&scenarios, type->scenarios.v[s]);
 	}
-	for (size_t i = 0; i < f->problems.all.n; i++)
-		if (problem_is_note(f, &f->problems.all.v[i]))
-			arranger_place_note(arranger, &f->problems.all.v[i]);
+	for (size_t i = 0; i < f->issues.all.n; i++)
+		if (issue_is_note(f, &f->issues.all.v[i]))
+			arranger_place_note(arranger, &f->issues.all.v[i]);
+	list_names(&f->scenarios, &scenarios);
 	config_sort_scenarios(f->config, arranger->baseline, &f->scenarios);
 	map_release(&scenarios);
 }
 
 static int run_compare(const void *left, const void *right)
 {
-	return where_compare(&((const struct run *)left)->where,
-			     &((const struct run *)right)->where);
+	return where_compare(&((const struct run_summary *)left)->where,
+			     &((const struct run_summary *)right)->where);
 }
 
 static int flame_compare(const void *left, const void *right)
 {
-	const struct flame *a = left;
-	const struct flame *b = right;
+	const struct report_flame *a = left;
+	const struct report_flame *b = right;
 	int order = where_compare(&a->where, &b->where);
 
 	if (!order)
@@ -394,22 +374,26 @@ int findings_arrange(struct findings *findings, struct stage *st, struct err *er
 {
 	struct arranger arranger = { .findings = findings, .baseline = stage_baseline(st) };
 
-	problems_sort(&findings->problems);
+	issues_sort(&findings->issues);
 	VEC_SORT(findings->runs, run_compare);
 	VEC_SORT(findings->flames, flame_compare);
 	VEC_SORT(findings->gates, gate_compare);
 	for (size_t i = 0; i < findings->runs.n; i++)
 		strlist_sort(&findings->runs.v[i].sources, str_compare_natural);
 	arranger_note_all(&arranger);
-	int status = arranger_make_sections(&arranger, err);
+	int status = arranger_check_limits(&arranger, err);
 
-	if (status == 0)
+	if (status == 0) {
+		arranger_make_types(&arranger);
 		arranger_place_all(&arranger);
+	}
 	if (arranger.has_other_baseline)
 		status = err_set(err, "the records compare one trace type with several baselines; "
 				      "run etw-diff once, on all of them");
-	map_release(&arranger.trace_types);
-	register_release(&arranger.metrics);
-	register_release(&arranger.scenarios);
+	map_release(&arranger.type_names);
+	for (size_t i = 0; i < COUNT_OF(arranger.indexes); i++) {
+		map_release(&arranger.indexes[i].metrics);
+		map_release(&arranger.indexes[i].scenarios);
+	}
 	return status;
 }

@@ -35,7 +35,7 @@ static json_t *sidecar_fetch(struct stage *st, const char *name)
 }
 
 /* Takes a sidecar's cell as the record that it was drawn from. */
-static void take_cell(struct findings *findings, struct stage *st, const struct chart *chart,
+static void take_cell(struct findings *findings, struct stage *st, const struct report_chart *chart,
 		      const char *scenario, const char *entity, const json_t *cell)
 {
 	struct strbuf line = { 0 };
@@ -61,7 +61,7 @@ static void take_cell(struct findings *findings, struct stage *st, const struct 
 }
 
 static void take_drawn_figures(struct findings *findings, struct stage *st,
-			       const struct chart *chart)
+			       const struct report_chart *chart)
 {
 	const json_t *scenario;
 	const json_t *entity;
@@ -93,7 +93,7 @@ static void take_drawn_labels(struct findings *findings, const json_t *sidecar)
 					json_object_get(scenario, "label"));
 }
 
-static bool chart_has_records(const struct findings *findings, const struct chart *chart)
+static bool chart_has_records(const struct findings *findings, const struct report_chart *chart)
 {
 	for (size_t i = 0; i < findings->series.all.n; i++) {
 		const struct series *series = &findings->series.all.v[i];
@@ -107,8 +107,8 @@ static bool chart_has_records(const struct findings *findings, const struct char
 
 static int chart_compare(const void *left, const void *right)
 {
-	const struct chart *a = left;
-	const struct chart *b = right;
+	const struct report_chart *a = left;
+	const struct report_chart *b = right;
 	int order = strcmp(a->trace_type, b->trace_type);
 
 	if (!order)
@@ -116,7 +116,7 @@ static int chart_compare(const void *left, const void *right)
 	return order ? order : strcmp(a->sidecar_name, b->sidecar_name);
 }
 
-static void chart_load(struct findings *findings, struct stage *st, struct chart *chart)
+static void chart_load(struct findings *findings, struct stage *st, struct report_chart *chart)
 {
 	chart->sidecar = sidecar_fetch(st, chart->sidecar_name);
 	if (chart->image_name)

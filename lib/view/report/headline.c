@@ -20,27 +20,28 @@ static void sentence_add_title(struct strbuf *sentence, const char *title)
 static char *sentence_of_profile(const struct findings *findings)
 {
 	struct strbuf sentence = { 0 };
-	struct highlight first;
+	const struct result *first;
 
 	if (!answer_main_totals(findings, &first, 1))
 		return str_format("A profile of %s.",
 				  findings_label(findings, findings->scenarios.v[0]));
-	const struct series *top = answer_top_consumer(findings, first.topic, first.result);
-	double share = answer_share(first.topic, first.result, top);
+	const struct series *top = answer_top_consumer(first);
+	double share = answer_share(first, top);
 
-	if (answer_recorder_leads(findings, first.result, top))
+	if (answer_recorder_leads(first, top))
 		strbuf_adds(&sentence, "Recording aside, ");
 	strbuf_addf(&sentence, "%s is first in ", top->entity);
-	sentence_add_title(&sentence, first.topic->title);
-	if (findings->sections.n > 1)
-		strbuf_addf(&sentence, " (%s)", first.topic->section->trace_type);
+	sentence_add_title(&sentence, first->topic->title);
+	if (findings->types.n > 1)
+		strbuf_addf(&sentence, " (%s)", first->topic->type->name);
 	if (!isnan(share))
 		strbuf_addf(&sentence, ", with %s of the total", words_share(share).text);
 	strbuf_addc(&sentence, '.');
 	return strbuf_detach(&sentence);
 }
 
-static char *sentence_of_pair(const struct tally *tally, const char *name, const char *baseline)
+static char *sentence_of_pair(const struct outcome_tally *tally, const char *name,
+			      const char *baseline)
 {
 	size_t better = tally->of[OUTCOME_BETTER];
 	size_t worse = tally->of[OUTCOME_WORSE];
@@ -75,12 +76,12 @@ static char *sentence_of_pair(const struct tally *tally, const char *name, const
 static char *sentence_of_many(const struct findings *findings, size_t compared,
 			      const char *baseline)
 {
-	struct tally all = answer_tally(findings, NULL);
+	struct outcome_tally all = answer_tally(findings, NULL);
 	size_t better = 0;
 	size_t worse = 0;
 
 	for (size_t i = 0; i < findings->scenarios.n; i++) {
-		struct tally tally = answer_tally(findings, findings->scenarios.v[i]);
+		struct outcome_tally tally = answer_tally(findings, findings->scenarios.v[i]);
 
 		better += tally.of[OUTCOME_BETTER] > 0;
 		worse += tally.of[OUTCOME_WORSE] > 0;
@@ -107,14 +108,14 @@ static const char *baseline_label(const struct findings *findings)
 {
 	const char *name = NULL;
 
-	for (size_t i = 0; i < findings->sections.n; i++) {
-		const struct section *section = &findings->sections.v[i];
+	for (size_t i = 0; i < findings->types.n; i++) {
+		const struct type_findings *type = &findings->types.v[i];
 
-		if (section->baseline < 0)
+		if (type->baseline < 0)
 			continue;
-		if (name && !str_equal(name, section->scenarios.v[section->baseline]))
+		if (name && !str_equal(name, type->scenarios.v[type->baseline]))
 			return "the baseline";
-		name = section->scenarios.v[section->baseline];
+		name = type->scenarios.v[type->baseline];
 	}
 	return name ? findings_label(findings, name) : "the baseline";
 }
@@ -130,9 +131,9 @@ char *answer_length_caveat(const struct findings *findings)
 			  count, words_plural(count, "total has", "totals have"));
 }
 
-char *answer_sentence(const struct findings *findings)
+char *answer_headline(const struct findings *findings)
 {
-	struct tally tally = { 0 };
+	struct outcome_tally tally = { 0 };
 	const char *name = NULL;
 	size_t compared = 0;
 
@@ -141,7 +142,7 @@ char *answer_sentence(const struct findings *findings)
 	if (findings->scenarios.n == 1)
 		return sentence_of_profile(findings);
 	for (size_t i = 0; i < findings->scenarios.n; i++) {
-		struct tally next = answer_tally(findings, findings->scenarios.v[i]);
+		struct outcome_tally next = answer_tally(findings, findings->scenarios.v[i]);
 
 		if (!next.all)
 			continue;

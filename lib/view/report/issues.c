@@ -4,12 +4,37 @@
 
 #include "base/escape.h"
 #include "base/path.h"
+#include "base/words.h"
+#include "stream/record/run_index.h"
 
-static const char *problem_field(struct problems *problems, struct record *rec, const char *key)
+static const char *text_of(struct record *rec, const char *key)
 {
-	const char *text = record_str(rec, key);
+	return words_or(record_str(rec, key), "");
+}
 
-	return map_intern(&problems->strings, text ? text : "");
+void issues_take(struct issues *list, struct record *rec)
+{
+	int severity = name_index(severity_names, record_str(rec, "severity"));
+	struct issue issue = {
+		.severity = severity < 0 ? SEVERITY_WARNING : (enum severity)severity,
+		.kind = text_of(rec, "kind"),
+		.where = { text_of(rec, "trace_type"), text_of(rec, "scenario"),
+			   text_of(rec, "run") },
+		.block = text_of(rec, "block"),
+		.metric = text_of(rec, "metric"),
+		.csv_path = text_of(rec, "csv_path"),
+	};
+
+	issues_add(list, &issue, "%s", text_of(rec, "message"));
+}
+
+size_t issues_count(const struct issues *list, enum severity severity)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < list->all.n; i++)
+		count += list->all.v[i].severity == severity;
+	return count;
 }
 
 /* The folder, with its last slash, of a path that stands before the first colon. Or NULL. */
@@ -29,78 +54,53 @@ static char *message_folder(const char *message)
 	return NULL;
 }
 
-static const char *problem_brief(struct problems *problems, const struct problem *problem)
+const char *issue_brief(const struct issue *issue, struct map *strings)
 {
-	const char *rest = problem->message;
-	char *folder = *problem->scenario ? message_folder(rest) : NULL;
+	const char *rest = issue->message;
+	char *folder = *issue->where.scenario ? message_folder(rest) : NULL;
 	struct strbuf brief = { 0 };
 
 	if (!folder)
-		return rest;
+		return map_intern(strings, rest);
 	for (const char *found; strlen(folder) > 1 && (found = strstr(rest, folder));
 	     rest = found + strlen(folder))
 		strbuf_add(&brief, rest, (size_t)(found - rest));
 	strbuf_adds(&brief, rest);
-	const char *interned = map_intern(&problems->strings, brief.p);
+	const char *interned = map_intern(strings, brief.p);
 
 	free(folder);
 	strbuf_release(&brief);
 	return interned;
 }
 
-void problems_take(struct problems *problems, struct record *rec)
+static int issue_compare(const void *left, const void *right)
 {
-	if (map_add(&problems->seen, rec->line) < problems->all.n)
-		return;
-	int named = name_index(severity_names, problem_field(problems, rec, "severity"));
-	enum severity severity = named < 0 ? SEVERITY_WARNING : (enum severity)named;
-
-	problems->count[severity]++;
-	struct problem problem = {
-		.severity = severity,
-		.kind = problem_field(problems, rec, "kind"),
-		.message = problem_field(problems, rec, "message"),
-		.scenario = problem_field(problems, rec, "scenario"),
-		.trace_type = problem_field(problems, rec, "trace_type"),
-		.run = problem_field(problems, rec, "run"),
-		.block = problem_field(problems, rec, "block"),
-		.csv_path = problem_field(problems, rec, "csv_path"),
-		.metric = problem_field(problems, rec, "metric"),
-	};
-
-	problem.brief = problem_brief(problems, &problem);
-	*VEC_PUSH(problems->all) = problem;
-}
-
-static int problem_compare(const void *left, const void *right)
-{
-	const struct problem *a = left;
-	const struct problem *b = right;
-	const char *const pairs[][2] = {
-		{ a->kind, b->kind },	      { a->trace_type, b->trace_type },
-		{ a->scenario, b->scenario }, { a->run, b->run },
-		{ a->message, b->message },   { a->metric, b->metric },
-		{ a->block, b->block },	      { a->csv_path, b->csv_path },
-	};
+	const struct issue *a = left;
+	const struct issue *b = right;
 	int order = (int)b->severity - (int)a->severity;
 
-	for (size_t i = 0; !order && i < COUNT_OF(pairs); i++)
-		order = str_compare_natural(pairs[i][0], pairs[i][1]);
-	return order;
+	order = order ? order : str_compare_natural(a->kind, b->kind);
+	order = order ? order : where_compare(&a->where, &b->where);
+	order = order ? order : str_compare_natural(a->message, b->message);
+	order = order ? order : str_compare_natural(a->metric, b->metric);
+	order = order ? order : str_compare_natural(a->block, b->block);
+	return order ? order : str_compare_natural(a->csv_path, b->csv_path);
 }
 
-void problems_sort(struct problems *problems)
+void issues_sort(struct issues *list)
 {
-	VEC_SORT(problems->all, problem_compare);
+	VEC_SORT(list->all, issue_compare);
 }
 
-void problems_add_csv(const struct problems *problems, struct strbuf *csv)
+void issues_add_csv(const struct issues *list, struct strbuf *csv)
 {
 	strbuf_adds(csv, "severity,kind,message,scenario,trace_type,run,block,csv_path\n");
-	for (size_t i = 0; i < problems->all.n; i++) {
-		const struct problem *p = &problems->all.v[i];
-		const char *const cells[] = { p->kind, p->message, p->scenario, p->trace_type,
-					      p->run,  p->block,   p->csv_path };
+	for (size_t i = 0; i < list->all.n; i++) {
+		const struct issue *p = &list->all.v[i];
+		const char *const cells[] = { p->kind,		 p->message,
+					      p->where.scenario, p->where.trace_type,
+					      p->where.run,	 p->block,
+					      p->csv_path };
 
 		strbuf_adds(csv, severity_names[p->severity]);
 		for (size_t c = 0; c < COUNT_OF(cells); c++) {
@@ -109,11 +109,4 @@ void problems_add_csv(const struct problems *problems, struct strbuf *csv)
 		}
 		strbuf_addc(csv, '\n');
 	}
-}
-
-void problems_release(struct problems *problems)
-{
-	free(problems->all.v);
-	map_release(&problems->strings);
-	map_release(&problems->seen);
 }

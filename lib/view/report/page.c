@@ -5,7 +5,7 @@
 #include "base/embed.h"
 #include "base/version.h"
 #include "stream/config/style.h"
-#include "view/report/widgets.h"
+#include "view/report/section.h"
 
 EMBEDDED(report_html);
 EMBEDDED(editor_html);
@@ -45,20 +45,8 @@ static const struct span *const report_sheets[] = { &embedded_theme_css,    &emb
 						    &embedded_sections_css, &embedded_tables_css,
 						    &embedded_media_css,    NULL };
 
-static const struct part {
-	const char *id, *heading;
-	void (*add)(struct strbuf *out, const struct findings *findings);
-} parts[] = {
-	{ "gates", "Gates", part_gates },
-	{ "totals", "Totals", part_totals },
-	{ "movers", "What moved", part_movers },
-	{ "consumers", "Top consumers", part_consumers },
-	{ "roster", "New and gone", part_roster },
-	{ "metrics", "Charts", part_metrics },
-	{ "flames", "Flame graphs", part_flames },
-	{ "runs", "Runs", part_runs },
-	{ "problems", "Data problems", part_problems },
-};
+#define SECTION_ADDRESS(name) &name##_section,
+static const struct section *const sections[] = { SECTIONS(SECTION_ADDRESS) };
 
 static void files_add(struct strbuf *out, const struct span *const *files)
 {
@@ -66,26 +54,28 @@ static void files_add(struct strbuf *out, const struct span *const *files)
 		strbuf_add(out, (*files)->p, (*files)->len);
 }
 
-static void parts_add(struct strbuf *body, struct strbuf *nav, const struct findings *findings)
+static void section_add(const struct section *section, struct strbuf *body, struct strbuf *nav,
+			const struct findings *findings)
 {
+	const char *element = section->heading ? "section" : "header";
 	struct strbuf content = { 0 };
 
-	for (const struct part *part = parts; part < parts + COUNT_OF(parts); part++) {
-		strbuf_truncate(&content, 0);
-		part->add(&content, findings);
-		if (!content.len)
-			continue;
-		html_add(nav, "<a href=\"#%s\">%s</a>\n", part->id, part->heading);
-		html_add(body, "<section id=\"%s\">\n<h2>%s</h2>\n", part->id, part->heading);
+	section->add(&content, findings);
+	if (content.len) {
+		html_add(body, "<%s id=\"%s\">\n", element, section->id);
+		if (section->heading) {
+			html_add(nav, "<a href=\"#%s\">%s</a>\n", section->id, section->heading);
+			html_add(body, "<h2>%s</h2>\n", section->heading);
+		}
 		strbuf_add(body, content.p, content.len);
-		html_add(body, "</section>\n");
+		html_add(body, "</%s>\n", element);
 	}
 	strbuf_release(&content);
 }
 
 void page_add(struct strbuf *out, const struct findings *findings)
 {
-	char *sentence = answer_sentence(findings);
+	char *sentence = answer_headline(findings);
 	struct strbuf title = { 0 };
 	struct strbuf nav = { 0 };
 	struct strbuf body = { 0 };
@@ -94,8 +84,8 @@ void page_add(struct strbuf *out, const struct findings *findings)
 
 	files_add(&style, report_sheets);
 	html_add(&title, "%s", sentence);
-	part_answer(&body, findings);
-	parts_add(&body, &nav, findings);
+	for (size_t i = 0; i < COUNT_OF(sections); i++)
+		section_add(sections[i], &body, &nav, findings);
 	files_add(&script, chart_scripts);
 	files_add(&script, report_scripts);
 	const struct html_slot slots[] = {

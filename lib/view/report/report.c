@@ -20,6 +20,7 @@ struct report {
 	struct archive fresh_runs; /* held back in an update */
 	struct findings findings;
 	struct record scratch;
+	struct map seen_issues; /* a repeat counts once */
 	size_t taken;
 };
 
@@ -31,8 +32,11 @@ static void report_observe(void *context, struct span line)
 
 	archive_add(&report->stream, line);
 	if (line.len > strlen(issue_start) && !memcmp(line.p, issue_start, strlen(issue_start)) &&
-	    record_parse(&report->scratch, line, &err) == 0)
-		problems_take(&report->findings.problems, &report->scratch);
+	    map_find(&report->seen_issues, line) == MAP_NONE &&
+	    record_parse(&report->scratch, line, &err) == 0) {
+		issues_take(&report->findings.issues, &report->scratch);
+		map_add(&report->seen_issues, line);
+	}
 }
 
 static void report_take(struct report *report, struct record *rec)
@@ -73,18 +77,19 @@ static bool report_read(struct report *report)
 
 static int report_take_others(struct report *report, const char *path, struct err *err)
 {
-	const size_t *errors = &report->findings.problems.count[SEVERITY_ERROR];
+	const struct issues *issues = &report->findings.issues;
 	struct archive kept = { 0 };
 	struct record rec = { 0 };
 	int status = 0;
 
 	archive_keep_others(&report->earlier, &report->stream, &kept);
 	for (size_t at = 0; status == 0 && archive_next(&kept, &at, &rec);) {
-		size_t errors_before = *errors;
+		size_t before = issues->all.n;
 
 		report_take(report, &rec);
 		/* The stage blames the last line that it read itself. */
-		if (*errors > errors_before && !record_is(&rec, "issue"))
+		if (issues->all.n > before && issues->all.v[before].severity == SEVERITY_ERROR &&
+		    !record_is(&rec, "issue"))
 			status = err_set(err, "that bad record is in %s, not in the input", path);
 	}
 	record_release(&rec);
@@ -181,7 +186,7 @@ static void report_write_issues(struct report *report)
 	struct strbuf csv = { 0 };
 	struct err err;
 
-	problems_add_csv(&report->findings.problems, &csv);
+	issues_add_csv(&report->findings.issues, &csv);
 	if (file_write(path, strbuf_span(&csv), &err) < 0)
 		stage_error(report->st, "write_failed", "%s", err.text);
 	strbuf_release(&csv);
@@ -247,6 +252,7 @@ void report_run(struct stage *st, bool update)
 	archive_release(&report.stream);
 	archive_release(&report.earlier);
 	archive_release(&report.fresh_runs);
-	findings_free(&report.findings);
+	findings_release(&report.findings);
 	record_release(&report.scratch);
+	map_release(&report.seen_issues);
 }

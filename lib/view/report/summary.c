@@ -45,12 +45,11 @@ static void cell_add_figure(struct table *table, struct words figure, const char
 	strbuf_release(&cell);
 }
 
-static void cell_add_topic(struct table *table, const struct findings *findings,
-			   const struct topic *topic)
+static void cell_add_topic(struct table *table, const struct topic *topic, bool is_repeat)
 {
-	if (findings->sections.n > 1)
-		cell_add_name(table, topic ? topic->section->trace_type : "");
-	cell_add_name(table, topic ? topic->title : "");
+	if (topic->findings->types.n > 1)
+		cell_add_name(table, is_repeat ? "" : topic->type->name);
+	cell_add_name(table, is_repeat ? "" : topic->title);
 }
 
 static void table_add_titled(struct strbuf *out, const char *title, struct table *table)
@@ -62,18 +61,18 @@ static void table_add_titled(struct strbuf *out, const char *title, struct table
 
 static void summary_add_movers(struct strbuf *out, const struct findings *findings)
 {
-	struct highlight largest[SUMMARY_ROWS];
-	size_t count = answer_largest_changes(findings, NULL, largest, SUMMARY_ROWS);
+	const struct result *largest[SUMMARY_ROWS];
+	size_t count = answer_largest_changes(findings, largest, SUMMARY_ROWS);
 	struct table table = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
-		const struct topic *topic = largest[i].topic;
-		const struct change *total = largest[i].result->total_change;
-		const struct change *mover = answer_top_mover(topic, largest[i].result);
+		const struct topic *topic = largest[i]->topic;
+		const struct change *total = largest[i]->total_change;
+		const struct change *mover = answer_top_mover(largest[i]);
 
 		if (findings->scenarios.n > 2)
-			cell_add_name(&table, findings_label(findings, largest[i].scenario));
-		cell_add_topic(&table, findings, topic);
+			cell_add_name(&table, largest[i]->label);
+		cell_add_topic(&table, topic, false);
 		table_add(&table, TABLE_RIGHT, change_percent(total, WORDS_HYPHEN).text);
 		table_add(&table, TABLE_LEFT, outcome_names[total->outcome]);
 		if (mover) {
@@ -88,33 +87,31 @@ static void summary_add_movers(struct strbuf *out, const struct findings *findin
 
 static void summary_add_setback(struct strbuf *out, const struct findings *findings)
 {
-	struct highlight where;
+	const struct result *where;
 	const struct change *setback = answer_hidden_setback(findings, &where);
 
 	if (setback)
 		line_add(out, "The totals hide that %s got worse: %s %s%s (%s, %s).",
-			 setback->entity, where.topic->title,
-			 words_signed(setback->delta, WORDS_HYPHEN).text, where.topic->delta_unit,
-			 where.topic->section->trace_type,
-			 findings_label(findings, where.scenario));
+			 setback->entity, where->topic->title,
+			 words_signed(setback->delta, WORDS_HYPHEN).text, where->topic->delta_unit,
+			 where->topic->type->name, where->label);
 }
 
-static void table_add_consumers(struct table *table, const struct findings *findings,
-				const struct highlight *total)
+static void table_add_consumers(struct table *table, const struct result *total)
 {
 	size_t shown = 0;
 
-	for (size_t i = 0; i < total->result->stats.n && shown < CONSUMERS_EACH; i++) {
-		const struct series *stat = total->result->stats.v[i];
-		double share = answer_share(total->topic, total->result, stat);
+	for (size_t i = 0; i < total->stats.n && shown < CONSUMERS_EACH; i++) {
+		const struct series *stat = total->stats.v[i];
+		double share = answer_share(total, stat);
 
 		if (!topic_counts(total->topic, stat->entity))
 			continue;
-		cell_add_topic(table, findings, shown++ ? NULL : total->topic);
+		cell_add_topic(table, total->topic, shown++ > 0);
 		cell_add_figure(table, words_figure(stat->mean), total->topic->unit);
 		table_add(table, TABLE_RIGHT, isnan(share) ? "" : words_share(share).text);
 		cell_add_name(table, stat->entity);
-		if (config_is_recorder(findings->config, stat->metric, stat->entity))
+		if (topic_is_recorder(total->topic, stat->entity))
 			table_add(table, TABLE_LEFT, "(cost of recording)");
 		table_end_row(table);
 	}
@@ -122,12 +119,12 @@ static void table_add_consumers(struct table *table, const struct findings *find
 
 static void summary_add_consumers(struct strbuf *out, const struct findings *findings)
 {
-	struct highlight totals[CONSUMER_METRICS];
+	const struct result *totals[CONSUMER_METRICS];
 	size_t count = answer_main_totals(findings, totals, CONSUMER_METRICS);
 	struct table table = { 0 };
 
 	for (size_t i = 0; i < count; i++)
-		table_add_consumers(&table, findings, &totals[i]);
+		table_add_consumers(&table, totals[i]);
 	table_add_titled(out, "Top consumers:", &table);
 }
 
@@ -151,9 +148,9 @@ static void summary_add_gates(struct strbuf *out, const struct findings *finding
 
 void summary_add(struct strbuf *out, const struct findings *findings, const char *report_path)
 {
-	size_t errors = findings->problems.count[SEVERITY_ERROR];
-	size_t warnings = findings->problems.count[SEVERITY_WARNING];
-	char *sentence = answer_sentence(findings);
+	size_t errors = issues_count(&findings->issues, SEVERITY_ERROR);
+	size_t warnings = issues_count(&findings->issues, SEVERITY_WARNING);
+	char *sentence = answer_headline(findings);
 	char *caveat = answer_length_caveat(findings);
 
 	line_add(out, "%s", sentence);

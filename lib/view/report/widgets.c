@@ -1,35 +1,32 @@
-#include <math.h>
-
 #include "view/report/widgets.h"
 
 #define CARDS_SHOWN 6
 
 static void add_doubts(struct strbuf *out, const struct topic *topic)
 {
-	const struct problem *unverified = topic_note(topic, NOTE_UNVERIFIED);
-	const struct problem *approximate = topic_note(topic, NOTE_APPROXIMATION);
+	const struct issue *unverified = topic_note(topic, NOTE_UNVERIFIED);
+	const struct issue *approximate = topic_note(topic, NOTE_APPROXIMATION);
 
 	if (unverified)
 		html_add(out, " <span class=\"tag\" title=\"%s\">unverified</span>",
-			 unverified->brief);
+			 unverified->message);
 	if (approximate)
 		html_add(out, " <span class=\"tag\" title=\"%s\">approximate</span>",
-			 approximate->brief);
+			 approximate->message);
 }
 
-void piece_topic_link(struct strbuf *out, const struct topic *topic, bool with_trace_type)
+void widget_topic_link(struct strbuf *out, const struct topic *topic, bool with_trace_type)
 {
 	html_add(out, "<a href=\"#metric-%u\">%s</a>", topic->id, topic->title);
-	if (with_trace_type)
-		html_add(out, " <span class=\"quiet\">%s</span>", topic->section->trace_type);
+	if (with_trace_type && topic->findings->types.n > 1)
+		html_add(out, " <span class=\"quiet\">%s</span>", topic->type->name);
 	add_doubts(out, topic);
 }
 
-void piece_entity(struct strbuf *out, const struct findings *findings, const struct topic *topic,
-		  const char *entity)
+void widget_entity(struct strbuf *out, const struct topic *topic, const char *entity)
 {
 	html_add(out, "<bdi>%s</bdi>", entity);
-	if (config_is_recorder(findings->config, topic->metric, entity))
+	if (topic_is_recorder(topic, entity))
 		html_add(out, " <span class=\"tag\">cost of recording</span>");
 }
 
@@ -40,7 +37,7 @@ const char *outcome_tone(enum outcome outcome)
 	return outcome <= OUTCOME_SAME ? tones[outcome] : "unsure";
 }
 
-void piece_outcome(struct strbuf *out, const struct change *change)
+void widget_outcome(struct strbuf *out, const struct change *change)
 {
 	const char *word = outcome_names[change->outcome];
 
@@ -51,25 +48,25 @@ void piece_outcome(struct strbuf *out, const struct change *change)
 			 word);
 }
 
-void piece_figure(struct strbuf *out, const struct topic *topic, double value)
+void widget_figure(struct strbuf *out, const struct topic *topic, double value)
 {
 	html_add(out, "%g<span class=\"unit\">%s</span>", value, topic->unit);
 }
 
-const char *piece_absence(const struct topic *topic, size_t scenario)
+const char *widget_absence(const struct topic *topic, size_t scenario)
 {
-	const char *name = topic->section->scenarios.v[scenario];
+	const char *name = topic->results[scenario].scenario;
 
 	if (topic->results[scenario].measured)
 		return "no total";
 	for (size_t i = 0; i < topic->notes.n; i++)
-		if (str_equal(topic->notes.v[i]->kind, NOTE_NOT_RECORDED) &&
-		    str_equal(topic->notes.v[i]->scenario, name))
+		if (str_equal(topic->notes.v[i].kind, NOTE_NOT_RECORDED) &&
+		    str_equal(topic->notes.v[i].where.scenario, name))
 			return "not recorded";
 	return "not measured";
 }
 
-void piece_advice(struct strbuf *out, const struct change *change)
+void widget_advice(struct strbuf *out, const struct change *change)
 {
 	if (change->outcome == OUTCOME_UNEQUAL)
 		html_add(out, "use --per-second or --range");
@@ -77,14 +74,7 @@ void piece_advice(struct strbuf *out, const struct change *change)
 		html_add(out, "%s", words_or(change->obstacle, change_runs_needed(change).text));
 }
 
-void piece_section_heading(struct strbuf *out, const struct findings *findings,
-			   const struct section *section)
-{
-	if (findings->sections.n > 1)
-		html_add(out, "<h3>%s</h3>\n", section->trace_type);
-}
-
-void piece_table_begin(struct strbuf *out, const char *classes, const char *label)
+void widget_table_begin(struct strbuf *out, const char *classes, const char *label)
 {
 	html_add(out,
 		 "<div class=\"frame\" tabindex=\"0\" role=\"group\" aria-label=\"%s\">"
@@ -92,9 +82,60 @@ void piece_table_begin(struct strbuf *out, const char *classes, const char *labe
 		 label, classes);
 }
 
-void piece_table_end(struct strbuf *out)
+void widget_table_end(struct strbuf *out)
 {
 	html_add(out, "</tbody></table></div>\n");
+}
+
+bool widget_by_scenario(struct strbuf *out, const struct findings *findings,
+			void (*add)(struct strbuf *, const struct findings *, const char *scenario))
+{
+	size_t start = out->len;
+
+	for (size_t i = 0; i < findings->scenarios.n; i++) {
+		const char *scenario = findings->scenarios.v[i];
+		struct strbuf content = { 0 };
+
+		add(&content, findings, scenario);
+		if (content.len && findings->scenarios.n > 2) {
+			html_add(out,
+				 "<details class=\"fold\"%s><summary><bdi>%s</bdi></summary>\n",
+				 out->len == start ? " open" : "",
+				 findings_label(findings, scenario));
+			html_add(&content, "</details>\n");
+		}
+		strbuf_add(out, content.p, content.len);
+		strbuf_release(&content);
+	}
+	return out->len > start;
+}
+
+void card_begin(struct strbuf *out, const struct topic *topic)
+{
+	html_add(out, "<article class=\"card\"><header><h4>");
+	widget_topic_link(out, topic, true);
+	html_add(out, "</h4>");
+}
+
+void card_begin_bars(struct strbuf *out)
+{
+	html_add(out,
+		 "</header><table class=\"bars\"><colgroup><col><col><col></colgroup><tbody>\n");
+}
+
+/* A file's folder goes on a line of its own. */
+void card_add_name(struct strbuf *out, const struct topic *topic, const char *entity,
+		   const char *tag)
+{
+	const char *name = words_file_name(entity);
+
+	html_add(out, "<th scope=\"row\">");
+	widget_entity(out, topic, name);
+	if (tag)
+		html_add(out, " <span class=\"tag\">%s</span>", tag);
+	if (name != entity)
+		html_add(out, "<small class=\"clip\" title=\"%s\">%s</small>", entity, entity);
+	html_add(out, "</th>");
 }
 
 struct strbuf *cards_next(struct cards *cards)

@@ -1,41 +1,39 @@
-/* The parts of the report's page, and the small pieces that they share. */
+/* The markup that the sections of the page share. */
 #ifndef VIEW_REPORT_WIDGETS_H
 #define VIEW_REPORT_WIDGETS_H
 
 #include "view/report/answer.h"
 #include "view/report/html.h"
 
-/* Each appends its content, or nothing if it has nothing to say. */
-void part_answer(struct strbuf *out, const struct findings *findings);
-void part_gates(struct strbuf *out, const struct findings *findings);
-void part_totals(struct strbuf *out, const struct findings *findings);
-void part_movers(struct strbuf *out, const struct findings *findings);
-void part_consumers(struct strbuf *out, const struct findings *findings);
-void part_roster(struct strbuf *out, const struct findings *findings);
-void part_metrics(struct strbuf *out, const struct findings *findings);
-void part_flames(struct strbuf *out, const struct findings *findings);
-void part_runs(struct strbuf *out, const struct findings *findings);
-void part_problems(struct strbuf *out, const struct findings *findings);
+/* All figures of one metric: a row for each entity, and columns for each scenario. */
+void figure_table_add(struct strbuf *out, const struct topic *topic);
 
-void piece_figures(struct strbuf *out, const struct findings *findings, const struct topic *topic);
-
-/* A link to the topic's chart, with tags if its figures are unverified or approximate. */
-void piece_topic_link(struct strbuf *out, const struct topic *topic, bool with_trace_type);
-void piece_entity(struct strbuf *out, const struct findings *findings, const struct topic *topic,
-		  const char *entity);
+/* A link to the topic's chart, with tags if its figures are unverified or approximate. Its trace
+ * type is named only among several. */
+void widget_topic_link(struct strbuf *out, const struct topic *topic, bool with_trace_type);
+void widget_entity(struct strbuf *out, const struct topic *topic, const char *entity);
 const char *outcome_tone(enum outcome outcome); /* a class in report.css */
-void piece_outcome(struct strbuf *out, const struct change *change);
-void piece_figure(struct strbuf *out, const struct topic *topic, double value);
+void widget_outcome(struct strbuf *out, const struct change *change);
+void widget_figure(struct strbuf *out, const struct topic *topic, double value);
 /* Why a result has no figure. */
-const char *piece_absence(const struct topic *topic, size_t scenario);
+const char *widget_absence(const struct topic *topic, size_t scenario);
 /* What an open verdict lacks, as a phrase; nothing for a settled one. */
-void piece_advice(struct strbuf *out, const struct change *change);
-/* The heading of a trace type, if there are several. */
-void piece_section_heading(struct strbuf *out, const struct findings *findings,
-			   const struct section *section);
+void widget_advice(struct strbuf *out, const struct change *change);
 /* A frame in which a wide table scrolls, also by keyboard. */
-void piece_table_begin(struct strbuf *out, const char *classes, const char *label);
-void piece_table_end(struct strbuf *out);
+void widget_table_begin(struct strbuf *out, const char *classes, const char *label);
+void widget_table_end(struct strbuf *out);
+
+/* What add gives for each scenario, folded under its name if there are more than two. False if it
+ * gave nothing. */
+bool widget_by_scenario(struct strbuf *out, const struct findings *findings,
+			void (*add)(struct strbuf *, const struct findings *,
+				    const char *scenario));
+
+/* A card of one metric has a header, and then a table with a bar in each row. */
+void card_begin(struct strbuf *out, const struct topic *topic);
+void card_begin_bars(struct strbuf *out);
+void card_add_name(struct strbuf *out, const struct topic *topic, const char *entity,
+		   const char *tag);
 
 /* A grid of cards that folds away all but the first few. All zero is empty. */
 struct cards {

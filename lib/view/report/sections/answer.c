@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "view/report/widgets.h"
+#include "view/report/section.h"
 
 #define TILES 4
 #define LONG_SENTENCE 110 /* bytes, beyond which it is set smaller */
@@ -55,14 +55,14 @@ static void add_scope(struct strbuf *out, const struct findings *findings)
 	add_run_counts(out, findings);
 	if (findings->runs.n == 1)
 		add_machine(out, findings->runs.v[0].facts);
-	for (size_t i = 0; findings->sections.n > 1 && i < findings->sections.n; i++)
-		html_add(out, "<li>%s</li>", findings->sections.v[i].trace_type);
+	for (size_t i = 0; findings->types.n > 1 && i < findings->types.n; i++)
+		html_add(out, "<li>%s</li>", findings->types.v[i].name);
 	html_add(out, "</ul>\n");
 }
 
 static void add_setback(struct strbuf *out, const struct findings *findings)
 {
-	struct highlight where;
+	const struct result *where;
 	const struct change *setback = answer_hidden_setback(findings, &where);
 
 	if (!setback)
@@ -70,18 +70,18 @@ static void add_setback(struct strbuf *out, const struct findings *findings)
 	html_add(
 		out,
 		"The totals hide that <b><bdi>%s</bdi> got worse</b>: <a href=\"#metric-%u\">%s</a> %+g%s",
-		setback->entity, where.topic->id, where.topic->title, setback->delta,
-		where.topic->delta_unit);
-	if (findings->sections.n > 1)
-		html_add(out, " in %s", where.topic->section->trace_type);
+		setback->entity, where->topic->id, where->topic->title, setback->delta,
+		where->topic->delta_unit);
+	if (findings->types.n > 1)
+		html_add(out, " in %s", where->topic->type->name);
 	if (findings->scenarios.n > 2)
-		html_add(out, " with <bdi>%s</bdi>", findings_label(findings, where.scenario));
+		html_add(out, " with <bdi>%s</bdi>", where->label);
 	html_add(out, ".");
 }
 
 static void add_open_questions(struct strbuf *out, const struct findings *findings)
 {
-	struct tally tally = answer_tally(findings, NULL);
+	struct outcome_tally tally = answer_tally(findings, NULL);
 	size_t same = tally.of[OUTCOME_SAME];
 	size_t open = tally.of[OUTCOME_INCONCLUSIVE];
 	size_t untested = tally.of[OUTCOME_UNTESTED];
@@ -125,8 +125,8 @@ static void add_alerts(struct strbuf *out, const struct findings *findings)
 {
 	size_t failed = findings_count_gates(findings, GATE_FAILED);
 	size_t undecided = findings_count_gates(findings, GATE_UNDECIDED);
-	size_t errors = findings->problems.count[SEVERITY_ERROR];
-	size_t warnings = findings->problems.count[SEVERITY_WARNING];
+	size_t errors = issues_count(&findings->issues, SEVERITY_ERROR);
+	size_t warnings = issues_count(&findings->issues, SEVERITY_WARNING);
 
 	html_add(out, "<p class=\"alerts\">");
 	if (failed)
@@ -151,26 +151,24 @@ static void add_alerts(struct strbuf *out, const struct findings *findings)
 	html_add(out, "</p>\n");
 }
 
-static void tile_begin(struct strbuf *out, const struct findings *findings,
-		       const struct highlight *tile)
+static void tile_begin(struct strbuf *out, const struct result *tile)
 {
 	html_add(out, "<div class=\"tile\"><p class=\"tile-title\">");
-	piece_topic_link(out, tile->topic, findings->sections.n > 1);
+	widget_topic_link(out, tile->topic, true);
 	html_add(out, "</p>");
-	if (findings->scenarios.n > 2)
-		html_add(out, "<p><bdi>%s</bdi></p>", findings_label(findings, tile->scenario));
+	if (tile->topic->findings->scenarios.n > 2)
+		html_add(out, "<p><bdi>%s</bdi></p>", tile->label);
 }
 
-static void add_change_tile(struct strbuf *out, const struct findings *findings,
-			    const struct highlight *tile)
+static void add_change_tile(struct strbuf *out, const struct result *tile)
 {
-	const struct change *total = tile->result->total_change;
-	const struct change *mover = answer_top_mover(tile->topic, tile->result);
+	const struct change *total = tile->total_change;
+	const struct change *mover = answer_top_mover(tile);
 
-	tile_begin(out, findings, tile);
+	tile_begin(out, tile);
 	html_add(out, "<p class=\"tile-figure\"><b class=\"%s\">%s</b> ",
 		 outcome_tone(total->outcome), change_percent(total, WORDS_MINUS).text);
-	piece_outcome(out, total);
+	widget_outcome(out, total);
 	html_add(out, "</p><p class=\"quiet\">%g &rarr; %g%s</p>", total->base.mean,
 		 total->now.mean, tile->topic->unit);
 	if (mover) {
@@ -178,49 +176,47 @@ static void add_change_tile(struct strbuf *out, const struct findings *findings,
 			out,
 			"<p class=\"tile-cause\"><small>Largest mover</small><span class=\"clip\" title=\"%s\">",
 			mover->entity);
-		piece_entity(out, findings, tile->topic, words_file_name(mover->entity));
+		widget_entity(out, tile->topic, words_file_name(mover->entity));
 		html_add(out, "</span><span>%+g%s</span></p>", mover->delta,
 			 tile->topic->delta_unit);
 	}
 	html_add(out, "</div>\n");
 }
 
-static void add_total_tile(struct strbuf *out, const struct findings *findings,
-			   const struct highlight *tile)
+static void add_total_tile(struct strbuf *out, const struct result *tile)
 {
-	const struct series *top = answer_top_consumer(findings, tile->topic, tile->result);
-	double share = answer_share(tile->topic, tile->result, top);
+	const struct series *top = answer_top_consumer(tile);
+	double share = answer_share(tile, top);
 
-	tile_begin(out, findings, tile);
+	tile_begin(out, tile);
 	html_add(out, "<p class=\"tile-figure\"><b>");
-	piece_figure(out, tile->topic, tile->result->total->mean);
+	widget_figure(out, tile->topic, tile->total->mean);
 	html_add(
 		out,
 		"</b></p><p class=\"tile-cause\"><small>Largest part%s</small><bdi class=\"clip\" title=\"%s\">%s</bdi>"
 		"<span>%s</span></p></div>\n",
-		answer_recorder_leads(findings, tile->result, top) ? " after the recorder" : "",
-		top->entity, words_file_name(top->entity),
-		isnan(share) ? "" : words_share(share).text);
+		answer_recorder_leads(tile, top) ? " after the recorder" : "", top->entity,
+		words_file_name(top->entity), isnan(share) ? "" : words_share(share).text);
 }
 
 static void add_tiles(struct strbuf *out, const struct findings *findings)
 {
-	struct highlight tiles[TILES];
+	const struct result *tiles[TILES];
 	bool is_profile = findings->scenarios.n == 1;
 	size_t count = is_profile ? answer_main_totals(findings, tiles, TILES)
-				  : answer_largest_changes(findings, NULL, tiles, TILES);
+				  : answer_largest_changes(findings, tiles, TILES);
 
 	if (!count)
 		return;
 	html_add(out, "<div class=\"tiles\">\n");
 	for (size_t i = 0; i < count; i++)
-		(is_profile ? add_total_tile : add_change_tile)(out, findings, &tiles[i]);
+		(is_profile ? add_total_tile : add_change_tile)(out, tiles[i]);
 	html_add(out, "</div>\n");
 }
 
 static void add_score(struct strbuf *out, const struct findings *findings, const char *scenario)
 {
-	struct tally tally = answer_tally(findings, scenario);
+	struct outcome_tally tally = answer_tally(findings, scenario);
 	const struct {
 		const char *tone;
 		size_t count;
@@ -248,25 +244,24 @@ static void add_score(struct strbuf *out, const struct findings *findings, const
 
 static void add_scoreboard(struct strbuf *out, const struct findings *findings)
 {
-	struct tally tally = answer_tally(findings, NULL);
+	struct outcome_tally tally = answer_tally(findings, NULL);
 
 	if (findings->scenarios.n <= 2 || tally.all == tally.of[OUTCOME_UNTESTED])
 		return;
-	piece_table_begin(out, "scoreboard sortable", "Verdicts on the totals of each scenario");
+	widget_table_begin(out, "scoreboard sortable", "Verdicts on the totals of each scenario");
 	html_add(out,
 		 "<thead><tr><th>Scenario</th><th class=\"num\">Better</th>"
 		 "<th class=\"num\">Worse</th><th class=\"num\">Same</th>"
 		 "<th class=\"num\">Other</th><td class=\"wide-only\"></td></tr></thead><tbody>\n");
 	for (size_t i = 0; i < findings->scenarios.n; i++)
 		add_score(out, findings, findings->scenarios.v[i]);
-	piece_table_end(out);
+	widget_table_end(out);
 }
 
-void part_answer(struct strbuf *out, const struct findings *findings)
+static void add_section(struct strbuf *out, const struct findings *findings)
 {
-	char *sentence = answer_sentence(findings);
+	char *sentence = answer_headline(findings);
 
-	html_add(out, "<header id=\"answer\">\n");
 	add_scope(out, findings);
 	html_add(out, "<h1 class=\"%s\">%s</h1>\n", strlen(sentence) > LONG_SENTENCE ? "long" : "",
 		 sentence);
@@ -274,24 +269,7 @@ void part_answer(struct strbuf *out, const struct findings *findings)
 	add_alerts(out, findings);
 	add_tiles(out, findings);
 	add_scoreboard(out, findings);
-	html_add(out, "</header>\n");
 	free(sentence);
 }
 
-void part_gates(struct strbuf *out, const struct findings *findings)
-{
-	static const char *const words[] = { "failed", "could not judge", "passed" };
-
-	for (size_t i = 0; i < findings->gates.n; i++) {
-		const struct gate *gate = &findings->gates.v[i];
-
-		html_add(
-			out,
-			"<p class=\"gate\"><span class=\"verdict %s\">%s</span> <b><code>%s</code></b> "
-			"%s%s<bdi>%s</bdi> <span class=\"quiet\">%s</span></p>\n",
-			gate->state == GATE_PASSED ? "better" : "worse", words[gate->state],
-			gate->spec, gate->trace_type,
-			*gate->trace_type && *gate->scenario ? ", " : "",
-			findings_label(findings, gate->scenario), gate->reason);
-	}
-}
+const struct section answer_section = { "answer", NULL, add_section };

@@ -1,22 +1,22 @@
 /* The data problems: one entry for each kind, and in it one line for each distinct message. */
 #include <stdlib.h>
 
-#include "view/report/widgets.h"
+#include "view/report/section.h"
 
 #define MESSAGES_SHOWN 50
 #define PLACES_SHOWN 6
 
-struct message {
-	const char *text;
+struct message_places {
 	struct strbuf places;
 	size_t count;
 };
 
-static void message_add_place(struct message *message, const struct findings *findings,
-			      const struct problem *problem)
+static void message_add_place(struct message_places *message, const struct findings *findings,
+			      const struct issue *issue)
 {
-	const char *const names[] = { problem->trace_type,
-				      findings_label(findings, problem->scenario), problem->run };
+	const char *const names[] = { issue->where.trace_type,
+				      findings_label(findings, issue->where.scenario),
+				      issue->where.run };
 	const char *separator = message->places.len ? "; " : "";
 
 	if (message->count++ >= PLACES_SHOWN)
@@ -30,22 +30,20 @@ static void message_add_place(struct message *message, const struct findings *fi
 }
 
 static void add_messages(struct strbuf *out, const struct findings *findings,
-			 const struct problem *group, size_t count)
+			 const struct issue *group, size_t count)
 {
-	struct message messages[MESSAGES_SHOWN] = { 0 };
+	struct message_places messages[MESSAGES_SHOWN] = { 0 };
 	struct map texts = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
-		size_t number = map_add(&texts, span_of(group[i].brief));
+		size_t number = map_find(&texts, span_of(issue_brief(&group[i], &texts)));
 
-		if (number >= MESSAGES_SHOWN)
-			continue;
-		messages[number].text = group[i].brief;
-		message_add_place(&messages[number], findings, &group[i]);
+		if (number < MESSAGES_SHOWN)
+			message_add_place(&messages[number], findings, &group[i]);
 	}
-	html_add(out, "<ul>\n");
+	html_add(out, "<span class=\"first\">%s</span></summary><ul>\n", texts.keys[0].p);
 	for (size_t i = 0; i < texts.n && i < MESSAGES_SHOWN; i++) {
-		html_add(out, "<li>%s<small>", messages[i].text);
+		html_add(out, "<li>%s<small>", texts.keys[i].p);
 		strbuf_adds(out, strbuf_str(&messages[i].places));
 		if (messages[i].count > PLACES_SHOWN)
 			html_add(out, " and %zu more", messages[i].count - PLACES_SHOWN);
@@ -60,7 +58,7 @@ static void add_messages(struct strbuf *out, const struct findings *findings,
 }
 
 static void add_group(struct strbuf *out, const struct findings *findings,
-		      const struct problem *group, size_t count)
+		      const struct issue *group, size_t count)
 {
 	const char *severity = severity_names[group->severity];
 	char *kind = mem_strdup(*group->kind ? group->kind : "other");
@@ -69,29 +67,29 @@ static void add_group(struct strbuf *out, const struct findings *findings,
 		*c = ' ';
 	html_add(out,
 		 "<details class=\"problem\"%s><summary><span class=\"verdict %s\">%s</span> "
-		 "<b>%s</b> <span class=\"quiet\">&times;%zu</span> <span class=\"first\">%s</span>"
-		 "</summary>",
-		 group->severity == SEVERITY_ERROR ? " open" : "", severity, severity, kind, count,
-		 group->brief);
+		 "<b>%s</b> <span class=\"quiet\">&times;%zu</span> ",
+		 group->severity == SEVERITY_ERROR ? " open" : "", severity, severity, kind, count);
 	add_messages(out, findings, group, count);
 	html_add(out, "</details>\n");
 	free(kind);
 }
 
-void part_problems(struct strbuf *out, const struct findings *findings)
+static void add_section(struct strbuf *out, const struct findings *findings)
 {
-	const struct problems *problems = &findings->problems;
+	const struct issues *issues = &findings->issues;
 	size_t count;
 
-	if (!problems->count[SEVERITY_ERROR] && !problems->count[SEVERITY_WARNING])
+	if (!issues_count(issues, SEVERITY_ERROR) && !issues_count(issues, SEVERITY_WARNING))
 		html_add(out, "<p class=\"intro\">No errors and no warnings.</p>\n");
-	for (size_t i = 0; i < problems->all.n; i += count) {
-		const struct problem *group = &problems->all.v[i];
+	for (size_t i = 0; i < issues->all.n; i += count) {
+		const struct issue *group = &issues->all.v[i];
 
 		count = 1;
-		while (i + count < problems->all.n && group[count].severity == group->severity &&
+		while (i + count < issues->all.n && group[count].severity == group->severity &&
 		       str_equal(group[count].kind, group->kind))
 			count++;
 		add_group(out, findings, group, count);
 	}
 }
+
+const struct section problems_section = { "problems", "Data problems", add_section };

@@ -1,7 +1,7 @@
 /* Each metric's total: as a profile of one scenario, a comparison of two, or a matrix of many. */
 #include <math.h>
 
-#include "view/report/widgets.h"
+#include "view/report/section.h"
 
 /* More scenarios go into further tables, so that each fits on a printed page. */
 #define MATRIX_COLUMNS 6
@@ -13,7 +13,7 @@
 static void row_begin(struct strbuf *out, const struct topic *topic)
 {
 	html_add(out, "<tr><th scope=\"row\">");
-	piece_topic_link(out, topic, false);
+	widget_topic_link(out, topic, false);
 	html_add(out, "</th>");
 }
 
@@ -25,8 +25,8 @@ static double total_mean(const struct topic *topic, size_t scenario)
 		return result->total->mean;
 	if (result->total_change)
 		return result->total_change->now.mean;
-	for (size_t s = 0;
-	     (long)scenario == topic->section->baseline && s < topic->section->scenarios.n; s++)
+	for (size_t s = 0; (long)scenario == topic->type->baseline && s < topic->type->scenarios.n;
+	     s++)
 		if (topic->results[s].total_change)
 			return topic->results[s].total_change->base.mean;
 	return NAN;
@@ -39,20 +39,21 @@ static void add_total_cell(struct strbuf *out, const struct topic *topic, size_t
 
 	html_add(out, "<td class=\"%s\" data-sort=\"%.15g\">", classes, mean);
 	if (isnan(mean))
-		html_add(out, "<span class=\"quiet\">%s</span>", piece_absence(topic, scenario));
+		html_add(out, "<span class=\"quiet\">%s</span>", widget_absence(topic, scenario));
 	else
-		piece_figure(out, topic, mean);
+		widget_figure(out, topic, mean);
 	html_add(out, "</td>");
 }
 
 static void add_scenario_head(struct strbuf *out, const struct findings *findings,
-			      const struct section *section, size_t scenario, const char *classes)
+			      const struct type_findings *type, size_t scenario,
+			      const char *classes)
 {
-	const char *label = findings_label(findings, section->scenarios.v[scenario]);
+	const char *label = findings_label(findings, type->scenarios.v[scenario]);
 
 	html_add(out, "<th class=\"%s\" title=\"%s\"><bdi class=\"scenario\">%s</bdi>", classes,
 		 label, label);
-	if ((long)scenario == section->baseline)
+	if ((long)scenario == type->baseline)
 		html_add(out, "<small>baseline</small>");
 	html_add(out, "</th>");
 }
@@ -60,24 +61,21 @@ static void add_scenario_head(struct strbuf *out, const struct findings *finding
 /* One scenario */
 
 /* The cost of recording is named only if there is nothing else. */
-static const struct series *profile_largest(const struct findings *findings,
-					    const struct topic *topic)
+static const struct series *profile_largest(const struct topic *topic)
 {
 	const struct result *result = &topic->results[0];
-	const struct series *top = answer_top_consumer(findings, topic, result);
+	const struct series *top = answer_top_consumer(result);
 
-	if (!top && result->stats.n &&
-	    config_is_recorder(findings->config, topic->metric, result->stats.v[0]->entity))
+	if (!top && result->stats.n && topic_is_recorder(topic, result->stats.v[0]->entity))
 		return result->stats.v[0];
 	return top;
 }
 
-static void add_profile_row(struct strbuf *out, const struct findings *findings,
-			    const struct topic *topic, bool with_range)
+static void add_profile_row(struct strbuf *out, const struct topic *topic, bool with_range)
 {
 	const struct result *result = &topic->results[0];
-	const struct series *top = profile_largest(findings, topic);
-	double share = top ? answer_share(topic, result, top) : NAN;
+	const struct series *top = profile_largest(topic);
+	double share = top ? answer_share(result, top) : NAN;
 
 	row_begin(out, topic);
 	add_total_cell(out, topic, 0, "num");
@@ -88,32 +86,32 @@ static void add_profile_row(struct strbuf *out, const struct findings *findings,
 		html_add(out, "<td class=\"wide-only\"></td>");
 	html_add(out, "<td class=\"text\">");
 	if (top)
-		piece_entity(out, findings, topic, top->entity);
-	if (top && answer_recorder_leads(findings, result, top))
+		widget_entity(out, topic, top->entity);
+	if (top && answer_recorder_leads(result, top))
 		html_add(out, " <span class=\"quiet\">after the recorder, <bdi>%s</bdi></span>",
 			 result->stats.v[0]->entity);
 	html_add(out, "</td>");
 	html_add(out, "<td class=\"num wide-only\" data-sort=\"%.15g\">", top ? top->mean : NAN);
 	if (top)
-		piece_figure(out, topic, top->mean);
+		widget_figure(out, topic, top->mean);
 	html_add(out, "</td><td class=\"num wide-only\" data-sort=\"%.15g\">%s</td></tr>\n", share,
 		 isnan(share) ? "" : words_share(share).text);
 }
 
 static void add_profile(struct strbuf *out, const struct findings *findings,
-			const struct section *section)
+			const struct type_findings *type)
 {
 	bool with_range = false;
 
-	for (size_t t = 0; t < section->topic_count; t++) {
-		const struct series *total = section->topics[t].results[0].total;
+	for (size_t t = 0; t < type->topic_count; t++) {
+		const struct series *total = type->topics[t].results[0].total;
 
 		with_range |= total && total->n > 1;
 	}
-	piece_table_begin(out, "totals profile sortable", section->trace_type);
+	widget_table_begin(out, "totals profile sortable", type->name);
 	html_add(out, "<thead><tr><th>Metric</th>");
 	if (findings->scenarios.n > 1)
-		add_scenario_head(out, findings, section, 0, "num");
+		add_scenario_head(out, findings, type, 0, "num");
 	else
 		html_add(out, "<th class=\"num\">Total</th>");
 	if (with_range)
@@ -122,10 +120,10 @@ static void add_profile(struct strbuf *out, const struct findings *findings,
 		out,
 		"<th>Largest</th><th class=\"num wide-only\">Its figure</th><th class=\"num wide-only\">Its share</th>"
 		"</tr></thead><tbody>\n");
-	for (size_t t = 0; t < section->topic_count; t++)
-		if (section->topics[t].measured)
-			add_profile_row(out, findings, &section->topics[t], with_range);
-	piece_table_end(out);
+	for (size_t t = 0; t < type->topic_count; t++)
+		if (type->topics[t].measured)
+			add_profile_row(out, &type->topics[t], with_range);
+	widget_table_end(out);
 }
 
 /* Two scenarios */
@@ -183,12 +181,12 @@ static void add_entity_tally(struct strbuf *out, const struct result *result)
 }
 
 /* 0 if no total has an interval. */
-static double interval_reach(const struct section *section, size_t scenario)
+static double interval_reach(const struct type_findings *type, size_t scenario)
 {
 	double reach = 0;
 
-	for (size_t t = 0; t < section->topic_count; t++) {
-		const struct change *change = section->topics[t].results[scenario].total_change;
+	for (size_t t = 0; t < type->topic_count; t++) {
+		const struct change *change = type->topics[t].results[scenario].total_change;
 
 		if (!change || isnan(change->ci_low))
 			continue;
@@ -206,7 +204,7 @@ static void add_pair_row(struct strbuf *out, const struct topic *topic, size_t o
 	const struct change *change = topic->results[other].total_change;
 
 	row_begin(out, topic);
-	add_total_cell(out, topic, (size_t)topic->section->baseline, "num wide-only");
+	add_total_cell(out, topic, (size_t)topic->type->baseline, "num wide-only");
 	add_total_cell(out, topic, other, "num wide-only");
 	html_add(out, "<td class=\"num strong\" data-sort=\"%.15g\">%s</td>",
 		 change ? change->delta_pct : NAN,
@@ -217,10 +215,10 @@ static void add_pair_row(struct strbuf *out, const struct topic *topic, size_t o
 		html_add(out, "<td class=\"wide-only\"></td>");
 	html_add(out, "<td>");
 	if (change) {
-		piece_outcome(out, change);
+		widget_outcome(out, change);
 		html_add(out, " <span class=\"advice\">");
 		if (tested)
-			piece_advice(out, change);
+			widget_advice(out, change);
 		html_add(out, "</span>");
 	} else if (topic->results[other].changes.n) {
 		add_entity_tally(out, &topic->results[other]);
@@ -231,23 +229,23 @@ static void add_pair_row(struct strbuf *out, const struct topic *topic, size_t o
 }
 
 static void add_pair(struct strbuf *out, const struct findings *findings,
-		     const struct section *section)
+		     const struct type_findings *type)
 {
-	size_t other = section->baseline == 0;
-	double reach = interval_reach(section, other);
+	size_t other = type->baseline == 0;
+	double reach = interval_reach(type, other);
 
-	piece_table_begin(out, "totals pair sortable", section->trace_type);
+	widget_table_begin(out, "totals pair sortable", type->name);
 	html_add(out, "<thead><tr><th>Metric</th>");
-	add_scenario_head(out, findings, section, (size_t)section->baseline, "num wide-only");
-	add_scenario_head(out, findings, section, other, "num wide-only");
+	add_scenario_head(out, findings, type, (size_t)type->baseline, "num wide-only");
+	add_scenario_head(out, findings, type, other, "num wide-only");
 	html_add(out, "<th class=\"num\">Change</th>");
 	if (reach > 0)
 		html_add(out, "<th class=\"wide-only\">95%% interval</th>");
 	html_add(out, "<th>Verdict</th></tr></thead><tbody>\n");
-	for (size_t t = 0; t < section->topic_count; t++)
-		if (section->topics[t].measured)
-			add_pair_row(out, &section->topics[t], other, reach);
-	piece_table_end(out);
+	for (size_t t = 0; t < type->topic_count; t++)
+		if (type->topics[t].measured)
+			add_pair_row(out, &type->topics[t], other, reach);
+	widget_table_end(out);
 }
 
 /* Many scenarios */
@@ -269,9 +267,9 @@ static void add_matrix_cell(struct strbuf *out, const struct topic *topic, size_
 	}
 	html_add(out, "<td class=\"num\" data-sort=\"%.15g\"><b>%s</b> ", change->delta_pct,
 		 change_percent(change, WORDS_MINUS).text);
-	piece_outcome(out, change);
+	widget_outcome(out, change);
 	html_add(out, "<small title=\"");
-	piece_advice(out, change);
+	widget_advice(out, change);
 	html_add(out, "\">%g%s", change->now.mean, topic->unit);
 	if (change->outcome == OUTCOME_INCONCLUSIVE && change->runs_needed > 0)
 		html_add(out, "; needs ~%zu runs", change->runs_needed);
@@ -279,58 +277,58 @@ static void add_matrix_cell(struct strbuf *out, const struct topic *topic, size_
 }
 
 static void add_matrix(struct strbuf *out, const struct findings *findings,
-		       const struct section *section, const size_t *columns, size_t count)
+		       const struct type_findings *type, const size_t *columns, size_t count)
 {
-	piece_table_begin(out, "totals matrix sortable", section->trace_type);
+	widget_table_begin(out, "totals matrix sortable", type->name);
 	html_add(out, "<thead><tr><th>Metric</th>");
 	for (size_t c = 0; c < count; c++)
-		add_scenario_head(out, findings, section, columns[c], "num");
+		add_scenario_head(out, findings, type, columns[c], "num");
 	html_add(out, "</tr></thead><tbody>\n");
-	for (size_t t = 0; t < section->topic_count; t++) {
-		if (!section->topics[t].measured)
+	for (size_t t = 0; t < type->topic_count; t++) {
+		if (!type->topics[t].measured)
 			continue;
-		row_begin(out, &section->topics[t]);
+		row_begin(out, &type->topics[t]);
 		for (size_t c = 0; c < count; c++)
-			add_matrix_cell(out, &section->topics[t], columns[c]);
+			add_matrix_cell(out, &type->topics[t], columns[c]);
 		html_add(out, "</tr>\n");
 	}
-	piece_table_end(out);
+	widget_table_end(out);
 }
 
 /* Tables of about equal width, each with the baseline first. */
 static void add_matrices(struct strbuf *out, const struct findings *findings,
-			 const struct section *section)
+			 const struct type_findings *type)
 {
-	size_t columns[MATRIX_COLUMNS] = { (size_t)section->baseline };
-	size_t fixed = section->baseline >= 0;
-	size_t others = section->scenarios.n - fixed;
+	size_t columns[MATRIX_COLUMNS] = { (size_t)type->baseline };
+	size_t fixed = type->baseline >= 0;
+	size_t others = type->scenarios.n - fixed;
 	size_t tables = (others + MATRIX_COLUMNS - fixed - 1) / (MATRIX_COLUMNS - fixed);
 	size_t width = fixed + (others + tables - 1) / tables;
 	size_t count = fixed;
 
-	for (size_t s = 0; s < section->scenarios.n; s++) {
-		if ((long)s != section->baseline)
+	for (size_t s = 0; s < type->scenarios.n; s++) {
+		if ((long)s != type->baseline)
 			columns[count++] = s;
-		if (count == width || (count > fixed && s + 1 == section->scenarios.n)) {
-			add_matrix(out, findings, section, columns, count);
+		if (count == width || (count > fixed && s + 1 == type->scenarios.n)) {
+			add_matrix(out, findings, type, columns, count);
 			count = fixed;
 		}
 	}
 }
 
-static void add_not_recorded(struct strbuf *out, const struct section *section)
+static void add_not_recorded(struct strbuf *out, const struct type_findings *type)
 {
 	struct strbuf titles = { 0 };
 	struct strbuf reasons = { 0 };
 
-	for (size_t t = 0; t < section->topic_count; t++) {
-		const struct topic *topic = &section->topics[t];
-		const struct problem *note = topic_note(topic, NOTE_NOT_RECORDED);
+	for (size_t t = 0; t < type->topic_count; t++) {
+		const struct topic *topic = &type->topics[t];
+		const struct issue *note = topic_note(topic, NOTE_NOT_RECORDED);
 
 		if (topic->measured || !note)
 			continue;
 		html_add(&titles, "%s%s", titles.len ? ", " : "", topic->title);
-		html_add(&reasons, "<dt>%s</dt><dd>%s</dd>\n", topic->title, note->brief);
+		html_add(&reasons, "<dt>%s</dt><dd>%s</dd>\n", topic->title, note->message);
 	}
 	if (titles.len)
 		strbuf_addf(
@@ -342,34 +340,35 @@ static void add_not_recorded(struct strbuf *out, const struct section *section)
 	strbuf_release(&reasons);
 }
 
-static bool section_is_measured(const struct section *section)
+static bool type_is_measured(const struct type_findings *type)
 {
-	for (size_t t = 0; section->scenarios.n && t < section->topic_count; t++)
-		if (section->topics[t].measured)
+	for (size_t t = 0; type->scenarios.n && t < type->topic_count; t++)
+		if (type->topics[t].measured)
 			return true;
 	return false;
 }
 
 static void add_table(struct strbuf *out, const struct findings *findings,
-		      const struct section *section)
+		      const struct type_findings *type)
 {
-	if (section->scenarios.n == 1)
-		add_profile(out, findings, section);
-	else if (section->scenarios.n == 2 && section->baseline >= 0)
-		add_pair(out, findings, section);
+	if (type->scenarios.n == 1)
+		add_profile(out, findings, type);
+	else if (type->scenarios.n == 2 && type->baseline >= 0)
+		add_pair(out, findings, type);
 	else
-		add_matrices(out, findings, section);
+		add_matrices(out, findings, type);
 }
 
-void part_totals(struct strbuf *out, const struct findings *findings)
+static void add_section(struct strbuf *out, const struct findings *findings)
 {
-	for (size_t i = 0; i < findings->sections.n; i++) {
-		const struct section *section = &findings->sections.v[i];
+	for (size_t i = 0; i < findings->types.n; i++) {
+		const struct type_findings *type = &findings->types.v[i];
 
-		piece_section_heading(out, findings, section);
-		if (section_is_measured(section))
-			add_table(out, findings, section);
-		add_not_recorded(out, section);
+		if (findings->types.n > 1)
+			html_add(out, "<h3>%s</h3>\n", type->name);
+		if (type_is_measured(type))
+			add_table(out, findings, type);
+		add_not_recorded(out, type);
 	}
 	if (findings_compare(findings))
 		html_add(
@@ -384,3 +383,5 @@ void part_totals(struct strbuf *out, const struct findings *findings)
 			"chance.</p></details>\n",
 			findings->changes.v[0].threshold_pct);
 }
+
+const struct section totals_section = { "totals", "Totals", add_section };

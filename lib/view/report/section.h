@@ -1,0 +1,30 @@
+/* A section of the report's page. Each is the file sections/NAME.c, which defines NAME_section. */
+#ifndef VIEW_REPORT_SECTION_H
+#define VIEW_REPORT_SECTION_H
+
+#include "view/report/widgets.h"
+
+struct section {
+	const char *id;
+	const char *heading; /* NULL for the page's header, which the navigation does not list */
+	/* Fills an empty buffer. If that stays empty, the section is left out. */
+	void (*add)(struct strbuf *out, const struct findings *findings);
+};
+
+/* All of them, in the order of the page and of its navigation. */
+#define SECTIONS(X)                                                                                \
+	X(answer)                                                                                  \
+	X(gates)                                                                                   \
+	X(totals)                                                                                  \
+	X(movers)                                                                                  \
+	X(consumers)                                                                               \
+	X(roster)                                                                                  \
+	X(metrics)                                                                                 \
+	X(flames)                                                                                  \
+	X(runs)                                                                                    \
+	X(problems)
+
+#define SECTION_DECLARE(name) extern const struct section name##_section;
+SECTIONS(SECTION_DECLARE)
+
+#endif

@@ -1,0 +1,63 @@
+/* With one scenario, the largest entities of each metric. */
+#include <math.h>
+
+#include "view/report/section.h"
+
+#define CONSUMERS_SHOWN 6
+
+static void add_consumer_card(struct strbuf *out, const struct topic *topic)
+{
+	const struct result *result = &topic->results[0];
+	size_t count = result->stats.n;
+
+	card_begin(out, topic);
+	if (result->total)
+		html_add(out, "<p><b>%g%s</b></p>", result->total->mean, topic->unit);
+	card_begin_bars(out);
+	for (size_t i = 0; i < count && i < CONSUMERS_SHOWN; i++) {
+		const struct series *stat = result->stats.v[i];
+		bool counts = topic_counts(topic, stat->entity);
+		bool aside = !counts || topic_is_recorder(topic, stat->entity);
+
+		html_add(out, "<tr>");
+		card_add_name(out, topic, stat->entity, counts ? NULL : "not in the total");
+		html_add(out,
+			 "<td class=\"bar\" aria-hidden=\"true\"><i class=\"%s\" "
+			 "style=\"width:%.1f%%\"></i></td><td class=\"num\">",
+			 aside ? "same" : "moved",
+			 fmax(0, 100 * stat->mean / result->stats.v[0]->mean));
+		widget_figure(out, topic, stat->mean);
+		html_add(out, "</td></tr>\n");
+	}
+	html_add(out, "</tbody></table>");
+	if (count > CONSUMERS_SHOWN)
+		html_add(out, "<footer><a href=\"#metric-%u\">and %zu more</a></footer>", topic->id,
+			 count - CONSUMERS_SHOWN);
+	html_add(out, "</article>\n");
+}
+
+static void add_consumer_cards(struct cards *cards, const struct findings *findings, bool echoes)
+{
+	for (size_t i = 0; i < findings->types.n; i++) {
+		const struct type_findings *type = &findings->types.v[i];
+
+		for (size_t t = 0; type->scenarios.n == 1 && t < type->topic_count; t++) {
+			const struct topic *topic = &type->topics[t];
+
+			if (answer_is_echo(topic) == echoes &&
+			    answer_top_consumer(&topic->results[0]))
+				add_consumer_card(cards_next(cards), topic);
+		}
+	}
+}
+
+static void add_section(struct strbuf *out, const struct findings *findings)
+{
+	struct cards cards = { 0 };
+
+	add_consumer_cards(&cards, findings, false);
+	add_consumer_cards(&cards, findings, true);
+	cards_finish(&cards, out);
+}
+
+const struct section consumers_section = { "consumers", "Top consumers", add_section };

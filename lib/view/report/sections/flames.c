@@ -1,0 +1,41 @@
+/* The flame graphs of each run. */
+#include <math.h>
+
+#include "view/report/section.h"
+
+static void add_flame(struct strbuf *out, const struct report_flame *flame, bool open)
+{
+	html_add(out, "<details class=\"flame\"%s><summary><bdi>%s</bdi> <span class=\"quiet\">",
+		 open ? " open" : "", flame->entity);
+	if (isfinite(flame->pid))
+		html_add(out, "PID %.15g%s", flame->pid, isfinite(flame->samples) ? ", " : "");
+	if (isfinite(flame->samples))
+		html_add(out, "%g samples", flame->samples);
+	html_add(out, "</span></summary><img loading=\"lazy\" alt=\"Flame graph of %s\" src=\"",
+		 flame->entity);
+	html_add_data_url(out, "image/svg+xml", strbuf_span(&flame->svg));
+	html_add(out, "\"></details>\n");
+}
+
+static void add_section(struct strbuf *out, const struct findings *findings)
+{
+	const struct where *previous = NULL;
+
+	for (size_t i = 0; i < findings->flames.n; i++) {
+		const struct report_flame *flame = &findings->flames.v[i];
+		const struct where *where = &flame->where;
+
+		if (!flame->svg.len)
+			continue;
+		/* The texts are interned, so equal ones have one address. */
+		if (!previous || memcmp(previous, where, sizeof *where) != 0)
+			html_add(out,
+				 "<h3><bdi>%s</bdi> <span class=\"quiet\">%s, %s</span></h3>\n",
+				 findings_label(findings, where->scenario), where->trace_type,
+				 where->run);
+		add_flame(out, flame, !previous);
+		previous = where;
+	}
+}
+
+const struct section flames_section = { "flames", "Flame graphs", add_section };
