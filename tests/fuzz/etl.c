@@ -26,7 +26,7 @@ static void model_walk(const struct etl_model *model)
 
 static void events_walk(const struct etl_trace *trace)
 {
-	struct etl_reader *reader = etl_reader_open(trace, ETL_WANT_ALL);
+	struct etl_reader *reader = etl_reader_open(trace, NULL);
 	uint64_t count = 0;
 	struct cursor item;
 	struct err err;

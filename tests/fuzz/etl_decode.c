@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void events_decode(const struct etl_trace *trace, struct etl_decoder *decoder)
 {
-	struct etl_reader *reader = etl_reader_open(trace, ETL_WANT_ALL);
+	struct etl_reader *reader = etl_reader_open(trace, NULL);
 	struct strbuf fields = { 0 };
 	const struct etl_event *event;
 	struct err err;

@@ -1,5 +1,5 @@
 /* What a schema in a trace can make the decoder do. */
-#include "format/etl/schema.h"
+#include "format/etl/decoder.h"
 #include "support/check.h"
 #include "support/etl_writer.h"
 
@@ -37,7 +37,7 @@ static void check_fields(struct span field, size_t times, bool as_hex)
 
 	struct etl_trace *trace = etl_open_memory(strbuf_span(&file), &err);
 	struct etl_decoder *decoder = etl_decoder_new(trace, &err);
-	struct etl_reader *reader = etl_reader_open(trace, ETL_WANT_ALL);
+	struct etl_reader *reader = etl_reader_open(trace, NULL);
 	for (const struct etl_event *event; (event = etl_next(reader));) {
 		struct etl_identity identity = etl_decoder_identify(decoder, event);
 		if (!strcmp(identity.name, "E"))

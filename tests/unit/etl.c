@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "format/etl/model.h"
 #include "format/etl/trace.h"
+#include "format/providers/nt_perf_info.h"
 #include "support/check.h"
 #include "support/etl_writer.h"
 #include "trace/analysis/native.h"
@@ -35,6 +36,21 @@ static struct etl_trace *finish(struct etlw *w)
 	return reopen();
 }
 
+/* What the writer adds by itself is on processor 0. */
+static const struct etl_event *next_of_cpu(struct etl_reader *reader, unsigned cpu)
+{
+	const struct etl_event *event = etl_next(reader);
+
+	while (event && event->cpu != cpu)
+		event = etl_next(reader);
+	return event;
+}
+
+static long offset_named(const struct issue *issue)
+{
+	return strtol(strstr(issue->message, "offset ") + strlen("offset "), NULL, 10);
+}
+
 static void check_header(enum etlw_header header, unsigned ptr_size, unsigned counters)
 {
 	struct etlw *w = begin((struct etlw_options){ .ptr_size = ptr_size });
@@ -54,8 +70,8 @@ static void check_header(enum etlw_header header, unsigned ptr_size, unsigned co
 	etlw_record(w, ETLW_AT(3, 77), &record);
 
 	struct etl_trace *trace = finish(w);
-	struct etl_reader *reader = etl_reader_open(trace, ETL_WANT(ETL_OTHER));
-	const struct etl_event *event = etl_next(reader);
+	struct etl_reader *reader = etl_reader_open(trace, NULL);
+	const struct etl_event *event = next_of_cpu(reader, 3);
 
 	CHECK_INT(event->time - etl_info(trace)->origin, 77);
 	CHECK_INT(event->cpu, 3);
@@ -68,7 +84,7 @@ static void check_header(enum etlw_header header, unsigned ptr_size, unsigned co
 		etl_guid_text(event->provider, guid);
 	CHECK_STR(guid, header <= ETLW_COMPACT ? "" : PROVIDER);
 	CHECK_INT(etl_event_item(event, 11, &item) ? item.left : 0, header == ETLW_EVENT ? 10 : 0);
-	CHECK(!etl_next(reader));
+	CHECK(!next_of_cpu(reader, 3));
 	CHECK_INT(etl_reader_close(reader, &err), 0);
 	etl_close(trace);
 }
@@ -98,7 +114,7 @@ static void write_samples(struct etlw_options options)
 /* How many samples it has, or -1 if one is out of order or wrong. Closes it. */
 static long samples_read(struct etl_trace *trace)
 {
-	struct etl_reader *reader = etl_reader_open(trace, ETL_WANT(ETL_SAMPLE));
+	struct etl_reader *reader = etl_reader_open(trace, ETL_WANT(etl_sample_events));
 	int64_t previous = 0;
 	long count = 0;
 
@@ -140,11 +156,11 @@ static void check_every_cut(enum etlw_compression compression)
 		CHECK_INT(trace != NULL, len >= 384);
 		if (!trace)
 			continue;
-		CHECK_INT(etl_info(trace)->problems.n, 1);
-		CHECK_INT(etl_info(trace)->problems.v[0].offset, len);
+		CHECK_INT(etl_info(trace)->damages.all.n, 1);
+		CHECK_INT(offset_named(etl_info(trace)->damages.all.v), len);
 		if (len % 97 == 0) {
 			CHECK_INT(native_analyse(trace, &whole, &result, &err), 0);
-			CHECK_STR(result.notes.v[0].kind, "trace_cut_off");
+			CHECK_STR(result.issues.all.v[0].kind, "trace_cut_off");
 			native_release(&result);
 		}
 
@@ -177,9 +193,10 @@ static void check_damage(enum etlw_compression compression, size_t at, const cha
 	struct etl_trace *trace = reopen();
 	const struct etl_info *info = etl_info(trace);
 
-	CHECK_INT(info->problems.n, 1);
-	CHECK_INT(info->problems.v[0].offset, offset);
-	CHECK(!info->problems.v[0].cut_off && strstr(info->problems.v[0].text, cause));
+	CHECK_INT(info->damages.all.n, 1);
+	CHECK_INT(offset_named(info->damages.all.v), offset);
+	CHECK_STR(info->damages.all.v[0].kind, "trace_damaged");
+	CHECK(strstr(info->damages.all.v[0].message, cause));
 	if (lost < 0)
 		etl_close(trace);
 	else
@@ -251,7 +268,7 @@ static void test_beyond_4_gib(void)
 
 	struct etl_trace *trace = etl_open(path, &err);
 
-	CHECK_INT(etl_info(trace)->problems.n, 0);
+	CHECK_INT(etl_info(trace)->damages.all.n, 0);
 	CHECK_INT(samples_read(trace), SAMPLES);
 	os_remove(path);
 	strbuf_release(&empty);
@@ -346,8 +363,8 @@ static void check_self_check(enum flaw flaw, const char *wanted)
 	struct etl_trace *trace = finish(w);
 
 	CHECK_INT(native_analyse(trace, &whole, &result, &err), 0);
-	CHECK_STR(result.notes.v[0].kind, flaw ? "self_check" : "not_recorded");
-	CHECK(strstr(result.notes.v[0].message, wanted));
+	CHECK_STR(result.issues.all.v[0].kind, flaw ? "self_check" : "not_recorded");
+	CHECK(strstr(result.issues.all.v[0].message, wanted));
 	native_release(&result);
 	etl_close(trace);
 }
@@ -384,8 +401,8 @@ static void check_ring(int first_ms, bool is_sampled, const char *from, const ch
 	struct etl_trace *trace = finish(w);
 
 	CHECK_INT(native_analyse(trace, &limits, &result, &err), 0);
-	CHECK_INT(result.notes.v[0].is_warning, wanted != NULL);
-	CHECK(!wanted || strstr(result.notes.v[0].message, wanted));
+	CHECK_INT(result.issues.all.v[0].severity == SEVERITY_WARNING, wanted != NULL);
+	CHECK(!wanted || strstr(result.issues.all.v[0].message, wanted));
 	native_release(&result);
 	etl_close(trace);
 }

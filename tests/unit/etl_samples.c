@@ -33,7 +33,7 @@ static void tally(json_t *counts, const struct etl_event *event)
 
 static void check_records(const struct etl_trace *trace, const json_t *expected)
 {
-	struct etl_reader *reader = etl_reader_open(trace, ETL_WANT_ALL);
+	struct etl_reader *reader = etl_reader_open(trace, NULL);
 	json_t *counts = json_object();
 	int64_t time = 0, inversions = 0;
 	struct err err;
@@ -44,7 +44,7 @@ static void check_records(const struct etl_trace *trace, const json_t *expected)
 	}
 	CHECK_INT(etl_reader_close(reader, &err), 0);
 	CHECK_INT(inversions, 0);
-	CHECK_INT(etl_info(trace)->problems.n, 0);
+	CHECK_INT(etl_info(trace)->damages.all.n, 0);
 	CHECK_INT(etl_info(trace)->events, json_integer_value(json_object_get(expected, "total")));
 	CHECK_NEAR(etl_time_ms(etl_info(trace), time),
 		   json_number_value(json_object_get(expected, "last_event_ms")), 1e-3);

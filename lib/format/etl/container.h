@@ -6,6 +6,7 @@
 #include "format/etl/expand.h"
 #include "format/etl/model.h"
 #include "format/etl/trace.h"
+#include "format/etl/type_index.h"
 #include "format/zip/zip.h"
 
 #define BUFFER_HEADER_SIZE 72u
@@ -14,7 +15,7 @@
 struct etl_buffer {
 	int64_t offset;
 	int64_t first_time, last_time;
-	uint64_t kinds;	      /* ETL_WANT() of each record */
+	struct type_set types;
 	uint32_t stored_size; /* to read from the file */
 	uint32_t size;	      /* once expanded */
 	uint32_t good_size;   /* up to the first damage */
@@ -25,6 +26,7 @@ struct etl_buffer {
 struct etl_trace {
 	struct etl_info info;
 	struct etl_model model;
+	struct type_index types;
 	struct byte_source file;   /* what was opened */
 	struct byte_source source; /* the .etl in it */
 	struct zip archive;	   /* its source is NULL for a bare .etl */
@@ -33,11 +35,10 @@ struct etl_trace {
 	bool is_brief;
 	expand_fn *expand;		/* NULL if the file names no known algorithm */
 	VEC(struct etl_buffer) buffers; /* by processor, then time */
-	struct arena arena;
 };
 
 /* What the file says of its own buffers. */
-struct etl_layout {
+struct etl_file_header {
 	uint32_t buffer_size;
 	uint32_t buffers_written; /* 0 if that does not tell how many to expect */
 	unsigned algorithm;
@@ -55,12 +56,12 @@ void etl_room_reserve(struct etl_room *room, size_t size);
 int64_t etl_buffer_load(const struct etl_trace *trace, const struct etl_buffer *buffer,
 			struct etl_room *records, struct etl_room *scratch, struct err *err);
 
-void etl_add_problem(struct etl_trace *trace, int64_t offset, bool cut_off, const char *fmt, ...)
-	PRINTF_LIKE(4, 5);
+/* The text gives the offset. */
+void etl_add_damage(struct etl_trace *trace, bool cut_off, const char *fmt, ...) PRINTF_LIKE(3, 4);
 
 /* The steps of opening. */
 int etl_unzip(struct etl_trace *trace, struct err *err);
-int etl_read_header(struct etl_trace *trace, struct etl_layout *layout, struct err *err);
-int etl_scan(struct etl_trace *trace, const struct etl_layout *layout, struct err *err);
+int etl_read_header(struct etl_trace *trace, struct etl_file_header *file_header, struct err *err);
+int etl_scan(struct etl_trace *trace, const struct etl_file_header *file_header, struct err *err);
 
 #endif

@@ -2,57 +2,60 @@
 
 #include <stdlib.h>
 
-#include "base/escape.h"
 #include "base/utf.h"
 #include "format/etl/model.h"
-#include "format/etl/schema.h"
+#include "format/providers/kernel_trace_control.h"
 
 enum { MANIFEST_MAGIC = 0x5B, MANIFEST_MAGIC_AT = 3 };
 
+static const struct etl_subscription manifest_chunks[] = {
+	{ .ids = (const uint16_t[]){ ETL_MANIFEST_EVENT }, .id_count = 1 }, { 0 }
+};
+
 struct etl_decoder {
 	const struct etl_trace *trace;
-	struct catalog catalog;
+	struct schema_catalog catalog;
 	struct strbuf scratch, provider;
-	uint64_t values[ETL_MAX_FIELDS]; /* of the event at hand, for counts and lengths */
+	struct etl_fields fields;
 };
 
 /* The chunks of one manifest so far. Each process writes its own copy of it. */
-struct assembly {
+struct partial_manifest {
 	uint8_t provider[ETL_GUID_SIZE];
 	uint32_t pid;
 	unsigned next_chunk;
 	struct strbuf xml;
 };
 
-enum { ASSEMBLIES = 16 };
+enum { PARTIAL_MANIFESTS = 16 };
 
-struct assemblies {
-	struct assembly slots[ASSEMBLIES];
+struct partial_manifests {
+	struct partial_manifest slots[PARTIAL_MANIFESTS];
 	size_t started;
 	struct intmap read; /* hashes of the manifests that are in the catalog */
 };
 
-static struct assembly *assembly_for(struct assemblies *all, const struct etl_event *event,
-				     unsigned chunk)
+static struct partial_manifest *manifest_for(struct partial_manifests *all,
+					     const struct etl_event *event, unsigned chunk)
 {
-	struct assembly *slot;
+	struct partial_manifest *slot;
 
 	if (chunk == 0) {
-		slot = &all->slots[all->started++ % ASSEMBLIES];
+		slot = &all->slots[all->started++ % PARTIAL_MANIFESTS];
 		memcpy(slot->provider, event->provider, ETL_GUID_SIZE);
 		slot->pid = event->pid;
 		strbuf_truncate(&slot->xml, 0);
 		return slot;
 	}
-	for (slot = all->slots; slot < all->slots + ASSEMBLIES; slot++)
+	for (slot = all->slots; slot < all->slots + PARTIAL_MANIFESTS; slot++)
 		if (slot->next_chunk == chunk && slot->pid == event->pid &&
 		    !memcmp(slot->provider, event->provider, ETL_GUID_SIZE))
 			return slot;
 	return NULL;
 }
 
-static void assemblies_take(struct assemblies *all, const struct etl_event *event,
-			    struct catalog *catalog)
+static void manifests_take_chunk(struct partial_manifests *all, const struct etl_event *event,
+				 struct schema_catalog *catalog)
 {
 	struct cursor c = etl_payload(event);
 
@@ -60,10 +63,11 @@ static void assemblies_take(struct assemblies *all, const struct etl_event *even
 	unsigned magic = cur_u8(&c);
 	unsigned chunks = cur_u16(&c);
 	unsigned chunk = cur_u16(&c);
-	if (c.overrun || magic != MANIFEST_MAGIC)
+	/* PerfView logs the .NET runtime's manifest too, whose names are not those that it shows. */
+	if (c.overrun || magic != MANIFEST_MAGIC || etl_provider_of_guid(event->provider))
 		return;
 
-	struct assembly *slot = assembly_for(all, event, chunk);
+	struct partial_manifest *slot = manifest_for(all, event, chunk);
 	if (!slot || slot->xml.len + c.left > ETL_MAX_MANIFEST)
 		return;
 	strbuf_add(&slot->xml, c.p, c.left);
@@ -82,18 +86,18 @@ struct etl_decoder *etl_decoder_new(const struct etl_trace *trace, struct err *e
 {
 	struct etl_decoder *decoder = mem_alloc(1, sizeof *decoder);
 	struct etl_reader *reader =
-		etl_reader_open(trace, ETL_WANT(ETL_SCHEMA) | ETL_WANT(ETL_OTHER));
-	struct assemblies manifests = { 0 };
+		etl_reader_open(trace, ETL_WANT(etl_schema_events, manifest_chunks));
+	struct partial_manifests manifests = { 0 };
 	const struct etl_event *event;
 
 	decoder->trace = trace;
 	while ((event = etl_next(reader))) {
-		if (event->kind == ETL_SCHEMA)
+		if (event->header == ETL_HEADER_EVENT)
+			manifests_take_chunk(&manifests, event, &decoder->catalog);
+		else
 			schema_read_stored(&decoder->catalog, event);
-		else if (event->header == ETL_HEADER_EVENT && event->id == ETL_MANIFEST_EVENT)
-			assemblies_take(&manifests, event, &decoder->catalog);
 	}
-	for (size_t i = 0; i < ASSEMBLIES; i++)
+	for (size_t i = 0; i < PARTIAL_MANIFESTS; i++)
 		strbuf_release(&manifests.slots[i].xml);
 	intmap_release(&manifests.read);
 	if (etl_reader_close(reader, err) == 0)
@@ -104,6 +108,9 @@ struct etl_decoder *etl_decoder_new(const struct etl_trace *trace, struct err *e
 
 void etl_decoder_free(struct etl_decoder *decoder)
 {
+	if (!decoder)
+		return;
+	free(decoder->fields.values.v);
 	catalog_release(&decoder->catalog);
 	strbuf_release(&decoder->scratch);
 	strbuf_release(&decoder->provider);
@@ -113,6 +120,7 @@ void etl_decoder_free(struct etl_decoder *decoder)
 static const struct etl_schema *decoder_schema(struct etl_decoder *decoder,
 					       const struct etl_event *event)
 {
+	static const struct etl_schema nameless = { .name = "Unknown" };
 	const struct etl_schema *schema = NULL;
 	struct cursor item;
 	struct event_key key;
@@ -129,7 +137,9 @@ static const struct etl_schema *decoder_schema(struct etl_decoder *decoder,
 	else
 		key = event_key(event->provider, true, event->opcode, event->version);
 	schema = catalog_find(&decoder->catalog, event_key_span(&key));
-	return schema ? schema : schema_built_in(&decoder->catalog, event, event_key_span(&key));
+	if (!schema)
+		schema = schema_built_in(&decoder->catalog, event, event_key_span(&key));
+	return schema ? schema : &nameless;
 }
 
 static const char *decoder_provider(struct etl_decoder *decoder, const struct etl_event *event)
@@ -157,11 +167,8 @@ static const char *decoder_provider(struct etl_decoder *decoder, const struct et
 
 struct etl_identity etl_decoder_identify(struct etl_decoder *decoder, const struct etl_event *event)
 {
-	static const struct etl_schema nameless = { .name = "Unknown" };
 	const struct etl_schema *schema = decoder_schema(decoder, event);
 
-	if (!schema)
-		schema = &nameless;
 	return (struct etl_identity){
 		.provider = schema->provider ? schema->provider : decoder_provider(decoder, event),
 		.name = schema->name,
@@ -169,124 +176,10 @@ struct etl_identity etl_decoder_identify(struct etl_decoder *decoder, const stru
 	};
 }
 
-/* One payload being read by its schema. c.overrun stands for any misfit. */
-struct walk {
-	struct value_context to;
-	const struct etl_schema *schema;
-	const struct etl_model *model;
-	uint64_t *values;
-	struct cursor c;
-	size_t json_limit;
-	struct etl_subject subject;
-};
-
-static void walk_members(struct walk *w, size_t first, size_t count, unsigned depth);
-
-static void walk_key(struct walk *w, const char *name)
+const struct etl_value *etl_decoder_read(struct etl_decoder *decoder, const struct etl_event *event)
 {
-	struct strbuf *json = w->to.json;
-
-	if (json->p[json->len - 1] != '{')
-		strbuf_addc(json, ',');
-	escape_json(json, span_of(name));
-	strbuf_addc(json, ':');
-}
-
-static size_t walk_extent(struct walk *w, struct extent extent)
-{
-	if (extent.kind == EXTENT_PREFIXED)
-		return cur_u16(&w->c);
-	if (extent.kind == EXTENT_FIXED)
-		return extent.n;
-	if (extent.kind != EXTENT_FIELD)
-		return SIZE_MAX;
-	if (extent.n < w->schema->field_count && w->values[extent.n] <= UINT16_MAX)
-		return (size_t)w->values[extent.n];
-	w->c.overrun = true;
-	return 0;
-}
-
-static void walk_element(struct walk *w, size_t index, unsigned depth)
-{
-	const struct etl_field *field = &w->schema->fields[index];
-
-	if (w->to.json->len > w->json_limit || depth > ETL_MAX_NESTING) {
-		w->c.overrun = true;
-	} else if (field->type == FIELD_STRUCT) {
-		strbuf_addc(w->to.json, '{');
-		walk_members(w, field->first, field->members, depth + 1);
-		strbuf_addc(w->to.json, '}');
-	} else {
-		w->values[index] = value_add(&w->to, field, walk_extent(w, field->length), &w->c);
-	}
-}
-
-static void walk_array(struct walk *w, size_t index, unsigned depth)
-{
-	const struct etl_field *field = &w->schema->fields[index];
-	size_t count = walk_extent(w, field->count);
-	/* Windows lengthens such elements without a new version. */
-	size_t stride = field->length.kind == EXTENT_REST && count ? w->c.left / count : 0;
-
-	strbuf_addc(w->to.json, '[');
-	for (size_t i = 0; i < count && !w->c.overrun; i++) {
-		size_t before = w->c.left;
-		if (field->count.kind == EXTENT_REST && !before)
-			break;
-		if (i)
-			strbuf_addc(w->to.json, ',');
-		walk_element(w, index, depth);
-		if (stride > before - w->c.left)
-			cur_skip(&w->c, stride - (before - w->c.left));
-	}
-	strbuf_addc(w->to.json, ']');
-}
-
-static void walk_interpret(struct walk *w, enum field_style style, uint64_t value)
-{
-	const char *file;
-
-	if (style == STYLE_PID) {
-		w->subject.pid = (uint32_t)value;
-	} else if (style == STYLE_TID) {
-		w->subject.tid = (uint32_t)value;
-	} else if (style == STYLE_FILE_KEY &&
-		   (file = etl_file_at(w->model, value, w->to.event->time))) {
-		walk_key(w, "FileName");
-		escape_json(w->to.json, span_of(file));
-	}
-}
-
-static void walk_field(struct walk *w, size_t index, unsigned depth)
-{
-	const struct etl_field *field = &w->schema->fields[index];
-	size_t start = w->to.json->len;
-
-	walk_key(w, field->name);
-	if (field->count.kind == EXTENT_NONE)
-		walk_element(w, index, depth);
-	else
-		walk_array(w, index, depth);
-	if (field->style == STYLE_HIDDEN)
-		strbuf_truncate(w->to.json, start);
-	walk_interpret(w, field->style, w->values[index]);
-}
-
-static void walk_members(struct walk *w, size_t first, size_t count, unsigned depth)
-{
-	for (size_t i = first; count > 0 && !w->c.overrun; count--) {
-		if (i >= w->schema->field_count) {
-			w->c.overrun = true;
-			return;
-		}
-		const struct etl_field *field = &w->schema->fields[i];
-		/* An older system ends its payload before the fields that were added later. */
-		if (depth == 0 && !w->c.left && field->count.kind != EXTENT_FIELD &&
-		    field->length.kind != EXTENT_FIELD)
-			return;
-		walk_field(w, i, depth);
-		i = field->next;
-	}
+	etl_fields_read(&decoder->fields, decoder_schema(decoder, event), event);
+	return decoder->fields.values.v;
 }
 
 static struct etl_subject subject_complete(struct etl_subject named, const struct etl_model *model,
@@ -310,32 +203,10 @@ struct etl_subject etl_decoder_add_fields(struct etl_decoder *decoder,
 					  const struct etl_identity *identity,
 					  const struct etl_event *event, struct strbuf *json)
 {
-	static const struct etl_subject nobody = { ETL_NO_ID, ETL_NO_ID };
-	struct walk w = {
-		.to = { etl_info(decoder->trace), event, &decoder->catalog, json,
-			&decoder->scratch },
-		.schema = identity->schema,
-		.model = etl_model(decoder->trace),
-		.values = decoder->values,
-		.c = etl_payload(event),
-		.json_limit = json->len + ETL_MAX_EVENT_JSON,
-		.subject = nobody,
-	};
+	struct field_printer to = { decoder->trace, event, &decoder->catalog, json,
+				    &decoder->scratch };
 
-	memset(w.values, 0, w.schema->field_count * sizeof *w.values);
-	strbuf_addc(json, '{');
-
-	size_t start = json->len;
-	walk_members(&w, 0, w.schema->top_count, 0);
-	if (w.c.overrun) {
-		strbuf_truncate(json, start);
-		w.c = etl_payload(event);
-		w.subject = nobody;
-	}
-	if (w.c.left) {
-		walk_key(&w, w.c.left == event->size ? "hex" : "more_hex");
-		value_add_hex(json, w.c.p, w.c.left);
-	}
-	strbuf_addc(json, '}');
-	return subject_complete(w.subject, w.model, event);
+	etl_fields_read(&decoder->fields, identity->schema, event);
+	etl_fields_add_json(&to, &decoder->fields);
+	return subject_complete(decoder->fields.subject, etl_model(decoder->trace), event);
 }

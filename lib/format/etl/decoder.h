@@ -1,17 +1,18 @@
-/* Names and fields for any event, for people to read. They come from our own descriptions of the
- * kernel's events, from TraceLogging events themselves, and from schemas stored in the trace. */
+/* Names and fields for any event. They come from the layouts in format/providers, from TraceLogging
+ * events themselves, and from schemas stored in the trace. */
 #ifndef FORMAT_ETL_DECODER_H
 #define FORMAT_ETL_DECODER_H
 
-#include "format/etl/trace.h"
+#include "format/etl/fields_json.h"
 
 struct etl_decoder;
 
-/* Reads the trace once, for its schemas. NULL if it can no longer be read. */
+/* Reads the trace's schemas. NULL if it can no longer be read. */
 struct etl_decoder *etl_decoder_new(const struct etl_trace *trace, struct err *err);
-void etl_decoder_free(struct etl_decoder *decoder);
+void etl_decoder_free(struct etl_decoder *decoder); /* NULL is harmless */
 
-/* Its pointers last until the next event is identified. */
+/* What these give lasts until the next call, and no longer than the event. */
+
 struct etl_identity {
 	const char *provider; /* its name, else its GUID */
 	const char *name;
@@ -20,19 +21,12 @@ struct etl_identity {
 
 struct etl_identity etl_decoder_identify(struct etl_decoder *decoder,
 					 const struct etl_event *event);
-
-/* Whom an event is about, which for the kernel is often not who logged it. Either can be ETL_NO_ID.
- */
-struct etl_subject {
-	uint32_t pid, tid;
-};
-
-/* Appends a JSON object. A payload that has no schema, or does not fit it, is {"hex":...}. */
+/* The payload as a structure, for etl_member(). It is empty if no schema fits. */
+const struct etl_value *etl_decoder_read(struct etl_decoder *decoder,
+					 const struct etl_event *event);
+/* Appends the payload as a JSON object. */
 struct etl_subject etl_decoder_add_fields(struct etl_decoder *decoder,
 					  const struct etl_identity *identity,
 					  const struct etl_event *event, struct strbuf *json);
-
-/* A JSON number, to the nanosecond. */
-void etl_add_ms(struct strbuf *json, double ms);
 
 #endif

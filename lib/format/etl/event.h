@@ -10,47 +10,6 @@
 #define ETL_GUID_SIZE 16
 #define ETL_GUID_TEXT_SIZE 37
 
-/* What a record is about. Readers select by kind, and skip buffers that hold none of it. */
-enum etl_kind {
-	ETL_OTHER,
-	ETL_SESSION, /* the logfile header, enabled masks, ends of rundowns */
-	ETL_PROCESS,
-	ETL_PROCESS_COUNTERS,
-	ETL_THREAD,
-	ETL_THREAD_NAME,
-	ETL_IMAGE,
-	ETL_IMAGE_ID, /* added by merging: link time, PDB identity, version */
-	ETL_FILE_NAME,
-	ETL_CONFIG,	 /* processors, memory and services */
-	ETL_SYSTEM_PATH, /* added by merging: drive letters, the Windows build */
-	ETL_SCHEMA,	 /* added by merging: event and value-map descriptions */
-	ETL_MARK,
-	ETL_SWITCH,
-	ETL_SWITCH_BATCH, /* compact context switches, as stored */
-	ETL_READY,
-	ETL_SAMPLE,
-	ETL_SAMPLE_INTERVAL,
-	ETL_STACK, /* hooks 1820 to 1826 */
-	ETL_DISK,  /* a completed read, write or flush */
-	ETL_HARD_FAULT,
-	ETL_DPC,
-	ETL_ISR,
-	ETL_NETWORK, /* TCP or UDP, sent or received */
-	ETL_MEMORY,
-	ETL_WORKING_SETS,
-	ETL_UI,		   /* Win32k events of the keyword that UI delays have */
-	ETL_DESKTOP_READY, /* Shell-Core */
-	ETL_DOTNET_GC,	   /* the runtime's events that count and time collections */
-	ETL_DOTNET,	   /* its other events, and all of its rundown provider's */
-	ETL_KIND_COUNT
-};
-
-/* The ids of ETL_DOTNET_GC events. */
-enum { ETL_GC_START = 1, ETL_GC_RESTART_END = 3, ETL_GC_SUSPEND_BEGIN = 9 };
-
-#define ETL_WANT(kind) (UINT64_C(1) << (kind))
-#define ETL_WANT_ALL (ETL_WANT(ETL_KIND_COUNT) - 1)
-
 enum etl_header {
 	ETL_HEADER_SYSTEM,
 	ETL_HEADER_COMPACT,
@@ -71,7 +30,7 @@ struct etl_event {
 	const uint8_t *payload;
 	uint32_t size;	   /* of the payload */
 	uint32_t pid, tid; /* the header's, or ETL_NO_ID */
-	enum etl_kind kind;
+	uint32_t type;	   /* its number among the trace's types */
 	enum etl_header header;
 	uint16_t cpu;
 	uint16_t hook; /* group << 8 | opcode for the kernel's events, whatever their header */
@@ -115,5 +74,11 @@ void etl_guid_text(const uint8_t *guid, char text[ETL_GUID_TEXT_SIZE]); /* lower
 /* NUL-terminated text in a payload: the bytes before the NUL, or all that is left without one. */
 struct span etl_take_wide(struct cursor *c); /* UTF-16LE, for utf_add_utf16le() */
 struct span etl_take_narrow(struct cursor *c);
+struct span etl_take_bytes(struct cursor *c, size_t len); /* empty if there are fewer */
+struct span etl_take_sid(struct cursor *c);
+/* The kernel's user: two pointers and a SID, or only a u32 for nobody. Gives the SID, if any. */
+struct span etl_take_user(struct cursor *c, unsigned ptr_size);
+/* Appends text as UTF-8. A trace does not name the code page of its narrow text. */
+void etl_add_text(struct strbuf *sb, struct span text, bool is_wide);
 
 #endif

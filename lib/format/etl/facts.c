@@ -2,50 +2,32 @@
 
 #include <stdlib.h>
 
-#include "base/utf.h"
+#include "format/providers/kernel_trace_control.h"
+#include "format/providers/nt_event_trace.h"
+#include "format/providers/nt_file_io.h"
+#include "format/providers/nt_image.h"
+#include "format/providers/nt_perf_info.h"
+#include "format/providers/nt_system_config.h"
+#include "format/providers/nt_thread.h"
 
-enum {
-	HOOK_SERVICE = 0x0B0F,
-	OPCODE_FILE_DELETED = 0x23,
-	OPCODE_FILE_RUNDOWN = 0x24,
-	OPCODE_INTERVAL_CHANGE = 0x48,
-	OPCODE_PDB = 36,
-	OPCODE_VOLUME = 35,
-	SOURCE_TIMER = 0,
-	SYSTEM_PID = 4,
-	MAX_VOLUMES = 256,
-};
+enum { SYSTEM_PID = 4, MAX_VOLUMES = 256 };
 
-static const char *scratch_keep(struct etl_facts *facts)
-{
-	size_t number = map_add(&facts->texts, strbuf_span(&facts->scratch));
-
-	strbuf_truncate(&facts->scratch, 0);
-	return facts->texts.keys[number].p;
-}
-
-static const char *keep_wide(struct etl_facts *facts, struct span text)
+static const char *keep_text(struct etl_facts *facts, struct span text, bool is_wide)
 {
 	if (!text.len)
 		return "";
-	utf_add_utf16le(&facts->scratch, text.p, text.len);
-	return scratch_keep(facts);
+	etl_add_text(&facts->scratch, text, is_wide);
+
+	const char *kept = map_intern(&facts->texts, strbuf_str(&facts->scratch));
+
+	strbuf_truncate(&facts->scratch, 0);
+	return kept;
 }
 
-/* The trace does not name its code page. */
-const char *etl_facts_narrow(struct etl_facts *facts, struct span text)
+static struct etl_fact fact_of(const struct etl_facts *facts, const struct etl_event *event,
+			       uint64_t id, enum etl_moment moment)
 {
-	if (utf_is_valid(text))
-		strbuf_add(&facts->scratch, text.p, text.len);
-	else
-		utf_add_cp1252(&facts->scratch, text);
-	return scratch_keep(facts);
-}
-
-static struct fact fact_of(const struct etl_facts *facts, const struct etl_event *event,
-			   uint64_t id, enum etl_moment moment)
-{
-	return (struct fact){ id, event->time, facts->count, moment };
+	return (struct etl_fact){ id, event->time, facts->count, moment };
 }
 
 static void add_process(struct etl_facts *facts, const struct etl_event *event)
@@ -58,33 +40,32 @@ static void add_process(struct etl_facts *facts, const struct etl_event *event)
 		.is = fact_of(facts, event, process.pid, process.moment),
 		.key = process.key,
 		.ppid = process.ppid,
-		.name = etl_facts_narrow(facts, process.name),
-		.command_line = keep_wide(facts, process.wide_command_line),
+		.name = keep_text(facts, process.name, false),
+		.command_line = keep_text(facts, process.wide_command_line, true),
 	};
+}
+
+static struct thread_fact thread_fact_of(struct etl_facts *facts, const struct etl_event *event,
+					 const struct etl_thread_event *thread)
+{
+	return (struct thread_fact){ fact_of(facts, event, thread->tid, thread->moment),
+				     thread->pid, keep_text(facts, thread->wide_name, true) };
 }
 
 static void add_thread(struct etl_facts *facts, const struct etl_event *event)
 {
 	struct etl_thread_event thread;
 
-	if (!etl_decode_thread(event, &thread))
-		return;
-	*VEC_PUSH(facts->threads) = (struct thread_fact){
-		.is = fact_of(facts, event, thread.tid, thread.moment),
-		.pid = thread.pid,
-		.name = keep_wide(facts, thread.wide_name),
-	};
+	if (etl_decode_thread(event, &thread))
+		*VEC_PUSH(facts->threads) = thread_fact_of(facts, event, &thread);
 }
 
 static void add_thread_name(struct etl_facts *facts, const struct etl_event *event)
 {
-	struct cursor c = etl_payload(event);
-	struct thread_fact fact = { .pid = cur_u32(&c) };
+	struct etl_thread_event thread;
 
-	fact.is = fact_of(facts, event, cur_u32(&c), ETL_STARTS);
-	fact.name = keep_wide(facts, etl_take_wide(&c));
-	if (!c.overrun)
-		*VEC_PUSH(facts->thread_names) = fact;
+	if (etl_decode_thread(event, &thread))
+		*VEC_PUSH(facts->thread_names) = thread_fact_of(facts, event, &thread);
 }
 
 /* A driver that loads during the trace is logged under the process that loaded it. */
@@ -114,117 +95,126 @@ static void add_image(struct etl_facts *facts, const struct etl_event *event)
 
 static void add_pdb(struct etl_facts *facts, const struct etl_event *event)
 {
-	struct cursor c = etl_payload(event);
-	uint64_t base = cur_ptr(&c, event->ptr_size);
-	uint32_t pid = cur_u32(&c);
+	struct etl_pdb_event pdb;
 
-	if (event->opcode != OPCODE_PDB || facts->drivers_only || c.left < ETL_GUID_SIZE + 4)
+	if (facts->drivers_only || !etl_decode_pdb(event, &pdb))
 		return;
+
+	/* The GUID, the age and the name stand side by side. */
+	const char *identity = (const char *)pdb.guid;
+	size_t number =
+		map_add(&facts->pdb_keys,
+			(struct span){ identity, (size_t)(pdb.name.p - identity) + pdb.name.len });
+
+	if (number == facts->pdbs.n) {
+		struct etl_pdb_id id = { .name = keep_text(facts, pdb.name, false),
+					 .age = pdb.age };
+
+		memcpy(id.guid, pdb.guid, ETL_GUID_SIZE);
+		*VEC_PUSH(facts->pdbs) = id;
+	}
 	*VEC_PUSH(facts->images) = (struct image_fact){
-		.is = fact_of(facts, event, base, ETL_STARTS),
-		.pid = image_pid(event, pid, base),
-		.number =
-			(uint32_t)map_add(&facts->pdbs, (struct span){ (const char *)c.p, c.left }),
+		.is = fact_of(facts, event, pdb.base, ETL_STARTS),
+		.pid = image_pid(event, pdb.pid, pdb.base),
+		.number = (uint32_t)number,
 		.is_pdb = true,
 	};
 }
 
 static void add_file(struct etl_facts *facts, const struct etl_event *event)
 {
-	struct cursor c = etl_payload(event);
-	uint64_t key = cur_ptr(&c, event->ptr_size);
-	enum etl_moment moment = ETL_STARTS;
+	struct etl_file_name file;
 
-	if (c.overrun)
-		return;
-	if (event->opcode == OPCODE_FILE_DELETED)
-		moment = ETL_ENDS;
-	if (event->opcode == OPCODE_FILE_RUNDOWN)
-		moment = ETL_EXISTS_AT_CLOSING;
-	*VEC_PUSH(facts->files) = (struct file_fact){
-		.is = fact_of(facts, event, key, moment),
-		.path = (uint32_t)map_add(&facts->paths, etl_take_wide(&c)),
-	};
+	if (etl_decode_file_name(event, &file))
+		*VEC_PUSH(facts->files) =
+			(struct file_fact){ fact_of(facts, event, file.key, file.moment),
+					    (uint32_t)map_add(&facts->paths, file.wide_path) };
 }
 
 static void add_service(struct etl_facts *facts, const struct etl_event *event)
 {
-	struct cursor c = etl_payload(event);
-	struct etl_service service = { .time = event->time };
+	struct etl_service_event service;
 
-	if (event->hook != HOOK_SERVICE)
-		return;
-	service.pid = cur_u32(&c);
-	cur_skip(&c, 8); /* state, tag */
-	service.name = keep_wide(facts, etl_take_wide(&c));
-	if (*service.name)
-		*VEC_PUSH(facts->services) = service;
+	if (etl_decode_service(event, &service) && service.wide_name.len)
+		*VEC_PUSH(facts->services) =
+			(struct etl_service){ service.pid, event->time,
+					      keep_text(facts, service.wide_name, true) };
 }
 
 static void add_volume(struct etl_facts *facts, const struct etl_event *event)
 {
-	struct cursor c = etl_payload(event);
-	struct volume volume;
+	struct etl_volume_event volume;
 
-	if (event->opcode != OPCODE_VOLUME || facts->volumes.n == MAX_VOLUMES)
-		return;
-	volume.nt_prefix = keep_wide(facts, etl_take_wide(&c));
-	volume.dos_prefix = keep_wide(facts, etl_take_wide(&c));
-	if (*volume.nt_prefix && *volume.dos_prefix)
-		*VEC_PUSH(facts->volumes) = volume;
+	etl_decode_volume(event, &volume);
+	if (volume.wide_nt_path.len && volume.wide_dos_path.len && facts->volumes.n < MAX_VOLUMES)
+		*VEC_PUSH(facts->volumes) =
+			(struct volume){ keep_text(facts, volume.wide_nt_path, true),
+					 keep_text(facts, volume.wide_dos_path, true) };
 }
 
 static void add_mark(struct etl_facts *facts, const struct etl_event *event)
 {
-	struct cursor c = etl_payload(event);
-	const char *text = etl_facts_narrow(facts, etl_take_narrow(&c));
-
-	*VEC_PUSH(facts->marks) = (struct etl_mark){ event->time, text };
+	*VEC_PUSH(facts->marks) =
+		(struct etl_mark){ event->time, keep_text(facts, etl_decode_mark(event), false) };
 }
 
 static void add_interval(struct etl_facts *facts, const struct etl_event *event)
 {
-	struct cursor c = etl_payload(event);
-	uint32_t source = cur_u32(&c);
-	uint32_t after = cur_u32(&c);
-	uint32_t before = cur_u32(&c);
+	struct etl_sample_interval interval;
 
-	if (source != SOURCE_TIMER || !after)
-		return;
-	if (event->opcode != OPCODE_INTERVAL_CHANGE || !before)
-		before = after;
-	*VEC_PUSH(facts->intervals) = (struct interval_fact){
-		.is = fact_of(facts, event, 0, ETL_STARTS),
-		.before_ms = before / 1e4,
-		.after_ms = after / 1e4,
-	};
+	if (etl_decode_sample_interval(event, &interval))
+		*VEC_PUSH(facts->intervals) =
+			(struct interval_fact){ fact_of(facts, event, 0, ETL_STARTS),
+						interval.before_ms, interval.after_ms };
 }
 
-void etl_facts_add(struct etl_facts *facts, const struct etl_event *event)
+static void add_mask(struct etl_facts *facts, const struct etl_event *event)
 {
-	static void (*const adders[ETL_KIND_COUNT])(struct etl_facts *,
-						    const struct etl_event *) = {
-		[ETL_PROCESS] = add_process,
-		[ETL_THREAD] = add_thread,
-		[ETL_THREAD_NAME] = add_thread_name,
-		[ETL_IMAGE] = add_image,
-		[ETL_IMAGE_ID] = add_pdb,
-		[ETL_FILE_NAME] = add_file,
-		[ETL_CONFIG] = add_service,
-		[ETL_SYSTEM_PATH] = add_volume,
-		[ETL_MARK] = add_mark,
-		[ETL_SAMPLE_INTERVAL] = add_interval,
+	facts->enabled |= etl_decode_mask(event);
+}
+
+static void add_machine(struct etl_facts *facts, const struct etl_event *event)
+{
+	facts->memory_mib = etl_decode_memory_mib(event);
+}
+
+fact_adder *etl_fact_adder(const struct etl_type *type)
+{
+	static const struct {
+		const struct etl_subscription *events;
+		fact_adder *add;
+	} adders[] = {
+		{ etl_process_events, add_process },
+		{ etl_thread_events, add_thread },
+		{ etl_thread_name_events, add_thread_name },
+		{ etl_image_events, add_image },
+		{ etl_pdb_events, add_pdb },
+		{ etl_file_name_events, add_file },
+		{ etl_service_events, add_service },
+		{ etl_volume_events, add_volume },
+		{ etl_mark_events, add_mark },
+		{ etl_sample_interval_events, add_interval },
+		{ etl_mask_events, add_mask },
+		{ etl_machine_events, add_machine },
 	};
 
-	if (!adders[event->kind])
-		return;
-	adders[event->kind](facts, event);
-	facts->count++;
+	for (size_t i = 0; i < COUNT_OF(adders); i++)
+		if (etl_subscribes_to(adders[i].events, type))
+			return adders[i].add;
+	return NULL;
+}
+
+bool etl_is_timeless(const struct etl_type *type)
+{
+	return etl_any_subscribes_to(ETL_WANT(etl_session_events, etl_machine_events,
+					      etl_service_events, etl_system_path_events,
+					      etl_schema_events, etl_sample_interval_events),
+				     type);
 }
 
 int etl_fact_compare(const void *left, const void *right)
 {
-	const struct fact *a = left, *b = right;
+	const struct etl_fact *a = left, *b = right;
 
 	if (a->id != b->id)
 		return ORDER_OF(a->id, b->id);
@@ -245,7 +235,8 @@ void etl_facts_release(struct etl_facts *facts)
 	free(facts->marks.v);
 	free(facts->volumes.v);
 	map_release(&facts->paths);
-	map_release(&facts->pdbs);
+	free(facts->pdbs.v);
+	map_release(&facts->pdb_keys);
 	map_release(&facts->texts);
 	strbuf_release(&facts->scratch);
 }

@@ -5,17 +5,11 @@
 
 #include "base/map.h"
 #include "base/search.h"
-#include "format/etl/kernel.h"
 #include "format/etl/model.h"
-
-#define ETL_FACT_KINDS                                                                             \
-	(ETL_WANT(ETL_PROCESS) | ETL_WANT(ETL_THREAD) | ETL_WANT(ETL_THREAD_NAME) |                \
-	 ETL_WANT(ETL_IMAGE) | ETL_WANT(ETL_IMAGE_ID) | ETL_WANT(ETL_FILE_NAME) |                  \
-	 ETL_WANT(ETL_CONFIG) | ETL_WANT(ETL_SYSTEM_PATH) | ETL_WANT(ETL_MARK) |                   \
-	 ETL_WANT(ETL_SAMPLE_INTERVAL))
+#include "format/providers/nt_process.h"
 
 /* The first member of each kind of fact. */
-struct fact {
+struct etl_fact {
 	uint64_t id;
 	int64_t time;
 	uint32_t serial; /* orders equal times */
@@ -23,21 +17,21 @@ struct fact {
 };
 
 struct process_fact {
-	struct fact is;
+	struct etl_fact is;
 	uint64_t key;
 	uint32_t ppid;
 	const char *name, *command_line;
 };
 
 struct thread_fact {
-	struct fact is;
+	struct etl_fact is;
 	uint32_t pid;
 	const char *name;
 };
 
 /* Its id is the base address. */
 struct image_fact {
-	struct fact is;
+	struct etl_fact is;
 	uint64_t owner; /* see etl_image_owner(); set once the processes are known */
 	uint64_t size;
 	uint32_t pid;
@@ -46,12 +40,12 @@ struct image_fact {
 };
 
 struct file_fact {
-	struct fact is;
+	struct etl_fact is;
 	uint32_t path;
 };
 
 struct interval_fact {
-	struct fact is;
+	struct etl_fact is;
 	double before_ms, after_ms;
 };
 
@@ -69,17 +63,21 @@ struct etl_facts {
 	VEC(struct etl_mark) marks;
 	VEC(struct volume) volumes;
 	struct map paths; /* UTF-16LE */
-	struct map pdbs;  /* GUID, age and name, as stored */
+	struct map pdb_keys;
+	VEC(struct etl_pdb_id) pdbs;
 	struct map texts; /* holds the other strings */
 	struct strbuf scratch;
-	uint32_t count;
+	uint32_t count, enabled, memory_mib;
 	bool drivers_only;
 };
 
-void etl_facts_add(struct etl_facts *facts, const struct etl_event *event);
+typedef void fact_adder(struct etl_facts *facts, const struct etl_event *event);
+
+fact_adder *etl_fact_adder(const struct etl_type *type); /* NULL if it holds no fact */
+/* Does it describe the machine or the session, whenever it was logged? */
+bool etl_is_timeless(const struct etl_type *type);
 void etl_facts_release(struct etl_facts *facts);
-const char *etl_facts_narrow(struct etl_facts *facts, struct span text); /* kept, as UTF-8 */
-int etl_fact_compare(const void *left, const void *right);		 /* by id, then time */
+int etl_fact_compare(const void *left, const void *right); /* by id, then time */
 
 /* Takes over from the facts what it needs. */
 void etl_model_build(struct etl_model *model, struct etl_facts *facts);

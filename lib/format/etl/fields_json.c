@@ -1,12 +1,12 @@
-/* One value of a payload, as JSON. */
+#include "format/etl/fields_json.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/escape.h"
 #include "base/num.h"
-#include "base/utf.h"
-#include "format/etl/schema.h"
+#include "format/etl/model.h"
 
 #define MAX_EXACT_INTEGER (INT64_C(1) << 53) /* in the doubles that JSON's readers use */
 #define FILETIME_PER_SECOND 10000000u
@@ -14,7 +14,7 @@
 #define SECONDS_PER_DAY 86400u
 #define DAYS_PER_400_YEARS 146097u
 
-enum { SID_AUTHORITY_SIZE = 6, SID_MAX_PARTS = 15, SYSTEMTIME_PARTS = 8 };
+enum { SID_AUTHORITY_SIZE = 6, SYSTEMTIME_PARTS = 8 };
 enum { IPV6_SIZE = 16, IPV6_GROUPS = 8 };
 enum {
 	FAMILY_IPV4 = 2,
@@ -29,7 +29,7 @@ static unsigned load_big_u16(const uint8_t *bytes)
 	return (unsigned)bytes[0] << 8 | bytes[1];
 }
 
-void value_add_hex(struct strbuf *json, const uint8_t *bytes, size_t len)
+static void hex_add(struct strbuf *json, const uint8_t *bytes, size_t len)
 {
 	static const char digits[] = "0123456789abcdef";
 
@@ -54,31 +54,18 @@ void etl_add_ms(struct strbuf *json, double ms)
 	real_add(json, round(ms * NS_PER_MS) / NS_PER_MS);
 }
 
-static void text_add(const struct value_context *to, struct span bytes, bool wide)
+static void text_add(const struct field_printer *to, const struct etl_value *value)
 {
 	strbuf_truncate(to->scratch, 0);
-	if (wide)
-		utf_add_utf16le(to->scratch, bytes.p, bytes.len);
-	else if (utf_is_valid(bytes))
-		strbuf_add(to->scratch, bytes.p, bytes.len);
-	else
-		utf_add_cp1252(to->scratch, bytes);
-	/* Text of a fixed length is padded with NULs. */
-	escape_json(to->json, span_of(strbuf_str(to->scratch)));
+	etl_value_add_text(value, to->scratch);
+	escape_json(to->json, strbuf_span(to->scratch));
 }
 
-static struct span bytes_take(struct cursor *c, size_t len)
+static void character_add(const struct field_printer *to, struct span bytes)
 {
-	const uint8_t *bytes = cur_take(c, len);
-	return bytes ? (struct span){ (const char *)bytes, len } : span_of("");
-}
+	struct etl_field text = { .type = bytes.len > 1 ? FIELD_WIDE : FIELD_NARROW };
 
-static void string_add(const struct value_context *to, bool wide, size_t length, struct cursor *c)
-{
-	if (length == VALUE_NO_LENGTH)
-		text_add(to, wide ? etl_take_wide(c) : etl_take_narrow(c), wide);
-	else
-		text_add(to, bytes_take(c, wide ? length * 2 : length), wide);
+	text_add(to, &(struct etl_value){ &text, .bytes = { bytes.p, bytes.len > 1 ? 2 : 1 } });
 }
 
 /* The longest run of two or more zero groups becomes "::". */
@@ -132,16 +119,6 @@ static bool address_add(struct strbuf *json, enum field_style style, const uint8
 	return true;
 }
 
-static void binary_add(struct strbuf *json, enum field_style style, size_t length, struct cursor *c)
-{
-	if (length == VALUE_NO_LENGTH)
-		length = style == STYLE_IPV6 ? IPV6_SIZE : c->left;
-
-	const uint8_t *bytes = cur_take(c, length);
-	if (bytes && !address_add(json, style, bytes, length))
-		value_add_hex(json, bytes, length);
-}
-
 static unsigned days_in_month(uint64_t year, unsigned month)
 {
 	static const unsigned days[] = { 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31 };
@@ -192,52 +169,24 @@ static void sid_add(struct strbuf *json, struct cursor *c)
 	strbuf_addc(json, '"');
 }
 
-/* Two pointers and a SID, or four zero bytes for nobody. */
-static void user_add(struct strbuf *json, unsigned ptr_size, struct cursor *c)
+static void guid_add(struct strbuf *json, const uint8_t *guid)
 {
-	size_t token = 2 * (size_t)ptr_size;
+	char text[ETL_GUID_TEXT_SIZE];
 
-	if (c->left > token + 1 && c->p[token] == 1 && c->p[token + 1] <= SID_MAX_PARTS) {
-		cur_skip(c, token);
-		sid_add(json, c);
-	} else {
-		c->overrun |= cur_u32(c) != 0;
-		strbuf_adds(json, "null");
-	}
-}
-
-static void guid_add(struct strbuf *json, struct cursor *c)
-{
-	const uint8_t *guid = cur_take(c, ETL_GUID_SIZE);
-	char text[ETL_GUID_TEXT_SIZE] = "";
-
-	if (guid)
-		etl_guid_text(guid, text);
+	etl_guid_text(guid, text);
 	escape_json(json, span_of(text));
 }
 
-static void float_add(struct strbuf *json, struct cursor *c)
+static void float_add(struct strbuf *json, double value)
 {
-	uint32_t bits = cur_u32(c);
 	char text[32];
-	float value;
 
-	memcpy(&value, &bits, sizeof value);
-	snprintf(text, sizeof text, "%.7g", (double)value); /* no digits that it never had */
+	snprintf(text, sizeof text, "%.7g", value); /* no digits that it never had */
 	real_add(json, strtod(text, NULL));
 }
 
-static void double_add(struct strbuf *json, struct cursor *c)
-{
-	uint64_t bits = cur_u64(c);
-	double value;
-
-	memcpy(&value, &bits, sizeof value);
-	real_add(json, value);
-}
-
 /* False if the map says nothing of the value. Bits without a label follow as a number. */
-static bool labels_add(const struct value_context *to, const struct value_map *map, uint64_t value)
+static bool labels_add(const struct field_printer *to, const struct value_map *map, uint64_t value)
 {
 	uint64_t left = value;
 
@@ -283,13 +232,18 @@ static enum field_style integer_style(const struct etl_field *field)
 	return STYLE_PLAIN;
 }
 
-static void integer_add(const struct value_context *to, const struct etl_field *field,
-			uint64_t bits, size_t size)
+static void integer_add(const struct field_printer *to, const struct etl_value *value)
 {
+	const struct etl_info *info = etl_info(to->trace);
+	const struct etl_field *field = value->field;
+	const uint8_t *provider = to->event->provider;
+	uint64_t bits = value->bits;
 	const uint8_t bytes[] = { (uint8_t)bits, (uint8_t)(bits >> 8), (uint8_t)(bits >> 16),
 				  (uint8_t)(bits >> 24) };
-	enum field_type type = field->type;
 
+	if (field->map && provider &&
+	    labels_add(to, catalog_find_map(to->catalog, provider, field->map), bits))
+		return;
 	switch (integer_style(field)) {
 	case STYLE_HEX:
 	case STYLE_FILE_KEY:
@@ -299,7 +253,7 @@ static void integer_add(const struct value_context *to, const struct etl_field *
 		strbuf_adds(to->json, bits ? "true" : "false");
 		break;
 	case STYLE_CHARACTER:
-		text_add(to, (struct span){ (const char *)bytes, size > 1 ? 2 : 1 }, size > 1);
+		character_add(to, value->bytes);
 		break;
 	case STYLE_PORT:
 		num_add_int(to->json, load_big_u16(bytes));
@@ -310,92 +264,119 @@ static void integer_add(const struct value_context *to, const struct etl_field *
 		strbuf_addc(to->json, '"');
 		break;
 	case STYLE_DURATION:
-		etl_add_ms(to->json, etl_span_ms(to->info, (double)etl_ticks(bits)));
+		etl_add_ms(to->json, etl_span_ms(info, (double)etl_ticks(bits)));
 		break;
 	case STYLE_SINCE:
 		etl_add_ms(to->json,
-			   etl_span_ms(to->info, (double)(to->event->time - etl_ticks(bits))));
+			   etl_span_ms(info, (double)(to->event->time - etl_ticks(bits))));
 		break;
 	case STYLE_MOMENT:
-		etl_add_ms(to->json, etl_time_ms(to->info, etl_ticks(bits)));
+		etl_add_ms(to->json, etl_time_ms(info, etl_ticks(bits)));
 		break;
 	default:
-		number_add(to->json, bits, size,
-			   type == FIELD_I8 || type == FIELD_I16 || type == FIELD_I32 ||
-				   type == FIELD_I64);
+		number_add(to->json, bits, value->bytes.len, field_is_signed(field->type));
 	}
 }
 
-/* 0 if the type is no integer. */
-static size_t integer_size(enum field_type type, unsigned ptr_size)
+static void scalar_add(const struct field_printer *to, const struct etl_value *value)
 {
-	static const uint8_t sizes[FIELD_TYPE_COUNT] = {
-		[FIELD_I8] = 1,	    [FIELD_U8] = 1,    [FIELD_I16] = 2,	  [FIELD_U16] = 2,
-		[FIELD_I32] = 4,    [FIELD_U32] = 4,   [FIELD_I64] = 8,	  [FIELD_U64] = 8,
-		[FIELD_BOOL32] = 4, [FIELD_HEX32] = 4, [FIELD_HEX64] = 8,
-	};
-	return type == FIELD_POINTER || type == FIELD_SIZE ? ptr_size : sizes[type];
-}
+	struct cursor c = cur_over(value->bytes.p, value->bytes.len);
 
-static void other_add(const struct value_context *to, const struct etl_field *field, size_t length,
-		      struct cursor *c)
-{
-	switch (field->type) {
+	switch (value->field->type) {
 	case FIELD_WIDE:
 	case FIELD_NARROW:
-		string_add(to, field->type == FIELD_WIDE, length, c);
-		break;
 	case FIELD_COUNTED_WIDE:
 	case FIELD_COUNTED_NARROW:
-		text_add(to, bytes_take(c, cur_u16(c)), field->type == FIELD_COUNTED_WIDE);
+		text_add(to, value);
 		break;
 	case FIELD_BINARY:
-		binary_add(to->json, field->style, length, c);
-		break;
 	case FIELD_COUNTED_BINARY:
-		binary_add(to->json, field->style, cur_u16(c), c);
+		if (!address_add(to->json, value->field->style, c.p, c.left))
+			hex_add(to->json, c.p, c.left);
 		break;
 	case FIELD_FLOAT:
-		float_add(to->json, c);
+		float_add(to->json, etl_value_number(value));
 		break;
 	case FIELD_DOUBLE:
-		double_add(to->json, c);
+		real_add(to->json, etl_value_number(value));
 		break;
 	case FIELD_GUID:
-		guid_add(to->json, c);
+		guid_add(to->json, c.p);
 		break;
 	case FIELD_FILETIME:
-		filetime_add(to->json, cur_u64(c));
+		filetime_add(to->json, cur_u64(&c));
 		break;
 	case FIELD_SYSTEMTIME:
-		systemtime_add(to->json, c);
+		systemtime_add(to->json, &c);
 		break;
 	case FIELD_SID:
-		sid_add(to->json, c);
-		break;
 	case FIELD_USER:
-		user_add(to->json, to->event->ptr_size, c);
+		if (c.left)
+			sid_add(to->json, &c);
+		else
+			strbuf_adds(to->json, "null");
 		break;
 	default:
-		c->overrun = true; /* without its size, nothing after it can be found */
+		integer_add(to, value);
 	}
 }
 
-uint64_t value_add(const struct value_context *to, const struct etl_field *field, size_t length,
-		   struct cursor *c)
+/* Begins a member, or with no name an element. */
+static void item_begin(struct strbuf *json, const char *name)
 {
-	const uint8_t *provider = to->event->provider;
-	size_t size = integer_size(field->type, to->event->ptr_size);
-	uint64_t bits = 0;
-
-	if (!size) {
-		other_add(to, field, length, c);
-		return 0;
+	if (json->p[json->len - 1] != '{' && json->p[json->len - 1] != '[')
+		strbuf_addc(json, ',');
+	if (name) {
+		escape_json(json, span_of(name));
+		strbuf_addc(json, ':');
 	}
-	for (size_t i = 0; i < size; i++)
-		bits |= (uint64_t)cur_u8(c) << 8 * i;
-	if (!field->map || !provider ||
-	    !labels_add(to, catalog_find_map(to->catalog, provider, field->map), bits))
-		integer_add(to, field, bits, size);
-	return bits;
+}
+
+static void file_name_add(const struct field_printer *to, uint64_t key)
+{
+	const char *file = etl_file_at(etl_model(to->trace), key, to->event->time);
+
+	if (file) {
+		item_begin(to->json, "FileName");
+		escape_json(to->json, span_of(file));
+	}
+}
+
+/* What a structure or an array holds, until the text is longer than limit. */
+static void items_add(const struct field_printer *to, const struct etl_value *parent, size_t limit)
+{
+	const struct etl_value *item = parent + 1, *end = item + parent->held;
+
+	for (; item < end && to->json->len <= limit; item += 1 + item->held) {
+		if (item->field->style == STYLE_HIDDEN)
+			continue;
+		item_begin(to->json, parent->is_array ? NULL : item->field->name);
+		if (item->is_array || item->field->type == FIELD_STRUCT) {
+			strbuf_addc(to->json, item->is_array ? '[' : '{');
+			items_add(to, item, limit);
+			strbuf_addc(to->json, item->is_array ? ']' : '}');
+		} else {
+			scalar_add(to, item);
+		}
+		if (item->field->style == STYLE_FILE_KEY)
+			file_name_add(to, item->bits);
+	}
+}
+
+void etl_fields_add_json(const struct field_printer *to, const struct etl_fields *fields)
+{
+	struct cursor rest = fields->rest;
+	size_t start = to->json->len + 1;
+
+	strbuf_addc(to->json, '{');
+	items_add(to, fields->values.v, start + ETL_MAX_EVENT_JSON);
+	if (to->json->len > start + ETL_MAX_EVENT_JSON) {
+		strbuf_truncate(to->json, start);
+		rest = etl_payload(to->event);
+	}
+	if (rest.left) {
+		item_begin(to->json, rest.left == to->event->size ? "hex" : "more_hex");
+		hex_add(to->json, rest.p, rest.left);
+	}
+	strbuf_addc(to->json, '}');
 }

@@ -34,9 +34,10 @@ static unsigned header_ptr_size(const uint8_t *record)
 	return shape->ptr_size;
 }
 
-static void header_decode(struct cursor *c, struct etl_info *info, struct etl_layout *layout)
+static void header_decode(struct cursor *c, struct etl_info *info,
+			  struct etl_file_header *file_header)
 {
-	layout->buffer_size = cur_u32(c);
+	file_header->buffer_size = cur_u32(c);
 	cur_skip(c, 4); /* versions of Windows and of the format */
 	info->os_build = cur_u32(c);
 	info->cpus = cur_u32(c);
@@ -56,16 +57,17 @@ static void header_decode(struct cursor *c, struct etl_info *info, struct etl_la
 		info->frequency = 10000000;
 	if (clock == CLOCK_CYCLES)
 		info->frequency = (int64_t)mhz * 1000000;
-	layout->is_compressed = mode & MODE_COMPRESSED;
-	layout->buffers_written = mode & MODE_CIRCULAR ? 0 : written;
+	file_header->is_compressed = mode & MODE_COMPRESSED;
+	file_header->buffers_written = mode & MODE_CIRCULAR ? 0 : written;
 }
 
-static int header_check(const struct etl_info *info, const struct etl_layout *layout,
+static int header_check(const struct etl_info *info, const struct etl_file_header *file_header,
 			struct err *err)
 {
-	if (layout->buffer_size <= BUFFER_HEADER_SIZE || layout->buffer_size > ETL_MAX_BUFFER_SIZE)
+	if (file_header->buffer_size <= BUFFER_HEADER_SIZE ||
+	    file_header->buffer_size > ETL_MAX_BUFFER_SIZE)
 		return err_set(err, "a buffer size of %" PRIu32 " bytes (the limit is %u)",
-			       layout->buffer_size, ETL_MAX_BUFFER_SIZE);
+			       file_header->buffer_size, ETL_MAX_BUFFER_SIZE);
 	if (!info->cpus || info->cpus > ETL_MAX_CPUS)
 		return err_set(err, "%u processors (the limit is %u)", info->cpus, ETL_MAX_CPUS);
 	if (info->frequency < MIN_FREQUENCY || info->frequency > MAX_FREQUENCY)
@@ -84,7 +86,7 @@ static expand_fn *expander_for(unsigned algorithm)
 	return algorithm < COUNT_OF(expanders) ? expanders[algorithm] : NULL;
 }
 
-int etl_read_header(struct etl_trace *trace, struct etl_layout *layout, struct err *err)
+int etl_read_header(struct etl_trace *trace, struct etl_file_header *file_header, struct err *err)
 {
 	uint8_t bytes[BUFFER_HEADER_SIZE + SYSTEM_HEADER_SIZE + FIXED_FIELDS_SIZE + 2 * 8] = { 0 };
 	const uint8_t *record = bytes + BUFFER_HEADER_SIZE;
@@ -103,13 +105,13 @@ int etl_read_header(struct etl_trace *trace, struct etl_layout *layout, struct e
 	struct cursor c = cur_over(bytes, len);
 
 	cur_skip(&c, BUFFER_HEADER_SIZE + SYSTEM_HEADER_SIZE);
-	header_decode(&c, info, layout);
+	header_decode(&c, info, file_header);
 	if (c.overrun)
 		return err_set(err, "the trace is cut off at offset %zu, within its header", len);
-	if (header_check(info, layout, err) < 0)
+	if (header_check(info, file_header, err) < 0)
 		return err_prefix(err, "the trace's header at offset 72 is damaged");
 	info->origin = etl_ticks(load_u64(record + 16));
-	layout->algorithm = load_u16(bytes + BUFFER_STATE_AT);
-	trace->expand = expander_for(layout->algorithm);
+	file_header->algorithm = load_u16(bytes + BUFFER_STATE_AT);
+	trace->expand = expander_for(file_header->algorithm);
 	return 0;
 }

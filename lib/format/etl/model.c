@@ -1,4 +1,4 @@
-/* The model's life cycle and its lookups. */
+/* The model's lookups, and its release. */
 #include <stdlib.h>
 
 #include "format/etl/model_index.h"
@@ -6,7 +6,7 @@
 #define DEFAULT_SAMPLE_INTERVAL_MS 1.0
 #define MAX_OVERLAPPING_IMAGES 64
 
-struct range {
+struct id_range {
 	size_t first, count;
 };
 
@@ -19,15 +19,15 @@ void etl_index_add(struct id_index *index, uint64_t id, size_t position)
 	index->starts.v[number + 1] = position + 1;
 }
 
-static struct range index_find(const struct id_index *index, uint64_t id)
+static struct id_range index_find(const struct id_index *index, uint64_t id)
 {
 	size_t number = intmap_find(&index->numbers, id);
 
 	if (number == MAP_NONE)
-		return (struct range){ 0, 0 };
+		return (struct id_range){ 0, 0 };
 
 	const size_t *start = &index->starts.v[number];
-	return (struct range){ start[0], start[1] - start[0] };
+	return (struct id_range){ start[0], start[1] - start[0] };
 }
 
 static void index_release(struct id_index *index)
@@ -37,7 +37,7 @@ static void index_release(struct id_index *index)
 }
 
 /* Among items that begin with an etl_life: the last whose from has come, else the first. */
-static const void *life_at(const void *items, size_t item_size, struct range range, int64_t time)
+static const void *life_at(const void *items, size_t item_size, struct id_range range, int64_t time)
 {
 	if (!range.count)
 		return NULL;
@@ -75,8 +75,8 @@ const char *etl_file_at(const struct etl_model *model, uint64_t file_key, int64_
 
 double etl_sample_interval_ms(const struct etl_model *model, int64_t time)
 {
-	struct range all = { 0, model->lookup->intervals.n };
-	const struct interval *interval = LIFE_AT(model->lookup->intervals, all, time);
+	struct id_range all = { 0, model->lookup->intervals.n };
+	const struct sample_interval *interval = LIFE_AT(model->lookup->intervals, all, time);
 
 	return interval ? interval->ms : DEFAULT_SAMPLE_INTERVAL_MS;
 }
@@ -106,7 +106,7 @@ static const struct etl_image *place_image(const struct etl_model *model,
 static const struct etl_image *owner_image(const struct etl_model *model, uint64_t owner,
 					   uint64_t address, int64_t time)
 {
-	struct range range = index_find(&model->lookup->image_owners, owner);
+	struct id_range range = index_find(&model->lookup->image_owners, owner);
 	const struct image_place *places = model->lookup->image_places.v;
 	const struct etl_image *best = NULL;
 	size_t at = range.first;
@@ -138,40 +138,6 @@ const struct etl_image *etl_image_at(const struct etl_model *model, uint32_t pid
 	if (pid)
 		image = owner_image(model, etl_image_owner(model, pid, time), address, time);
 	return image ? image : owner_image(model, 0, address, time);
-}
-
-static void build_intervals(struct etl_lookup *lookup, struct etl_facts *facts)
-{
-	VEC_SORT(facts->intervals, etl_fact_compare);
-	for (size_t i = 0; i < facts->intervals.n; i++) {
-		const struct interval_fact *fact = &facts->intervals.v[i];
-
-		if (!i)
-			*VEC_PUSH(lookup->intervals) =
-				(struct interval){ { 0, ETL_BEFORE }, fact->before_ms };
-		*VEC_PUSH(lookup->intervals) =
-			(struct interval){ { 0, fact->is.time }, fact->after_ms };
-	}
-}
-
-static int mark_compare(const void *left, const void *right)
-{
-	const struct etl_mark *a = left, *b = right;
-
-	return a->time != b->time ? ORDER_OF(a->time, b->time) : strcmp(a->text, b->text);
-}
-
-void etl_model_build(struct etl_model *model, struct etl_facts *facts)
-{
-	model->lookup = mem_alloc(1, sizeof(*model->lookup));
-	etl_build_processes(model, facts);
-	etl_build_paths(model, facts);
-	build_intervals(model->lookup, facts);
-	for (size_t i = 0; i < facts->marks.n; i++)
-		*VEC_PUSH(model->marks) = facts->marks.v[i];
-	VEC_SORT(model->marks, mark_compare);
-	model->lookup->texts = facts->texts;
-	facts->texts = (struct map){ 0 };
 }
 
 void etl_model_release(struct etl_model *model)

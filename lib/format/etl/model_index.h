@@ -16,7 +16,7 @@ struct file_name {
 	const char *path;
 };
 
-struct interval {
+struct sample_interval {
 	struct etl_life life;
 	double ms;
 };
@@ -31,7 +31,7 @@ struct image_place {
 struct etl_lookup {
 	struct id_index processes, threads, files, image_owners;
 	VEC(struct file_name) file_names;
-	VEC(struct interval) intervals;
+	VEC(struct sample_interval) intervals;
 	VEC(struct image_place) image_places; /* by owner, then address */
 	struct map texts;
 	struct arena arena;

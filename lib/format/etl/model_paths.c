@@ -4,12 +4,6 @@
 #include "base/utf.h"
 #include "format/etl/model_index.h"
 
-/* The facts' paths and PDB identities by number, decoded once each. */
-struct decoded {
-	const char **paths;
-	struct etl_pdb_id *pdbs;
-};
-
 static const char *path_decode(struct etl_facts *facts, struct span wide, struct arena *arena)
 {
 	struct strbuf *nt = &facts->scratch;
@@ -34,18 +28,6 @@ static const char *path_decode(struct etl_facts *facts, struct span wide, struct
 	memcpy(path + prefix_len, strbuf_str(nt) + replaced, rest);
 	strbuf_truncate(nt, 0);
 	return path;
-}
-
-static struct etl_pdb_id pdb_decode(struct etl_facts *facts, struct span stored)
-{
-	struct cursor c = cur_over(stored.p, stored.len);
-	struct etl_pdb_id pdb;
-
-	memcpy(pdb.guid, stored.p, ETL_GUID_SIZE);
-	cur_skip(&c, ETL_GUID_SIZE);
-	pdb.age = cur_u32(&c);
-	pdb.name = etl_facts_narrow(facts, etl_take_narrow(&c));
-	return pdb;
 }
 
 /* A PDB identity has the time of its image's record, and is put after it. */
@@ -110,8 +92,7 @@ static struct etl_image *image_add(struct etl_model *model, const struct image_f
 	return image;
 }
 
-static void build_images(struct etl_model *model, struct etl_facts *facts,
-			 const struct decoded *decoded)
+static void build_images(struct etl_model *model, struct etl_facts *facts, const char *const *paths)
 {
 	const struct image_fact *previous = NULL; /* the last one of image */
 	struct etl_image *image = NULL;
@@ -127,12 +108,12 @@ static void build_images(struct etl_model *model, struct etl_facts *facts,
 
 		if (fact->is_pdb) {
 			if (same_place && previous->is.time == fact->is.time)
-				image->pdb = decoded->pdbs[fact->number];
+				image->pdb = facts->pdbs.v[fact->number];
 			continue;
 		}
 		if (!same_place || fact->is.moment == ETL_STARTS || fact->size != image->size ||
 		    (image->end != ETL_AFTER && fact->number != previous->number))
-			image = image_add(model, fact, previous, decoded->paths[fact->number]);
+			image = image_add(model, fact, previous, paths[fact->number]);
 		if (fact->is.moment == ETL_ENDS)
 			image->end = fact->is.time;
 		previous = fact;
@@ -142,7 +123,7 @@ static void build_images(struct etl_model *model, struct etl_facts *facts,
 /* A name is logged about when its file is opened, but more often only when it is closed or the
  * trace ends. It then holds for all the time since the key's previous record. */
 static void build_files(struct etl_lookup *lookup, struct etl_facts *facts,
-			const struct decoded *decoded)
+			const char *const *paths)
 {
 	VEC_SORT(facts->files, etl_fact_compare);
 	for (size_t i = 0; i < facts->files.n; i++) {
@@ -159,24 +140,17 @@ static void build_files(struct etl_lookup *lookup, struct etl_facts *facts,
 			life.from = takes_over ? fact->is.time : fact[-1].is.time + 1;
 		}
 		etl_index_add(&lookup->files, life.id, lookup->file_names.n);
-		*VEC_PUSH(lookup->file_names) =
-			(struct file_name){ life, decoded->paths[fact->path] };
+		*VEC_PUSH(lookup->file_names) = (struct file_name){ life, paths[fact->path] };
 	}
 }
 
 void etl_build_paths(struct etl_model *model, struct etl_facts *facts)
 {
-	struct decoded decoded = {
-		.paths = mem_alloc(facts->paths.n, sizeof(*decoded.paths)),
-		.pdbs = mem_alloc(facts->pdbs.n, sizeof(*decoded.pdbs)),
-	};
+	const char **paths = mem_alloc(facts->paths.n, sizeof(*paths)); /* decoded once each */
 
 	for (size_t i = 0; i < facts->paths.n; i++)
-		decoded.paths[i] = path_decode(facts, facts->paths.keys[i], &model->lookup->arena);
-	for (size_t i = 0; i < facts->pdbs.n; i++)
-		decoded.pdbs[i] = pdb_decode(facts, facts->pdbs.keys[i]);
-	build_images(model, facts, &decoded);
-	build_files(model->lookup, facts, &decoded);
-	free(decoded.paths);
-	free(decoded.pdbs);
+		paths[i] = path_decode(facts, facts->paths.keys[i], &model->lookup->arena);
+	build_images(model, facts, paths);
+	build_files(model->lookup, facts, paths);
+	free(paths);
 }

@@ -5,7 +5,7 @@
 
 /* An id passes to a new holder when that starts or, if its start was missed, after the last
  * record of the holder before. */
-static struct etl_life life_begin(const struct fact *fact, const struct fact *previous)
+static struct etl_life life_begin(const struct etl_fact *fact, const struct etl_fact *previous)
 {
 	struct etl_life life = { fact->id, ETL_BEFORE };
 
@@ -17,14 +17,14 @@ static struct etl_life life_begin(const struct fact *fact, const struct fact *pr
 }
 
 /* A rundown can list something just before its start is logged, or just after its end. */
-static bool fact_continues(const struct fact *fact, int64_t start, int64_t end)
+static bool fact_continues(const struct etl_fact *fact, int64_t start, int64_t end)
 {
 	if (fact->moment == ETL_STARTS)
 		return start == ETL_BEFORE && end == ETL_AFTER;
 	return fact->moment != ETL_ENDS || end == ETL_AFTER;
 }
 
-static void fact_apply(const struct fact *fact, int64_t *start, int64_t *end)
+static void fact_apply(const struct etl_fact *fact, int64_t *start, int64_t *end)
 {
 	if (fact->moment == ETL_STARTS)
 		*start = fact->time;
@@ -43,9 +43,9 @@ static bool process_continues(const struct etl_process *process, const struct pr
 /* Rundowns list processes from the oldest on, which orders those whose start was not seen. A
  * process that no rundown lists comes last, as does the younger of equals. */
 static bool is_older(const struct etl_process *a, const struct etl_process *b,
-		     const struct fact *first_facts)
+		     const struct etl_fact *first_facts)
 {
-	const struct fact *of_a = &first_facts[a->index], *of_b = &first_facts[b->index];
+	const struct etl_fact *of_a = &first_facts[a->index], *of_b = &first_facts[b->index];
 
 	if (a->start != b->start)
 		return a->start < b->start;
@@ -56,7 +56,7 @@ static bool is_older(const struct etl_process *a, const struct etl_process *b,
 	return of_a->serial < of_b->serial;
 }
 
-static void parents_find(struct etl_model *model, const struct fact *first_facts)
+static void parents_find(struct etl_model *model, const struct etl_fact *first_facts)
 {
 	for (size_t i = 0; i < model->processes.n; i++) {
 		struct etl_process *child = &model->processes.v[i];
@@ -69,7 +69,7 @@ static void parents_find(struct etl_model *model, const struct fact *first_facts
 
 static void build_processes(struct etl_model *model, struct etl_facts *facts)
 {
-	struct fact *first_facts = mem_alloc(facts->processes.n, sizeof(*first_facts));
+	struct etl_fact *first_facts = mem_alloc(facts->processes.n, sizeof(*first_facts));
 	struct etl_process *process = NULL;
 
 	VEC_SORT(facts->processes, etl_fact_compare);

@@ -1,13 +1,11 @@
 /* Events in time order: one stream of records for each processor, merged by a tournament. */
 #include <stdlib.h>
 
-#include "format/etl/batch.h"
 #include "format/etl/container.h"
-#include "format/etl/kernel.h"
 #include "format/etl/record.h"
+#include "format/providers/nt_thread.h"
 
 #define ENDED INT64_MAX /* as a time: later than any that etl_ticks() gives */
-#define HOOK_SWITCH 0x0524
 
 /* Streams take turns, too many of them for a processor to see that each is read in order. */
 #ifdef __GNUC__
@@ -18,13 +16,19 @@
 
 /* A batch is logged after its switches, so these have streams of their own, which read ahead. */
 struct unpacker {
-	struct etl_batch batch;
+	struct etl_compact_switches batch;
 	struct etl_departure now, next; /* who leaves next is who enters now */
 };
 
-struct stream {
+/* The types that a stream gives. */
+struct type_choice {
+	bool *has; /* by type */
+	struct type_set set;
+};
+
+struct record_stream {
 	const struct etl_buffer *buffer, *next_buffer, *end_buffer;
-	uint64_t wanted;
+	const struct type_choice *wanted;
 	struct etl_room room;
 	size_t at, len, next_at;
 	struct record_frame frame; /* of the record at `at` */
@@ -38,7 +42,9 @@ struct entrant {
 
 struct etl_reader {
 	const struct etl_trace *trace;
-	VEC(struct stream) streams;
+	struct type_choice wanted, batches;
+	uint32_t switch_type;
+	VEC(struct record_stream) streams;
 	struct entrant *tree; /* node 1 is the winner; node n is the better of 2n and 2n + 1 */
 	size_t leaves;
 	bool has_given; /* the winner's event, so that its stream must move on first */
@@ -49,9 +55,10 @@ struct etl_reader {
 	struct err err;
 };
 
-static bool stream_load(struct etl_reader *reader, struct stream *s)
+static bool stream_load(struct etl_reader *reader, struct record_stream *s)
 {
-	while (s->next_buffer < s->end_buffer && !(s->next_buffer->kinds & s->wanted))
+	while (s->next_buffer < s->end_buffer &&
+	       !type_sets_meet(&s->next_buffer->types, &s->wanted->set))
 		s->next_buffer++;
 	if (s->next_buffer == s->end_buffer || reader->failed)
 		return false;
@@ -72,15 +79,16 @@ static bool stream_load(struct etl_reader *reader, struct stream *s)
 }
 
 /* Moves to the next wanted record, and returns its time. */
-static inline int64_t stream_step(struct etl_reader *reader, struct stream *s)
+static inline int64_t stream_step(struct etl_reader *reader, struct record_stream *s)
 {
 	do {
 		size_t at = s->next_at;
 
-		while (at < s->len && etl_record_frame(s->room.p + at, s->len - at, &s->frame)) {
+		while (at < s->len && etl_record_frame(&reader->trace->types, s->room.p + at,
+						       s->len - at, &s->frame)) {
 			size_t next_at = at + etl_record_stride(&s->frame);
 
-			if (s->wanted & ETL_WANT(s->frame.kind)) {
+			if (s->wanted->has[s->frame.type]) {
 				PREFETCH(s->room.p + next_at + EXPAND_SLACK - 8);
 				s->at = at;
 				s->next_at = next_at;
@@ -93,20 +101,20 @@ static inline int64_t stream_step(struct etl_reader *reader, struct stream *s)
 	return ENDED;
 }
 
-static int64_t unpacker_step(struct etl_reader *reader, struct stream *s)
+static int64_t unpacker_step(struct etl_reader *reader, struct record_stream *s)
 {
 	struct unpacker *u = s->unpacker;
 
 	u->now = u->next;
-	while (!etl_batch_next(&u->batch, &u->next)) {
+	while (!etl_compact_switches_next(&u->batch, &u->next)) {
 		struct etl_event event;
 
 		if (stream_step(reader, s) == ENDED) {
-			u->next = (struct etl_departure){ ENDED, ETL_NO_ID, 0 };
+			u->next = (struct etl_departure){ .time = ENDED, .tid = ETL_NO_ID };
 			break;
 		}
-		etl_record_decode(s->room.p + s->at, &s->frame, &event);
-		etl_batch_open(&u->batch, &event, reader->trace->info.os_build);
+		etl_record_decode(&reader->trace->types, s->room.p + s->at, &s->frame, &event);
+		etl_compact_switches_open(&u->batch, &event, reader->trace->info.os_build);
 	}
 	return u->now.time;
 }
@@ -121,6 +129,7 @@ static void unpacker_give(struct etl_reader *reader, const struct unpacker *u)
 {
 	store_u32(reader->switch_payload, u->next.tid);
 	store_u32(reader->switch_payload + 4, u->now.tid);
+	reader->switch_payload[ETL_SWITCH_REASON_AT] = u->now.wait_reason;
 	reader->switch_payload[ETL_SWITCH_STATE_AT] = u->now.state;
 	reader->event = (struct etl_event){
 		.time = u->now.time,
@@ -128,11 +137,11 @@ static void unpacker_give(struct etl_reader *reader, const struct unpacker *u)
 		.size = ETL_SWITCH_SIZE,
 		.pid = ETL_NO_ID,
 		.tid = ETL_NO_ID,
-		.kind = ETL_SWITCH,
+		.type = reader->switch_type,
 		.header = ETL_HEADER_PERFINFO,
-		.hook = HOOK_SWITCH,
+		.hook = ETL_HOOK_SWITCH,
 		.version = 2,
-		.opcode = HOOK_SWITCH & 0xFF,
+		.opcode = ETL_HOOK_SWITCH & 0xFF,
 		.ptr_size = (uint8_t)reader->trace->info.ptr_size,
 	};
 }
@@ -140,7 +149,7 @@ static void unpacker_give(struct etl_reader *reader, const struct unpacker *u)
 /* Moves a stream on and replays its way to the top. Of equal times, the left one wins. */
 static inline void tournament_advance(struct etl_reader *reader, size_t stream)
 {
-	struct stream *s = &reader->streams.v[stream];
+	struct record_stream *s = &reader->streams.v[stream];
 	struct entrant *tree = reader->tree;
 	int64_t time = s->unpacker ? unpacker_step(reader, s) : stream_step(reader, s);
 	size_t node = reader->leaves + stream;
@@ -157,44 +166,64 @@ static inline void tournament_advance(struct etl_reader *reader, size_t stream)
 	tree[1] = (struct entrant){ time, stream };
 }
 
-static struct stream *stream_add(struct etl_reader *reader, const struct etl_buffer *first,
-				 const struct etl_buffer *end, uint64_t wanted)
+/* NULL if none of the buffers holds what is wanted. */
+static struct record_stream *stream_add(struct etl_reader *reader, const struct etl_buffer *first,
+					const struct etl_buffer *end,
+					const struct type_choice *wanted)
 {
-	struct stream *s = VEC_PUSH(reader->streams);
+	while (first < end && !type_sets_meet(&first->types, &wanted->set))
+		first++;
+	if (first == end)
+		return NULL;
 
-	s->next_buffer = first;
-	s->end_buffer = end;
-	s->wanted = wanted;
+	struct record_stream *s = VEC_PUSH(reader->streams);
+
+	*s = (struct record_stream){ .next_buffer = first, .end_buffer = end, .wanted = wanted };
 	return s;
 }
 
-static void streams_add(struct etl_reader *reader, uint64_t wanted)
+static void streams_add(struct etl_reader *reader, bool unpacks)
 {
 	const struct etl_buffer *buffers = reader->trace->buffers.v;
 	size_t count = reader->trace->buffers.n;
 
 	for (size_t first = 0, end = 0; first < count; first = end) {
-		uint64_t kinds = 0;
+		struct record_stream *s;
 
-		for (; end < count && buffers[end].cpu == buffers[first].cpu; end++)
-			kinds |= buffers[end].kinds;
-		if (kinds & wanted)
-			stream_add(reader, buffers + first, buffers + end, wanted);
-		if (wanted & ETL_UNPACK_SWITCHES && kinds & ETL_WANT(ETL_SWITCH_BATCH)) {
-			struct stream *s = stream_add(reader, buffers + first, buffers + end,
-						      ETL_WANT(ETL_SWITCH_BATCH));
+		while (end < count && buffers[end].cpu == buffers[first].cpu)
+			end++;
+		stream_add(reader, buffers + first, buffers + end, &reader->wanted);
+		if (unpacks &&
+		    (s = stream_add(reader, buffers + first, buffers + end, &reader->batches))) {
 			s->unpacker = mem_alloc(1, sizeof(*s->unpacker));
 			unpacker_step(reader, s);
 		}
 	}
 }
 
-struct etl_reader *etl_reader_open(const struct etl_trace *trace, uint64_t wanted)
+static struct type_choice types_choose(const struct etl_info *info,
+				       const struct etl_subscription *const *wanted)
+{
+	struct type_choice choice = { .has = mem_alloc(info->type_count, sizeof(bool)) };
+
+	for (uint32_t type = TYPE_UNSEEN + 1; type < info->type_count; type++) {
+		choice.has[type] = !wanted || etl_any_subscribes_to(wanted, &info->types[type]);
+		if (choice.has[type])
+			type_set_add(&choice.set, type);
+	}
+	return choice;
+}
+
+struct etl_reader *etl_reader_open(const struct etl_trace *trace,
+				   const struct etl_subscription *const *wanted)
 {
 	struct etl_reader *reader = mem_alloc(1, sizeof(*reader));
 
 	reader->trace = trace;
-	streams_add(reader, wanted);
+	reader->wanted = types_choose(&trace->info, wanted);
+	reader->batches = types_choose(&trace->info, ETL_WANT(etl_compact_switch_events));
+	reader->switch_type = trace->types.of_hook[ETL_HOOK_SWITCH];
+	streams_add(reader, wanted && reader->wanted.has[reader->switch_type]);
 	reader->leaves = 1;
 	while (reader->leaves < reader->streams.n)
 		reader->leaves *= 2;
@@ -214,12 +243,13 @@ const struct etl_event *etl_next(struct etl_reader *reader)
 	if (!reader->has_given)
 		return NULL;
 
-	const struct stream *s = &reader->streams.v[reader->tree[1].stream];
+	const struct record_stream *s = &reader->streams.v[reader->tree[1].stream];
 
 	if (s->unpacker)
 		unpacker_give(reader, s->unpacker);
 	else
-		etl_record_decode(s->room.p + s->at, &s->frame, &reader->event);
+		etl_record_decode(&reader->trace->types, s->room.p + s->at, &s->frame,
+				  &reader->event);
 	reader->event.offset = s->buffer->offset;
 	reader->event.cpu = s->buffer->cpu;
 	return &reader->event;
@@ -234,6 +264,8 @@ int etl_reader_close(struct etl_reader *reader, struct err *err)
 		free(reader->streams.v[i].unpacker);
 	}
 	free(reader->streams.v);
+	free(reader->wanted.has);
+	free(reader->batches.has);
 	free(reader->tree);
 	free(reader->scratch.p);
 	free(reader);

@@ -101,14 +101,29 @@ static bool message_frame(const uint8_t *p, size_t left, struct record_frame *fr
 	if (frame->size > left || !message_decode(p, frame->size, &event))
 		return false;
 	frame->time = event.time;
-	frame->kind = ETL_OTHER;
 	return true;
 }
 
-bool etl_record_frame_any(const uint8_t *p, size_t left, struct record_frame *frame)
+struct etl_type_key etl_record_type_key(const uint8_t *p)
 {
+	struct etl_type_key key = { .form = ETL_FORM_MESSAGE };
+
 	if (p[3] == MESSAGE_MARKER)
-		return message_frame(p, left, frame);
+		return key;
+
+	enum etl_header header = (enum etl_header)etl_record_shapes[p[2]].header;
+
+	if (header <= ETL_HEADER_PERFINFO)
+		return (struct etl_type_key){ .form = ETL_FORM_HOOK, .id = load_u16(p + 6) };
+	memcpy(key.guid, p + PROVIDER_AT, ETL_GUID_SIZE);
+	key.form = header == ETL_HEADER_EVENT ? ETL_FORM_MANIFEST : ETL_FORM_CLASSIC;
+	key.id = header == ETL_HEADER_EVENT ? load_u16(p + EVENT_ID_AT) : p[4];
+	key.keywords = header == ETL_HEADER_EVENT ? load_u64(p + EVENT_KEYWORDS_AT) : 0;
+	return key;
+}
+
+static bool header_frame(const uint8_t *p, size_t left, struct record_frame *frame)
+{
 	if (p[3] != RECORD_MARKER || p[2] >= RECORD_TYPES)
 		return false;
 
@@ -119,20 +134,26 @@ bool etl_record_frame_any(const uint8_t *p, size_t left, struct record_frame *fr
 	if (!shape->size || frame->size > left ||
 	    frame->size < (is_kernel ? kernel_header_size(p, shape) : shape->size))
 		return false;
-	if (is_kernel)
-		frame->kind = etl_hook_kind(load_u16(p + 6));
-	else if (shape->header != ETL_HEADER_EVENT)
-		frame->kind = etl_classic_kind(p + PROVIDER_AT, p[4]);
-	else if (event_payload(p, frame->size).overrun)
+	if (shape->header == ETL_HEADER_EVENT && event_payload(p, frame->size).overrun)
 		return false;
-	else
-		frame->kind = etl_manifest_kind(p + PROVIDER_AT, load_u16(p + EVENT_ID_AT),
-						load_u64(p + EVENT_KEYWORDS_AT));
 	frame->time = etl_ticks(load_u64(p + shape->time_at));
 	return true;
 }
 
-void etl_record_decode_any(const uint8_t *p, uint32_t size, struct etl_event *event)
+bool etl_record_frame_any(const struct type_index *types, const uint8_t *p, size_t left,
+			  struct record_frame *frame)
+{
+	if (!(p[3] == MESSAGE_MARKER ? message_frame : header_frame)(p, left, frame))
+		return false;
+
+	struct etl_type_key key = etl_record_type_key(p);
+
+	frame->type = type_index_find(types, &key);
+	return true;
+}
+
+void etl_record_decode_any(const struct type_index *types, const uint8_t *p, uint32_t size,
+			   struct etl_event *event)
 {
 	if (p[3] == MESSAGE_MARKER) {
 		message_decode(p, size, event);
@@ -156,7 +177,7 @@ void etl_record_decode_any(const uint8_t *p, uint32_t size, struct etl_event *ev
 		event->provider = p + PROVIDER_AT;
 		event->version = load_u16(p + 6);
 		event->opcode = p[4];
-		event->hook = etl_classic_hook(event->provider, event->opcode);
+		event->hook = types->all.v[event->type].hook;
 		event->payload = p + shape->size;
 	} else {
 		event->provider = p + PROVIDER_AT;
@@ -183,50 +204,4 @@ bool etl_event_item(const struct etl_event *event, unsigned type, struct cursor 
 			return true;
 	}
 	return false;
-}
-
-void etl_guid_text(const uint8_t *guid, char text[ETL_GUID_TEXT_SIZE])
-{
-	static const uint8_t order[ETL_GUID_SIZE] = { 3, 2, 1,	0,  5,	4,  7,	6,
-						      8, 9, 10, 11, 12, 13, 14, 15 };
-	static const char digits[] = "0123456789abcdef";
-
-	for (size_t i = 0; i < ETL_GUID_SIZE; i++) {
-		if (i == 4 || i == 6 || i == 8 || i == 10)
-			*text++ = '-';
-		*text++ = digits[guid[order[i]] >> 4];
-		*text++ = digits[guid[order[i]] & 15];
-	}
-	*text = 0;
-}
-
-static struct span take_text(struct cursor *c, size_t len, size_t nul_size)
-{
-	struct span text = { (const char *)c->p, len };
-
-	cur_skip(c, len + nul_size < c->left ? len + nul_size : c->left);
-	return text;
-}
-
-struct span etl_take_wide(struct cursor *c)
-{
-	const uint64_t ones = UINT64_C(0x0001000100010001);
-	size_t len = 0;
-
-	/* Four characters at a time: only a zero one borrows from its own top bit. */
-	for (; len + 8 <= c->left; len += 8) {
-		uint64_t four = load_u64(c->p + len);
-		if ((four - ones) & ~four & ones << 15)
-			break;
-	}
-	while (len + 2 <= c->left && load_u16(c->p + len))
-		len += 2;
-	return take_text(c, len, 2);
-}
-
-struct span etl_take_narrow(struct cursor *c)
-{
-	const uint8_t *nul = c->left ? memchr(c->p, 0, c->left) : NULL;
-
-	return take_text(c, nul ? (size_t)(nul - c->p) : c->left, 1);
 }

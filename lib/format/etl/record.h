@@ -2,12 +2,11 @@
 #ifndef FORMAT_ETL_RECORD_H
 #define FORMAT_ETL_RECORD_H
 
-#include "format/etl/event.h"
+#include "format/etl/type_index.h"
 
 enum {
 	RECORD_MIN_SIZE = 8,
 	RECORD_TYPES = 32,
-	RECORD_GROUPS = 0x19, /* of hooks that have a kind */
 	RECORD_MARKER = 0xC0,
 	RECORD_EVENT_HEADER_SIZE = 80,
 };
@@ -19,23 +18,21 @@ struct record_shape {
 };
 
 extern const struct record_shape etl_record_shapes[RECORD_TYPES];
-extern const uint8_t etl_hook_kinds[RECORD_GROUPS << 8];
 
 /* All that is needed to pass a record by. */
 struct record_frame {
 	int64_t time; /* stays as it was for a message without a time */
 	uint32_t size;
-	enum etl_kind kind;
+	uint32_t type; /* or TYPE_UNSEEN */
 };
 
-static inline enum etl_kind etl_hook_kind(unsigned hook)
-{
-	return hook < sizeof(etl_hook_kinds) ? (enum etl_kind)etl_hook_kinds[hook] : ETL_OTHER;
-}
+struct etl_type_key etl_record_type_key(const uint8_t *p); /* of one that has a frame */
 
 /* Most records have a kernel header without counters. Those are handled here, and the rest in: */
-bool etl_record_frame_any(const uint8_t *p, size_t left, struct record_frame *frame);
-void etl_record_decode_any(const uint8_t *p, uint32_t size, struct etl_event *event);
+bool etl_record_frame_any(const struct type_index *types, const uint8_t *p, size_t left,
+			  struct record_frame *frame);
+void etl_record_decode_any(const struct type_index *types, const uint8_t *p, uint32_t size,
+			   struct etl_event *event);
 
 static inline const struct record_shape *record_common_shape(const uint8_t *p)
 {
@@ -47,19 +44,20 @@ static inline const struct record_shape *record_common_shape(const uint8_t *p)
 }
 
 /* False unless a whole, well-formed record begins the left bytes at p. */
-static inline bool etl_record_frame(const uint8_t *p, size_t left, struct record_frame *frame)
+static inline bool etl_record_frame(const struct type_index *types, const uint8_t *p, size_t left,
+				    struct record_frame *frame)
 {
 	if (left < RECORD_MIN_SIZE)
 		return false;
 
 	const struct record_shape *shape = record_common_shape(p);
 	if (!shape)
-		return etl_record_frame_any(p, left, frame);
+		return etl_record_frame_any(types, p, left, frame);
 	frame->size = load_u16(p + 4);
 	if (frame->size < shape->size || frame->size > left)
 		return false;
 	frame->time = etl_ticks(load_u64(p + shape->time_at));
-	frame->kind = etl_hook_kind(load_u16(p + 6));
+	frame->type = types->of_hook[load_u16(p + 6)];
 	return true;
 }
 
@@ -69,13 +67,13 @@ static inline size_t etl_record_stride(const struct record_frame *frame)
 }
 
 /* Fills all but the event's offset and cpu. */
-static inline void etl_record_decode(const uint8_t *p, const struct record_frame *frame,
-				     struct etl_event *event)
+static inline void etl_record_decode(const struct type_index *types, const uint8_t *p,
+				     const struct record_frame *frame, struct etl_event *event)
 {
 	const struct record_shape *shape = record_common_shape(p);
 
 	event->time = frame->time;
-	event->kind = frame->kind;
+	event->type = frame->type;
 	event->record = p;
 	event->provider = NULL;
 	event->items = NULL;
@@ -83,7 +81,7 @@ static inline void etl_record_decode(const uint8_t *p, const struct record_frame
 	event->pid = ETL_NO_ID;
 	event->tid = ETL_NO_ID;
 	if (!shape) {
-		etl_record_decode_any(p, frame->size, event);
+		etl_record_decode_any(types, p, frame->size, event);
 		return;
 	}
 	event->header = (enum etl_header)shape->header;
@@ -98,10 +96,5 @@ static inline void etl_record_decode(const uint8_t *p, const struct record_frame
 		event->pid = load_u32(p + 12);
 	}
 }
-
-/* The hook that a classic provider's opcode stands for, or ETL_NO_HOOK. */
-uint16_t etl_classic_hook(const uint8_t *provider, uint8_t opcode);
-enum etl_kind etl_classic_kind(const uint8_t *provider, uint8_t opcode);
-enum etl_kind etl_manifest_kind(const uint8_t *provider, uint16_t id, uint64_t keywords);
 
 #endif

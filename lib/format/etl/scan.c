@@ -5,6 +5,7 @@
 #include "format/etl/container.h"
 #include "format/etl/facts.h"
 #include "format/etl/record.h"
+#include "format/providers/nt_thread.h"
 
 enum {
 	SAVED_OFFSET_AT = 4,
@@ -17,9 +18,6 @@ enum {
 	FLAG_COMPRESSED = 0x40,
 	LAST_BUFFER_TYPE = 7,
 	SEARCH_SIZE = 1 << 20,
-	HOOK_MASKS = 0x0005,
-	HOOK_MASKS_AT_END = 0x0020,
-	HOOK_CPU_CONFIG = 0x0B0A,
 	/* A longer wait for the first event means a session that slept, or a ring that wrapped. */
 	MAX_QUIET_START_S = 5,
 };
@@ -27,25 +25,29 @@ enum {
 /* Any file may expand to this much, whatever its size. */
 #define EXPANSION_ALLOWANCE (UINT64_C(256) << 20)
 
-/* These describe the machine and the session, whenever they were logged. */
-#define TIMELESS_KINDS                                                                             \
-	(ETL_WANT(ETL_SESSION) | ETL_WANT(ETL_CONFIG) | ETL_WANT(ETL_SYSTEM_PATH) |                \
-	 ETL_WANT(ETL_SCHEMA) | ETL_WANT(ETL_SAMPLE_INTERVAL))
+/* What the scan does with one type of event, side by side for its loop. */
+struct type_role {
+	uint64_t count;
+	fact_adder *add_fact; /* or NULL */
+	bool is_timeless;
+};
 
-struct scan {
+struct file_scan {
 	struct etl_trace *trace;
-	const struct etl_layout *layout;
+	const struct etl_file_header *file_header;
 	struct etl_facts facts;
+	VEC(struct type_role) roles; /* by type */
 	struct etl_room records, scratch;
 	int64_t first_activity;
 	uint64_t claimed_size; /* of all buffers, damaged or not */
 };
 
 /* The size that a plausible buffer header claims in the file, or 0. */
-static uint32_t buffer_parse(const struct scan *scan, const uint8_t *p, struct etl_buffer *buffer)
+static uint32_t buffer_parse(const struct file_scan *scan, const uint8_t *p,
+			     struct etl_buffer *buffer)
 {
 	uint32_t total = load_u32(p), filled = load_u32(p + FILLED_AT);
-	uint32_t largest = scan->layout->buffer_size;
+	uint32_t largest = scan->file_header->buffer_size;
 	unsigned flags = load_u16(p + FLAGS_AT);
 
 	buffer->is_compressed = flags & FLAG_COMPRESSED;
@@ -63,18 +65,19 @@ static uint32_t buffer_parse(const struct scan *scan, const uint8_t *p, struct e
 }
 
 /* Stricter than buffer_parse(), since it is tried on any bytes. */
-static bool looks_like_buffer(const struct scan *scan, const uint8_t *p)
+static bool looks_like_buffer(const struct file_scan *scan, const uint8_t *p)
 {
 	struct etl_buffer buffer;
 
-	if (!scan->layout->is_compressed)
-		return load_u32(p) == scan->layout->buffer_size && buffer_parse(scan, p, &buffer);
+	if (!scan->file_header->is_compressed)
+		return load_u32(p) == scan->file_header->buffer_size &&
+		       buffer_parse(scan, p, &buffer);
 	return load_u32(p + SAVED_OFFSET_AT) == load_u32(p + FILLED_AT) &&
 	       buffer_parse(scan, p, &buffer) && buffer.is_compressed;
 }
 
 /* The offset of the next buffer after a bad header, else the size of the file; -1 on failure. */
-static int64_t buffer_search(struct scan *scan, int64_t from, struct err *err)
+static int64_t buffer_search(struct file_scan *scan, int64_t from, struct err *err)
 {
 	const struct byte_source *source = &scan->trace->source;
 
@@ -96,64 +99,67 @@ static int64_t buffer_search(struct scan *scan, int64_t from, struct err *err)
 	return source->size;
 }
 
-static void info_take(struct etl_info *info, const struct etl_event *event)
+static uint32_t type_add(struct file_scan *scan, struct etl_type_key key)
 {
-	struct cursor c = etl_payload(event);
+	struct type_index *types = &scan->trace->types;
+	uint32_t number = type_index_add(types, &key);
 
-	if (event->hook == HOOK_MASKS || event->hook == HOOK_MASKS_AT_END) {
-		info->enabled |= cur_u32(&c);
-	} else if (event->hook == HOOK_CPU_CONFIG) {
-		cur_skip(&c, 8); /* speed, processors */
-		info->memory_mib = cur_u32(&c);
+	while (scan->roles.n < types->all.n) {
+		const struct etl_type *type = &types->all.v[scan->roles.n];
+
+		*VEC_PUSH(scan->roles) =
+			(struct type_role){ 0, etl_fact_adder(type), etl_is_timeless(type) };
 	}
+	return number;
 }
 
-static void record_take(struct scan *scan, const uint8_t *p, struct record_frame frame)
+static void record_take(struct file_scan *scan, const uint8_t *p, struct record_frame frame)
 {
 	struct etl_event event;
 
-	etl_record_decode(p, &frame, &event);
-	info_take(&scan->trace->info, &event);
-	etl_facts_add(&scan->facts, &event);
+	etl_record_decode(&scan->trace->types, p, &frame, &event);
+	scan->roles.v[frame.type].add_fact(&scan->facts, &event);
+	scan->facts.count++;
 }
 
 /* Goes through the len bytes that were loaded, up to the first that make no record. */
-static void buffer_walk(struct scan *scan, struct etl_buffer *buffer, size_t len)
+static void buffer_walk(struct file_scan *scan, struct etl_buffer *buffer, size_t len)
 {
-	struct etl_info *info = &scan->trace->info;
-	struct record_frame frame = { .time = info->origin };
+	const struct type_index *types = &scan->trace->types;
+	struct record_frame frame = { .time = scan->trace->info.origin };
 	const uint8_t *records = scan->records.p;
 	int64_t previous = 0, first_activity = scan->first_activity;
-	uint64_t kinds = 0;
 	bool is_ordered = true;
 	size_t at = 0;
 
-	if (etl_record_frame(records, len, &frame))
+	if (etl_record_frame(types, records, len, &frame))
 		buffer->first_time = frame.time;
-	while (at < len && etl_record_frame(records + at, len - at, &frame)) {
-		uint64_t kind = ETL_WANT(frame.kind);
+	while (at < len && etl_record_frame(types, records + at, len - at, &frame)) {
+		if (frame.type == TYPE_UNSEEN)
+			frame.type = type_add(scan, etl_record_type_key(records + at));
 
-		info->kind_counts[frame.kind]++;
-		kinds |= kind;
+		struct type_role *role = &scan->roles.v[frame.type];
+
+		role->count++;
+		type_set_add(&buffer->types, frame.type);
 		is_ordered &= frame.time >= previous;
 		previous = frame.time;
-		if (frame.time < first_activity && !(kind & TIMELESS_KINDS))
+		if (frame.time < first_activity && !role->is_timeless)
 			first_activity = frame.time;
-		if (kind & (ETL_FACT_KINDS | ETL_WANT(ETL_SESSION)))
+		if (role->add_fact)
 			record_take(scan, records + at, frame);
 		at += etl_record_stride(&frame);
 	}
 	scan->first_activity = first_activity;
-	buffer->kinds = kinds;
 	buffer->last_time = previous;
 	buffer->good_size = (uint32_t)(at < len ? at : len);
 	if (!is_ordered)
-		etl_add_problem(scan->trace, buffer->offset, false,
-				"time runs backwards in the buffer at offset %" PRId64,
-				buffer->offset);
+		etl_add_damage(scan->trace, false,
+			       "time runs backwards in the buffer at offset %" PRId64,
+			       buffer->offset);
 }
 
-static int limits_check(struct scan *scan, const struct etl_buffer *buffer, struct err *err)
+static int limits_check(struct file_scan *scan, const struct etl_buffer *buffer, struct err *err)
 {
 	const struct byte_source *file = &scan->trace->file;
 
@@ -170,10 +176,15 @@ static int limits_check(struct scan *scan, const struct etl_buffer *buffer, stru
 			"by offset %" PRId64
 			" it has over %u records about processes, threads, images and files, which is the limit",
 			buffer->offset, ETL_MAX_MODEL_RECORDS);
+	if (scan->roles.n > ETL_MAX_TYPES)
+		return err_set(err,
+			       "by offset %" PRId64
+			       " it has over %u types of event, which is the limit",
+			       buffer->offset, ETL_MAX_TYPES);
 	return 0;
 }
 
-static int buffer_scan(struct scan *scan, struct etl_buffer *buffer, struct err *err)
+static int buffer_scan(struct file_scan *scan, struct etl_buffer *buffer, struct err *err)
 {
 	struct etl_trace *trace = scan->trace;
 	int64_t left = trace->source.size - buffer->offset - BUFFER_HEADER_SIZE;
@@ -189,25 +200,25 @@ static int buffer_scan(struct scan *scan, struct etl_buffer *buffer, struct err 
 		return -1;
 	trace->info.buffers++;
 	if (is_whole && len < buffer->size) {
-		etl_add_problem(trace, buffer->offset, false,
-				"the buffer at offset %" PRId64
-				" does not decompress, and is left out",
-				buffer->offset);
+		etl_add_damage(trace, false,
+			       "the buffer at offset %" PRId64
+			       " does not decompress, and is left out",
+			       buffer->offset);
 		return 0;
 	}
 	buffer_walk(scan, buffer, (size_t)len);
 	if (is_whole && buffer->good_size < len)
-		etl_add_problem(trace, buffer->offset, false,
-				"the buffer at offset %" PRId64
-				" has a damaged record; its last %" PRId64 " bytes are left out",
-				buffer->offset, len - buffer->good_size);
-	if (buffer->kinds)
+		etl_add_damage(trace, false,
+			       "the buffer at offset %" PRId64
+			       " has a damaged record; its last %" PRId64 " bytes are left out",
+			       buffer->offset, len - buffer->good_size);
+	if (buffer->good_size)
 		*VEC_PUSH(trace->buffers) = *buffer;
 	return 0;
 }
 
 /* Where to go on after bytes that are no buffer header, or -1. */
-static int64_t damage_skip(struct scan *scan, int64_t offset, const uint8_t *header,
+static int64_t damage_skip(struct file_scan *scan, int64_t offset, const uint8_t *header,
 			   struct err *err)
 {
 	static const uint8_t unused[BUFFER_HEADER_SIZE];
@@ -217,12 +228,12 @@ static int64_t damage_skip(struct scan *scan, int64_t offset, const uint8_t *hea
 	if (next < 0)
 		return -1;
 	/* A file that was given its full size in advance ends in zeros. */
-	if (next < trace->source.size || trace->info.buffers < scan->layout->buffers_written ||
+	if (next < trace->source.size || trace->info.buffers < scan->file_header->buffers_written ||
 	    memcmp(header, unused, sizeof(unused)) != 0)
-		etl_add_problem(trace, offset, false,
-				"the buffer header at offset %" PRId64 " is damaged; %" PRId64
-				" bytes are left out",
-				offset, next - offset);
+		etl_add_damage(trace, false,
+			       "the buffer header at offset %" PRId64 " is damaged; %" PRId64
+			       " bytes are left out",
+			       offset, next - offset);
 	return next;
 }
 
@@ -232,14 +243,14 @@ static void header_inspect(struct etl_trace *trace, int64_t offset, const uint8_
 
 	trace->info.lossy_buffers += (load_u16(header + FLAGS_AT) & FLAGS_LOSS) != 0;
 	if (offset && saved && saved != load_u32(header + FILLED_AT))
-		etl_add_problem(trace, offset, false,
-				"the buffer header at offset %" PRId64
-				" gives two different lengths",
-				offset);
+		etl_add_damage(trace, false,
+			       "the buffer header at offset %" PRId64
+			       " gives two different lengths",
+			       offset);
 }
 
 /* The offset of the buffer after this one, which can be past the end of the file, or -1. */
-static int64_t scan_step(struct scan *scan, int64_t offset, struct err *err)
+static int64_t scan_step(struct file_scan *scan, int64_t offset, struct err *err)
 {
 	struct etl_trace *trace = scan->trace;
 	struct etl_buffer buffer = { .offset = offset };
@@ -252,11 +263,11 @@ static int64_t scan_step(struct scan *scan, int64_t offset, struct err *err)
 
 	uint32_t total = buffer_parse(scan, header, &buffer);
 	if (total && buffer.is_compressed && !trace->expand) {
-		if (scan->layout->is_compressed)
+		if (scan->file_header->is_compressed)
 			return err_set(
 				err,
 				"it is compressed with algorithm %u; only LZNT1 (2), XPRESS (3) and XPRESS Huffman (4) can be read. Record it without compression",
-				scan->layout->algorithm);
+				scan->file_header->algorithm);
 		total = 0;
 	}
 	if (!total)
@@ -265,10 +276,10 @@ static int64_t scan_step(struct scan *scan, int64_t offset, struct err *err)
 	return buffer_scan(scan, &buffer, err) < 0 ? -1 : offset + total;
 }
 
-static int scan_file(struct scan *scan, struct err *err)
+static int scan_file(struct file_scan *scan, struct err *err)
 {
 	struct etl_trace *trace = scan->trace;
-	uint32_t written = scan->layout->buffers_written;
+	uint32_t written = scan->file_header->buffers_written;
 	int64_t offset = 0, size = trace->source.size;
 
 	while (offset < size) {
@@ -277,14 +288,13 @@ static int scan_file(struct scan *scan, struct err *err)
 			return -1;
 	}
 	if (offset > size)
-		etl_add_problem(trace, size, true,
-				"the trace is cut off at offset %" PRId64 ", within a buffer",
-				size);
-	else if (trace->info.buffers < written && !trace->info.problems.n)
-		etl_add_problem(trace, size, true,
-				"the trace is cut off at offset %" PRId64 ", after %" PRIu64
-				" of its %" PRIu32 " buffers",
-				size, trace->info.buffers, written);
+		etl_add_damage(trace, true,
+			       "the trace is cut off at offset %" PRId64 ", within a buffer", size);
+	else if (trace->info.buffers < written && !trace->info.damages.all.n)
+		etl_add_damage(trace, true,
+			       "the trace is cut off at offset %" PRId64 ", after %" PRIu64
+			       " of its %" PRIu32 " buffers",
+			       size, trace->info.buffers, written);
 	return 0;
 }
 
@@ -312,10 +322,10 @@ static int buffers_order(struct etl_trace *trace, struct err *err)
 		if (!i || buffer[-1].cpu != buffer->cpu)
 			largest = 0;
 		else if (buffer[-1].last_time > buffer->first_time)
-			etl_add_problem(trace, buffer->offset, false,
-					"the buffers at offsets %" PRId64 " and %" PRId64
-					" overlap in time",
-					buffer[-1].offset, buffer->offset);
+			etl_add_damage(trace, false,
+				       "the buffers at offsets %" PRId64 " and %" PRId64
+				       " overlap in time",
+				       buffer[-1].offset, buffer->offset);
 		if (buffer->size > largest) {
 			memory += buffer->size - largest;
 			largest = buffer->size;
@@ -329,7 +339,7 @@ static int buffers_order(struct etl_trace *trace, struct err *err)
 	return 0;
 }
 
-static void info_finish(struct etl_trace *trace, int64_t first_activity)
+static void info_find_times(struct etl_trace *trace, int64_t first_activity)
 {
 	struct etl_info *info = &trace->info;
 	int64_t earliest = info->origin;
@@ -348,15 +358,32 @@ static void info_finish(struct etl_trace *trace, int64_t first_activity)
 	    (first_activity < info->origin ||
 	     first_activity - info->origin > MAX_QUIET_START_S * info->frequency))
 		info->start = first_activity;
-	for (size_t kind = 0; kind < ETL_KIND_COUNT; kind++)
-		info->events += info->kind_counts[kind];
 }
 
-int etl_scan(struct etl_trace *trace, const struct etl_layout *layout, struct err *err)
+static void info_take_counts(struct etl_info *info, struct file_scan *scan)
 {
-	struct scan scan = { .trace = trace, .layout = layout, .first_activity = INT64_MAX };
+	struct type_index *types = &scan->trace->types;
+
+	/* Compact switches are given as this type, even if the trace has no record of it. */
+	type_add(scan, (struct etl_type_key){ .form = ETL_FORM_HOOK, .id = ETL_HOOK_SWITCH });
+	for (size_t i = 0; i < scan->roles.n; i++) {
+		types->all.v[i].count = scan->roles.v[i].count;
+		info->events += scan->roles.v[i].count;
+	}
+	info->types = types->all.v;
+	info->type_count = types->all.n;
+	info->enabled = scan->facts.enabled;
+	info->memory_mib = scan->facts.memory_mib;
+}
+
+int etl_scan(struct etl_trace *trace, const struct etl_file_header *file_header, struct err *err)
+{
+	struct file_scan scan = { .trace = trace,
+				  .file_header = file_header,
+				  .first_activity = INT64_MAX };
 
 	scan.facts.drivers_only = trace->is_brief;
+	type_index_init(&trace->types);
 
 	int status = scan_file(&scan, err);
 
@@ -365,9 +392,11 @@ int etl_scan(struct etl_trace *trace, const struct etl_layout *layout, struct er
 	if (!status)
 		status = buffers_order(trace, err);
 	if (!status) {
-		info_finish(trace, scan.first_activity);
+		info_find_times(trace, scan.first_activity);
+		info_take_counts(&trace->info, &scan);
 		etl_model_build(&trace->model, &scan.facts);
 	}
+	free(scan.roles.v);
 	etl_facts_release(&scan.facts);
 	return status;
 }

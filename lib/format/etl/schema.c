@@ -16,7 +16,7 @@ struct event_key event_key(const uint8_t *provider, bool classic, unsigned numbe
 	return key;
 }
 
-const char *catalog_text(struct catalog *catalog, struct span text)
+const char *catalog_text(struct schema_catalog *catalog, struct span text)
 {
 	struct strbuf valid = { 0 };
 
@@ -30,7 +30,7 @@ const char *catalog_text(struct catalog *catalog, struct span text)
 	return copy;
 }
 
-const char *catalog_event_name(struct catalog *catalog, const char *task, const char *opcode,
+const char *catalog_event_name(struct schema_catalog *catalog, const char *task, const char *opcode,
 			       unsigned id)
 {
 	struct strbuf name = { 0 };
@@ -49,13 +49,14 @@ const char *catalog_event_name(struct catalog *catalog, const char *task, const 
 	return copy;
 }
 
-bool catalog_is_full(const struct catalog *catalog)
+bool catalog_is_full(const struct schema_catalog *catalog)
 {
 	return catalog->weight > ETL_MAX_ALL_FIELDS;
 }
 
 /* A repeated key would hide a value from whoever reads the JSON. */
-static void draft_number_repeats(struct draft *draft, size_t count, struct catalog *catalog)
+static void draft_number_repeats(struct schema_draft *draft, size_t count,
+				 struct schema_catalog *catalog)
 {
 	struct map seen = { 0 };
 
@@ -73,8 +74,8 @@ static void draft_number_repeats(struct draft *draft, size_t count, struct catal
 	map_release(&seen);
 }
 
-const struct etl_schema *catalog_add(struct catalog *catalog, struct span key,
-				     struct etl_schema schema, struct draft *draft)
+const struct etl_schema *catalog_add(struct schema_catalog *catalog, struct span key,
+				     struct etl_schema schema, struct schema_draft *draft)
 {
 	const struct etl_schema *found = catalog_find(catalog, key);
 
@@ -95,11 +96,11 @@ const struct etl_schema *catalog_add(struct catalog *catalog, struct span key,
 		found = added;
 	}
 	free(draft->fields.v);
-	*draft = (struct draft){ 0 };
+	*draft = (struct schema_draft){ 0 };
 	return found;
 }
 
-const struct etl_schema *catalog_find(const struct catalog *catalog, struct span key)
+const struct etl_schema *catalog_find(const struct schema_catalog *catalog, struct span key)
 {
 	size_t index = map_find(&catalog->keys, key);
 	return index == MAP_NONE ? NULL : catalog->schemas.v[index];
@@ -118,7 +119,7 @@ static struct span map_key(struct map_key *key, const uint8_t *provider, const c
 	return (struct span){ key->bytes, ETL_GUID_SIZE + len };
 }
 
-struct value_map *catalog_add_map(struct catalog *catalog, const uint8_t *provider,
+struct value_map *catalog_add_map(struct schema_catalog *catalog, const uint8_t *provider,
 				  const char *name)
 {
 	struct map_key key;
@@ -130,7 +131,7 @@ struct value_map *catalog_add_map(struct catalog *catalog, const uint8_t *provid
 	return VEC_PUSH(catalog->maps);
 }
 
-void catalog_add_label(struct catalog *catalog, struct value_map *map, uint64_t value,
+void catalog_add_label(struct schema_catalog *catalog, struct value_map *map, uint64_t value,
 		       const char *text)
 {
 	if (!catalog_is_full(catalog) && map->labels.n < ETL_MAX_FIELDS)
@@ -138,8 +139,8 @@ void catalog_add_label(struct catalog *catalog, struct value_map *map, uint64_t 
 			(struct value_label){ value, catalog_text(catalog, span_of(text)) };
 }
 
-const struct value_map *catalog_find_map(const struct catalog *catalog, const uint8_t *provider,
-					 const char *name)
+const struct value_map *catalog_find_map(const struct schema_catalog *catalog,
+					 const uint8_t *provider, const char *name)
 {
 	struct map_key key;
 	size_t index = map_find(&catalog->map_keys, map_key(&key, provider, name));
@@ -147,7 +148,8 @@ const struct value_map *catalog_find_map(const struct catalog *catalog, const ui
 	return index == MAP_NONE ? NULL : &catalog->maps.v[index];
 }
 
-void catalog_name_provider(struct catalog *catalog, const uint8_t *provider, const char *name)
+void catalog_name_provider(struct schema_catalog *catalog, const uint8_t *provider,
+			   const char *name)
 {
 	if (!name[0] || catalog_is_full(catalog) || catalog_provider_name(catalog, provider))
 		return;
@@ -155,14 +157,14 @@ void catalog_name_provider(struct catalog *catalog, const uint8_t *provider, con
 	*VEC_PUSH(catalog->provider_names) = catalog_text(catalog, span_of(name));
 }
 
-const char *catalog_provider_name(const struct catalog *catalog, const uint8_t *provider)
+const char *catalog_provider_name(const struct schema_catalog *catalog, const uint8_t *provider)
 {
 	size_t index = map_find(&catalog->provider_keys,
 				(struct span){ (const char *)provider, ETL_GUID_SIZE });
 	return index == MAP_NONE ? NULL : catalog->provider_names.v[index];
 }
 
-void catalog_release(struct catalog *catalog)
+void catalog_release(struct schema_catalog *catalog)
 {
 	for (size_t i = 0; i < catalog->maps.n; i++)
 		free(catalog->maps.v[i].labels.v);
@@ -175,7 +177,7 @@ void catalog_release(struct catalog *catalog)
 	arena_release(&catalog->arena);
 }
 
-size_t draft_link_inline(struct draft *draft)
+size_t draft_link_inline(struct schema_draft *draft)
 {
 	struct etl_field *fields = draft->fields.v;
 	size_t count = draft->fields.n;
@@ -194,7 +196,7 @@ size_t draft_link_inline(struct draft *draft)
 	return top;
 }
 
-struct extent draft_extent(const struct draft *draft, struct span text)
+struct extent draft_extent(const struct schema_draft *draft, struct span text)
 {
 	int64_t number;
 

@@ -1,15 +1,14 @@
-/* One form for every description of a payload, wherever it came from. For decode*.c only. */
+/* One form for every description of a payload, wherever it came from. */
 #ifndef FORMAT_ETL_SCHEMA_H
 #define FORMAT_ETL_SCHEMA_H
 
 #include "base/map.h"
-#include "format/etl/decoder.h"
+#include "format/etl/event.h"
 
-#define ETL_MAX_FIELDS 1024	      /* in one schema */
-#define ETL_MAX_ALL_FIELDS 1000000    /* in all schemas, and labels in all maps */
-#define ETL_MAX_NESTING 16	      /* structures within structures */
-#define ETL_MAX_EVENT_JSON (4u << 20) /* the fields of one event, as text */
-#define ETL_MAX_NAME 256	      /* bytes; longer names and labels are cut */
+#define ETL_MAX_FIELDS 1024	   /* in one schema */
+#define ETL_MAX_ALL_FIELDS 1000000 /* in all schemas, and labels in all maps */
+#define ETL_MAX_NESTING 16	   /* structures within structures */
+#define ETL_MAX_NAME 256	   /* bytes; longer names and labels are cut */
 #define ETL_MAX_MANIFEST (4u << 20)
 
 #define ETL_MANIFEST_EVENT 65534 /* its id, whatever the provider */
@@ -107,7 +106,7 @@ struct value_map {
 };
 
 /* All zero is empty. */
-struct catalog {
+struct schema_catalog {
 	struct map keys; /* numbers the schemas */
 	VEC(const struct etl_schema *) schemas;
 	struct map map_keys;
@@ -119,7 +118,7 @@ struct catalog {
 };
 
 /* A schema being built. */
-struct draft {
+struct schema_draft {
 	VEC(struct etl_field) fields;
 };
 
@@ -138,59 +137,46 @@ static inline struct span event_key_span(const struct event_key *key)
 	return (struct span){ key->bytes, sizeof key->bytes };
 }
 
-/* decode_catalog.c. The first of anything stays, and a full catalog takes no more. */
+/* The first of anything stays, and a full catalog takes no more. */
 
-const char *catalog_text(struct catalog *catalog, struct span text); /* trimmed, valid, cut */
-const char *catalog_event_name(struct catalog *catalog, const char *task, const char *opcode,
+const char *catalog_text(struct schema_catalog *catalog,
+			 struct span text); /* trimmed, valid, cut */
+const char *catalog_event_name(struct schema_catalog *catalog, const char *task, const char *opcode,
 			       unsigned id);
-bool catalog_is_full(const struct catalog *catalog);
+bool catalog_is_full(const struct schema_catalog *catalog);
 /* Empties the draft. Fields with the same name get a number. */
-const struct etl_schema *catalog_add(struct catalog *catalog, struct span key,
-				     struct etl_schema schema, struct draft *draft);
-const struct etl_schema *catalog_find(const struct catalog *catalog, struct span key);
+const struct etl_schema *catalog_add(struct schema_catalog *catalog, struct span key,
+				     struct etl_schema schema, struct schema_draft *draft);
+const struct etl_schema *catalog_find(const struct schema_catalog *catalog, struct span key);
 /* NULL if it is there already. The result moves when the next is added. */
-struct value_map *catalog_add_map(struct catalog *catalog, const uint8_t *provider,
+struct value_map *catalog_add_map(struct schema_catalog *catalog, const uint8_t *provider,
 				  const char *name);
-void catalog_add_label(struct catalog *catalog, struct value_map *map, uint64_t value,
+void catalog_add_label(struct schema_catalog *catalog, struct value_map *map, uint64_t value,
 		       const char *text);
-const struct value_map *catalog_find_map(const struct catalog *catalog, const uint8_t *provider,
-					 const char *name);
-void catalog_name_provider(struct catalog *catalog, const uint8_t *provider, const char *name);
-const char *catalog_provider_name(const struct catalog *catalog, const uint8_t *provider);
-void catalog_release(struct catalog *catalog);
+const struct value_map *catalog_find_map(const struct schema_catalog *catalog,
+					 const uint8_t *provider, const char *name);
+void catalog_name_provider(struct schema_catalog *catalog, const uint8_t *provider,
+			   const char *name);
+const char *catalog_provider_name(const struct schema_catalog *catalog, const uint8_t *provider);
+void catalog_release(struct schema_catalog *catalog);
 
 /* For drafts in which a structure's members follow it: links them, and gives the number on the top
  * level. */
-size_t draft_link_inline(struct draft *draft);
+size_t draft_link_inline(struct schema_draft *draft);
 /* From nothing, a number, the name of one of the draft's fields, or * for the rest. */
-struct extent draft_extent(const struct draft *draft, struct span text);
+struct extent draft_extent(const struct schema_draft *draft, struct span text);
 
 /* Where schemas come from. */
 
-/* decode_builtin.c: for an unknown event, a name made of its number. NULL if the catalog is full.
+/* schema_layout.c: for an unknown event, a name made of its number. NULL if the catalog is full.
  */
-const struct etl_schema *schema_built_in(struct catalog *catalog, const struct etl_event *event,
-					 struct span key);
-/* decode_stored.c */
-void schema_read_stored(struct catalog *catalog, const struct etl_event *event);
-const struct etl_schema *schema_read_tracelogging(struct catalog *catalog, struct span metadata);
-/* decode_manifest.c: the XML that a .NET EventSource writes about itself. */
-void schema_read_manifest(struct catalog *catalog, const uint8_t *provider, const char *xml);
-
-/* decode_value.c */
-
-struct value_context {
-	const struct etl_info *info;
-	const struct etl_event *event;
-	const struct catalog *catalog;
-	struct strbuf *json, *scratch;
-};
-
-#define VALUE_NO_LENGTH SIZE_MAX
-
-/* Reads one value that is no structure, and appends it as JSON. Gives an integer's bits, or 0. */
-uint64_t value_add(const struct value_context *to, const struct etl_field *field, size_t length,
-		   struct cursor *c);
-void value_add_hex(struct strbuf *json, const uint8_t *bytes, size_t len);
+const struct etl_schema *schema_built_in(struct schema_catalog *catalog,
+					 const struct etl_event *event, struct span key);
+/* schema_stored.c */
+void schema_read_stored(struct schema_catalog *catalog, const struct etl_event *event);
+const struct etl_schema *schema_read_tracelogging(struct schema_catalog *catalog,
+						  struct span metadata);
+/* schema_manifest.c: the XML that a .NET EventSource writes about itself. */
+void schema_read_manifest(struct schema_catalog *catalog, const uint8_t *provider, const char *xml);
 
 #endif

@@ -1,8 +1,8 @@
-/* Turns the descriptions in decode_layouts.c into schemas. */
+/* Turns the layouts of format/providers into schemas. */
 #include <stdlib.h>
 
-#include "format/etl/decode_layouts.h"
 #include "format/etl/schema.h"
+#include "format/providers/provider.h"
 
 static const struct {
 	const char *name;
@@ -32,8 +32,8 @@ static struct span word_part(const char *word, const char *brackets)
 	return open ? (struct span){ open + 1, strcspn(open + 1, brackets + 1) } : span_of("");
 }
 
-static struct etl_field field_parse(struct catalog *catalog, const struct draft *draft,
-				    const char *word)
+static struct etl_field field_parse(struct schema_catalog *catalog,
+				    const struct schema_draft *draft, const char *word)
 {
 	struct span name = { word, strcspn(word, ":") };
 	struct span type = { word + name.len + 1, strcspn(word + name.len + 1, "([") };
@@ -56,7 +56,8 @@ static struct etl_field field_parse(struct catalog *catalog, const struct draft 
 	return field;
 }
 
-static void draft_parse(struct draft *draft, struct catalog *catalog, const char *layout)
+static void draft_parse(struct schema_draft *draft, struct schema_catalog *catalog,
+			const char *layout)
 {
 	struct strlist words = { 0 };
 
@@ -68,17 +69,15 @@ static void draft_parse(struct draft *draft, struct catalog *catalog, const char
 	strlist_release(&words);
 }
 
-static const struct etl_family *family_of(const struct etl_event *event)
+static const struct etl_provider *provider_of(const struct etl_event *event)
 {
-	char guid[ETL_GUID_TEXT_SIZE] = "";
+	if (event->hook != ETL_NO_HOOK)
+		return etl_provider_of_hook(event->hook);
 
-	if (event->provider)
-		etl_guid_text(event->provider, guid);
-	for (const struct etl_family *family = etl_families; family->provider; family++)
-		if (event->hook != ETL_NO_HOOK ? family->group == event->hook >> 8
-					       : str_equal(family->guid, guid))
-			return family;
-	return NULL;
+	const struct etl_provider *provider =
+		event->provider ? etl_provider_of_guid(event->provider) : NULL;
+
+	return provider && provider->form != ETL_FORM_HOOK ? provider : NULL;
 }
 
 /* The name that the layout gives to an event's number; empty if it is not about that event. */
@@ -96,12 +95,13 @@ static struct span layout_event_name(const struct etl_layout *layout, unsigned n
 }
 
 /* Gives the event's fields, which are "" if they are not known, and its name if that is known. */
-static const char *family_describe(const struct etl_family *family, unsigned number,
-				   unsigned version, struct span *name)
+static const char *provider_describe(const struct etl_provider *provider, unsigned number,
+				     unsigned version, struct span *name)
 {
 	const char *fields = "";
 
-	for (const struct etl_layout *layout = family->layouts; layout->events; layout++) {
+	for (const struct etl_layout *layout = provider->layouts; layout && layout->events;
+	     layout++) {
 		struct span found = layout_event_name(layout, number);
 		if (found.len)
 			*name = found;
@@ -111,12 +111,12 @@ static const char *family_describe(const struct etl_family *family, unsigned num
 	return fields;
 }
 
-static void name_add_unknown(struct strbuf *name, const struct etl_event *event, bool has_family,
+static void name_add_unknown(struct strbuf *name, const struct etl_event *event, bool has_provider,
 			     unsigned number)
 {
 	if (event->header == ETL_HEADER_MESSAGE)
 		strbuf_addf(name, "Message(%u)", number);
-	else if (event->hook != ETL_NO_HOOK && !has_family)
+	else if (event->hook != ETL_NO_HOOK && !has_provider)
 		strbuf_addf(name, "Hook(0x%04x)", event->hook);
 	else if (event->header != ETL_HEADER_EVENT || event->hook != ETL_NO_HOOK)
 		strbuf_addf(name, "Opcode(%u)", number);
@@ -126,31 +126,31 @@ static void name_add_unknown(struct strbuf *name, const struct etl_event *event,
 		strbuf_addf(name, "EventID(%u)", number);
 }
 
-const struct etl_schema *schema_built_in(struct catalog *catalog, const struct etl_event *event,
-					 struct span key)
+const struct etl_schema *schema_built_in(struct schema_catalog *catalog,
+					 const struct etl_event *event, struct span key)
 {
-	const struct etl_family *family = family_of(event);
+	const struct etl_provider *provider = provider_of(event);
 	bool is_kernel = event->hook != ETL_NO_HOOK;
 	bool has_id = event->header == ETL_HEADER_EVENT || event->header == ETL_HEADER_MESSAGE;
 	unsigned number = is_kernel ? event->hook & 0xFFu : has_id ? event->id : event->opcode;
-	struct etl_schema schema = { .provider = is_kernel ? ETL_KERNEL_PROVIDER : NULL };
+	struct etl_schema schema = { .provider = is_kernel ? NT_KERNEL : NULL };
 	struct span known = span_of("");
 	struct strbuf name = { 0 };
-	struct draft draft = { 0 };
+	struct schema_draft draft = { 0 };
 
 	if (catalog_is_full(catalog))
 		return NULL;
-	if (family) {
-		schema.provider = family->provider;
+	if (provider) {
+		schema.provider = provider->name;
 		draft_parse(&draft, catalog,
-			    family_describe(family, number, event->version, &known));
-		if (family->task && !memchr(known.p, '/', known.len))
-			strbuf_addf(&name, "%s/", family->task);
+			    provider_describe(provider, number, event->version, &known));
+		if (provider->task && !memchr(known.p, '/', known.len))
+			strbuf_addf(&name, "%s/", provider->task);
 	}
 	if (known.len)
 		strbuf_add(&name, known.p, known.len);
 	else
-		name_add_unknown(&name, event, family != NULL, number);
+		name_add_unknown(&name, event, provider != NULL, number);
 	schema.name = catalog_text(catalog, strbuf_span(&name));
 	schema.top_count = draft_link_inline(&draft);
 	strbuf_release(&name);

@@ -12,13 +12,13 @@ struct manifest_event {
 	size_t template; /* its number, or MAP_NONE */
 };
 
-struct manifest {
+struct manifest_parser {
 	XML_Parser xml;
-	struct catalog *catalog;
+	struct schema_catalog *catalog;
 	const uint8_t *provider;
 	VEC(struct manifest_event) events;
 	struct map template_names;
-	VEC(struct draft) templates;
+	VEC(struct schema_draft) templates;
 	size_t open_template; /* or MAP_NONE */
 	struct value_map *open_map;
 };
@@ -28,7 +28,7 @@ static unsigned attribute_number(const char **attributes, const char *name)
 	return (unsigned)strtoul(xml_attribute(attributes, name), NULL, 10);
 }
 
-static size_t manifest_template(struct manifest *m, const char *name)
+static size_t manifest_template(struct manifest_parser *m, const char *name)
 {
 	size_t number = map_add(&m->template_names, span_of(name));
 
@@ -37,7 +37,7 @@ static size_t manifest_template(struct manifest *m, const char *name)
 	return number;
 }
 
-static void manifest_add_event(struct manifest *m, const char **attributes)
+static void manifest_add_event(struct manifest_parser *m, const char **attributes)
 {
 	const char *task = xml_attribute(attributes, "task");
 	const char *template = xml_attribute(attributes, "template");
@@ -83,9 +83,9 @@ static enum field_type type_named(const char *name)
 	return FIELD_UNKNOWN;
 }
 
-static void manifest_add_data(struct manifest *m, const char **attributes)
+static void manifest_add_data(struct manifest_parser *m, const char **attributes)
 {
-	struct draft *draft = &m->templates.v[m->open_template];
+	struct schema_draft *draft = &m->templates.v[m->open_template];
 	const char *map = xml_attribute(attributes, "map");
 	struct etl_field field = {
 		.name = catalog_text(m->catalog, span_of(xml_attribute(attributes, "name"))),
@@ -100,7 +100,7 @@ static void manifest_add_data(struct manifest *m, const char **attributes)
 }
 
 /* A label is a reference such as $(string.map_Level.Verbose), which ends in its own text. */
-static void manifest_add_label(struct manifest *m, const char **attributes)
+static void manifest_add_label(struct manifest_parser *m, const char **attributes)
 {
 	const char *message = xml_attribute(attributes, "message");
 	const char *dot = strrchr(message, '.');
@@ -114,7 +114,7 @@ static void manifest_add_label(struct manifest *m, const char **attributes)
 
 static void XMLCALL element_begin(void *context, const char *name, const char **attributes)
 {
-	struct manifest *m = context;
+	struct manifest_parser *m = context;
 	bool is_bits = !strcmp(name, "bitMap");
 
 	if (catalog_is_full(m->catalog)) {
@@ -145,18 +145,18 @@ static void XMLCALL doctype_refuse(void *context, const char *name, const char *
 	(void)system_id;
 	(void)public_id;
 	(void)has_subset;
-	XML_StopParser(((struct manifest *)context)->xml, XML_FALSE);
+	XML_StopParser(((struct manifest_parser *)context)->xml, XML_FALSE);
 }
 
-static void manifest_publish(struct manifest *m, const struct manifest_event *event)
+static void manifest_publish(struct manifest_parser *m, const struct manifest_event *event)
 {
 	struct etl_schema schema = { .name = event->name };
-	struct draft draft = { 0 };
+	struct schema_draft draft = { 0 };
 
 	if (catalog_is_full(m->catalog) || catalog_find(m->catalog, event_key_span(&event->key)))
 		return;
 	if (event->template != MAP_NONE) {
-		const struct draft *template = &m->templates.v[event->template];
+		const struct schema_draft *template = &m->templates.v[event->template];
 		for (size_t i = 0; i < template->fields.n; i++)
 			*VEC_PUSH(draft.fields) = template->fields.v[i];
 	}
@@ -164,9 +164,9 @@ static void manifest_publish(struct manifest *m, const struct manifest_event *ev
 	catalog_add(m->catalog, event_key_span(&event->key), schema, &draft);
 }
 
-void schema_read_manifest(struct catalog *catalog, const uint8_t *provider, const char *xml)
+void schema_read_manifest(struct schema_catalog *catalog, const uint8_t *provider, const char *xml)
 {
-	struct manifest m = {
+	struct manifest_parser m = {
 		.xml = mem_check(XML_ParserCreate("UTF-8")),
 		.catalog = catalog,
 		.provider = provider,

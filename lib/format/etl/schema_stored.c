@@ -41,7 +41,7 @@ static enum field_type type_of_windows(unsigned type)
 }
 
 /* The wide text at an offset into the blob; "" if there is none. */
-static const char *blob_text(struct catalog *catalog, struct cursor blob, uint32_t offset)
+static const char *blob_text(struct schema_catalog *catalog, struct cursor blob, uint32_t offset)
 {
 	struct strbuf text = { 0 };
 
@@ -72,7 +72,8 @@ static enum field_style style_of_tdh(unsigned out_type)
 	return out_type < COUNT_OF(styles) ? styles[out_type] : STYLE_PLAIN;
 }
 
-static struct etl_field property_read(struct catalog *catalog, struct cursor blob, size_t index)
+static struct etl_field property_read(struct schema_catalog *catalog, struct cursor blob,
+				      size_t index)
 {
 	struct cursor c = cur_over(blob.p + INFO_SIZE + index * PROPERTY_SIZE, PROPERTY_SIZE);
 	uint32_t flags = cur_u32(&c);
@@ -104,14 +105,14 @@ static struct etl_field property_read(struct catalog *catalog, struct cursor blo
 	return field;
 }
 
-static const char *info_text(struct catalog *catalog, struct cursor blob, size_t offset_at)
+static const char *info_text(struct schema_catalog *catalog, struct cursor blob, size_t offset_at)
 {
 	return blob_text(catalog, blob, load_u32(blob.p + offset_at));
 }
 
-static void event_info_read(struct catalog *catalog, struct cursor blob)
+static void event_info_read(struct schema_catalog *catalog, struct cursor blob)
 {
-	struct draft draft = { 0 };
+	struct schema_draft draft = { 0 };
 
 	if (blob.left < INFO_SIZE || load_u32(blob.p + INFO_SOURCE_AT) != 0)
 		return;
@@ -134,7 +135,7 @@ static void event_info_read(struct catalog *catalog, struct cursor blob)
 	catalog_add(catalog, event_key_span(&key), schema, &draft);
 }
 
-static void map_info_read(struct catalog *catalog, struct cursor blob)
+static void map_info_read(struct schema_catalog *catalog, struct cursor blob)
 {
 	const uint8_t *provider = cur_take(&blob, ETL_GUID_SIZE);
 	struct cursor c = blob;
@@ -160,7 +161,7 @@ static void map_info_read(struct catalog *catalog, struct cursor blob)
 	}
 }
 
-void schema_read_stored(struct catalog *catalog, const struct etl_event *event)
+void schema_read_stored(struct schema_catalog *catalog, const struct etl_event *event)
 {
 	if (catalog_is_full(catalog))
 		return;
@@ -187,7 +188,7 @@ static enum field_style style_of_tracelogging(unsigned out_type)
 	return out_type < COUNT_OF(styles) ? styles[out_type] : STYLE_PLAIN;
 }
 
-static struct etl_field tracelogging_field_read(struct catalog *catalog, struct cursor *c)
+static struct etl_field tracelogging_field_read(struct schema_catalog *catalog, struct cursor *c)
 {
 	struct etl_field field = { .name = catalog_text(catalog, etl_take_narrow(c)) };
 	unsigned in_type = cur_u8(c);
@@ -215,11 +216,12 @@ static struct etl_field tracelogging_field_read(struct catalog *catalog, struct 
 	return field;
 }
 
-const struct etl_schema *schema_read_tracelogging(struct catalog *catalog, struct span metadata)
+const struct etl_schema *schema_read_tracelogging(struct schema_catalog *catalog,
+						  struct span metadata)
 {
 	const struct etl_schema *known = catalog_find(catalog, metadata);
 	struct cursor c = cur_over(metadata.p, metadata.len);
-	struct draft draft = { 0 };
+	struct schema_draft draft = { 0 };
 	size_t size = cur_u16(&c);
 
 	if (known || catalog_is_full(catalog) || size <= sizeof(uint16_t) || size > metadata.len)

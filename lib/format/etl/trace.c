@@ -1,4 +1,5 @@
-/* Opening and closing a trace, and loading its buffers. */
+/* Opening and closing a trace, and what can be said of it without reading events. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "format/etl/container.h"
@@ -6,14 +7,14 @@
 
 static int trace_load(struct etl_trace *trace, struct err *err)
 {
-	struct etl_layout layout;
+	struct etl_file_header file_header;
 
 	trace->source = trace->file;
 	if (zip_is_archive(&trace->file) && etl_unzip(trace, err) < 0)
 		return -1;
-	if (etl_read_header(trace, &layout, err) < 0)
+	if (etl_read_header(trace, &file_header, err) < 0)
 		return -1;
-	return etl_scan(trace, &layout, err);
+	return etl_scan(trace, &file_header, err);
 }
 
 static struct etl_trace *trace_open(const char *path, bool is_brief, struct err *err)
@@ -61,8 +62,8 @@ void etl_close(struct etl_trace *trace)
 	zip_release(&trace->archive);
 	etl_model_release(&trace->model);
 	free(trace->buffers.v);
-	free(trace->info.problems.v);
-	arena_release(&trace->arena);
+	type_index_release(&trace->types);
+	issues_release(&trace->info.damages);
 	free(trace);
 }
 
@@ -81,45 +82,32 @@ const struct zip *etl_archive(const struct etl_trace *trace)
 	return trace->archive.source ? &trace->archive : NULL;
 }
 
-void etl_add_problem(struct etl_trace *trace, int64_t offset, bool cut_off, const char *fmt, ...)
+uint64_t etl_count(const struct etl_info *info, const struct etl_subscription *events)
 {
-	struct strbuf text = { 0 };
-	va_list args;
+	uint64_t count = 0;
 
-	if (trace->info.problems.n >= ETL_MAX_PROBLEMS && !cut_off) {
-		trace->info.problems_omitted++;
-		return;
-	}
-	va_start(args, fmt);
-	strbuf_vaddf(&text, fmt, args);
-	va_end(args);
-	*VEC_PUSH(trace->info.problems) =
-		(struct etl_problem){ offset, cut_off, arena_strdup(&trace->arena, text.p) };
-	strbuf_release(&text);
+	for (size_t i = 0; i < info->type_count; i++)
+		count += etl_subscribes_to(events, &info->types[i]) ? info->types[i].count : 0;
+	return count;
 }
 
-void etl_room_reserve(struct etl_room *room, size_t size)
+void etl_add_warnings(const struct etl_info *info, struct issues *list)
 {
-	if (room->p && size <= room->size)
-		return;
-	/* Buffers differ by a few bytes, and fresh pages cost more than a read. */
-	size += size / 64;
-	free(room->p);
-	room->p = mem_alloc(size + EXPAND_SLACK, 1);
-	room->size = size;
-}
-
-int64_t etl_buffer_load(const struct etl_trace *trace, const struct etl_buffer *buffer,
-			struct etl_room *records, struct etl_room *scratch, struct err *err)
-{
-	struct etl_room *stored = buffer->is_compressed ? scratch : records;
-
-	etl_room_reserve(stored, buffer->stored_size);
-	if (byte_source_read(&trace->source, buffer->offset + BUFFER_HEADER_SIZE, stored->p,
-			     buffer->stored_size, err) < 0)
-		return -1;
-	if (!buffer->is_compressed)
-		return buffer->stored_size;
-	etl_room_reserve(records, buffer->size);
-	return (int64_t)trace->expand(stored->p, buffer->stored_size, records->p, buffer->size);
+	if (info->events_lost || info->buffers_lost)
+		issues_warn(
+			list, "events_lost",
+			"Windows lost %" PRIu32 " events and %" PRIu32
+			" buffers while recording, so figures may be too low; record fewer kinds of events, or to a faster disk",
+			info->events_lost, info->buffers_lost);
+	else if (info->lossy_buffers)
+		issues_warn(
+			list, "events_lost",
+			"%" PRIu64
+			" buffers say that Windows lost events while recording, so figures may be too low",
+			info->lossy_buffers);
+	for (size_t i = 0; i < info->damages.all.n; i++)
+		issues_add(list, &info->damages.all.v[i], "%s", info->damages.all.v[i].message);
+	if (info->damages_omitted)
+		issues_warn(list, "trace_damaged", "it is damaged in %" PRIu64 " more places",
+			    info->damages_omitted);
 }

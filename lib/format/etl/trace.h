@@ -5,8 +5,8 @@
 #ifndef FORMAT_ETL_TRACE_H
 #define FORMAT_ETL_TRACE_H
 
-#include "base/mem.h"
-#include "format/etl/event.h"
+#include "base/issue.h"
+#include "format/etl/subscription.h"
 
 /* Limits on what a file can ask for. */
 #define ETL_MAX_BUFFER_SIZE (16u << 20) /* the most that Windows allows */
@@ -14,30 +14,26 @@
 #define ETL_MAX_READER_MEMORY (1024u << 20) /* one buffer of each processor, together */
 #define ETL_MAX_EXPANSION 1000		    /* expanded bytes for each byte of a large file */
 #define ETL_MAX_MODEL_RECORDS 20000000u	    /* about processes, threads, images and files */
-#define ETL_MAX_PROBLEMS 10		    /* further ones are only counted */
-
-/* A place where the file is cut off or damaged. What could be read around it is used. */
-struct etl_problem {
-	int64_t offset;
-	bool cut_off;
-	const char *text; /* with the offset, without the file's name */
-};
+#define ETL_MAX_TYPES 1000000u
+#define ETL_MAX_DAMAGES 10 /* further ones are only counted */
 
 struct etl_info {
 	unsigned os_build;
 	unsigned cpus, ptr_size;
-	uint32_t memory_mib; /* 0 if the trace does not say */
-	int64_t frequency;   /* ticks a second */
-	int64_t origin;	     /* the time that is shown as 0 */
-	int64_t start, end;  /* the stretch that holds the events */
-	uint64_t events;     /* every record in the file */
-	uint64_t kind_counts[ETL_KIND_COUNT];
+	uint32_t memory_mib;	      /* 0 if the trace does not say */
+	int64_t frequency;	      /* ticks a second */
+	int64_t origin;		      /* the time that is shown as 0 */
+	int64_t start, end;	      /* the stretch that holds the events */
+	uint64_t events;	      /* every record in the file */
+	const struct etl_type *types; /* by an event's type */
+	size_t type_count;
 	uint32_t events_lost, buffers_lost;
 	uint64_t buffers;
 	uint64_t lossy_buffers; /* those that say that something was lost near them */
-	uint32_t enabled;	/* what the kernel was told to record: see kernel.h */
-	VEC(struct etl_problem) problems;
-	uint64_t problems_omitted;
+	uint32_t enabled;	/* what the kernel was told to record: see nt_event_trace.h */
+	/* Where the file is cut off or damaged. What could be read around each place is used. */
+	struct issues damages;
+	uint64_t damages_omitted;
 };
 
 struct etl_trace;
@@ -55,6 +51,10 @@ const struct etl_info *etl_info(const struct etl_trace *trace);
 const struct etl_model *etl_model(const struct etl_trace *trace);
 const struct zip *etl_archive(const struct etl_trace *trace); /* NULL for a bare .etl */
 
+uint64_t etl_count(const struct etl_info *info, const struct etl_subscription *events);
+/* Adds warnings, which do not name the file: events_lost, trace_cut_off and trace_damaged. */
+void etl_add_warnings(const struct etl_info *info, struct issues *list);
+
 static inline double etl_span_ms(const struct etl_info *info, double ticks)
 {
 	return ticks * 1000 / (double)info->frequency;
@@ -65,15 +65,13 @@ static inline double etl_time_ms(const struct etl_info *info, int64_t time)
 	return etl_span_ms(info, (double)(time - info->origin));
 }
 
-/* With this among the wanted kinds, each compact context switch comes as an ETL_SWITCH event of
- * its own, at its own time. */
-#define ETL_UNPACK_SWITCHES (UINT64_C(1) << 63)
-
 struct etl_reader;
 
-/* Events of the wanted kinds, by time and then by processor; those of one processor keep their
- * order. ETL_WANT_ALL gives exactly info.events of them. */
-struct etl_reader *etl_reader_open(const struct etl_trace *trace, uint64_t wanted);
+/* The events of a list of subscriptions that ends in NULL, by time and then by processor; those of
+ * one processor keep their order. A compact context switch comes as an ordinary one, at its own
+ * time. Without a list, every record comes as it is stored: exactly info.events of them. */
+struct etl_reader *etl_reader_open(const struct etl_trace *trace,
+				   const struct etl_subscription *const *wanted);
 const struct etl_event *etl_next(struct etl_reader *reader); /* NULL at the end */
 /* Fails if the events ended early because the file could no longer be read. */
 int etl_reader_close(struct etl_reader *reader, struct err *err);

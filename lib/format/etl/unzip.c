@@ -33,10 +33,10 @@ static int spool_to_file(struct spool *spool, struct err *err)
 /* What is no trace should not get as far as filling the disk. */
 static int spool_check(struct spool *spool, struct err *err)
 {
-	struct etl_layout layout;
+	struct etl_file_header file_header;
 
 	spool->trace->source = byte_source_of(strbuf_span(&spool->trace->unzipped));
-	spool->failed = etl_read_header(spool->trace, &layout, err) < 0;
+	spool->failed = etl_read_header(spool->trace, &file_header, err) < 0;
 	return spool->failed ? -1 : 0;
 }
 
@@ -108,9 +108,9 @@ int etl_unzip(struct etl_trace *trace, struct err *err)
 		return -1;
 	trace->source.bytes = (const uint8_t *)trace->unzipped.p;
 	if (trace->archive.cut_off)
-		etl_add_problem(trace, trace->file.size, true,
-				"the zip archive is cut off at offset %" PRId64, trace->file.size);
+		etl_add_damage(trace, true, "the zip archive is cut off at offset %" PRId64,
+			       trace->file.size);
 	else if (status < 0)
-		etl_add_problem(trace, (int64_t)member->header_offset, false, "%s", err->text);
+		etl_add_damage(trace, false, "%s", err->text);
 	return 0;
 }

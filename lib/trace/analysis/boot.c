@@ -1,5 +1,16 @@
 /* Boot phases, after Microsoft's descriptions of them. They ignore the window. */
-#include "trace/analysis/pass.h"
+#include <stdlib.h>
+
+#include "format/providers/shell_core.h"
+#include "trace/analysis/analysis.h"
+#include "trace/analysis/disk_queue.h"
+
+static const struct metric_info metrics[] = {
+	{ "boot_phases", "boot",
+	  "wpr -start GeneralProfile -filemode -onoffscenario Boot records one", "boot phases",
+	  "an approximation of WPA's boot phases, whose exact rules are not published" },
+	{ 0 },
+};
 
 enum {
 	SYSTEM_PID = 4,
@@ -9,6 +20,16 @@ enum {
 };
 
 #define MAX_IDLE_LOAD 0.2
+
+enum { PHASE_PRE_SESSION, PHASE_SESSION, PHASE_WINLOGON, PHASE_EXPLORER, PHASE_POST_BOOT, PHASES };
+
+struct boot {
+	struct pass *pass;
+	int64_t ends[PHASES];
+	int64_t slot_ticks, disk_busy_until;
+	int64_t cpu_busy[MAX_SLOTS], disk_busy[MAX_SLOTS]; /* since the desktop was ready */
+	int64_t completed_at[MAX_DISKS];
+};
 
 /* The first start of a program from that time on. */
 static int64_t first_start(const struct etl_model *model, const char *name, int64_t from)
@@ -39,31 +60,35 @@ static int64_t kernel_done(const struct etl_model *model)
 	return NOT_YET;
 }
 
-void native_boot_begin(struct pass *pass)
+static void *begin(struct pass *pass)
 {
-	int64_t *ends = pass->boot.ends;
+	int64_t kernel = kernel_done(pass->model);
 
-	ends[PHASE_PRE_SESSION] = kernel_done(pass->model);
-	ends[PHASE_SESSION] = first_start(pass->model, "winlogon.exe", ends[PHASE_PRE_SESSION]);
+	if (kernel < pass->info->origin)
+		return NULL;
+
+	struct boot *boot = mem_alloc(1, sizeof(*boot));
+	int64_t *ends = boot->ends;
+
+	boot->pass = pass;
+	boot->slot_ticks = pass->info->frequency / SLOTS_A_SECOND;
+	ends[PHASE_PRE_SESSION] = kernel;
+	ends[PHASE_SESSION] = first_start(pass->model, "winlogon.exe", kernel);
 	ends[PHASE_WINLOGON] = first_start(pass->model, "explorer.exe", ends[PHASE_SESSION]);
 	ends[PHASE_EXPLORER] = NOT_YET;
-	ends[PHASE_POST_BOOT] = NOT_YET;
-	pass->boot.slot_ticks = pass->info->frequency / SLOTS_A_SECOND;
+	return boot;
 }
 
-void native_on_desktop_ready(struct pass *pass, const struct etl_event *event)
+static void take_desktop_ready(void *state, const struct etl_event *event)
 {
-	struct boot_state *boot = &pass->boot;
-	int64_t explorer = boot->ends[PHASE_WINLOGON];
+	int64_t *ends = ((struct boot *)state)->ends;
 
-	if (boot->cpu_busy || explorer == NOT_YET || event->time < explorer)
-		return;
-	boot->ends[PHASE_EXPLORER] = event->time;
-	boot->cpu_busy = mem_alloc(MAX_SLOTS, sizeof(*boot->cpu_busy));
-	boot->disk_busy = mem_alloc(MAX_SLOTS, sizeof(*boot->disk_busy));
+	if (ends[PHASE_EXPLORER] == NOT_YET && ends[PHASE_WINLOGON] != NOT_YET &&
+	    event->time >= ends[PHASE_WINLOGON])
+		ends[PHASE_EXPLORER] = event->time;
 }
 
-static void slots_add(const struct boot_state *boot, uint64_t *slots, int64_t start, int64_t end)
+static void slots_add(const struct boot *boot, int64_t *slots, int64_t start, int64_t end)
 {
 	int64_t ready = boot->ends[PHASE_EXPLORER];
 	int64_t at = start > ready ? start - ready : 0;
@@ -72,40 +97,48 @@ static void slots_add(const struct boot_state *boot, uint64_t *slots, int64_t st
 	for (int64_t slot = at / boot->slot_ticks; at < end && slot < MAX_SLOTS; slot++) {
 		int64_t slot_end = (slot + 1) * boot->slot_ticks;
 
-		slots[slot] += (uint64_t)((end < slot_end ? end : slot_end) - at);
+		slots[slot] += (end < slot_end ? end : slot_end) - at;
 		at = slot_end;
 	}
 }
 
-void native_boot_cpu_busy(struct pass *pass, int64_t start, int64_t end)
+static void take_run(void *state, const struct run_interval *run)
 {
-	slots_add(&pass->boot, pass->boot.cpu_busy, start, end);
+	struct boot *boot = state;
+
+	if (run->tid != IDLE_TID && boot->ends[PHASE_EXPLORER] != NOT_YET)
+		slots_add(boot, boot->cpu_busy, run->start, run->end);
 }
 
 /* Disks that work at the same time count once. */
-void native_boot_disk_busy(struct pass *pass, int64_t start, int64_t end)
+static void take_io(void *state, const struct etl_event *event)
 {
-	struct boot_state *boot = &pass->boot;
+	struct boot *boot = state;
+	struct etl_disk_io io;
 
-	if (end <= boot->disk_busy_until)
+	if (!etl_decode_disk(event, &io))
+		return;
+
+	int64_t start = event->time - disk_service_time(boot->completed_at, &io, event->time);
+
+	if (boot->ends[PHASE_EXPLORER] == NOT_YET || event->time <= boot->disk_busy_until)
 		return;
 	slots_add(boot, boot->disk_busy,
-		  start > boot->disk_busy_until ? start : boot->disk_busy_until, end);
-	boot->disk_busy_until = end;
+		  start > boot->disk_busy_until ? start : boot->disk_busy_until, event->time);
+	boot->disk_busy_until = event->time;
 }
 
-static int64_t post_boot_end(const struct pass *pass)
+static int64_t post_boot_end(const struct boot *boot)
 {
-	const struct boot_state *boot = &pass->boot;
 	double allowed = MAX_IDLE_LOAD * (double)boot->slot_ticks;
 	int64_t time = boot->ends[PHASE_EXPLORER];
 	unsigned idle_slots = 0;
 
-	for (size_t slot = 0; boot->cpu_busy && slot < MAX_SLOTS; slot++) {
+	for (size_t slot = 0; time != NOT_YET && slot < MAX_SLOTS; slot++) {
 		time += boot->slot_ticks;
-		if (time > pass->cpu.last_switch)
+		if (time > boot->pass->scheduler->last_switch)
 			break;
-		idle_slots += (double)boot->cpu_busy[slot] <= allowed * pass->info->cpus &&
+		idle_slots += (double)boot->cpu_busy[slot] <= allowed * boot->pass->info->cpus &&
 			      (double)boot->disk_busy[slot] <= allowed;
 		if (idle_slots == IDLE_SLOTS_NEEDED)
 			return time;
@@ -113,30 +146,37 @@ static int64_t post_boot_end(const struct pass *pass)
 	return NOT_YET;
 }
 
-void native_boot_table(struct pass *pass)
+static void finish(void *state)
 {
-	static const char *const names[PHASE_COUNT] = {
+	static const char *const names[PHASES] = {
 		"Pre Session Init", "Session Init", "Winlogon Init", "Explorer Init", "Post Boot",
 	};
-	int64_t *ends = pass->boot.ends;
-	int64_t start = pass->info->origin;
+	struct boot *boot = state;
+	const struct etl_info *info = boot->pass->info;
+	struct strbuf *csv =
+		pass_add_table(boot->pass, "Boot_Phases_Summary_Table_Timeline_by_Phase.csv");
+	int64_t start = info->origin;
 
-	if (ends[PHASE_PRE_SESSION] < start)
-		return;
-	ends[PHASE_POST_BOOT] = post_boot_end(pass);
-	native_table_begin(pass, "Boot_Phases_Summary_Table_Timeline_by_Phase.csv",
-			   "Phase Name,Start Time (s),End Time (s),Duration (ms)");
-	for (size_t phase = 0; phase < PHASE_COUNT && ends[phase] != NOT_YET; phase++) {
-		native_cell_text(pass, names[phase]);
-		native_cell_real(pass, etl_time_ms(pass->info, start) / 1000, 9);
-		native_cell_real(pass, etl_time_ms(pass->info, ends[phase]) / 1000, 9);
-		native_cell_ms(pass, (uint64_t)(ends[phase] - start));
-		native_row_end(pass);
-		start = ends[phase];
+	boot->ends[PHASE_POST_BOOT] = post_boot_end(boot);
+	strbuf_adds(csv, "Phase Name,Start Time (s),End Time (s),Duration (ms)\n");
+	for (size_t phase = 0; phase < PHASES && boot->ends[phase] != NOT_YET; phase++) {
+		int64_t end = boot->ends[phase];
+
+		strbuf_addf(csv, "%s,%.9f,%.9f,%.6f\n", names[phase],
+			    etl_time_ms(info, start) / 1000, etl_time_ms(info, end) / 1000,
+			    etl_span_ms(info, (double)(end - start)));
+		start = end;
 	}
-	native_recorded(pass, "boot_phases");
-	native_note_unverified(pass, "boot_phases", "boot phases");
-	native_note_approximation(
-		pass, "boot_phases",
-		"an approximation of WPA's boot phases, whose exact rules are not published");
+	pass_recorded(boot->pass, metrics);
+	free(boot);
 }
+
+static const struct listener listeners[] = {
+	{ etl_desktop_ready_events, take_desktop_ready },
+	{ etl_disk_events, take_io },
+	{ 0 },
+};
+
+const struct analysis boot_analysis = { "boot",		 1,	   metrics,
+					listeners,	 take_run, .begin = begin,
+					.finish = finish };

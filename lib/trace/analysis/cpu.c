@@ -1,248 +1,188 @@
 /* CPU time from context switches and from samples, and time spent waiting for a processor. */
-#include "trace/analysis/pass.h"
+#include "format/providers/nt_perf_info.h"
+#include "format/providers/nt_thread.h"
+#include "trace/analysis/analysis.h"
+#include "trace/analysis/scheduler_check.h"
 
-#define IDLE_TID 0
-#define RECENT_THREADS 16384
+enum { OF_SWITCHES, OF_READY, OF_PROCESSORS, OF_SAMPLES };
 
-void native_cpu_begin(struct pass *pass)
+static const struct metric_info metrics[] = {
+	[OF_SWITCHES] = { "cpu_time context_switches", "context switches", .advice = BY_CPU },
+	[OF_READY] = { "cpu_ready", "ready-thread events with context switches", BY_CPU,
+		       .unverified = "ready-thread events" },
+	[OF_PROCESSORS] = { "cpu_util", "context switches", .advice = BY_CPU },
+	[OF_SAMPLES] = { "cpu_sampled", "CPU samples", .advice = BY_CPU },
+	{ 0 },
+};
+
+static const struct metric_info of_compact_switches = { "cpu_time context_switches cpu_util",
+							.unverified = "compact context switches" };
+
+enum { SWITCHES, READY, RAN, SHARE };
+enum { BUSY, UTILIZATION };
+enum { SAMPLES, WEIGHT };
+
+static const struct sum_column precise_columns[] = {
+	[SWITCHES] = { "Count", .unit = SUM_WHOLE },
+	[READY] = { "Ready (µs)", .unit = SUM_TICKS_AS_US },
+	[RAN] = { "CPU Usage (in view) (ms)", .unit = SUM_TICKS_AS_MS },
+	[SHARE] = { "% CPU Usage", .unit = SUM_TWO_DECIMALS },
+};
+
+static const struct sum_column processor_columns[] = {
+	[BUSY] = { "Busy (ms)", .unit = SUM_TICKS_AS_MS },
+	[UTILIZATION] = { "Utilization (%)", .unit = SUM_SIX_DECIMALS },
+};
+
+static const struct sum_column sampled_columns[] = {
+	[SAMPLES] = { "Count", .unit = SUM_WHOLE },
+	[WEIGHT] = { "Weight (in view) (ms)", .unit = SUM_SIX_DECIMALS },
+};
+
+static void add_processor(void *context, size_t row, struct strbuf *csv)
 {
-	struct cpu_state *cpu = &pass->cpu;
-	size_t count = pass->model->threads.n;
-
-	cpu->processors = mem_alloc(ETL_MAX_CPUS, sizeof(*cpu->processors));
-	cpu->threads = mem_alloc(count + 1, sizeof(*cpu->threads));
-	cpu->recent = mem_alloc(RECENT_THREADS, sizeof(*cpu->recent));
-	cpu->first_sample = NOT_YET;
-	cpu->idle_usage = pass_usage_of_pid(pass, 0, pass->info->start);
-	for (size_t i = 0; i < count; i++) {
-		const struct etl_thread *thread = &pass->model->threads.v[i];
-		bool is_reused = i + 1 < count && thread[1].tid == thread->tid;
-
-		cpu->threads[i] = (struct thread_state){
-			.tid = thread->tid,
-			.usage = (uint32_t)pass_usage_of_thread(pass, thread),
-			.reused_at = is_reused ? thread[1].life.from : ETL_AFTER,
-			.ready_at = NOT_YET,
-			.entered_at = NOT_YET,
-		};
-	}
+	(void)context;
+	strbuf_addf(csv, "%zu", row);
 }
 
-/* NULL for the idle thread and for one that the trace does not describe. Most events need this, so
- * it remembers the model's answers. Thread ids are multiples of 4. */
-static inline struct thread_state *thread_find(struct pass *pass, uint32_t tid, int64_t time)
+static const struct sum_layout precise_layout = {
+	"CPU_Usage_(Precise)_Utilization_by_Process,_Thread.csv", "New Process",
+	.metrics = &metrics[OF_SWITCHES], SUM_COLUMNS(precise_columns)
+};
+static const struct sum_layout processor_layout = { "CPU_Busy_by_Processor.csv",
+						    "Processor",
+						    add_processor,
+						    &metrics[OF_PROCESSORS],
+						    SUM_COLUMNS(processor_columns),
+						    .keeps_zero_rows = true };
+static const struct sum_layout sampled_layout = {
+	"CPU_Usage_(Sampled)_Utilization_by_Process,_Stack.csv", "Process",
+	.metrics = &metrics[OF_SAMPLES], SUM_COLUMNS(sampled_columns)
+};
+
+struct cpu {
+	struct pass *pass;
+	struct sum_table *precise, *processors, *sampled;
+	int64_t first_sample;
+};
+
+static void *begin(struct pass *pass)
 {
-	uint32_t *recent = &pass->cpu.recent[tid / 4 % RECENT_THREADS];
-	struct thread_state *state = &pass->cpu.threads[*recent];
+	struct cpu *cpu = arena_alloc(&pass->arena, 1, sizeof(*cpu));
 
-	if (tid == IDLE_TID)
-		return NULL;
-	if (state->tid == tid && time < state->reused_at)
-		return state;
-
-	const struct etl_thread *thread = etl_thread_at(pass->model, tid, time);
-
-	if (!thread)
-		return NULL;
-	*recent = (uint32_t)thread->index;
-	return &pass->cpu.threads[*recent];
+	*cpu = (struct cpu){ pass, sum_table_new(pass, &precise_layout, NULL),
+			     sum_table_new(pass, &processor_layout, NULL),
+			     sum_table_new(pass, &sampled_layout, NULL), NOT_YET };
+	return cpu;
 }
 
-static size_t thread_usage(struct pass *pass, const struct thread_state *thread, uint32_t tid)
+static void take_run(void *state, const struct run_interval *run)
 {
-	if (thread)
-		return thread->usage;
-	return tid == IDLE_TID ? pass->cpu.idle_usage : pass_usage_of_thread(pass, NULL);
+	struct cpu *cpu = state;
+
+	sum_table_add_time(cpu->precise, run->owner, RAN, run->start, run->end);
+	if (run->tid != IDLE_TID)
+		sum_table_add_time(cpu->processors, run->cpu, BUSY, run->start, run->end);
 }
 
-/* The time since the processor's last switch belongs to the thread that leaves now. */
-static void interval_credit(struct pass *pass, struct processor *processor, int64_t time)
+static void take_wait(void *state, const struct wait_interval *wait)
 {
-	uint64_t ticks = pass_overlap(pass, processor->last_switch, time);
+	struct cpu *cpu = state;
 
-	pass->usages.v[processor->usage].cpu += ticks;
-	if (processor->tid == IDLE_TID)
-		return;
-	processor->busy += ticks;
-	if (pass->boot.cpu_busy)
-		native_boot_cpu_busy(pass, processor->last_switch, time);
+	sum_table_add(cpu->precise, wait->owner, SWITCHES, wait->end, 1);
+	if (wait->ready != NOT_YET)
+		sum_table_add_time(cpu->precise, wait->owner, READY, wait->ready, wait->end);
 }
 
-/* A thread that was preempted is ready at once. So is one that another processor woke while it was
- * still on its way out. */
-static void thread_leave(struct thread_state *thread, unsigned state, int64_t time)
+static void take_sample(void *state, const struct etl_event *event)
 {
-	bool is_ready = state == ETL_STATE_READY || state == ETL_STATE_STANDBY ||
-			state == ETL_STATE_DEFERRED_READY || thread->ready_at > thread->entered_at;
-
-	thread->ready_at = is_ready ? time : NOT_YET;
-}
-
-static void thread_enter(struct pass *pass, struct processor *processor, uint32_t tid, int64_t time)
-{
-	struct thread_state *thread = thread_find(pass, tid, time);
-
-	processor->tid = tid;
-	processor->thread = thread;
-	processor->usage = thread_usage(pass, thread, tid);
-
-	struct usage *usage = &pass->usages.v[processor->usage];
-
-	usage->switches += tid != ETL_NO_ID && etl_window_has(&pass->window, time);
-	if (!thread)
-		return;
-	if (thread->ready_at != NOT_YET)
-		usage->ready += pass_overlap(pass, thread->ready_at, time);
-	thread->ready_at = NOT_YET;
-	thread->entered_at = time;
-}
-
-void native_on_switch(struct pass *pass, const struct etl_event *event)
-{
-	struct cpu_state *cpu = &pass->cpu;
-	struct processor *processor = &cpu->processors[event->cpu];
-	struct thread_state *leaving = processor->thread;
-	struct etl_switch change;
-
-	if (!etl_decode_switch(event, &change) || event->time < processor->last_switch ||
-	    event->time > pass->info->end || event->cpu >= pass->info->cpus) {
-		cpu->misfits++;
-		return;
-	}
-	if (processor->switches && change.old_tid == processor->tid) {
-		interval_credit(pass, processor, event->time);
-	} else {
-		/* After a missing switch, nobody knows who had the time since the last one. */
-		cpu->broken_links += processor->switches > 0;
-		leaving = thread_find(pass, change.old_tid, event->time);
-	}
-	if (!processor->switches++) {
-		processor->first_switch = event->time;
-		processor->first_tid = change.old_tid;
-	}
-	if (!cpu->switches++)
-		cpu->first_switch = event->time;
-	cpu->last_switch = processor->last_switch = event->time;
-	if (leaving)
-		thread_leave(leaving, change.old_state, event->time);
-	thread_enter(pass, processor, change.new_tid, event->time);
-}
-
-void native_on_ready(struct pass *pass, const struct etl_event *event)
-{
-	uint32_t tid;
-	struct thread_state *thread =
-		etl_decode_ready(event, &tid) ? thread_find(pass, tid, event->time) : NULL;
-
-	if (thread)
-		thread->ready_at = event->time;
-}
-
-void native_on_sample(struct pass *pass, const struct etl_event *event)
-{
+	struct cpu *cpu = state;
+	struct pass *pass = cpu->pass;
 	struct etl_sample sample;
 
-	if (pass->cpu.first_sample == NOT_YET)
-		pass->cpu.first_sample = event->time;
+	if (cpu->first_sample == NOT_YET)
+		cpu->first_sample = event->time;
 	if (!etl_window_has(&pass->window, event->time) || !etl_decode_sample(event, &sample))
 		return;
 
-	size_t index = thread_usage(pass, thread_find(pass, sample.tid, event->time), sample.tid);
-	struct usage *usage = &pass->usages.v[index];
+	size_t owner = scheduler_owner_of_tid(pass->scheduler, sample.tid, event->time);
 
-	usage->samples++;
-	usage->sampled_ms += etl_sample_interval_ms(pass->model, event->time);
+	sum_table_add(cpu->sampled, owner, SAMPLES, event->time, 1);
+	sum_table_add(cpu->sampled, owner, WEIGHT, event->time,
+		      etl_sample_interval_ms(pass->model, event->time));
 }
 
-static void table_precise(struct pass *pass, uint64_t span)
+/* It also gives the result each process's time. */
+static struct cpu_totals add_up(struct cpu *cpu, bool has_switches)
 {
-	bool has_ready = pass_has(pass, ETL_READY);
+	struct pass *pass = cpu->pass;
+	struct cpu_totals totals = { .first_sample = cpu->first_sample };
+	size_t owners = pass->model->processes.n + pass->unknown_pids.n;
+	double *process_ms = arena_alloc(&pass->result->arena, owners, sizeof(*process_ms));
 
-	native_table_begin(
-		pass, "CPU_Usage_(Precise)_Utilization_by_Process,_Thread.csv",
-		has_ready ? "New Process,Count,Ready (µs),CPU Usage (in view) (ms),% CPU Usage"
-			  : "New Process,Count,CPU Usage (in view) (ms),% CPU Usage");
-	for (size_t i = 0; i < pass->usages.n; i++) {
-		const struct usage *usage = &pass->usages.v[i];
+	for (size_t owner = 0; owner < owners; owner++) {
+		double precise_ms =
+			etl_span_ms(pass->info, sum_table_row(cpu->precise, owner)[RAN]);
+		const double *sampled = sum_table_row(cpu->sampled, owner);
 
-		if (!usage->switches && !usage->cpu && !usage->ready)
+		process_ms[owner] = has_switches ? precise_ms : sampled[WEIGHT];
+		if (owner == pass->scheduler->idle_owner)
 			continue;
-		native_cell_process(pass, i);
-		native_cell_count(pass, usage->switches);
-		if (has_ready)
-			native_cell_us(pass, usage->ready);
-		native_cell_ms(pass, usage->cpu);
-		native_cell_real(pass, 100 * (double)usage->cpu / (double)span / pass->info->cpus,
-				 2);
-		native_row_end(pass);
+		totals.precise_ms += precise_ms;
+		totals.sampled_ms += sampled[WEIGHT];
+		totals.samples += sampled[SAMPLES];
 	}
-	native_recorded(pass, has_ready ? "cpu_time context_switches cpu_ready"
-					: "cpu_time context_switches");
-	native_note_unverified(pass, "cpu_ready", "ready-thread events");
+	if (has_switches || cpu->first_sample != NOT_YET) {
+		pass->result->process_cpu_ms = process_ms;
+		pass->result->cpu_is_sampled = !has_switches;
+	}
+	return totals;
 }
 
-static void table_processors(struct pass *pass, uint64_t span)
+static void switch_tables_finish(struct cpu *cpu, double span)
 {
-	native_table_begin(pass, "CPU_Busy_by_Processor.csv",
-			   "Processor,Busy (ms),Utilization (%)");
-	for (unsigned i = 0; i < pass->info->cpus; i++) {
-		uint64_t busy = pass->cpu.processors[i].busy;
+	struct pass *pass = cpu->pass;
+	bool has_ready = etl_count(pass->info, etl_ready_events);
 
-		native_cell_count(pass, i);
-		native_cell_ms(pass, busy);
-		native_cell_real(pass, 100 * (double)busy / (double)span, 6);
-		native_row_end(pass);
+	for (size_t owner = 0; owner < cpu->precise->rows; owner++) {
+		double *cells = sum_table_row(cpu->precise, owner);
+		cells[SHARE] = 100 * cells[RAN] / span / pass->info->cpus;
 	}
-	native_recorded(pass, "cpu_util");
+	for (size_t processor = 0; processor < pass->info->cpus; processor++) {
+		double *cells = sum_table_row(cpu->processors, processor);
+		cells[UTILIZATION] = 100 * cells[BUSY] / span;
+	}
+	cpu->precise->left_out = has_ready ? NULL : &precise_columns[READY];
+	sum_table_finish(cpu->precise);
+	if (has_ready)
+		pass_recorded(pass, &metrics[OF_READY]);
+	sum_table_finish(cpu->processors);
+	if (etl_count(pass->info, etl_compact_switch_events))
+		pass_recorded(pass, &of_compact_switches);
 }
 
-static void table_sampled(struct pass *pass)
+static void finish(void *state)
 {
-	native_table_begin(pass, "CPU_Usage_(Sampled)_Utilization_by_Process,_Stack.csv",
-			   "Process,Count,Weight (in view) (ms)");
-	for (size_t i = 0; i < pass->usages.n; i++) {
-		const struct usage *usage = &pass->usages.v[i];
+	struct cpu *cpu = state;
+	int64_t span = scheduler_span(cpu->pass->scheduler);
+	struct cpu_totals totals = add_up(cpu, span > 0);
 
-		if (!usage->samples)
-			continue;
-		native_cell_process(pass, i);
-		native_cell_count(pass, usage->samples);
-		native_cell_real(pass, usage->sampled_ms, 6);
-		native_row_end(pass);
-	}
-	native_recorded(pass, "cpu_sampled");
+	if (span)
+		switch_tables_finish(cpu, (double)span);
+	if (cpu->first_sample != NOT_YET)
+		sum_table_finish(cpu->sampled);
+	scheduler_check(cpu->pass->scheduler, &totals);
 }
 
-static void result_add_cpu(struct pass *pass, bool is_sampled)
-{
-	struct native_result *result = pass->result;
-	size_t count = pass->model->processes.n;
+static const struct listener listeners[] = { { etl_sample_events, take_sample }, { 0 } };
 
-	result->cpu_is_sampled = is_sampled;
-	result->process_cpu_ms = arena_alloc(&result->arena, count + 1, sizeof(double));
-	for (size_t i = 0; i < count; i++) {
-		const struct usage *usage = &pass->usages.v[i];
-
-		result->process_cpu_ms[i] = is_sampled
-						    ? usage->sampled_ms
-						    : etl_span_ms(pass->info, (double)usage->cpu);
-	}
-}
-
-void native_cpu_tables(struct pass *pass)
-{
-	/* Rundowns make a trace longer than the stretch in which switches were recorded. */
-	uint64_t span = pass_overlap(pass, pass->cpu.first_switch, pass->cpu.last_switch);
-
-	if (span) {
-		table_precise(pass, span);
-		table_processors(pass, span);
-	}
-	if (pass_has(pass, ETL_SWITCH_BATCH))
-		native_note_unverified(pass, "cpu_time context_switches cpu_util",
-				       "compact context switches");
-	if (pass_has(pass, ETL_SAMPLE))
-		table_sampled(pass);
-	if (span || pass_has(pass, ETL_SAMPLE))
-		result_add_cpu(pass, !span);
-}
+const struct analysis cpu_analysis = {
+	.name = "cpu",
+	.revision = 1,
+	.metrics = metrics,
+	.listeners = listeners,
+	.take_run = take_run,
+	.take_wait = take_wait,
+	.begin = begin,
+	.finish = finish,
+};

@@ -1,83 +1,83 @@
-#include <inttypes.h>
+#include "trace/analysis/native.h"
+
 #include <stdlib.h>
 
 #include "base/file.h"
 #include "base/path.h"
-#include "trace/analysis/pass.h"
+#include "trace/analysis/analysis.h"
 
-static void (*const handlers[ETL_KIND_COUNT])(struct pass *, const struct etl_event *) = {
-	[ETL_SWITCH] = native_on_switch,
-	[ETL_READY] = native_on_ready,
-	[ETL_SAMPLE] = native_on_sample,
-	[ETL_DISK] = native_on_disk,
-	[ETL_HARD_FAULT] = native_on_hard_fault,
-	[ETL_NETWORK] = native_on_network,
-	[ETL_DPC] = native_on_interrupt,
-	[ETL_ISR] = native_on_interrupt,
-	[ETL_UI] = native_on_ui,
-	[ETL_DOTNET_GC] = native_on_gc,
-	[ETL_MEMORY] = native_on_memory,
-	[ETL_WORKING_SETS] = native_on_working_sets,
-	[ETL_PROCESS_COUNTERS] = native_on_counters,
-	[ETL_DESKTOP_READY] = native_on_desktop_ready,
+extern const struct analysis cpu_analysis, disk_analysis, hard_fault_analysis, network_analysis,
+	driver_analysis, ui_delay_analysis, dotnet_gc_analysis, memory_analysis, process_analysis,
+	boot_analysis;
+
+static const struct analysis *const analyses[] = {
+	&cpu_analysis,
+	&disk_analysis,
+	&hard_fault_analysis,
+	&network_analysis,
+	&driver_analysis,
+	&ui_delay_analysis,
+	&dotnet_gc_analysis,
+	&memory_analysis,
+	&process_analysis,
+	&boot_analysis,
+	NULL,
 };
 
-static size_t usage_of_unknown(struct pass *pass, uint32_t pid)
-{
-	size_t usage = pass->model->processes.n + intmap_add(&pass->unknown_pids, pid);
+/* Streams name the metrics that a trace lacks in this order. Any others follow. */
+static const char first_metrics[] =
+	"cpu_time context_switches cpu_util cpu_ready cpu_sampled disk_service_time disk_io_time "
+	"disk_size disk_size_by_file hard_faults dpc_isr_time ui_delay net_sent net_received "
+	"process_starts working_set commit system_commit paged_pool nonpaged_pool";
 
-	if (usage == pass->usages.n)
-		VEC_PUSH(pass->usages)->pid = pid;
-	return usage;
+static const struct metric_info *metric_find(const char *key)
+{
+	size_t len = strlen(key);
+
+	for (const struct analysis *const *analysis = analyses; len && *analysis; analysis++)
+		for (const struct metric_info *m = (*analysis)->metrics; m->keys; m++)
+			for (const char *at = m->keys; (at = strstr(at, key)); at += len)
+				if ((at == m->keys || at[-1] == ' ') &&
+				    (!at[len] || at[len] == ' '))
+					return m;
+	return NULL;
 }
 
-size_t pass_usage_of_pid(struct pass *pass, uint32_t pid, int64_t time)
+bool native_has_metric(const char *key)
 {
-	const struct etl_process *process = etl_process_at(pass->model, pid, time);
-
-	if (process)
-		return process->index;
-	return usage_of_unknown(pass,
-				pass->unknown_pids.n < NATIVE_MAX_UNKNOWN_PIDS ? pid : ETL_NO_ID);
+	return metric_find(key) != NULL;
 }
 
-size_t pass_usage_of_thread(struct pass *pass, const struct etl_thread *thread)
+char *native_revision(void)
 {
-	if (!thread)
-		return usage_of_unknown(pass, ETL_NO_ID);
-	return thread->process ? thread->process->index : usage_of_unknown(pass, thread->pid);
+	struct strbuf text = { 0 };
+
+	for (const struct analysis *const *analysis = analyses; *analysis; analysis++)
+		strbuf_addf(&text, "%s%s %u", text.len ? ", " : "", (*analysis)->name,
+			    (*analysis)->revision);
+	return strbuf_detach(&text);
 }
 
-static int pass_read(struct pass *pass, const struct etl_trace *trace, struct err *err)
+static void name_unrecorded(struct native_result *result)
 {
-	uint64_t wanted = ETL_UNPACK_SWITCHES;
+	struct strlist keys = { 0 };
 
-	for (unsigned kind = 0; kind < ETL_KIND_COUNT; kind++) {
-		if (handlers[kind])
-			wanted |= ETL_WANT(kind);
+	strlist_split(&keys, first_metrics, " ");
+	for (const struct analysis *const *analysis = analyses; *analysis; analysis++)
+		for (const struct metric_info *m = (*analysis)->metrics; m->keys; m++)
+			strlist_split(&keys, m->keys, " ");
+	for (size_t i = 0; i < keys.n; i++) {
+		if (strlist_find(&keys, keys.v[i]) < (long)i ||
+		    strlist_find(&result->recorded, keys.v[i]) >= 0)
+			continue;
+
+		const struct metric_info *metric = metric_find(keys.v[i]);
+
+		issues_add(&result->issues,
+			   &(struct issue){ SEVERITY_INFO, "not_recorded", .metric = keys.v[i] },
+			   "not recorded: the trace has no %s; %s", metric->events, metric->advice);
 	}
-
-	struct etl_reader *reader = etl_reader_open(trace, wanted);
-
-	for (const struct etl_event *event; (event = etl_next(reader));)
-		handlers[event->kind](pass, event);
-	return etl_reader_close(reader, err);
-}
-
-static void pass_release(struct pass *pass)
-{
-	free(pass->usages.v);
-	intmap_release(&pass->unknown_pids);
-	free(pass->cpu.processors);
-	free(pass->cpu.threads);
-	free(pass->cpu.recent);
-	map_release(&pass->disk.keys);
-	free(pass->disk.rows.v);
-	intmap_release(&pass->disk.numbers);
-	free(pass->disk.completed_at.v);
-	free(pass->drivers.times);
-	free(pass->boot.cpu_busy);
-	free(pass->boot.disk_busy);
+	strlist_release(&keys);
 }
 
 void native_describe(const struct etl_trace *trace, struct native_result *result)
@@ -94,64 +94,22 @@ void native_describe(const struct etl_trace *trace, struct native_result *result
 		.events_lost = info->events_lost,
 		.buffers_lost = info->buffers_lost,
 	};
-	if (info->events_lost || info->buffers_lost)
-		native_warn(
-			result, "events_lost", -1,
-			"Windows lost %" PRIu32 " events and %" PRIu32
-			" buffers while recording, so figures may be too low; record fewer kinds of events, or to a faster disk",
-			info->events_lost, info->buffers_lost);
-	else if (info->lossy_buffers)
-		native_warn(
-			result, "events_lost", -1,
-			"%" PRIu64
-			" buffers say that Windows lost events while recording, so figures may be too low",
-			info->lossy_buffers);
-	for (size_t i = 0; i < info->problems.n; i++) {
-		const struct etl_problem *problem = &info->problems.v[i];
-
-		if (problem->cut_off)
-			native_warn(
-				result, "trace_cut_off", problem->offset,
-				"%s; figures cover only what is there, and names may be missing",
-				problem->text);
-		else
-			native_warn(result, "trace_damaged", problem->offset,
-				    "%s; figures may be wrong", problem->text);
-	}
-	if (info->problems_omitted)
-		native_warn(result, "trace_damaged", -1, "it is damaged in %" PRIu64 " more places",
-			    info->problems_omitted);
+	etl_add_warnings(info, &result->issues);
 }
 
 int native_analyse(const struct etl_trace *trace, const struct etl_limits *limits,
 		   struct native_result *result, struct err *err)
 {
-	struct pass pass = { .info = etl_info(trace), .model = etl_model(trace), .result = result };
+	struct etl_window window;
 
 	native_describe(trace, result);
-	if (etl_window_find(trace, limits, &pass.window, err) < 0)
+	if (etl_window_find(trace, limits, &window, err) < 0 ||
+	    analyses_run(analyses, trace, window, result, err) < 0)
 		return -1;
 	result->run.duration_s =
-		etl_span_ms(pass.info, (double)(pass.window.end - pass.window.start)) / 1000;
-	while (pass.usages.n < pass.model->processes.n)
-		(void)VEC_PUSH(pass.usages);
-	native_cpu_begin(&pass);
-	native_boot_begin(&pass);
-
-	int status = pass_read(&pass, trace, err);
-
-	if (!status) {
-		native_cpu_tables(&pass);
-		native_cpu_check(&pass);
-		native_io_tables(&pass);
-		native_delay_tables(&pass);
-		native_memory_tables(&pass);
-		native_process_tables(&pass);
-		native_boot_table(&pass);
-		native_note_unrecorded(&pass);
-	}
-	pass_release(&pass);
-	return status;
+		etl_span_ms(etl_info(trace), (double)(window.end - window.start)) / 1000;
+	name_unrecorded(result);
+	return 0;
 }
 
 int native_export(const char *path, const struct etl_limits *limits, const char *dir,
@@ -183,7 +141,7 @@ void native_release(struct native_result *result)
 	for (size_t i = 0; i < result->tables.n; i++)
 		strbuf_release(&result->tables.v[i].csv);
 	free(result->tables.v);
-	free(result->notes.v);
+	issues_release(&result->issues);
 	strlist_release(&result->recorded);
 	arena_release(&result->arena);
 	*result = (struct native_result){ 0 };

@@ -5,21 +5,10 @@
 
 #include "format/etl/window.h"
 
+/* Only recorded tables are made, so one without rows means that nothing happened. */
 struct native_table {
 	const char *name; /* of its file, with .csv */
 	struct strbuf csv;
-	size_t rows; /* none means that nothing happened: only recorded tables are made */
-};
-
-/* For an issue record. The message does not name the trace.
- *   info, with a metric: not_recorded, unverified_table, approximation
- *   warnings: events_lost, trace_cut_off, trace_damaged, self_check */
-struct native_note {
-	bool is_warning;
-	const char *kind;
-	const char *metric; /* or NULL */
-	const char *message;
-	int64_t offset; /* in the trace, or -1 */
 };
 
 /* For the run record. */
@@ -34,7 +23,10 @@ struct native_run {
 struct native_result {
 	struct native_run run;
 	VEC(struct native_table) tables;
-	VEC(struct native_note) notes;
+	/* They do not name the trace.
+	 *   info, with a metric: not_recorded, unverified_table, approximation
+	 *   warnings: events_lost, trace_cut_off, trace_damaged, self_check */
+	struct issues issues;
 	struct strlist recorded; /* the metrics that the tables hold */
 	/* CPU time in the window by etl_process.index: from context switches, else from samples,
 	 * else NULL. */
@@ -49,11 +41,13 @@ int native_export(const char *path, const struct etl_limits *limits, const char 
 /* The same in memory, for an open trace. Errors do not name the file. */
 int native_analyse(const struct etl_trace *trace, const struct etl_limits *limits,
 		   struct native_result *result, struct err *err);
-/* Only the run facts and the notes on loss and damage, without reading events. */
+/* Only the run facts and the warnings of loss and damage, without reading events. */
 void native_describe(const struct etl_trace *trace, struct native_result *result);
 void native_release(struct native_result *result);
 
 /* Whether some trace could give that built-in metric. */
 bool native_has_metric(const char *key);
+/* The names and revisions of the analyses, for the cache. The caller frees it. */
+char *native_revision(void);
 
 #endif

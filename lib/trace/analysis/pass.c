@@ -1,114 +1,108 @@
-/* What the native engine says about its metrics. */
-#include <stdlib.h>
-
 #include "trace/analysis/pass.h"
 
-#define BY_CPU "wpr -start CPU records them"
-#define BY_GENERAL "wpr -start GeneralProfile records them"
+#include <inttypes.h>
+#include <stdlib.h>
 
-static const struct source {
-	const char *metrics, *events, *advice;
-} sources[] = {
-	{ "cpu_time context_switches cpu_util", "context switches", BY_CPU },
-	{ "cpu_ready", "ready-thread events with context switches", BY_CPU },
-	{ "cpu_sampled", "CPU samples", BY_CPU },
-	{ "disk_service_time disk_io_time disk_size disk_size_by_file", "disk events", BY_GENERAL },
-	{ "hard_faults", "hard-fault events", BY_GENERAL },
-	{ "dpc_isr_time", "DPC or ISR events", BY_GENERAL },
-	{ "ui_delay", "Win32k responsiveness events", BY_GENERAL },
-	{ "net_sent net_received", "network events", "wpr -start Network records them" },
-	{ "process_starts", "process events", BY_GENERAL },
-	{ "working_set commit", "snapshots of working sets", BY_GENERAL },
-	{ "system_commit paged_pool nonpaged_pool", "snapshots of system memory", BY_GENERAL },
-	{ "gc_count gc_pause", ".NET garbage collections", "wpr -start DotNET records them" },
-	{ "boot_phases", "boot",
-	  "wpr -start GeneralProfile -filemode -onoffscenario Boot records one" },
-};
+#include "base/escape.h"
 
-static struct strlist metric_list(const char *metrics)
+void pass_release(struct pass *pass)
 {
-	struct strlist list = { 0 };
-
-	strlist_split(&list, metrics, " ");
-	return list;
+	etl_decoder_free(pass->decoder);
+	intmap_release(&pass->unknown_numbers);
+	free(pass->unknown_pids.v);
+	arena_release(&pass->arena);
 }
 
-bool native_has_metric(const char *key)
+static size_t owner_of_unknown(struct pass *pass, uint32_t pid)
 {
-	bool found = false;
+	size_t number = intmap_add(&pass->unknown_numbers, pid);
 
-	for (size_t i = 0; !found && i < COUNT_OF(sources); i++) {
-		struct strlist metrics = metric_list(sources[i].metrics);
+	if (number == pass->unknown_pids.n)
+		*VEC_PUSH(pass->unknown_pids) = pid;
+	return pass->model->processes.n + number;
+}
 
-		found = strlist_find(&metrics, key) >= 0;
-		strlist_release(&metrics);
+size_t pass_owner_of_pid(struct pass *pass, uint32_t pid, int64_t time)
+{
+	const struct etl_process *process = etl_process_at(pass->model, pid, time);
+
+	if (process)
+		return process->index;
+	return owner_of_unknown(pass,
+				pass->unknown_pids.n < PASS_MAX_UNKNOWN_PIDS ? pid : ETL_NO_ID);
+}
+
+size_t pass_owner_of_tid(struct pass *pass, uint32_t tid, int64_t time)
+{
+	return pass_owner_of_thread(pass, etl_thread_at(pass->model, tid, time));
+}
+
+size_t pass_owner_of_thread(struct pass *pass, const struct etl_thread *thread)
+{
+	if (!thread)
+		return owner_of_unknown(pass, ETL_NO_ID);
+	return thread->process ? thread->process->index : owner_of_unknown(pass, thread->pid);
+}
+
+void pass_add_owner_cell(const struct pass *pass, size_t owner, struct strbuf *csv)
+{
+	size_t known = pass->model->processes.n;
+	uint32_t pid = owner < known ? pass->model->processes.v[owner].pid
+				     : pass->unknown_pids.v[owner - known];
+	const char *name = owner < known ? pass->model->processes.v[owner].name : pid ? "" : "Idle";
+	struct strbuf label = { 0 };
+
+	strbuf_adds(&label, *name ? name : "Unknown");
+	if (pid != ETL_NO_ID)
+		strbuf_addf(&label, " (%" PRIu32 ")", pid);
+	escape_csv(csv, label.p);
+	strbuf_release(&label);
+}
+
+/* With its bit set, having no event means that nothing happened, unless some were lost. */
+bool pass_records(const struct pass *pass, const struct etl_subscription *events, uint32_t mask)
+{
+	return etl_count(pass->info, events) ||
+	       (pass->info->enabled & mask && !pass->info->damages.all.n);
+}
+
+/* The trace's schemas are read only for an analysis that needs them. */
+const struct etl_value *pass_fields(struct pass *pass, const struct etl_event *event)
+{
+	if (!pass->decoder && !pass->status) {
+		pass->decoder = etl_decoder_new(pass->trace, pass->err);
+		pass->status = pass->decoder ? 0 : -1;
 	}
-	return found;
+	return pass->decoder ? etl_decoder_read(pass->decoder, event) : NULL;
 }
 
-void native_recorded(struct pass *pass, const char *metrics)
+struct strbuf *pass_add_table(struct pass *pass, const char *name)
 {
-	strlist_split(&pass->result->recorded, metrics, " ");
+	struct native_table *table = VEC_PUSH(pass->result->tables);
+
+	table->name = name;
+	return &table->csv;
 }
 
-/* One note for each of the metrics that is, or is not, recorded. */
-static void note_each(struct native_result *result, const char *metrics, bool recorded,
-		      const char *kind, const char *message)
+void pass_recorded(struct pass *pass, const struct metric_info *metrics)
 {
-	struct strlist list = metric_list(metrics);
+	struct issues *issues = &pass->result->issues;
+	struct strlist keys = { 0 };
 
-	for (size_t i = 0; i < list.n; i++) {
-		if ((strlist_find(&result->recorded, list.v[i]) >= 0) != recorded)
-			continue;
-		*VEC_PUSH(result->notes) = (struct native_note){
-			.kind = kind,
-			.metric = arena_strdup(&result->arena, list.v[i]),
-			.message = arena_strdup(&result->arena, message),
-			.offset = -1,
-		};
+	strlist_split(&keys, metrics->keys, " ");
+	for (size_t i = 0; i < keys.n; i++) {
+		strlist_add_once(&pass->result->recorded, keys.v[i]);
+		if (metrics->unverified)
+			issues_add(
+				issues,
+				&(struct issue){ SEVERITY_INFO, "unverified_table",
+						 .metric = keys.v[i] },
+				"unverified: reading %s has been tested only on synthetic traces",
+				metrics->unverified);
 	}
-	strlist_release(&list);
-}
-
-void native_note_unverified(struct pass *pass, const char *metrics, const char *what)
-{
-	char *message =
-		str_format("unverified: reading %s has been tested only on synthetic traces", what);
-
-	note_each(pass->result, metrics, true, "unverified_table", message);
-	free(message);
-}
-
-void native_note_approximation(struct pass *pass, const char *metrics, const char *message)
-{
-	note_each(pass->result, metrics, true, "approximation", message);
-}
-
-void native_note_unrecorded(struct pass *pass)
-{
-	for (size_t i = 0; i < COUNT_OF(sources); i++) {
-		char *message = str_format("not recorded: the trace has no %s; %s",
-					   sources[i].events, sources[i].advice);
-
-		note_each(pass->result, sources[i].metrics, false, "not_recorded", message);
-		free(message);
-	}
-}
-
-void native_warn(struct native_result *result, const char *kind, int64_t offset, const char *fmt,
-		 ...)
-{
-	struct strbuf message = { 0 };
-	va_list args;
-
-	va_start(args, fmt);
-	strbuf_vaddf(&message, fmt, args);
-	va_end(args);
-	*VEC_PUSH(result->notes) = (struct native_note){
-		.is_warning = true,
-		.kind = kind,
-		.message = arena_strdup(&result->arena, message.p),
-		.offset = offset,
-	};
-	strbuf_release(&message);
+	for (size_t i = 0; metrics->approximation && i < keys.n; i++)
+		issues_add(issues,
+			   &(struct issue){ SEVERITY_INFO, "approximation", .metric = keys.v[i] },
+			   "%s", metrics->approximation);
+	strlist_release(&keys);
 }

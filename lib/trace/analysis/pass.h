@@ -1,183 +1,67 @@
-/* One pass over a trace's events, and what it adds up. Private to the native engine. */
+/* What the analyses of one pass share: the trace, the window, the processes that figures are
+ * charged to, and the result. */
 #ifndef TRACE_ANALYSIS_PASS_H
 #define TRACE_ANALYSIS_PASS_H
 
-#include "base/map.h"
-#include "format/etl/kernel.h"
+#include "format/etl/decoder.h"
 #include "format/etl/model.h"
 #include "trace/analysis/native.h"
 
-#define NATIVE_MAX_UNKNOWN_PIDS 100000 /* further ones share one row */
-#define GC_GENERATIONS 3
-#define NOT_YET (-1) /* as a time */
-#define ROUTINE_CACHE_SIZE 1024
+#define PASS_MAX_UNKNOWN_PIDS 100000 /* further ones share one row */
+#define NOT_YET (-1)		     /* as a time */
 
-/* What one process did in the window. Durations are ticks. */
-struct usage {
-	uint64_t cpu, ready, switches;
-	uint64_t samples;
-	double sampled_ms;
-	uint64_t faults, fault_bytes, fault_time;
-	uint64_t sent, received, packets;
-	uint64_t ui_delays, ui_delay_ms;
-	uint64_t snapshots, working_set, commit;
-	uint64_t collections[GC_GENERATIONS], gc_pause;
-	int64_t gc_paused_at;
-	uint32_t last_collection; /* they are numbered from 1 */
-	bool is_gc_paused;
-	uint32_t pid; /* only if the model lacks the process */
-};
+#define BY_CPU "wpr -start CPU records them"
+#define BY_GENERAL "wpr -start GeneralProfile records them"
 
-struct thread_state {
-	uint32_t tid, usage;
-	int64_t reused_at; /* when its id passes on */
-	int64_t ready_at, entered_at;
-};
-
-struct processor {
-	int64_t first_switch, last_switch;
-	uint32_t first_tid, tid;     /* who ran before the first switch, and who runs now */
-	size_t usage;		     /* of that thread */
-	struct thread_state *thread; /* NULL for idle and unknown threads */
-	uint64_t switches, busy;
-};
-
-struct cpu_state {
-	struct processor *processors; /* ETL_MAX_CPUS of them */
-	struct thread_state *threads; /* by the model's index */
-	uint32_t *recent;	      /* the thread last found, by a hash of its id */
-	size_t idle_usage;
-	uint64_t switches, broken_links, misfits;
-	int64_t first_switch, last_switch, first_sample;
-};
-
-struct disk_row {
-	size_t usage;
-	const char *path;
-	enum etl_disk_type type;
-	uint64_t count, bytes, io_time, service_time;
-};
-
-struct disk_state {
-	struct map keys;
-	VEC(struct disk_row) rows;
-	struct intmap numbers;
-	VEC(int64_t) completed_at; /* by disk */
-};
-
-struct driver_time {
-	uint64_t count[2], time[2]; /* DPC, ISR */
-};
-
-struct driver_state {
-	struct driver_time *times; /* by image, and then one for unknown code */
-	const struct etl_image *recent[ROUTINE_CACHE_SIZE];
-};
-
-struct memory_state {
-	uint64_t snapshots, commit, paged_pool, nonpaged_pool;
-	bool has_processes;
-};
-
-enum {
-	PHASE_PRE_SESSION,
-	PHASE_SESSION,
-	PHASE_WINLOGON,
-	PHASE_EXPLORER,
-	PHASE_POST_BOOT,
-	PHASE_COUNT
-};
-
-struct boot_state {
-	int64_t ends[PHASE_COUNT];
-	int64_t slot_ticks, disk_busy_until;
-	uint64_t *cpu_busy,
-		*disk_busy; /* by slot of time since the desktop was ready; NULL before */
+struct metric_info {
+	const char *keys;	     /* those of cfg_default.yaml, with spaces between */
+	const char *events, *advice; /* what a trace without them lacks, and how to record that */
+	const char *unverified;	     /* what was read only from synthetic traces, or NULL */
+	const char *approximation;   /* why they are one, or NULL */
 };
 
 struct pass {
+	const struct etl_trace *trace;
 	const struct etl_info *info;
 	const struct etl_model *model;
 	struct etl_window window;
+	struct scheduler *scheduler;
 	struct native_result *result;
-	VEC(struct usage) usages; /* by the model's index, then for unknown processes */
-	struct intmap unknown_pids;
-	struct cpu_state cpu;
-	struct disk_state disk;
-	struct driver_state drivers;
-	struct memory_state memory;
-	struct boot_state boot;
+	struct arena arena; /* lasts until every analysis has finished */
+	int status;	    /* -1 once err is set */
+	struct err *err;
+
+	struct etl_decoder *decoder;
+	struct intmap unknown_numbers;
+	VEC(uint32_t) unknown_pids;
 };
 
-/* Indexes into usages. Each call can move the array. */
-size_t pass_usage_of_pid(struct pass *pass, uint32_t pid, int64_t time);
-size_t pass_usage_of_thread(struct pass *pass, const struct etl_thread *thread); /* or NULL */
+void pass_release(struct pass *pass);
+
+/* An owner is a process's index in the model or, after those, a pid that the model lacks. */
+size_t pass_owner_of_pid(struct pass *pass, uint32_t pid, int64_t time);
+size_t pass_owner_of_tid(struct pass *pass, uint32_t tid, int64_t time);
+size_t pass_owner_of_thread(struct pass *pass, const struct etl_thread *thread); /* or NULL */
+void pass_add_owner_cell(const struct pass *pass, size_t owner, struct strbuf *csv);
 
 /* How much of a stretch of time lies in the window. */
-static inline uint64_t pass_overlap(const struct pass *pass, int64_t start, int64_t end)
+static inline int64_t window_overlap(struct etl_window window, int64_t start, int64_t end)
 {
-	if (start < pass->window.start)
-		start = pass->window.start;
-	if (end > pass->window.end)
-		end = pass->window.end;
-	return start < end ? (uint64_t)(end - start) : 0;
+	if (start < window.start)
+		start = window.start;
+	if (end > window.end)
+		end = window.end;
+	return start < end ? end - start : 0;
 }
 
-static inline bool pass_has(const struct pass *pass, enum etl_kind kind)
-{
-	return pass->info->kind_counts[kind] > 0;
-}
+/* Has the trace such events, or was the kernel told by that mask to record them? */
+bool pass_records(const struct pass *pass, const struct etl_subscription *events, uint32_t mask);
+/* The fields of any event, for etl_member(). They last until the next call. */
+const struct etl_value *pass_fields(struct pass *pass, const struct etl_event *event);
 
-/* Tables. The cell functions add to the newest one. */
-
-void native_table_begin(struct pass *pass, const char *name, const char *header);
-void native_cell_text(struct pass *pass, const char *text);
-void native_cell_process(struct pass *pass, size_t usage);
-void native_cell_count(struct pass *pass, uint64_t count);
-void native_cell_real(struct pass *pass, double value, int decimals);
-void native_cell_ms(struct pass *pass, uint64_t ticks);
-void native_cell_us(struct pass *pass, uint64_t ticks);
-void native_row_end(struct pass *pass);
-
-/* Notes. Lists of metrics are separated by spaces. */
-
-void native_recorded(struct pass *pass, const char *metrics);
-void native_note_unverified(struct pass *pass, const char *metrics, const char *what);
-void native_note_approximation(struct pass *pass, const char *metrics, const char *message);
-void native_note_unrecorded(struct pass *pass); /* every metric that no table holds */
-void native_warn(struct native_result *result, const char *kind, int64_t offset, const char *fmt,
-		 ...) PRINTF_LIKE(4, 5);
-
-/* Each subject takes its events in time order, and at the end writes its tables. */
-
-void native_cpu_begin(struct pass *pass);
-void native_on_switch(struct pass *pass, const struct etl_event *event);
-void native_on_ready(struct pass *pass, const struct etl_event *event);
-void native_on_sample(struct pass *pass, const struct etl_event *event);
-void native_cpu_tables(struct pass *pass);
-void native_cpu_check(struct pass *pass);
-
-void native_on_disk(struct pass *pass, const struct etl_event *event);
-void native_on_hard_fault(struct pass *pass, const struct etl_event *event);
-void native_on_network(struct pass *pass, const struct etl_event *event);
-void native_io_tables(struct pass *pass);
-
-void native_on_interrupt(struct pass *pass, const struct etl_event *event);
-void native_on_ui(struct pass *pass, const struct etl_event *event);
-void native_on_gc(struct pass *pass, const struct etl_event *event);
-void native_delay_tables(struct pass *pass);
-
-void native_on_memory(struct pass *pass, const struct etl_event *event);
-void native_on_working_sets(struct pass *pass, const struct etl_event *event);
-void native_on_counters(struct pass *pass, const struct etl_event *event);
-void native_memory_tables(struct pass *pass);
-
-void native_process_tables(struct pass *pass);
-
-void native_boot_begin(struct pass *pass);
-void native_on_desktop_ready(struct pass *pass, const struct etl_event *event);
-void native_boot_cpu_busy(struct pass *pass, int64_t start, int64_t end);
-void native_boot_disk_busy(struct pass *pass, int64_t start, int64_t end);
-void native_boot_table(struct pass *pass);
+/* An empty table, whose text is to be added before the next table is. */
+struct strbuf *pass_add_table(struct pass *pass, const char *name);
+/* Says that the tables hold these metrics, and what qualifies them. */
+void pass_recorded(struct pass *pass, const struct metric_info *metrics);
 
 #endif

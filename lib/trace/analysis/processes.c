@@ -1,66 +1,74 @@
 /* The processes that lived in the window, and those that started in it. */
-#include "trace/analysis/pass.h"
+#include <inttypes.h>
 
-static void cell_time(struct pass *pass, int64_t time)
+#include "base/escape.h"
+#include "trace/analysis/analysis.h"
+
+static const struct metric_info metrics[] = {
+	{ "process_starts", "process events", .advice = BY_GENERAL },
+	{ 0 },
+};
+
+static const struct sum_column columns[] = { { "Starts", .unit = SUM_WHOLE } };
+static const struct sum_layout layout = { "Process_Starts.csv", "Process", .metrics = metrics,
+					  SUM_COLUMNS(columns) };
+
+static void time_add(struct strbuf *csv, const struct etl_info *info, int64_t time)
 {
-	if (time == ETL_BEFORE || time == ETL_AFTER)
-		native_cell_text(pass, "");
-	else
-		native_cell_real(pass, etl_time_ms(pass->info, time) / 1000, 9);
+	if (time != ETL_BEFORE && time != ETL_AFTER)
+		strbuf_addf(csv, "%.9f", etl_time_ms(info, time) / 1000);
+	strbuf_addc(csv, ',');
 }
 
-static void cell_services(struct pass *pass, const struct etl_process *process)
+static void services_add(struct strbuf *csv, const struct etl_process *process)
 {
 	struct strbuf names = { 0 };
 
 	for (size_t i = 0; i < process->service_count; i++)
 		strbuf_addf(&names, "%s%s", i ? ", " : "", process->services[i]);
-	native_cell_text(pass, strbuf_str(&names));
+	strbuf_addc(csv, ',');
+	escape_csv(csv, strbuf_str(&names));
 	strbuf_release(&names);
 }
 
-static void table_processes(struct pass *pass)
+static void lifetimes_write(struct pass *pass)
 {
+	struct strbuf *csv = pass_add_table(pass, "Processes_Lifetime_By_Process.csv");
 	bool has_services = pass->model->services.n > 0;
 
-	native_table_begin(
-		pass, "Processes_Lifetime_By_Process.csv",
-		has_services
-			? "Process,Parent Process ID,Start Time (s),End Time (s),Command Line,Hosted Services"
-			: "Process,Parent Process ID,Start Time (s),End Time (s),Command Line");
+	strbuf_addf(csv, "Process,Parent Process ID,Start Time (s),End Time (s),Command Line%s\n",
+		    has_services ? ",Hosted Services" : "");
 	for (size_t i = 0; i < pass->model->processes.n; i++) {
 		const struct etl_process *process = &pass->model->processes.v[i];
 
 		if (process->start > pass->window.end || process->end < pass->window.start)
 			continue;
-		native_cell_process(pass, i);
-		native_cell_count(pass, process->ppid);
-		cell_time(pass, process->start);
-		cell_time(pass, process->end);
-		native_cell_text(pass, process->command_line);
+		pass_add_owner_cell(pass, i, csv);
+		strbuf_addf(csv, ",%" PRIu32 ",", process->ppid);
+		time_add(csv, pass->info, process->start);
+		time_add(csv, pass->info, process->end);
+		escape_csv(csv, process->command_line);
 		if (has_services)
-			cell_services(pass, process);
-		native_row_end(pass);
+			services_add(csv, process);
+		strbuf_addc(csv, '\n');
 	}
 }
 
-static void table_starts(struct pass *pass)
+static void *begin(struct pass *pass)
 {
-	native_table_begin(pass, "Process_Starts.csv", "Process,Starts");
-	for (size_t i = 0; i < pass->model->processes.n; i++) {
-		if (!etl_window_has(&pass->window, pass->model->processes.v[i].start))
-			continue;
-		native_cell_process(pass, i);
-		native_cell_count(pass, 1);
-		native_row_end(pass);
-	}
-	native_recorded(pass, "process_starts");
+	return pass->model->processes.n ? sum_table_new(pass, &layout, NULL) : NULL;
 }
 
-void native_process_tables(struct pass *pass)
+static void finish(void *state)
 {
-	if (!pass->model->processes.n)
-		return;
-	table_processes(pass);
-	table_starts(pass);
+	struct sum_table *starts = state;
+	const struct etl_model *model = starts->pass->model;
+
+	lifetimes_write(starts->pass);
+	for (size_t i = 0; i < model->processes.n; i++)
+		sum_table_add(starts, i, 0, model->processes.v[i].start, 1);
+	sum_table_finish(starts);
 }
+
+const struct analysis process_analysis = { "processes", 1, metrics, .begin = begin,
+					   .finish = finish };

@@ -1,81 +1,89 @@
-/* CSV as wpaexporter writes it, but with plain numbers. */
+#include "trace/analysis/sum_table.h"
+
 #include <inttypes.h>
-#include <stdlib.h>
+#include <math.h>
 
-#include "base/escape.h"
-#include "trace/analysis/pass.h"
-
-static struct native_table *newest_table(struct pass *pass)
+struct sum_table *sum_table_new(struct pass *pass, const struct sum_layout *layout, void *context)
 {
-	return &pass->result->tables.v[pass->result->tables.n - 1];
+	struct sum_table *table = arena_alloc(&pass->arena, 1, sizeof(*table));
+
+	*table = (struct sum_table){ pass, layout, context, .window = pass->window,
+				     .width = layout->column_count };
+	return table;
 }
 
-static struct strbuf *cell_begin(struct pass *pass)
+void sum_table_grow(struct sum_table *table, size_t rows)
 {
-	struct strbuf *csv = &newest_table(pass)->csv;
+	size_t row_size = table->width * sizeof(*table->cells);
 
-	if (csv->p[csv->len - 1] != '\n')
-		strbuf_addc(csv, ',');
-	return csv;
-}
+	if (rows > table->capacity) {
+		double *cells = arena_alloc(&table->pass->arena, 2 * rows, row_size);
 
-void native_table_begin(struct pass *pass, const char *name, const char *header)
-{
-	struct native_table *table = VEC_PUSH(pass->result->tables);
-
-	table->name = name;
-	strbuf_addf(&table->csv, "%s\n", header);
-}
-
-void native_cell_text(struct pass *pass, const char *text)
-{
-	escape_csv(cell_begin(pass), text);
-}
-
-void native_cell_process(struct pass *pass, size_t usage)
-{
-	uint32_t pid = pass->usages.v[usage].pid;
-	const char *name = pid ? "Unknown" : "Idle";
-
-	if (usage < pass->model->processes.n) {
-		const struct etl_process *process = &pass->model->processes.v[usage];
-
-		pid = process->pid;
-		name = *process->name ? process->name : "Unknown";
+		if (table->rows)
+			memcpy(cells, table->cells, table->rows * row_size);
+		table->cells = cells;
+		table->capacity = 2 * rows;
 	}
-
-	char *label =
-		pid == ETL_NO_ID ? mem_strdup(name) : str_format("%s (%" PRIu32 ")", name, pid);
-
-	native_cell_text(pass, label);
-	free(label);
+	table->rows = rows;
 }
 
-void native_cell_count(struct pass *pass, uint64_t count)
+static void figure_add(struct strbuf *csv, const struct etl_info *info, enum sum_unit unit,
+		       double value)
 {
-	strbuf_addf(cell_begin(pass), "%" PRIu64, count);
+	if (unit == SUM_TICKS_AS_MS)
+		strbuf_addf(csv, "%.6f", etl_span_ms(info, value));
+	else if (unit == SUM_TICKS_AS_US)
+		strbuf_addf(csv, "%.3f", etl_span_ms(info, value) * 1000);
+	else if (unit != SUM_WHOLE)
+		strbuf_addf(csv, "%.*f", unit == SUM_TWO_DECIMALS ? 2 : 6, value);
+	else if (fabs(value) < 0x1p63) /* which is much quicker to print */
+		strbuf_addf(csv, "%" PRId64, (int64_t)value);
+	else
+		strbuf_addf(csv, "%.0f", value);
 }
 
-void native_cell_real(struct pass *pass, double value, int decimals)
+/* The figures of a row, or without cells the headers. */
+static void line_finish(const struct sum_table *table, const double *cells, struct strbuf *csv)
 {
-	strbuf_addf(cell_begin(pass), "%.*f", decimals, value);
+	bool needs_comma = *table->layout->key_headers;
+
+	for (size_t i = 0; i < table->width; i++) {
+		const struct sum_column *column = &table->layout->columns[i];
+
+		if (column == table->left_out)
+			continue;
+		strbuf_adds(csv, needs_comma ? "," : "");
+		needs_comma = true;
+		if (!cells)
+			strbuf_adds(csv, column->header);
+		else if (!isnan(cells[i]))
+			figure_add(csv, table->pass->info, column->unit, cells[i]);
+	}
+	strbuf_addc(csv, '\n');
 }
 
-/* Times have WPA's decimals, by which readers tell the decimal mark. */
-void native_cell_ms(struct pass *pass, uint64_t ticks)
+void sum_table_finish(void *state)
 {
-	native_cell_real(pass, etl_span_ms(pass->info, (double)ticks), 6);
-}
+	struct sum_table *table = state;
+	const struct sum_layout *layout = table->layout;
+	struct strbuf *csv = pass_add_table(table->pass, layout->name);
 
-void native_cell_us(struct pass *pass, uint64_t ticks)
-{
-	native_cell_real(pass, etl_span_ms(pass->info, (double)ticks) * 1000, 3);
-}
+	strbuf_adds(csv, layout->key_headers);
+	line_finish(table, NULL, csv);
+	for (size_t row = 0; row < table->rows; row++) {
+		const double *cells = sum_table_row(table, row);
+		bool is_shown = layout->keeps_zero_rows;
 
-void native_row_end(struct pass *pass)
-{
-	struct native_table *table = newest_table(pass);
-
-	strbuf_addc(&table->csv, '\n');
-	table->rows++;
+		for (size_t i = 0; i < table->width; i++)
+			is_shown |= cells[i] != 0;
+		if (!is_shown)
+			continue;
+		if (layout->add_key)
+			layout->add_key(table->context, row, csv);
+		else if (*layout->key_headers)
+			pass_add_owner_cell(table->pass, row, csv);
+		line_finish(table, cells, csv);
+	}
+	if (layout->metrics)
+		pass_recorded(table->pass, layout->metrics);
 }

@@ -48,10 +48,9 @@ static json_t *info_record(const struct dump *dump)
 	json_t *record = run_record(&summary->run, "native");
 	struct strlist missing = { 0 };
 
-	for (size_t i = 0; i < summary->notes.n; i++)
-		if (summary->notes.v[i].metric &&
-		    str_equal(summary->notes.v[i].kind, "not_recorded"))
-			strlist_add_once(&missing, summary->notes.v[i].metric);
+	for (size_t i = 0; i < summary->issues.all.n; i++)
+		if (str_equal(summary->issues.all.v[i].kind, "not_recorded"))
+			strlist_add(&missing, summary->issues.all.v[i].metric);
 	json_object_set_new(record, "processes",
 			    json_integer((json_int_t)etl_model(dump->trace)->processes.n));
 	json_object_set_new(record, "recorded", strings_json(&summary->recorded));
@@ -109,15 +108,13 @@ static void dump_info(const struct dump *dump)
 		stage_write_json(dump->stage, info_record(dump));
 }
 
-static void dump_notes(const struct dump *dump, enum dump_mode mode)
+static void dump_issues(const struct dump *dump, enum dump_mode mode)
 {
-	for (size_t i = 0; i < dump->summary.notes.n; i++) {
-		const struct native_note *note = &dump->summary.notes.v[i];
-		struct issue issue = { .kind = note->kind, .metric = note->metric };
+	for (size_t i = 0; i < dump->summary.issues.all.n; i++) {
+		const struct issue *issue = &dump->summary.issues.all.v[i];
 
-		issue.severity = note->is_warning ? SEVERITY_WARNING : SEVERITY_INFO;
-		if (note->is_warning || mode == DUMP_INFO)
-			stage_issue(dump->stage, &issue, "%s: %s", dump->path, note->message);
+		if (issue->severity != SEVERITY_INFO || mode == DUMP_INFO)
+			stage_issue(dump->stage, issue, "%s: %s", dump->path, issue->message);
 	}
 }
 
@@ -175,7 +172,7 @@ static void dump_show(struct dump *dump, enum dump_mode mode)
 		stage_fatal(st, STATUS_ERROR, "bad_trace", "%s: %s", dump->path, err.text);
 	} else {
 		show[mode](dump);
-		dump_notes(dump, mode);
+		dump_issues(dump, mode);
 	}
 	native_release(&dump->summary);
 	etl_close(trace);

@@ -109,7 +109,7 @@ static void listing_consider(struct listing *list, const struct etl_event *event
 static int listing_run(struct listing *list, struct err *err)
 {
 	const struct dump *dump = list->dump;
-	struct etl_reader *reader = etl_reader_open(dump->trace, ETL_WANT_ALL);
+	struct etl_reader *reader = etl_reader_open(dump->trace, NULL);
 	int64_t limit = dump->options->limit > 0 ? dump->options->limit : INT64_MAX;
 	const struct etl_event *event;
 
@@ -128,8 +128,7 @@ void dump_events(const struct dump *dump)
 		stage_fatal(dump->stage, STATUS_ERROR, "bad_trace", "%s: %s", dump->path, err.text);
 	else if (!list.shown)
 		stage_note(dump->stage, "no event matches");
-	if (list.decoder)
-		etl_decoder_free(list.decoder);
+	etl_decoder_free(list.decoder);
 	strbuf_release(&list.fields);
 	strbuf_release(&list.line);
 }

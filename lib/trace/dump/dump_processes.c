@@ -12,18 +12,19 @@
 
 enum { MAX_INDENT = 40 }; /* levels; a chain of processes can be as long as the trace */
 
-struct row {
+struct process_row {
 	const struct etl_process *process;
 	double cpu_ms, cpu_pct; /* NaN if the trace has no CPU data */
 };
 
-static struct row row_of(const struct dump *dump, const struct etl_process *process)
+static struct process_row row_of(const struct dump *dump, const struct etl_process *process)
 {
 	const struct native_result *summary = &dump->summary;
 	double cpu_ms = summary->process_cpu_ms ? summary->process_cpu_ms[process->index] : NAN;
 	double capacity_ms = summary->run.duration_s * 1000 * summary->run.cpus;
 
-	return (struct row){ process, cpu_ms, capacity_ms > 0 ? 100 * cpu_ms / capacity_ms : NAN };
+	return (struct process_row){ process, cpu_ms,
+				     capacity_ms > 0 ? 100 * cpu_ms / capacity_ms : NAN };
 }
 
 static bool process_is_in_window(const struct dump *dump, const struct etl_process *process)
@@ -31,7 +32,8 @@ static bool process_is_in_window(const struct dump *dump, const struct etl_proce
 	return process->start <= dump->window.end && process->end >= dump->window.start;
 }
 
-static void row_begin_record(const struct dump *dump, const struct row *row, struct strbuf *line)
+static void row_begin_record(const struct dump *dump, const struct process_row *row,
+			     struct strbuf *line)
 {
 	const struct etl_process *process = row->process;
 	const struct etl_info *info = etl_info(dump->trace);
@@ -60,7 +62,7 @@ static void row_begin_record(const struct dump *dump, const struct row *row, str
 /* The busiest first, but Idle, which is no work, last. */
 static int row_compare(const void *left, const void *right)
 {
-	const struct row *a = left, *b = right;
+	const struct process_row *a = left, *b = right;
 	int by_idle = (a->process->pid == 0) - (b->process->pid == 0);
 	int by_cpu = (a->cpu_ms < b->cpu_ms) - (a->cpu_ms > b->cpu_ms);
 	int by_index =
@@ -74,7 +76,7 @@ void dump_processes(const struct dump *dump)
 	const struct etl_model *model = etl_model(dump->trace);
 	const struct dump_options *options = dump->options;
 	bool by_cpu = options->top > 0 || options->min_cpu_pct >= 0;
-	VEC(struct row) rows = { 0 };
+	VEC(struct process_row) rows = { 0 };
 	struct strbuf line = { 0 };
 
 	if (by_cpu && !dump->summary.process_cpu_ms) {
@@ -85,7 +87,7 @@ void dump_processes(const struct dump *dump)
 		return;
 	}
 	for (size_t i = 0; i < model->processes.n; i++) {
-		struct row row = row_of(dump, &model->processes.v[i]);
+		struct process_row row = row_of(dump, &model->processes.v[i]);
 		bool too_quiet =
 			by_cpu && (!row.process->pid || row.cpu_pct < options->min_cpu_pct);
 		if (process_is_in_window(dump, row.process) && !too_quiet)
@@ -101,7 +103,7 @@ void dump_processes(const struct dump *dump)
 	free(rows.v);
 }
 
-static void row_add_text(const struct row *row, size_t depth, struct strbuf *line)
+static void row_add_text(const struct process_row *row, size_t depth, struct strbuf *line)
 {
 	const struct etl_process *process = row->process;
 
@@ -122,7 +124,7 @@ static void row_add_text(const struct row *row, size_t depth, struct strbuf *lin
 
 static void tree_show(const struct dump *dump, const struct etl_process *process, size_t depth)
 {
-	struct row row = row_of(dump, process);
+	struct process_row row = row_of(dump, process);
 	struct strbuf line = { 0 };
 
 	if (dump->as_text) {
@@ -137,19 +139,19 @@ static void tree_show(const struct dump *dump, const struct etl_process *process
 	strbuf_release(&line);
 }
 
-struct node {
+struct process_node {
 	size_t parent, child, sibling; /* or NO_PROCESS */
 };
 
 /* One node for each process, and after them one above all that have no parent to show. */
-static struct node *tree_build(const struct dump *dump)
+static struct process_node *tree_build(const struct dump *dump)
 {
 	const struct etl_model *model = etl_model(dump->trace);
 	size_t root = model->processes.n;
-	struct node *nodes = mem_alloc(root + 1, sizeof *nodes);
+	struct process_node *nodes = mem_alloc(root + 1, sizeof *nodes);
 
 	for (size_t i = 0; i <= root; i++)
-		nodes[i] = (struct node){ NO_PROCESS, NO_PROCESS, NO_PROCESS };
+		nodes[i] = (struct process_node){ NO_PROCESS, NO_PROCESS, NO_PROCESS };
 	for (size_t i = root; i-- > 0;) {
 		const struct etl_process *parent = model->processes.v[i].parent;
 		if (!process_is_in_window(dump, &model->processes.v[i]))
@@ -165,7 +167,7 @@ static struct node *tree_build(const struct dump *dump)
 void dump_tree(const struct dump *dump)
 {
 	const struct etl_model *model = etl_model(dump->trace);
-	struct node *nodes = tree_build(dump);
+	struct process_node *nodes = tree_build(dump);
 	size_t root = model->processes.n;
 	size_t depth = 0;
 

@@ -14,17 +14,8 @@
 static void entry_add_findings(struct cache_entry *entry, const struct cache_job *job,
 			       const struct native_result *result)
 {
-	struct issues issues = { 0 };
-
 	cache_add_record(entry, run_record(&result->run, job->request.engine));
-	for (size_t i = 0; i < result->notes.n; i++) {
-		const struct native_note *note = &result->notes.v[i];
-		struct issue issue = { note->is_warning ? SEVERITY_WARNING : SEVERITY_INFO,
-				       note->kind, .metric = note->metric };
-		issues_add(&issues, &issue, "%s", note->message);
-	}
-	cache_add_issues(entry, &issues, job->request.source);
-	issues_release(&issues);
+	cache_add_issues(entry, &result->issues, job->request.source);
 }
 
 static int produce_native(void *context, const char *staging, struct cache_entry *entry,
@@ -103,6 +94,7 @@ static int produce_nothing(void *context, const char *staging, struct cache_entr
 static void job_fetch_with(struct cache_job *job, const struct engine_profile *profile)
 {
 	const struct etl_limits *limits = ((const struct export_job *)job->data)->limits;
+	char *revision = job->request.produce == produce_native ? native_revision() : NULL;
 	struct strbuf options = { 0 };
 
 	if (limits->range[0])
@@ -112,8 +104,10 @@ static void job_fetch_with(struct cache_job *job, const struct engine_profile *p
 	if (profile)
 		strbuf_addf(&options, "profile\n%016" PRIx64 "\n", profile->hash);
 	job->request.options = strbuf_str(&options);
+	job->request.revision = revision;
 	cache_job_fetch(job);
-	job->request.options = NULL;
+	job->request.options = job->request.revision = NULL;
+	free(revision);
 	strbuf_release(&options);
 }
 

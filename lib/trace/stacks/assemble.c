@@ -3,15 +3,8 @@
 #include <stdlib.h>
 
 #include "base/search.h"
-#include "format/etl/kernel.h"
-
-enum {
-	HOOK_STACK = 0x1820,
-	HOOK_KEY_EVICTED = 0x1823,
-	HOOK_KEY_RUNDOWN = 0x1824,
-	HOOK_KERNEL_KEY = 0x1825,
-	HOOK_USER_KEY = 0x1826,
-};
+#include "format/providers/nt_perf_info.h"
+#include "format/providers/nt_stack_walk.h"
 
 /* Keys of threads that are not told apart by their place in the model. */
 #define KEY_IDLE (UINT64_C(1) << 62)
@@ -103,15 +96,17 @@ static uint32_t key_await(struct assembler *as, uint64_t key)
 /* A key is defined after its uses, and then serves another stack. */
 static void key_define(struct assembler *as, const struct etl_event *event)
 {
-	struct cursor c = etl_payload(event);
-	size_t number = intmap_find(&as->keys, cur_ptr(&c, event->ptr_size));
-	bool is_usable = !c.overrun && c.left / event->ptr_size <= ASSEMBLY_MAX_PIECE;
+	struct etl_stack_key defined;
+	bool is_usable = etl_decode_stack_key(event, &defined) &&
+			 defined.frames.left / event->ptr_size <= ASSEMBLY_MAX_PIECE;
+	size_t number = intmap_find(&as->keys, defined.key);
 
 	as->out->malformed += !is_usable;
 	if (number >= as->awaited.n || !as->awaited.v[number])
 		return;
 	if (is_usable)
-		as->out->pieces.v[as->awaited.v[number]] = stack_store(as->out, c, event->ptr_size);
+		as->out->pieces.v[as->awaited.v[number]] =
+			stack_store(as->out, defined.frames, event->ptr_size);
 	as->awaited.v[number] = 0;
 }
 
@@ -126,20 +121,22 @@ static uint32_t piece_number(struct assembler *as, struct piece *piece)
 }
 
 /* A piece is the kernel's if its outermost frame is: user pieces can have kernel frames inside. */
-static bool piece_decode(struct piece *piece, const struct etl_event *event, struct cursor c)
+static bool piece_decode(struct piece *piece, const struct etl_event *event,
+			 const struct etl_stack *stack)
 {
+	struct cursor c = stack->words;
 	size_t count = c.left / event->ptr_size;
 
 	*piece = (struct piece){ .addresses = c, .ptr_size = event->ptr_size };
 	if (!count || count > ASSEMBLY_MAX_PIECE)
 		return false;
-	if (event->hook == HOOK_STACK) {
+	if (stack->form == ETL_STACK_FRAMES) {
 		cur_skip(&c, (count - 1) * event->ptr_size);
 		piece->is_kernel = address_is_kernel(cur_ptr(&c, event->ptr_size), event->ptr_size);
 	} else {
 		piece->is_key = true;
 		piece->key = cur_ptr(&c, event->ptr_size);
-		piece->is_kernel = event->hook == HOOK_KERNEL_KEY;
+		piece->is_kernel = stack->form == ETL_STACK_KERNEL_KEY;
 	}
 	return true;
 }
@@ -176,18 +173,16 @@ static void thread_complete(struct assembler *as, struct assembled_thread *threa
 
 static void piece_take(struct assembler *as, const struct etl_event *event)
 {
-	struct cursor c = etl_payload(event);
-	int64_t time = etl_ticks(cur_u64(&c));
+	struct etl_stack stack;
 	struct piece piece;
 
-	cur_skip(&c, sizeof(uint32_t)); /* the process id */
-	uint32_t tid = cur_u32(&c);
-	if (!piece_decode(&piece, event, c)) {
-		as->out->malformed += c.overrun || c.left;
+	if (!etl_decode_stack(event, &stack) || !piece_decode(&piece, event, &stack)) {
+		as->out->malformed += stack.words.overrun || stack.words.left;
 		return;
 	}
 
-	struct assembled_thread *thread = thread_find(as, tid, event->cpu, time);
+	int64_t time = stack.time;
+	struct assembled_thread *thread = thread_find(as, stack.tid, event->cpu, time);
 	size_t count = VEC_SEARCH(thread->samples, &time, sample_is_up_to);
 	if (count && thread->samples.v[count - 1].time == time) {
 		struct assembled_sample *owner = &thread->samples.v[count - 1];
@@ -202,13 +197,14 @@ static void piece_take(struct assembler *as, const struct etl_event *event)
 
 static void event_take(struct assembler *as, const struct etl_event *event)
 {
-	if (event->kind == ETL_SAMPLE)
-		sample_take(as, event);
-	else if (event->hook == HOOK_KEY_EVICTED || event->hook == HOOK_KEY_RUNDOWN)
-		key_define(as, event);
-	else if (event->hook == HOOK_STACK || event->hook == HOOK_KERNEL_KEY ||
-		 event->hook == HOOK_USER_KEY)
+	const struct etl_type *type = &etl_info(as->request->trace)->types[event->type];
+
+	if (etl_subscribes_to(etl_stack_events, type))
 		piece_take(as, event);
+	else if (etl_subscribes_to(etl_sample_events, type))
+		sample_take(as, event);
+	else
+		key_define(as, event);
 }
 
 int assembly_read(struct assembly *assembly, const struct assembly_request *request,
@@ -216,7 +212,8 @@ int assembly_read(struct assembly *assembly, const struct assembly_request *requ
 {
 	struct assembler as = { .out = assembly, .request = request };
 	struct etl_reader *reader =
-		etl_reader_open(request->trace, ETL_WANT(ETL_SAMPLE) | ETL_WANT(ETL_STACK));
+		etl_reader_open(request->trace, ETL_WANT(etl_sample_events, etl_stack_events,
+							 etl_stack_key_events));
 	const struct etl_event *event;
 
 	piece_add(assembly, 0); /* number 0 stands for none */

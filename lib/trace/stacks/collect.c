@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "trace/analysis/native.h"
+#include "format/providers/nt_perf_info.h"
 #include "trace/stacks/assemble.h"
 #include "trace/stacks/symbolizer.h"
 
@@ -135,14 +135,11 @@ static int threads_collect(struct stack_collector *c, struct err *err)
 /* The tables' warnings of loss and damage hold for stacks too. */
 static void loss_warn(struct issues *warnings, const struct etl_trace *trace)
 {
-	struct native_result described = { 0 };
+	size_t first = warnings->all.n;
 
-	native_describe(trace, &described);
-	for (size_t i = 0; i < described.notes.n; i++)
-		if (described.notes.v[i].is_warning)
-			issues_warn(warnings, "trace_incomplete", "%s",
-				    described.notes.v[i].message);
-	native_release(&described);
+	etl_add_warnings(etl_info(trace), warnings);
+	for (size_t i = first; i < warnings->all.n; i++)
+		warnings->all.v[i].kind = "trace_incomplete";
 }
 
 static void stacks_warn(struct issues *warnings, const struct stack_collector *c,
@@ -174,7 +171,7 @@ int collect_trace(struct profile *profile, const struct collect_request *request
 	struct assembly_request wanted = { trace, { 0, 0 }, thread_wanted, NULL };
 	struct symbols symbols;
 
-	if (!etl_info(trace)->kind_counts[ETL_SAMPLE])
+	if (!etl_count(etl_info(trace), etl_sample_events))
 		return err_set(err, "%s", profile->source->absence);
 	if (etl_window_find(trace, &request->limits, &wanted.window, err) < 0)
 		return -1;

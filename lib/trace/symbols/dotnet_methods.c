@@ -6,29 +6,19 @@
 #include "base/search.h"
 #include "base/utf.h"
 #include "format/etl/model.h"
-
-static const uint8_t runtime_provider[] =
-	ETL_GUID(0xe13c0d23, 0xccbc, 0x4e12, 0x931b, 0xd9cc2eee27e4);
-
-/* Event ids. The rundown provider has the same ones for methods, at the opening and the closing of
- * the trace, and 153 and 154 for modules. */
-enum { METHOD_LOAD = 143, METHOD_UNLOAD = 144 };
-enum { RUNTIME_MODULE_LOAD = 152, RUNTIME_MODULE_UNLOAD = 153 };
-enum { RUNDOWN_MODULE_OPENING = 153, RUNDOWN_MODULE_CLOSING = 154 };
+#include "format/providers/dotnet.h"
 
 /* Code is reused at shifted addresses, but seldom with many methods over one byte. */
 enum { MAX_OVERLAPS = 64 };
 
-enum sighting_kind { SIGHTING_LOAD, SIGHTING_UNLOAD, SIGHTING_RUNDOWN };
-
 /* One event about one stretch of code. */
-struct sighting {
+struct code_sighting {
 	size_t process;
 	uint64_t start, end;
 	uint64_t reach; /* the furthest end of this and the process's earlier sightings */
 	int64_t time;
 	size_t order;
-	enum sighting_kind kind;
+	enum etl_moment moment;
 	size_t method;
 };
 
@@ -37,8 +27,8 @@ struct module_key {
 };
 
 struct dotnet_methods {
-	VEC(struct sighting) sightings; /* by process, start and time */
-	size_t *process_starts;		/* where each process's sightings begin, and one more */
+	VEC(struct code_sighting) sightings; /* by process, start and time */
+	size_t *process_starts; /* where each process's sightings begin, and one more */
 	VEC(struct dotnet_method) all;
 	VEC(size_t) module_of; /* parallel to all */
 	struct map names;      /* a module's number, then the name */
@@ -63,33 +53,34 @@ static void wide_add(struct strbuf *sb, struct span wide)
 	utf_add_utf16le(sb, wide.p, wide.len);
 }
 
-static void module_parse(struct dotnet_methods *methods, size_t process, struct cursor c)
+static void module_take(struct dotnet_methods *methods, size_t process,
+			const struct etl_event *event)
 {
-	uint64_t id = cur_u64(&c);
+	struct etl_module_event module;
 
-	cur_skip(&c, sizeof(uint64_t) + 2 * sizeof(uint32_t)); /* assembly, flags, reserved */
-	if (c.overrun)
+	if (!etl_decode_module(event, &module))
 		return;
 	strbuf_truncate(&methods->text, 0);
-	wide_add(&methods->text, etl_take_wide(&c));
+	wide_add(&methods->text, module.wide_path);
 
 	const char *path = strbuf_str(&methods->text), *slash = strrchr(path, '\\');
-	size_t number = module_number(methods, process, id);
+	size_t number = module_number(methods, process, module.id);
 	methods->module_names.v[number] = arena_strdup(&methods->arena, slash ? slash + 1 : path);
 }
 
 /* The signature is a result type and then the parameters in brackets. */
-static size_t method_number(struct dotnet_methods *methods, size_t module, struct cursor c)
+static size_t method_number(struct dotnet_methods *methods, size_t module,
+			    const struct etl_method_event *method)
 {
 	struct strbuf *key = &methods->text;
 
 	strbuf_truncate(key, 0);
 	strbuf_add(key, &module, sizeof module);
-	wide_add(key, etl_take_wide(&c));
+	wide_add(key, method->wide_namespace);
 	strbuf_addc(key, '.');
-	wide_add(key, etl_take_wide(&c));
+	wide_add(key, method->wide_name);
 
-	struct span signature = etl_take_wide(&c);
+	struct span signature = method->wide_signature;
 	while (signature.len >= 2 && load_u16((const uint8_t *)signature.p) != '(')
 		signature = (struct span){ signature.p + 2, signature.len - 2 };
 	wide_add(key, signature);
@@ -103,45 +94,44 @@ static size_t method_number(struct dotnet_methods *methods, size_t module, struc
 	return number;
 }
 
-static void method_parse(struct dotnet_methods *methods, struct sighting seen, struct cursor c)
+static void method_take(struct dotnet_methods *methods, size_t process,
+			const struct etl_event *event)
 {
-	cur_skip(&c, sizeof(uint64_t)); /* its id */
-	uint64_t module_id = cur_u64(&c);
-	seen.start = cur_u64(&c);
-	seen.end = seen.start + cur_u32(&c);
-	cur_skip(&c, 2 * sizeof(uint32_t));		       /* token, flags */
-	if (c.overrun || seen.end <= seen.start || !module_id) /* helper stubs have none */
+	struct etl_method_event method;
+
+	/* Helper stubs have no module. */
+	if (!etl_decode_method(event, &method) || method.start + method.size <= method.start ||
+	    !method.module_id)
 		return;
-	seen.order = methods->sightings.n;
-	seen.method = method_number(methods, module_number(methods, seen.process, module_id), c);
+
+	struct code_sighting seen = {
+		.process = process,
+		.start = method.start,
+		.end = method.start + method.size,
+		.time = event->time,
+		.order = methods->sightings.n,
+		.moment = method.moment,
+		.method = method_number(methods, module_number(methods, process, method.module_id),
+					&method),
+	};
 	*VEC_PUSH(methods->sightings) = seen;
 }
 
-static void event_parse(struct dotnet_methods *methods, const struct etl_model *model,
-			const struct etl_event *event)
+static void event_take(struct dotnet_methods *methods, const struct etl_trace *trace,
+		       const struct etl_event *event)
 {
-	const struct etl_process *process = etl_process_at(model, event->pid, event->time);
+	const struct etl_process *process =
+		etl_process_at(etl_model(trace), event->pid, event->time);
 
-	if (!process || event->header != ETL_HEADER_EVENT)
-		return;
-
-	bool is_runtime = !memcmp(event->provider, runtime_provider, ETL_GUID_SIZE);
-	if (event->id == METHOD_LOAD || event->id == METHOD_UNLOAD) {
-		struct sighting seen = { .process = process->index, .time = event->time };
-
-		seen.kind = event->id == METHOD_LOAD ? SIGHTING_LOAD : SIGHTING_UNLOAD;
-		if (!is_runtime)
-			seen.kind = SIGHTING_RUNDOWN;
-		method_parse(methods, seen, etl_payload(event));
-	} else if (event->id == (is_runtime ? RUNTIME_MODULE_LOAD : RUNDOWN_MODULE_OPENING) ||
-		   event->id == (is_runtime ? RUNTIME_MODULE_UNLOAD : RUNDOWN_MODULE_CLOSING)) {
-		module_parse(methods, process->index, etl_payload(event));
-	}
+	if (process && etl_subscribes_to(etl_method_events, &etl_info(trace)->types[event->type]))
+		method_take(methods, process->index, event);
+	else if (process)
+		module_take(methods, process->index, event);
 }
 
 static int sighting_compare(const void *left, const void *right)
 {
-	const struct sighting *a = left, *b = right;
+	const struct code_sighting *a = left, *b = right;
 
 	if (a->process != b->process)
 		return ORDER_OF(a->process, b->process);
@@ -160,7 +150,7 @@ static void methods_index(struct dotnet_methods *methods, size_t process_count)
 		uint64_t reach = 0;
 
 		for (; next < methods->sightings.n; next++) {
-			struct sighting *seen = &methods->sightings.v[next];
+			struct code_sighting *seen = &methods->sightings.v[next];
 			if (seen->process != process)
 				break;
 			reach = seen->end > reach ? seen->end : reach;
@@ -175,11 +165,12 @@ static void methods_index(struct dotnet_methods *methods, size_t process_count)
 struct dotnet_methods *dotnet_methods_read(const struct etl_trace *trace, struct err *err)
 {
 	struct dotnet_methods *methods = mem_alloc(1, sizeof *methods);
-	struct etl_reader *reader = etl_reader_open(trace, ETL_WANT(ETL_DOTNET));
+	struct etl_reader *reader =
+		etl_reader_open(trace, ETL_WANT(etl_method_events, etl_module_events));
 	bool too_many = false;
 
 	for (const struct etl_event *event; !too_many && (event = etl_next(reader));) {
-		event_parse(methods, etl_model(trace), event);
+		event_take(methods, trace, event);
 		too_many = methods->sightings.n + methods->modules.n > DOTNET_MAX_RECORDS;
 	}
 
@@ -218,29 +209,29 @@ size_t dotnet_method_count(const struct dotnet_methods *methods)
 
 static bool sighting_is_up_to(const void *item, const void *key)
 {
-	const struct sighting *a = item, *b = key;
+	const struct code_sighting *a = item, *b = key;
 
 	return a->start != b->start ? a->start < b->start : a->time <= b->time;
 }
 
-static size_t sightings_up_to(const struct sighting *all, size_t count, uint64_t start,
+static size_t sightings_up_to(const struct code_sighting *all, size_t count, uint64_t start,
 			      int64_t time)
 {
-	struct sighting key = { .start = start, .time = time };
+	struct code_sighting key = { .start = start, .time = time };
 
 	return search_count(all, count, sizeof *all, &key, sighting_is_up_to);
 }
 
 /* Of sightings with one start, the one whose code is there at that time. Code that was compiled
  * before the trace began is only seen later, as it is unloaded or in the rundown. */
-static const struct sighting *sighting_alive(const struct sighting *same, size_t count,
-					     int64_t time)
+static const struct code_sighting *sighting_alive(const struct code_sighting *same, size_t count,
+						  int64_t time)
 {
 	size_t past = sightings_up_to(same, count, same->start, time);
 
-	if (past && same[past - 1].kind != SIGHTING_UNLOAD)
+	if (past && same[past - 1].moment != ETL_ENDS)
 		return &same[past - 1];
-	return past < count && same[past].kind != SIGHTING_LOAD ? &same[past] : NULL;
+	return past < count && same[past].moment != ETL_STARTS ? &same[past] : NULL;
 }
 
 const struct dotnet_method *dotnet_method_at(const struct dotnet_methods *methods,
@@ -253,12 +244,13 @@ const struct dotnet_method *dotnet_method_at(const struct dotnet_methods *method
 	if (!count)
 		return NULL;
 
-	const struct sighting *all = methods->sightings.v + first;
+	const struct code_sighting *all = methods->sightings.v + first;
 	count = sightings_up_to(all, count, address, INT64_MAX);
 	for (int tries = 0; tries < MAX_OVERLAPS && count && all[count - 1].reach > address;
 	     tries++) {
 		size_t before = sightings_up_to(all, count, all[count - 1].start, INT64_MIN);
-		const struct sighting *alive = sighting_alive(all + before, count - before, time);
+		const struct code_sighting *alive =
+			sighting_alive(all + before, count - before, time);
 
 		if (alive && address < alive->end)
 			return &methods->all.v[alive->method];

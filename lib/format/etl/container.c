@@ -1,0 +1,49 @@
+/* Loading a trace's buffers, and noting their damage. */
+#include "format/etl/container.h"
+
+#include <stdlib.h>
+
+void etl_room_reserve(struct etl_room *room, size_t size)
+{
+	if (room->p && size <= room->size)
+		return;
+	/* Buffers differ by a few bytes, and fresh pages cost more than a read. */
+	size += size / 64;
+	free(room->p);
+	room->p = mem_alloc(size + EXPAND_SLACK, 1);
+	room->size = size;
+}
+
+int64_t etl_buffer_load(const struct etl_trace *trace, const struct etl_buffer *buffer,
+			struct etl_room *records, struct etl_room *scratch, struct err *err)
+{
+	struct etl_room *stored = buffer->is_compressed ? scratch : records;
+
+	etl_room_reserve(stored, buffer->stored_size);
+	if (byte_source_read(&trace->source, buffer->offset + BUFFER_HEADER_SIZE, stored->p,
+			     buffer->stored_size, err) < 0)
+		return -1;
+	if (!buffer->is_compressed)
+		return buffer->stored_size;
+	etl_room_reserve(records, buffer->size);
+	return (int64_t)trace->expand(stored->p, buffer->stored_size, records->p, buffer->size);
+}
+
+void etl_add_damage(struct etl_trace *trace, bool cut_off, const char *fmt, ...)
+{
+	struct strbuf text = { 0 };
+	va_list args;
+
+	if (trace->info.damages.all.n >= ETL_MAX_DAMAGES && !cut_off) {
+		trace->info.damages_omitted++;
+		return;
+	}
+	va_start(args, fmt);
+	strbuf_vaddf(&text, fmt, args);
+	va_end(args);
+	issues_warn(&trace->info.damages, cut_off ? "trace_cut_off" : "trace_damaged", "%s; %s",
+		    text.p,
+		    cut_off ? "figures cover only what is there, and names may be missing"
+			    : "figures may be wrong");
+	strbuf_release(&text);
+}

@@ -1,0 +1,41 @@
+/* Numbers the types of event in one trace, as the first pass meets them. Private to format/etl. */
+#ifndef FORMAT_ETL_TYPE_INDEX_H
+#define FORMAT_ETL_TYPE_INDEX_H
+
+#include "base/map.h"
+#include "format/etl/subscription.h"
+
+enum { TYPE_UNSEEN = 0, TYPE_RECENT_BITS = 10, TYPE_SET_WORDS = 4 };
+
+struct type_index {
+	VEC(struct etl_type) all; /* the first is TYPE_UNSEEN */
+	struct map keys;
+	uint32_t *of_hook;			/* for every hook */
+	uint32_t recent[1 << TYPE_RECENT_BITS]; /* by a quick hash of the key */
+};
+
+void type_index_init(struct type_index *index);
+void type_index_release(struct type_index *index);
+uint32_t type_index_find(const struct type_index *index, const struct etl_type_key *key);
+uint32_t type_index_add(struct type_index *index, const struct etl_type_key *key);
+
+/* Types may share a bit, so it only tells which buffers are not worth reading. */
+struct type_set {
+	uint64_t words[TYPE_SET_WORDS];
+};
+
+static inline void type_set_add(struct type_set *set, uint32_t type)
+{
+	set->words[type / 64 % TYPE_SET_WORDS] |= UINT64_C(1) << type % 64;
+}
+
+static inline bool type_sets_meet(const struct type_set *a, const struct type_set *b)
+{
+	uint64_t both = 0;
+
+	for (size_t i = 0; i < TYPE_SET_WORDS; i++)
+		both |= a->words[i] & b->words[i];
+	return both != 0;
+}
+
+#endif

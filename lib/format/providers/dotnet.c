@@ -1,0 +1,97 @@
+#include "format/providers/dotnet.h"
+
+#define METHOD                                                                                     \
+	"MethodID:x64 ModuleID:x64 MethodStartAddress:x64 MethodSize:u32 MethodToken:x32 "         \
+	"MethodFlags:x32 MethodNamespace:wstr MethodName:wstr MethodSignature:wstr "               \
+	"ClrInstanceID:u16 ReJITID:u64"
+
+enum { GC_START = 1, GC_RESTART_END = 3, GC_SUSPEND_BEGIN = 9 };
+enum { METHOD_LOAD = 143, METHOD_UNLOAD = 144 };
+enum { SUSPEND_FOR_GC = 1, SUSPEND_FOR_GC_PREPARATION = 6 };
+
+static const struct etl_layout runtime[] = {
+	{ "1=GC/Start", 1,
+	  "Count:u32 Depth:u32 Reason:u32 Type:u32 ClrInstanceID:u16 ClientSequenceNumber:u64" },
+	{ "2=GC/Stop", 1, "Count:u32 Depth:u32 ClrInstanceID:u16" },
+	{ "3=GC/RestartEEStop", 1, "ClrInstanceID:u16" },
+	{ "9=GC/SuspendEEStart", 1, "Reason:u32 Count:u32 ClrInstanceID:u16" },
+	{ "143=Method/LoadVerbose 144=Method/UnloadVerbose", 1, METHOD },
+	{ 0 },
+};
+
+static const struct etl_layout rundown[] = {
+	{ "143=Method/DCStartVerbose 144=Method/DCStopVerbose", 1, METHOD },
+	{ 0 },
+};
+
+const struct etl_provider dotnet_runtime = {
+	.name = "Microsoft-Windows-DotNETRuntime",
+	.guid = ETL_GUID(0xe13c0d23, 0xccbc, 0x4e12, 0x931b, 0xd9cc2eee27e4),
+	.layouts = runtime,
+};
+
+const struct etl_provider dotnet_rundown = {
+	.name = "Microsoft-Windows-DotNETRuntimeRundown",
+	.guid = ETL_GUID(0xa669021c, 0xc450, 0x4609, 0xa035, 0x5af59af4df18),
+	.layouts = rundown,
+};
+
+const struct etl_subscription etl_gc_start_events[] = { ETL_IDS(dotnet_runtime, GC_START), { 0 } };
+const struct etl_subscription etl_gc_suspend_events[] = { ETL_IDS(dotnet_runtime, GC_SUSPEND_BEGIN),
+							  { 0 } };
+const struct etl_subscription etl_gc_restart_events[] = { ETL_IDS(dotnet_runtime, GC_RESTART_END),
+							  { 0 } };
+const struct etl_subscription etl_method_events[] = {
+	ETL_IDS(dotnet_runtime, METHOD_LOAD, METHOD_UNLOAD),
+	ETL_IDS(dotnet_rundown, METHOD_LOAD, METHOD_UNLOAD),
+	{ 0 }
+};
+const struct etl_subscription etl_module_events[] = { ETL_IDS(dotnet_runtime, 152, 153),
+						      ETL_IDS(dotnet_rundown, 153, 154),
+						      { 0 } };
+
+bool etl_decode_gc_start(const struct etl_event *event, struct etl_gc_start *out)
+{
+	struct cursor c = etl_payload(event);
+
+	out->number = cur_u32(&c);
+	out->generation = cur_u32(&c);
+	return !c.overrun;
+}
+
+bool etl_suspension_is_for_gc(const struct etl_event *event)
+{
+	struct cursor c = etl_payload(event);
+	unsigned reason = cur_u16(&c); /* all that the first version has */
+
+	return reason == SUSPEND_FOR_GC || reason == SUSPEND_FOR_GC_PREPARATION;
+}
+
+bool etl_decode_method(const struct etl_event *event, struct etl_method_event *out)
+{
+	struct cursor c = etl_payload(event);
+
+	out->moment = event->id == METHOD_LOAD ? ETL_STARTS : ETL_ENDS;
+	if (!memcmp(event->provider, dotnet_rundown.guid, ETL_GUID_SIZE))
+		out->moment =
+			event->id == METHOD_LOAD ? ETL_EXISTS_AT_OPENING : ETL_EXISTS_AT_CLOSING;
+	cur_skip(&c, 8); /* its id */
+	out->module_id = cur_u64(&c);
+	out->start = cur_u64(&c);
+	out->size = cur_u32(&c);
+	cur_skip(&c, 8); /* token, flags */
+	out->wide_namespace = etl_take_wide(&c);
+	out->wide_name = etl_take_wide(&c);
+	out->wide_signature = etl_take_wide(&c);
+	return !c.overrun;
+}
+
+bool etl_decode_module(const struct etl_event *event, struct etl_module_event *out)
+{
+	struct cursor c = etl_payload(event);
+
+	out->id = cur_u64(&c);
+	cur_skip(&c, 16); /* assembly, flags, reserved */
+	out->wide_path = etl_take_wide(&c);
+	return !c.overrun;
+}

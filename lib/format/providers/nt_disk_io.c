@@ -1,0 +1,38 @@
+#include "format/providers/nt_disk_io.h"
+
+static const struct etl_layout layouts[] = {
+	{ "10=Read 11=Write", 2,
+	  "DiskNumber:u32 IrpFlags:x32 TransferSize:u32 -:u32 ByteOffset:u64 FileKey:file Irp:ptr "
+	  "ElapsedTimeMSec:ticks IssuingThreadID:tid" },
+	{ "12=ReadInit 13=WriteInit 15=FlushInit", 2, "Irp:ptr IssuingThreadID:tid" },
+	{ "14=FlushBuffers", 2,
+	  "DiskNumber:u32 IrpFlags:x32 ElapsedTimeMSec:ticks Irp:ptr IssuingThreadID:tid" },
+	{ 0 },
+};
+
+const struct etl_provider nt_disk_io = NT_KERNEL_GROUP(
+	"DiskIO", 0x01, layouts, ETL_GUID(0x3d6fa8d4, 0xfe05, 0x11d0, 0x9dda, 0x00c04fd7ba7c));
+const struct etl_subscription etl_disk_events[] = {
+	ETL_IDS(nt_disk_io, ETL_DISK_READ, ETL_DISK_WRITE, ETL_DISK_FLUSH), { 0 }
+};
+
+bool etl_decode_disk(const struct etl_event *event, struct etl_disk_io *out)
+{
+	struct cursor c = etl_payload(event);
+
+	*out = (struct etl_disk_io){ .type = (enum etl_disk_type)event->opcode };
+	out->disk = cur_u32(&c);
+	cur_skip(&c, 4); /* flags */
+	if (out->type == ETL_DISK_FLUSH) {
+		out->duration = etl_ticks(cur_u64(&c));
+		cur_skip(&c, event->ptr_size); /* IRP */
+	} else {
+		out->bytes = cur_u32(&c);
+		cur_skip(&c, 12); /* reserved, offset */
+		out->file_key = cur_ptr(&c, event->ptr_size);
+		cur_skip(&c, event->ptr_size); /* IRP */
+		out->duration = etl_ticks(cur_u64(&c));
+	}
+	out->tid = event->version >= 3 ? cur_u32(&c) : event->tid;
+	return !c.overrun;
+}

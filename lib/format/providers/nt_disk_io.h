@@ -1,0 +1,21 @@
+/* The kernel logger's disk events. Layouts: the MOF classes DiskIo_TypeGroup1 to 3. */
+#ifndef FORMAT_PROVIDERS_NT_DISK_IO_H
+#define FORMAT_PROVIDERS_NT_DISK_IO_H
+
+#include "format/providers/provider.h"
+
+enum etl_disk_type { ETL_DISK_READ = 10, ETL_DISK_WRITE = 11, ETL_DISK_FLUSH = 14 };
+
+/* It completed at the event's time. A flush has no bytes and no file. */
+struct etl_disk_io {
+	enum etl_disk_type type;
+	uint32_t disk, bytes;
+	uint32_t tid; /* of the issuer, or ETL_NO_ID */
+	uint64_t file_key;
+	int64_t duration;
+};
+
+extern const struct etl_subscription etl_disk_events[];
+bool etl_decode_disk(const struct etl_event *event, struct etl_disk_io *out);
+
+#endif

@@ -1,0 +1,43 @@
+#include "format/providers/nt_network.h"
+
+#define PACKET(ip) "ProcessID:pid size:u32 daddr:" ip " saddr:" ip " dport:port sport:port "
+#define SEGMENT "seqnum:u32 connid:ptr"
+#define HANDSHAKE                                                                                  \
+	"mss:u16 sackopt:u16 tsopt:u16 wsopt:u16 rcvwin:u32 rcvwinscale:i16 sndwinscale:i16 "
+
+enum { OPCODE_SEND = 10 }; /* 16 more for IPv6 */
+
+static const struct etl_layout tcp[] = {
+	{ "10=Send", 2, PACKET("ip4") "startime:u32 endtime:u32 " SEGMENT },
+	{ "26=SendIPV6", 2, PACKET("ip6") "startime:u32 endtime:u32 " SEGMENT },
+	{ "11=Recv 13=Disconnect 14=Retransmit 16=Reconnect 18=TCPCopy", 2, PACKET("ip4") SEGMENT },
+	{ "27=RecvIPV6 29=DisconnectIPV6 30=RetransmitIPV6 32=ReconnectIPV6 34=TCPCopyIPV6", 2,
+	  PACKET("ip6") SEGMENT },
+	{ "12=Connect 15=Accept", 2, PACKET("ip4") HANDSHAKE SEGMENT },
+	{ "28=ConnectIPV6 31=AcceptIPV6", 2, PACKET("ip6") HANDSHAKE SEGMENT },
+	{ 0 },
+};
+
+static const struct etl_layout udp[] = {
+	{ "10=Send 11=Recv", 2, PACKET("ip4") SEGMENT },
+	{ "26=SendIPV6 27=RecvIPV6", 2, PACKET("ip6") SEGMENT },
+	{ 0 },
+};
+
+const struct etl_provider nt_tcp = NT_KERNEL_GROUP(
+	"TcpIp", 0x06, tcp, ETL_GUID(0x9a280ac0, 0xc8e0, 0x11d1, 0x84e2, 0x00c04fb998a2));
+const struct etl_provider nt_udp = NT_KERNEL_GROUP(
+	"UdpIp", 0x08, udp, ETL_GUID(0xbf3a50c5, 0xa9c9, 0x4988, 0xa005, 0x2df0b7c80f80));
+const struct etl_subscription etl_packet_events[] = { ETL_IDS(nt_tcp, 10, 11, 26, 27),
+						      ETL_IDS(nt_udp, 10, 11, 26, 27),
+						      { 0 } };
+
+bool etl_decode_packet(const struct etl_event *event, struct etl_packet *out)
+{
+	struct cursor c = etl_payload(event);
+
+	out->is_sent = event->opcode % 16 == OPCODE_SEND;
+	out->pid = cur_u32(&c);
+	out->bytes = cur_u32(&c);
+	return !c.overrun;
+}

@@ -1,0 +1,41 @@
+/* A provider of events. Each file of this folder holds all about one: its GUID, the layouts by
+ * which any of its events can be read, and typed readers for those that come by the million. The
+ * nt_* files are the groups of the NT Kernel Logger, each of which has a GUID of its own.
+ *
+ * A typed reader takes the events of the subscription beside it, accepts a longer payload than it
+ * knows, and is false for one that is too short. Its spans point into the event, and "wide" ones
+ * are UTF-16LE. tests/unit/providers.c holds each to its layout. */
+#ifndef FORMAT_PROVIDERS_PROVIDER_H
+#define FORMAT_PROVIDERS_PROVIDER_H
+
+#include "format/etl/subscription.h"
+
+/* Events are named as PerfView names them: after the provider's task, unless the name has a slash
+ * of its own. Fields are a list of NAME:TYPE, with the types of schema_layout.c. After the type,
+ * (N) is a length and [N] a count, where N is a number, the name of an earlier field, or * for the
+ * rest of the payload. {N} as a type is a structure of the next N fields. A field named - is not
+ * shown. */
+struct etl_layout {
+	const char *events; /* NUMBER=NAME, with spaces between */
+	unsigned since;	    /* the first version; of those that apply, the last is used */
+	const char *fields;
+};
+
+struct etl_provider {
+	const char *name, *task; /* either may be NULL */
+	enum etl_form form;
+	uint8_t group;			  /* of its hooks, for ETL_FORM_HOOK */
+	const struct etl_layout *layouts; /* the last has no events; may be NULL */
+	uint8_t guid[ETL_GUID_SIZE];
+};
+
+#define NT_KERNEL "Windows Kernel"
+/* clang-format off */
+#define NT_KERNEL_GROUP(task, group, layouts, guid) { NT_KERNEL, task, ETL_FORM_HOOK, group, layouts, guid }
+/* clang-format on */
+
+/* Each is NULL for one that we do not know. */
+const struct etl_provider *etl_provider_of_guid(const uint8_t *guid);
+const struct etl_provider *etl_provider_of_hook(unsigned hook);
+
+#endif

@@ -1,0 +1,40 @@
+#include "format/providers/win32k.h"
+
+#define INPUT_AGES                                                                                 \
+	"TimeSinceInputRemoveMs:u32 TimeSinceOldestInputMs:u32 ClassName:wstr "                    \
+	"TopLevelClassName:wstr ImagePath:wstr MessageId:u32 WParam:x64"
+
+enum { UI_KEYWORD = 0x40000, MESSAGE_CHECK_DELAY = 38 };
+
+static const struct etl_layout layouts[] = {
+	{ "37=InputProcessDelay", 0, "Flags:u32 " INPUT_AGES },
+	{ "38=MessageCheckDelay", 0, "Flags:u32 DelayTimeMs:u32 " INPUT_AGES },
+	{ 0 },
+};
+
+const struct etl_provider win32k = {
+	.name = "Microsoft-Windows-Win32k",
+	.guid = ETL_GUID(0x8c416c79, 0xd49b, 0x4f01, 0xa467, 0xe56d3aa8234c),
+	.layouts = layouts,
+};
+
+const struct etl_provider win32k_of_windows_7 = {
+	.name = "Microsoft-Windows-Win32k",
+	.guid = ETL_GUID(0xe7ef96be, 0x969f, 0x414f, 0x97d7, 0x3ddb7b558ccc),
+	.layouts = layouts,
+};
+
+const struct etl_subscription etl_ui_events[] = {
+	{ .provider = &win32k, .keywords = UI_KEYWORD },
+	{ .provider = &win32k_of_windows_7, .keywords = UI_KEYWORD },
+	{ 0 },
+};
+
+bool etl_decode_message_check_delay(const struct etl_event *event, uint32_t *ms)
+{
+	struct cursor c = etl_payload(event);
+
+	cur_skip(&c, 4); /* flags */
+	*ms = cur_u32(&c);
+	return event->id == MESSAGE_CHECK_DELAY && !c.overrun;
+}

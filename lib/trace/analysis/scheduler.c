@@ -1,0 +1,177 @@
+#include "trace/analysis/scheduler.h"
+
+#include <stdlib.h>
+
+#include "format/providers/nt_thread.h"
+
+#define RECENT_THREADS 16384
+
+struct scheduled_thread {
+	uint32_t tid, owner;
+	int64_t reused_at; /* when its id passes on */
+	int64_t left_at, ready_at, entered_at;
+	uint8_t wait_reason;
+};
+
+void scheduler_init(struct scheduler *scheduler, struct pass *pass)
+{
+	size_t count = pass->model->threads.n;
+
+	*scheduler = (struct scheduler){
+		.pass = pass,
+		.processors = mem_alloc(pass->info->cpus, sizeof(*scheduler->processors)),
+		.threads = mem_alloc(count + 1, sizeof(*scheduler->threads)),
+		.recent = mem_alloc(RECENT_THREADS, sizeof(*scheduler->recent)),
+		.idle_owner = (uint32_t)pass_owner_of_pid(pass, 0, pass->info->start),
+	};
+	for (unsigned cpu = 0; cpu < pass->info->cpus; cpu++)
+		scheduler->processors[cpu].run.cpu = cpu;
+	for (size_t i = 0; i < count; i++) {
+		const struct etl_thread *thread = &pass->model->threads.v[i];
+		bool is_reused = i + 1 < count && thread[1].tid == thread->tid;
+
+		scheduler->threads[i] = (struct scheduled_thread){
+			.tid = thread->tid,
+			.owner = (uint32_t)pass_owner_of_thread(pass, thread),
+			.reused_at = is_reused ? thread[1].life.from : ETL_AFTER,
+			.left_at = NOT_YET,
+			.ready_at = NOT_YET,
+			.entered_at = NOT_YET,
+			.wait_reason = ETL_NO_WAIT_REASON,
+		};
+	}
+}
+
+void scheduler_release(struct scheduler *scheduler)
+{
+	free(scheduler->run_listeners.v);
+	free(scheduler->wait_listeners.v);
+	free(scheduler->processors);
+	free(scheduler->threads);
+	free(scheduler->recent);
+}
+
+/* NULL for the idle thread and for one that the trace does not describe. Most events need this, so
+ * it remembers the model's answers. Thread ids are multiples of 4. */
+static inline struct scheduled_thread *thread_find(struct scheduler *scheduler, uint32_t tid,
+						   int64_t time)
+{
+	uint32_t *recent = &scheduler->recent[tid / 4 % RECENT_THREADS];
+	struct scheduled_thread *known = &scheduler->threads[*recent];
+
+	if (tid == IDLE_TID)
+		return NULL;
+	if (known->tid == tid && time < known->reused_at)
+		return known;
+
+	const struct etl_thread *thread = etl_thread_at(scheduler->pass->model, tid, time);
+
+	if (!thread)
+		return NULL;
+	*recent = (uint32_t)thread->index;
+	return &scheduler->threads[*recent];
+}
+
+static uint32_t thread_owner(struct scheduler *scheduler, const struct scheduled_thread *thread,
+			     uint32_t tid)
+{
+	if (thread)
+		return thread->owner;
+	return tid == IDLE_TID ? scheduler->idle_owner
+			       : (uint32_t)pass_owner_of_thread(scheduler->pass, NULL);
+}
+
+uint32_t scheduler_owner_of_tid(struct scheduler *scheduler, uint32_t tid, int64_t time)
+{
+	return thread_owner(scheduler, thread_find(scheduler, tid, time), tid);
+}
+
+/* A thread that was preempted is ready at once. So is one that another processor woke while it was
+ * still on its way out. */
+static void thread_leave(struct scheduled_thread *thread, const struct etl_switch *change,
+			 int64_t time)
+{
+	unsigned state = change->old_state;
+	bool is_ready = state == ETL_STATE_READY || state == ETL_STATE_STANDBY ||
+			state == ETL_STATE_DEFERRED_READY || thread->ready_at > thread->entered_at;
+
+	thread->left_at = time;
+	thread->ready_at = is_ready ? time : NOT_YET;
+	thread->wait_reason =
+		etl_state_is_waiting(state) ? change->old_wait_reason : ETL_NO_WAIT_REASON;
+}
+
+static void thread_enter(struct scheduler *scheduler, struct processor *processor, uint32_t tid,
+			 int64_t time)
+{
+	struct scheduled_thread *thread = thread_find(scheduler, tid, time);
+	struct wait_interval wait = {
+		NOT_YET,	   NOT_YET, time, tid, thread_owner(scheduler, thread, tid),
+		ETL_NO_WAIT_REASON
+	};
+
+	processor->thread = thread;
+	processor->run.start = time;
+	processor->run.tid = tid;
+	processor->run.owner = wait.owner;
+	if (thread) {
+		wait.start = thread->left_at;
+		wait.ready = thread->ready_at;
+		wait.reason = thread->wait_reason;
+		thread->left_at = thread->ready_at = NOT_YET;
+		thread->wait_reason = ETL_NO_WAIT_REASON;
+		thread->entered_at = time;
+	}
+	/* A processor's last compact switch does not say who enters. */
+	for (size_t i = 0; tid != ETL_NO_ID && i < scheduler->wait_listeners.n; i++)
+		scheduler->wait_listeners.v[i].take(scheduler->wait_listeners.v[i].state, &wait);
+}
+
+void scheduler_take_switch(void *state, const struct etl_event *event)
+{
+	struct scheduler *scheduler = state;
+	const struct etl_info *info = scheduler->pass->info;
+	int64_t time = event->time;
+	struct etl_switch change;
+
+	if (!etl_decode_switch(event, &change) || event->cpu >= info->cpus || time > info->end ||
+	    time < scheduler->processors[event->cpu].run.start) {
+		scheduler->misfits++;
+		return;
+	}
+
+	struct processor *processor = &scheduler->processors[event->cpu];
+	struct scheduled_thread *leaving = processor->thread;
+
+	if (processor->has_switched && change.old_tid == processor->run.tid) {
+		processor->run.end = time;
+		for (size_t i = 0; i < scheduler->run_listeners.n; i++)
+			scheduler->run_listeners.v[i].take(scheduler->run_listeners.v[i].state,
+							   &processor->run);
+	} else {
+		scheduler->broken_links += processor->has_switched;
+		leaving = thread_find(scheduler, change.old_tid, time);
+		if (!scheduler->switches)
+			scheduler->first_switch = time;
+		if (!processor->has_switched) {
+			processor->has_switched = true;
+			processor->first_switch = time;
+			processor->first_tid = change.old_tid;
+		}
+	}
+	scheduler->switches++;
+	scheduler->last_switch = time;
+	if (leaving)
+		thread_leave(leaving, &change, time);
+	thread_enter(scheduler, processor, change.new_tid, time);
+}
+
+void scheduler_take_ready(void *state, const struct etl_event *event)
+{
+	uint32_t tid;
+	struct scheduled_thread *thread =
+		etl_decode_ready(event, &tid) ? thread_find(state, tid, event->time) : NULL;
+
+	if (thread)
+		thread->ready_at = event->time;
+}

@@ -1,0 +1,73 @@
+/* Turns context switches, compact or not, into intervals: who ran, and who waited and why. */
+#ifndef TRACE_ANALYSIS_SCHEDULER_H
+#define TRACE_ANALYSIS_SCHEDULER_H
+
+#include "trace/analysis/pass.h"
+
+#define IDLE_TID 0
+
+/* A thread's time on a processor, given when it leaves. After a missing switch nobody knows who had
+ * the time, and none is given. */
+struct run_interval {
+	int64_t start, end;
+	uint32_t tid, owner;
+	unsigned cpu;
+};
+
+/* A thread's time off the processors, given when it is switched in. It waited from start to ready,
+ * and could have run from then to end. Either of the first two is NOT_YET if the trace does not
+ * show it, and both are for idle and unknown threads. */
+struct wait_interval {
+	int64_t start, ready, end;
+	uint32_t tid, owner;
+	unsigned reason; /* the kernel's KWAIT_REASON, or ETL_NO_WAIT_REASON unless it left to wait
+			  */
+};
+
+struct processor {
+	struct run_interval run;	 /* the one in progress, which starts at the last switch */
+	struct scheduled_thread *thread; /* NULL for idle and unknown threads */
+	int64_t first_switch;
+	uint32_t first_tid; /* who ran before that */
+	bool has_switched;
+};
+
+struct run_listener {
+	void (*take)(void *state, const struct run_interval *run);
+	void *state;
+};
+
+struct wait_listener {
+	void (*take)(void *state, const struct wait_interval *wait);
+	void *state;
+};
+
+struct scheduler {
+	struct pass *pass;
+	VEC(struct run_listener) run_listeners;
+	VEC(struct wait_listener) wait_listeners;
+	struct processor *processors;
+	struct scheduled_thread *threads; /* by the model's index */
+	uint32_t *recent;		  /* the thread last found, by a hash of its id */
+	uint32_t idle_owner;
+	uint64_t switches, broken_links, misfits;
+	int64_t first_switch, last_switch;
+};
+
+void scheduler_init(struct scheduler *scheduler, struct pass *pass);
+void scheduler_release(struct scheduler *scheduler);
+/* Listeners whose state is the scheduler. */
+void scheduler_take_switch(void *state, const struct etl_event *event);
+void scheduler_take_ready(void *state, const struct etl_event *event);
+
+/* As pass_owner_of_tid(), but quicker for events that come by the million, and it knows Idle. */
+uint32_t scheduler_owner_of_tid(struct scheduler *scheduler, uint32_t tid, int64_t time);
+
+/* The ticks of the window in which switches were recorded. Rundowns make a trace longer. */
+static inline int64_t scheduler_span(const struct scheduler *scheduler)
+{
+	return window_overlap(scheduler->pass->window, scheduler->first_switch,
+			      scheduler->last_switch);
+}
+
+#endif
