@@ -89,6 +89,36 @@ test("the preview is live, and an edited sidecar comes back with nothing else lo
     assert.equal(await title.textContent(), original.title);
   }));
 
+test("a change of style leaves the hand-made colours and labels that it does not bear on", () =>
+  withPage(editor, {}, async (page) => {
+    const mine = structuredClone(original);
+    mine.scenarios[0].color = "teal";
+    mine.entities[0].short = "Mine";
+    fs.writeFileSync("mine.json", JSON.stringify(mine));
+    await open(page, "mine.json");
+    await page.getByLabel("axis_line_color", { exact: true }).fill("black");
+    await page.getByLabel("Color 2", { exact: true }).fill("#ff0000");
+    const { scenarios, entities } = JSON.parse(await saved(page, page, "Save sidecar"));
+    const got = [scenarios[0].color, scenarios[1].color, entities[0].short];
+    assert.deepEqual(got, ["teal", "#ff0000", "Mine"]);
+  }));
+
+test("a log scale says that it leaves values out only when it does", () =>
+  withPage(editor, {}, async (page) => {
+    for (const [values, marks, warns] of [
+      [[10, -1], 1, true],
+      [[0, -1], 2, false],
+    ]) {
+      const entities = values.map((value) => ({ name: `${value}`, cells: [{ value }, null] }));
+      fs.writeFileSync("log.json", JSON.stringify({ ...original, entities }));
+      await page.reload();
+      await open(page, "log.json");
+      await page.getByLabel("Log scale").check();
+      assert.equal(await page.locator(".mark").count(), marks);
+      assert.equal((await page.locator("#preview svg").textContent()).includes("log scale"), warns);
+    }
+  }));
+
 test("a dropped file opens, however Windows saved it, and a wrong one says why", () =>
   withPage(editor, {}, async (page) => {
     const drop = async (bytes) => {

@@ -30,6 +30,10 @@ setup() {
 	node "$ROOT/tests/browser/charts.test.js"
 }
 
+@test "the charts and the editor give the answers that the images are held to" {
+	node "$ROOT/tests/browser/chart_cases.test.js"
+}
+
 @test "the editor: live preview, round trips through style.yaml and the sidecar, wrong files" {
 	node "$ROOT/tests/browser/editor.test.js"
 }

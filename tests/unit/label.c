@@ -1,45 +1,10 @@
-/* Names on charts. */
+/* Names on charts. chart_cases.c has examples of shortened ones. */
 #include <stdlib.h>
 
 #include "base/map.h"
 #include "base/utf.h"
 #include "support/check.h"
 #include "view/chart/label.h"
-
-/* Both lists are separated by bars. */
-static void check_shortened(const char *names, size_t max_chars, const char *wanted)
-{
-	struct strlist list = { 0 }, labels = { 0 };
-
-	strlist_split(&list, names, "|");
-	label_shorten_all(&list, max_chars, &labels);
-
-	char *got = strlist_join(&labels, "|");
-
-	CHECK_STR(got, wanted);
-	free(got);
-	strlist_release(&list);
-	strlist_release(&labels);
-}
-
-static void long_names_keep_their_telling_parts(void)
-{
-	check_shortened("dwm.exe|StartMenuExperienceHost.exe", 18, "dwm.exe|StartMenuEx…st.exe");
-	check_shortened("C:\\Windows\\System32\\config\\SOFTWARE", 24, "C:\\…\\config\\SOFTWARE");
-	check_shortened("日本語の名前がとても長いプロセス", 9, "日本語の名…ロセス");
-	check_shortened("svchost (Dhcp, Dnscache, NlaSvc, Power)", 28,
-			"svchost (Dhcp, Dnscache +2)");
-	check_shortened("svchost (BrokerInfrastructure, Power)", 24, "svchost (BrokerInfr… +1)");
-}
-
-static void names_that_shorten_alike_show_where_they_differ(void)
-{
-	check_shortened("Microsoft.Photos.A.Service.exe|Microsoft.Photos.B.Service.exe", 15,
-			"Micr…A.Service…|Micr…B.Service…");
-	check_shortened("svchost (Appinfo, Schedule, Themes)|svchost (Appinfo, Schedule, Winmgmt)",
-			24, "svchost (Themes +2)|svchost (Winmgmt +2)");
-	check_shortened("a b|a\tb", 20, "a b|a b #2");
-}
 
 static void labels_are_distinct_and_short_at_every_length(void)
 {
@@ -101,8 +66,6 @@ static void lines_break_at_spaces_if_they_can(void)
 
 int main(void)
 {
-	RUN(long_names_keep_their_telling_parts);
-	RUN(names_that_shorten_alike_show_where_they_differ);
 	RUN(labels_are_distinct_and_short_at_every_length);
 	RUN(only_visible_text_is_left);
 	RUN(lines_break_at_spaces_if_they_can);

@@ -50,27 +50,9 @@ static void other_texts_are_no_colors(void)
 		CHECK_STR(style_check_color(texts[i]) ? "" : texts[i], "");
 }
 
-static void markers_become_the_nearest_shape(void)
+/* chart_cases.c has the names that are markers. */
+static void other_names_are_no_markers(void)
 {
-	static const struct {
-		const char *name;
-		struct marker marker;
-	} cases[] = {
-		{ "circle", { MARKER_CIRCLE, false } },
-		{ "square-open-dot", { MARKER_SQUARE, true } },
-		{ "triangle-down-open", { MARKER_TRIANGLE_DOWN, true } },
-		{ "triangle-left", { MARKER_TRIANGLE_UP, false } },
-		{ "hexagon2", { MARKER_PENTAGON, false } },
-		{ "star-triangle-up", { MARKER_STAR, false } },
-		{ "x-thin", { MARKER_X, false } },
-	};
-	struct marker got;
-
-	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		CHECK(style_parse_marker(cases[i].name, &got));
-		CHECK_INT(got.shape, cases[i].marker.shape);
-		CHECK_INT(got.open, cases[i].marker.open);
-	}
 	CHECK(style_check_marker("circel"));
 	CHECK(style_check_marker("circle-big"));
 }
@@ -156,7 +138,7 @@ int main(void)
 {
 	RUN(colors_are_read_as_css_reads_them);
 	RUN(other_texts_are_no_colors);
-	RUN(markers_become_the_nearest_shape);
+	RUN(other_names_are_no_markers);
 	RUN(default_colors_stay_apart_for_colour_blind_readers);
 	return check_end();
 }

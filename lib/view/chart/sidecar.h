@@ -1,6 +1,7 @@
 /* <trace_type>/<metric>.editor.json: all that is needed to draw one chart. It is the only contract
  * between gnuplot's images and the charts in the browser. Order, labels, colours and values are
- * settled here; a renderer only places them. etw-style(5) describes it for users.
+ * settled here; tests/data/chart_cases.json holds both renderers to the same axes, stacks and
+ * texts. etw-style(5) describes it for users.
  *
  *   format        "etwpipe-chart"
  *   version       SIDECAR_VERSION
@@ -44,7 +45,8 @@
  *   style         every key of style_keys; null where the default is "automatic"
  *
  * A cell is { value, runs, values, present }: the plotted figure, each run's name and value, and in
- * how many runs it was seen. Its whisker goes from the least of values to the greatest.
+ * how many runs it was seen. Its whisker goes from the least of values to the greatest, if
+ * they differ.
  *
  * Colours are CSS colours and markers are Plotly's names, both as config/style.h checks them. */
 #ifndef VIEW_CHART_SIDECAR_H

@@ -25,6 +25,7 @@ EMBEDDED(chart_view_js);
 EMBEDDED(tables_js);
 EMBEDDED(report_js);
 EMBEDDED(editor_model_js);
+EMBEDDED(editor_style_js);
 EMBEDDED(editor_form_js);
 EMBEDDED(editor_js);
 
@@ -38,6 +39,7 @@ static const struct span *const chart_scripts[] = {
 static const struct span *const report_scripts[] = { &embedded_tables_js, &embedded_report_js,
 						     NULL };
 static const struct span *const editor_scripts[] = { &embedded_editor_model_js,
+						     &embedded_editor_style_js,
 						     &embedded_editor_form_js, &embedded_editor_js,
 						     NULL };
 

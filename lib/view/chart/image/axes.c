@@ -11,21 +11,31 @@
 #define LEAST_LEVEL_EMS 5.0
 #define FITTING_ROUNDS 20
 
-static void range_add(struct axes *axes, const struct figure_cell *cell)
+/* Widens the axis to a value, which may be NaN. */
+static void range_add(struct axes *axes, double value)
 {
-	axes->low = fmin(axes->low, cell->low);
-	axes->high = fmax(axes->high, cell->high);
+	axes->low = fmin(axes->low, value);
+	axes->high = fmax(axes->high, value);
+	axes->has_fractions |= value > floor(value);
+}
+
+static void range_add_cell(struct axes *axes, const struct figure_cell *cell)
+{
+	range_add(axes, cell->value);
+	range_add(axes, cell->low);
+	range_add(axes, cell->high);
 }
 
 static void range_add_stack(struct axes *axes, size_t scenario)
 {
-	struct figure_cell stack = { 0 };
+	double below = 0, above = 0;
 
 	for (size_t e = 0; e < axes->fig->entities.n; e++) {
-		stack.low += fmin(0, axes->fig->entities.v[e].cells[scenario].value);
-		stack.high += fmax(0, axes->fig->entities.v[e].cells[scenario].value);
+		below += fmin(0, axes->fig->entities.v[e].cells[scenario].value);
+		above += fmax(0, axes->fig->entities.v[e].cells[scenario].value);
 	}
-	range_add(axes, &stack);
+	range_add(axes, below);
+	range_add(axes, above);
 }
 
 static double step_choose(double range)
@@ -40,23 +50,23 @@ static double step_choose(double range)
 }
 
 /* The axis always includes zero, so that a small difference looks small. It may end half a step
- * above its last figure. */
+ * above its last figure. Whole numbers get whole steps. */
 static void scale_choose(struct axes *axes)
 {
 	const struct figure *fig = axes->fig;
 
 	for (size_t s = 0; s < fig->scenarios.n; s++) {
 		if (figure_is_by_scenario(fig))
-			range_add(axes, &fig->scenarios.v[s].total);
+			range_add_cell(axes, &fig->scenarios.v[s].total);
 		if (fig->kind == KIND_STACKED)
 			range_add_stack(axes, s);
 		else
 			for (size_t e = 0; e < fig->entities.n; e++)
-				range_add(axes, &fig->entities.v[e].cells[s]);
+				range_add_cell(axes, &fig->entities.v[e].cells[s]);
 	}
 	if (axes->high - axes->low < LEAST_RANGE)
 		axes->high = 1;
-	axes->step = step_choose(axes->high - axes->low);
+	axes->step = fmax(step_choose(axes->high - axes->low), axes->has_fractions ? 0 : 1);
 	axes->low = floor(axes->low / axes->step + STEP_SLACK) * axes->step;
 	axes->high = ceil(axes->high / axes->step * 2 - STEP_SLACK) * axes->step / 2;
 }

@@ -9,6 +9,7 @@ struct axes {
 	struct scene *scene;
 	double left, top, right, bottom; /* of the plot; the caller sets them */
 	double low, high, step;		 /* of the value axis */
+	bool has_fractions;		 /* among the values on it */
 	struct strlist ticks;		 /* its figures, from low upwards */
 	const struct figure_item *names;
 	size_t name_count;

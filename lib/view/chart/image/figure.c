@@ -31,7 +31,7 @@ static const char *text_keep(struct figure *fig, const char *text, size_t max_ch
 static struct figure_cell cell_read(struct figure *fig, const json_t *cell)
 {
 	double value = field_number(cell, "value");
-	struct figure_cell read = { value, "", value, value };
+	struct figure_cell read = { value, "", NAN, NAN };
 	struct strbuf text = { 0 };
 	const json_t *run;
 	size_t i;

@@ -20,7 +20,7 @@
 struct figure_cell {
 	double value;	  /* NaN for a gap */
 	const char *text; /* the value for people; "" for a gap */
-	double low, high;
+	double low, high; /* of its runs; NaN without any */
 };
 
 /* A scenario or an entity. */

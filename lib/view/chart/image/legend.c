@@ -56,6 +56,7 @@ void legend_init(struct legend *legend, const struct figure *fig)
 	bool stacked = fig->kind == KIND_STACKED;
 	bool with_totals = !stacked && field_flag(fig->style, "show_value_in_legend");
 	size_t count = stacked ? fig->entities.n : fig->scenarios.n;
+	const char *unit = str_equal(fig->unit, "count") ? "" : fig->unit;
 
 	*legend = (struct legend){ .fig = fig,
 				   .items = stacked ? fig->entities.v : fig->scenarios.v };
@@ -68,7 +69,7 @@ void legend_init(struct legend *legend, const struct figure *fig)
 		if (with_totals && !isnan(item->total.value))
 			strlist_take(&legend->texts,
 				     str_format("%s (%s%s%s)", item->label, item->total.text,
-						*fig->unit ? " " : "", fig->unit));
+						*unit && !str_equal(unit, "%") ? " " : "", unit));
 		else
 			strlist_add(&legend->texts, item->label);
 	}

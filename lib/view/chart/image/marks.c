@@ -207,7 +207,7 @@ static double value_y(const struct axes *axes, const struct figure_cell *cell)
 {
 	const struct figure *fig = axes->fig;
 	double mark = figure_has_markers(fig) ? axes_y(axes, cell->value) - marker_reach(fig)
-					      : axes_y(axes, 0);
+					      : axes_y(axes, fmax(cell->value, 0));
 
 	return fmin(mark, axes_y(axes, cell->high)) - FIGURE_GAP / 4 -
 	       label_line_height(&fig->pens.value.font) / 2;
@@ -291,7 +291,8 @@ static void segment_value_draw(const struct axes *axes, size_t scenario, double 
 	struct pen pen = axes->fig->pens.value;
 	double line = label_line_height(&pen.font);
 	double y = axes_y(axes, from + cell->value / 2);
-	bool at_total = y > value_y(axes, total) - line && y < axes_y(axes, total->low) + line / 2;
+	bool at_total = y > value_y(axes, total) - line &&
+			y < axes_y(axes, fmin(total->low, total->value)) + line / 2;
 
 	if (at_total || fabs(axes_y(axes, from) - axes_y(axes, from + cell->value)) < line ||
 	    !value_fits(axes, cell, width))

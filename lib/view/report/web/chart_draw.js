@@ -2,12 +2,13 @@
 "use strict";
 
 const LEAST_PLOT_HEIGHT = 200;
-const TICK_SPACING = 48;
+const MOST_MARGIN = 2000;
+const LEGEND_Y = { least: -2, most: 3 };
 const LABEL_GAP = 8;
 const LEVEL_LABEL_LINES = 3;
 
 /**
- * The block's own margin, else the style's for this kind of chart.
+ * The block's own margin, else the style's for this kind of chart, within the style's range.
  * @param {Sidecar} sidecar
  * @param {string} side
  * @returns {number | null}
@@ -15,7 +16,10 @@ const LEVEL_LABEL_LINES = 3;
 function chartMargin(sidecar, side) {
   const markers = sidecar.kind === "ranked" ? "ranked" : "balls_only";
   const layout = sidecar.style.chart_layouts[isBarChart(sidecar) ? "bar_summary" : markers];
-  return sidecar.margins[side] ?? layout[side];
+  const own = sidecar.margins[side];
+  if (own === null) return layout[side];
+  if (side === "legend_y") return Math.max(LEGEND_Y.least, Math.min(own, LEGEND_Y.most));
+  return Math.min(own, MOST_MARGIN);
 }
 
 /**
@@ -103,11 +107,12 @@ function drawAxes(plot, sidecar) {
     });
   const lines = [
     across(scale.ticks[0]),
-    ...(style.zero_line && scale.ticks[0] < 0 ? [across(0)] : []),
     ...scale.ticks.map((tick) => `M${box.left} ${plot.y(tick)}h${-style.tick_length}`),
     ...plot.columns.map((_, c) => `M${plot.x(c)} ${box.bottom}v${style.tick_length}`),
   ];
   pen.stroke(lines.join(""), style.axis_line_color, style.axis_line_width);
+  if (style.zero_line && scale.low === 0 && (scale.ticks[0] < 0 || !style.axis_line_width))
+    pen.stroke(across(0), style.axis_line_color, Math.max(style.axis_line_width, 1));
 
   const unitX = Math.max(CHART_PAD, textX - textWidth(sidecar.unit, fonts.unit));
   pen.text(
@@ -168,11 +173,10 @@ function chartSubtitle(sidecar, view) {
 
 /**
  * @param {Sidecar} sidecar
- * @param {View} view
- * @param {Column[]} columns
+ * @param {Plot} plot
  */
-function chartNotes(sidecar, view, columns) {
-  const lost = view.log && columns.some((c) => c.points.some((p) => p.cell && p.cell.value <= 0));
+function chartNotes(sidecar, plot) {
+  const lost = plot.columns.some((c) => c.points.some((p) => p.cell && !plot.shows(p.cell)));
   return [...sidecar.notes, ...(lost ? ["A log scale cannot show values of 0 or less."] : [])];
 }
 
@@ -185,8 +189,7 @@ function drawChart(sidecar, view) {
   const { style, fonts } = pen;
   const columns = chartColumns(pen, sidecar, view);
   const height = style.chart_height * Math.min(1, Math.max(0.8, view.width / style.chart_width));
-  const steps = Math.max(3, Math.round((0.6 * height) / TICK_SPACING));
-  const scale = (view.log ? logScale : linearScale)(chartFigures(sidecar, columns), steps);
+  const scale = (view.log ? logScale : linearScale)(chartFigures(sidecar, columns));
 
   const legendY = (chartMargin(sidecar, "legend_y") ?? 1) + style.legend_y_offset;
   const beside = legendY >= 0 && legendY < 1 && view.width >= NARROW_CHART;
@@ -211,7 +214,8 @@ function drawChart(sidecar, view) {
     style.tick_length + LABEL_GAP + labels.height + 4,
     chartMargin(sidecar, "bottom") ?? 0,
   );
-  const lowest = Math.max(LEAST_PLOT_HEIGHT, 0.56 * height, beside ? legend.height : 0);
+  const forTicks = Math.max(LEAST_PLOT_HEIGHT, scale.ticks.length * lineHeight(fonts.tick));
+  const lowest = Math.max(forTicks, 0.56 * height, beside ? legend.height : 0);
   const box = { left, right, top, bottom: top + Math.max(lowest, height - top - foot) };
   const plot = new Plot(pen, box, scale, columns);
   let y = box.bottom + foot;
@@ -226,7 +230,7 @@ function drawChart(sidecar, view) {
   drawAxes(plot, sidecar);
   plot.drawMarks(sidecar.kind);
   drawLabels(plot, labels);
-  y = drawNotes(pen, chartNotes(sidecar, view, columns), view.width, y);
+  y = drawNotes(pen, chartNotes(sidecar, plot), view.width, y);
   y = Math.ceil(drawHostTable(pen, sidecar, view, width, y) + CHART_PAD);
 
   const image = svg(

@@ -47,9 +47,8 @@ function legendItems(pen, sidecar, view) {
   const stacked = sidecar.kind === "stacked";
   const bars = isBarChart(sidecar);
   const scenarios = sidecar.scenarios.map((scenario) => {
-    let text = scenario.short;
-    if (!scenario.measured) text += " (not measured)";
-    else if (pen.style.show_value_in_legend && scenario.total)
+    let text = scenarioLabel(scenario);
+    if (pen.style.show_value_in_legend && scenario.total)
       text += ` (${formatAmount(scenario.total.value, sidecar.unit)})`;
     return {
       text,
@@ -251,7 +250,7 @@ function drawHostRows(pen, sidecar, scenarios, hosts, { left, width, top }) {
     if (row % 2)
       pen.add("rect", { x: left, y, width, height, fill: pen.style.grid_color, opacity: 0.5 });
     pen.lines(name, { ...body, color: heading.color }, nameX, y + 4, { class: "host" });
-    pen.lines(services, body, servicesX, y + 4);
+    pen.lines(services, body, servicesX, y + 4, { class: "services" });
     scenarios.forEach((scenario, i) => {
       const presence = host.presence[sidecar.scenarios.indexOf(scenario)];
       drawPresence(pen, presence, pen.colorOf(scenario), dotX[i], y + 4 + step / 2);
@@ -276,9 +275,10 @@ function drawHostTable(pen, sidecar, view, width, top) {
   if (!hosts.length || !scenarios.length) return top;
 
   const heading = { ...pen.fonts.heading, size: pen.fonts.heading.size * 1.2 };
-  const key = "\u25cf the same group, \u25cb grouped differently, blank if absent, ? if unknown";
+  const key = ["\u25cf same services", "\u25cb grouped differently", "blank: none of them"];
+  if (hosts.some((host) => host.presence.includes("unknown"))) key.push("? no service data");
   const below = pen.lines(["svchost service groups"], heading, CHART_PAD, top + 14);
-  const y = drawNotes(pen, [key], width, below - 6) + 8;
+  const y = drawNotes(pen, [key.join(" \u00b7 ")], width, below - 6) + 8;
   const count = pen.style.svchost_two_columns && width > NARROW_CHART && hosts.length > 1 ? 2 : 1;
   const each = Math.ceil(hosts.length / count);
   const span = (width - 2 * CHART_PAD + 2 * TABLE_GAP) / count;

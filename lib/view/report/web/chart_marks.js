@@ -29,7 +29,13 @@ function shownScenarios(sidecar, view) {
  * @param {View} view
  */
 function shownEntities(sidecar, view) {
+  if (sidecar.kind === "merged" || sidecar.kind === "aggregate") return [];
   return sidecar.entities.filter((entity) => !entity.hidden && entity.rank <= view.top);
+}
+
+/** @param {Scenario} scenario */
+function scenarioLabel(scenario) {
+  return scenario.short + (scenario.measured ? "" : " (not measured)");
 }
 
 /** @param {Entity} entity */
@@ -61,7 +67,7 @@ function chartColumns(pen, sidecar, view) {
       points: scenarios.map((scenario) => pointOf(scenario, cellOf(entity, scenario))),
     }));
   return scenarios.map((scenario) => {
-    const column = { name: scenario.label, label: scenario.short };
+    const column = { name: scenario.label, label: scenarioLabel(scenario) };
     if (sidecar.kind !== "stacked")
       return { ...column, points: [{ ...pointOf(scenario, scenario.total), name: sidecar.title }] };
     const points = entities.map((entity) => ({
@@ -73,14 +79,26 @@ function chartColumns(pen, sidecar, view) {
   });
 }
 
-/** @param {Cell | null | undefined} cell */
+/**
+ * Its value, and the ends of its whisker if it has runs.
+ * @param {Cell | null | undefined} cell
+ */
 function cellFigures(cell) {
-  return cell ? [cell.value, ...cell.values] : [];
+  if (!cell?.values.length) return cell ? [cell.value] : [];
+  return [cell.value, least(cell.values), greatest(cell.values, -Infinity)];
 }
 
-/** @param {Column} column */
-function stackHeight(column) {
-  return column.points.reduce((sum, point) => sum + Math.max(point.cell?.value ?? 0, 0), 0);
+/**
+ * Layers rise from zero, and negative ones hang from it.
+ * @param {Column} column
+ */
+function stackLayers(column) {
+  const ends = { above: 0, below: 0 };
+  return column.points.flatMap(({ cell, ...point }) => {
+    if (!cell) return [];
+    const side = cell.value < 0 ? "below" : "above";
+    return { ...point, cell, from: ends[side], to: (ends[side] += cell.value) };
+  });
 }
 
 /**
@@ -89,9 +107,11 @@ function stackHeight(column) {
  * @param {Column[]} columns
  */
 function chartFigures(sidecar, columns) {
-  if (sidecar.kind === "stacked")
-    return columns.flatMap((column) => [stackHeight(column), ...cellFigures(column.total)]);
-  return columns.flatMap((column) => column.points.flatMap((point) => cellFigures(point.cell)));
+  return columns.flatMap((column) => {
+    if (sidecar.kind !== "stacked") return column.points.flatMap(({ cell }) => cellFigures(cell));
+    const ends = stackLayers(column).map((layer) => layer.to);
+    return [least(ends, 0), greatest(ends), ...cellFigures(column.total)];
+  });
 }
 
 /** The marks inside the axes. */
@@ -136,8 +156,8 @@ class Plot {
    * @param {number} cap Half its width.
    */
   whisker(cell, x, color, cap) {
-    if (cell.values.length < 2) return;
-    const [low, high] = [this.y(least(cell.values)), this.y(greatest(cell.values, -Infinity))];
+    const [, low, high] = cellFigures(cell).map((value) => this.y(value));
+    if (low === high) return;
     const path = `M${x - cap} ${low}h${2 * cap}M${x} ${low}V${high}M${x - cap} ${high}h${2 * cap}`;
     this.pen.stroke(path, color, 1, { class: "whisker", opacity: 0.75 });
   }
@@ -155,9 +175,12 @@ class Plot {
     this.pen.text(text, font, x, y - font.size, { class: "figure", "text-anchor": "middle" });
   }
 
-  /** @param {Cell} cell */
-  topOf(cell) {
-    return this.y(greatest(cellFigures(cell), -Infinity));
+  /**
+   * @param {Cell} cell
+   * @param {number} [base] Where its bar starts.
+   */
+  topOf(cell, base = -Infinity) {
+    return this.y(greatest(cellFigures(cell), base));
   }
 
   /**
@@ -194,22 +217,16 @@ class Plot {
   }
 
   /**
-   * @param {Point} point
-   * @param {Cell} cell
-   * @param {{x: number, width: number, from: number, to: number}} place
+   * @param {Point & {cell: Cell, from: number, to: number}} bar
+   * @param {number} x
+   * @param {number} width
    * @param {number} [thinnest]
    */
-  bar(point, cell, { x, width, from, to }, thinnest = 0) {
-    const [a, b] = [this.y(from), this.y(to)];
-    const height = Math.max(Math.abs(a - b), thinnest);
-    const mark = this.pen.add("rect", {
-      x: x - width / 2,
-      y: Math.max(a, b) - height,
-      width,
-      height,
-      fill: point.color,
-    });
-    describeMark(mark, point.name, cell);
+  bar({ name, color, cell, from, to }, x, width, thinnest = 0) {
+    const height = Math.max(Math.abs(this.y(from) - this.y(to)), thinnest);
+    const y = this.y(from) - (to < from ? 0 : height);
+    const mark = this.pen.add("rect", { x: x - width / 2, y, width, height, fill: color });
+    describeMark(mark, name, cell);
   }
 
   drawBars() {
@@ -226,13 +243,13 @@ class Plot {
         const { cell } = point;
         if (!this.shows(cell)) return;
         this.bar(
-          point,
-          cell,
-          { x, width: step * 0.92, from: this.scale.low, to: cell.value },
+          { ...point, cell, from: this.scale.low, to: cell.value },
+          x,
+          step * 0.92,
           ZERO_BAR,
         );
         this.whisker(cell, x, this.pen.style.title_color, Math.min(5, step * 0.25));
-        if (captioned) this.caption(formatFigure(cell.value), x, this.topOf(cell), room);
+        if (captioned) this.caption(formatFigure(cell.value), x, this.topOf(cell, 0), room);
       });
     });
   }
@@ -247,13 +264,7 @@ class Plot {
     );
     this.columns.forEach((column, c) => {
       const x = this.x(c);
-      let from = 0;
-      for (const point of column.points) {
-        if (!point.cell) continue;
-        const to = from + Math.max(point.cell.value, 0);
-        this.bar(point, point.cell, { x, width, from, to });
-        from = to;
-      }
+      for (const layer of stackLayers(column)) this.bar(layer, x, width);
       if (!column.total) return;
       const { title_color: ink } = this.pen.style;
       const font = this.pen.fonts.heading;
@@ -262,7 +273,7 @@ class Plot {
       this.whisker(column.total, x, ink, 5);
       // Beside its line, the total cannot be taken for the figure of a layer.
       if (beside) this.pen.text(figure, font, x + offset, y, { class: "figure" });
-      else this.caption(figure, x, this.topOf(column.total), this.slot, font);
+      else this.caption(figure, x, this.topOf(column.total, 0), this.slot, font);
     });
   }
 
@@ -273,10 +284,6 @@ class Plot {
     else if (kind === "grouped" || kind === "merged") this.drawBars();
     else if (kind === "ranked") this.drawMarkers(size, true, false);
     else this.drawMarkers(size * LARGE_MARKER, false, kind === "aggregate");
-    this.columns.forEach((column, c) => {
-      if (column.points.length && !column.points.some((point) => point.measured))
-        this.caption("not measured", this.x(c), this.box.bottom, this.slot);
-    });
   }
 }
 

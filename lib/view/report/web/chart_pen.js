@@ -48,11 +48,23 @@ const MARKER_SHAPES = [
 const ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
 
 /**
- * Line ends become spaces, and so does what XML forbids.
+ * One line of visible text with single spaces, as label_clean() makes it.
  * @param {string} text
  */
 function printable(text) {
-  return text.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, " ");
+  const words = text.split(/[\p{Cc} \xa0\u2028-\u202e\u2066-\u2069]/u).filter(Boolean);
+  return words.join(" ").replace(/[\p{Co}\p{Cs}\p{NChar}\u{40000}-\u{10ffff}]/gu, "\ufffd");
+}
+
+/**
+ * etw-plot takes any mix of commas, spaces, numbers and percentages, and CSS only one with spaces.
+ * @param {string} color
+ */
+function cssColor(color) {
+  const parts = color.match(/[^(), /]+/g) ?? [];
+  return parts.length < 4
+    ? color
+    : `${parts[0]}(${parts.slice(1, 4).join(" ")} / ${parts[4] ?? 1})`;
 }
 
 /**
@@ -85,9 +97,7 @@ function wrapText(text, font, width) {
   return lines.map((line) => line.trimEnd()).filter(Boolean);
 }
 
-/**
- * @param {Font} font
- */
+/** @param {Font} font */
 function lineHeight(font) {
   return Math.ceil(font.size * LINE_SPACING);
 }
@@ -101,7 +111,9 @@ class Pen {
     /** A chart with a background of its own keeps its colours on any page. */
     this.dark = pageDark && /^(#fff|#ffffff|white)$/i.test(style.chart_bg);
     /** @type {Style} */
-    this.style = this.dark ? { ...style, ...DARK_COLORS } : style;
+    this.style = { ...style };
+    for (const [key, dark] of Object.entries(DARK_COLORS))
+      this.style[key] = this.dark ? dark : cssColor(style[key]);
     this.root = svg("g");
 
     /** @type {(family: string, size: string, color: string, bold?: boolean) => Font} */
@@ -127,7 +139,7 @@ class Pen {
 
   /** @param {{color: string | null, dark_color: string | null}} item */
   colorOf(item) {
-    return (this.dark && item.dark_color) || item.color || this.style.axis_line_color;
+    return cssColor((this.dark && item.dark_color) || item.color || "gray");
   }
 
   /**

@@ -1,18 +1,28 @@
-// Figures as text, and the value axis.
+// Figures as text, and the value axis, as in the images: see tests/data/chart_cases.json.
 "use strict";
 
-const SIGNIFICANT_DIGITS = 4;
+const MOST_STEPS = 8;
+/** For rounding errors. */
+const STEP_SLACK = 1e-9;
+const LEAST_RANGE = 1e-100;
 
 /**
- * As the tables have it: about four significant digits, and grouped thousands.
+ * As num_add_readable() has it for the tables: four significant digits, or grouped thousands.
  * @param {number} value
  */
 function formatFigure(value) {
-  const options =
-    Math.abs(value) >= 10 ** (SIGNIFICANT_DIGITS - 1)
-      ? { maximumFractionDigits: 0 }
-      : { maximumSignificantDigits: SIGNIFICANT_DIGITS };
-  return value.toLocaleString("en-US", options);
+  const size = Math.abs(value);
+  const scientific = size >= 1e18 || (size > 0 && size < 0.99995e-4);
+  const format = new Intl.NumberFormat("en-US", {
+    ...(size < 1000 || scientific ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 0 }),
+    notation: scientific ? "scientific" : "standard",
+    roundingMode: "halfEven",
+  });
+  // C rounds the exact binary value, and so does Intl if it gets all the digits.
+  const [digits, power] = format.format(/** @type {any} */ (value.toPrecision(100))).split("E");
+  return power
+    ? `${digits}e${size < 1 ? "-" : "+"}${power.replace("-", "").padStart(2, "0")}`
+    : digits;
 }
 
 /**
@@ -41,39 +51,36 @@ function least(values, start = Infinity) {
 }
 
 /**
- * It always includes zero.
+ * It always includes zero, and may end half a step above its last tick.
  * @param {number[]} values
- * @param {number} steps At most about this many.
  * @returns {Scale}
  */
-function linearScale(values, steps) {
+function linearScale(values) {
   const low = least(values, 0);
-  const high = greatest(values) - low > 1e-300 ? greatest(values) : 1;
-  const rough = (high - low) / steps;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const round = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
+  const high = greatest(values) - low < LEAST_RANGE ? 1 : greatest(values);
+  const power = Number(`1e${Math.floor(Math.log10((high - low) / MOST_STEPS))}`);
+  const round = power * ([1, 2, 5].find((n) => n * power * MOST_STEPS >= high - low) ?? 10);
   const step = values.every(Number.isInteger) ? Math.max(round, 1) : round;
-  const first = Math.floor(low / step);
-  const count = Math.ceil(high / step) - first;
+  const first = Math.floor(low / step + STEP_SLACK);
+  const steps = Math.ceil((high / step) * 2 - STEP_SLACK) / 2 - first;
   return {
-    ticks: Array.from({ length: count + 1 }, (_, i) => (first + i) * step),
+    ticks: Array.from({ length: Math.floor(steps) + 1 }, (_, i) => (first + i) * step),
     low: 0,
-    place: (value) => (value / step - first) / count,
+    place: (value) => (value / step - first) / steps,
   };
 }
 
 /**
  * Whole powers of ten. What is not positive is placed at the bottom.
  * @param {number[]} values
- * @param {number} steps
  * @returns {Scale}
  */
-function logScale(values, steps) {
+function logScale(values) {
   const powers = values.filter((value) => value > 0).map(Math.log10);
-  if (!powers.length) return linearScale(values, steps);
+  if (!powers.length) return linearScale(values);
   const first = Math.ceil(least(powers)) - 1;
   const span = Math.ceil(greatest(powers, -Infinity)) - first;
-  const stride = Math.ceil(span / (2 * steps));
+  const stride = Math.ceil(span / (2 * MOST_STEPS));
   const count = Math.ceil(span / stride);
   return {
     ticks: Array.from({ length: count + 1 }, (_, i) => 10 ** (first + i * stride)),

@@ -17,9 +17,9 @@ function edit(original, fileName) {
   const sidecar = structuredClone(original);
   const chart = new ChartView(sidecar, false);
   const yaml = /** @type {HTMLTextAreaElement} */ (byId("yaml"));
-  /** @param {string} changed */
-  const update = (changed) => {
-    followStyle(sidecar, changed);
+  const followStyle = styleFollower(sidecar, styleKeys);
+  const update = () => {
+    followStyle();
     chart.draw();
     yaml.value = styleYaml(styleKeys, sidecar.style);
   };
@@ -29,7 +29,7 @@ function edit(original, fileName) {
   const form = makeForm(styleKeys, sidecar, update);
 
   // A sidecar that cannot be drawn throws here, while the page still shows the one before.
-  update("");
+  update();
   byId("form").replaceChildren(...form);
   byId("preview").replaceChildren(chart.element);
   byId("actions").replaceChildren(

@@ -44,7 +44,7 @@ function choiceList(choices, value, attributes) {
  * @param {Attributes} attributes
  */
 function colorWell(color, attributes) {
-  return html("input", { type: "color", value: hexColor(colorChannels(color)), ...attributes });
+  return html("input", { type: "color", value: hexColor(rgbOn(color, WHITE)), ...attributes });
 }
 
 /** @type {Record<string, (binding: Binding) => HTMLElement[]>} */
@@ -53,7 +53,7 @@ const CONTROLS = {
 
   font({ key, id, value, set }) {
     const input = html("input", { id, type: "text", value });
-    return [onEntry(input, (text) => printable(text).trim() || key.default, set)];
+    return [onEntry(input, (text) => printable(text) || key.default, set)];
   },
 
   number({ key, id, value, set }) {
@@ -86,7 +86,7 @@ const CONTROLS = {
       text,
       (entry) => normalColor(entry) ?? undefined,
       (color) => {
-        well.value = hexColor(colorChannels(color));
+        well.value = hexColor(rgbOn(color, WHITE));
         set(color);
       },
     );
@@ -95,7 +95,7 @@ const CONTROLS = {
 
   colors({ id, value, set }) {
     /** @type {string[]} */
-    const colors = [value].flat();
+    const colors = [...value];
     return colors.map((color, i) => {
       const well = colorWell(color, { id: i ? null : id, "aria-label": `Color ${i + 1}` });
       return onEntry(well, String, (chosen) => {
@@ -108,7 +108,7 @@ const CONTROLS = {
   markers({ key, id, value, set, slots }) {
     const choices = (key.choices ?? []).flatMap((name) => [name, `${name}-open`]);
     /** @type {string[]} */
-    const given = [value ?? "circle"].flat();
+    const given = value ?? ["circle"];
     const length = Math.max(slots, given.length);
     const markers = Array.from({ length }, (_, i) => given[i % given.length]);
     return markers.map((marker, i) => {
@@ -128,7 +128,7 @@ const CONTROLS = {
  * @param {StyleKey} key
  * @param {Style} owner The object that has the key.
  * @param {string} prefix Makes the id unique.
- * @param {{slots: number, changed: (name: string) => void}} form
+ * @param {{slots: number, changed: () => void}} form
  * @returns {HTMLElement}
  */
 function makeField(key, owner, prefix, form) {
@@ -140,7 +140,7 @@ function makeField(key, owner, prefix, form) {
   /** @param {unknown} value */
   const set = (value) => {
     owner[key.name] = value;
-    form.changed(key.name);
+    form.changed();
   };
   const controls = CONTROLS[key.control]({
     key,
@@ -175,7 +175,7 @@ function chartKeys(keys) {
 /**
  * @param {StyleKey[]} keys
  * @param {Sidecar} sidecar
- * @param {(name: string) => void} changed
+ * @param {() => void} changed
  */
 function makeForm(keys, sidecar, changed) {
   const slots = Math.min(24, greatest(sidecar.scenarios.map((scenario) => scenario.slot)) + 1);
