@@ -62,21 +62,6 @@ static void issue_announce(const json_t *record, const struct cache_audience *to
 	stage_issue(to->stage, &issue, "%s", field_text(record, "message", ""));
 }
 
-static void record_announce(json_t *record, const struct cache_audience *to, struct strbuf *line)
-{
-	const char *key;
-	const json_t *value;
-
-	record_begin(line, field_text(record, "type", ""));
-	record_put_where(line, &to->where);
-	json_object_foreach (record, key, value) {
-		if (strcmp(key, "type") != 0)
-			record_put_json(line, key, value);
-	}
-	record_end(line);
-	stage_write(to->stage, strbuf_span(line));
-}
-
 static void table_explain(const struct cache_table *table, const char *path,
 			  const struct cache_audience *to)
 {
@@ -127,10 +112,12 @@ void cache_announce(const struct cache_entry *entry, const struct cache_audience
 	json_t *record;
 
 	json_array_foreach (entry->records, i, record) {
-		if (!strcmp(field_text(record, "type", ""), "issue"))
+		if (!strcmp(field_text(record, "type", ""), "issue")) {
 			issue_announce(record, to);
-		else
-			record_announce(record, to, &line);
+		} else {
+			record_format_object(&line, record, &to->where);
+			stage_write(to->stage, strbuf_span(&line));
+		}
 	}
 	for (i = 0; i < entry->tables.n; i++)
 		table_announce(entry, &entry->tables.v[i], to, &line);

@@ -5,8 +5,7 @@
 
 #include <jansson.h>
 
-#include "base/mem.h"
-#include "base/str.h"
+#include "base/issue.h"
 
 enum reducer { REDUCE_SUM, REDUCE_MAX, REDUCE_MEAN };
 enum better { BETTER_LOWER, BETTER_HIGHER, BETTER_NEITHER };
@@ -130,16 +129,9 @@ struct config {
 	json_t *source, *defaults;
 };
 
-/* Receives what is wrong in a settings file without stopping its use. */
-struct warning_sink {
-	void (*warn)(void *context, const char *message);
-	void *context;
-};
-
-/* Checks a YAML file and gives it as the `config` of a `study` record. */
-json_t *config_read(const char *path, const struct warning_sink *sink, struct err *err);
-json_t *config_parse(struct span yaml, const char *path, const struct warning_sink *sink,
-		     struct err *err);
+/* Checks the text of a YAML file and gives it as the `config` of a `study` record. What is wrong in
+ * it without stopping its use goes to warnings, which may be NULL. */
+json_t *config_parse(struct span yaml, const char *path, struct issues *warnings, struct err *err);
 /* From such a value, which is checked again; NULL gives the defaults. */
 struct config *config_new(const json_t *source, struct err *err);
 void config_free(struct config *cfg);

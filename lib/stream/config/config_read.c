@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "base/text.h"
 #include "base/utf.h"
 #include "stream/config/config_keys.h"
 
@@ -91,10 +90,9 @@ static int check_blocks(json_t *source, const char *path, struct err *err)
 	return 0;
 }
 
-json_t *config_parse(struct span yaml, const char *path, const struct warning_sink *sink,
-		     struct err *err)
+json_t *config_parse(struct span yaml, const char *path, struct issues *warnings, struct err *err)
 {
-	json_t *source = schema_parse_yaml(config_keys, yaml, path, sink, err);
+	json_t *source = schema_parse_yaml(config_keys, yaml, path, warnings, err);
 
 	if (!source || check_blocks(source, path, err) < 0) {
 		json_decref(source);
@@ -108,16 +106,5 @@ json_t *config_parse(struct span yaml, const char *path, const struct warning_si
 	set_path(source, CONFIG_PATH_KEY, file);
 	free(dir);
 	free(file);
-	return source;
-}
-
-json_t *config_read(const char *path, const struct warning_sink *sink, struct err *err)
-{
-	struct strbuf yaml = { 0 };
-	json_t *source = NULL;
-
-	if (text_load(path, SETTINGS_MAX_BYTES, &yaml, err) == 0)
-		source = config_parse(strbuf_span(&yaml), path, sink, err);
-	strbuf_release(&yaml);
 	return source;
 }

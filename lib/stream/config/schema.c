@@ -12,7 +12,7 @@ enum { NEAR_MISS_EDITS = 2, MAX_KEY_BYTES = 200 };
 struct schema_check {
 	const struct yaml_tree *tree; /* NULL for JSON */
 	const char *file;
-	const struct warning_sink *sink;
+	struct issues *warnings;
 	struct strbuf path; /* of the key being checked, as in a.b.c */
 	struct err *err;
 };
@@ -161,8 +161,8 @@ static int report_unknown(struct schema_check *c, const struct key *keys, const 
 	}
 	err_format(&warning, "unknown key '%s' is ignored", c->path.p);
 	add_place(c, value, &warning);
-	if (c->sink)
-		c->sink->warn(c->sink->context, warning.text);
+	if (c->warnings)
+		issues_warn(c->warnings, "unknown_key", "%s", warning.text);
 	return 0;
 }
 
@@ -233,10 +233,10 @@ static json_t *check_root(struct schema_check *c, const struct key *keys, const 
 }
 
 json_t *schema_parse_yaml(const struct key *keys, struct span yaml, const char *path,
-			  const struct warning_sink *sink, struct err *err)
+			  struct issues *warnings, struct err *err)
 {
 	struct yaml_tree tree;
-	struct schema_check c = { .tree = &tree, .file = path, .sink = sink, .err = err };
+	struct schema_check c = { .tree = &tree, .file = path, .warnings = warnings, .err = err };
 	json_t *result = NULL;
 
 	if (yaml_tree_parse(&tree, yaml, err) < 0)

@@ -36,7 +36,7 @@ struct key {
 /* Errors and warnings name the file and the line. An unknown key is a warning, and left out, unless
  * it is within two edits of a known one. */
 json_t *schema_parse_yaml(const struct key *keys, struct span yaml, const char *path,
-			  const struct warning_sink *sink, struct err *err);
+			  struct issues *warnings, struct err *err);
 /* The same for settings that arrive as JSON. Gives a checked copy; unknown keys are left out. */
 json_t *schema_check_json(const struct key *keys, const json_t *value, struct err *err);
 

@@ -207,8 +207,6 @@ static int make_canonical(struct strbuf *out, struct span line, struct err *err)
 {
 	struct strbuf converted = { 0 };
 	json_error_t error;
-	const char *key;
-	json_t *value;
 	int status = 0;
 
 	/* `cat` leaves each file's byte order mark in the stream. */
@@ -228,11 +226,7 @@ static int make_canonical(struct strbuf *out, struct span line, struct err *err)
 	} else if (!type) {
 		status = err_set(err, "not a record, which is a JSON object with a \"type\"");
 	} else {
-		record_begin(out, type);
-		json_object_foreach (object, key, value)
-			if (strcmp(key, "type") != 0)
-				record_put_json(out, key, value);
-		record_end(out);
+		record_format_object(out, object, &(struct where){ 0 });
 	}
 	json_decref(object);
 	strbuf_release(&converted);
@@ -264,10 +258,8 @@ void record_release(struct record *rec)
 }
 
 /* Of repeated keys the last counts, as in jansson and jq. */
-struct span record_raw(const struct record *rec, const char *key)
+struct span record_find(const struct record *rec, const char *key, size_t len)
 {
-	size_t len = strlen(key);
-
 	for (size_t i = rec->fields.n; i--;) {
 		const struct record_field *field = &rec->fields.v[i];
 		if (field->key.len == len &&
@@ -312,16 +304,21 @@ const char *record_text(struct record *rec, struct span value)
 	return text;
 }
 
-const char *record_str(struct record *rec, const char *key)
-{
-	return record_text(rec, record_raw(rec, key));
-}
-
 double record_num(const struct record *rec, const char *key)
 {
 	double value;
 
 	return num_parse(record_raw(rec, key), &value) ? value : NAN;
+}
+
+int64_t record_int(const struct record *rec, const char *key, int64_t otherwise)
+{
+	struct span text = record_raw(rec, key);
+	int64_t value;
+
+	if (text.len > 2 && text.p[0] == '"')
+		text = (struct span){ text.p + 1, text.len - 2 };
+	return num_parse_int(text, &value) ? value : otherwise;
 }
 
 bool record_flag(const struct record *rec, const char *key)

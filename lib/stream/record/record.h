@@ -38,17 +38,29 @@ static inline bool record_is(const struct record *rec, const char *type)
 	return span_is(rec->type, type);
 }
 
-struct span record_raw(const struct record *rec, const char *key); /* p is NULL if absent */
-bool record_has(const struct record *rec, const char *key);	   /* present and not null */
-/* A string, or a number's digits. NULL if the field is absent, null or of another kind. */
-const char *record_str(struct record *rec, const char *key);
+struct span record_find(const struct record *rec, const char *key, size_t len); /* record_raw() */
+bool record_has(const struct record *rec, const char *key);   /* present and not null */
 double record_num(const struct record *rec, const char *key); /* NaN unless it is a number */
-bool record_flag(const struct record *rec, const char *key);  /* is it `true`? */
-struct where record_where(struct record *rec);		      /* with the defaults filled in */
-json_t *record_json(const struct record *rec);		      /* a new reference */
+/* A whole number, with or without quotes. */
+int64_t record_int(const struct record *rec, const char *key, int64_t otherwise);
+bool record_flag(const struct record *rec, const char *key); /* is it `true`? */
+struct where record_where(struct record *rec);		     /* with the defaults filled in */
+json_t *record_json(const struct record *rec);		     /* a new reference */
 
 /* Arrays: start with `rest = record_raw(...)`, which must begin with '['. */
 bool record_next_item(struct span *rest, struct span *item);
 const char *record_text(struct record *rec, struct span value); /* as record_str() */
+
+/* A field's JSON text; p is NULL if it is absent. Inline, so that the compiler measures the key. */
+static inline struct span record_raw(const struct record *rec, const char *key)
+{
+	return record_find(rec, key, strlen(key));
+}
+
+/* A string, or a number's digits. NULL if the field is absent, null or of another kind. */
+static inline const char *record_str(struct record *rec, const char *key)
+{
+	return record_text(rec, record_raw(rec, key));
+}
 
 #endif

@@ -16,13 +16,13 @@ size_t run_index_add(struct run_index *index, const struct where *where)
 
 size_t run_index_of(struct run_index *index, struct record *rec)
 {
-	static const char *const fields[] = { "trace_type", "scenario", "run" };
+	const struct span parts[] = { record_raw(rec, "trace_type"), record_raw(rec, "scenario"),
+				      record_raw(rec, "run") };
 	struct strbuf key = index->key;
 
 	strbuf_truncate(&key, 0);
-	for (size_t i = 0; i < COUNT_OF(fields); i++) {
-		struct span value = record_raw(rec, fields[i]);
-		strbuf_add(&key, value.p, value.len);
+	for (size_t i = 0; i < COUNT_OF(parts); i++) {
+		strbuf_add(&key, parts[i].p, parts[i].len);
 		strbuf_addc(&key, ',');
 	}
 	if (key.len != index->last_key.len || memcmp(key.p, index->last_key.p, key.len) != 0) {

@@ -15,12 +15,6 @@ enum series_fact {
 	FACT_LACKS_SERVICES = 'u', /* trace type, scenario */
 };
 
-static const char *const known_fields[] = { "type", "trace_type", "metric", "entity",  "scenario",
-					    "unit", "missing",	  "runs",   "values",  "present",
-					    "mean", "median",	  "peak",   "min",     "stddev",
-					    "rank", "position",	  "value",  "plotted", "removed",
-					    NULL };
-
 static const char *const removed_names[] = { "nothing", "entities", "scenario", NULL };
 
 bool entity_is_service_host(const char *entity)
@@ -255,7 +249,7 @@ static int read_series(struct series_set *set, struct series *s, struct stage *s
 		read_choice(s, rec);
 	else if (removed > 0)
 		s->removed = (enum series_removed)removed;
-	record_begin_copy(&extra, rec, known_fields);
+	record_put_unknown(&extra, rec);
 	s->extra = map_intern(&set->strings, extra.p);
 	strbuf_release(&extra);
 	return 0;

@@ -1,207 +1,405 @@
-/* A stage's start and end: options, help and the exit status. */
+/* A stage joins a command line, settings, a reader, a writer and the terminal. It alone decides
+ * what their failures mean: an issue in the stream, a stop, and the exit status. */
+#include "stream/record/stage.h"
+
 #include <stdlib.h>
 
 #include "base/os.h"
-#include "base/version.h"
-#include "stream/record/stage_state.h"
+#include "stream/record/settings.h"
+#include "stream/record/stream_reader.h"
+#include "stream/record/terminal.h"
+#include "stream/record/write.h"
 
-enum { MAX_COMMON_OPTIONS = 11 };
+/* Past this many, the input is something else than a damaged stream. */
+enum { MAX_BAD_RECORDS = 20 };
+enum { FLUSH_BYTES = 1 << 16 };
+
+struct stage {
+	const struct stage_spec *spec;
+	struct command_line given;
+	struct strlist operands;
+	struct settings settings;
+	struct terminal terminal;
+	bool stopped, usage_failed, error_seen, gate_failed;
+
+	struct stream_reader in;
+	const char *const *skipped_kinds;
+	size_t bad_records;
+	bool input_ended, input_broken;
+
+	struct stream_writer out;
+	bool output_opened;
+	void (*observer)(void *context, struct span line);
+	void *observer_context;
+};
+
+static const struct stage *running; /* for stage_report_exhausted() */
+
+/* Problems */
+
+PRINTF_LIKE(4, 0)
+static void raise_issue(struct stage *st, struct issue issue, bool fatal, const char *fmt,
+			va_list args)
+{
+	struct strbuf message = { 0 }, line = { 0 };
+
+	strbuf_vaddf(&message, fmt, args);
+	issue.message = strbuf_str(&message);
+	st->error_seen |= issue.severity == SEVERITY_ERROR;
+	if (issue.severity != SEVERITY_INFO)
+		terminal_say(&st->terminal, issue.severity, strbuf_span(&message));
+	record_format_issue(&line, &issue, st->spec->name, fatal);
+	stage_write(st, strbuf_span(&line));
+	strbuf_release(&line);
+	strbuf_release(&message);
+}
+
+void stage_issue(struct stage *st, const struct issue *issue, const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	raise_issue(st, *issue, false, fmt, args);
+	va_end(args);
+}
+
+void stage_issues(struct stage *st, const struct issues *list, const char *path)
+{
+	for (size_t i = 0; i < list->all.n; i++)
+		stage_issue(st, &list->all.v[i], "%s%s%s", path ? path : "", path ? ": " : "",
+			    list->all.v[i].message);
+}
+
+void stage_fatal(struct stage *st, enum status status, const char *kind, const char *fmt, ...)
+{
+	va_list args;
+
+	st->stopped = true;
+	st->usage_failed |= status == STATUS_USAGE;
+	va_start(args, fmt);
+	raise_issue(st, (struct issue){ SEVERITY_ERROR, .kind = kind }, true, fmt, args);
+	va_end(args);
+}
+
+void stage_bad_record(struct stage *st, const char *fmt, ...)
+{
+	struct strbuf cause = { 0 };
+	va_list args;
+
+	va_start(args, fmt);
+	strbuf_vaddf(&cause, fmt, args);
+	va_end(args);
+	stage_error(st, "bad_record", "%s: line %zu: %s", st->in.name, st->in.line, cause.p);
+	if (++st->bad_records == MAX_BAD_RECORDS)
+		stage_fatal(st, STATUS_ERROR, "bad_record", "%s: giving up after %d bad records",
+			    st->in.name, MAX_BAD_RECORDS);
+	strbuf_release(&cause);
+}
+
+void stage_note(struct stage *st, const char *fmt, ...)
+{
+	struct strbuf message = { 0 };
+	va_list args;
+
+	va_start(args, fmt);
+	strbuf_vaddf(&message, fmt, args);
+	va_end(args);
+	terminal_say(&st->terminal, SEVERITY_INFO, strbuf_span(&message));
+	strbuf_release(&message);
+}
+
+void stage_progress(struct stage *st, size_t done, size_t total, const char *what)
+{
+	terminal_show_progress(&st->terminal, done, total, what ? what : "");
+}
+
+void stage_report_exhausted(const char *cause)
+{
+	const char *tool = running ? running->spec->name : "etwpipe";
+
+	fprintf(stderr, "%s: error: %s\n", tool, cause ? cause : "out of memory");
+	if (running && running->out.rendering == RENDER_JSON && !running->out.path)
+		printf("\n{\"type\":\"issue\",\"severity\":\"error\",\"kind\":\"%s\","
+		       "\"message\":\"%s %s\",\"fatal\":true}\n",
+		       cause ? "read_error" : "out_of_memory", tool,
+		       cause ? cause : "ran out of memory");
+	fflush(stdout);
+}
+
+/* Output */
+
+static void fail_output(struct stage *st, const struct err *err)
+{
+	st->stopped = st->error_seen = true;
+	if (err->text[0])
+		stage_error(st, "write_error", "%s", err->text);
+}
+
+static void flush_output(struct stage *st)
+{
+	struct err err;
+
+	if (stage_output_is_terminal(st))
+		terminal_clear_progress(&st->terminal);
+	if (stream_writer_flush(&st->out, &err) < 0)
+		fail_output(st, &err);
+}
+
+/* The stream opens with the settings. The original is the input's `study`, or NULL. */
+static void open_output(struct stage *st, const struct record *original)
+{
+	struct stream_writer *out = &st->out;
+	struct strbuf line = { 0 };
+	struct err err;
+
+	st->output_opened = true;
+	if (st->stopped)
+		return;
+	if (stream_writer_replaces(out, &st->operands) ||
+	    stream_writer_replaces(out, &st->in.paths)) {
+		err_format(&err, "'%s' is both input and output; name another file", out->path);
+		st->usage_failed = true;
+		fail_output(st, &err);
+	} else if (out->path && outfile_open(&out->file, out->path, &err) < 0) {
+		fail_output(st, &err);
+	} else {
+		if (settings_format(&st->settings, original, &line))
+			stage_write(st, strbuf_span(&line));
+		stage_issues(st, &st->settings.warnings, NULL);
+	}
+	strbuf_release(&line);
+}
+
+static void close_output(struct stage *st)
+{
+	bool is_whole = !st->stopped;
+	struct err err;
+
+	st->observer = NULL;
+	if (!st->output_opened)
+		open_output(st, NULL);
+	if (is_whole && !st->out.rows && st->out.rendering == RENDER_TABLE)
+		stage_note(st, "no %s records to show; --format json shows the whole stream",
+			   st->out.view.type);
+	stream_writer_finish(&st->out, is_whole);
+	flush_output(st);
+	if (st->out.file.stream && !st->stopped && !st->input_broken &&
+	    outfile_commit(&st->out.file, &err) < 0)
+		fail_output(st, &err);
+}
+
+void stage_write(struct stage *st, struct span line)
+{
+	if (!st->output_opened)
+		open_output(st, NULL);
+	if (st->observer)
+		st->observer(st->observer_context, line);
+	stream_writer_add(&st->out, line);
+	if (st->out.pending.len >= FLUSH_BYTES)
+		flush_output(st);
+}
+
+void stage_pass(struct stage *st, const struct record *rec)
+{
+	stage_write(st, rec->line);
+}
+
+void stage_write_json(struct stage *st, json_t *rec)
+{
+	struct strbuf line = { 0 };
+
+	json_add_compact(&line, mem_check(rec));
+	stage_write(st, strbuf_span(&line));
+	strbuf_release(&line);
+	json_decref(rec);
+}
+
+void stage_print(struct stage *st, struct span bytes)
+{
+	if (!st->output_opened)
+		open_output(st, NULL);
+	strbuf_add(&st->out.pending, bytes.p, bytes.len);
+	if (st->out.pending.len >= FLUSH_BYTES)
+		flush_output(st);
+}
+
+void stage_observe(struct stage *st, void (*observer)(void *context, struct span line),
+		   void *context)
+{
+	st->observer = observer;
+	st->observer_context = context;
+}
+
+void stage_set_view(struct stage *st, struct view view)
+{
+	st->out.view = view;
+	st->out.rendering = command_line_rendering(&st->given, st->spec, &view);
+}
+
+/* Input */
+
+static void take_study(struct stage *st, struct record *rec)
+{
+	struct issues faults = { 0 };
+
+	if (record_num(rec, "version") > RECORD_FORMAT_VERSION) {
+		stage_fatal(
+			st, STATUS_ERROR, "bad_record",
+			"%s: line %zu: the records are of format version %s, and this etwpipe reads %d; use a newer one",
+			st->in.name, st->in.line, record_str(rec, "version"),
+			RECORD_FORMAT_VERSION);
+		return;
+	}
+	settings_adopt(&st->settings, rec, st->output_opened, &faults);
+	for (size_t i = 0; i < faults.all.n; i++)
+		stage_fatal(st, STATUS_USAGE, faults.all.v[i].kind, "%s: line %zu: %s", st->in.name,
+			    st->in.line, faults.all.v[i].message);
+	issues_release(&faults);
+	if (st->output_opened)
+		stage_pass(st, rec);
+	else
+		open_output(st, rec);
+}
+
+/* False if the record is not for the tool. */
+static bool take_record(struct stage *st, struct record *rec)
+{
+	if (record_is(rec, "study")) {
+		take_study(st, rec);
+		return false;
+	}
+	if (record_is(rec, "issue")) {
+		if (st->skipped_kinds &&
+		    name_index(st->skipped_kinds, record_str(rec, "kind")) >= 0)
+			return false;
+		st->error_seen |= span_is(record_raw(rec, "severity"), "\"error\"");
+		st->input_broken |= record_flag(rec, "fatal");
+	}
+	return true;
+}
+
+/* If no file was named, stdin is read; but nobody types records. */
+static void take_end(struct stage *st)
+{
+	if (st->in.paths.n) {
+		st->input_ended = true;
+		if (!st->in.records)
+			stage_fatal(st, STATUS_ERROR, "empty_input",
+				    "%s: no records to read; see '%s --help'", st->in.name,
+				    st->spec->name);
+	} else if (os_is_terminal(stdin)) {
+		command_line_print_usage(st->spec);
+		st->usage_failed = st->stopped = true;
+	} else {
+		stage_add_input(st, "-");
+	}
+}
+
+struct record *stage_read(struct stage *st)
+{
+	while (!st->stopped && !st->input_ended) {
+		struct err err;
+		enum read_result result = stream_reader_next(&st->in, &err);
+
+		if (result == READ_RECORD && take_record(st, &st->in.record))
+			return &st->in.record;
+		if (result == READ_END)
+			take_end(st);
+		else if (result == READ_BAD_RECORD)
+			stage_bad_record(st, "%s", err.text);
+		else if (result == READ_NO_FILE)
+			stage_error(st, "read_error", "%s", err.text);
+		else if (result == READ_CUT_SHORT)
+			stage_fatal(st, STATUS_ERROR, "read_error", "%s: line %zu: %s", st->in.name,
+				    st->in.line, err.text);
+	}
+	return NULL;
+}
+
+void stage_add_input(struct stage *st, const char *path)
+{
+	strlist_add(&st->in.paths, path);
+	st->input_ended = false;
+}
+
+void stage_set_input(struct stage *st, const char *path)
+{
+	strlist_release(&st->in.paths);
+	stage_add_input(st, path);
+}
+
+/* Start and end */
 
 static void *json_allocate(size_t size)
 {
 	return mem_resize(NULL, size, 1);
 }
 
-static bool reads_records(const struct stage *st)
-{
-	return !(st->spec->flags & STAGE_NO_RECORDS_IN);
-}
-
-static void list_formats(const struct stage *st, struct strlist *formats)
-{
-	if (st->spec->flags & STAGE_OWN_OUTPUT) {
-		strlist_split(formats, st->spec->formats ? st->spec->formats : "", ",");
-		strlist_add_once(formats, "json");
-	} else {
-		strlist_split(formats, "json,csv,table", ",");
-		strlist_split(formats, st->spec->formats ? st->spec->formats : "", ",");
-	}
-}
-
-/* The tool's own options and then the common ones. The caller frees the table. */
-static struct opt *all_options(struct stage *st, const char *format_help)
-{
-	const struct opt *own = st->spec->opts;
-	unsigned flags = st->spec->flags;
-	size_t n = 0;
-
-	while (own && own[n].kind != OPT_KIND_END)
-		n++;
-	struct opt *opts = mem_alloc(n + MAX_COMMON_OPTIONS, sizeof *opts);
-	if (n)
-		memcpy(opts, own, n * sizeof *opts);
-	if (flags & STAGE_BASELINE)
-		opts[n++] = (struct opt)OPT_STR('b', "baseline", &st->flags.baseline, "SCENARIO",
-						"the scenario that the others are compared with");
-	if (!(flags & STAGE_NO_CONFIG))
-		opts[n++] = (struct opt)OPT_STR('c', "config", &st->flags.config, "FILE",
-						"read settings from this cfg.yaml");
-	if (flags & STAGE_STYLE)
-		opts[n++] = (struct opt)OPT_STR(0, "style", &st->flags.style, "FILE",
-						"read the charts' style from this style.yaml");
-	if (flags & STAGE_DIR)
-		opts[n++] =
-			(struct opt)OPT_STR('d', "dir", &st->flags.dir, "DIR", "the output folder");
-	if (reads_records(st))
-		opts[n++] = (struct opt)OPT_STR('i', "input", &st->flags.input, "FILE",
-						"read records from FILE, not from stdin");
-	opts[n++] = (struct opt)OPT_STR('o', "output", &st->flags.output, "FILE",
-					"write to FILE, not to stdout");
-	opts[n++] = (struct opt)OPT_STR(0, "format", &st->flags.format, "FORMAT", format_help);
-	opts[n++] =
-		(struct opt)OPT_FLAG('q', "quiet", &st->flags.quiet, "print only errors on stderr");
-	opts[n++] = (struct opt)OPT_FLAG('h', "help", &st->flags.help, "show this help");
-	opts[n++] = (struct opt)OPT_FLAG(0, "version", &st->flags.version, "show the version");
-	return opts;
-}
-
-static void add_usage(struct strbuf *text, const struct stage_spec *spec)
-{
-	strbuf_addf(text, "Usage: %s [OPTION...] %s\n%s\n", spec->name, spec->operands,
-		    spec->summary);
-}
-
-void stage_print_usage(struct stage *st)
-{
-	struct strbuf text = { 0 };
-
-	add_usage(&text, st->spec);
-	strbuf_addf(&text, "Try '%s --help'.\n", st->spec->name);
-	os_write_text(stderr, strbuf_span(&text));
-	strbuf_release(&text);
-	st->usage_failed = st->stopped = true;
-}
-
-static void print_information(struct stage *st, const struct opt *opts)
-{
-	struct strbuf text = { 0 };
-	struct strlist examples = { 0 };
-
-	if (st->flags.help) {
-		add_usage(&text, st->spec);
-		strbuf_adds(&text, "\nOptions:\n");
-		opt_add_help(&text, opts);
-		strbuf_adds(&text, "\nExamples:\n");
-		strlist_split(&examples, st->spec->examples ? st->spec->examples : "", "\n");
-		for (size_t i = 0; i < examples.n; i++)
-			strbuf_addf(&text, "  %s\n", examples.v[i]);
-	} else {
-		strbuf_addf(&text, "%s (etwpipe) %s\n", st->spec->name, ETWPIPE_VERSION);
-	}
-	os_write_text(stdout, strbuf_span(&text));
-	st->error_seen = fflush(stdout) != 0;
-	st->stopped = true;
-	strlist_release(&examples);
-	strbuf_release(&text);
-}
-
-static void choose_rendering(struct stage *st)
-{
-	const char *format = stage_format(st);
-	bool own = st->spec->flags & STAGE_OWN_OUTPUT;
-
-	if (!strcmp(format, "json"))
-		st->out.rendering = own && !st->flags.format ? RENDER_NOTHING : RENDER_JSON;
-	else if (own || !st->out.view.type)
-		st->out.rendering = RENDER_NOTHING;
-	else if (!strcmp(format, "csv"))
-		st->out.rendering = RENDER_CSV;
-	else
-		st->out.rendering = strcmp(format, "table") ? RENDER_NOTHING : RENDER_TABLE;
-	stage_name_program(st->spec->name, st->out.rendering == RENDER_JSON && !st->flags.output);
-}
-
-static void sort_operands(struct stage *st, const struct strlist *operands)
-{
-	bool of_records = reads_records(st) && !(st->spec->flags & STAGE_FILE_OPERANDS);
-
-	if (st->flags.input)
-		strlist_add(&st->in.paths, st->flags.input);
-	for (size_t i = 0; i < operands->n; i++) {
-		const char *operand = operands->v[i];
-		if (!strcmp(operand, "-")) {
-			if (!reads_records(st))
-				stage_usage(st, "stdin cannot be read here; name a file");
-			strlist_add_once(&st->in.paths, operand);
-			continue;
-		}
-		os_expand_operand(operand, &st->operands);
-		if (of_records)
-			os_expand_operand(operand, &st->in.paths);
-	}
-	st->in.ended = !reads_records(st) || (operands->n && !st->in.paths.n);
-}
-
 struct stage *stage_begin(const struct stage_spec *spec, int argc, char **argv)
 {
 	struct stage *st = mem_alloc(1, sizeof *st);
-	struct strlist formats = { 0 }, operands = { 0 };
+	bool reads_records = !(spec->flags & STAGE_NO_RECORDS_IN);
 	struct err err;
 
 	os_init(&argc, &argv);
 	json_set_alloc_funcs(json_allocate, free);
 	st->spec = spec;
-	st->out.view = spec->view;
-	list_formats(st, &formats);
-	char *format_names = strlist_join(&formats, ", ");
-	struct opt *opts = all_options(st, format_names);
-	int status = opt_parse(opts, argc, argv, &operands, &err);
+	running = st;
+	int status = command_line_parse(&st->given, spec, argc, argv, &err);
 
-	if (str_equal(st->flags.output, "-"))
-		st->flags.output = NULL;
-	if (status == 0 && st->flags.format && strlist_find(&formats, st->flags.format) < 0) {
-		status = err_set(&err, "--format is one of %s, not '%s'", format_names,
-				 st->flags.format);
-		st->flags.format = NULL;
-	}
-	choose_rendering(st);
+	st->terminal = (struct terminal){ spec->name, .quiet = st->given.quiet };
+	st->out.path = st->given.output;
+	stage_set_view(st, spec->view);
 	if (status < 0) {
 		stage_usage(st, "%s; see '%s --help'", err.text, spec->name);
-	} else if (st->flags.help || st->flags.version) {
-		print_information(st, opts);
+	} else if (st->given.answer.len) {
+		os_write_text(stdout, strbuf_span(&st->given.answer));
+		st->error_seen = fflush(stdout) != 0;
+		st->stopped = true;
 	} else {
-		sort_operands(st, &operands);
-		study_load(st);
+		command_line_sort_operands(&st->given, spec, &st->operands, &st->in.paths);
+		if (!reads_records && st->in.paths.n)
+			stage_usage(st, "stdin cannot be read here; name a file");
+		st->input_ended = !reads_records || (st->given.operands.n && !st->in.paths.n);
+		if (settings_load(&st->settings, &st->given, spec, &err) < 0)
+			stage_fatal(st, STATUS_USAGE, "bad_config", "%s", err.text);
 	}
-	free(opts);
-	free(format_names);
-	strlist_release(&formats);
-	strlist_release(&operands);
 	return st;
-}
-
-bool stage_ok(const struct stage *st)
-{
-	return !st->stopped;
 }
 
 int stage_end(struct stage *st)
 {
 	enum status status = STATUS_OK;
 
-	stage_clear_progress(st);
-	output_close(st);
+	terminal_clear_progress(&st->terminal);
+	close_output(st);
 	if (st->usage_failed)
 		status = STATUS_USAGE;
 	else if (st->error_seen)
 		status = STATUS_ERROR;
 	else if (st->gate_failed)
 		status = STATUS_GATE;
-	input_release(st);
-	study_release(st);
+	running = NULL;
+	stream_writer_release(&st->out);
+	stream_reader_release(&st->in);
+	settings_release(&st->settings);
 	strlist_release(&st->operands);
+	strlist_release(&st->given.operands);
+	strbuf_release(&st->given.answer);
 	free(st);
 	return (int)status;
+}
+
+/* State */
+
+bool stage_ok(const struct stage *st)
+{
+	return !st->stopped;
+}
+
+void stage_fail_gate(struct stage *st)
+{
+	st->gate_failed = true;
 }
 
 const struct strlist *stage_operands(const struct stage *st)
@@ -211,55 +409,92 @@ const struct strlist *stage_operands(const struct stage *st)
 
 const char *stage_format(const struct stage *st)
 {
-	if (st->flags.format)
-		return st->flags.format;
-	return stage_output_is_terminal(st) ? "table" : "json";
+	return command_line_format(&st->given);
 }
 
 bool stage_format_given(const struct stage *st)
 {
-	return st->flags.format != NULL;
+	return st->given.format != NULL;
 }
 
 bool stage_output_is_terminal(const struct stage *st)
 {
-	return !st->flags.output && os_is_terminal(stdout);
+	return !st->out.path && os_is_terminal(stdout);
 }
 
 bool stage_style_given(const struct stage *st)
 {
-	return st->flags.style != NULL;
+	return st->settings.style_given;
 }
 
 bool stage_dir_given(const struct stage *st)
 {
-	return st->flags.dir != NULL;
+	return st->settings.dir_given;
 }
 
 const char *stage_output_path(const struct stage *st)
 {
-	return st->flags.output;
+	return st->out.path;
 }
 
 bool stage_quiet(const struct stage *st)
 {
-	return st->flags.quiet;
-}
-
-void stage_set_view(struct stage *st, struct view view)
-{
-	st->out.view = view;
-	choose_rendering(st);
+	return st->given.quiet;
 }
 
 void stage_set_text_output(struct stage *st)
 {
 	st->out.rendering = RENDER_NOTHING;
-	stage_name_program(st->spec->name, false);
 }
 
 void stage_set_record_output(struct stage *st)
 {
 	st->out.rendering = RENDER_JSON;
-	stage_name_program(st->spec->name, !st->flags.output);
+}
+
+void stage_set_no_input(struct stage *st)
+{
+	st->input_ended = true;
+}
+
+void stage_skip_issues(struct stage *st, const char *const *kinds)
+{
+	st->skipped_kinds = kinds;
+}
+
+bool stage_input_broken(const struct stage *st)
+{
+	return st->input_broken;
+}
+
+const struct config *stage_config(struct stage *st)
+{
+	return settings_config(&st->settings);
+}
+
+const json_t *stage_style(struct stage *st)
+{
+	return st->settings.style;
+}
+
+const char *stage_dir(struct stage *st)
+{
+	return settings_dir(&st->settings);
+}
+
+void stage_keep_dir(struct stage *st)
+{
+	if (!st->settings.dir)
+		st->settings.dir = mem_strdup(stage_dir(st));
+	st->settings.dir_given = true;
+}
+
+const char *stage_log_dir(struct stage *st)
+{
+	return settings_log_dir(&st->settings);
+}
+
+const char *stage_baseline(struct stage *st)
+{
+	return st->settings.baseline ? st->settings.baseline : stage_config(st)->baseline_scenario;
 }

@@ -10,43 +10,10 @@
 #ifndef STREAM_RECORD_STAGE_H
 #define STREAM_RECORD_STAGE_H
 
-#include "base/opt.h"
 #include "stream/config/config.h"
-#include "stream/record/record.h"
+#include "stream/record/command_line.h"
 
 enum status { STATUS_OK = 0, STATUS_ERROR = 1, STATUS_USAGE = 2, STATUS_GATE = 3 };
-
-enum stage_flag {
-	/* Operands are files of the tool's own input. With some, stage_read() gives nothing unless
-	 * "-" is among them or --input is given. Without this flag they are files of records. */
-	STAGE_FILE_OPERANDS = 1,
-	STAGE_NO_RECORDS_IN = 2, /* never reads records */
-	STAGE_DIR = 4,		 /* has -d for the output folder */
-	STAGE_STYLE = 8,	 /* has --style */
-	STAGE_BASELINE = 16,	 /* has --baseline */
-	STAGE_NO_CONFIG = 32,	 /* has no -c, and ignores ETW_CONFIG */
-	/* Writes no records unless --format json is given. It has no csv or table, unless they are
-	 * among its own formats. */
-	STAGE_OWN_OUTPUT = 64,
-};
-
-/* What --format csv and --format table show. */
-struct view {
-	const char *type;
-	const char *csv;   /* field names, separated by commas */
-	const char *table; /* the same; NULL for the CSV's */
-};
-
-struct stage_spec {
-	const char *name;
-	const char *operands; /* for the usage line */
-	const char *summary;  /* one sentence */
-	const char *examples; /* lines, each ending in \n */
-	const struct opt *opts;
-	unsigned flags;
-	struct view view;
-	const char *formats; /* the tool's own, separated by commas; it prints them itself */
-};
 
 struct stage;
 

@@ -5,6 +5,7 @@
 #include "base/escape.h"
 #include "base/num.h"
 #include "base/utf.h"
+#include "stream/record/record_types.h"
 
 void record_begin(struct strbuf *line, const char *type)
 {
@@ -13,20 +14,17 @@ void record_begin(struct strbuf *line, const char *type)
 	escape_json(line, span_of(type));
 }
 
-void record_begin_copy(struct strbuf *line, const struct record *rec, const char *const *without)
+void record_put_unknown(struct strbuf *line, const struct record *rec)
 {
-	strbuf_truncate(line, 0);
-	for (size_t i = 0; i < rec->fields.n; i++) {
-		const struct record_field *field = &rec->fields.v[i];
-		const char *const *name = without;
+	const struct record_type *type = record_type_find(rec->type);
 
-		while (*name && !span_is(field->key, *name))
-			name++;
-		/* From the brace or comma before the key's quote. */
-		const char *start = field->key.p - 2;
-		if (!*name)
-			strbuf_add(line, start,
-				   (size_t)(field->value.p - start) + field->value.len);
+	for (size_t i = 1; i < rec->fields.n; i++) {
+		const struct record_field *field = &rec->fields.v[i];
+		const char *comma = field->key.p - 2; /* before the key's quote */
+
+		if (!record_type_field(type, field->key))
+			strbuf_add(line, comma,
+				   (size_t)(field->value.p - comma) + field->value.len);
 	}
 }
 
@@ -84,19 +82,52 @@ void record_put_json(struct strbuf *line, const char *key, const json_t *value)
 	json_add_compact(line, value);
 }
 
+static void put_if_set(struct strbuf *line, const char *key, const char *text)
+{
+	if (text)
+		record_put_str(line, key, text);
+}
+
 void record_put_where(struct strbuf *line, const struct where *where)
 {
-	if (where->trace_type)
-		record_put_str(line, "trace_type", where->trace_type);
-	if (where->scenario)
-		record_put_str(line, "scenario", where->scenario);
-	if (where->run)
-		record_put_str(line, "run", where->run);
+	put_if_set(line, "trace_type", where->trace_type);
+	put_if_set(line, "scenario", where->scenario);
+	put_if_set(line, "run", where->run);
 }
 
 void record_end(struct strbuf *line)
 {
 	strbuf_addc(line, '}');
+}
+
+void record_format_issue(struct strbuf *line, const struct issue *issue, const char *tool,
+			 bool fatal)
+{
+	record_begin(line, "issue");
+	record_put_str(line, "severity", severity_names[issue->severity]);
+	record_put_str(line, "kind", issue->kind);
+	record_put_str(line, "message", issue->message);
+	record_put_where(line, &issue->where);
+	put_if_set(line, "block", issue->block);
+	put_if_set(line, "metric", issue->metric);
+	put_if_set(line, "csv_path", issue->csv_path);
+	record_put_str(line, "tool", tool);
+	if (fatal)
+		record_put_bool(line, "fatal", true);
+	record_end(line);
+}
+
+void record_format_object(struct strbuf *line, json_t *object, const struct where *where)
+{
+	const char *key;
+	json_t *value;
+
+	record_begin(line, json_string_value(json_object_get(object, "type")));
+	record_put_where(line, where);
+	json_object_foreach (object, key, value)
+		if (strcmp(key, "type") != 0)
+			record_put_json(line, key, value);
+	record_end(line);
 }
 
 static int add_piece(const char *bytes, size_t len, void *sb)

@@ -5,8 +5,8 @@
 #include "stream/record/record.h"
 
 void record_begin(struct strbuf *line, const char *type); /* empties line first */
-/* Begins with all of rec's fields but those named in without, which ends in NULL. */
-void record_begin_copy(struct strbuf *line, const struct record *rec, const char *const *without);
+/* Copies the fields of rec that the table of record types does not have. */
+void record_put_unknown(struct strbuf *line, const struct record *rec);
 void record_put_key(struct strbuf *line, const char *key); /* the caller adds the value */
 void record_put_str(struct strbuf *line, const char *key, const char *text); /* NULL is null */
 void record_put_num(struct strbuf *line, const char *key, double value);     /* NaN is null */
@@ -16,6 +16,11 @@ void record_put_list(struct strbuf *line, const char *key, const struct strlist 
 void record_put_json(struct strbuf *line, const char *key, const json_t *value);
 void record_put_where(struct strbuf *line, const struct where *where); /* its non-NULL parts */
 void record_end(struct strbuf *line);
+
+/* Whole records. The object's `type` must be a string. */
+void record_format_issue(struct strbuf *line, const struct issue *issue, const char *tool,
+			 bool fatal);
+void record_format_object(struct strbuf *line, json_t *object, const struct where *where);
 
 /* Any JSON value, compact and ASCII only. */
 void json_add_compact(struct strbuf *sb, const json_t *value);

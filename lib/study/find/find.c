@@ -84,20 +84,14 @@ static int compare_files(const void *left, const void *right)
 static void write_cached_records(struct stage *st, const struct found_file *file)
 {
 	struct strbuf line = { 0 };
-	json_t *rec, *value;
-	const char *key, *source = found_source(file);
+	json_t *rec;
+	const char *source = found_source(file);
 	size_t i;
 
 	json_array_foreach (json_object_get(file->manifest, "records"), i, rec) {
-		const char *type = json_string_value(json_object_get(rec, "type"));
-		if (!type)
+		if (!json_is_string(json_object_get(rec, "type")))
 			continue;
-		record_begin(&line, type);
-		record_put_where(&line, &file->where);
-		json_object_foreach (rec, key, value)
-			if (strcmp(key, "type") != 0)
-				record_put_json(&line, key, value);
-		record_end(&line);
+		record_format_object(&line, rec, &file->where);
 		stage_write(st, strbuf_span(&line));
 	}
 	if (source && !file_exists(source))

@@ -273,15 +273,17 @@ static bool has_work(const struct sample_store *store, bool has_results)
 void agg_run(struct stage *st, const struct agg_options *options)
 {
 	struct sample_store store = { 0 };
-	struct strlist problems = { 0 };
+	struct issues problems = { 0 };
 	bool has_results = false;
 
 	for (struct record *rec; (rec = stage_read(st));) {
 		if (sample_store_take(&store, st, rec))
 			continue;
 		has_results |= record_is(rec, "stat") || record_is(rec, "total");
-		if (options->validate && record_is(rec, "issue"))
-			raw_note_problem(&problems, rec);
+		if (options->validate && record_is(rec, "issue") && record_str(rec, "severity") &&
+		    record_str(rec, "message"))
+			issues_add(&problems, &(struct issue){ 0 }, "%s: %s",
+				   record_str(rec, "severity"), record_str(rec, "message"));
 		stage_pass(st, rec);
 	}
 	if (stage_ok(st)) {
@@ -295,6 +297,6 @@ void agg_run(struct stage *st, const struct agg_options *options)
 		if (options->validate && !stage_input_broken(st))
 			raw_validate(st, &store, &problems);
 	}
-	strlist_release(&problems);
+	issues_release(&problems);
 	sample_store_release(&store);
 }

@@ -31,7 +31,6 @@ void raw_write(struct stage *st, const struct sample_store *store, bool update);
 
 /* Compares the store with the file and writes _validate.log, which also lists the problems. */
 void raw_validate(struct stage *st, const struct sample_store *store,
-		  const struct strlist *problems);
-void raw_note_problem(struct strlist *problems, struct record *issue);
+		  const struct issues *problems);
 
 #endif

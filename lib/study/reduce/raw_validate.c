@@ -29,15 +29,6 @@ struct validation {
 	struct strbuf key;
 };
 
-void raw_note_problem(struct strlist *problems, struct record *issue)
-{
-	const char *severity = record_str(issue, "severity"),
-		   *message = record_str(issue, "message");
-
-	if (severity && message)
-		strlist_take(problems, str_format("%s: %s", severity, message));
-}
-
 static size_t add_to_figure(struct validation *v, const char *const *row)
 {
 	size_t number = map_add(&v->numbers, strbuf_span(&v->key));
@@ -151,7 +142,7 @@ static size_t list_mismatches(const struct validation *v, struct strbuf *log, si
 }
 
 static void write_log(struct stage *st, const struct validation *v, const char *raw_path,
-		      const struct strlist *problems)
+		      const struct issues *problems)
 {
 	char *path = path_join(stage_log_dir(st), "_validate.log");
 	struct strbuf lines = { 0 }, log = { 0 };
@@ -160,9 +151,9 @@ static void write_log(struct stage *st, const struct validation *v, const char *
 
 	strbuf_addf(&log,
 		    "Compared %zu figures with %s\n\nMismatches: %zu\n%s\nParse issues: %zu\n",
-		    compared, raw_path, mismatches, strbuf_str(&lines), problems->n);
-	for (size_t i = 0; i < problems->n; i++)
-		add_line(&log, problems->v[i]);
+		    compared, raw_path, mismatches, strbuf_str(&lines), problems->all.n);
+	for (size_t i = 0; i < problems->all.n; i++)
+		add_line(&log, problems->all.v[i].message);
 	if (file_write(path, strbuf_span(&log), &err) < 0)
 		stage_error(st, "write_error", "%s", err.text);
 	if (mismatches)
@@ -175,8 +166,7 @@ static void write_log(struct stage *st, const struct validation *v, const char *
 	free(path);
 }
 
-void raw_validate(struct stage *st, const struct sample_store *store,
-		  const struct strlist *problems)
+void raw_validate(struct stage *st, const struct sample_store *store, const struct issues *problems)
 {
 	char *path = path_join(stage_dir(st), RAW_FILE);
 	struct validation v = { .side = SAVED };

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/num.h"
 #include "stream/record/series.h"
 #include "study/services/service_name.h"
 
@@ -81,6 +80,7 @@ static void take_sample(struct sample_store *store, struct stage *st, struct rec
 	const char *block = record_str(rec, "block");
 	double value = record_num(rec, "value"), rows = record_num(rec, "rows");
 	struct sample sample = { .value = value,
+				 .pid = record_int(rec, "pid", SAMPLE_NO_PID),
 				 .rows = rows >= 1 && rows <= UINT32_MAX ? (uint32_t)rows : 1 };
 
 	if (!metric || (!entity && !span_is(record_raw(rec, "entity"), "null"))) {
@@ -93,11 +93,6 @@ static void take_sample(struct sample_store *store, struct stage *st, struct rec
 			st, "a sample's \"value\" must be a number, without quotes, of at most %g",
 			SAMPLE_MAX_VALUE);
 		return;
-	}
-	if (!num_parse_int(record_raw(rec, "pid"), &sample.pid)) {
-		const char *quoted = record_str(rec, "pid");
-		if (!quoted || !num_parse_int(span_of(quoted), &sample.pid))
-			sample.pid = SAMPLE_NO_PID;
 	}
 
 	size_t run = run_index_of(&store->runs, rec);

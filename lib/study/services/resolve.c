@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
-#include "base/num.h"
 #include "stream/record/run_index.h"
 #include "study/services/service_groups.h"
 #include "study/services/service_name.h"
@@ -58,22 +57,12 @@ static struct run_hosts *run_at(struct resolver *r, size_t number)
 	return &r->runs.v[number];
 }
 
-static int64_t pid_of(const struct record *rec)
-{
-	struct span text = record_raw(rec, "pid");
-	int64_t pid;
-
-	if (text.len > 2 && text.p[0] == '"')
-		text = (struct span){ text.p + 1, text.len - 2 };
-	return num_parse_int(text, &pid) ? pid : NO_PID;
-}
-
 static void take_service(struct resolver *r, struct record *rec)
 {
 	struct where where = record_where(rec);
 	struct span services = record_raw(rec, "services"), item;
 	const char *process = record_str(rec, "process");
-	int64_t pid = pid_of(rec);
+	int64_t pid = record_int(rec, "pid", NO_PID);
 
 	if (pid == NO_PID || !services.p || services.p[0] != '[') {
 		stage_bad_record(r->st,
@@ -132,7 +121,7 @@ static bool take_sample(struct resolver *r, struct record *rec)
 
 	struct held_sample held = { .run = (uint32_t)number,
 				    .from_snapshot = is_from_snapshot(rec),
-				    .pid = pid_of(rec) };
+				    .pid = record_int(rec, "pid", NO_PID) };
 	if (is_host) {
 		struct run_hosts *run = run_at(r, number);
 		run->has_host_samples = true;
@@ -243,8 +232,10 @@ static void write_held(struct resolver *r)
 					      r->held.v[i].cut_name);
 	for (size_t i = 0; i < r->held.n; i++) {
 		const struct held_sample *held = &r->held.v[i];
+		struct span before = r->beginnings.keys[held->before];
+
 		strbuf_truncate(&line, 0);
-		strbuf_adds(&line, r->beginnings.keys[held->before].p);
+		strbuf_add(&line, before.p, before.len);
 		escape_json(&line, span_of(name_of(r, held)));
 		strbuf_adds(&line, held->after);
 		stage_write(r->st, strbuf_span(&line));

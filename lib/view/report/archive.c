@@ -4,7 +4,8 @@
 
 #include "base/map.h"
 #include "base/os.h"
-#include "base/text.h"
+#include "stream/record/record_types.h"
+#include "stream/record/stream_reader.h"
 #include "view/report/asset.h"
 
 void archive_add(struct archive *archive, struct span line)
@@ -15,27 +16,16 @@ void archive_add(struct archive *archive, struct span line)
 
 int archive_load(struct archive *archive, const char *path, struct err *err)
 {
-	struct text_reader *reader = text_open(path, err);
-	struct record rec = { 0 };
-	struct span line;
-	size_t number = 0;
-	int status;
+	struct stream_reader in = { 0 };
+	enum read_result result;
 
-	if (!reader)
-		return -1;
-	do {
-		number++;
-		status = text_read_line(reader, RECORD_MAX_LINE, &line, err);
-		if (status <= 0 || !span_trim(line).len)
-			continue;
-		if (record_parse(&rec, line, err) < 0)
-			status = -1;
-		else
-			archive_add(archive, rec.line);
-	} while (status > 0);
-	record_release(&rec);
-	text_close(reader);
-	return status < 0 ? err_prefix(err, "%s: line %zu", path, number) : 0;
+	strlist_add(&in.paths, path);
+	while ((result = stream_reader_next(&in, err)) == READ_RECORD)
+		archive_add(archive, in.record.line);
+	if (result != READ_END && result != READ_NO_FILE)
+		err_format_prefix(err, "%s: line %zu", path, in.line);
+	stream_reader_release(&in);
+	return result == READ_END ? 0 : -1;
 }
 
 void archive_release(struct archive *archive)
@@ -60,34 +50,22 @@ bool archive_next(const struct archive *archive, size_t *offset, struct record *
 
 /* Updating */
 
-/* A record replaces an earlier one of its type that agrees in these fields. */
-static const struct {
-	const char *type;
-	const char *fields[5];
-} identities[] = {
-	{ "file", { "path" } },
-	{ "run", { "trace_type", "scenario", "run" } },
-	{ "service", { "trace_type", "scenario", "run", "pid" } },
-	{ "group", { "trace_type", "entity" } },
-	{ "flame", { "svg" } },
-};
-
+/* A record replaces an earlier one with the same keys; if its type has none, only an equal one. */
 static void record_add_identity(struct strbuf *key, const struct record *rec)
 {
-	strbuf_truncate(key, 0);
-	for (size_t i = 0; i < COUNT_OF(identities); i++) {
-		if (!record_is(rec, identities[i].type))
-			continue;
-		strbuf_adds(key, identities[i].type);
-		for (const char *const *field = identities[i].fields; *field; field++) {
-			struct span value = record_raw(rec, *field);
+	const struct record_type *type = record_type_find(rec->type);
 
-			strbuf_addc(key, ',');
-			strbuf_add(key, value.p, value.len);
-		}
-		return;
+	strbuf_truncate(key, 0);
+	for (size_t i = 0; type && type->fields[i].name; i++) {
+		if (!type->fields[i].is_key)
+			continue;
+		struct span value = record_raw(rec, type->fields[i].name);
+
+		strbuf_add(key, value.p, value.len);
+		strbuf_addc(key, ',');
 	}
-	strbuf_add(key, rec->line.p, rec->line.len);
+	struct span rest = key->len ? rec->type : rec->line;
+	strbuf_add(key, rest.p, rest.len);
 }
 
 /* What a fresh stream has worked out anew. */
@@ -96,12 +74,6 @@ struct renewal {
 	struct strbuf key;
 	bool has_study, has_snapshots;
 };
-
-static bool record_is_result(const struct record *rec)
-{
-	return record_is(rec, "coverage") || record_is(rec, "stat") || record_is(rec, "total") ||
-	       record_is(rec, "chart");
-}
 
 static bool record_is_of_snapshot(struct record *rec)
 {
@@ -113,9 +85,11 @@ static bool record_is_of_snapshot(struct record *rec)
 
 static void renewal_take(struct renewal *renewal, struct record *rec)
 {
+	const struct record_type *type = record_type_find(rec->type);
+
 	renewal->has_study |= record_is(rec, "study");
 	renewal->has_snapshots |= record_is_of_snapshot(rec);
-	if (record_is_result(rec)) {
+	if (type && type->is_result) {
 		map_intern(&renewal->metrics, record_str(rec, "metric"));
 		map_intern(&renewal->paths, record_str(rec, "csv_path"));
 		return;
@@ -190,16 +164,17 @@ static void archive_list_files(const struct archive *archive, const char *dir, s
 	struct span item;
 
 	for (size_t at = 0; archive_next(archive, &at, &rec);) {
-		if (record_is(&rec, "flame"))
-			names_add_file(paths, dir, record_str(&rec, "svg"));
-		if (!record_is(&rec, "chart"))
-			continue;
-		struct span images = record_raw(&rec, "images");
+		const struct record_type *type = record_type_find(rec.type);
 
-		names_add_file(paths, dir, record_str(&rec, "sidecar"));
-		if (images.len && images.p[0] == '[')
-			while (record_next_item(&images, &item))
+		for (size_t i = 0; type && type->fields[i].name; i++) {
+			if (!type->fields[i].is_file)
+				continue;
+			struct span value = record_raw(&rec, type->fields[i].name);
+
+			names_add_file(paths, dir, record_text(&rec, value));
+			while (record_next_item(&value, &item))
 				names_add_file(paths, dir, record_text(&rec, item));
+		}
 	}
 	record_release(&rec);
 }

@@ -1,0 +1,143 @@
+#include "stream/record/command_line.h"
+
+#include <stdlib.h>
+
+#include "base/os.h"
+#include "base/version.h"
+
+#define USAGE "Usage: %s [OPTION...] %s\n%s\n"
+
+static void list_formats(const struct stage_spec *spec, struct strlist *formats)
+{
+	if (!(spec->flags & STAGE_OWN_OUTPUT))
+		strlist_split(formats, "json,csv,table", ",");
+	strlist_split(formats, spec->formats ? spec->formats : "", ",");
+	strlist_add_once(formats, "json");
+}
+
+/* The tool's own options and then the common ones. The caller frees the table. */
+static struct opt *all_options(struct command_line *line, const struct stage_spec *spec,
+			       const char *formats)
+{
+	const struct {
+		unsigned with, without; /* the flags that a tool needs to have the option */
+		struct opt opt;
+	} common[] = {
+		{ STAGE_BASELINE, 0,
+		  OPT_STR('b', "baseline", &line->baseline, "SCENARIO",
+			  "the scenario that the others are compared with") },
+		{ 0, STAGE_NO_CONFIG,
+		  OPT_STR('c', "config", &line->config, "FILE",
+			  "read settings from this cfg.yaml") },
+		{ STAGE_STYLE, 0,
+		  OPT_STR(0, "style", &line->style, "FILE",
+			  "read the charts' style from this style.yaml") },
+		{ STAGE_DIR, 0, OPT_STR('d', "dir", &line->dir, "DIR", "the output folder") },
+		{ 0, STAGE_NO_RECORDS_IN,
+		  OPT_STR('i', "input", &line->input, "FILE",
+			  "read records from FILE, not from stdin") },
+		{ 0, 0,
+		  OPT_STR('o', "output", &line->output, "FILE", "write to FILE, not to stdout") },
+		{ 0, 0, OPT_STR(0, "format", &line->format, "FORMAT", formats) },
+		{ 0, 0, OPT_FLAG('q', "quiet", &line->quiet, "print only errors on stderr") },
+		{ 0, 0, OPT_FLAG('h', "help", &line->help, "show this help") },
+		{ 0, 0, OPT_FLAG(0, "version", &line->version, "show the version") },
+		{ 0, 0, OPT_END }
+	};
+	VEC(struct opt) opts = { 0 };
+
+	for (const struct opt *own = spec->opts; own && own->kind != OPT_KIND_END; own++)
+		*VEC_PUSH(opts) = *own;
+	for (size_t i = 0; i < COUNT_OF(common); i++)
+		if ((spec->flags & (common[i].with | common[i].without)) == common[i].with)
+			*VEC_PUSH(opts) = common[i].opt;
+	return opts.v;
+}
+
+static void add_help(struct strbuf *text, const struct stage_spec *spec, const struct opt *opts)
+{
+	struct strlist examples = { 0 };
+
+	strbuf_addf(text, USAGE "\nOptions:\n", spec->name, spec->operands, spec->summary);
+	opt_add_help(text, opts);
+	strbuf_adds(text, "\nExamples:\n");
+	strlist_split(&examples, spec->examples ? spec->examples : "", "\n");
+	for (size_t i = 0; i < examples.n; i++)
+		strbuf_addf(text, "  %s\n", examples.v[i]);
+	strlist_release(&examples);
+}
+
+int command_line_parse(struct command_line *line, const struct stage_spec *spec, int argc,
+		       char **argv, struct err *err)
+{
+	struct strlist formats = { 0 };
+
+	list_formats(spec, &formats);
+	char *format_names = strlist_join(&formats, ", ");
+	struct opt *opts = all_options(line, spec, format_names);
+	int status = opt_parse(opts, argc, argv, &line->operands, err);
+
+	if (str_equal(line->output, "-"))
+		line->output = NULL;
+	if (status == 0 && line->format && strlist_find(&formats, line->format) < 0) {
+		status =
+			err_set(err, "--format is one of %s, not '%s'", format_names, line->format);
+		line->format = NULL;
+	}
+	if (line->help)
+		add_help(&line->answer, spec, opts);
+	else if (line->version)
+		strbuf_addf(&line->answer, "%s (etwpipe) %s\n", spec->name, ETWPIPE_VERSION);
+	free(opts);
+	free(format_names);
+	strlist_release(&formats);
+	return status;
+}
+
+void command_line_sort_operands(const struct command_line *line, const struct stage_spec *spec,
+				struct strlist *operands, struct strlist *inputs)
+{
+	if (line->input)
+		strlist_add(inputs, line->input);
+	for (size_t i = 0; i < line->operands.n; i++) {
+		const char *operand = line->operands.v[i];
+		if (!strcmp(operand, "-")) {
+			strlist_add_once(inputs, operand);
+			continue;
+		}
+		os_expand_operand(operand, operands);
+		if (!(spec->flags & (STAGE_NO_RECORDS_IN | STAGE_FILE_OPERANDS)))
+			os_expand_operand(operand, inputs);
+	}
+}
+
+const char *command_line_format(const struct command_line *line)
+{
+	if (line->format)
+		return line->format;
+	return !line->output && os_is_terminal(stdout) ? "table" : "json";
+}
+
+enum rendering command_line_rendering(const struct command_line *line,
+				      const struct stage_spec *spec, const struct view *view)
+{
+	const char *format = command_line_format(line);
+	bool own = spec->flags & STAGE_OWN_OUTPUT;
+
+	if (!strcmp(format, "json"))
+		return own && !line->format ? RENDER_NOTHING : RENDER_JSON;
+	if (own || !view->type)
+		return RENDER_NOTHING;
+	if (!strcmp(format, "csv"))
+		return RENDER_CSV;
+	return strcmp(format, "table") ? RENDER_NOTHING : RENDER_TABLE;
+}
+
+void command_line_print_usage(const struct stage_spec *spec)
+{
+	char *text = str_format(USAGE "Try '%s --help'.\n", spec->name, spec->operands,
+				spec->summary, spec->name);
+
+	os_write_text(stderr, span_of(text));
+	free(text);
+}

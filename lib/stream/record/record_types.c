@@ -1,0 +1,88 @@
+#include "stream/record/record_types.h"
+
+/* A field is TEXT unless it is a PLAIN number, truth value or word of our own. Either may be a list
+ * or a map of such values. */
+/* clang-format off */
+#define TEXT(...) { .is_private = true, .name = __VA_ARGS__ }
+#define PLAIN(...) { .name = __VA_ARGS__ }
+#define KEY .is_key = true
+#define MADE_FILE .is_file = true
+#define EXACT .is_exact = true
+#define WHERE TEXT("trace_type"), TEXT("scenario"), TEXT("run")
+#define WHERE_KEY TEXT("trace_type", KEY), TEXT("scenario", KEY), TEXT("run", KEY)
+#define FIELDS(...) (const struct field_type[]){ __VA_ARGS__, { 0 } }
+
+/* One list serves both, so that a stage never takes a field of the other for somebody else's. */
+static const struct field_type stat_and_total[] = {
+	TEXT("trace_type", KEY), TEXT("metric", KEY), TEXT("entity", KEY), TEXT("scenario", KEY),
+	TEXT("unit"), PLAIN("missing"), TEXT("runs"), PLAIN("values"), PLAIN("present"),
+	PLAIN("mean"), PLAIN("median"), PLAIN("peak"), PLAIN("min"), PLAIN("stddev"), PLAIN("rank"),
+	PLAIN("position"), PLAIN("value"), PLAIN("plotted"), PLAIN("removed"), { 0 }
+};
+
+const struct record_type record_types[] = {
+	{ "study", FIELDS(PLAIN("version"), TEXT("dir"), TEXT("baseline"), TEXT("config"),
+		TEXT("style")), .is_evidence = true },
+	{ "file", FIELDS(WHERE, PLAIN("kind"), TEXT("path", KEY), PLAIN("engine"), PLAIN("recorded"),
+		PLAIN("services_only"), PLAIN("shared")), .is_evidence = true },
+	{ "run", FIELDS(WHERE_KEY, PLAIN("engine"), PLAIN("duration_s"), PLAIN("os_build", EXACT),
+		PLAIN("cpus"), PLAIN("memory_mib"), PLAIN("events"), PLAIN("events_lost"),
+		PLAIN("buffers_lost"), PLAIN("processes"), PLAIN("recorded"), PLAIN("not_recorded"),
+		TEXT("marks")), .is_evidence = true },
+	{ "sample", FIELDS(WHERE, TEXT("block"), TEXT("metric"), TEXT("entity"), PLAIN("pid", EXACT),
+		PLAIN("value"), TEXT("unit"), PLAIN("rows")), .is_evidence = true },
+	{ "coverage", FIELDS(WHERE_KEY, TEXT("metric", KEY), TEXT("csv_path"), PLAIN("rows"),
+		PLAIN("ignored"), TEXT("unit")), .is_evidence = true, .is_result = true },
+	{ "service", FIELDS(WHERE_KEY, PLAIN("shared"), PLAIN("pid", KEY, EXACT), TEXT("process"),
+		TEXT("services")), .is_evidence = true },
+	{ "group", FIELDS(TEXT("trace_type", KEY), TEXT("entity", KEY), TEXT("services"),
+		TEXT("presence")), .is_evidence = true },
+	{ "stat", stat_and_total, .is_evidence = true, .is_result = true },
+	{ "total", stat_and_total, .is_evidence = true, .is_result = true },
+	{ "change", .fields = FIELDS(TEXT("trace_type"), TEXT("metric"), TEXT("entity"),
+		TEXT("scenario"), TEXT("baseline"), TEXT("unit"), PLAIN("better"), PLAIN("mean"),
+		PLAIN("baseline_mean"), PLAIN("n"), PLAIN("baseline_n"), PLAIN("delta"),
+		PLAIN("delta_pct"), PLAIN("ci_low"), PLAIN("ci_high"), PLAIN("p"), PLAIN("q"),
+		PLAIN("verdict"), PLAIN("runs_needed"), PLAIN("presence"), PLAIN("threshold_pct"),
+		TEXT("reason"), PLAIN("unequal_lengths"), PLAIN("combined")) },
+	{ "gate", .fields = FIELDS(TEXT("spec"), TEXT("trace_type"), TEXT("scenario"),
+		TEXT("metric"), TEXT("entity"), PLAIN("passed"), PLAIN("judged"), TEXT("reason")) },
+	{ "chart", FIELDS(TEXT("trace_type"), TEXT("metric"), TEXT("sidecar", KEY, MADE_FILE),
+		TEXT("images", MADE_FILE)), .is_result = true },
+	{ "flame", .fields = FIELDS(WHERE, TEXT("entity"), PLAIN("pid", EXACT), PLAIN("samples"),
+		TEXT("svg", KEY, MADE_FILE)) },
+	{ "issue", FIELDS(PLAIN("severity"), PLAIN("kind"), TEXT("message"), WHERE, TEXT("block"),
+		TEXT("metric"), TEXT("csv_path"), PLAIN("tool"), PLAIN("fatal")),
+		.is_evidence = true },
+	{ "hotspot", .fields = FIELDS(TEXT("name"), TEXT("module"), PLAIN("samples"),
+		PLAIN("exclusive_ms"), PLAIN("inclusive_ms"), PLAIN("base_exclusive_ms"),
+		PLAIN("base_inclusive_ms"), TEXT("no_symbols")) },
+	{ "process", .fields = FIELDS(PLAIN("pid", EXACT), PLAIN("ppid", EXACT), TEXT("name"),
+		TEXT("command_line"), PLAIN("start_ms"), PLAIN("end_ms"), TEXT("services"),
+		PLAIN("cpu_ms"), PLAIN("cpu_pct"), PLAIN("cpu_source"), PLAIN("depth")) },
+	{ "event", .fields = FIELDS(PLAIN("time_ms", EXACT), TEXT("provider"), TEXT("name"),
+		PLAIN("pid", EXACT), PLAIN("tid", EXACT), PLAIN("cpu"), TEXT("fields")) },
+	{ 0 }
+};
+/* clang-format on */
+
+static bool is_named(const char *known, struct span name)
+{
+	return name.len && known[0] == name.p[0] && span_is(name, known);
+}
+
+const struct record_type *record_type_find(struct span name)
+{
+	for (const struct record_type *type = record_types; type->name; type++)
+		if (is_named(type->name, name))
+			return type;
+	return NULL;
+}
+
+const struct field_type *record_type_field(const struct record_type *type, struct span name)
+{
+	for (size_t i = 0; type && type->fields[i].name; i++)
+		if (is_named(type->fields[i].name, name))
+			return &type->fields[i];
+	return NULL;
+}

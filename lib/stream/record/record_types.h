@@ -1,0 +1,35 @@
+/* Each type of record with its fields, as etw-records(5) describes them. A type or a field that is
+ * not here is somebody else's, and passes through every stage untouched. */
+#ifndef STREAM_RECORD_RECORD_TYPES_H
+#define STREAM_RECORD_RECORD_TYPES_H
+
+#include "base/str.h"
+
+struct field_type {
+	const char *name;
+	/* Records of one type that agree in all their keys stand for the same thing. */
+	bool is_key;
+	/* Names files that were made for the record, relative to the output folder. */
+	bool is_file;
+	/* Holds free text, so perhaps a user's name, a path or a command line. */
+	bool is_private;
+	/* An identifier or an instant, which loses its meaning when it is rounded or grouped. */
+	bool is_exact;
+};
+
+struct record_type {
+	const char *name;
+	const struct field_type *fields; /* without `type`; the last has no name */
+	/* Results are made from it, so it must not pass as unknown when its name is misspelt. */
+	bool is_evidence;
+	/* Says that its metric was worked out, which outdates earlier records of that metric. */
+	bool is_result;
+};
+
+extern const struct record_type record_types[]; /* the last has no name */
+
+const struct record_type *record_type_find(struct span name); /* or NULL */
+/* NULL if the type is NULL or has no such field. */
+const struct field_type *record_type_field(const struct record_type *type, struct span name);
+
+#endif

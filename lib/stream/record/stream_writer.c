@@ -1,0 +1,145 @@
+#include "stream/record/stream_writer.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "base/num.h"
+#include "base/os.h"
+#include "stream/record/record_types.h"
+
+bool stream_writer_replaces(const struct stream_writer *out, const struct strlist *paths)
+{
+	char *real = out->path ? os_real_path(out->path) : NULL;
+	bool found = false;
+
+	for (size_t i = 0; real && i < paths->n && !found; i++) {
+		char *other = os_real_path(paths->v[i]);
+		found = str_equal(other, real);
+		free(other);
+	}
+	free(real);
+	return found;
+}
+
+/* A value as one cell: an array is its items, and anything else that is not text its JSON. */
+static void add_cell_text(struct strbuf *cell, struct record *rec, struct span value)
+{
+	struct span item;
+
+	if (!value.p || value.p[0] == 'n')
+		return;
+	if (value.p[0] == '"') {
+		strbuf_adds(cell, record_text(rec, value));
+	} else if (value.p[0] != '[') {
+		strbuf_add(cell, value.p, value.len);
+	} else {
+		for (bool first = true; record_next_item(&value, &item); first = false) {
+			strbuf_adds(cell, first ? "" : ", ");
+			add_cell_text(cell, rec, item);
+		}
+	}
+}
+
+static void render_cell(struct stream_writer *out, size_t column)
+{
+	struct span value = record_raw(&out->record, out->columns.v[column]);
+	struct strbuf cell = { 0 };
+	double number;
+	bool is_number = num_parse(value, &number);
+
+	add_cell_text(&cell, &out->record, value);
+	if (out->rendering == RENDER_CSV) {
+		strbuf_adds(&out->pending, column ? "," : "");
+		if (is_number)
+			strbuf_add(&out->pending, value.p, value.len);
+		else
+			escape_csv(&out->pending, strbuf_str(&cell));
+	} else {
+		if (is_number && !out->is_exact[column])
+			table_add_number(&out->table, number);
+		else
+			table_add(&out->table, is_number ? TABLE_RIGHT : TABLE_LEFT, cell.p);
+		if (is_number)
+			out->table.cells.v[column].align = TABLE_RIGHT; /* its heading */
+	}
+	strbuf_release(&cell);
+}
+
+static void render_heading(struct stream_writer *out)
+{
+	const struct view *view = &out->view;
+	const struct record_type *type = record_type_find(span_of(view->type));
+	bool is_csv = out->rendering == RENDER_CSV;
+
+	strlist_split(&out->columns, is_csv || !view->table ? view->csv : view->table, ",");
+	out->is_exact = mem_alloc(out->columns.n, sizeof *out->is_exact);
+	if (is_csv)
+		strbuf_addf(&out->pending, "%s\n", view->csv);
+	for (size_t i = 0; !is_csv && i < out->columns.n; i++) {
+		const struct field_type *field =
+			record_type_field(type, span_of(out->columns.v[i]));
+		out->is_exact[i] = field && field->is_exact;
+		table_add(&out->table, TABLE_LEFT, out->columns.v[i]);
+	}
+	table_end_row(&out->table);
+}
+
+static void render_row(struct stream_writer *out, struct span line)
+{
+	struct err err;
+
+	if (record_parse(&out->record, line, &err) < 0 || !record_is(&out->record, out->view.type))
+		return;
+	if (!out->rows++)
+		render_heading(out);
+	for (size_t i = 0; i < out->columns.n; i++)
+		render_cell(out, i);
+	if (out->rendering == RENDER_CSV)
+		strbuf_addc(&out->pending, '\n');
+	table_end_row(&out->table);
+}
+
+void stream_writer_add(struct stream_writer *out, struct span line)
+{
+	if (out->rendering == RENDER_JSON) {
+		strbuf_add(&out->pending, line.p, line.len);
+		strbuf_addc(&out->pending, '\n');
+	} else if (out->rendering != RENDER_NOTHING) {
+		render_row(out, line);
+	}
+}
+
+void stream_writer_finish(struct stream_writer *out, bool is_whole)
+{
+	if (is_whole && !out->rows && out->rendering == RENDER_CSV)
+		render_heading(out);
+	table_render(&out->table, "", &out->pending);
+}
+
+int stream_writer_flush(struct stream_writer *out, struct err *err)
+{
+	FILE *stream = out->path ? out->file.stream : stdout;
+	int status = 0;
+
+	if (stream && !out->failed) {
+		os_write_text(stream, strbuf_span(&out->pending));
+		out->failed = fflush(stream) != 0 || ferror(stream);
+		if (out->failed && os_is_closed_pipe(errno))
+			status = err_set(err, "%s", "");
+		else if (out->failed)
+			status = err_sys(err, "cannot write to %s",
+					 out->path ? out->path : "stdout");
+	}
+	strbuf_truncate(&out->pending, 0);
+	return status;
+}
+
+void stream_writer_release(struct stream_writer *out)
+{
+	outfile_abandon(&out->file);
+	strbuf_release(&out->pending);
+	strlist_release(&out->columns);
+	free(out->is_exact);
+	record_release(&out->record);
+}

@@ -1,0 +1,43 @@
+/* Writing a stream: all records as JSON, or those of one type as CSV or as a table. */
+#ifndef STREAM_RECORD_STREAM_WRITER_H
+#define STREAM_RECORD_STREAM_WRITER_H
+
+#include "base/file.h"
+#include "base/table.h"
+#include "stream/record/record.h"
+
+enum rendering { RENDER_NOTHING, RENDER_JSON, RENDER_CSV, RENDER_TABLE };
+
+/* What --format csv and --format table show. */
+struct view {
+	const char *type;
+	const char *csv;   /* fields of that type, separated by commas */
+	const char *table; /* the same; NULL for the CSV's */
+};
+
+/* Set the first three; the rest starts as zero. */
+struct stream_writer {
+	const char *path; /* NULL for stdout; else the caller opens and commits the file */
+	enum rendering rendering;
+	struct view view;
+
+	struct outfile file;
+	struct strbuf pending; /* text may be added to it too */
+	size_t rows;
+	bool failed; /* nothing more is written */
+	struct record record;
+	struct strlist columns;
+	bool *is_exact; /* by column */
+	struct table table;
+};
+
+/* Is the file that it would write one of these? */
+bool stream_writer_replaces(const struct stream_writer *out, const struct strlist *paths);
+void stream_writer_add(struct stream_writer *out, struct span line); /* to what is pending */
+/* Makes the table pending, which waits for its last row; or the heading of a CSV without rows. */
+void stream_writer_finish(struct stream_writer *out, bool is_whole);
+/* Writes what is pending. The error has no text if the reader has only gone away. */
+int stream_writer_flush(struct stream_writer *out, struct err *err);
+void stream_writer_release(struct stream_writer *out);
+
+#endif
