@@ -2,9 +2,9 @@
  */
 #include <stdlib.h>
 
-#include "study/norm/decimal.h"
-#include "study/norm/services.h"
-#include "study/norm/usage.h"
+#include "study/norm/column_survey.h"
+#include "study/norm/decimal_mark.h"
+#include "study/norm/hosted_services.h"
 #include "support/table_trial.h"
 
 static void demand_equal(char *a, char *b)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "study/norm/convert.h"
+#include "study/norm/unit_conversion.h"
 
 /* Headers from the config. */
 struct aliases {

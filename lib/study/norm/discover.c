@@ -5,9 +5,9 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "base/utf.h"
-#include "study/norm/decimal.h"
-#include "study/norm/services.h"
-#include "study/norm/usage.h"
+#include "study/norm/column_survey.h"
+#include "study/norm/decimal_mark.h"
+#include "study/norm/hosted_services.h"
 
 static const char *const use_phrases[] = {
 	[USE_VALUE] = "value",

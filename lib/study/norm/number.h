@@ -3,7 +3,7 @@
 #define STUDY_NORM_NUMBER_H
 
 #include "base/str.h"
-#include "study/norm/amount.h"
+#include "study/norm/fixed_point.h"
 
 enum number_kind {
 	NUMBER_OK,

@@ -2,8 +2,8 @@
 #ifndef STUDY_NORM_ROWS_H
 #define STUDY_NORM_ROWS_H
 
-#include "study/norm/content.h"
-#include "study/norm/scan.h"
+#include "study/norm/csv_scan.h"
+#include "study/norm/table_text.h"
 
 #define ROWS_MAX_BYTES ((size_t)4 << 20) /* of one row */
 

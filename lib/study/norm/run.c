@@ -5,7 +5,7 @@
 
 #include "base/path.h"
 #include "stream/record/write.h"
-#include "study/norm/services.h"
+#include "study/norm/hosted_services.h"
 
 /* A table that could serve a metric. */
 struct offer {

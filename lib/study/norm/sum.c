@@ -7,8 +7,8 @@
 
 #include "base/os.h"
 #include "base/parallel.h"
-#include "study/norm/decimal.h"
-#include "study/norm/part.h"
+#include "study/norm/decimal_mark.h"
+#include "study/norm/sum_chunk.h"
 
 enum { MIN_PART_BYTES = 2 << 20, MAX_PARTS = 16 };
 

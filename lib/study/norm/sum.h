@@ -3,7 +3,7 @@
 #define STUDY_NORM_SUM_H
 
 #include "study/norm/catalog.h"
-#include "study/norm/label.h"
+#include "study/norm/name_column.h"
 
 #define SUM_MAX_ENTITIES 1000000
 

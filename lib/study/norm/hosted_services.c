@@ -1,10 +1,10 @@
-#include "study/norm/services.h"
+#include "study/norm/hosted_services.h"
 
 #include <stdlib.h>
 
 #include "base/escape.h"
-#include "study/norm/body.h"
-#include "study/norm/label.h"
+#include "study/norm/name_column.h"
+#include "study/norm/row_role.h"
 #include "study/services/service_name.h"
 #include "study/services/truncated_names.h"
 

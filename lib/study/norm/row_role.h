@@ -1,6 +1,6 @@
 /* Tells a table's rows of data from whatever else stands below its header. */
-#ifndef STUDY_NORM_BODY_H
-#define STUDY_NORM_BODY_H
+#ifndef STUDY_NORM_ROW_ROLE_H
+#define STUDY_NORM_ROW_ROLE_H
 
 #include "study/norm/sheet.h"
 

@@ -1,7 +1,7 @@
 /* From the unit of a column to the unit of a metric: `unit`, `transform` and `global_transforms`.
  */
-#ifndef STUDY_NORM_CONVERT_H
-#define STUDY_NORM_CONVERT_H
+#ifndef STUDY_NORM_UNIT_CONVERSION_H
+#define STUDY_NORM_UNIT_CONVERSION_H
 
 #include "stream/config/config.h"
 #include "study/norm/column.h"

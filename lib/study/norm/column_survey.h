@@ -1,6 +1,6 @@
 /* What each column of a table is good for, judged by the config's three thresholds. */
-#ifndef STUDY_NORM_USAGE_H
-#define STUDY_NORM_USAGE_H
+#ifndef STUDY_NORM_COLUMN_SURVEY_H
+#define STUDY_NORM_COLUMN_SURVEY_H
 
 #include "stream/config/config.h"
 #include "study/norm/sheet.h"

@@ -1,4 +1,4 @@
-#include "study/norm/scan.h"
+#include "study/norm/csv_scan.h"
 
 #include "base/cursor.h"
 

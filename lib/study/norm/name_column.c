@@ -1,4 +1,4 @@
-#include "study/norm/label.h"
+#include "study/norm/name_column.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
-#include "study/norm/part.h"
+#include "study/norm/sum_chunk.h"
 
 #include <stdlib.h>
 
-#include "study/norm/body.h"
+#include "study/norm/row_role.h"
 
 enum { NAMERS_PER_MEASURE = 2 };
 

@@ -1,7 +1,7 @@
 /* Finds the cells of a plain CSV row, 64 bytes at a time. A row is plain if each of its quotes is
  * the first or the last byte of a cell. Any other row is left to libcsv. */
-#ifndef STUDY_NORM_SCAN_H
-#define STUDY_NORM_SCAN_H
+#ifndef STUDY_NORM_CSV_SCAN_H
+#define STUDY_NORM_CSV_SCAN_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* The bytes of a table, readable at any offset and from any thread. UTF-16 has become UTF-8; a pipe
  * has been read to its end. Errors do not name the file. */
-#ifndef STUDY_NORM_CONTENT_H
-#define STUDY_NORM_CONTENT_H
+#ifndef STUDY_NORM_TABLE_TEXT_H
+#define STUDY_NORM_TABLE_TEXT_H
 
 #include <stdint.h>
 

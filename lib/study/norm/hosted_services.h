@@ -1,6 +1,6 @@
 /* Which services a process hosts, from a Processes table. */
-#ifndef STUDY_NORM_SERVICES_H
-#define STUDY_NORM_SERVICES_H
+#ifndef STUDY_NORM_HOSTED_SERVICES_H
+#define STUDY_NORM_HOSTED_SERVICES_H
 
 #include "study/norm/sheet.h"
 

@@ -1,9 +1,9 @@
-#include "study/norm/decimal.h"
+#include "study/norm/decimal_mark.h"
 
 #include <stdlib.h>
 
 #include "base/num.h"
-#include "study/norm/body.h"
+#include "study/norm/row_role.h"
 
 enum { POINT = 1, COMMA = 2 }; /* sets of marks */
 

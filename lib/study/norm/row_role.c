@@ -1,6 +1,6 @@
-#include "study/norm/body.h"
+#include "study/norm/row_role.h"
 
-#include "study/norm/label.h"
+#include "study/norm/name_column.h"
 
 #define CUT_OFF "the file is cut off in its last row; export or copy it again"
 

@@ -1,6 +1,6 @@
 /* Which mark is a table's decimal mark. */
-#ifndef STUDY_NORM_DECIMAL_H
-#define STUDY_NORM_DECIMAL_H
+#ifndef STUDY_NORM_DECIMAL_MARK_H
+#define STUDY_NORM_DECIMAL_MARK_H
 
 #include "study/norm/sheet.h"
 

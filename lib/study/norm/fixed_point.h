@@ -1,7 +1,7 @@
 /* Sums without rounding, so that neither the order of rows nor the number of threads shows in a
  * figure. */
-#ifndef STUDY_NORM_AMOUNT_H
-#define STUDY_NORM_AMOUNT_H
+#ifndef STUDY_NORM_FIXED_POINT_H
+#define STUDY_NORM_FIXED_POINT_H
 
 #include <stdbool.h>
 #include <stdint.h>

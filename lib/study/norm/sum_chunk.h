@@ -1,6 +1,6 @@
 /* One thread's stretch of a table. For sum.c only. */
-#ifndef STUDY_NORM_PART_H
-#define STUDY_NORM_PART_H
+#ifndef STUDY_NORM_SUM_CHUNK_H
+#define STUDY_NORM_SUM_CHUNK_H
 
 #include "study/norm/subtotal.h"
 #include "study/norm/sum.h"

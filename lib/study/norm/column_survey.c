@@ -1,8 +1,8 @@
-#include "study/norm/usage.h"
+#include "study/norm/column_survey.h"
 
 #include <stdlib.h>
 
-#include "study/norm/body.h"
+#include "study/norm/row_role.h"
 
 /* Numbers that name something or place it in time. Their sums mean nothing. */
 static const char *const identifier_globs[] = {

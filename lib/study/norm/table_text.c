@@ -1,4 +1,4 @@
-#include "study/norm/content.h"
+#include "study/norm/table_text.h"
 
 #include <stdlib.h>
 

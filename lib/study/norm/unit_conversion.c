@@ -1,4 +1,4 @@
-#include "study/norm/convert.h"
+#include "study/norm/unit_conversion.h"
 
 static const struct conversion impossible = { .times = 1, .per = 1, .impossible = true };
 

@@ -1,6 +1,6 @@
 /* The distinct cells of a column that names things, each taken apart once. */
-#ifndef STUDY_NORM_LABEL_H
-#define STUDY_NORM_LABEL_H
+#ifndef STUDY_NORM_NAME_COLUMN_H
+#define STUDY_NORM_NAME_COLUMN_H
 
 #include "study/norm/sheet.h"
 
