@@ -92,8 +92,9 @@ void strlist_release(struct strlist *list);
 char *str_format(const char *fmt, ...) PRINTF_LIKE(1, 2); /* the caller frees it */
 bool str_equal(const char *a, const char *b);		  /* either may be NULL */
 bool str_starts(const char *text, const char *prefix);
-bool str_starts_nocase(const char *text, const char *prefix); /* ASCII prefix */
-bool str_ends_nocase(const char *text, const char *suffix);   /* ASCII suffix */
+bool str_starts_nocase(const char *text, const char *prefix);			/* ASCII prefix */
+bool str_ends_nocase(const char *text, const char *suffix);			/* ASCII suffix */
+bool span_is_any_nocase(struct span s, const char *const *words, size_t count); /* ASCII case */
 
 /* "Without case" follows utf_fold(). */
 int str_compare_nocase(const char *a, const char *b);

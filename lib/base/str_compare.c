@@ -57,6 +57,14 @@ bool str_ends_nocase(const char *text, const char *suffix)
 	return len >= suffix_len && str_starts_nocase(text + len - suffix_len, suffix);
 }
 
+bool span_is_any_nocase(struct span s, const char *const *words, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (s.len == strlen(words[i]) && str_starts_nocase(s.p, words[i]))
+			return true;
+	return false;
+}
+
 int str_compare_nocase(const char *a, const char *b)
 {
 	for (;;) {

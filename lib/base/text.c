@@ -198,13 +198,8 @@ int text_load(const char *path, size_t limit, struct strbuf *text, struct err *e
 			status = err_set(err, "'%s' is larger than the limit of %zu bytes", path,
 					 limit);
 	}
-	if (status == 0) {
-		struct span all = strbuf_span(&reader->text);
-		if (utf_is_valid(all))
-			strbuf_add(text, all.p, all.len);
-		else
-			utf_add_cp1252(text, all);
-	}
+	if (status == 0)
+		utf_add_utf8_or_cp1252(text, strbuf_span(&reader->text));
 	text_close(reader);
 	return status;
 }

@@ -99,6 +99,14 @@ void utf_add_cp1252(struct strbuf *sb, struct span text)
 	os_add_as_utf8(sb, text, OS_WINDOWS_1252);
 }
 
+void utf_add_utf8_or_cp1252(struct strbuf *sb, struct span text)
+{
+	if (utf_is_valid(text))
+		strbuf_add(sb, text.p, text.len);
+	else
+		utf_add_cp1252(sb, text);
+}
+
 uint32_t utf_fold(uint32_t code)
 {
 	utf8proc_int32_t small = utf8proc_tolower((utf8proc_int32_t)code);

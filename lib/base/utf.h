@@ -18,6 +18,7 @@ void utf_add(struct strbuf *sb, uint32_t code);
 void utf_add_valid(struct strbuf *sb, struct span text);
 void utf_add_utf16le(struct strbuf *sb, const void *bytes, size_t len);
 void utf_add_cp1252(struct strbuf *sb, struct span text);
+void utf_add_utf8_or_cp1252(struct strbuf *sb, struct span text); /* the first, if all is valid */
 /* As utf_add_valid(), and control characters become spaces: safe on one line of a terminal. */
 void utf_add_printable(struct strbuf *sb, struct span text);
 

@@ -20,7 +20,7 @@ static void check_number(struct span text, char mark)
 	     quick.decimals != general.decimals))
 		abort();
 	if (kind == NUMBER_OK && mark == '.' && num_parse(text, &expected) &&
-	    fabs(amount_value(general.amount) - expected) > 1e-15 * expected + 1e-17)
+	    fabs(fixed_point_value(general.amount) - expected) > 1e-15 * expected + 1e-17)
 		abort();
 	free(padded);
 }

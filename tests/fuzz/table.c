@@ -20,18 +20,18 @@ static void read_in_other_ways(struct span bytes)
 	const struct config cfg = { .min_numeric_frac = 0.35, .min_usable_rows = 1 };
 	struct sheet sheet = { 0 };
 	struct hosts hosts = { 0 };
-	struct usage usage = { 0 };
+	struct table_survey survey = { 0 };
 	struct err err;
 
-	if (content_open_memory(&sheet.content, bytes, &err) == 0 &&
+	if (table_text_open_memory(&sheet.text, bytes, &err) == 0 &&
 	    sheet_find_header(&sheet, &(struct map){ 0 }, &err) == 0) {
 		free(sheet_headers(&sheet));
-		(void)decimal_decide(&sheet, NULL, 0, &err);
-		(void)usage_survey(&usage, &sheet, &cfg, &err);
+		(void)decimal_mark_decide(&sheet, NULL, 0, &err);
+		(void)survey_columns(&survey, &sheet, &cfg, &err);
 		if (services_are_in(&sheet))
 			(void)services_read(&sheet, &hosts, &err);
 	}
-	free(usage.columns);
+	free(survey.columns);
 	hosts_release(&hosts);
 	sheet_release(&sheet);
 }

@@ -6,14 +6,13 @@
 
 char *trial_cells(struct span bytes, struct dialect dialect)
 {
-	struct content content = { .size = (int64_t)bytes.len };
+	struct byte_source source = byte_source_of(bytes);
 	struct strbuf out = { 0 };
 	struct row row;
 	struct err err;
 	int status;
 
-	strbuf_add(&content.memory, bytes.p, bytes.len);
-	struct rows *rows = rows_open(&content, &dialect, 0);
+	struct rows *rows = rows_open(&source, &dialect, 0);
 	while ((status = rows_next(rows, &row, &err)) > 0) {
 		strbuf_addf(&out, "%lld%s", (long long)row.offset, row.unfinished ? "!" : "");
 		for (size_t i = 0; i < row.count; i++) {
@@ -28,7 +27,6 @@ char *trial_cells(struct span bytes, struct dialect dialect)
 	if (status < 0)
 		strbuf_addf(&out, "%lld: %s", (long long)row.offset, err.text);
 	rows_close(rows);
-	content_close(&content);
 	return strbuf_detach(&out);
 }
 
@@ -42,7 +40,7 @@ static void describe(const struct sum_request *request, const struct sums *sums,
 {
 	for (size_t m = 0; m < sums->n; m++) {
 		for (size_t i = 0; i < sums->v[m].kept.n; i++) {
-			const struct figure *f = &sums->v[m].kept.v[i];
+			const struct entity_sum *f = &sums->v[m].kept.v[i];
 			strbuf_addf(out, "%s %s %lld %llu.%018llu %lld\n",
 				    request->measures[m]->metric->key, f->entity ? f->entity : "-",
 				    (long long)f->pid, (unsigned long long)f->amount.whole,
@@ -89,7 +87,7 @@ char *trial_sums(struct span bytes, enum scan_method method, unsigned threads)
 		cfg = config_new(NULL, &err);
 		catalog = catalog_new(cfg, cfg->blocks.v, cfg->blocks.n);
 	}
-	int status = content_open_memory(&sheet.content, bytes, &err);
+	int status = table_text_open_memory(&sheet.text, bytes, &err);
 	if (!status)
 		status = sheet_find_header(&sheet, catalog_headers(catalog), &err);
 	if (!status) {
@@ -98,7 +96,7 @@ char *trial_sums(struct span bytes, enum scan_method method, unsigned threads)
 						       .binding = &binding,
 						       .ignored = &cfg->ignore_processes,
 						       .threads = threads,
-						       .min_part = 1 },
+						       .min_chunk = 1 },
 				 &out, &err);
 	}
 	if (status < 0)

@@ -44,7 +44,8 @@ static void reads_every_regional_format(void)
 		struct number number = { 0 };
 		check_int(number_read(span_of(cases[i].text), cases[i].mark, &number), NUMBER_OK,
 			  __FILE__, __LINE__, cases[i].text);
-		CHECK_NEAR(amount_value(number.amount), cases[i].value, 1e-15 * cases[i].value);
+		CHECK_NEAR(fixed_point_value(number.amount), cases[i].value,
+			   1e-15 * cases[i].value);
 	}
 }
 
@@ -117,20 +118,20 @@ static void the_quick_reader_agrees_with_the_general_one(void)
 
 static void sums_are_exact_and_notice_overflow(void)
 {
-	struct amount sum = { 0 };
-	struct amount huge = { 9 * AMOUNT_ONE, 0 };
+	struct fixed_point sum = { 0 };
+	struct fixed_point huge = { 9 * FIXED_POINT_ONE, 0 };
 
 	for (int i = 0; i < 1000000; i++)
-		amount_add(&sum, (struct amount){ 0, AMOUNT_ONE / 10 });
+		fixed_point_add(&sum, (struct fixed_point){ 0, FIXED_POINT_ONE / 10 });
 	CHECK_INT(sum.whole, 100000);
 	CHECK_INT(sum.fraction, 0);
-	amount_add(&sum, huge);
-	amount_add(&sum, huge);
-	CHECK(!amount_overflowed(sum));
-	amount_add(&sum, huge);
-	amount_add(&sum, (struct amount){ 0, AMOUNT_ONE - 1 });
-	amount_add(&sum, (struct amount){ 0, AMOUNT_ONE - 1 });
-	CHECK(amount_overflowed(sum));
+	fixed_point_add(&sum, huge);
+	fixed_point_add(&sum, huge);
+	CHECK(!fixed_point_overflowed(sum));
+	fixed_point_add(&sum, huge);
+	fixed_point_add(&sum, (struct fixed_point){ 0, FIXED_POINT_ONE - 1 });
+	fixed_point_add(&sum, (struct fixed_point){ 0, FIXED_POINT_ONE - 1 });
+	CHECK(fixed_point_overflowed(sum));
 }
 
 static void headers_give_a_name_and_a_unit(void)

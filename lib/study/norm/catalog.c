@@ -11,22 +11,22 @@ struct aliases {
 	size_t n;
 };
 
-struct recipe {
+struct metric_headers {
 	const struct metric *metric;
 	const struct unit *unit;
 	struct aliases values, entities, shares, only;
 };
 
-struct family {
+struct block_headers {
 	const struct block *block;
 	struct strlist stems;
-	struct aliases telltales;
-	struct recipe *recipes; /* one for each metric */
+	struct aliases match_headers;
+	struct metric_headers *metrics; /* one for each metric */
 };
 
 struct catalog {
 	const struct config *cfg;
-	VEC(struct family) families;
+	VEC(struct block_headers) blocks;
 	struct map headers;
 	struct arena arena;
 };
@@ -72,23 +72,24 @@ static struct aliases parse_list(struct catalog *catalog, const struct strlist *
 	return parse_aliases(catalog, (const char *const *)headers->v, headers->n);
 }
 
-static void add_family(struct catalog *catalog, const struct block *block)
+static void add_block(struct catalog *catalog, const struct block *block)
 {
-	struct family *family = VEC_PUSH(catalog->families);
+	struct block_headers *known = VEC_PUSH(catalog->blocks);
 
-	family->block = block;
+	known->block = block;
 	for (size_t i = 0; i < block->filename_aliases.n; i++) {
 		char *stem = mem_strdup(block->filename_aliases.v[i]);
 		if (str_ends_nocase(stem, ".csv"))
 			stem[strlen(stem) - strlen(".csv")] = '\0';
-		strlist_take(&family->stems, without_punctuation(stem, true));
+		strlist_take(&known->stems, without_punctuation(stem, true));
 		free(stem);
 	}
-	family->telltales = parse_list(catalog, &block->match_headers);
-	family->recipes = arena_alloc(&catalog->arena, block->metrics.n, sizeof(struct recipe));
+	known->match_headers = parse_list(catalog, &block->match_headers);
+	known->metrics =
+		arena_alloc(&catalog->arena, block->metrics.n, sizeof(struct metric_headers));
 	for (size_t i = 0; i < block->metrics.n; i++) {
 		const struct metric *metric = &block->metrics.v[i];
-		family->recipes[i] = (struct recipe){
+		known->metrics[i] = (struct metric_headers){
 			.metric = metric,
 			.unit = metric->unit ? unit_find(span_of(metric->unit)) : NULL,
 			.values = parse_list(catalog, &metric->aliases),
@@ -108,15 +109,15 @@ struct catalog *catalog_new(const struct config *cfg, struct block *const *block
 	catalog->cfg = cfg;
 	parse_aliases(catalog, of_processes, COUNT_OF(of_processes));
 	for (size_t i = 0; i < count; i++)
-		add_family(catalog, blocks[i]);
+		add_block(catalog, blocks[i]);
 	return catalog;
 }
 
 void catalog_free(struct catalog *catalog)
 {
-	for (size_t i = 0; i < catalog->families.n; i++)
-		strlist_release(&catalog->families.v[i].stems);
-	free(catalog->families.v);
+	for (size_t i = 0; i < catalog->blocks.n; i++)
+		strlist_release(&catalog->blocks.v[i].stems);
+	free(catalog->blocks.v);
 	map_release(&catalog->headers);
 	arena_release(&catalog->arena);
 	free(catalog);
@@ -160,19 +161,19 @@ static size_t find_column(const struct sheet *sheet, const struct aliases *alias
 
 /* A column in another unit than the alias names serves if it ends up in the same one. */
 static size_t find_value(const struct catalog *catalog, const struct sheet *sheet,
-			 const struct recipe *recipe)
+			 const struct metric_headers *wanted)
 {
-	size_t column = find_column(sheet, &recipe->values);
+	size_t column = find_column(sheet, &wanted->values);
 
-	for (size_t i = 0; i < recipe->values.n && column == COLUMN_NONE; i++) {
-		const struct column *alias = &recipe->values.v[i];
+	for (size_t i = 0; i < wanted->values.n && column == COLUMN_NONE; i++) {
+		const struct column *alias = &wanted->values.v[i];
 		size_t other = find_alias(sheet, alias, true);
 		if (other == COLUMN_NONE)
 			continue;
 		struct conversion named =
-			convert_choose(catalog->cfg, recipe->metric, recipe->unit, alias->unit);
-		struct conversion found = convert_choose(catalog->cfg, recipe->metric, recipe->unit,
-							 sheet->columns.v[other].unit);
+			conversion_choose(catalog->cfg, wanted->metric, wanted->unit, alias->unit);
+		struct conversion found = conversion_choose(
+			catalog->cfg, wanted->metric, wanted->unit, sheet->columns.v[other].unit);
 		if (str_equal(named.unit, found.unit))
 			column = other;
 	}
@@ -180,66 +181,66 @@ static size_t find_value(const struct catalog *catalog, const struct sheet *shee
 }
 
 static bool bind_metric(const struct catalog *catalog, const struct sheet *sheet,
-			const struct recipe *recipe, struct measure *measure)
+			const struct metric_headers *wanted, struct measure *measure)
 {
-	const struct metric *metric = recipe->metric;
-	size_t value = find_value(catalog, sheet, recipe);
-	size_t entity = find_column(sheet, &recipe->entities);
+	const struct metric *metric = wanted->metric;
+	size_t value = find_value(catalog, sheet, wanted);
+	size_t entity = find_column(sheet, &wanted->entities);
 
 	if (value == COLUMN_NONE && !metric->count_rows)
 		return false;
-	if (entity == COLUMN_NONE && metric->entity_given && recipe->entities.n)
+	if (entity == COLUMN_NONE && metric->entity_given && wanted->entities.n)
 		return false;
 
 	const struct unit *unit =
 		value == COLUMN_NONE ? unit_find(span_of("count")) : sheet->columns.v[value].unit;
-	struct conversion conversion = convert_choose(catalog->cfg, metric, recipe->unit, unit);
+	struct conversion conversion = conversion_choose(catalog->cfg, metric, wanted->unit, unit);
 	*measure = (struct measure){
 		.metric = metric,
 		.value = value,
 		.entity = entity,
-		.only = find_column(sheet, &recipe->only),
+		.only = find_column(sheet, &wanted->only),
 		.unit = conversion.unit,
 		.times = conversion.times,
 		.per = conversion.per,
-		.is_share = value != COLUMN_NONE && find_column(sheet, &recipe->shares) == value,
+		.is_share = value != COLUMN_NONE && find_column(sheet, &wanted->shares) == value,
 		.unit_is_unknown = conversion.impossible,
 	};
 	return true;
 }
 
 static void bind_by_name(const struct catalog *catalog, const struct sheet *sheet,
-			 const struct family *family, struct binding *binding)
+			 const struct block_headers *known, struct binding *binding)
 {
-	for (size_t i = 0; i < family->block->metrics.n; i++) {
+	for (size_t i = 0; i < known->block->metrics.n; i++) {
 		struct measure measure;
-		if (bind_metric(catalog, sheet, &family->recipes[i], &measure)) {
+		if (bind_metric(catalog, sheet, &known->metrics[i], &measure)) {
 			measure.by_name = true;
 			*VEC_PUSH(binding->measures) = measure;
 		} else {
-			*VEC_PUSH(binding->missing) = family->recipes[i].metric;
+			*VEC_PUSH(binding->missing) = known->metrics[i].metric;
 		}
 	}
 }
 
-/* Headers such as Count are in many tables. So a block that names no telltale header takes a file
- * that is named for another block only if every one of its metrics is there. */
+/* Headers such as Count are in many tables. So a block that has no match_headers takes a file that
+ * is named for another block only if every one of its metrics is there. */
 static void bind_by_headers(const struct catalog *catalog, const struct sheet *sheet,
-			    const struct family *family, struct binding *binding)
+			    const struct block_headers *known, struct binding *binding)
 {
 	size_t before = binding->measures.n;
-	size_t metrics = family->block->metrics.n;
-	bool has_telltale = find_column(sheet, &family->telltales) != COLUMN_NONE;
+	size_t metrics = known->block->metrics.n;
+	bool has_match_header = find_column(sheet, &known->match_headers) != COLUMN_NONE;
 
-	if (family->block->match_name_only || (family->telltales.n && !has_telltale))
+	if (known->block->match_name_only || (known->match_headers.n && !has_match_header))
 		return;
 	for (size_t i = 0; i < metrics; i++) {
 		struct measure measure;
-		if (bind_metric(catalog, sheet, &family->recipes[i], &measure) &&
-		    (measure.value != COLUMN_NONE || has_telltale || !family->stems.n))
+		if (bind_metric(catalog, sheet, &known->metrics[i], &measure) &&
+		    (measure.value != COLUMN_NONE || has_match_header || !known->stems.n))
 			*VEC_PUSH(binding->measures) = measure;
 	}
-	if (!has_telltale && family->stems.n && binding->claimed &&
+	if (!has_match_header && known->stems.n && binding->claimed &&
 	    binding->measures.n - before < metrics)
 		binding->measures.n = before;
 }
@@ -248,17 +249,17 @@ void catalog_bind(const struct catalog *catalog, const struct sheet *sheet, cons
 		  struct binding *binding)
 {
 	char *stem = catalog_stem(path);
-	bool *named = mem_alloc(catalog->families.n, sizeof(*named));
+	bool *named = mem_alloc(catalog->blocks.n, sizeof(*named));
 
-	for (size_t i = 0; i < catalog->families.n; i++) {
-		named[i] = strlist_matches(&catalog->families.v[i].stems, stem);
+	for (size_t i = 0; i < catalog->blocks.n; i++) {
+		named[i] = strlist_matches(&catalog->blocks.v[i].stems, stem);
 		binding->claimed |= named[i];
 	}
-	for (size_t i = 0; i < catalog->families.n; i++) {
+	for (size_t i = 0; i < catalog->blocks.n; i++) {
 		if (named[i])
-			bind_by_name(catalog, sheet, &catalog->families.v[i], binding);
+			bind_by_name(catalog, sheet, &catalog->blocks.v[i], binding);
 		else
-			bind_by_headers(catalog, sheet, &catalog->families.v[i], binding);
+			bind_by_headers(catalog, sheet, &catalog->blocks.v[i], binding);
 	}
 	free(named);
 	free(stem);

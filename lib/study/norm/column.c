@@ -43,10 +43,7 @@ void cell_add_text(struct strbuf *sb, struct span cell)
 	size_t kept = sb->len;
 	size_t start = kept;
 
-	if (utf_is_valid(cell))
-		strbuf_add(sb, cell.p, cell.len);
-	else
-		utf_add_cp1252(sb, cell);
+	utf_add_utf8_or_cp1252(sb, cell);
 	if (!memchr(strbuf_str(sb) + start, 0, sb->len - start))
 		return;
 	for (size_t i = start; i < sb->len; i++)

@@ -23,33 +23,33 @@ static bool is_any_of(const char *name, const char *const *globs, size_t count)
 	return false;
 }
 
-static void count_cell(struct column_usage *usage, struct intmap *seen, enum number_kind kind,
+static void count_cell(struct column_survey *survey, struct intmap *seen, enum number_kind kind,
 		       const struct number *number)
 {
-	usage->filled++;
+	survey->filled++;
 	if (kind != NUMBER_OK && kind != NUMBER_NEGATIVE)
 		return;
-	usage->numbers++;
-	usage->has_fraction |= number->decimals > 0;
-	if (!usage->has_fraction)
+	survey->numbers++;
+	survey->has_fraction |= number->decimals > 0;
+	if (!survey->has_fraction)
 		intmap_add(seen, number->amount.whole);
-	usage->distinct = seen->n;
+	survey->distinct = seen->n;
 }
 
-static enum column_use judge(const struct column *column, const struct column_usage *usage,
+static enum column_use judge(const struct column *column, const struct column_survey *survey,
 			     size_t rows, const struct config *cfg)
 {
 	size_t enough = (size_t)cfg->min_usable_rows;
 	bool is_numeric =
-		usage->numbers && (double)usage->numbers >= cfg->min_numeric_frac * (double)rows;
+		survey->numbers && (double)survey->numbers >= cfg->min_numeric_frac * (double)rows;
 
-	if (!usage->filled || usage->filled < enough)
+	if (!survey->filled || survey->filled < enough)
 		return USE_SPARSE;
 	if (column_numbers_entities(column))
 		return USE_ENTITY;
 	if (!is_numeric)
-		return column->unit || usage->numbers == usage->filled ? USE_SPARSE : USE_ENTITY;
-	if (usage->numbers < enough)
+		return column->unit || survey->numbers == survey->filled ? USE_SPARSE : USE_ENTITY;
+	if (survey->numbers < enough)
 		return USE_SPARSE;
 	if (is_any_of(column->name, timestamp_globs, COUNT_OF(timestamp_globs)))
 		return USE_TIMESTAMP;
@@ -58,21 +58,22 @@ static enum column_use judge(const struct column *column, const struct column_us
 	if (is_any_of(column->name, identifier_globs, COUNT_OF(identifier_globs)))
 		return USE_IDENTIFIER;
 
-	bool is_unique = (double)usage->distinct >
-			 cfg->identifier_uniqueness_threshold * (double)usage->numbers;
-	return is_unique && !usage->has_fraction ? USE_IDENTIFIER : USE_VALUE;
+	bool is_unique = (double)survey->distinct >
+			 cfg->identifier_uniqueness_threshold * (double)survey->numbers;
+	return is_unique && !survey->has_fraction ? USE_IDENTIFIER : USE_VALUE;
 }
 
-static int count_rows(struct usage *usage, const struct sheet *sheet, struct intmap *seen,
+static int count_rows(struct table_survey *survey, const struct sheet *sheet, struct intmap *seen,
 		      struct err *err)
 {
-	struct rows *rows = rows_open(&sheet->content, &sheet->dialect, sheet->body);
+	struct rows *rows = rows_open(&sheet->text.bytes, &sheet->dialect, sheet->body);
 	struct row row;
 	int status;
 
-	while ((status = body_next(sheet, rows, &row, err)) > 0 && usage->rows < USAGE_MAX_ROWS &&
-	       usage->rows * sheet->columns.n < USAGE_MAX_CELLS) {
-		usage->rows += !row_is_blank(&row);
+	while ((status = rows_next_data(sheet, rows, &row, err)) > 0 &&
+	       survey->rows < SURVEY_MAX_ROWS &&
+	       survey->rows * sheet->columns.n < SURVEY_MAX_CELLS) {
+		survey->rows += !row_is_blank(&row);
 		for (size_t i = 0; i < sheet->columns.n; i++) {
 			struct span cell = row_cell(&row, i);
 			struct number number;
@@ -81,26 +82,27 @@ static int count_rows(struct usage *usage, const struct sheet *sheet, struct int
 				column_read(&sheet->columns.v[i], cell,
 					    sheet->mark ? sheet->mark : '.', &number);
 			if (cell.len)
-				count_cell(&usage->columns[i], &seen[i], kind, &number);
+				count_cell(&survey->columns[i], &seen[i], kind, &number);
 		}
 	}
-	usage->has_more = status > 0;
+	survey->has_more = status > 0;
 	rows_close(rows);
 	return status < 0 ? -1 : 0;
 }
 
-int usage_survey(struct usage *usage, const struct sheet *sheet, const struct config *cfg,
-		 struct err *err)
+int survey_columns(struct table_survey *survey, const struct sheet *sheet, const struct config *cfg,
+		   struct err *err)
 {
 	struct intmap *seen = mem_alloc(sheet->columns.n, sizeof(*seen));
 
-	usage->columns = mem_alloc(sheet->columns.n, sizeof(*usage->columns));
-	int status = count_rows(usage, sheet, seen, err);
+	survey->columns = mem_alloc(sheet->columns.n, sizeof(*survey->columns));
+	int status = count_rows(survey, sheet, seen, err);
 	for (size_t i = 0; i < sheet->columns.n; i++) {
 		const struct column *column = &sheet->columns.v[i];
 		bool is_first = *column->name && sheet_column(sheet, column->name) == i;
-		usage->columns[i].use =
-			is_first ? judge(column, &usage->columns[i], usage->rows, cfg) : USE_REPEAT;
+		survey->columns[i].use =
+			is_first ? judge(column, &survey->columns[i], survey->rows, cfg)
+				 : USE_REPEAT;
 		intmap_release(&seen[i]);
 	}
 	free(seen);

@@ -5,7 +5,7 @@
 #include "stream/config/config.h"
 #include "study/norm/sheet.h"
 
-enum { USAGE_MAX_ROWS = 20000, USAGE_MAX_CELLS = 1000000 };
+enum { SURVEY_MAX_ROWS = 20000, SURVEY_MAX_CELLS = 1000000 };
 
 enum column_use {
 	USE_VALUE,
@@ -16,21 +16,21 @@ enum column_use {
 	USE_REPEAT, /* of an earlier header, or without one */
 };
 
-struct column_usage {
+struct column_survey {
 	enum column_use use;
 	size_t filled, numbers, distinct; /* cells; distinct counts whole numbers */
 	bool has_fraction;
 };
 
 /* All zero is empty. */
-struct usage {
-	struct column_usage *columns;
+struct table_survey {
+	struct column_survey *columns;
 	size_t rows; /* that were looked at */
 	bool has_more;
 };
 
-/* Errors name the line, but not the file. Free usage->columns also after a failure. */
-int usage_survey(struct usage *usage, const struct sheet *sheet, const struct config *cfg,
-		 struct err *err);
+/* Errors name the line, but not the file. Free survey->columns also after a failure. */
+int survey_columns(struct table_survey *survey, const struct sheet *sheet, const struct config *cfg,
+		   struct err *err);
 
 #endif

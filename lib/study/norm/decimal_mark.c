@@ -7,7 +7,7 @@
 
 enum { POINT = 1, COMMA = 2 }; /* sets of marks */
 
-struct evidence {
+struct mark_evidence {
 	unsigned certain;		  /* decimal marks that some cell demands */
 	unsigned ambiguous;		  /* marks in cells like 5,909 */
 	bool has_unmarked, has_ungrouped; /* cells like 590, and like 5909 */
@@ -26,7 +26,7 @@ static bool is_ungrouped(struct span cell)
 	return num_parse_int(cell, &value) && value >= 1000;
 }
 
-static void evidence_add(struct evidence *evidence, struct span cell)
+static void evidence_add(struct mark_evidence *evidence, struct span cell)
 {
 	unsigned marks = (memchr(cell.p, '.', cell.len) ? POINT : 0u) |
 			 (memchr(cell.p, ',', cell.len) ? COMMA : 0u);
@@ -51,7 +51,7 @@ static bool unit_is(const struct column *column, const char *spelling)
 
 /* The decimal mark that a column's unit and its other cells suggest for cells like 5,909. */
 static unsigned column_hint(const struct sheet *sheet, const struct column *column,
-			    const struct evidence *evidence)
+			    const struct mark_evidence *evidence)
 {
 	unsigned as_decimal = evidence->ambiguous;
 	unsigned as_grouping = evidence->ambiguous ^ (POINT | COMMA);
@@ -78,7 +78,7 @@ static unsigned column_hint(const struct sheet *sheet, const struct column *colu
 	return usual_pair && has_decimals ? as_decimal : 0;
 }
 
-static char infer_mark(const struct sheet *sheet, const struct evidence *evidence)
+static char infer_mark(const struct sheet *sheet, const struct mark_evidence *evidence)
 {
 	unsigned marks = 0;
 
@@ -92,7 +92,7 @@ static char infer_mark(const struct sheet *sheet, const struct evidence *evidenc
 
 /* Gives the decimal mark as soon as a figure shows it. */
 static char weigh_row(const struct sheet *sheet, const struct row *row, const bool *measured,
-		      struct evidence *evidence)
+		      struct mark_evidence *evidence)
 {
 	for (size_t i = 0; i < sheet->columns.n; i++) {
 		const struct column *column = &sheet->columns.v[i];
@@ -107,14 +107,14 @@ static char weigh_row(const struct sheet *sheet, const struct row *row, const bo
 	return '\0';
 }
 
-int decimal_decide(struct sheet *sheet, const bool *measured, char given, struct err *err)
+int decimal_mark_decide(struct sheet *sheet, const bool *measured, char given, struct err *err)
 {
-	struct evidence *evidence = mem_alloc(sheet->columns.n, sizeof(*evidence));
-	struct rows *rows = rows_open(&sheet->content, &sheet->dialect, sheet->body);
+	struct mark_evidence *evidence = mem_alloc(sheet->columns.n, sizeof(*evidence));
+	struct rows *rows = rows_open(&sheet->text.bytes, &sheet->dialect, sheet->body);
 	struct row row;
 	int status = 0;
 
-	while (!sheet->mark && (status = body_next(sheet, rows, &row, err)) > 0)
+	while (!sheet->mark && (status = rows_next_data(sheet, rows, &row, err)) > 0)
 		sheet->mark = weigh_row(sheet, &row, measured, evidence);
 	if (!sheet->mark)
 		sheet->mark = given;

@@ -8,6 +8,6 @@
  * a figure that has only one reading (1,5 or 1.234,5); given, unless it is 0; the units in the
  * headers; such a figure in any other column of numbers.
  * The columns of figures are those with a unit and those set in measured, which may be NULL. */
-int decimal_decide(struct sheet *sheet, const bool *measured, char given, struct err *err);
+int decimal_mark_decide(struct sheet *sheet, const bool *measured, char given, struct err *err);
 
 #endif

@@ -26,11 +26,11 @@ struct discovery {
 	struct strbuf out;
 };
 
-struct specimen {
+struct found_table {
 	const struct table_file *file;
 	struct sheet sheet;
 	struct binding binding;
-	struct usage usage;
+	struct table_survey survey;
 };
 
 /* YAML takes no control characters, and takes U+2028 and U+2029 for line ends. */
@@ -72,20 +72,20 @@ static void add_free_name(struct discovery *discovery, const char *prefix, const
 	free(name);
 }
 
-static void add_column_row(struct table *table, const struct specimen *specimen, size_t index)
+static void add_column_row(struct table *table, const struct found_table *found, size_t index)
 {
-	const struct column_usage *usage = &specimen->usage.columns[index];
+	const struct column_survey *survey = &found->survey.columns[index];
 	struct strbuf cell = { 0 };
 
-	add_line_safe(&cell, specimen->sheet.columns.v[index].header, false);
+	add_line_safe(&cell, found->sheet.columns.v[index].header, false);
 	table_add(table, TABLE_LEFT, strbuf_str(&cell));
 	strbuf_truncate(&cell, 0);
-	strbuf_addf(&cell, "%zu", usage->numbers);
+	strbuf_addf(&cell, "%zu", survey->numbers);
 	table_add(table, TABLE_RIGHT, strbuf_str(&cell));
-	table_add(table, TABLE_LEFT, use_phrases[usage->use]);
+	table_add(table, TABLE_LEFT, use_phrases[survey->use]);
 	strbuf_truncate(&cell, 0);
-	for (size_t i = 0; i < specimen->binding.measures.n; i++) {
-		const struct measure *measure = &specimen->binding.measures.v[i];
+	for (size_t i = 0; i < found->binding.measures.n; i++) {
+		const struct measure *measure = &found->binding.measures.v[i];
 		if (measure->value != index &&
 		    (measure->value != COLUMN_NONE || measure->entity != index))
 			continue;
@@ -98,38 +98,38 @@ static void add_column_row(struct table *table, const struct specimen *specimen,
 	strbuf_release(&cell);
 }
 
-static void add_columns(struct discovery *discovery, const struct specimen *specimen)
+static void add_columns(struct discovery *discovery, const struct found_table *found)
 {
 	struct strbuf *out = &discovery->out;
 	struct table table = { 0 };
 
 	strbuf_adds(out, "\n  # ");
-	add_line_safe(out, specimen->file->path, false);
-	strbuf_addf(out, "\n  # Rows%s: %zu%s\n", specimen->usage.has_more ? " looked at" : "",
-		    specimen->usage.rows,
-		    services_are_in(&specimen->sheet) ? ". It names the services of svchost.exe."
-						      : "");
+	add_line_safe(out, found->file->path, false);
+	strbuf_addf(out, "\n  # Rows%s: %zu%s\n", found->survey.has_more ? " looked at" : "",
+		    found->survey.rows,
+		    services_are_in(&found->sheet) ? ". It names the services of svchost.exe."
+						   : "");
 	table_add(&table, TABLE_LEFT, "COLUMN");
 	table_add(&table, TABLE_RIGHT, "NUMBERS");
 	table_add(&table, TABLE_LEFT, "USE");
 	table_add(&table, TABLE_LEFT, "ALREADY READ AS");
 	table_end_row(&table);
-	for (size_t i = 0; i < specimen->sheet.columns.n; i++)
-		add_column_row(&table, specimen, i);
+	for (size_t i = 0; i < found->sheet.columns.n; i++)
+		add_column_row(&table, found, i);
 	table_render(&table, "  #   ", out);
 }
 
 /* The one that a block already uses, else the process, else the first of text. */
-static size_t choose_entity(const struct specimen *specimen)
+static size_t choose_entity(const struct found_table *found)
 {
-	const struct column_usage *columns = specimen->usage.columns;
-	size_t entity = specimen->binding.measures.n ? specimen->binding.measures.v[0].entity
-						     : sheet_process_column(&specimen->sheet);
+	const struct column_survey *columns = found->survey.columns;
+	size_t entity = found->binding.measures.n ? found->binding.measures.v[0].entity
+						  : sheet_process_column(&found->sheet);
 	size_t numbered = COLUMN_NONE;
 
 	if (entity != COLUMN_NONE && columns[entity].use == USE_ENTITY)
 		return entity;
-	for (size_t i = 0; i < specimen->sheet.columns.n; i++) {
+	for (size_t i = 0; i < found->sheet.columns.n; i++) {
 		if (columns[i].use == USE_ENTITY && !columns[i].numbers)
 			return i;
 		if (columns[i].use == USE_ENTITY && numbered == COLUMN_NONE)
@@ -138,14 +138,14 @@ static size_t choose_entity(const struct specimen *specimen)
 	return numbered;
 }
 
-static void add_metrics(struct discovery *discovery, const struct specimen *specimen,
+static void add_metrics(struct discovery *discovery, const struct found_table *found,
 			const char *block)
 {
 	char *prefix = mem_strndup(block, strcspn(block, "_"));
 
-	for (size_t i = 0; i < specimen->sheet.columns.n; i++) {
-		const char *header = specimen->sheet.columns.v[i].header;
-		if (specimen->usage.columns[i].use != USE_VALUE)
+	for (size_t i = 0; i < found->sheet.columns.n; i++) {
+		const char *header = found->sheet.columns.v[i].header;
+		if (found->survey.columns[i].use != USE_VALUE)
 			continue;
 		char *key = column_key(header);
 		strbuf_adds(&discovery->out, "      ");
@@ -158,89 +158,89 @@ static void add_metrics(struct discovery *discovery, const struct specimen *spec
 	free(prefix);
 }
 
-static void add_block(struct discovery *discovery, const struct specimen *specimen)
+static void add_block(struct discovery *discovery, const struct found_table *found)
 {
 	struct strbuf *out = &discovery->out;
-	size_t entity = choose_entity(specimen);
+	size_t entity = choose_entity(found);
 	bool has_value = false;
 
-	for (size_t i = 0; i < specimen->sheet.columns.n; i++)
-		has_value |= specimen->usage.columns[i].use == USE_VALUE;
+	for (size_t i = 0; i < found->sheet.columns.n; i++)
+		has_value |= found->survey.columns[i].use == USE_VALUE;
 	if (!has_value) {
 		strbuf_adds(out, "  # No column holds usable values.\n");
 		return;
 	}
 
-	char *stem = path_stem(specimen->file->path);
+	char *stem = path_stem(found->file->path);
 	char *name = column_key(stem);
 	strbuf_adds(out, "  ");
 	add_free_name(discovery, "my", name);
 	strbuf_adds(out, ":\n    csv_filename_aliases: [");
 	add_quoted(out, stem);
 	strbuf_adds(out, "]\n    match_name_only: true\n    entity: ");
-	add_quoted(out, entity == COLUMN_NONE ? "none" : specimen->sheet.columns.v[entity].header);
+	add_quoted(out, entity == COLUMN_NONE ? "none" : found->sheet.columns.v[entity].header);
 	strbuf_adds(out, "\n    metrics:\n");
-	add_metrics(discovery, specimen, name);
+	add_metrics(discovery, found, name);
 	free(name);
 	free(stem);
 }
 
 /* Tables are of one kind if they have the same headers and, but for numbers, the same name. One
  * without rows does not stand for those that have some. */
-static bool is_new_kind(struct discovery *discovery, const struct specimen *specimen)
+static bool is_new_kind(struct discovery *discovery, const struct found_table *found)
 {
 	struct strbuf kind = { 0 };
-	char *stem = catalog_stem(specimen->file->path);
+	char *stem = catalog_stem(found->file->path);
 	size_t known = discovery->shown.n;
 
 	for (const char *p = stem; *p; p++)
 		if (*p < '0' || *p > '9')
 			strbuf_addc(&kind, *p);
-	for (size_t i = 0; i < specimen->sheet.columns.n; i++)
-		strbuf_addf(&kind, "\n%s", specimen->sheet.columns.v[i].header);
-	strbuf_addc(&kind, specimen->sheet.has_rows ? '+' : '-');
+	for (size_t i = 0; i < found->sheet.columns.n; i++)
+		strbuf_addf(&kind, "\n%s", found->sheet.columns.v[i].header);
+	strbuf_addc(&kind, found->sheet.has_rows ? '+' : '-');
 	bool is_new = map_add(&discovery->shown, strbuf_span(&kind)) == known;
 	strbuf_release(&kind);
 	free(stem);
 	return is_new;
 }
 
-static int describe(struct discovery *discovery, struct specimen *specimen, struct err *err)
+static int describe(struct discovery *discovery, struct found_table *found, struct err *err)
 {
 	const struct norm_job *job = discovery->job;
-	struct sheet *sheet = &specimen->sheet;
+	struct sheet *sheet = &found->sheet;
 
-	if (run_open_sheet(job, specimen->file, sheet, err) < 0)
+	if (table_file_open(job, found->file, sheet, err) < 0)
 		return -1;
-	if (!is_new_kind(discovery, specimen))
+	if (!is_new_kind(discovery, found))
 		return 0;
-	if (decimal_decide(sheet, NULL, job->given_mark, err) < 0 ||
-	    usage_survey(&specimen->usage, sheet, job->cfg, err) < 0)
+	if (decimal_mark_decide(sheet, NULL, job->given_mark, err) < 0 ||
+	    survey_columns(&found->survey, sheet, job->cfg, err) < 0)
 		return -1;
-	catalog_bind(job->catalog, sheet, specimen->file->path, &specimen->binding);
-	add_columns(discovery, specimen);
-	add_block(discovery, specimen);
+	catalog_bind(job->catalog, sheet, found->file->path, &found->binding);
+	add_columns(discovery, found);
+	add_block(discovery, found);
 	return 0;
 }
 
-static void discover_table(struct discovery *discovery, const struct run *run,
+static void discover_table(struct discovery *discovery, const struct run_tables *run,
 			   const struct table_file *file)
 {
-	struct specimen specimen = { .file = file };
+	struct found_table found = { .file = file };
 	struct issue issue = { .severity = SEVERITY_ERROR,
 			       .kind = "csv_read_error",
-			       .where = run->where,
+			       .where = run->out.where,
 			       .csv_path = file->path };
 	struct err err;
 
-	if (describe(discovery, &specimen, &err) < 0)
+	if (describe(discovery, &found, &err) < 0)
 		stage_issue(discovery->st, &issue, "%s: %s", file->path, err.text);
-	sheet_release(&specimen.sheet);
-	binding_release(&specimen.binding);
-	free(specimen.usage.columns);
+	sheet_release(&found.sheet);
+	binding_release(&found.binding);
+	free(found.survey.columns);
 }
 
-void discover_run(struct stage *st, const struct run *runs, size_t count)
+void discover_run(struct stage *st, const struct run_tables *runs, size_t count)
 {
 	struct discovery discovery = { .st = st, .job = runs[0].job };
 	const struct config *cfg = discovery.job->cfg;

@@ -4,6 +4,6 @@
 
 #include "study/norm/run.h"
 
-void discover_run(struct stage *st, const struct run *runs, size_t count);
+void discover_run(struct stage *st, const struct run_tables *runs, size_t count);
 
 #endif

@@ -84,14 +84,14 @@ static void find_services(struct host *host, bool is_svchost, const struct row *
 	}
 }
 
-static int read_process(struct hosts *hosts, const struct label *process, const struct row *row,
+static int read_process(struct hosts *hosts, const struct name_cell *process, const struct row *row,
 			const struct process_columns *columns, struct err *err)
 {
 	bool is_svchost = !str_compare_nocase(process->name, SERVICE_HOST);
 	struct host found = { .pid = process->pid };
 	int status = 0;
 
-	if (process->pid == LABEL_NO_PID)
+	if (process->pid == NAME_NO_PID)
 		return 0;
 	find_services(&found, is_svchost, row, columns);
 	if (found.services.n || (is_svchost && hosts->with_unresolved) ||
@@ -104,14 +104,14 @@ static int read_process(struct hosts *hosts, const struct label *process, const 
 int services_read(const struct sheet *sheet, struct hosts *hosts, struct err *err)
 {
 	struct process_columns columns = find_columns(sheet);
-	struct rows *rows = rows_open(&sheet->content, &sheet->dialect, sheet->body);
-	struct labels processes;
+	struct rows *rows = rows_open(&sheet->text.bytes, &sheet->dialect, sheet->body);
+	struct name_column processes;
 	struct row row;
 	int status;
 
-	labels_init(&processes, sheet, columns.process, NULL);
-	while ((status = body_next(sheet, rows, &row, err)) > 0) {
-		size_t index = labels_find(&processes, &row);
+	name_column_init(&processes, sheet, columns.process, NULL);
+	while ((status = rows_next_data(sheet, rows, &row, err)) > 0) {
+		size_t index = name_column_read(&processes, &row);
 		if (index >= MAX_PROCESSES)
 			status =
 				err_set(err, "the table has more than %d processes", MAX_PROCESSES);
@@ -122,7 +122,7 @@ int services_read(const struct sheet *sheet, struct hosts *hosts, struct err *er
 			break;
 		}
 	}
-	labels_release(&processes);
+	name_column_release(&processes);
 	rows_close(rows);
 	return status;
 }

@@ -11,17 +11,9 @@ static const char *const total_words[] = {
 	"ergebnis", "gesamtergebnis", "summe",	"total general", "total g\xC3\xA9n\xC3\xA9ral",
 };
 
-bool label_is_total(struct span cell)
+bool name_is_total(struct span cell)
 {
-	char text[sizeof("total g..n..ral")] = "";
-
-	if (!cell.len || cell.len >= sizeof(text))
-		return false;
-	memcpy(text, cell.p, cell.len);
-	for (size_t i = 0; i < COUNT_OF(total_words); i++)
-		if (cell.len == strlen(total_words[i]) && str_starts_nocase(text, total_words[i]))
-			return true;
-	return false;
+	return span_is_any_nocase(cell, total_words, COUNT_OF(total_words));
 }
 
 /* Excel's subtotals: "dwm.exe (1044) Total". */
@@ -29,7 +21,7 @@ static bool is_total_of_process(const char *text)
 {
 	const char *space = strrchr(text, ' ');
 
-	if (!space || space == text || !label_is_total(span_of(space + 1)))
+	if (!space || space == text || !name_is_total(span_of(space + 1)))
 		return false;
 	return space[-1] == ')' || (space - text > 4 && str_starts_nocase(space - 4, ".exe"));
 }
@@ -38,7 +30,7 @@ static bool parse_pid(struct span text, int64_t *pid)
 {
 	int64_t value;
 
-	if (!num_parse_int(span_trim(text), &value) || value < LABEL_NO_PID || value > UINT32_MAX)
+	if (!num_parse_int(span_trim(text), &value) || value < NAME_NO_PID || value > UINT32_MAX)
 		return false;
 	*pid = value;
 	return true;
@@ -69,76 +61,76 @@ static void unbreak_spaces(struct strbuf *text)
 	strbuf_truncate(text, kept);
 }
 
-static struct label label_parse(struct labels *labels, struct span cell, struct span pid_cell)
+static struct name_cell name_parse(struct name_column *names, struct span cell,
+				   struct span pid_cell)
 {
-	struct label label = { .pid = LABEL_NO_PID };
+	struct name_cell parsed = { .pid = NAME_NO_PID };
 	struct strbuf text = { 0 };
 
 	cell_add_text(&text, unescape_csv_guard(cell));
 	unbreak_spaces(&text);
 
 	struct span name = span_trim(strbuf_span(&text));
-	if (labels->of_processes) {
-		parse_pid(pid_cell, &label.pid);
-		name = take_pid(name, &label.pid);
+	if (names->of_processes) {
+		parse_pid(pid_cell, &parsed.pid);
+		name = take_pid(name, &parsed.pid);
 	}
-	label.name = arena_strndup(&labels->arena, name.p, name.len);
+	parsed.name = arena_strndup(&names->arena, name.p, name.len);
 	/* The WPA window draws | before a stack's frames, which are parts of the row above. */
-	if (!name.len || (labels->pasted && name.p[0] == '|'))
-		label.kind = LABEL_BLANK;
-	else if (label.pid == LABEL_NO_PID &&
-		 (label_is_total(name) ||
-		  (labels->of_processes && is_total_of_process(label.name))))
-		label.kind = LABEL_TOTAL;
-	else if (labels->of_processes && labels->ignored &&
-		 strlist_find_nocase(labels->ignored, label.name) >= 0)
-		label.kind = LABEL_IGNORED;
+	if (!name.len || (names->pasted && name.p[0] == '|'))
+		parsed.kind = NAME_BLANK;
+	else if (parsed.pid == NAME_NO_PID &&
+		 (name_is_total(name) || (names->of_processes && is_total_of_process(parsed.name))))
+		parsed.kind = NAME_TOTAL;
+	else if (names->of_processes && names->ignored &&
+		 strlist_find_nocase(names->ignored, parsed.name) >= 0)
+		parsed.kind = NAME_IGNORED;
 	strbuf_release(&text);
-	return label;
+	return parsed;
 }
 
-void labels_init(struct labels *labels, const struct sheet *sheet, size_t column,
-		 const struct strlist *ignored)
+void name_column_init(struct name_column *names, const struct sheet *sheet, size_t column,
+		      const struct strlist *ignored)
 {
-	*labels = (struct labels){
+	*names = (struct name_column){
 		.column = column,
 		.pid_column = COLUMN_NONE,
 		.of_processes = column_is_process(&sheet->columns.v[column]),
 		.pasted = sheet->dialect.pasted,
 		.ignored = ignored,
 	};
-	for (size_t i = 0; i < sheet->columns.n && labels->pid_column == COLUMN_NONE; i++)
+	for (size_t i = 0; i < sheet->columns.n && names->pid_column == COLUMN_NONE; i++)
 		if (column_is_pid_of(&sheet->columns.v[i], &sheet->columns.v[column]))
-			labels->pid_column = i;
+			names->pid_column = i;
 }
 
-size_t labels_find(struct labels *labels, const struct row *row)
+size_t name_column_read(struct name_column *names, const struct row *row)
 {
-	struct span cell = row_cell(row, labels->column);
+	struct span cell = row_cell(row, names->column);
 	struct span pid_cell = { "", 0 };
 	struct span key = cell;
 
-	if (labels->pid_column != COLUMN_NONE && cell.len && cell.p[cell.len - 1] != ')') {
-		pid_cell = row_cell(row, labels->pid_column);
-		labels->key.len = 0;
-		strbuf_add(&labels->key, cell.p, cell.len);
-		strbuf_addc(&labels->key, '\0');
-		strbuf_add(&labels->key, pid_cell.p, pid_cell.len);
-		key = strbuf_span(&labels->key);
+	if (names->pid_column != COLUMN_NONE && cell.len && cell.p[cell.len - 1] != ')') {
+		pid_cell = row_cell(row, names->pid_column);
+		names->key.len = 0;
+		strbuf_add(&names->key, cell.p, cell.len);
+		strbuf_addc(&names->key, '\0');
+		strbuf_add(&names->key, pid_cell.p, pid_cell.len);
+		key = strbuf_span(&names->key);
 	}
 
-	size_t index = map_add(&labels->cells, key);
-	if (index == labels->seen.n) {
-		struct label label = label_parse(labels, cell, pid_cell);
-		*VEC_PUSH(labels->seen) = label;
+	names->current = map_add(&names->cells, key);
+	if (names->current == names->seen.n) {
+		struct name_cell parsed = name_parse(names, cell, pid_cell);
+		*VEC_PUSH(names->seen) = parsed;
 	}
-	return index;
+	return names->current;
 }
 
-void labels_release(struct labels *labels)
+void name_column_release(struct name_column *names)
 {
-	free(labels->seen.v);
-	map_release(&labels->cells);
-	strbuf_release(&labels->key);
-	arena_release(&labels->arena);
+	free(names->seen.v);
+	map_release(&names->cells);
+	strbuf_release(&names->key);
+	arena_release(&names->arena);
 }

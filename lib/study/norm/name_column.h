@@ -4,18 +4,19 @@
 
 #include "study/norm/sheet.h"
 
-#define LABEL_NO_PID INT64_C(-1)
+#define NAME_NO_PID INT64_C(-1)
 
-enum label_kind { LABEL_ENTITY, LABEL_BLANK, LABEL_TOTAL, LABEL_IGNORED };
+enum name_kind { NAME_ENTITY, NAME_BLANK, NAME_TOTAL, NAME_IGNORED };
 
-struct label {
+struct name_cell {
 	const char *name; /* valid UTF-8, without the PID */
 	int64_t pid;
-	enum label_kind kind;
+	enum name_kind kind;
 };
 
-struct labels {
-	VEC(struct label) seen; /* in order of arrival */
+struct name_column {
+	VEC(struct name_cell) seen; /* in order of arrival */
+	size_t current;		    /* which of them the last row that was read has */
 	size_t column;
 	size_t pid_column; /* for cells that do not end in a PID, or COLUMN_NONE */
 	bool of_processes, pasted;
@@ -26,11 +27,11 @@ struct labels {
 };
 
 /* ignored holds names of processes, and may be NULL. */
-void labels_init(struct labels *labels, const struct sheet *sheet, size_t column,
-		 const struct strlist *ignored);
-size_t labels_find(struct labels *labels, const struct row *row); /* the index in seen */
-void labels_release(struct labels *labels);
+void name_column_init(struct name_column *names, const struct sheet *sheet, size_t column,
+		      const struct strlist *ignored);
+size_t name_column_read(struct name_column *names, const struct row *row); /* gives current */
+void name_column_release(struct name_column *names);
 
-bool label_is_total(struct span cell);
+bool name_is_total(struct span cell);
 
 #endif

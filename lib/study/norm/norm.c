@@ -14,9 +14,9 @@ enum { MAX_LISTED_TABLES = 8, BATCH_RUNS = 64 };
 struct norm {
 	struct stage *st;
 	struct norm_job job;
-	VEC(struct run) runs; /* in order of arrival */
-	size_t batch;	      /* the first of those being read */
-	struct map places;    /* numbers the runs */
+	VEC(struct run_tables) runs; /* in order of arrival */
+	size_t batch;		     /* the first of those being read */
+	struct map places;	     /* numbers the runs */
 	struct map texts;
 	struct map covered; /* trace types and metrics that some run has measured */
 	struct strlist covered_metrics;
@@ -55,11 +55,11 @@ static void add_table(struct norm *norm, struct where where, struct table_file f
 		map_add(&norm->places, key_of(norm, where.trace_type, where.scenario, where.run));
 
 	if (index == norm->runs.n)
-		*VEC_PUSH(norm->runs) = (struct run){
+		*VEC_PUSH(norm->runs) = (struct run_tables){
 			.job = &norm->job,
-			.where = { map_intern(&norm->texts, where.trace_type),
-				   map_intern(&norm->texts, where.scenario),
-				   map_intern(&norm->texts, where.run) },
+			.out.where = { map_intern(&norm->texts, where.trace_type),
+				       map_intern(&norm->texts, where.scenario),
+				       map_intern(&norm->texts, where.run) },
 		};
 	file.path = map_intern(&norm->texts, file.path);
 	file.engine = map_intern(&norm->texts, file.engine);
@@ -134,11 +134,11 @@ static void read_run(void *context, size_t index)
 static void write_run(void *context, size_t index)
 {
 	struct norm *norm = context;
-	struct run *run = &norm->runs.v[norm->batch + index];
+	struct run_tables *run = &norm->runs.v[norm->batch + index];
 
-	run_write(run, norm->st);
-	for (size_t i = 0; i < run->yielded.n; i++)
-		note_covered(norm, run->where.trace_type, run->yielded.v[i]);
+	for (size_t i = 0; i < run->out.measured.n; i++)
+		note_covered(norm, run->out.where.trace_type, run->out.measured.v[i]);
+	run_output_flush(&run->out, norm->st);
 	stage_progress(norm->st, norm->batch + index + 1, norm->runs.n, "runs read");
 }
 
@@ -155,7 +155,7 @@ static void read_runs(struct norm *norm)
 	};
 
 	for (size_t i = 0; one_by_one && i < norm->runs.n; i++)
-		norm->runs.v[i].direct = norm->st;
+		norm->runs.v[i].out.direct = norm->st;
 	for (; norm->batch < norm->runs.n && stage_ok(norm->st); norm->batch += plan.jobs) {
 		size_t left = norm->runs.n - norm->batch;
 		plan.jobs = left < BATCH_RUNS ? left : BATCH_RUNS;
@@ -169,8 +169,8 @@ static char *list_headers(const struct norm *norm, const char *trace_type)
 	struct strlist tables = { 0 };
 
 	for (size_t r = 0; r < norm->runs.n; r++) {
-		const struct run *run = &norm->runs.v[r];
-		if (trace_type && str_compare_nocase(run->where.trace_type, trace_type) != 0)
+		const struct run_tables *run = &norm->runs.v[r];
+		if (trace_type && str_compare_nocase(run->out.where.trace_type, trace_type) != 0)
 			continue;
 		for (size_t i = 0; i < run->headers.n && tables.n <= MAX_LISTED_TABLES; i++)
 			strlist_add_once(&tables, run->headers.v[i]);
@@ -223,7 +223,7 @@ static void check_globs(struct norm *norm)
 static bool has_tables_of(const struct norm *norm, const char *trace_type)
 {
 	for (size_t i = 0; i < norm->runs.n; i++)
-		if (!str_compare_nocase(norm->runs.v[i].where.trace_type, trace_type))
+		if (!str_compare_nocase(norm->runs.v[i].out.where.trace_type, trace_type))
 			return true;
 	return false;
 }

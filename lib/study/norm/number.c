@@ -12,7 +12,7 @@ enum {
 	INDIAN_GROUP_DIGITS = 2,
 };
 
-const uint64_t number_powers_of_ten[AMOUNT_DECIMALS + 1] = {
+const uint64_t number_powers_of_ten[FIXED_POINT_DECIMALS + 1] = {
 	1,
 	10,
 	100,
@@ -53,7 +53,7 @@ static const char *const blank_words[] = {
 };
 static const char *const endless_words[] = { "inf", "infinity", "\xE2\x88\x9E" };
 
-struct reading {
+struct number_cursor {
 	const char *p, *end;
 };
 
@@ -62,7 +62,7 @@ static inline bool is_digit(char c)
 	return (unsigned char)(c - '0') < 10;
 }
 
-static bool take_text(struct reading *r, const char *text)
+static bool take_text(struct number_cursor *r, const char *text)
 {
 	size_t len = strlen(text);
 	if ((size_t)(r->end - r->p) < len || memcmp(r->p, text, len) != 0)
@@ -71,7 +71,7 @@ static bool take_text(struct reading *r, const char *text)
 	return true;
 }
 
-static inline bool take_char(struct reading *r, char c)
+static inline bool take_char(struct number_cursor *r, char c)
 {
 	if (r->p == r->end || *r->p != c)
 		return false;
@@ -80,7 +80,7 @@ static inline bool take_char(struct reading *r, char c)
 }
 
 /* Appends digits to value, which wraps around. Gives their number. */
-static inline size_t take_digits(struct reading *r, uint64_t *value)
+static inline size_t take_digits(struct number_cursor *r, uint64_t *value)
 {
 	const char *start = r->p;
 	const char *p = start;
@@ -93,7 +93,7 @@ static inline size_t take_digits(struct reading *r, uint64_t *value)
 	return (size_t)(p - start);
 }
 
-static const char *take_first_group_mark(struct reading *r, char mark)
+static const char *take_first_group_mark(struct number_cursor *r, char mark)
 {
 	if (take_char(r, number_other_mark(mark)))
 		return mark == '.' ? "," : ".";
@@ -105,7 +105,7 @@ static const char *take_first_group_mark(struct reading *r, char mark)
 
 /* The groups after a first one of *digits digits: all of three, or as in India of two and then a
  * last one of three. */
-static bool take_groups(struct reading *r, char mark, uint64_t *whole, size_t *digits)
+static bool take_groups(struct number_cursor *r, char mark, uint64_t *whole, size_t *digits)
 {
 	const char *group_mark = take_first_group_mark(r, mark);
 	if (!group_mark)
@@ -125,28 +125,29 @@ static bool take_groups(struct reading *r, char mark, uint64_t *whole, size_t *d
 	       (inner == GROUP_DIGITS || inner == INDIAN_GROUP_DIGITS);
 }
 
-static inline size_t take_fraction(struct reading *r, uint64_t *fraction)
+static inline size_t take_fraction(struct number_cursor *r, uint64_t *fraction)
 {
 	const char *start = r->p;
 	uint64_t value = 0;
 	size_t digits = take_digits(r, &value);
 
-	if (digits > AMOUNT_DECIMALS) {
+	if (digits > FIXED_POINT_DECIMALS) {
 		value = 0;
-		digits = take_digits(&(struct reading){ start, start + AMOUNT_DECIMALS }, &value);
+		digits = take_digits(&(struct number_cursor){ start, start + FIXED_POINT_DECIMALS },
+				     &value);
 	}
-	*fraction = value * number_powers_of_ten[AMOUNT_DECIMALS - digits];
+	*fraction = value * number_powers_of_ten[FIXED_POINT_DECIMALS - digits];
 	return digits;
 }
 
-static inline bool at_exponent(const struct reading *r)
+static inline bool at_exponent(const struct number_cursor *r)
 {
 	return *r->p == 'E' || *r->p == 'e';
 }
 
 /* The digits of the mantissa, which begins at start, are placed anew. */
-static enum number_kind take_exponent(struct reading *r, const char *start, size_t whole_digits,
-				      struct number *number)
+static enum number_kind take_exponent(struct number_cursor *r, const char *start,
+				      size_t whole_digits, struct number *number)
 {
 	const char *end = r->p++;
 	uint64_t steps = 0;
@@ -158,7 +159,7 @@ static enum number_kind take_exponent(struct reading *r, const char *start, size
 
 	int exponent = down ? -(int)steps : (int)steps;
 	int power = (int)whole_digits + exponent;
-	number->amount = (struct amount){ 0 };
+	number->amount = (struct fixed_point){ 0 };
 	number->decimals -= exponent;
 	for (const char *p = start; p < end; p++) {
 		if (!is_digit(*p))
@@ -168,15 +169,16 @@ static enum number_kind take_exponent(struct reading *r, const char *start, size
 			return NUMBER_ENDLESS;
 		if (power >= 0 && digit)
 			number->amount.whole += digit * number_powers_of_ten[power];
-		else if (power >= -AMOUNT_DECIMALS && digit)
+		else if (power >= -FIXED_POINT_DECIMALS && digit)
 			number->amount.fraction +=
-				digit * number_powers_of_ten[AMOUNT_DECIMALS + power];
+				digit * number_powers_of_ten[FIXED_POINT_DECIMALS + power];
 	}
 	return NUMBER_OK;
 }
 
 /* A number without a sign. Whatever else it meets is malformed. */
-static inline enum number_kind read_decimal(struct reading r, char mark, struct number *number)
+static inline enum number_kind read_decimal(struct number_cursor r, char mark,
+					    struct number *number)
 {
 	uint64_t whole = 0;
 	uint64_t fraction = 0;
@@ -199,7 +201,7 @@ static inline enum number_kind read_decimal(struct reading r, char mark, struct 
 	return r.p == r.end ? NUMBER_OK : take_exponent(&r, start, digits, number);
 }
 
-static enum number_kind read_hex(struct reading r, struct number *number)
+static enum number_kind read_hex(struct number_cursor r, struct number *number)
 {
 	*number = (struct number){ 0 };
 	if (r.p == r.end)
@@ -216,20 +218,6 @@ static enum number_kind read_hex(struct reading r, struct number *number)
 	return NUMBER_OK;
 }
 
-static bool is_one_of(struct span text, const char *const *words, size_t count)
-{
-	for (size_t i = 0; i < count; i++) {
-		char copy[sizeof("infinity")] = "";
-		if (text.len != strlen(words[i]))
-			continue;
-		if (text.len)
-			memcpy(copy, text.p, text.len);
-		if (str_starts_nocase(copy, words[i]))
-			return true;
-	}
-	return false;
-}
-
 /* ASCII, Arabic-Indic and full-width digits count. */
 static bool has_digit(struct span text)
 {
@@ -243,14 +231,14 @@ static bool has_digit(struct span text)
 
 static enum number_kind read_unusual(struct span text, char mark, struct number *number)
 {
-	if (is_one_of(text, blank_words, COUNT_OF(blank_words)))
+	if (span_is_any_nocase(text, blank_words, COUNT_OF(blank_words)))
 		return NUMBER_BLANK;
-	if (is_one_of(text, endless_words, COUNT_OF(endless_words)))
+	if (span_is_any_nocase(text, endless_words, COUNT_OF(endless_words)))
 		return NUMBER_ENDLESS;
 	if (text.p[0] == '#' || !has_digit(text)) /* # begins a spreadsheet's errors */
 		return NUMBER_TEXT;
 
-	struct reading r = { text.p, text.p + text.len };
+	struct number_cursor r = { text.p, text.p + text.len };
 	if (take_text(&r, "0x"))
 		return read_hex(r, number);
 	if (take_char(&r, '+'))
@@ -268,7 +256,7 @@ static inline enum number_kind read_marked(struct span text, char mark, struct n
 	if (!text.len)
 		return NUMBER_BLANK;
 	enum number_kind kind =
-		read_decimal((struct reading){ text.p, text.p + text.len }, mark, number);
+		read_decimal((struct number_cursor){ text.p, text.p + text.len }, mark, number);
 	return kind == NUMBER_MALFORMED ? read_unusual(text, mark, number) : kind;
 }
 

@@ -16,7 +16,7 @@ enum number_kind {
 };
 
 struct number {
-	struct amount amount;
+	struct fixed_point amount;
 	int decimals; /* the last digit is worth 10^-decimals */
 };
 

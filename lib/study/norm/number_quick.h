@@ -8,7 +8,7 @@
 
 enum { NUMBER_QUICK_SLACK = 16 };
 
-extern const uint64_t number_powers_of_ten[AMOUNT_DECIMALS + 1];
+extern const uint64_t number_powers_of_ten[FIXED_POINT_DECIMALS + 1];
 
 /* Reads up to eight digits, and gives how many. */
 static inline size_t number_quick_digits(const char *text, uint64_t *value)
@@ -36,7 +36,7 @@ static inline bool number_read_quick(struct span text, char mark, struct number 
 	uint64_t fraction = 0;
 	size_t decimals = 0;
 
-	if (!text.len || text.len > AMOUNT_DECIMALS)
+	if (!text.len || text.len > FIXED_POINT_DECIMALS)
 		return false;
 	const char *p = text.p + number_quick_digits(text.p, &whole);
 	if (p == text.p)
@@ -57,7 +57,7 @@ static inline bool number_read_quick(struct span text, char mark, struct number 
 		p += decimals;
 	}
 	number->amount.whole = whole;
-	number->amount.fraction = fraction * number_powers_of_ten[AMOUNT_DECIMALS - decimals];
+	number->amount.fraction = fraction * number_powers_of_ten[FIXED_POINT_DECIMALS - decimals];
 	number->decimals = (int)decimals;
 	return p == end;
 }

@@ -77,7 +77,7 @@ static enum row_role role_of_short(const struct row *row, struct err *err)
 
 	if (first.len && (first.p[0] == '#' || first.p[0] == '`' || first.p[0] == '\x1A'))
 		return ROW_NOTE;
-	if (label_is_total(first))
+	if (name_is_total(first))
 		return ROW_NOTE;
 	if (!row->unfinished)
 		return row->count == 1 ? ROW_NOTE : ROW_SHORT;
@@ -85,7 +85,7 @@ static enum row_role role_of_short(const struct row *row, struct err *err)
 	return ROW_BROKEN;
 }
 
-enum row_role body_role_unusual(const struct sheet *sheet, const struct row *row, struct err *err)
+enum row_role row_role_of_unusual(const struct sheet *sheet, const struct row *row, struct err *err)
 {
 	if (row_is_blank(row))
 		return ROW_FILLER;
@@ -104,12 +104,12 @@ enum row_role body_role_unusual(const struct sheet *sheet, const struct row *row
 	return row->count > sheet->last_named ? ROW_DATA : role_of_short(row, err);
 }
 
-int body_next(const struct sheet *sheet, struct rows *rows, struct row *row, struct err *err)
+int rows_next_data(const struct sheet *sheet, struct rows *rows, struct row *row, struct err *err)
 {
 	int status;
 
 	while ((status = rows_next(rows, row, err)) > 0) {
-		enum row_role role = body_role(sheet, row, err);
+		enum row_role role = row_role_of(sheet, row, err);
 		if (role == ROW_DATA || role == ROW_SHORT)
 			return 1;
 		if (role == ROW_BROKEN)
@@ -127,15 +127,15 @@ static int last_decimals(const struct sheet *sheet, const struct row *row)
 	return number_read(cell, sheet->mark, &number) == NUMBER_OK ? number.decimals : -1;
 }
 
-int body_check_last_figure(const struct sheet *sheet, const struct row *row, struct err *err)
+int row_check_cut_off(const struct sheet *sheet, const struct row *row, struct err *err)
 {
-	struct rows *rows = rows_open(&sheet->content, &sheet->dialect, sheet->body);
+	struct rows *rows = rows_open(&sheet->text.bytes, &sheet->dialect, sheet->body);
 	struct row above;
 	int fixed = -1;
 	int agree = 0;
 	bool has_blanks = false;
 
-	while (agree < DECIMALS_SAMPLE && body_next(sheet, rows, &above, err) > 0 &&
+	while (agree < DECIMALS_SAMPLE && rows_next_data(sheet, rows, &above, err) > 0 &&
 	       !above.unfinished) {
 		int decimals = last_decimals(sheet, &above);
 		has_blanks |= decimals < 0;

@@ -12,12 +12,13 @@ enum row_role {
 	ROW_BROKEN, /* the error says why, but names neither the file nor the line */
 };
 
-enum row_role body_role_unusual(const struct sheet *sheet, const struct row *row, struct err *err);
+enum row_role row_role_of_unusual(const struct sheet *sheet, const struct row *row,
+				  struct err *err);
 
 /* A row of blank cells may pass for data, and so may a header that is not spelt as the first. Ask
- * body_role_unusual() about a row whose cells make no sense. */
-static inline enum row_role body_role(const struct sheet *sheet, const struct row *row,
-				      struct err *err)
+ * row_role_of_unusual() about a row whose cells make no sense. */
+static inline enum row_role row_role_of(const struct sheet *sheet, const struct row *row,
+					struct err *err)
 {
 	struct span last = row_cell(row, sheet->last_named);
 
@@ -25,13 +26,13 @@ static inline enum row_role body_role(const struct sheet *sheet, const struct ro
 	    (last.p[0] != sheet->last_header.p[0] || last.len != sheet->last_header.len ||
 	     memcmp(last.p, sheet->last_header.p, last.len) != 0))
 		return ROW_DATA;
-	return body_role_unusual(sheet, row, err);
+	return row_role_of_unusual(sheet, row, err);
 }
 
 /* As rows_next(), for ROW_DATA and ROW_SHORT only. Errors name the line. */
-int body_next(const struct sheet *sheet, struct rows *rows, struct row *row, struct err *err);
+int rows_next_data(const struct sheet *sheet, struct rows *rows, struct row *row, struct err *err);
 
 /* Fails if the row ends the file in a number with fewer decimals than all those above it. */
-int body_check_last_figure(const struct sheet *sheet, const struct row *row, struct err *err);
+int row_check_cut_off(const struct sheet *sheet, const struct row *row, struct err *err);
 
 #endif

@@ -10,7 +10,7 @@
 enum { FIRST_READ = 8 << 10, USUAL_READ = 128 << 10, LIBCSV_GROWTH = 16 << 10 };
 
 struct rows {
-	const struct content *content;
+	const struct byte_source *source;
 	struct dialect dialect;
 	scan_fn *scan;
 	char *buffer;
@@ -26,12 +26,13 @@ struct rows {
 
 enum split { SPLIT_DONE, SPLIT_NEEDS_MORE, SPLIT_BAD_QUOTE };
 
-struct rows *rows_open(const struct content *content, const struct dialect *dialect, int64_t offset)
+struct rows *rows_open(const struct byte_source *source, const struct dialect *dialect,
+		       int64_t offset)
 {
 	struct rows *rows = mem_resize(NULL, 1, sizeof(*rows));
 
 	memset(rows, 0, offsetof(struct rows, ends));
-	rows->content = content;
+	rows->source = source;
 	rows->dialect = *dialect;
 	rows->scan = scan_choose(dialect->pasted ? SCAN_LIBCSV : dialect->method);
 	rows->offset = offset;
@@ -79,12 +80,12 @@ static int refill(struct rows *rows, struct err *err)
 	}
 
 	int64_t from = rows->offset + (int64_t)kept;
-	int64_t left = rows->content->size - from;
+	int64_t left = rows->source->size - from;
 	size_t len = rows->capacity - kept;
 	rows->at_end = left <= (int64_t)len;
 	if (rows->at_end)
 		len = (size_t)left;
-	if (content_read(rows->content, from, rows->buffer + kept, len, err) < 0)
+	if (byte_source_read(rows->source, from, rows->buffer + kept, len, err) < 0)
 		return -1;
 	rows->len += len;
 	memset(rows->buffer + rows->len, '\n', 1 + SCAN_BLOCK);
@@ -190,7 +191,7 @@ static enum split split_pasted(struct rows *rows, size_t *end)
 static inline int finish_row(struct rows *rows, struct row *row, size_t end)
 {
 	row->ends = rows->ends;
-	row->unfinished = rows->offset + (int64_t)end == rows->content->size;
+	row->unfinished = rows->offset + (int64_t)end == rows->source->size;
 	rows->next = end + 1;
 	return 1;
 }
@@ -236,7 +237,7 @@ int rows_next(struct rows *rows, struct row *row, struct err *err)
 			if (status)
 				return status;
 		} else if (rows->at_end) {
-			row->offset = rows->content->size;
+			row->offset = rows->source->size;
 			return 0;
 		}
 		if (refill(rows, err) < 0)

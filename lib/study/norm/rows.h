@@ -2,8 +2,8 @@
 #ifndef STUDY_NORM_ROWS_H
 #define STUDY_NORM_ROWS_H
 
+#include "base/byte_source.h"
 #include "study/norm/csv_scan.h"
-#include "study/norm/table_text.h"
 
 #define ROWS_MAX_BYTES ((size_t)4 << 20) /* of one row */
 
@@ -19,7 +19,7 @@ struct row {
 	const char *text;
 	const uint32_t *ends;
 	size_t count;
-	int64_t offset;	 /* in the content */
+	int64_t offset;	 /* in the source */
 	bool unfinished; /* the file ends without a line end */
 };
 
@@ -46,7 +46,7 @@ bool row_is_blank(const struct row *row);
 
 struct rows;
 
-struct rows *rows_open(const struct content *content, const struct dialect *dialect,
+struct rows *rows_open(const struct byte_source *source, const struct dialect *dialect,
 		       int64_t offset);
 void rows_close(struct rows *rows);
 /* 1 with a row that lasts until the next call; 0 at the end; -1 on failure. Empty lines are

@@ -1,8 +1,8 @@
-/* One table's sums as records, and what went wrong with them as problems. */
+#include "study/norm/samples.h"
+
 #include <stdlib.h>
 
 #include "stream/record/write.h"
-#include "study/norm/run.h"
 #include "study/norm/sum.h"
 
 static const char *const drop_phrases[DROP_REASONS] = {
@@ -17,32 +17,33 @@ static const char *const drop_phrases[DROP_REASONS] = {
 	[DROP_BY_RULE] = "that the metric excludes",
 };
 
-struct yield {
-	struct run *run;
-	struct run_table *table;
+struct sample_writer {
+	const struct norm_job *job;
+	struct run_output *out;
+	struct bound_table *table;
 	struct sums sums;
 	struct strbuf *heads; /* for each measure: how its samples begin; empty if it has none */
 };
 
-static void write_sample(void *context, size_t index, const struct figure *figure)
+static void write_sample(void *context, size_t index, const struct entity_sum *figure)
 {
-	struct yield *yield = context;
-	const struct measure *measure = yield->table->chosen.v[index];
-	struct strbuf *line = &yield->run->line;
+	struct sample_writer *writer = context;
+	const struct measure *measure = writer->table->chosen.v[index];
+	struct strbuf *line = &writer->out->line;
 
-	if (!yield->heads[index].len)
+	if (!writer->heads[index].len)
 		return;
 	line->len = 0;
-	strbuf_add(line, yield->heads[index].p, yield->heads[index].len);
+	strbuf_add(line, writer->heads[index].p, writer->heads[index].len);
 	record_put_str(line, "entity", figure->entity);
-	if (figure->pid == LABEL_NO_PID)
+	if (figure->pid == NAME_NO_PID)
 		record_put_str(line, "pid", NULL);
 	else
 		record_put_int(line, "pid", figure->pid);
-	record_put_num(line, "value", sum_value(&yield->sums.v[index], measure, figure));
+	record_put_num(line, "value", sum_value(&writer->sums.v[index], measure, figure));
 	record_put_str(line, "unit", measure->unit);
 	record_put_int(line, "rows", figure->rows);
-	run_end_record(yield->run);
+	run_output_end(writer->out);
 }
 
 static int64_t rows_kept(const struct sum *sum)
@@ -54,20 +55,20 @@ static int64_t rows_kept(const struct sum *sum)
 	return rows;
 }
 
-static void write_coverage(struct yield *yield, size_t index)
+static void write_coverage(struct sample_writer *writer, size_t index)
 {
-	const struct measure *measure = yield->table->chosen.v[index];
-	const struct sum *sum = &yield->sums.v[index];
-	struct run *run = yield->run;
+	const struct measure *measure = writer->table->chosen.v[index];
+	const struct sum *sum = &writer->sums.v[index];
+	struct run_output *out = writer->out;
 
-	run_begin_record(run, "coverage");
-	record_put_str(&run->line, "metric", measure->metric->key);
-	record_put_str(&run->line, "csv_path", yield->table->file->path);
-	record_put_int(&run->line, "rows", rows_kept(sum));
-	record_put_num(&run->line, "ignored", sum_ignored(sum, measure));
-	record_put_str(&run->line, "unit", measure->unit);
-	run_end_record(run);
-	*VEC_PUSH(run->yielded) = measure->metric->key;
+	run_output_begin(out, "coverage");
+	record_put_str(&out->line, "metric", measure->metric->key);
+	record_put_str(&out->line, "csv_path", writer->table->file->path);
+	record_put_int(&out->line, "rows", rows_kept(sum));
+	record_put_num(&out->line, "ignored", sum_ignored(sum, measure));
+	record_put_str(&out->line, "unit", measure->unit);
+	run_output_end(out);
+	*VEC_PUSH(out->measured) = measure->metric->key;
 }
 
 /* Gives the number of rows that were dropped for a reason before end. */
@@ -107,60 +108,64 @@ static char *describe_drops(const struct sheet *sheet, const struct measure *mea
 }
 
 /* What the config drops on purpose is counted, but is no reason to speak. Nor is our own TOTAL. */
-static void report_drops(struct yield *yield, const struct measure *measure, const struct sum *sum)
+static void report_drops(struct sample_writer *writer, const struct measure *measure,
+			 const struct sum *sum)
 {
-	if (!count_drops(sum, yield->table->file->engine ? DROP_TOTAL : DROP_IGNORED))
+	if (!count_drops(sum, writer->table->file->engine ? DROP_TOTAL : DROP_IGNORED))
 		return;
 
-	char *reasons = describe_drops(&yield->table->sheet, measure, sum);
+	char *reasons = describe_drops(&writer->table->sheet, measure, sum);
 	int64_t count = count_drops(sum, DROP_REASONS);
-	run_problem(yield->run, yield->table, measure->metric,
-		    count_drops(sum, DROP_BLANK) ? SEVERITY_WARNING : SEVERITY_INFO,
-		    "rows_filtered", "%s leaves out %lld %s: %s", measure->metric->key,
-		    (long long)count, count == 1 ? "row" : "rows", reasons);
+	run_output_issue(writer->out, writer->table->file->path, measure->metric,
+			 count_drops(sum, DROP_BLANK) ? SEVERITY_WARNING : SEVERITY_INFO,
+			 "rows_filtered", "%s leaves out %lld %s: %s", measure->metric->key,
+			 (long long)count, count == 1 ? "row" : "rows", reasons);
 	free(reasons);
 }
 
-static void report_unfiltered(struct yield *yield, const struct measure *measure,
+static void report_unfiltered(struct sample_writer *writer, const struct measure *measure,
 			      const struct sum *sum)
 {
 	const struct metric *metric = measure->metric;
 
 	if (metric->only_column && measure->only == COLUMN_NONE && sum->kept.n)
-		run_problem(
-			yield->run, yield->table, metric, SEVERITY_WARNING, "missing_columns",
+		run_output_issue(
+			writer->out, writer->table->file->path, metric, SEVERITY_WARNING,
+			"missing_columns",
 			"%s counts every row and may be too high, since the table has no %s to choose by; export it with that column",
 			metric->key, metric->only_column);
 }
 
-static void report_malformed(struct yield *yield, const struct measure *measure,
+static void report_malformed(struct sample_writer *writer, const struct measure *measure,
 			     const struct occurrences *cells)
 {
-	const struct sheet *sheet = &yield->table->sheet;
+	const struct sheet *sheet = &writer->table->sheet;
 	char *quote = sheet_quote(sheet, cells->first, measure->value);
 	const char *format = sheet->mark == ',' ? " with this table's decimal comma"
 			     : sheet->mark	? " with this table's decimal point"
 						: "";
 
-	run_problem(yield->run, yield->table, measure->metric, SEVERITY_ERROR, "csv_read_error",
-		    "%s is not a %snumber%s, so %s is not read; correct or clear the cell", quote,
-		    sheet->columns.v[measure->value].whole ? "whole " : "", format,
-		    measure->metric->key);
+	run_output_issue(writer->out, writer->table->file->path, measure->metric, SEVERITY_ERROR,
+			 "csv_read_error",
+			 "%s is not a %snumber%s, so %s is not read; correct or clear the cell",
+			 quote, sheet->columns.v[measure->value].whole ? "whole " : "", format,
+			 measure->metric->key);
 	free(quote);
 }
 
-static void report_empty(struct yield *yield, const struct measure *measure, const struct sum *sum)
+static void report_empty(struct sample_writer *writer, const struct measure *measure,
+			 const struct sum *sum)
 {
-	char *reasons = describe_drops(&yield->table->sheet, measure, sum);
+	char *reasons = describe_drops(&writer->table->sheet, measure, sum);
 
-	run_problem(yield->run, yield->table, measure->metric, SEVERITY_WARNING,
-		    "empty_after_cleaning", "this run has not measured %s: %s%s",
-		    measure->metric->key,
-		    *reasons ? "no row is left after " : "the table has no rows", reasons);
+	run_output_issue(writer->out, writer->table->file->path, measure->metric, SEVERITY_WARNING,
+			 "empty_after_cleaning", "this run has not measured %s: %s%s",
+			 measure->metric->key,
+			 *reasons ? "no row is left after " : "the table has no rows", reasons);
 	free(reasons);
 }
 
-static bool serves_other_entities(const struct run_table *table, const struct measure *measure)
+static bool serves_other_entities(const struct bound_table *table, const struct measure *measure)
 {
 	for (size_t i = 0; i < table->binding.measures.n; i++)
 		if (table->binding.measures.v[i].entity != measure->entity)
@@ -169,7 +174,7 @@ static bool serves_other_entities(const struct run_table *table, const struct me
 }
 
 /* In a table that is grouped by another column, WPA leaves the entities blank or counts them. */
-static bool is_grouped_otherwise(const struct run_table *table, const struct measure *measure,
+static bool is_grouped_otherwise(const struct bound_table *table, const struct measure *measure,
 				 const struct sum *sum)
 {
 	size_t numbers = 0;
@@ -182,61 +187,63 @@ static bool is_grouped_otherwise(const struct run_table *table, const struct mea
 		return sum->drops[DROP_NO_ENTITY].count && serves_other_entities(table, measure) &&
 		       measure->entity != sheet_process_column(&table->sheet);
 	for (size_t i = 0; i < sum->kept.n; i++)
-		numbers += sum->kept.v[i].pid == LABEL_NO_PID &&
+		numbers += sum->kept.v[i].pid == NAME_NO_PID &&
 			   number_is_any(span_of(sum->kept.v[i].entity));
 	return 2 * numbers > sum->kept.n;
 }
 
-/* Has the run measured it? If not, a problem says why. */
-static bool check_sum(struct yield *yield, size_t index)
+/* Has the run measured it? If not, an issue says why. */
+static bool check_sum(struct sample_writer *writer, size_t index)
 {
-	const struct measure *measure = yield->table->chosen.v[index];
-	const struct sum *sum = &yield->sums.v[index];
+	const struct measure *measure = writer->table->chosen.v[index];
+	const struct sum *sum = &writer->sums.v[index];
 	int64_t on_purpose = sum->drops[DROP_IGNORED].count + sum->drops[DROP_BY_RULE].count;
 	int64_t unusable = count_drops(sum, DROP_NO_ENTITY);
 
 	if (sum->drops[DROP_MALFORMED].count) {
-		report_malformed(yield, measure, &sum->drops[DROP_MALFORMED]);
+		report_malformed(writer, measure, &sum->drops[DROP_MALFORMED]);
 		return false;
 	}
-	if (is_grouped_otherwise(yield->table, measure, sum)) {
-		run_problem(yield->run, yield->table, measure->metric,
-			    serves_other_entities(yield->table, measure) ? SEVERITY_INFO
-									 : SEVERITY_WARNING,
-			    "empty_after_cleaning",
-			    "this run has not measured %s: the table is not grouped by %s",
-			    measure->metric->key,
-			    yield->table->sheet.columns.v[measure->entity].header);
+	if (is_grouped_otherwise(writer->table, measure, sum)) {
+		run_output_issue(writer->out, writer->table->file->path, measure->metric,
+				 serves_other_entities(writer->table, measure) ? SEVERITY_INFO
+									       : SEVERITY_WARNING,
+				 "empty_after_cleaning",
+				 "this run has not measured %s: the table is not grouped by %s",
+				 measure->metric->key,
+				 writer->table->sheet.columns.v[measure->entity].header);
 		return false;
 	}
-	if (!sum->kept.n && (unusable || (!on_purpose && !yield->table->file->recorded))) {
-		report_empty(yield, measure, sum);
+	if (!sum->kept.n && (unusable || (!on_purpose && !writer->table->file->recorded))) {
+		report_empty(writer, measure, sum);
 		return false;
 	}
-	report_drops(yield, measure, sum);
-	report_unfiltered(yield, measure, sum);
+	report_drops(writer, measure, sum);
+	report_unfiltered(writer, measure, sum);
 	return true;
 }
 
-static void report_table(struct yield *yield)
+static void report_table(struct sample_writer *writer)
 {
-	const struct content *content = &yield->table->sheet.content;
-	const struct occurrences *doubtful = &yield->sums.doubtful_subtotals;
-	const struct occurrences *short_rows = &yield->sums.short_rows;
+	const struct table_text *text = &writer->table->sheet.text;
+	const struct occurrences *doubtful = &writer->sums.doubtful_subtotals;
+	const struct occurrences *short_rows = &writer->sums.short_rows;
 
 	if (short_rows->count)
-		run_problem(
-			yield->run, yield->table, NULL, SEVERITY_WARNING, "short_rows",
+		run_output_issue(
+			writer->out, writer->table->file->path, NULL, SEVERITY_WARNING,
+			"short_rows",
 			"line %lld: the row has fewer cells than the header (%lld in all); the last cells are taken as blank",
-			content_line(content, short_rows->first), (long long)short_rows->count);
+			table_text_line(text, short_rows->first), (long long)short_rows->count);
 	if (doubtful->count)
-		run_problem(
-			yield->run, yield->table, NULL, SEVERITY_WARNING, "doubtful_subtotal",
+		run_output_issue(
+			writer->out, writer->table->file->path, NULL, SEVERITY_WARNING,
+			"doubtful_subtotal",
 			"line %lld: the row stands like a subtotal but is not the sum of those below, so it is counted (%lld in all); export the table with no group expanded",
-			content_line(content, doubtful->first), (long long)doubtful->count);
+			table_text_line(text, doubtful->first), (long long)doubtful->count);
 }
 
-static void drop_unknown_units(struct run *run, struct run_table *table)
+static void drop_unknown_units(struct run_output *out, struct bound_table *table)
 {
 	size_t kept = 0;
 
@@ -246,8 +253,8 @@ static void drop_unknown_units(struct run *run, struct run_table *table)
 		if (!measure->unit_is_unknown)
 			table->chosen.v[kept++] = measure;
 		else
-			run_problem(
-				run, table, metric, SEVERITY_ERROR, "unknown_unit",
+			run_output_issue(
+				out, table->file->path, metric, SEVERITY_ERROR, "unknown_unit",
 				"%s cannot be converted for %s; end the header with its true unit in brackets, such as (ms) or (B)",
 				measure->value == COLUMN_NONE
 					? "a count of rows"
@@ -257,66 +264,67 @@ static void drop_unknown_units(struct run *run, struct run_table *table)
 	table->chosen.n = kept;
 }
 
-static void write_measure(struct yield *yield, size_t index)
+static void write_measure(struct sample_writer *writer, size_t index)
 {
-	const struct metric *metric = yield->table->chosen.v[index]->metric;
-	const struct figures *kept = &yield->sums.v[index].kept;
-	struct strbuf *head = &yield->heads[index];
+	const struct metric *metric = writer->table->chosen.v[index]->metric;
+	const struct entity_sums *kept = &writer->sums.v[index].kept;
+	struct strbuf *head = &writer->heads[index];
 
 	record_begin(head, "sample");
-	record_put_where(head, &yield->run->where);
+	record_put_where(head, &writer->out->where);
 	record_put_str(head, "block", metric->block->name);
 	record_put_str(head, "metric", metric->key);
-	write_coverage(yield, index);
-	for (size_t i = 0; i < kept->n && !yield->run->job->options->rows; i++)
-		write_sample(yield, index, &kept->v[i]);
+	write_coverage(writer, index);
+	for (size_t i = 0; i < kept->n && !writer->job->options->rows; i++)
+		write_sample(writer, index, &kept->v[i]);
 }
 
 /* The first reading has shown that the table is sound, so no row of a bad one is written. */
-static int write_rows(struct yield *yield, struct sum_request request, struct err *err)
+static int write_rows(struct sample_writer *writer, struct sum_request request, struct err *err)
 {
 	struct sums again = { 0 };
 
 	request.on_row = write_sample;
-	request.context = yield;
+	request.context = writer;
 	int status = sums_read(&request, &again, err);
 	sums_release(&again);
 	return status;
 }
 
-static int yield_all(struct yield *yield, struct err *err)
+static int write_measures(struct sample_writer *writer, struct err *err)
 {
-	const struct norm_job *job = yield->run->job;
+	const struct norm_job *job = writer->job;
 	struct sum_request request = {
-		.sheet = &yield->table->sheet,
-		.binding = &yield->table->binding,
-		.measures = yield->table->chosen.v,
-		.count = yield->table->chosen.n,
+		.sheet = &writer->table->sheet,
+		.binding = &writer->table->binding,
+		.measures = writer->table->chosen.v,
+		.count = writer->table->chosen.n,
 		.ignored = &job->cfg->ignore_processes,
 		.given_mark = job->given_mark,
 		.threads = (unsigned)job->options->jobs,
 	};
 
-	if (sums_read(&request, &yield->sums, err) < 0)
+	if (sums_read(&request, &writer->sums, err) < 0)
 		return -1;
-	report_table(yield);
+	report_table(writer);
 	for (size_t i = 0; i < request.count; i++)
-		if (check_sum(yield, i))
-			write_measure(yield, i);
-	return job->options->rows ? write_rows(yield, request, err) : 0;
+		if (check_sum(writer, i))
+			write_measure(writer, i);
+	return job->options->rows ? write_rows(writer, request, err) : 0;
 }
 
-void run_yield(struct run *run, struct run_table *table)
+void samples_write(const struct norm_job *job, struct bound_table *table, struct run_output *out)
 {
-	struct yield yield = { .run = run, .table = table };
+	struct sample_writer writer = { .job = job, .out = out, .table = table };
 	struct err err;
 
-	drop_unknown_units(run, table);
-	yield.heads = mem_alloc(table->chosen.n, sizeof(*yield.heads));
-	if (table->chosen.n && yield_all(&yield, &err) < 0)
-		run_problem(run, table, NULL, SEVERITY_ERROR, "csv_read_error", "%s", err.text);
+	drop_unknown_units(out, table);
+	writer.heads = mem_alloc(table->chosen.n, sizeof(*writer.heads));
+	if (table->chosen.n && write_measures(&writer, &err) < 0)
+		run_output_issue(out, table->file->path, NULL, SEVERITY_ERROR, "csv_read_error",
+				 "%s", err.text);
 	for (size_t i = 0; i < table->chosen.n; i++)
-		strbuf_release(&yield.heads[i]);
-	free(yield.heads);
-	sums_release(&yield.sums);
+		strbuf_release(&writer.heads[i]);
+	free(writer.heads);
+	sums_release(&writer.sums);
 }

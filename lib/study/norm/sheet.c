@@ -10,27 +10,22 @@ static const char delimiters[] = { ',', ';', '\t', '|' };
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
 /* A row that may be the header. */
-struct guess {
+struct header_guess {
 	char delimiter;
 	int64_t offset;
 	size_t score; /* cells that look like headers */
 	size_t filled;
 };
 
-static bool starts_with(struct span text, const char *prefix)
-{
-	return text.len >= strlen(prefix) && !memcmp(text.p, prefix, strlen(prefix));
-}
-
 /* The first bytes at offset, followed by NULs. */
 static void peek(const struct sheet *sheet, int64_t offset, char *bytes, size_t size)
 {
 	struct err ignored; /* reading the rows will fail too */
-	int64_t left = sheet->content.size - offset;
+	int64_t left = sheet->text.bytes.size - offset;
 
 	memset(bytes, 0, size);
-	content_read(&sheet->content, offset, bytes, left < (int64_t)size ? (size_t)left : size - 1,
-		     &ignored);
+	byte_source_read(&sheet->text.bytes, offset, bytes,
+			 left < (int64_t)size ? (size_t)left : size - 1, &ignored);
 }
 
 /* Gives the offset after a byte order mark and Excel's "sep=;" line, which sets the delimiter. */
@@ -48,11 +43,11 @@ static int64_t skip_preamble(struct sheet *sheet)
 	    !memchr(delimiters, hint[strlen("sep=")], sizeof(delimiters)))
 		return p - head;
 	sheet->dialect.delimiter = hint[strlen("sep=")];
-	return content_next_line(&sheet->content, 0);
+	return table_text_next_line(&sheet->text, 0);
 }
 
 /* False if the row is more likely data. */
-static bool guess_rate(struct guess *guess, const struct row *row, const struct map *known)
+static bool guess_rate(struct header_guess *guess, const struct row *row, const struct map *known)
 {
 	struct arena arena = { 0 };
 	bool has_number = false;
@@ -74,10 +69,11 @@ static bool guess_rate(struct guess *guess, const struct row *row, const struct 
 		return false;
 	if (has_number) /* it may be a title such as "Duration (s),300,CPU,8" */
 		guess->score = SURE_SCORE - 1;
-	return guess->filled && !starts_with(row_cell(row, 0), "# ");
+	struct span first = row_cell(row, 0);
+	return guess->filled && !(first.len >= strlen("# ") && str_starts(first.p, "# "));
 }
 
-static bool guess_is_better(const struct guess *a, const struct guess *b)
+static bool guess_is_better(const struct header_guess *a, const struct header_guess *b)
 {
 	if ((a->filled > 1) != (b->filled > 1))
 		return a->filled > 1;
@@ -85,17 +81,17 @@ static bool guess_is_better(const struct guess *a, const struct guess *b)
 }
 
 /* With a wrong delimiter the rows may not parse, so a failure is only noted in err. */
-static int try_delimiter(const struct sheet *sheet, struct guess from, const struct map *known,
-			 struct guess *best, struct err *err)
+static int try_delimiter(const struct sheet *sheet, struct header_guess from,
+			 const struct map *known, struct header_guess *best, struct err *err)
 {
 	struct dialect dialect = { .delimiter = from.delimiter, .method = sheet->dialect.method };
-	struct rows *rows = rows_open(&sheet->content, &dialect, from.offset);
+	struct rows *rows = rows_open(&sheet->text.bytes, &dialect, from.offset);
 	struct row row;
 	int status = 0;
 
 	for (int i = 0; i <= SHEET_MAX_TITLE_ROWS && (status = rows_next(rows, &row, err)) > 0;
 	     i++) {
-		struct guess guess = { .delimiter = from.delimiter, .offset = row.offset };
+		struct header_guess guess = { .delimiter = from.delimiter, .offset = row.offset };
 		if (!guess_rate(&guess, &row, known))
 			continue;
 		if (guess_is_better(&guess, best))
@@ -110,7 +106,7 @@ static int try_delimiter(const struct sheet *sheet, struct guess from, const str
 static bool row_has_delimiter(const struct sheet *sheet, int64_t offset, char delimiter)
 {
 	struct dialect dialect = { .delimiter = delimiter, .method = sheet->dialect.method };
-	struct rows *rows = rows_open(&sheet->content, &dialect, offset);
+	struct rows *rows = rows_open(&sheet->text.bytes, &dialect, offset);
 	struct row row;
 	struct err ignored;
 	bool has = rows_next(rows, &row, &ignored) > 0 && row.count > 1;
@@ -120,12 +116,12 @@ static bool row_has_delimiter(const struct sheet *sheet, int64_t offset, char de
 }
 
 static int guess_header(const struct sheet *sheet, int64_t start, const struct map *known,
-			struct guess *best, struct err *err)
+			struct header_guess *best, struct err *err)
 {
 	int status = 0;
 
 	for (size_t i = 0; i < sizeof(delimiters); i++) {
-		struct guess from = { .delimiter = delimiters[i], .offset = start };
+		struct header_guess from = { .delimiter = delimiters[i], .offset = start };
 		struct err later;
 		if (sheet->dialect.delimiter && sheet->dialect.delimiter != from.delimiter)
 			continue;
@@ -140,7 +136,7 @@ static int guess_header(const struct sheet *sheet, int64_t start, const struct m
 
 static int read_header(struct sheet *sheet, int64_t offset, struct err *err)
 {
-	struct rows *rows = rows_open(&sheet->content, &sheet->dialect, offset);
+	struct rows *rows = rows_open(&sheet->text.bytes, &sheet->dialect, offset);
 	struct row row;
 	int status = rows_next(rows, &row, err);
 
@@ -178,7 +174,7 @@ static bool row_looks_like_data(const struct sheet *sheet, const struct row *row
 /* Sorting in a spreadsheet can move the header. One such row alone may be "Duration,300". */
 static int check_titles(const struct sheet *sheet, int64_t start, int64_t header, struct err *err)
 {
-	struct rows *rows = rows_open(&sheet->content, &sheet->dialect, start);
+	struct rows *rows = rows_open(&sheet->text.bytes, &sheet->dialect, start);
 	struct row row;
 	size_t suspects = 0;
 
@@ -193,7 +189,7 @@ static int check_titles(const struct sheet *sheet, int64_t start, int64_t header
 
 int sheet_find_header(struct sheet *sheet, const struct map *known, struct err *err)
 {
-	struct guess best = { 0 };
+	struct header_guess best = { 0 };
 	int64_t start = skip_preamble(sheet);
 	char head[sizeof("Line #, ")];
 
@@ -201,8 +197,8 @@ int sheet_find_header(struct sheet *sheet, const struct map *known, struct err *
 		return -1;
 	if (!best.filled)
 		return err_set(err, "%s",
-			       sheet->content.size > start ? "there is no header row"
-							   : "the file is empty");
+			       sheet->text.bytes.size > start ? "there is no header row"
+							      : "the file is empty");
 	peek(sheet, best.offset, head, sizeof(head));
 	sheet->dialect.delimiter = best.delimiter;
 	sheet->dialect.pasted = !strcmp(head, "Line #, ");
@@ -213,7 +209,7 @@ int sheet_find_header(struct sheet *sheet, const struct map *known, struct err *
 
 void sheet_release(struct sheet *sheet)
 {
-	content_close(&sheet->content);
+	table_text_close(&sheet->text);
 	free(sheet->columns.v);
 	arena_release(&sheet->arena);
 	*sheet = (struct sheet){ 0 };
@@ -266,12 +262,12 @@ char *sheet_headers(const struct sheet *sheet)
 
 int sheet_fail_at(const struct sheet *sheet, int64_t offset, struct err *err)
 {
-	return err_prefix(err, "line %lld", content_line(&sheet->content, offset));
+	return err_prefix(err, "line %lld", table_text_line(&sheet->text, offset));
 }
 
 char *sheet_quote(const struct sheet *sheet, int64_t offset, size_t column)
 {
-	struct rows *rows = rows_open(&sheet->content, &sheet->dialect, offset);
+	struct rows *rows = rows_open(&sheet->text.bytes, &sheet->dialect, offset);
 	struct strbuf cell = { 0 };
 	struct strbuf quote = { 0 };
 	struct row row;
@@ -279,7 +275,7 @@ char *sheet_quote(const struct sheet *sheet, int64_t offset, size_t column)
 
 	if (rows_next(rows, &row, &ignored) > 0)
 		cell_add_text(&cell, row_cell(&row, column));
-	strbuf_addf(&quote, "line %lld: \"", content_line(&sheet->content, offset));
+	strbuf_addf(&quote, "line %lld: \"", table_text_line(&sheet->text, offset));
 	add_shortened(&quote, strbuf_span(&cell));
 	strbuf_adds(&quote, "\" in ");
 	add_shortened(&quote, span_of(sheet->columns.v[column].header));

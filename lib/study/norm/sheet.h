@@ -6,12 +6,13 @@
 #include "base/map.h"
 #include "study/norm/column.h"
 #include "study/norm/rows.h"
+#include "study/norm/table_text.h"
 
 enum { SHEET_MAX_TITLE_ROWS = 100 };
 
 /* All zero is empty. */
 struct sheet {
-	struct content content;
+	struct table_text text;
 	struct dialect dialect;
 	VEC(struct column) columns;
 	int64_t body; /* the offset after the header */
@@ -23,8 +24,7 @@ struct sheet {
 	struct arena arena;
 };
 
-/* Finds the header in the content, which is open. known holds column names that mark a row as one.
- */
+/* Finds the header in the text, which is open. known holds column names that mark a row as one. */
 int sheet_find_header(struct sheet *sheet, const struct map *known, struct err *err);
 void sheet_release(struct sheet *sheet);
 

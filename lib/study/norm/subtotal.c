@@ -6,7 +6,7 @@
 #define RELATIVE_SLACK 1e-12 /* for adding in floating point */
 
 /* One column over some rows. */
-struct witness_sum {
+struct column_sum {
 	double sum, max;
 	double slack; /* how far rounding for display may have moved the sum */
 	bool has_figure;
@@ -19,53 +19,53 @@ struct held_row {
 	size_t depth; /* the column after its last filled key */
 	size_t rows_under;
 	bool has_deeper;
-	bool unlike_first; /* of the rows under it, in a figure that is no witness */
-	struct witness_sum *own, *under;
+	bool unlike_first; /* of the rows under it, in a figure that is not compared */
+	struct column_sum *own, *under;
 };
 
-static void read_witnesses(struct subtotals *subtotals, const struct row *row,
-			   struct witness_sum *sums)
+static void read_compared(struct subtotals *subtotals, const struct row *row,
+			  struct column_sum *sums)
 {
 	const struct sheet *sheet = subtotals->sheet;
 
-	for (size_t i = 0; i < subtotals->witness_count; i++) {
-		size_t column = subtotals->witnesses[i];
+	for (size_t i = 0; i < subtotals->compared_count; i++) {
+		size_t column = subtotals->compared[i];
 		struct number number;
 		enum number_kind kind = column_read(&sheet->columns.v[column],
 						    row_cell(row, column), sheet->mark, &number);
 		subtotals->needs_mark |= kind == NUMBER_NEEDS_MARK;
-		sums[i] = (struct witness_sum){ .has_figure = kind == NUMBER_OK };
+		sums[i] = (struct column_sum){ .has_figure = kind == NUMBER_OK };
 		if (kind != NUMBER_OK)
 			continue;
-		sums[i].sum = amount_value(number.amount);
+		sums[i].sum = fixed_point_value(number.amount);
 		sums[i].max = sums[i].sum;
 		sums[i].slack = number.decimals ? pow(10, -number.decimals) / 2 : 0;
 	}
 }
 
-static struct witness_sum sum_of(struct witness_sum a, struct witness_sum b)
+static struct column_sum sum_of(struct column_sum a, struct column_sum b)
 {
-	return (struct witness_sum){ a.sum + b.sum, a.max > b.max ? a.max : b.max,
-				     a.slack + b.slack, a.has_figure || b.has_figure };
+	return (struct column_sum){ a.sum + b.sum, a.max > b.max ? a.max : b.max, a.slack + b.slack,
+				    a.has_figure || b.has_figure };
 }
 
-static void add_sums(const struct subtotals *subtotals, struct witness_sum *to,
-		     const struct witness_sum *more)
+static void add_sums(const struct subtotals *subtotals, struct column_sum *to,
+		     const struct column_sum *more)
 {
-	for (size_t i = 0; i < subtotals->witness_count; i++)
+	for (size_t i = 0; i < subtotals->compared_count; i++)
 		to[i] = sum_of(to[i], more[i]);
 }
 
 /* A column that WPA aggregates by Max speaks neither for a subtotal nor against it. */
 static enum subtotal_verdict compare_sums(const struct subtotals *subtotals,
-					  const struct witness_sum *own,
-					  const struct witness_sum *under)
+					  const struct column_sum *own,
+					  const struct column_sum *under)
 {
 	bool confirmed = false;
 	bool contradicted = false;
-	bool all_zero = subtotals->witness_count > 0;
+	bool all_zero = subtotals->compared_count > 0;
 
-	for (size_t i = 0; i < subtotals->witness_count; i++) {
+	for (size_t i = 0; i < subtotals->compared_count; i++) {
 		double slack = own[i].slack + under[i].slack + own[i].sum * RELATIVE_SLACK;
 		if (fabs(own[i].sum - under[i].sum) <= slack)
 			confirmed |= own[i].sum > 0;
@@ -86,7 +86,7 @@ static bool completes_twin(struct subtotals *subtotals, const struct held_row *h
 
 	if (!twin || twin->depth != held->depth)
 		return false;
-	for (size_t i = 0; i < subtotals->witness_count; i++)
+	for (size_t i = 0; i < subtotals->compared_count; i++)
 		subtotals->scratch[i] =
 			sum_of(twin->under[i], sum_of(held->own[i], held->under[i]));
 	return compare_sums(subtotals, twin->own, subtotals->scratch) == SUBTOTAL_YES;
@@ -131,10 +131,10 @@ static bool same_cell(const struct row *a, const struct row *b, size_t column)
 	return left.len == right.len && !memcmp(left.p, right.p, left.len);
 }
 
-static bool is_witness(const struct subtotals *subtotals, size_t column)
+static bool is_compared(const struct subtotals *subtotals, size_t column)
 {
-	for (size_t i = 0; i < subtotals->witness_count; i++)
-		if (subtotals->witnesses[i] == column)
+	for (size_t i = 0; i < subtotals->compared_count; i++)
+		if (subtotals->compared[i] == column)
 			return true;
 	return false;
 }
@@ -144,7 +144,7 @@ static bool other_figures_differ(const struct subtotals *subtotals, const struct
 {
 	for (size_t i = subtotals->keys_end; i < subtotals->sheet->columns.n; i++)
 		if (subtotals->sheet->columns.v[i].unit && row_cell(parent, i).len &&
-		    !same_cell(parent, row, i) && !is_witness(subtotals, i))
+		    !same_cell(parent, row, i) && !is_compared(subtotals, i))
 			return true;
 	return false;
 }
@@ -178,8 +178,8 @@ static void hold(struct subtotals *subtotals, const struct row *row, size_t dept
 	if (subtotals->open == subtotals->held.n) {
 		struct held_row *spare = VEC_PUSH(subtotals->held);
 		spare->ends = mem_alloc(columns, sizeof(*spare->ends));
-		spare->own = mem_alloc(subtotals->witness_count, sizeof(*spare->own));
-		spare->under = mem_alloc(subtotals->witness_count, sizeof(*spare->under));
+		spare->own = mem_alloc(subtotals->compared_count, sizeof(*spare->own));
+		spare->under = mem_alloc(subtotals->compared_count, sizeof(*spare->under));
 	}
 
 	struct held_row *held = &subtotals->held.v[subtotals->open++];
@@ -193,8 +193,8 @@ static void hold(struct subtotals *subtotals, const struct row *row, size_t dept
 	held->rows_under = 0;
 	held->has_deeper = false;
 	held->unlike_first = false;
-	read_witnesses(subtotals, row, held->own);
-	memset(held->under, 0, subtotals->witness_count * sizeof(*held->under));
+	read_compared(subtotals, row, held->own);
+	memset(held->under, 0, subtotals->compared_count * sizeof(*held->under));
 }
 
 void subtotals_add(struct subtotals *subtotals, const struct row *row)
@@ -206,14 +206,14 @@ void subtotals_add(struct subtotals *subtotals, const struct row *row)
 		parent->unlike_first = other_figures_differ(subtotals, &parent->row, row);
 	if (!subtotals->scratch)
 		subtotals->scratch =
-			mem_alloc(subtotals->witness_count, sizeof(*subtotals->scratch));
+			mem_alloc(subtotals->compared_count, sizeof(*subtotals->scratch));
 	if (depth > subtotals->first_key && depth < subtotals->keys_end &&
 	    subtotals->open < SUBTOTAL_MAX_LEVELS) {
 		hold(subtotals, row, depth);
 		return;
 	}
 	if (parent) {
-		read_witnesses(subtotals, row, subtotals->scratch);
+		read_compared(subtotals, row, subtotals->scratch);
 		add_sums(subtotals, parent->under, subtotals->scratch);
 		parent->rows_under++;
 		parent->has_deeper = true;

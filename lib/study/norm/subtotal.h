@@ -23,8 +23,8 @@ enum subtotal_verdict {
 struct subtotals {
 	const struct sheet *sheet;
 	size_t first_key, keys_end;
-	const size_t *witnesses; /* the columns whose sums are compared */
-	size_t witness_count;
+	const size_t *compared; /* the columns whose sums tell a subtotal */
+	size_t compared_count;
 	/* Gets every row that is added, once, but not always in order. */
 	void (*settle)(void *context, const struct row *row, enum subtotal_verdict verdict);
 	void *context;
@@ -32,7 +32,7 @@ struct subtotals {
 	bool needs_mark;	   /* a figure could not be read without the decimal mark */
 	VEC(struct held_row) held; /* outermost first; those past open are spare */
 	size_t open;
-	struct witness_sum *scratch;
+	struct column_sum *scratch;
 };
 
 /* If not, the row is no subtotal and belongs to none, and need not be added. */

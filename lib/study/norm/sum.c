@@ -1,6 +1,6 @@
-/* A large table is cut into parts at line ends, one for each thread. Such a cut may fall inside a
- * quoted cell or between a subtotal and its rows. Then the part before reads past it, and the part
- * after is read again from there. */
+/* A large table is cut into chunks at line ends, one for each thread. Such a cut may fall inside a
+ * quoted cell or between a subtotal and its rows. Then the chunk before reads past it, and the
+ * chunk after is read again from there. */
 #include "study/norm/sum.h"
 
 #include <stdlib.h>
@@ -10,69 +10,69 @@
 #include "study/norm/decimal_mark.h"
 #include "study/norm/sum_chunk.h"
 
-enum { MIN_PART_BYTES = 2 << 20, MAX_PARTS = 16 };
+enum { MIN_CHUNK_BYTES = 2 << 20, MAX_CHUNKS = 16 };
 
-struct split {
-	const struct layout *layout;
-	int64_t cuts[MAX_PARTS + 1];
-	struct part *parts[MAX_PARTS];
+struct table_split {
+	const struct sum_plan *plan;
+	int64_t cuts[MAX_CHUNKS + 1];
+	struct sum_chunk *chunks[MAX_CHUNKS];
 	size_t count;
 };
 
-static void add_witness(struct layout *layout, size_t column)
+static void add_compared(struct sum_plan *plan, size_t column)
 {
-	for (size_t i = 0; i < layout->witnesses.n; i++)
-		if (layout->witnesses.v[i] == column)
+	for (size_t i = 0; i < plan->compared.n; i++)
+		if (plan->compared.v[i] == column)
 			return;
-	*VEC_PUSH(layout->witnesses) = column;
+	*VEC_PUSH(plan->compared) = column;
 }
 
-static void find_keys(struct layout *layout)
+static void find_keys(struct sum_plan *plan)
 {
-	const struct sheet *sheet = layout->request->sheet;
-	const struct binding *binding = layout->request->binding;
+	const struct sheet *sheet = plan->request->sheet;
+	const struct binding *binding = plan->request->binding;
 
-	layout->first_key = !strcmp(sheet->columns.v[0].name, "line#");
-	while (layout->keys_end <= sheet->last_named && !sheet->columns.v[layout->keys_end].unit)
-		layout->keys_end++;
+	plan->first_key = !strcmp(sheet->columns.v[0].name, "line#");
+	while (plan->keys_end <= sheet->last_named && !sheet->columns.v[plan->keys_end].unit)
+		plan->keys_end++;
 	for (size_t i = 0; i < binding->measures.n; i++) {
 		const struct measure *measure = &binding->measures.v[i];
 		if (measure->value == COLUMN_NONE)
 			continue;
-		add_witness(layout, measure->value);
-		if (measure->value < layout->keys_end)
-			layout->keys_end = measure->value;
+		add_compared(plan, measure->value);
+		if (measure->value < plan->keys_end)
+			plan->keys_end = measure->value;
 	}
-	for (size_t i = layout->keys_end; !layout->witnesses.n && i < sheet->columns.n; i++)
+	for (size_t i = plan->keys_end; !plan->compared.n && i < sheet->columns.n; i++)
 		if (sheet->columns.v[i].unit)
-			add_witness(layout, i);
+			add_compared(plan, i);
 }
 
-static void note_read(struct layout *layout, size_t column)
+static void note_read(struct sum_plan *plan, size_t column)
 {
-	if (column != COLUMN_NONE && column > layout->last_read)
-		layout->last_read = column;
+	if (column != COLUMN_NONE && column > plan->last_read)
+		plan->last_read = column;
 }
 
-static struct layout layout_of(const struct sum_request *request)
+static struct sum_plan plan_of(const struct sum_request *request)
 {
 	const struct sheet *sheet = request->sheet;
-	struct layout layout = { .request = request };
+	struct sum_plan plan = { .request = request };
 
-	find_keys(&layout);
+	find_keys(&plan);
 	for (size_t i = 0; i < request->count; i++) {
-		note_read(&layout, request->measures[i]->value);
-		note_read(&layout, request->measures[i]->entity);
-		note_read(&layout, request->measures[i]->only);
-		layout.ends_in_figure |= request->measures[i]->value == sheet->columns.n - 1;
+		note_read(&plan, request->measures[i]->value);
+		note_read(&plan, request->measures[i]->entity);
+		note_read(&plan, request->measures[i]->only);
+		plan.ends_in_figure |= request->measures[i]->value == sheet->columns.n - 1;
 	}
-	return layout;
+	return plan;
 }
 
-static size_t count_parts(const struct sum_request *request)
+static size_t count_chunks(const struct sum_request *request)
 {
-	int64_t bytes = request->sheet->content.size - request->sheet->body;
-	int64_t count = bytes / (request->min_part ? request->min_part : MIN_PART_BYTES);
+	int64_t bytes = request->sheet->text.bytes.size - request->sheet->body;
+	int64_t count = bytes / (request->min_chunk ? request->min_chunk : MIN_CHUNK_BYTES);
 
 	if (count <= 1 || request->on_row)
 		return 1;
@@ -80,83 +80,83 @@ static size_t count_parts(const struct sum_request *request)
 	unsigned threads = request->threads ? request->threads : os_cpu_count();
 	if (count > threads)
 		count = threads;
-	return count < MAX_PARTS ? (size_t)count : MAX_PARTS;
+	return count < MAX_CHUNKS ? (size_t)count : MAX_CHUNKS;
 }
 
-static void read_part(void *context, size_t i)
+static void read_chunk(void *context, size_t i)
 {
-	struct split *split = context;
+	struct table_split *split = context;
 
-	split->parts[i] = part_read(split->layout, split->cuts[i], split->cuts[i + 1]);
+	split->chunks[i] = sum_chunk_read(split->plan, split->cuts[i], split->cuts[i + 1]);
 }
 
-/* Gives the first part that did not get to its end, or NULL. */
-static const struct part *split_read(struct split *split)
+/* Gives the first chunk that did not get to its end, or NULL. */
+static const struct sum_chunk *split_read(struct table_split *split)
 {
-	const struct sheet *sheet = split->layout->request->sheet;
+	const struct sheet *sheet = split->plan->request->sheet;
 
-	split->count = count_parts(split->layout->request);
+	split->count = count_chunks(split->plan->request);
 	split->cuts[0] = sheet->body;
 	for (size_t i = 1; i <= split->count; i++) {
-		int64_t share = (sheet->content.size - sheet->body) / (int64_t)split->count;
+		int64_t share = (sheet->text.bytes.size - sheet->body) / (int64_t)split->count;
 		split->cuts[i] = i == split->count
-					 ? sheet->content.size
-					 : content_next_line(&sheet->content,
-							     sheet->body + share * (int64_t)i);
+					 ? sheet->text.bytes.size
+					 : table_text_next_line(&sheet->text,
+								sheet->body + share * (int64_t)i);
 	}
 	parallel_run(&(struct parallel){ .jobs = split->count,
 					 .workers = (unsigned)split->count,
 					 .context = split,
-					 .work = read_part });
+					 .work = read_chunk });
 
 	for (size_t i = 0; i < split->count; i++) {
-		if (i && split->parts[i]->first_row != split->parts[i - 1]->next_row) {
-			part_free(split->parts[i]);
-			split->cuts[i] = split->parts[i - 1]->next_row;
-			read_part(split, i);
+		if (i && split->chunks[i]->first_row != split->chunks[i - 1]->next_row) {
+			sum_chunk_free(split->chunks[i]);
+			split->cuts[i] = split->chunks[i - 1]->next_row;
+			read_chunk(split, i);
 		}
-		if (split->parts[i]->outcome != PART_DONE)
-			return split->parts[i];
+		if (split->chunks[i]->outcome != CHUNK_DONE)
+			return split->chunks[i];
 	}
 	return NULL;
 }
 
-static void split_release(struct split *split)
+static void split_release(struct table_split *split)
 {
 	while (split->count)
-		part_free(split->parts[--split->count]);
+		sum_chunk_free(split->chunks[--split->count]);
 }
 
-static size_t find_undecided_cell(const struct layout *layout, int64_t offset)
+static size_t find_undecided_cell(const struct sum_plan *plan, int64_t offset)
 {
-	const struct sheet *sheet = layout->request->sheet;
-	struct rows *rows = rows_open(&sheet->content, &sheet->dialect, offset);
+	const struct sheet *sheet = plan->request->sheet;
+	struct rows *rows = rows_open(&sheet->text.bytes, &sheet->dialect, offset);
 	struct row row;
 	struct err ignored;
 	struct number number;
-	size_t i = layout->witnesses.n - 1;
+	size_t i = plan->compared.n - 1;
 
 	if (rows_next(rows, &row, &ignored) > 0)
-		while (i && number_read(row_cell(&row, layout->witnesses.v[i]), 0, &number) !=
+		while (i && number_read(row_cell(&row, plan->compared.v[i]), 0, &number) !=
 				    NUMBER_NEEDS_MARK)
 			i--;
 	rows_close(rows);
-	return layout->witnesses.v[i];
+	return plan->compared.v[i];
 }
 
-static int decide_mark(const struct layout *layout, int64_t needed_at, struct err *err)
+static int decide_mark(const struct sum_plan *plan, int64_t needed_at, struct err *err)
 {
-	struct sheet *sheet = layout->request->sheet;
+	struct sheet *sheet = plan->request->sheet;
 	bool *measured = mem_alloc(sheet->columns.n, sizeof(*measured));
 
-	for (size_t i = 0; i < layout->witnesses.n; i++)
-		measured[layout->witnesses.v[i]] = true;
-	int status = decimal_decide(sheet, measured, layout->request->given_mark, err);
+	for (size_t i = 0; i < plan->compared.n; i++)
+		measured[plan->compared.v[i]] = true;
+	int status = decimal_mark_decide(sheet, measured, plan->request->given_mark, err);
 	free(measured);
 	if (status < 0 || sheet->mark)
 		return status;
 
-	char *quote = sheet_quote(sheet, needed_at, find_undecided_cell(layout, needed_at));
+	char *quote = sheet_quote(sheet, needed_at, find_undecided_cell(plan, needed_at));
 	err_format(
 		err,
 		"%s has two readings, and the table does not show its decimal mark; give --decimal . or --decimal ,",
@@ -165,45 +165,45 @@ static int decide_mark(const struct layout *layout, int64_t needed_at, struct er
 	return -1;
 }
 
-static void gather(struct figures *figures, const struct tallies *tallies,
-		   const struct namer *namer, struct arena *arena)
+static void gather(struct entity_sums *figures, const struct name_sums *sums,
+		   const struct name_column *names, struct arena *arena)
 {
-	for (size_t i = 0; i < tallies->n; i++) {
-		if (!tallies->v[i].rows)
+	for (size_t i = 0; i < sums->n; i++) {
+		if (!sums->v[i].rows)
 			continue;
-		const struct label *label = namer ? &namer->labels.seen.v[i] : NULL;
-		*VEC_PUSH(*figures) = (struct figure){
-			.entity = label ? arena_strdup(arena, label->name) : NULL,
-			.pid = label ? label->pid : LABEL_NO_PID,
-			.amount = tallies->v[i].amount,
-			.rows = tallies->v[i].rows,
+		const struct name_cell *cell = names ? &names->seen.v[i] : NULL;
+		*VEC_PUSH(*figures) = (struct entity_sum){
+			.entity = cell ? arena_strdup(arena, cell->name) : NULL,
+			.pid = cell ? cell->pid : NAME_NO_PID,
+			.amount = sums->v[i].amount,
+			.rows = sums->v[i].rows,
 		};
 	}
 }
 
 static int compare_figures(const void *left, const void *right)
 {
-	const struct figure *a = left;
-	const struct figure *b = right;
+	const struct entity_sum *a = left;
+	const struct entity_sum *b = right;
 	int order = a->entity && b->entity ? strcmp(a->entity, b->entity) : 0;
 
 	return order ? order : (a->pid > b->pid) - (a->pid < b->pid);
 }
 
-static void merge_equals(struct figures *figures, enum reducer reduce)
+static void merge_equals(struct entity_sums *figures, enum reducer reduce)
 {
 	size_t kept = 0;
 
 	VEC_SORT(*figures, compare_figures);
 	for (size_t i = 0; i < figures->n; i++) {
-		const struct figure *figure = &figures->v[i];
+		const struct entity_sum *figure = &figures->v[i];
 		if (!kept || compare_figures(&figures->v[kept - 1], figure) != 0) {
 			figures->v[kept++] = *figure;
 			continue;
 		}
-		struct figure *same = &figures->v[kept - 1];
+		struct entity_sum *same = &figures->v[kept - 1];
 		same->rows += figure->rows;
-		amount_reduce(&same->amount, figure->amount, reduce == REDUCE_MAX);
+		fixed_point_reduce(&same->amount, figure->amount, reduce == REDUCE_MAX);
 	}
 	figures->n = kept;
 }
@@ -214,22 +214,22 @@ static int fail_too_many(struct err *err)
 		       SUM_MAX_ENTITIES);
 }
 
-static int check_figures(const struct figures *figures, struct err *err)
+static int check_figures(const struct entity_sums *figures, struct err *err)
 {
 	for (size_t i = 0; i < figures->n; i++)
-		if (amount_overflowed(figures->v[i].amount))
+		if (fixed_point_overflowed(figures->v[i].amount))
 			return err_set(err, "a sum is larger than 1.8e19, which no trace can give");
 	return figures->n > SUM_MAX_ENTITIES ? fail_too_many(err) : 0;
 }
 
-static void join_doubts(const struct split *split, struct sums *sums)
+static void join_doubts(const struct table_split *split, struct sums *sums)
 {
 	struct occurrences verdicts[SUBTOTAL_VERDICTS] = { 0 };
 
 	for (size_t p = 0; p < split->count; p++) {
-		occurrences_add(&sums->short_rows, split->parts[p]->short_rows);
+		occurrences_add(&sums->short_rows, split->chunks[p]->short_rows);
 		for (size_t i = 0; i < SUBTOTAL_VERDICTS; i++)
-			occurrences_add(&verdicts[i], split->parts[p]->verdicts[i]);
+			occurrences_add(&verdicts[i], split->chunks[p]->verdicts[i]);
 	}
 	sums->doubtful_subtotals = verdicts[SUBTOTAL_IN_SOME_COLUMNS];
 	/* In a table without subtotals, a blank key is just that. */
@@ -237,9 +237,9 @@ static void join_doubts(const struct split *split, struct sums *sums)
 		occurrences_add(&sums->doubtful_subtotals, verdicts[SUBTOTAL_IN_NO_COLUMN]);
 }
 
-static int join_parts(const struct split *split, struct sums *sums, struct err *err)
+static int join_chunks(const struct table_split *split, struct sums *sums, struct err *err)
 {
-	const struct sum_request *request = split->layout->request;
+	const struct sum_request *request = split->plan->request;
 
 	sums->n = request->count;
 	sums->v = mem_alloc(sums->n, sizeof(*sums->v));
@@ -247,11 +247,11 @@ static int join_parts(const struct split *split, struct sums *sums, struct err *
 	for (size_t m = 0; m < sums->n; m++) {
 		struct sum *sum = &sums->v[m];
 		for (size_t p = 0; p < split->count; p++) {
-			const struct account *account = &split->parts[p]->accounts[m];
-			gather(&sum->kept, &account->kept, account->entity, &sums->arena);
-			gather(&sum->ignored, &account->ignored, account->process, &sums->arena);
+			const struct measure_accumulator *acc = &split->chunks[p]->accumulators[m];
+			gather(&sum->kept, &acc->kept, acc->entity, &sums->arena);
+			gather(&sum->ignored, &acc->ignored, acc->process, &sums->arena);
 			for (size_t reason = 0; reason < DROP_REASONS; reason++)
-				occurrences_add(&sum->drops[reason], account->drops[reason]);
+				occurrences_add(&sum->drops[reason], acc->drops[reason]);
 		}
 		merge_equals(&sum->kept, request->measures[m]->metric->reduce);
 		merge_equals(&sum->ignored, request->measures[m]->metric->reduce);
@@ -261,32 +261,32 @@ static int join_parts(const struct split *split, struct sums *sums, struct err *
 	return 0;
 }
 
-static int read_and_join(struct split *split, struct sums *sums, struct err *err)
+static int read_and_join(struct table_split *split, struct sums *sums, struct err *err)
 {
-	const struct part *stopped = split_read(split);
+	const struct sum_chunk *stopped = split_read(split);
 
-	if (stopped && stopped->outcome == PART_NEEDS_MARK) {
-		if (decide_mark(split->layout, stopped->stopped_at, err) < 0)
+	if (stopped && stopped->outcome == CHUNK_NEEDS_MARK) {
+		if (decide_mark(split->plan, stopped->stopped_at, err) < 0)
 			return -1;
 		split_release(split);
 		stopped = split_read(split);
 	}
 	if (!stopped)
-		return join_parts(split, sums, err);
-	if (stopped->outcome == PART_TOO_MANY)
+		return join_chunks(split, sums, err);
+	if (stopped->outcome == CHUNK_TOO_MANY)
 		return fail_too_many(err);
 	*err = stopped->err;
-	return sheet_fail_at(split->layout->request->sheet, stopped->stopped_at, err);
+	return sheet_fail_at(split->plan->request->sheet, stopped->stopped_at, err);
 }
 
 int sums_read(const struct sum_request *request, struct sums *sums, struct err *err)
 {
-	struct layout layout = layout_of(request);
-	struct split split = { .layout = &layout };
+	struct sum_plan plan = plan_of(request);
+	struct table_split split = { .plan = &plan };
 	int status = read_and_join(&split, sums, err);
 
 	split_release(&split);
-	free(layout.witnesses.v);
+	free(plan.compared.v);
 	return status;
 }
 
@@ -301,9 +301,10 @@ void sums_release(struct sums *sums)
 	*sums = (struct sums){ 0 };
 }
 
-double sum_value(const struct sum *sum, const struct measure *measure, const struct figure *figure)
+double sum_value(const struct sum *sum, const struct measure *measure,
+		 const struct entity_sum *figure)
 {
-	double value = amount_value(figure->amount) * measure->times / measure->per;
+	double value = fixed_point_value(figure->amount) * measure->times / measure->per;
 
 	if (measure->metric->reduce == REDUCE_MEAN)
 		value /= (double)figure->rows;

@@ -21,7 +21,8 @@ enum drop {
 	DROP_TOTAL,
 	DROP_IGNORED,
 	DROP_BY_RULE, /* `exclude` or `only_values` */
-	DROP_REASONS
+	DROP_REASONS,
+	DROP_NONE
 };
 
 struct occurrences {
@@ -29,20 +30,21 @@ struct occurrences {
 	int64_t first; /* the offset of the row */
 };
 
-struct figure {
+struct entity_sum {
 	const char *entity; /* NULL if the table has none */
 	int64_t pid;
-	struct amount amount; /* in the column's unit: the sum, or for REDUCE_MAX the largest */
+	struct fixed_point
+		amount; /* in the column's unit: the sum, or for REDUCE_MAX the largest */
 	int64_t rows;
 };
 
-struct figures {
-	struct figure *v;
+struct entity_sums {
+	struct entity_sum *v;
 	size_t n, cap;
 };
 
 struct sum {
-	struct figures kept, ignored; /* by name, then by PID */
+	struct entity_sums kept, ignored; /* by name, then by PID */
 	struct occurrences drops[DROP_REASONS];
 };
 
@@ -56,9 +58,9 @@ struct sum_request {
 	const struct strlist *ignored; /* processes */
 	char given_mark;	       /* or 0 */
 	unsigned threads;	       /* at most; 0: one for each processor */
-	int64_t min_part; /* the fewest bytes that are worth a thread; 0 for the default */
+	int64_t min_chunk; /* the fewest bytes that are worth a thread; 0 for the default */
 	/* Optional: sees each row that counts, on the caller's thread. */
-	void (*on_row)(void *context, size_t measure, const struct figure *row);
+	void (*on_row)(void *context, size_t measure, const struct entity_sum *row);
 	void *context;
 };
 
@@ -75,7 +77,8 @@ int sums_read(const struct sum_request *request, struct sums *sums, struct err *
 void sums_release(struct sums *sums);
 
 /* In the measure's unit. */
-double sum_value(const struct sum *sum, const struct measure *measure, const struct figure *figure);
+double sum_value(const struct sum *sum, const struct measure *measure,
+		 const struct entity_sum *figure);
 double sum_ignored(const struct sum *sum, const struct measure *measure);
 
 #endif

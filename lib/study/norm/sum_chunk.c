@@ -4,281 +4,278 @@
 
 #include "study/norm/row_role.h"
 
-enum { NAMERS_PER_MEASURE = 2 };
+enum { NAME_COLUMNS_PER_MEASURE = 2 };
 
 static void note(struct occurrences *occurrences, const struct row *row)
 {
 	occurrences_add(occurrences, (struct occurrences){ 1, row->offset });
 }
 
-static void drop_everywhere(struct part *part, const struct row *row, enum drop reason)
+static void drop_everywhere(struct sum_chunk *chunk, const struct row *row, enum drop reason)
 {
-	for (size_t i = 0; i < part->layout->request->count; i++)
-		note(&part->accounts[i].drops[reason], row);
+	for (size_t i = 0; i < chunk->plan->request->count; i++)
+		note(&chunk->accumulators[i].drops[reason], row);
 }
 
-static void stop(struct part *part, const struct row *row, enum part_outcome outcome)
+static void stop(struct sum_chunk *chunk, const struct row *row, enum chunk_outcome outcome)
 {
-	if (part->outcome != PART_DONE)
+	if (chunk->outcome != CHUNK_DONE)
 		return;
-	part->stopped_at = row->offset;
-	part->outcome = outcome;
+	chunk->stopped_at = row->offset;
+	chunk->outcome = outcome;
 }
 
-static inline const struct label *current_label(const struct namer *namer)
+static inline const struct name_cell *current_name(const struct name_column *names)
 {
-	return &namer->labels.seen.v[namer->current];
+	return &names->seen.v[names->current];
 }
 
-static inline bool process_is(const struct account *account, enum label_kind kind)
+static inline bool process_is(const struct measure_accumulator *acc, enum name_kind kind)
 {
-	return account->process && current_label(account->process)->kind == kind;
+	return acc->process && current_name(acc->process)->kind == kind;
 }
 
-static enum tally_fate fate_of(const struct label *label, const struct metric *metric)
+static enum drop reason_of_name(const struct name_cell *cell, const struct metric *metric)
 {
-	if (label->kind == LABEL_BLANK)
-		return TALLY_NO_ENTITY;
-	if (label->kind == LABEL_TOTAL)
-		return TALLY_TOTAL;
-	return strlist_matches(&metric->exclude, label->name) ? TALLY_EXCLUDED : TALLY_KEPT;
+	if (cell->kind == NAME_BLANK)
+		return DROP_NO_ENTITY;
+	if (cell->kind == NAME_TOTAL)
+		return DROP_TOTAL;
+	return strlist_matches(&metric->exclude, cell->name) ? DROP_BY_RULE : DROP_NONE;
 }
 
-static void tallies_extend(struct tallies *tallies, const struct namer *namer,
-			   const struct metric *metric)
+static void name_sums_extend(struct name_sums *sums, const struct name_column *names,
+			     const struct metric *metric)
 {
-	while (tallies->n <= namer->current) {
-		enum tally_fate fate = fate_of(&namer->labels.seen.v[tallies->n], metric);
-		VEC_PUSH(*tallies)->fate = fate;
+	while (sums->n <= names->current) {
+		enum drop reason = reason_of_name(&names->seen.v[sums->n], metric);
+		VEC_PUSH(*sums)->drop = reason;
 	}
 }
 
-static inline struct tally *tally_of(struct tallies *tallies, const struct namer *namer,
-				     const struct metric *metric)
+static inline struct name_sum *name_sum_of(struct name_sums *sums, const struct name_column *names,
+					   const struct metric *metric)
 {
-	if (tallies->n <= namer->current)
-		tallies_extend(tallies, namer, metric);
-	return &tallies->v[namer->current];
+	if (sums->n <= names->current)
+		name_sums_extend(sums, names, metric);
+	return &sums->v[names->current];
 }
 
 /* In a table that is grouped by another column, WPA leaves this one blank or counts its values. */
-static enum drop reason_unchosen(const struct label *label, const struct metric *metric)
+static enum drop reason_unchosen(const struct name_cell *cell, const struct metric *metric)
 {
-	bool is_count = metric->block->built_in && number_is_any(span_of(label->name));
+	bool is_count = metric->block->built_in && number_is_any(span_of(cell->name));
 
-	return label->kind == LABEL_BLANK || is_count ? DROP_UNSORTED : DROP_BY_RULE;
+	return cell->kind == NAME_BLANK || is_count ? DROP_UNSORTED : DROP_BY_RULE;
 }
 
-/* The tally for the current row, or NULL after noting why there is none. */
-static inline struct tally *find_tally(struct account *account, const struct row *row)
+/* The sum for the current row, or NULL after noting why there is none. */
+static inline struct name_sum *find_sum(struct measure_accumulator *acc, const struct row *row)
 {
-	static const enum drop drops[] = { [TALLY_NO_ENTITY] = DROP_NO_ENTITY,
-					   [TALLY_TOTAL] = DROP_TOTAL,
-					   [TALLY_EXCLUDED] = DROP_BY_RULE };
-	const struct metric *metric = account->measure->metric;
-	struct tally *tally = account->entity ? tally_of(&account->kept, account->entity, metric)
-					      : account->kept.v;
+	const struct metric *metric = acc->measure->metric;
+	struct name_sum *sum =
+		acc->entity ? name_sum_of(&acc->kept, acc->entity, metric) : acc->kept.v;
 	enum drop reason;
 
-	if (tally->fate != TALLY_KEPT)
-		reason = drops[tally->fate];
-	else if (process_is(account, LABEL_TOTAL) ||
-		 (!account->entity && label_is_total(row_cell(row, 0))))
+	if (sum->drop != DROP_NONE)
+		reason = sum->drop;
+	else if (process_is(acc, NAME_TOTAL) || (!acc->entity && name_is_total(row_cell(row, 0))))
 		reason = DROP_TOTAL;
-	else if (!account->entity && row_is_blank(row))
+	else if (!acc->entity && row_is_blank(row))
 		return NULL;
-	else if (account->only &&
-		 !strlist_matches(&metric->only_values, current_label(account->only)->name))
-		reason = reason_unchosen(current_label(account->only), metric);
+	else if (acc->only && !strlist_matches(&metric->only_values, current_name(acc->only)->name))
+		reason = reason_unchosen(current_name(acc->only), metric);
 	else
-		return tally;
+		return sum;
 	if (reason != DROP_NO_ENTITY || !row_is_blank(row))
-		note(&account->drops[reason], row);
+		note(&acc->drops[reason], row);
 	return NULL;
 }
 
-static void show_row(const struct part *part, const struct account *account, struct amount amount)
+static void show_row(const struct sum_chunk *chunk, const struct measure_accumulator *acc,
+		     struct fixed_point amount)
 {
-	const struct sum_request *request = part->layout->request;
-	struct figure figure = { .pid = LABEL_NO_PID, .amount = amount, .rows = 1 };
+	const struct sum_request *request = chunk->plan->request;
+	struct entity_sum figure = { .pid = NAME_NO_PID, .amount = amount, .rows = 1 };
 
-	if (account->entity) {
-		figure.entity = current_label(account->entity)->name;
-		figure.pid = current_label(account->entity)->pid;
+	if (acc->entity) {
+		figure.entity = current_name(acc->entity)->name;
+		figure.pid = current_name(acc->entity)->pid;
 	}
-	request->on_row(request->context, (size_t)(account - part->accounts), &figure);
+	request->on_row(request->context, (size_t)(acc - chunk->accumulators), &figure);
 }
 
-static inline void account_row(struct part *part, struct account *account, const struct row *row)
+static inline void accumulate_row(struct sum_chunk *chunk, struct measure_accumulator *acc,
+				  const struct row *row)
 {
 	static const enum drop drops[] = {
 		[NUMBER_BLANK] = DROP_BLANK,	     [NUMBER_NEGATIVE] = DROP_NEGATIVE,
 		[NUMBER_ENDLESS] = DROP_ENDLESS,     [NUMBER_TEXT] = DROP_TEXT,
 		[NUMBER_MALFORMED] = DROP_MALFORMED,
 	};
-	const struct gauge *gauge = account->gauge;
-	struct tally *tally = find_tally(account, row);
+	const struct value_column *value = acc->value;
+	struct name_sum *sum = find_sum(acc, row);
 
-	if (!tally)
+	if (!sum)
 		return;
-	if (gauge && gauge->kind != NUMBER_OK) {
-		if (gauge->kind == NUMBER_NEEDS_MARK)
-			stop(part, row, PART_NEEDS_MARK);
+	if (value && value->kind != NUMBER_OK) {
+		if (value->kind == NUMBER_NEEDS_MARK)
+			stop(chunk, row, CHUNK_NEEDS_MARK);
 		else
-			note(&account->drops[drops[gauge->kind]], row);
+			note(&acc->drops[drops[value->kind]], row);
 		return;
 	}
 
-	struct amount amount = gauge ? gauge->number.amount : (struct amount){ .whole = 1 };
-	if (process_is(account, LABEL_IGNORED)) {
-		tally = tally_of(&account->ignored, account->process, account->measure->metric);
-		account->drops[DROP_IGNORED].count++;
-	} else if (part->layout->request->on_row) {
-		show_row(part, account, amount);
+	struct fixed_point amount =
+		value ? value->number.amount : (struct fixed_point){ .whole = 1 };
+	if (process_is(acc, NAME_IGNORED)) {
+		sum = name_sum_of(&acc->ignored, acc->process, acc->measure->metric);
+		acc->drops[DROP_IGNORED].count++;
+	} else if (chunk->plan->request->on_row) {
+		show_row(chunk, acc, amount);
 	}
-	tally->rows++;
-	amount_reduce(&tally->amount, amount, account->keeps_max);
+	sum->rows++;
+	fixed_point_reduce(&sum->amount, amount, acc->keeps_max);
 }
 
 /* False if the row turns out to be a header. */
-static inline bool read_gauges(struct part *part, const struct row *row)
+static inline bool read_values(struct sum_chunk *chunk, const struct row *row)
 {
-	const struct sheet *sheet = part->layout->request->sheet;
+	const struct sheet *sheet = chunk->plan->request->sheet;
 	bool has_text = false;
 
-	for (size_t i = 0; i < part->gauge_count; i++) {
-		struct gauge *gauge = &part->gauges[i];
-		gauge->kind =
-			column_read(&sheet->columns.v[gauge->column], row_cell(row, gauge->column),
-				    sheet->mark, &gauge->number);
-		has_text |= gauge->kind == NUMBER_TEXT || gauge->kind == NUMBER_MALFORMED;
+	for (size_t i = 0; i < chunk->value_column_count; i++) {
+		struct value_column *value = &chunk->value_columns[i];
+		value->kind =
+			column_read(&sheet->columns.v[value->column], row_cell(row, value->column),
+				    sheet->mark, &value->number);
+		has_text |= value->kind == NUMBER_TEXT || value->kind == NUMBER_MALFORMED;
 	}
 	if (!has_text)
 		return true;
 
-	enum row_role role = body_role_unusual(sheet, row, &part->err);
+	enum row_role role = row_role_of_unusual(sheet, row, &chunk->err);
 	if (role == ROW_BROKEN)
-		stop(part, row, PART_FAILED);
+		stop(chunk, row, CHUNK_FAILED);
 	return role != ROW_BROKEN && role != ROW_FILLER;
 }
 
-static void count_row(struct part *part, const struct row *row)
+static void count_row(struct sum_chunk *chunk, const struct row *row)
 {
-	if (!read_gauges(part, row))
+	if (!read_values(chunk, row))
 		return;
-	for (size_t i = 0; i < part->namer_count; i++) {
-		part->namers[i].current = labels_find(&part->namers[i].labels, row);
-		if (part->namers[i].current >= SUM_MAX_ENTITIES) {
-			stop(part, row, PART_TOO_MANY);
+	for (size_t i = 0; i < chunk->name_column_count; i++) {
+		if (name_column_read(&chunk->name_columns[i], row) >= SUM_MAX_ENTITIES) {
+			stop(chunk, row, CHUNK_TOO_MANY);
 			return;
 		}
 	}
-	for (size_t i = 0; i < part->layout->request->count; i++)
-		account_row(part, &part->accounts[i], row);
+	for (size_t i = 0; i < chunk->plan->request->count; i++)
+		accumulate_row(chunk, &chunk->accumulators[i], row);
 }
 
 static void settle_row(void *context, const struct row *row, enum subtotal_verdict verdict)
 {
-	struct part *part = context;
+	struct sum_chunk *chunk = context;
 
-	if (part->subtotals.needs_mark)
-		stop(part, row, PART_NEEDS_MARK);
-	if (part->outcome != PART_DONE)
+	if (chunk->subtotals.needs_mark)
+		stop(chunk, row, CHUNK_NEEDS_MARK);
+	if (chunk->outcome != CHUNK_DONE)
 		return;
-	note(&part->verdicts[verdict], row);
+	note(&chunk->verdicts[verdict], row);
 	if (verdict == SUBTOTAL_YES)
-		drop_everywhere(part, row, DROP_SUBTOTAL);
+		drop_everywhere(chunk, row, DROP_SUBTOTAL);
 	else
-		count_row(part, row);
+		count_row(chunk, row);
 }
 
-/* Is it data? If not, the part may have failed. */
-static bool admit_unusual(struct part *part, const struct row *row, enum row_role role)
+/* Is it data? If not, the chunk may have failed. */
+static bool admit_unusual(struct sum_chunk *chunk, const struct row *row, enum row_role role)
 {
-	const struct sheet *sheet = part->layout->request->sheet;
+	const struct sheet *sheet = chunk->plan->request->sheet;
 
 	if (role == ROW_NOTE)
-		drop_everywhere(part, row, DROP_NOTE);
-	if (role == ROW_SHORT && row->count <= part->layout->last_read) {
-		err_format(&part->err,
+		drop_everywhere(chunk, row, DROP_NOTE);
+	if (role == ROW_SHORT && row->count <= chunk->plan->last_read) {
+		err_format(&chunk->err,
 			   "the row has %zu cells and the header %zu; the file is damaged",
 			   row->count, sheet->columns.n);
 		role = ROW_BROKEN;
 	}
-	if (role == ROW_DATA && part->layout->ends_in_figure &&
-	    body_check_last_figure(sheet, row, &part->err) < 0)
+	if (role == ROW_DATA && chunk->plan->ends_in_figure &&
+	    row_check_cut_off(sheet, row, &chunk->err) < 0)
 		role = ROW_BROKEN;
 	if (role == ROW_SHORT)
-		note(&part->short_rows, row);
+		note(&chunk->short_rows, row);
 	if (role == ROW_BROKEN)
-		stop(part, row, PART_FAILED);
+		stop(chunk, row, CHUNK_FAILED);
 	return role == ROW_DATA || role == ROW_SHORT;
 }
 
-/* False if the row is the next part's. */
-static inline bool take_row(struct part *part, const struct row *row)
+/* False if the row is the next chunk's. */
+static inline bool take_row(struct sum_chunk *chunk, const struct row *row)
 {
-	struct subtotals *subtotals = &part->subtotals;
-	enum row_role role = body_role(part->layout->request->sheet, row, &part->err);
+	struct subtotals *subtotals = &chunk->subtotals;
+	enum row_role role = row_role_of(chunk->plan->request->sheet, row, &chunk->err);
 
 	if (subtotals->open && row_is_blank(row))
 		return true;
 	if (subtotals->open && (role == ROW_DATA || role == ROW_SHORT))
 		subtotals_close(subtotals, row);
-	if (row->offset >= part->end && !subtotals->open)
+	if (row->offset >= chunk->end && !subtotals->open)
 		return false;
-	if (part->outcome != PART_DONE)
+	if (chunk->outcome != CHUNK_DONE)
 		return false;
-	if ((role != ROW_DATA || row->unfinished) && !admit_unusual(part, row, role))
+	if ((role != ROW_DATA || row->unfinished) && !admit_unusual(chunk, row, role))
 		return true;
 	if (subtotals_concern(subtotals, row))
 		subtotals_add(subtotals, row);
 	else
-		count_row(part, row);
+		count_row(chunk, row);
 	return true;
 }
 
-static void read_rows(struct part *part)
+static void read_rows(struct sum_chunk *chunk)
 {
-	const struct sheet *sheet = part->layout->request->sheet;
-	struct rows *rows = rows_open(&sheet->content, &sheet->dialect, part->start);
+	const struct sheet *sheet = chunk->plan->request->sheet;
+	struct rows *rows = rows_open(&sheet->text.bytes, &sheet->dialect, chunk->start);
 	struct row row;
-	int status = rows_next(rows, &row, &part->err);
+	int status = rows_next(rows, &row, &chunk->err);
 
-	part->first_row = row.offset;
-	while (status > 0 && take_row(part, &row) && part->outcome == PART_DONE)
-		status = rows_next(rows, &row, &part->err);
-	part->next_row = row.offset;
+	chunk->first_row = row.offset;
+	while (status > 0 && take_row(chunk, &row) && chunk->outcome == CHUNK_DONE)
+		status = rows_next(rows, &row, &chunk->err);
+	chunk->next_row = row.offset;
 	if (status < 0)
-		stop(part, &row, PART_FAILED);
-	subtotals_close(&part->subtotals, NULL);
+		stop(chunk, &row, CHUNK_FAILED);
+	subtotals_close(&chunk->subtotals, NULL);
 	rows_close(rows);
 }
 
-static const struct namer *namer_for(struct part *part, size_t column)
+static const struct name_column *name_column_for(struct sum_chunk *chunk, size_t column)
 {
-	const struct sum_request *request = part->layout->request;
+	const struct sum_request *request = chunk->plan->request;
 
 	if (column == COLUMN_NONE)
 		return NULL;
-	for (size_t i = 0; i < part->namer_count; i++)
-		if (part->namers[i].labels.column == column)
-			return &part->namers[i];
+	for (size_t i = 0; i < chunk->name_column_count; i++)
+		if (chunk->name_columns[i].column == column)
+			return &chunk->name_columns[i];
 
-	struct namer *namer = &part->namers[part->namer_count++];
-	labels_init(&namer->labels, request->sheet, column, request->ignored);
-	return namer;
+	struct name_column *names = &chunk->name_columns[chunk->name_column_count++];
+	name_column_init(names, request->sheet, column, request->ignored);
+	return names;
 }
 
-static const struct gauge *gauge_for(struct part *part, size_t column)
+static const struct value_column *value_column_for(struct sum_chunk *chunk, size_t column)
 {
 	if (column == COLUMN_NONE)
 		return NULL;
-	for (size_t i = 0; i < part->gauge_count; i++)
-		if (part->gauges[i].column == column)
-			return &part->gauges[i];
-	part->gauges[part->gauge_count].column = column;
-	return &part->gauges[part->gauge_count++];
+	for (size_t i = 0; i < chunk->value_column_count; i++)
+		if (chunk->value_columns[i].column == column)
+			return &chunk->value_columns[i];
+	chunk->value_columns[chunk->value_column_count].column = column;
+	return &chunk->value_columns[chunk->value_column_count++];
 }
 
 /* The column that the ignore list looks at. */
@@ -289,60 +286,61 @@ static size_t process_column(const struct sheet *sheet, const struct measure *me
 	return sheet_process_column(sheet);
 }
 
-static void open_accounts(struct part *part)
+static void open_accumulators(struct sum_chunk *chunk)
 {
-	const struct sum_request *request = part->layout->request;
+	const struct sum_request *request = chunk->plan->request;
 
-	part->namers = mem_alloc(NAMERS_PER_MEASURE * request->count + 1, sizeof(*part->namers));
-	part->gauges = mem_alloc(request->count, sizeof(*part->gauges));
-	part->accounts = mem_alloc(request->count, sizeof(*part->accounts));
+	chunk->name_columns = mem_alloc(NAME_COLUMNS_PER_MEASURE * request->count + 1,
+					sizeof(*chunk->name_columns));
+	chunk->value_columns = mem_alloc(request->count, sizeof(*chunk->value_columns));
+	chunk->accumulators = mem_alloc(request->count, sizeof(*chunk->accumulators));
 	for (size_t i = 0; i < request->count; i++) {
 		const struct measure *measure = request->measures[i];
-		struct account *account = &part->accounts[i];
-		account->measure = measure;
-		account->entity = namer_for(part, measure->entity);
-		account->only = namer_for(part, measure->metric->only_values.n ? measure->only
-									       : COLUMN_NONE);
-		account->gauge = gauge_for(part, measure->value);
-		account->keeps_max = measure->metric->reduce == REDUCE_MAX;
-		account->process = namer_for(part, process_column(request->sheet, measure));
-		if (!account->entity)
-			VEC_PUSH(account->kept)->fate = TALLY_KEPT;
+		struct measure_accumulator *acc = &chunk->accumulators[i];
+		acc->measure = measure;
+		acc->entity = name_column_for(chunk, measure->entity);
+		acc->only = name_column_for(chunk, measure->metric->only_values.n ? measure->only
+										  : COLUMN_NONE);
+		acc->value = value_column_for(chunk, measure->value);
+		acc->keeps_max = measure->metric->reduce == REDUCE_MAX;
+		acc->process = name_column_for(chunk, process_column(request->sheet, measure));
+		if (!acc->entity)
+			VEC_PUSH(acc->kept)->drop = DROP_NONE;
 	}
 }
 
-struct part *part_read(const struct layout *layout, int64_t start, int64_t end)
+struct sum_chunk *sum_chunk_read(const struct sum_plan *plan, int64_t start, int64_t end)
 {
-	struct part *part = mem_alloc(1, sizeof(*part));
+	struct sum_chunk *chunk = mem_alloc(1, sizeof(*chunk));
 
-	part->layout = layout;
-	part->start = start;
-	part->end = end;
-	part->subtotals = (struct subtotals){
-		.sheet = layout->request->sheet,
-		.first_key = layout->first_key,
-		.keys_end = layout->request->sheet->is_flat ? 0 : layout->keys_end,
-		.witnesses = layout->witnesses.v,
-		.witness_count = layout->witnesses.n,
+	chunk->plan = plan;
+	chunk->start = start;
+	chunk->end = end;
+	chunk->subtotals = (struct subtotals){
+		.sheet = plan->request->sheet,
+		.first_key = plan->first_key,
+		.keys_end = plan->request->sheet->is_flat ? 0 : plan->keys_end,
+		.compared = plan->compared.v,
+		.compared_count = plan->compared.n,
 		.settle = settle_row,
-		.context = part,
+		.context = chunk,
 	};
-	open_accounts(part);
-	read_rows(part);
-	return part;
+	open_accumulators(chunk);
+	read_rows(chunk);
+	return chunk;
 }
 
-void part_free(struct part *part)
+void sum_chunk_free(struct sum_chunk *chunk)
 {
-	for (size_t i = 0; i < part->namer_count; i++)
-		labels_release(&part->namers[i].labels);
-	for (size_t i = 0; i < part->layout->request->count; i++) {
-		free(part->accounts[i].kept.v);
-		free(part->accounts[i].ignored.v);
+	for (size_t i = 0; i < chunk->name_column_count; i++)
+		name_column_release(&chunk->name_columns[i]);
+	for (size_t i = 0; i < chunk->plan->request->count; i++) {
+		free(chunk->accumulators[i].kept.v);
+		free(chunk->accumulators[i].ignored.v);
 	}
-	subtotals_release(&part->subtotals);
-	free(part->namers);
-	free(part->gauges);
-	free(part->accounts);
-	free(part);
+	subtotals_release(&chunk->subtotals);
+	free(chunk->name_columns);
+	free(chunk->value_columns);
+	free(chunk->accumulators);
+	free(chunk);
 }

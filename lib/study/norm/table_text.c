@@ -1,9 +1,5 @@
 #include "study/norm/table_text.h"
 
-#include <stdlib.h>
-
-#include "base/file.h"
-#include "base/mem.h"
 #include "base/os.h"
 #include "base/text.h"
 
@@ -27,138 +23,122 @@ static int check_text(struct span head, struct err *err)
 }
 
 /* Writes what is in memory and all that the reader still has. */
-static int spool_fill(struct content *content, struct text_reader *reader, struct err *err)
+static int spool_fill(struct table_text *text, struct text_reader *reader, struct err *err)
 {
-	int64_t len = (int64_t)content->memory.len;
+	int64_t len = (int64_t)text->memory.len;
 
-	for (content->size = 0; len > 0;
-	     len = text_read(reader, content->memory.p, MAX_IN_MEMORY, err)) {
-		struct span piece = { content->memory.p, (size_t)len };
+	for (; len > 0; len = text_read(reader, text->memory.p, MAX_IN_MEMORY, err)) {
+		struct span piece = { text->memory.p, (size_t)len };
 
-		content->size += len;
-		if (content->size >> 30 >= MAX_COPIED_GIB)
+		text->bytes.size += len;
+		if (text->bytes.size >> 30 >= MAX_COPIED_GIB)
 			return err_set(err, "a pipe or a UTF-16 table may hold at most %d GiB",
 				       MAX_COPIED_GIB);
-		if (tempfile_add(&content->spool, piece, err) < 0)
+		if (tempfile_add(&text->spool, piece, err) < 0)
 			return -1;
 	}
 	return (int)len;
 }
 
-static int copy_text(struct content *content, struct text_reader *reader, struct err *err)
+static int copy_text(struct table_text *text, struct text_reader *reader, struct err *err)
 {
 	char piece[PIECE_BYTES];
 	int64_t len = 1;
 
-	while (content->memory.len < MAX_IN_MEMORY &&
+	while (text->memory.len < MAX_IN_MEMORY &&
 	       (len = text_read(reader, piece, sizeof(piece), err)) > 0)
-		strbuf_add(&content->memory, piece, (size_t)len);
-	content->size = (int64_t)content->memory.len;
-	content->copied = true;
-	if (len < 0 || check_text(strbuf_span(&content->memory), err) < 0)
+		strbuf_add(&text->memory, piece, (size_t)len);
+	text->bytes = byte_source_of(strbuf_span(&text->memory));
+	text->copied = true;
+	if (len < 0 || check_text(strbuf_span(&text->memory), err) < 0)
 		return -1;
 	if (!len)
 		return 0;
-	if (tempfile_open(&content->spool, err) < 0)
+	if (tempfile_open(&text->spool, err) < 0)
 		return -1;
-	content->file = content->spool.file;
+	text->bytes = (struct byte_source){ .file = text->spool.file };
 
-	int status = spool_fill(content, reader, err);
-	strbuf_release(&content->memory);
+	int status = spool_fill(text, reader, err);
+	strbuf_release(&text->memory);
 	return status;
 }
 
-static int open_copy(struct content *content, struct text_reader *reader, struct err *err)
+static int open_copy(struct table_text *text, struct text_reader *reader, struct err *err)
 {
-	int status = reader ? copy_text(content, reader, err) : -1;
+	int status = reader ? copy_text(text, reader, err) : -1;
 
-	if (reader)
-		text_close(reader);
+	text_close(reader);
 	if (status < 0)
-		content_close(content);
+		table_text_close(text);
 	return status;
 }
 
 /* 1 if the file can be read as it is, 0 if it may be UTF-16. */
-static int open_plain(struct content *content, const char *path, struct err *err)
+static int open_plain(struct table_text *text, const char *path, struct err *err)
 {
 	char head[SNIFF_BYTES];
 
-	content->file = os_file_open(path);
-	int64_t len = content->file ? os_file_read(content->file, 0, head, sizeof(head)) : -1;
+	text->bytes.file = os_file_open(path);
+	int64_t len = text->bytes.file ? os_file_read(text->bytes.file, 0, head, sizeof(head)) : -1;
 	if (len < 0)
 		return err_sys(err, "cannot read it");
-	content->size = os_file_size(content->file);
+	text->bytes.size = os_file_size(text->bytes.file);
 	if (memchr(head, 0, (size_t)len) || (len && (unsigned char)head[0] >= 0xFE))
 		return 0;
 	return check_text((struct span){ head, (size_t)len }, err) < 0 ? -1 : 1;
 }
 
-int content_open(struct content *content, const char *path, struct err *err)
+int table_text_open(struct table_text *text, const char *path, struct err *err)
 {
 	struct os_stat info;
 
-	*content = (struct content){ 0 };
+	*text = (struct table_text){ 0 };
 	if (os_stat(path, &info) < 0)
 		return err_sys(err, "cannot read it");
 	if (info.is_dir)
 		return err_set(err, "this is a folder; use etw-find FOLDER | wpacsv-norm");
 
-	int plain = info.is_regular ? open_plain(content, path, err) : 0;
+	int plain = info.is_regular ? open_plain(text, path, err) : 0;
 	if (plain > 0)
 		return 0;
-	content_close(content);
-	return plain < 0 ? -1 : open_copy(content, text_open(path, err), err);
+	table_text_close(text);
+	return plain < 0 ? -1 : open_copy(text, text_open(path, err), err);
 }
 
-int content_open_memory(struct content *content, struct span bytes, struct err *err)
+int table_text_open_memory(struct table_text *text, struct span bytes, struct err *err)
 {
-	*content = (struct content){ 0 };
-	return open_copy(content, text_open_memory(bytes), err);
+	*text = (struct table_text){ 0 };
+	return open_copy(text, text_open_memory(bytes), err);
 }
 
-void content_close(struct content *content)
+void table_text_close(struct table_text *text)
 {
-	if (content->file != content->spool.file)
-		os_file_close(content->file);
-	tempfile_release(&content->spool);
-	strbuf_release(&content->memory);
-	*content = (struct content){ 0 };
-}
-
-int content_read(const struct content *content, int64_t offset, char *buffer, size_t len,
-		 struct err *err)
-{
-	if (!len)
-		return 0;
-	if (!content->file) {
-		memcpy(buffer, content->memory.p + offset, len);
-		return 0;
-	}
-
-	int64_t got = os_file_read(content->file, offset, buffer, len);
-	if (got < 0)
-		return err_sys(err, "cannot read it");
-	return (size_t)got == len ? 0 : err_set(err, "the file shrank while it was being read");
+	if (text->bytes.file != text->spool.file)
+		byte_source_close(&text->bytes);
+	tempfile_release(&text->spool);
+	strbuf_release(&text->memory);
+	*text = (struct table_text){ 0 };
 }
 
 /* What there is from offset up to end, at most PIECE_BYTES; 0 also on failure. */
-static size_t read_piece(const struct content *content, int64_t offset, int64_t end, char *piece)
+static size_t read_piece(const struct table_text *text, int64_t offset, int64_t end, char *piece)
 {
 	struct err ignored;
 	size_t len = end - offset < PIECE_BYTES ? (size_t)(end - offset) : PIECE_BYTES;
 
-	return offset >= end || content_read(content, offset, piece, len, &ignored) < 0 ? 0 : len;
+	return offset >= end || byte_source_read(&text->bytes, offset, piece, len, &ignored) < 0
+		       ? 0
+		       : len;
 }
 
-long long content_line(const struct content *content, int64_t offset)
+long long table_text_line(const struct table_text *text, int64_t offset)
 {
 	char piece[PIECE_BYTES];
 	char before = 0;
 	long long line = 1;
 	size_t len;
 
-	for (int64_t at = 0; (len = read_piece(content, at, offset, piece)); at += (int64_t)len) {
+	for (int64_t at = 0; (len = read_piece(text, at, offset, piece)); at += (int64_t)len) {
 		for (size_t i = 0; i < len; i++) {
 			line += piece[i] == '\r' || (piece[i] == '\n' && before != '\r');
 			before = piece[i];
@@ -167,14 +147,14 @@ long long content_line(const struct content *content, int64_t offset)
 	return line;
 }
 
-int64_t content_next_line(const struct content *content, int64_t offset)
+int64_t table_text_next_line(const struct table_text *text, int64_t offset)
 {
 	char piece[PIECE_BYTES];
 	size_t len;
 
-	for (; (len = read_piece(content, offset, content->size, piece)); offset += (int64_t)len)
+	for (; (len = read_piece(text, offset, text->bytes.size, piece)); offset += (int64_t)len)
 		for (size_t i = 0; i < len; i++)
 			if (piece[i] == '\n' || piece[i] == '\r')
 				return offset + (int64_t)i + 1;
-	return content->size;
+	return text->bytes.size;
 }

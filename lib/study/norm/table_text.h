@@ -3,29 +3,24 @@
 #ifndef STUDY_NORM_TABLE_TEXT_H
 #define STUDY_NORM_TABLE_TEXT_H
 
-#include <stdint.h>
-
+#include "base/byte_source.h"
 #include "base/file.h"
 
 /* All zero is closed. */
-struct content {
-	struct os_file *file; /* else the bytes are in memory */
+struct table_text {
+	struct byte_source bytes; /* the file itself, or a copy in one of the next two */
 	struct strbuf memory;
-	struct tempfile spool; /* the file, if it is a copy */
-	int64_t size;
+	struct tempfile spool;
 	bool copied; /* opening it again would be costly or impossible */
 };
 
-int content_open(struct content *content, const char *path, struct err *err);
-int content_open_memory(struct content *content, struct span bytes, struct err *err);
-void content_close(struct content *content);
+int table_text_open(struct table_text *text, const char *path, struct err *err);
+int table_text_open_memory(struct table_text *text, struct span bytes, struct err *err);
+void table_text_close(struct table_text *text);
 
-/* Exactly len bytes, which must lie within size. */
-int content_read(const struct content *content, int64_t offset, char *buffer, size_t len,
-		 struct err *err);
 /* The number of the line that begins at offset. It reads up to there, so it is for messages. */
-long long content_line(const struct content *content, int64_t offset);
-/* The first offset after this one at which a line begins, or size. */
-int64_t content_next_line(const struct content *content, int64_t offset);
+long long table_text_line(const struct table_text *text, int64_t offset);
+/* The first offset after this one at which a line begins, or the size. */
+int64_t table_text_next_line(const struct table_text *text, int64_t offset);
 
 #endif

@@ -51,8 +51,8 @@ static struct conversion transformed(enum transform transform, const struct unit
 	return unchanged(found ? found->name : NULL);
 }
 
-struct conversion convert_choose(const struct config *cfg, const struct metric *metric,
-				 const struct unit *wanted, const struct unit *found)
+struct conversion conversion_choose(const struct config *cfg, const struct metric *metric,
+				    const struct unit *wanted, const struct unit *found)
 {
 	enum transform transform = metric->transform;
 

@@ -14,7 +14,7 @@ struct conversion {
 
 /* wanted is the metric's own unit if we know that one, and found is the column's. Either may be
  * NULL. */
-struct conversion convert_choose(const struct config *cfg, const struct metric *metric,
-				 const struct unit *wanted, const struct unit *found);
+struct conversion conversion_choose(const struct config *cfg, const struct metric *metric,
+				    const struct unit *wanted, const struct unit *found);
 
 #endif
