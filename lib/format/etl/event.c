@@ -77,8 +77,6 @@ void etl_add_text(struct strbuf *sb, struct span text, bool is_wide)
 {
 	if (is_wide)
 		utf_add_utf16le(sb, text.p, text.len);
-	else if (utf_is_valid(text))
-		strbuf_add(sb, text.p, text.len);
 	else
-		utf_add_cp1252(sb, text);
+		utf_add_utf8_or_cp1252(sb, text);
 }

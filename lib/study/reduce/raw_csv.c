@@ -61,10 +61,7 @@ static void take_cell(void *bytes, size_t len, void *context)
 
 	if (reader->cells.n > RAW_COLUMNS)
 		return;
-	if (utf_is_valid(cell))
-		strbuf_add(&text, cell.p, cell.len);
-	else
-		utf_add_cp1252(&text, cell);
+	utf_add_utf8_or_cp1252(&text, cell);
 	strlist_take(&reader->cells, strbuf_detach(&text));
 }
 
