@@ -5,7 +5,8 @@
 #include "format/etl/record.h"
 #include "format/providers/nt_thread.h"
 
-#define ENDED INT64_MAX /* as a time: later than any that etl_ticks() gives */
+#define ENDED INT64_MAX	     /* as a time: later than any that etl_ticks() gives */
+#define NO_STREAM UINT64_MAX /* as a node of the tournament */
 
 /* Streams take turns, too many of them for a processor to see that each is read in order. */
 #ifdef __GNUC__
@@ -35,19 +36,16 @@ struct record_stream {
 	struct unpacker *unpacker; /* or NULL */
 };
 
-struct entrant {
-	int64_t time;
-	size_t stream;
-};
-
 struct etl_reader {
 	const struct etl_trace *trace;
 	struct type_choice wanted, batches;
 	uint32_t switch_type;
 	VEC(struct record_stream) streams;
-	struct entrant *tree; /* node 1 is the winner; node n is the better of 2n and 2n + 1 */
+	uint64_t *tree; /* node 1 is the winner; node n is the lesser of 2n and 2n + 1 */
 	size_t leaves;
-	bool has_given; /* the winner's event, so that its stream must move on first */
+	unsigned stream_bits;
+	int64_t earliest, latest; /* the times that the tree can tell apart */
+	bool has_given;		  /* the winner's event, so that its stream must move on first */
 	struct etl_event event;
 	uint8_t switch_payload[ETL_SWITCH_SIZE];
 	struct etl_room scratch;
@@ -146,24 +144,39 @@ static void unpacker_give(struct etl_reader *reader, const struct unpacker *u)
 	};
 }
 
-/* Moves a stream on and replays its way to the top. Of equal times, the left one wins. */
+/* Moves a stream on and replays its way to the top. A node is a time with the stream's number below
+ * it, so that one comparison without a branch decides, and of equal times the first stream wins.
+ * That leaves 51 bits or more around the trace's origin, and only damage lies beyond. */
 static inline void tournament_advance(struct etl_reader *reader, size_t stream)
 {
 	struct record_stream *s = &reader->streams.v[stream];
-	struct entrant *tree = reader->tree;
 	int64_t time = s->unpacker ? unpacker_step(reader, s) : stream_step(reader, s);
-	size_t node = reader->leaves + stream;
+	uint64_t *tree = reader->tree, least = (uint64_t)time - (uint64_t)reader->earliest;
 
-	for (; node > 1; node /= 2) {
-		struct entrant rival = tree[node ^ 1];
-		/* A mask instead of a branch, which no processor could predict. */
-		uint64_t loses = -(uint64_t)(rival.time - (int64_t)(node & 1) < time);
-
-		tree[node] = (struct entrant){ time, stream };
-		time ^= (time ^ rival.time) & (int64_t)loses;
-		stream ^= (stream ^ rival.stream) & (size_t)loses;
+	if (time < reader->earliest || time > reader->latest)
+		least = time < reader->earliest ? 0 : (uint64_t)(reader->latest - reader->earliest);
+	least = time == ENDED ? NO_STREAM : least << reader->stream_bits | stream;
+	for (size_t node = reader->leaves + stream; node > 1; node /= 2) {
+		tree[node] = least;
+		least = tree[node ^ 1] < least ? tree[node ^ 1] : least;
 	}
-	tree[1] = (struct entrant){ time, stream };
+	tree[1] = least;
+}
+
+static void tournament_start(struct etl_reader *reader)
+{
+	while ((reader->leaves = (size_t)1 << reader->stream_bits) < reader->streams.n)
+		reader->stream_bits++;
+
+	int64_t reach = (INT64_C(1) << 62 >> reader->stream_bits) - 1;
+
+	reader->earliest = reader->trace->info.origin - reach;
+	reader->latest = reader->trace->info.origin + reach;
+	reader->tree = mem_alloc(2 * reader->leaves, sizeof(*reader->tree));
+	for (size_t node = 0; node < 2 * reader->leaves; node++)
+		reader->tree[node] = NO_STREAM;
+	for (size_t stream = 0; stream < reader->streams.n; stream++)
+		tournament_advance(reader, stream);
 }
 
 /* NULL if none of the buffers holds what is wanted. */
@@ -224,26 +237,20 @@ struct etl_reader *etl_reader_open(const struct etl_trace *trace,
 	reader->batches = types_choose(&trace->info, ETL_WANT(etl_compact_switch_events));
 	reader->switch_type = trace->types.of_hook[ETL_HOOK_SWITCH];
 	streams_add(reader, wanted && reader->wanted.has[reader->switch_type]);
-	reader->leaves = 1;
-	while (reader->leaves < reader->streams.n)
-		reader->leaves *= 2;
-	reader->tree = mem_alloc(2 * reader->leaves, sizeof(*reader->tree));
-	for (size_t node = 0; node < 2 * reader->leaves; node++)
-		reader->tree[node].time = ENDED;
-	for (size_t stream = 0; stream < reader->streams.n; stream++)
-		tournament_advance(reader, stream);
+	tournament_start(reader);
 	return reader;
 }
 
 const struct etl_event *etl_next(struct etl_reader *reader)
 {
 	if (reader->has_given)
-		tournament_advance(reader, reader->tree[1].stream);
-	reader->has_given = reader->tree[1].time != ENDED && !reader->failed;
+		tournament_advance(reader, (size_t)reader->tree[1] & (reader->leaves - 1));
+	reader->has_given = reader->tree[1] != NO_STREAM && !reader->failed;
 	if (!reader->has_given)
 		return NULL;
 
-	const struct record_stream *s = &reader->streams.v[reader->tree[1].stream];
+	const struct record_stream *s =
+		&reader->streams.v[(size_t)reader->tree[1] & (reader->leaves - 1)];
 
 	if (s->unpacker)
 		unpacker_give(reader, s->unpacker);
