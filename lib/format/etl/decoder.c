@@ -8,9 +8,8 @@
 
 enum { MANIFEST_MAGIC = 0x5B, MANIFEST_MAGIC_AT = 3 };
 
-static const struct etl_subscription manifest_chunks[] = {
-	{ .ids = (const uint16_t[]){ ETL_MANIFEST_EVENT }, .id_count = 1 }, { 0 }
-};
+static ETL_SUBSCRIPTION(manifest_chunks,
+			{ .ids = (const uint16_t[]){ ETL_MANIFEST_EVENT }, .id_count = 1 });
 
 struct etl_decoder {
 	const struct etl_trace *trace;
@@ -63,7 +62,8 @@ static void manifests_take_chunk(struct partial_manifests *all, const struct etl
 	unsigned magic = cur_u8(&c);
 	unsigned chunks = cur_u16(&c);
 	unsigned chunk = cur_u16(&c);
-	/* PerfView logs the .NET runtime's manifest too, whose names are not those that it shows. */
+	/* PerfView logs the .NET runtime's manifest too, whose names are not those that it shows.
+	 */
 	if (c.overrun || magic != MANIFEST_MAGIC || etl_provider_of_guid(event->provider))
 		return;
 

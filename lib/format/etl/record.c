@@ -104,7 +104,7 @@ static bool message_frame(const uint8_t *p, size_t left, struct record_frame *fr
 	return true;
 }
 
-struct etl_type_key etl_record_type_key(const uint8_t *p)
+inline struct etl_type_key etl_record_type_key(const uint8_t *p)
 {
 	struct etl_type_key key = { .form = ETL_FORM_MESSAGE };
 
@@ -134,7 +134,8 @@ static bool header_frame(const uint8_t *p, size_t left, struct record_frame *fra
 	if (!shape->size || frame->size > left ||
 	    frame->size < (is_kernel ? kernel_header_size(p, shape) : shape->size))
 		return false;
-	if (shape->header == ETL_HEADER_EVENT && event_payload(p, frame->size).overrun)
+	if (shape->header == ETL_HEADER_EVENT && p[4] & EVENT_HAS_ITEMS &&
+	    event_payload(p, frame->size).overrun)
 		return false;
 	frame->time = etl_ticks(load_u64(p + shape->time_at));
 	return true;
@@ -143,7 +144,7 @@ static bool header_frame(const uint8_t *p, size_t left, struct record_frame *fra
 bool etl_record_frame_any(const struct type_index *types, const uint8_t *p, size_t left,
 			  struct record_frame *frame)
 {
-	if (!(p[3] == MESSAGE_MARKER ? message_frame : header_frame)(p, left, frame))
+	if (p[3] == MESSAGE_MARKER ? !message_frame(p, left, frame) : !header_frame(p, left, frame))
 		return false;
 
 	struct etl_type_key key = etl_record_type_key(p);

@@ -31,6 +31,7 @@ struct etl_subscription {
 };
 
 /* clang-format off */
+#define ETL_SUBSCRIPTION(name, ...) const struct etl_subscription name[] = { __VA_ARGS__, { 0 } }
 #define ETL_IDS(provider_, ...) \
 	{ &(provider_), (const uint16_t[]){ __VA_ARGS__ }, sizeof((uint16_t[]){ __VA_ARGS__ }) / sizeof(uint16_t), 0 }
 /* clang-format on */

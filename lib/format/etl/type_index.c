@@ -4,18 +4,6 @@
 
 #include "format/providers/provider.h"
 
-static struct span key_span(const struct etl_type_key *key)
-{
-	return (struct span){ (const char *)key, sizeof(*key) };
-}
-
-static size_t recent_slot(const struct etl_type_key *key)
-{
-	uint64_t mixed = load_u64(key->guid) + key->keywords * 31 + key->id;
-
-	return (size_t)(mixed * UINT64_C(0x9E3779B97F4A7C15) >> (64 - TYPE_RECENT_BITS));
-}
-
 void type_index_init(struct type_index *index)
 {
 	index->of_hook = mem_alloc(UINT16_MAX + 1, sizeof(*index->of_hook));
@@ -29,18 +17,10 @@ void type_index_release(struct type_index *index)
 	map_release(&index->keys);
 }
 
-uint32_t type_index_find(const struct type_index *index, const struct etl_type_key *key)
-{
-	size_t type = index->recent[recent_slot(key)];
-
-	if (memcmp(&index->all.v[type].key, key, sizeof(*key)) != 0)
-		type = map_find(&index->keys, key_span(key));
-	return type == MAP_NONE ? TYPE_UNSEEN : (uint32_t)type;
-}
-
 uint32_t type_index_add(struct type_index *index, const struct etl_type_key *key)
 {
-	uint32_t number = (uint32_t)map_add(&index->keys, key_span(key));
+	uint32_t number =
+		(uint32_t)map_add(&index->keys, (struct span){ (const char *)key, sizeof(*key) });
 	struct etl_type type = { .key = *key, .hook = ETL_NO_HOOK };
 
 	if (number < index->all.n)
@@ -56,6 +36,6 @@ uint32_t type_index_add(struct type_index *index, const struct etl_type_key *key
 			type.hook = (uint16_t)((unsigned)provider->group << 8 | key->id);
 	}
 	*VEC_PUSH(index->all) = type;
-	index->recent[recent_slot(key)] = number;
+	index->recent[type_recent_slot(key)] = number;
 	return number;
 }

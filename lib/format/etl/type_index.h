@@ -16,8 +16,24 @@ struct type_index {
 
 void type_index_init(struct type_index *index);
 void type_index_release(struct type_index *index);
-uint32_t type_index_find(const struct type_index *index, const struct etl_type_key *key);
 uint32_t type_index_add(struct type_index *index, const struct etl_type_key *key);
+
+static inline size_t type_recent_slot(const struct etl_type_key *key)
+{
+	uint64_t mixed = load_u64(key->guid) + key->keywords * 31 + key->id;
+
+	return (size_t)(mixed * UINT64_C(0x9E3779B97F4A7C15) >> (64 - TYPE_RECENT_BITS));
+}
+
+static inline uint32_t type_index_find(const struct type_index *index,
+				       const struct etl_type_key *key)
+{
+	size_t type = index->recent[type_recent_slot(key)];
+
+	if (memcmp(&index->all.v[type].key, key, sizeof(*key)) != 0)
+		type = map_find(&index->keys, (struct span){ (const char *)key, sizeof(*key) });
+	return type == MAP_NONE ? TYPE_UNSEEN : (uint32_t)type;
+}
 
 /* Types may share a bit, so it only tells which buffers are not worth reading. */
 struct type_set {

@@ -5,7 +5,6 @@
 	"MethodFlags:x32 MethodNamespace:wstr MethodName:wstr MethodSignature:wstr "               \
 	"ClrInstanceID:u16 ReJITID:u64"
 
-enum { GC_START = 1, GC_RESTART_END = 3, GC_SUSPEND_BEGIN = 9 };
 enum { METHOD_LOAD = 143, METHOD_UNLOAD = 144 };
 enum { SUSPEND_FOR_GC = 1, SUSPEND_FOR_GC_PREPARATION = 6 };
 
@@ -36,19 +35,12 @@ const struct etl_provider dotnet_rundown = {
 	.layouts = rundown,
 };
 
-const struct etl_subscription etl_gc_start_events[] = { ETL_IDS(dotnet_runtime, GC_START), { 0 } };
-const struct etl_subscription etl_gc_suspend_events[] = { ETL_IDS(dotnet_runtime, GC_SUSPEND_BEGIN),
-							  { 0 } };
-const struct etl_subscription etl_gc_restart_events[] = { ETL_IDS(dotnet_runtime, GC_RESTART_END),
-							  { 0 } };
-const struct etl_subscription etl_method_events[] = {
-	ETL_IDS(dotnet_runtime, METHOD_LOAD, METHOD_UNLOAD),
-	ETL_IDS(dotnet_rundown, METHOD_LOAD, METHOD_UNLOAD),
-	{ 0 }
-};
-const struct etl_subscription etl_module_events[] = { ETL_IDS(dotnet_runtime, 152, 153),
-						      ETL_IDS(dotnet_rundown, 153, 154),
-						      { 0 } };
+ETL_SUBSCRIPTION(etl_gc_events,
+		 ETL_IDS(dotnet_runtime, ETL_GC_START, ETL_GC_RESTART_END, ETL_GC_SUSPEND_BEGIN));
+ETL_SUBSCRIPTION(etl_method_events, ETL_IDS(dotnet_runtime, METHOD_LOAD, METHOD_UNLOAD),
+		 ETL_IDS(dotnet_rundown, METHOD_LOAD, METHOD_UNLOAD));
+ETL_SUBSCRIPTION(etl_module_events, ETL_IDS(dotnet_runtime, 152, 153),
+		 ETL_IDS(dotnet_rundown, 153, 154));
 
 bool etl_decode_gc_start(const struct etl_event *event, struct etl_gc_start *out)
 {

@@ -4,6 +4,8 @@
 
 #include "format/providers/nt_process.h"
 
+enum { ETL_GC_START = 1, ETL_GC_RESTART_END = 3, ETL_GC_SUSPEND_BEGIN = 9 };
+
 struct etl_gc_start {
 	uint32_t number, generation; /* collections are numbered from 1 */
 };
@@ -20,8 +22,7 @@ struct etl_module_event {
 	struct span wide_path;
 };
 
-extern const struct etl_subscription etl_gc_start_events[], etl_gc_suspend_events[],
-	etl_gc_restart_events[], etl_method_events[], etl_module_events[];
+extern const struct etl_subscription etl_gc_events[], etl_method_events[], etl_module_events[];
 bool etl_decode_gc_start(const struct etl_event *event, struct etl_gc_start *out);
 /* Debuggers and the JIT compiler suspend the runtime too. */
 bool etl_suspension_is_for_gc(const struct etl_event *event);

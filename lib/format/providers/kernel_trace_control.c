@@ -49,11 +49,10 @@ const struct etl_provider merged_schemas = {
 	.layouts = schemas,
 };
 
-const struct etl_subscription etl_pdb_events[] = { ETL_IDS(merged_image_ids, 36), { 0 } };
-const struct etl_subscription etl_volume_events[] = { ETL_IDS(merged_system_paths, 35), { 0 } };
-const struct etl_subscription etl_system_path_events[] = { { .provider = &merged_system_paths },
-							   { 0 } };
-const struct etl_subscription etl_schema_events[] = { { .provider = &merged_schemas }, { 0 } };
+ETL_SUBSCRIPTION(etl_pdb_events, ETL_IDS(merged_image_ids, 36));
+ETL_SUBSCRIPTION(etl_volume_events, ETL_IDS(merged_system_paths, 35));
+ETL_SUBSCRIPTION(etl_system_path_events, { .provider = &merged_system_paths });
+ETL_SUBSCRIPTION(etl_schema_events, { .provider = &merged_schemas });
 
 bool etl_decode_pdb(const struct etl_event *event, struct etl_pdb_event *out)
 {

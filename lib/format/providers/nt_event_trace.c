@@ -14,6 +14,5 @@ static const struct etl_layout layouts[] = {
 
 const struct etl_provider nt_event_trace = NT_KERNEL_GROUP(
 	"EventTrace", 0x00, layouts, ETL_GUID(0x68fdd900, 0x4a3e, 0x11d1, 0x84f4, 0x0000f80464e3));
-const struct etl_subscription etl_session_events[] = { ETL_IDS(nt_event_trace, 0, 5, 8, 32, 80, 82),
-						       { 0 } };
-const struct etl_subscription etl_mask_events[] = { ETL_IDS(nt_event_trace, 5, 32), { 0 } };
+ETL_SUBSCRIPTION(etl_session_events, ETL_IDS(nt_event_trace, 0, 5, 8, 32, 80, 82));
+ETL_SUBSCRIPTION(etl_mask_events, ETL_IDS(nt_event_trace, 5, 32));

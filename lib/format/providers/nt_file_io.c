@@ -20,9 +20,8 @@ static const struct etl_layout layouts[] = {
 
 const struct etl_provider nt_file_io = NT_KERNEL_GROUP(
 	"FileIO", 0x04, layouts, ETL_GUID(0x90cbdc39, 0x4a3e, 0x11d1, 0x84f4, 0x0000f80464e3));
-const struct etl_subscription etl_file_name_events[] = {
-	ETL_IDS(nt_file_io, NAME, NAME_CREATED, NAME_DELETED, NAME_RUNDOWN), { 0 }
-};
+ETL_SUBSCRIPTION(etl_file_name_events,
+		 ETL_IDS(nt_file_io, NAME, NAME_CREATED, NAME_DELETED, NAME_RUNDOWN));
 
 bool etl_decode_file_name(const struct etl_event *event, struct etl_file_name *out)
 {

@@ -9,9 +9,7 @@ static const struct etl_layout layouts[] = {
 
 const struct etl_provider nt_image = NT_KERNEL_GROUP(
 	"Image", 0x14, layouts, ETL_GUID(0x2cb15d1d, 0x5fc1, 0x11d2, 0xabe1, 0x00a0c911f518));
-const struct etl_subscription etl_image_events[] = { ETL_IDS(nt_image, 2, 3, 4, 10),
-						     ETL_IDS(nt_process, 10),
-						     { 0 } };
+ETL_SUBSCRIPTION(etl_image_events, ETL_IDS(nt_image, 2, 3, 4, 10), ETL_IDS(nt_process, 10));
 
 bool etl_decode_image(const struct etl_event *event, struct etl_image_event *out)
 {

@@ -18,13 +18,9 @@ static const struct etl_layout layouts[] = {
 
 const struct etl_provider nt_memory = NT_KERNEL_GROUP(
 	"Memory", 0x02, layouts, ETL_GUID(0x3d6fa8d3, 0xfe05, 0x11d0, 0x9dda, 0x00c04fd7ba7c));
-const struct etl_subscription etl_hard_fault_events[] = { ETL_IDS(nt_memory, 32), { 0 } };
-const struct etl_subscription etl_memory_events[] = { ETL_IDS(nt_memory, 112),
-						      ETL_IDS(kernel_memory, 1),
-						      { 0 } };
-const struct etl_subscription etl_working_set_events[] = { ETL_IDS(nt_memory, 125),
-							   ETL_IDS(kernel_memory, 2),
-							   { 0 } };
+ETL_SUBSCRIPTION(etl_hard_fault_events, ETL_IDS(nt_memory, 32));
+ETL_SUBSCRIPTION(etl_memory_events, ETL_IDS(nt_memory, 112), ETL_IDS(kernel_memory, 1));
+ETL_SUBSCRIPTION(etl_working_set_events, ETL_IDS(nt_memory, 125), ETL_IDS(kernel_memory, 2));
 
 bool etl_decode_hard_fault(const struct etl_event *event, struct etl_hard_fault *out)
 {

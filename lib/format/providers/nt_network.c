@@ -28,9 +28,8 @@ const struct etl_provider nt_tcp = NT_KERNEL_GROUP(
 	"TcpIp", 0x06, tcp, ETL_GUID(0x9a280ac0, 0xc8e0, 0x11d1, 0x84e2, 0x00c04fb998a2));
 const struct etl_provider nt_udp = NT_KERNEL_GROUP(
 	"UdpIp", 0x08, udp, ETL_GUID(0xbf3a50c5, 0xa9c9, 0x4988, 0xa005, 0x2df0b7c80f80));
-const struct etl_subscription etl_packet_events[] = { ETL_IDS(nt_tcp, 10, 11, 26, 27),
-						      ETL_IDS(nt_udp, 10, 11, 26, 27),
-						      { 0 } };
+ETL_SUBSCRIPTION(etl_packet_events, ETL_IDS(nt_tcp, 10, 11, 26, 27),
+		 ETL_IDS(nt_udp, 10, 11, 26, 27));
 
 bool etl_decode_packet(const struct etl_event *event, struct etl_packet *out)
 {

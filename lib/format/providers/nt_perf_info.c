@@ -19,14 +19,11 @@ static const struct etl_layout layouts[] = {
 
 const struct etl_provider nt_perf_info = NT_KERNEL_GROUP(
 	"PerfInfo", 0x0F, layouts, ETL_GUID(0xce1dbfb4, 0x137e, 0x4da6, 0x87b0, 0x3f59aa102cbc));
-const struct etl_subscription etl_mark_events[] = { ETL_IDS(nt_perf_info, 34), { 0 } };
-const struct etl_subscription etl_sample_events[] = { ETL_IDS(nt_perf_info, 46), { 0 } };
-const struct etl_subscription etl_interrupt_events[] = {
-	ETL_IDS(nt_perf_info, 66, 68, 69, ETL_OPCODE_ISR, ETL_OPCODE_MESSAGE_ISR), { 0 }
-};
-const struct etl_subscription etl_sample_interval_events[] = {
-	ETL_IDS(nt_perf_info, OPCODE_INTERVAL_CHANGE, 73, 74), { 0 }
-};
+ETL_SUBSCRIPTION(etl_mark_events, ETL_IDS(nt_perf_info, 34));
+ETL_SUBSCRIPTION(etl_sample_events, ETL_IDS(nt_perf_info, 46));
+ETL_SUBSCRIPTION(etl_interrupt_events,
+		 ETL_IDS(nt_perf_info, 66, 68, 69, ETL_OPCODE_ISR, ETL_OPCODE_MESSAGE_ISR));
+ETL_SUBSCRIPTION(etl_sample_interval_events, ETL_IDS(nt_perf_info, OPCODE_INTERVAL_CHANGE, 73, 74));
 
 bool etl_decode_sample_interval(const struct etl_event *event, struct etl_sample_interval *out)
 {

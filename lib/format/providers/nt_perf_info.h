@@ -17,8 +17,6 @@ static inline struct span etl_decode_mark(const struct etl_event *event)
 struct etl_sample {
 	uint64_t address;
 	uint32_t tid;
-	uint16_t count;
-	uint8_t flags;
 };
 
 static inline bool etl_decode_sample(const struct etl_event *event, struct etl_sample *out)
@@ -26,8 +24,7 @@ static inline bool etl_decode_sample(const struct etl_event *event, struct etl_s
 	struct cursor c = etl_payload(event);
 	out->address = cur_ptr(&c, event->ptr_size);
 	out->tid = cur_u32(&c);
-	out->count = cur_u16(&c);
-	out->flags = cur_u8(&c);
+	cur_skip(&c, 3); /* count, flags */
 	return !c.overrun;
 }
 

@@ -23,10 +23,8 @@ static const struct etl_layout layouts[] = {
 
 const struct etl_provider nt_process = NT_KERNEL_GROUP(
 	"Process", 0x03, layouts, ETL_GUID(0x3d6fa8d0, 0xfe05, 0x11d0, 0x9dda, 0x00c04fd7ba7c));
-const struct etl_subscription etl_process_events[] = {
-	ETL_IDS(nt_process, 1, 2, 3, 4, ETL_OPCODE_DEFUNCT), { 0 }
-};
-const struct etl_subscription etl_process_counter_events[] = { ETL_IDS(nt_process, 32, 33), { 0 } };
+ETL_SUBSCRIPTION(etl_process_events, ETL_IDS(nt_process, 1, 2, 3, 4, ETL_OPCODE_DEFUNCT));
+ETL_SUBSCRIPTION(etl_process_counter_events, ETL_IDS(nt_process, 32, 33));
 
 bool etl_decode_process(const struct etl_event *event, struct etl_process_event *out)
 {

@@ -13,12 +13,8 @@ static const struct etl_layout layouts[] = {
 
 const struct etl_provider nt_stack_walk = NT_KERNEL_GROUP(
 	"StackWalk", 0x18, layouts, ETL_GUID(0xdef2fe46, 0x7bd6, 0x4b80, 0xbd94, 0xf57fe20d0ce3));
-const struct etl_subscription etl_stack_events[] = {
-	ETL_IDS(nt_stack_walk, STACK, KERNEL_KEY, USER_KEY), { 0 }
-};
-const struct etl_subscription etl_stack_key_events[] = {
-	ETL_IDS(nt_stack_walk, KEY_EVICTED, KEY_RUNDOWN), { 0 }
-};
+ETL_SUBSCRIPTION(etl_stack_events, ETL_IDS(nt_stack_walk, STACK, KERNEL_KEY, USER_KEY));
+ETL_SUBSCRIPTION(etl_stack_key_events, ETL_IDS(nt_stack_walk, KEY_EVICTED, KEY_RUNDOWN));
 
 bool etl_decode_stack(const struct etl_event *event, struct etl_stack *out)
 {

@@ -31,8 +31,8 @@ static const struct etl_layout layouts[] = {
 const struct etl_provider nt_system_config =
 	NT_KERNEL_GROUP("SystemConfig", 0x0B, layouts,
 			ETL_GUID(0x01853a65, 0x418f, 0x4f36, 0xaefc, 0xdc0f1d2fd235));
-const struct etl_subscription etl_machine_events[] = { ETL_IDS(nt_system_config, 10), { 0 } };
-const struct etl_subscription etl_service_events[] = { ETL_IDS(nt_system_config, 15), { 0 } };
+ETL_SUBSCRIPTION(etl_machine_events, ETL_IDS(nt_system_config, 10));
+ETL_SUBSCRIPTION(etl_service_events, ETL_IDS(nt_system_config, 15));
 
 uint32_t etl_decode_memory_mib(const struct etl_event *event)
 {

@@ -21,13 +21,11 @@ static const struct etl_layout layouts[] = {
 
 const struct etl_provider nt_thread = NT_KERNEL_GROUP(
 	"Thread", 0x05, layouts, ETL_GUID(0x3d6fa8d1, 0xfe05, 0x11d0, 0x9dda, 0x00c04fd7ba7c));
-const struct etl_subscription etl_thread_events[] = { ETL_IDS(nt_thread, 1, 2, 3, 4), { 0 } };
-const struct etl_subscription etl_thread_name_events[] = { ETL_IDS(nt_thread, OPCODE_SET_NAME),
-							   { 0 } };
-const struct etl_subscription etl_switch_events[] = { ETL_IDS(nt_thread, ETL_HOOK_SWITCH & 0xFF),
-						      { 0 } };
-const struct etl_subscription etl_compact_switch_events[] = { ETL_IDS(nt_thread, 37), { 0 } };
-const struct etl_subscription etl_ready_events[] = { ETL_IDS(nt_thread, 50), { 0 } };
+ETL_SUBSCRIPTION(etl_thread_events, ETL_IDS(nt_thread, 1, 2, 3, 4));
+ETL_SUBSCRIPTION(etl_thread_name_events, ETL_IDS(nt_thread, OPCODE_SET_NAME));
+ETL_SUBSCRIPTION(etl_switch_events, ETL_IDS(nt_thread, ETL_HOOK_SWITCH & 0xFF));
+ETL_SUBSCRIPTION(etl_compact_switch_events, ETL_IDS(nt_thread, 37));
+ETL_SUBSCRIPTION(etl_ready_events, ETL_IDS(nt_thread, 50));
 
 bool etl_decode_thread(const struct etl_event *event, struct etl_thread_event *out)
 {

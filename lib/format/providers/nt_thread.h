@@ -36,9 +36,9 @@ struct etl_switch {
 	uint8_t old_state, old_wait_reason; /* the reason can be stale, unless the thread waits */
 };
 
-extern const struct etl_subscription
-	etl_switch_events[]; /* a reader unpacks compact ones into these */
-extern const struct etl_subscription etl_compact_switch_events[], etl_ready_events[];
+/* A reader unpacks compact switches into the first of these. */
+extern const struct etl_subscription etl_switch_events[], etl_compact_switch_events[],
+	etl_ready_events[];
 
 static inline bool etl_decode_switch(const struct etl_event *event, struct etl_switch *out)
 {

@@ -24,11 +24,8 @@ const struct etl_provider win32k_of_windows_7 = {
 	.layouts = layouts,
 };
 
-const struct etl_subscription etl_ui_events[] = {
-	{ .provider = &win32k, .keywords = UI_KEYWORD },
-	{ .provider = &win32k_of_windows_7, .keywords = UI_KEYWORD },
-	{ 0 },
-};
+ETL_SUBSCRIPTION(etl_ui_events, { .provider = &win32k, .keywords = UI_KEYWORD },
+		 { .provider = &win32k_of_windows_7, .keywords = UI_KEYWORD });
 
 bool etl_decode_message_check_delay(const struct etl_event *event, uint32_t *ms)
 {

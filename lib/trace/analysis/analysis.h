@@ -3,28 +3,41 @@
 #ifndef TRACE_ANALYSIS_ANALYSIS_H
 #define TRACE_ANALYSIS_ANALYSIS_H
 
-#include "trace/analysis/scheduler.h"
 #include "trace/analysis/sum_table.h"
 
-/* Any number may want the same event. They get all of the trace in time order, whatever the window.
- */
-struct listener {
-	const struct etl_subscription *events;
-	void (*take)(void *state, const struct etl_event *event);
+enum { ANALYSIS_MAX_LISTENERS = 16, ANALYSIS_MAX_TABLES = 4 };
+
+/* An analysis at work on one trace. */
+struct subject {
+	const struct analysis *analysis;
+	struct pass *pass;
+	void *state; /* state_size bytes, which start as zero */
+	struct sum_table tables[ANALYSIS_MAX_TABLES];
 };
 
+/* Any number may want the same event. They hear all of the trace in time order, whatever the
+ * window. */
+struct listener {
+	const struct etl_subscription *events;
+	void (*take)(struct subject *subject, const struct etl_event *event);
+};
+
+struct run_interval;
+struct wait_interval;
+
+/* Only the first two are required. */
 struct analysis {
 	const char *name;
 	unsigned revision; /* raise it when its tables change, so that cached ones are made again */
-	const struct metric_info *metrics; /* this and the next end in { 0 } */
-	const struct listener *listeners;  /* or NULL */
-	/* Either may be NULL. */
-	void (*take_run)(void *state, const struct run_interval *run);
-	void (*take_wait)(void *state, const struct wait_interval *wait);
-	/* NULL if the trace has nothing for it, and then it hears no more. */
-	void *(*begin)(struct pass *pass);
-	/* Writes its tables, and frees what is not the pass's. Also after a failure. */
-	void (*finish)(void *state);
+	size_t state_size;
+	bool (*begin)(struct subject *subject); /* false: the trace has nothing for it */
+	struct listener listeners[ANALYSIS_MAX_LISTENERS];
+	void (*take_run)(struct subject *subject, const struct run_interval *run); /* scheduler.h */
+	void (*take_wait)(struct subject *subject, const struct wait_interval *wait);
+	/* Also after a failure. Without it, sum_table_finish() gets each table. */
+	void (*finish)(struct subject *subject);
+	struct sum_layout tables[ANALYSIS_MAX_TABLES];
+	struct metric_info more_metrics; /* that no table always holds */
 };
 
 /* Reads the trace once for a list that ends in NULL, whose analyses finish in that order. Errors do

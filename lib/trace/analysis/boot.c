@@ -1,16 +1,7 @@
 /* Boot phases, after Microsoft's descriptions of them. They ignore the window. */
-#include <stdlib.h>
-
 #include "format/providers/shell_core.h"
-#include "trace/analysis/analysis.h"
 #include "trace/analysis/disk_queue.h"
-
-static const struct metric_info metrics[] = {
-	{ "boot_phases", "boot",
-	  "wpr -start GeneralProfile -filemode -onoffscenario Boot records one", "boot phases",
-	  "an approximation of WPA's boot phases, whose exact rules are not published" },
-	{ 0 },
-};
+#include "trace/analysis/scheduler.h"
 
 enum {
 	SYSTEM_PID = 4,
@@ -24,7 +15,6 @@ enum {
 enum { PHASE_PRE_SESSION, PHASE_SESSION, PHASE_WINLOGON, PHASE_EXPLORER, PHASE_POST_BOOT, PHASES };
 
 struct boot {
-	struct pass *pass;
 	int64_t ends[PHASES];
 	int64_t slot_ticks, disk_busy_until;
 	int64_t cpu_busy[MAX_SLOTS], disk_busy[MAX_SLOTS]; /* since the desktop was ready */
@@ -60,28 +50,23 @@ static int64_t kernel_done(const struct etl_model *model)
 	return NOT_YET;
 }
 
-static void *begin(struct pass *pass)
+static bool begin(struct subject *s)
 {
-	int64_t kernel = kernel_done(pass->model);
-
-	if (kernel < pass->info->origin)
-		return NULL;
-
-	struct boot *boot = mem_alloc(1, sizeof(*boot));
+	const struct etl_model *model = s->pass->model;
+	struct boot *boot = s->state;
 	int64_t *ends = boot->ends;
 
-	boot->pass = pass;
-	boot->slot_ticks = pass->info->frequency / SLOTS_A_SECOND;
-	ends[PHASE_PRE_SESSION] = kernel;
-	ends[PHASE_SESSION] = first_start(pass->model, "winlogon.exe", kernel);
-	ends[PHASE_WINLOGON] = first_start(pass->model, "explorer.exe", ends[PHASE_SESSION]);
+	boot->slot_ticks = s->pass->info->frequency / SLOTS_A_SECOND;
+	ends[PHASE_PRE_SESSION] = kernel_done(model);
+	ends[PHASE_SESSION] = first_start(model, "winlogon.exe", ends[PHASE_PRE_SESSION]);
+	ends[PHASE_WINLOGON] = first_start(model, "explorer.exe", ends[PHASE_SESSION]);
 	ends[PHASE_EXPLORER] = NOT_YET;
-	return boot;
+	return ends[PHASE_PRE_SESSION] >= s->pass->info->origin;
 }
 
-static void take_desktop_ready(void *state, const struct etl_event *event)
+static void take_desktop_ready(struct subject *s, const struct etl_event *event)
 {
-	int64_t *ends = ((struct boot *)state)->ends;
+	int64_t *ends = ((struct boot *)s->state)->ends;
 
 	if (ends[PHASE_EXPLORER] == NOT_YET && ends[PHASE_WINLOGON] != NOT_YET &&
 	    event->time >= ends[PHASE_WINLOGON])
@@ -102,18 +87,18 @@ static void slots_add(const struct boot *boot, int64_t *slots, int64_t start, in
 	}
 }
 
-static void take_run(void *state, const struct run_interval *run)
+static void take_run(struct subject *s, const struct run_interval *run)
 {
-	struct boot *boot = state;
+	struct boot *boot = s->state;
 
 	if (run->tid != IDLE_TID && boot->ends[PHASE_EXPLORER] != NOT_YET)
 		slots_add(boot, boot->cpu_busy, run->start, run->end);
 }
 
 /* Disks that work at the same time count once. */
-static void take_io(void *state, const struct etl_event *event)
+static void take_io(struct subject *s, const struct etl_event *event)
 {
-	struct boot *boot = state;
+	struct boot *boot = s->state;
 	struct etl_disk_io io;
 
 	if (!etl_decode_disk(event, &io))
@@ -128,7 +113,7 @@ static void take_io(void *state, const struct etl_event *event)
 	boot->disk_busy_until = event->time;
 }
 
-static int64_t post_boot_end(const struct boot *boot)
+static int64_t post_boot_end(const struct boot *boot, const struct pass *pass)
 {
 	double allowed = MAX_IDLE_LOAD * (double)boot->slot_ticks;
 	int64_t time = boot->ends[PHASE_EXPLORER];
@@ -136,9 +121,9 @@ static int64_t post_boot_end(const struct boot *boot)
 
 	for (size_t slot = 0; time != NOT_YET && slot < MAX_SLOTS; slot++) {
 		time += boot->slot_ticks;
-		if (time > boot->pass->scheduler->last_switch)
+		if (time > pass->scheduler->last_switch)
 			break;
-		idle_slots += (double)boot->cpu_busy[slot] <= allowed * boot->pass->info->cpus &&
+		idle_slots += (double)boot->cpu_busy[slot] <= allowed * pass->info->cpus &&
 			      (double)boot->disk_busy[slot] <= allowed;
 		if (idle_slots == IDLE_SLOTS_NEEDED)
 			return time;
@@ -146,18 +131,18 @@ static int64_t post_boot_end(const struct boot *boot)
 	return NOT_YET;
 }
 
-static void finish(void *state)
+static void finish(struct subject *s)
 {
 	static const char *const names[PHASES] = {
 		"Pre Session Init", "Session Init", "Winlogon Init", "Explorer Init", "Post Boot",
 	};
-	struct boot *boot = state;
-	const struct etl_info *info = boot->pass->info;
+	struct boot *boot = s->state;
+	const struct etl_info *info = s->pass->info;
 	struct strbuf *csv =
-		pass_add_table(boot->pass, "Boot_Phases_Summary_Table_Timeline_by_Phase.csv");
+		pass_add_table(s->pass, "Boot_Phases_Summary_Table_Timeline_by_Phase.csv");
 	int64_t start = info->origin;
 
-	boot->ends[PHASE_POST_BOOT] = post_boot_end(boot);
+	boot->ends[PHASE_POST_BOOT] = post_boot_end(boot, s->pass);
 	strbuf_adds(csv, "Phase Name,Start Time (s),End Time (s),Duration (ms)\n");
 	for (size_t phase = 0; phase < PHASES && boot->ends[phase] != NOT_YET; phase++) {
 		int64_t end = boot->ends[phase];
@@ -167,16 +152,20 @@ static void finish(void *state)
 			    etl_span_ms(info, (double)(end - start)));
 		start = end;
 	}
-	pass_recorded(boot->pass, metrics);
-	free(boot);
+	pass_recorded(s->pass, &s->analysis->more_metrics);
 }
 
-static const struct listener listeners[] = {
-	{ etl_desktop_ready_events, take_desktop_ready },
-	{ etl_disk_events, take_io },
-	{ 0 },
+const struct analysis boot_analysis = {
+	.name = "boot",
+	.revision = 1,
+	.state_size = sizeof(struct boot),
+	.begin = begin,
+	.listeners = { { etl_desktop_ready_events, take_desktop_ready },
+		       { etl_disk_events, take_io } },
+	.take_run = take_run,
+	.finish = finish,
+	.more_metrics = { "boot_phases", "boot",
+			  "wpr -start GeneralProfile -filemode -onoffscenario Boot records one",
+			  "boot phases",
+			  "an approximation of WPA's boot phases, whose exact rules are not published" },
 };
-
-const struct analysis boot_analysis = { "boot",		 1,	   metrics,
-					listeners,	 take_run, .begin = begin,
-					.finish = finish };

@@ -1,26 +1,12 @@
 /* Disk I/O by process, type and file. Each counts where it ends. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/escape.h"
 #include "format/providers/nt_event_trace.h"
 #include "trace/analysis/analysis.h"
 #include "trace/analysis/disk_queue.h"
 
-static const struct metric_info metrics[] = {
-	{ "disk_service_time disk_io_time disk_size disk_size_by_file", "disk events",
-	  .advice = BY_GENERAL },
-	{ 0 },
-};
-
 enum { COUNT, SERVICE_TIME, IO_TIME, SIZE };
-
-static const struct sum_column columns[] = {
-	[COUNT] = { "Count", .unit = SUM_WHOLE },
-	[SERVICE_TIME] = { "Disk Service Time (µs)", .unit = SUM_TICKS_AS_US },
-	[IO_TIME] = { "IO Time (µs)", .unit = SUM_TICKS_AS_US },
-	[SIZE] = { "Size (B)", .unit = SUM_WHOLE },
-};
 
 /* It has no padding. */
 struct disk_key {
@@ -29,43 +15,28 @@ struct disk_key {
 };
 
 struct disk {
-	struct sum_table *table;
 	struct map keys; /* numbers the rows */
 	int64_t completed_at[MAX_DISKS];
 };
 
-static void add_key(void *context, size_t row, struct strbuf *csv)
+static void add_key(const struct subject *s, size_t row, struct strbuf *csv)
 {
-	const struct disk *disk = context;
+	static const char *const type_cells[] = { [ETL_DISK_READ] = ",Read,",
+						  [ETL_DISK_WRITE] = ",Write,",
+						  [ETL_DISK_FLUSH] = ",Flush," };
+	const struct disk *disk = s->state;
 	struct disk_key key;
 
 	memcpy(&key, disk->keys.keys[row].p, sizeof(key));
-	pass_add_owner_cell(disk->table->pass, key.owner, csv);
-	strbuf_adds(csv, key.type == ETL_DISK_FLUSH   ? ",Flush,"
-			 : key.type == ETL_DISK_WRITE ? ",Write,"
-						      : ",Read,");
+	pass_add_owner_cell(s->pass, key.owner, csv);
+	strbuf_adds(csv, type_cells[key.type]);
 	escape_csv(csv, key.path && *key.path ? key.path : "Unknown");
 }
 
-static const struct sum_layout layout = { "Disk_Usage_Utilization_by_Process,_Path_Name,_Stack.csv",
-					  "Process,IO Type,Path Name", add_key, metrics,
-					  SUM_COLUMNS(columns) };
-
-static void *begin(struct pass *pass)
+static void take_io(struct subject *s, const struct etl_event *event)
 {
-	if (!pass_records(pass, etl_disk_events, ETL_MASK_DISK))
-		return NULL;
-
-	struct disk *disk = mem_alloc(1, sizeof(*disk));
-
-	disk->table = sum_table_new(pass, &layout, disk);
-	return disk;
-}
-
-static void take_io(void *state, const struct etl_event *event)
-{
-	struct disk *disk = state;
-	struct pass *pass = disk->table->pass;
+	struct disk *disk = s->state;
+	struct pass *pass = s->pass;
 	int64_t time = event->time;
 	struct etl_disk_io io;
 
@@ -84,24 +55,36 @@ static void take_io(void *state, const struct etl_event *event)
 				etl_file_at(pass->model, io.file_key, time) };
 	size_t row = map_add(&disk->keys, (struct span){ (const char *)&key, sizeof(key) });
 
-	sum_table_add(disk->table, row, COUNT, time, 1);
-	sum_table_add(disk->table, row, SERVICE_TIME, time, (double)service);
+	sum_table_add(s->tables, row, COUNT, time, 1);
+	sum_table_add(s->tables, row, SERVICE_TIME, time, (double)service);
 	/* I/O time is that of reads and writes, as in TraceEvent. */
-	sum_table_add(disk->table, row, IO_TIME, time,
+	sum_table_add(s->tables, row, IO_TIME, time,
 		      io.type == ETL_DISK_FLUSH ? NAN : (double)io.duration);
-	sum_table_add(disk->table, row, SIZE, time, io.bytes);
+	sum_table_add(s->tables, row, SIZE, time, io.bytes);
 }
 
-static void finish(void *state)
+static void finish(struct subject *s)
 {
-	struct disk *disk = state;
-
-	sum_table_finish(disk->table);
-	map_release(&disk->keys);
-	free(disk);
+	sum_table_finish(s->tables);
+	map_release(&((struct disk *)s->state)->keys);
 }
 
-static const struct listener listeners[] = { { etl_disk_events, take_io }, { 0 } };
-
-const struct analysis disk_analysis = { "disk",		 1, metrics, listeners, .begin = begin,
-					.finish = finish };
+const struct analysis disk_analysis = {
+	.name = "disk",
+	.revision = 1,
+	.state_size = sizeof(struct disk),
+	.listeners = { { etl_disk_events, take_io } },
+	.finish = finish,
+	.tables[0] = {
+		.name = "Disk_Usage_Utilization_by_Process,_Path_Name,_Stack.csv",
+		.key_headers = "Process,IO Type,Path Name",
+		.add_key = add_key,
+		.columns = { [COUNT] = { "Count", SUM_WHOLE },
+			     [SERVICE_TIME] = { "Disk Service Time (µs)", SUM_TICKS_AS_US },
+			     [IO_TIME] = { "IO Time (µs)", SUM_TICKS_AS_US },
+			     [SIZE] = { "Size (B)", SUM_WHOLE } },
+		.metrics = { "disk_service_time disk_io_time disk_size disk_size_by_file",
+			     "disk events", .advice = BY_GENERAL },
+		.recorded_by = { etl_disk_events, ETL_MASK_DISK },
+	},
+};

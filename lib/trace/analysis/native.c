@@ -10,19 +10,17 @@ extern const struct analysis cpu_analysis, disk_analysis, hard_fault_analysis, n
 	driver_analysis, ui_delay_analysis, dotnet_gc_analysis, memory_analysis, process_analysis,
 	boot_analysis;
 
-static const struct analysis *const analyses[] = {
-	&cpu_analysis,
-	&disk_analysis,
-	&hard_fault_analysis,
-	&network_analysis,
-	&driver_analysis,
-	&ui_delay_analysis,
-	&dotnet_gc_analysis,
-	&memory_analysis,
-	&process_analysis,
-	&boot_analysis,
-	NULL,
-};
+static const struct analysis *const analyses[] = { &cpu_analysis,
+						   &disk_analysis,
+						   &hard_fault_analysis,
+						   &network_analysis,
+						   &driver_analysis,
+						   &ui_delay_analysis,
+						   &dotnet_gc_analysis,
+						   &memory_analysis,
+						   &process_analysis,
+						   &boot_analysis,
+						   NULL };
 
 /* Streams name the metrics that a trace lacks in this order. Any others follow. */
 static const char first_metrics[] =
@@ -30,22 +28,34 @@ static const char first_metrics[] =
 	"disk_size disk_size_by_file hard_faults dpc_isr_time ui_delay net_sent net_received "
 	"process_starts working_set commit system_commit paged_pool nonpaged_pool";
 
-static const struct metric_info *metric_find(const char *key)
+/* Adds the key of every metric, with what a stream says of it if it was not recorded. */
+static void metrics_list(struct strlist *keys, struct strlist *absences)
 {
-	size_t len = strlen(key);
+	for (const struct analysis *const *analysis = analyses; *analysis; analysis++) {
+		for (size_t i = 0; i <= ANALYSIS_MAX_TABLES; i++) {
+			const struct metric_info *metric = i < ANALYSIS_MAX_TABLES
+								   ? &(*analysis)->tables[i].metrics
+								   : &(*analysis)->more_metrics;
 
-	for (const struct analysis *const *analysis = analyses; len && *analysis; analysis++)
-		for (const struct metric_info *m = (*analysis)->metrics; m->keys; m++)
-			for (const char *at = m->keys; (at = strstr(at, key)); at += len)
-				if ((at == m->keys || at[-1] == ' ') &&
-				    (!at[len] || at[len] == ' '))
-					return m;
-	return NULL;
+			strlist_split(keys, metric->keys ? metric->keys : "", " ");
+			while (absences && absences->n < keys->n)
+				strlist_take(absences,
+					     str_format("not recorded: the trace has no %s; %s",
+							metric->events, metric->advice));
+		}
+	}
 }
 
 bool native_has_metric(const char *key)
 {
-	return metric_find(key) != NULL;
+	struct strlist keys = { 0 };
+
+	metrics_list(&keys, NULL);
+
+	bool found = strlist_find(&keys, key) >= 0;
+
+	strlist_release(&keys);
+	return found;
 }
 
 char *native_revision(void)
@@ -60,24 +70,21 @@ char *native_revision(void)
 
 static void name_unrecorded(struct native_result *result)
 {
-	struct strlist keys = { 0 };
+	struct strlist order = { 0 }, keys = { 0 }, absences = { 0 };
 
-	strlist_split(&keys, first_metrics, " ");
-	for (const struct analysis *const *analysis = analyses; *analysis; analysis++)
-		for (const struct metric_info *m = (*analysis)->metrics; m->keys; m++)
-			strlist_split(&keys, m->keys, " ");
-	for (size_t i = 0; i < keys.n; i++) {
-		if (strlist_find(&keys, keys.v[i]) < (long)i ||
-		    strlist_find(&result->recorded, keys.v[i]) >= 0)
-			continue;
-
-		const struct metric_info *metric = metric_find(keys.v[i]);
-
-		issues_add(&result->issues,
-			   &(struct issue){ SEVERITY_INFO, "not_recorded", .metric = keys.v[i] },
-			   "not recorded: the trace has no %s; %s", metric->events, metric->advice);
-	}
+	metrics_list(&keys, &absences);
+	strlist_split(&order, first_metrics, " ");
+	for (size_t i = 0; i < keys.n; i++)
+		strlist_add_once(&order, keys.v[i]);
+	for (size_t i = 0; i < order.n; i++)
+		if (strlist_find(&result->recorded, order.v[i]) < 0)
+			issues_add(&result->issues,
+				   &(struct issue){ SEVERITY_INFO, "not_recorded",
+						    .metric = order.v[i] },
+				   "%s", absences.v[strlist_find(&keys, order.v[i])]);
+	strlist_release(&order);
 	strlist_release(&keys);
+	strlist_release(&absences);
 }
 
 void native_describe(const struct etl_trace *trace, struct native_result *result)

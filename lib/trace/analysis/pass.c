@@ -59,13 +59,6 @@ void pass_add_owner_cell(const struct pass *pass, size_t owner, struct strbuf *c
 	strbuf_release(&label);
 }
 
-/* With its bit set, having no event means that nothing happened, unless some were lost. */
-bool pass_records(const struct pass *pass, const struct etl_subscription *events, uint32_t mask)
-{
-	return etl_count(pass->info, events) ||
-	       (pass->info->enabled & mask && !pass->info->damages.all.n);
-}
-
 /* The trace's schemas are read only for an analysis that needs them. */
 const struct etl_value *pass_fields(struct pass *pass, const struct etl_event *event)
 {

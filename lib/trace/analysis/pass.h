@@ -25,8 +25,8 @@ struct pass {
 	const struct etl_info *info;
 	const struct etl_model *model;
 	struct etl_window window;
-	struct scheduler *scheduler;
 	struct native_result *result;
+	struct scheduler *scheduler;
 	struct arena arena; /* lasts until every analysis has finished */
 	int status;	    /* -1 once err is set */
 	struct err *err;
@@ -54,8 +54,6 @@ static inline int64_t window_overlap(struct etl_window window, int64_t start, in
 	return start < end ? end - start : 0;
 }
 
-/* Has the trace such events, or was the kernel told by that mask to record them? */
-bool pass_records(const struct pass *pass, const struct etl_subscription *events, uint32_t mask);
 /* The fields of any event, for etl_member(). They last until the next call. */
 const struct etl_value *pass_fields(struct pass *pass, const struct etl_event *event);
 

@@ -2,16 +2,8 @@
 #include <inttypes.h>
 
 #include "base/escape.h"
+#include "format/providers/nt_process.h"
 #include "trace/analysis/analysis.h"
-
-static const struct metric_info metrics[] = {
-	{ "process_starts", "process events", .advice = BY_GENERAL },
-	{ 0 },
-};
-
-static const struct sum_column columns[] = { { "Starts", .unit = SUM_WHOLE } };
-static const struct sum_layout layout = { "Process_Starts.csv", "Process", .metrics = metrics,
-					  SUM_COLUMNS(columns) };
 
 static void time_add(struct strbuf *csv, const struct etl_info *info, int64_t time)
 {
@@ -54,21 +46,27 @@ static void lifetimes_write(struct pass *pass)
 	}
 }
 
-static void *begin(struct pass *pass)
+static void finish(struct subject *s)
 {
-	return pass->model->processes.n ? sum_table_new(pass, &layout, NULL) : NULL;
-}
+	const struct etl_model *model = s->pass->model;
 
-static void finish(void *state)
-{
-	struct sum_table *starts = state;
-	const struct etl_model *model = starts->pass->model;
-
-	lifetimes_write(starts->pass);
+	if (!model->processes.n)
+		return;
+	lifetimes_write(s->pass);
 	for (size_t i = 0; i < model->processes.n; i++)
-		sum_table_add(starts, i, 0, model->processes.v[i].start, 1);
-	sum_table_finish(starts);
+		sum_table_add(s->tables, i, 0, model->processes.v[i].start, 1);
+	sum_table_finish(s->tables);
 }
 
-const struct analysis process_analysis = { "processes", 1, metrics, .begin = begin,
-					   .finish = finish };
+const struct analysis process_analysis = {
+	.name = "processes",
+	.revision = 1,
+	.finish = finish,
+	.tables[0] = {
+		.name = "Process_Starts.csv",
+		.key_headers = "Process",
+		.columns = { { "Starts", SUM_WHOLE } },
+		.metrics = { "process_starts", "process events", .advice = BY_GENERAL },
+		.recorded_by = { .events = etl_process_events },
+	},
+};

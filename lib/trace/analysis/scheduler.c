@@ -13,15 +13,18 @@ struct scheduled_thread {
 	uint8_t wait_reason;
 };
 
-void scheduler_init(struct scheduler *scheduler, struct pass *pass)
+static bool begin(struct subject *s)
 {
+	struct pass *pass = s->pass;
+	struct scheduler *scheduler = pass->scheduler = s->state;
 	size_t count = pass->model->threads.n;
 
 	*scheduler = (struct scheduler){
 		.pass = pass,
-		.processors = mem_alloc(pass->info->cpus, sizeof(*scheduler->processors)),
-		.threads = mem_alloc(count + 1, sizeof(*scheduler->threads)),
-		.recent = mem_alloc(RECENT_THREADS, sizeof(*scheduler->recent)),
+		.processors =
+			arena_alloc(&pass->arena, pass->info->cpus, sizeof(*scheduler->processors)),
+		.threads = arena_alloc(&pass->arena, count + 1, sizeof(*scheduler->threads)),
+		.recent = arena_alloc(&pass->arena, RECENT_THREADS, sizeof(*scheduler->recent)),
 		.idle_owner = (uint32_t)pass_owner_of_pid(pass, 0, pass->info->start),
 	};
 	for (unsigned cpu = 0; cpu < pass->info->cpus; cpu++)
@@ -40,15 +43,7 @@ void scheduler_init(struct scheduler *scheduler, struct pass *pass)
 			.wait_reason = ETL_NO_WAIT_REASON,
 		};
 	}
-}
-
-void scheduler_release(struct scheduler *scheduler)
-{
-	free(scheduler->run_listeners.v);
-	free(scheduler->wait_listeners.v);
-	free(scheduler->processors);
-	free(scheduler->threads);
-	free(scheduler->recent);
+	return true;
 }
 
 /* NULL for the idle thread and for one that the trace does not describe. Most events need this, so
@@ -124,12 +119,13 @@ static void thread_enter(struct scheduler *scheduler, struct processor *processo
 	}
 	/* A processor's last compact switch does not say who enters. */
 	for (size_t i = 0; tid != ETL_NO_ID && i < scheduler->wait_listeners.n; i++)
-		scheduler->wait_listeners.v[i].take(scheduler->wait_listeners.v[i].state, &wait);
+		scheduler->wait_listeners.v[i]->analysis->take_wait(scheduler->wait_listeners.v[i],
+								    &wait);
 }
 
-void scheduler_take_switch(void *state, const struct etl_event *event)
+static void take_switch(struct subject *s, const struct etl_event *event)
 {
-	struct scheduler *scheduler = state;
+	struct scheduler *scheduler = s->state;
 	const struct etl_info *info = scheduler->pass->info;
 	int64_t time = event->time;
 	struct etl_switch change;
@@ -146,8 +142,8 @@ void scheduler_take_switch(void *state, const struct etl_event *event)
 	if (processor->has_switched && change.old_tid == processor->run.tid) {
 		processor->run.end = time;
 		for (size_t i = 0; i < scheduler->run_listeners.n; i++)
-			scheduler->run_listeners.v[i].take(scheduler->run_listeners.v[i].state,
-							   &processor->run);
+			scheduler->run_listeners.v[i]->analysis->take_run(
+				scheduler->run_listeners.v[i], &processor->run);
 	} else {
 		scheduler->broken_links += processor->has_switched;
 		leaving = thread_find(scheduler, change.old_tid, time);
@@ -166,12 +162,26 @@ void scheduler_take_switch(void *state, const struct etl_event *event)
 	thread_enter(scheduler, processor, change.new_tid, time);
 }
 
-void scheduler_take_ready(void *state, const struct etl_event *event)
+static void take_ready(struct subject *s, const struct etl_event *event)
 {
 	uint32_t tid;
 	struct scheduled_thread *thread =
-		etl_decode_ready(event, &tid) ? thread_find(state, tid, event->time) : NULL;
+		etl_decode_ready(event, &tid) ? thread_find(s->state, tid, event->time) : NULL;
 
 	if (thread)
 		thread->ready_at = event->time;
 }
+
+static void finish(struct subject *s)
+{
+	free(s->pass->scheduler->run_listeners.v);
+	free(s->pass->scheduler->wait_listeners.v);
+}
+
+const struct analysis scheduler_analysis = {
+	.name = "scheduler",
+	.state_size = sizeof(struct scheduler),
+	.begin = begin,
+	.listeners = { { etl_switch_events, take_switch }, { etl_ready_events, take_ready } },
+	.finish = finish,
+};

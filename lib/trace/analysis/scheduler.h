@@ -2,7 +2,7 @@
 #ifndef TRACE_ANALYSIS_SCHEDULER_H
 #define TRACE_ANALYSIS_SCHEDULER_H
 
-#include "trace/analysis/pass.h"
+#include "trace/analysis/analysis.h"
 
 #define IDLE_TID 0
 
@@ -32,20 +32,9 @@ struct processor {
 	bool has_switched;
 };
 
-struct run_listener {
-	void (*take)(void *state, const struct run_interval *run);
-	void *state;
-};
-
-struct wait_listener {
-	void (*take)(void *state, const struct wait_interval *wait);
-	void *state;
-};
-
 struct scheduler {
 	struct pass *pass;
-	VEC(struct run_listener) run_listeners;
-	VEC(struct wait_listener) wait_listeners;
+	VEC(struct subject *) run_listeners, wait_listeners;
 	struct processor *processors;
 	struct scheduled_thread *threads; /* by the model's index */
 	uint32_t *recent;		  /* the thread last found, by a hash of its id */
@@ -54,11 +43,7 @@ struct scheduler {
 	int64_t first_switch, last_switch;
 };
 
-void scheduler_init(struct scheduler *scheduler, struct pass *pass);
-void scheduler_release(struct scheduler *scheduler);
-/* Listeners whose state is the scheduler. */
-void scheduler_take_switch(void *state, const struct etl_event *event);
-void scheduler_take_ready(void *state, const struct etl_event *event);
+extern const struct analysis scheduler_analysis; /* it begins first, and sets pass->scheduler */
 
 /* As pass_owner_of_tid(), but quicker for events that come by the million, and it knows Idle. */
 uint32_t scheduler_owner_of_tid(struct scheduler *scheduler, uint32_t tid, int64_t time);

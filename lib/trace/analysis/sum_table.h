@@ -5,48 +5,58 @@
 
 #include "trace/analysis/pass.h"
 
+struct subject;
+
+enum { SUM_MAX_COLUMNS = 8 };
+
 /* Times have WPA's decimals, by which readers tell the decimal mark. */
-enum sum_unit {
+enum {
 	SUM_WHOLE,
 	SUM_TICKS_AS_MS,
 	SUM_TICKS_AS_US,
 	SUM_TWO_DECIMALS,
 	SUM_SIX_DECIMALS,
+	SUM_PEAK = 0x10, /* beside any of those: the largest amount, not their sum */
 };
 
 struct sum_column {
 	const char *header;
-	enum sum_unit unit;
-	bool keeps_peak; /* the largest amount, not their sum */
+	unsigned kind;
 };
 
 /* Rows are numbered from 0, and those with nothing but zeros are left out. */
 struct sum_layout {
 	const char *name;	 /* of its file */
-	const char *key_headers; /* of the cells before the figures; "" for none */
+	const char *key_headers; /* of the cells before the figures, or NULL */
 	/* Appends those cells. Without it, a row's number is its owner. */
-	void (*add_key)(void *context, size_t row, struct strbuf *csv);
-	const struct metric_info *metrics; /* what it holds; may be NULL */
-	const struct sum_column *columns;
-	size_t column_count;
+	void (*add_key)(const struct subject *subject, size_t row, struct strbuf *csv);
+	struct sum_column columns[SUM_MAX_COLUMNS];
+	struct metric_info metrics;
+	/* A table without rows is written, and means zero, only if the trace has such events or
+	 * the kernel was told by that mask to record them. */
+	struct {
+		const struct etl_subscription *events;
+		uint32_t mask;
+	} recorded_by;
 	bool keeps_zero_rows;
 };
 
-#define SUM_COLUMNS(array) .columns = (array), .column_count = COUNT_OF(array)
-
-/* It lives in the pass's arena. */
+/* Its cells are in the pass's arena. */
 struct sum_table {
-	struct pass *pass;
 	const struct sum_layout *layout;
-	void *context;			   /* for add_key */
-	const struct sum_column *left_out; /* one that the trace did not record, or NULL */
+	struct pass *pass;
+	const struct subject *subject;
 	struct etl_window window;
-	double *cells;
-	size_t rows, width, capacity;
+	const struct metric_info *metrics; /* the layout's, unless the analysis knows better */
+	const struct sum_column *left_out; /* one that the trace did not record, or NULL */
+	double (*cells)[SUM_MAX_COLUMNS];
+	size_t rows, capacity;
 };
 
-struct sum_table *sum_table_new(struct pass *pass, const struct sum_layout *layout, void *context);
-void sum_table_finish(void *state); /* adds the table to the result */
+void sum_table_init(struct sum_table *table, const struct sum_layout *layout, struct pass *pass,
+		    const struct subject *subject);
+void sum_table_finish(
+	const struct sum_table *table); /* adds it to the result, if it was recorded */
 void sum_table_grow(struct sum_table *table, size_t rows);
 
 /* A row's cells by column, until another row is asked for. NaN is written as an empty cell. */
@@ -54,7 +64,7 @@ static inline double *sum_table_row(struct sum_table *table, size_t row)
 {
 	if (row >= table->rows)
 		sum_table_grow(table, row + 1);
-	return table->cells + row * table->width;
+	return table->cells[row];
 }
 
 /* An amount at one moment, which counts if that is in the window. */
@@ -66,7 +76,7 @@ static inline void sum_table_add(struct sum_table *table, size_t row, unsigned c
 
 	double *cell = &sum_table_row(table, row)[column];
 
-	if (!table->layout->columns[column].keeps_peak)
+	if (!(table->layout->columns[column].kind & SUM_PEAK))
 		*cell += amount;
 	else if (amount > *cell)
 		*cell = amount;
