@@ -382,3 +382,16 @@ warning,odd_table,\"/private/Run1/t.csv: a \"\"b\"\", c\",'=A,General,Run1,b,/pr
 	etw-find "$ETW_SAMPLES/wpa/csv" | wpacsv-norm | etw-agg | etw-report -q
 	has "$(page metrics)" "Ntrtscan.exe 67.99 "
 }
+
+@test "a list of problems that cannot be written is one more error, and the summary is whole" {
+	{ study && samples A disk_size a.exe 9 9 && samples B disk_size a.exe 1 1; } | etw-agg | etw-diff >compared
+	mkdir -p etw-out/_issues.csv
+	# With one of these counts, that error is the one that makes the list of issues move in memory.
+	for count in 4 10 19; do
+		jq -nc --argjson n "$count" 'range($n) | {type: "issue", severity: "info", kind: "unverified_table",
+			metric: "cpu_time", trace_type: "General", message: "note \(.)"}' >notes
+		run -1 --separate-stderr etw-report compared notes
+		has "$(tr -s ' ' <<<"$output")" "CPU time -28% better"
+		has "$output" "The report lists 1 error and 0 warnings."
+	done
+}

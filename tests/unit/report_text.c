@@ -31,12 +31,12 @@ static void test_conversions(void)
 
 static void test_slots_are_filled_once(void)
 {
-	const struct html_slot slots[] = { { "a", span_of("{{b}}") },
-					   { "b", span_of("B") },
-					   { 0 } };
+	struct html_slot slots[] = { { .name = "a" }, { .name = "b" } };
 	struct strbuf out = { 0 };
 
-	html_fill(&out, "<{{a}}|{{b}}>", slots);
+	strbuf_adds(&slots[0].markup, "{{b}}");
+	strbuf_adds(&slots[1].markup, "B");
+	html_fill(&out, "<{{a}}|{{b}}>", slots, 2);
 	CHECK_STR(out.p, "<{{b}}|B>");
 	strbuf_release(&out);
 }

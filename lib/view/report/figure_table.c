@@ -9,12 +9,12 @@
 #define TABLE_MAX_CELLS 2000
 #define TABLE_LEAST_ROWS 25
 
-struct figure_cell {
+struct entity_cell {
 	const struct series *stat;
 	const struct change *change;
 };
 
-struct figure_row {
+struct entity_row {
 	const char *entity; /* NULL for the total */
 	double size;	    /* its largest mean */
 	bool is_firm;	    /* in some scenario */
@@ -27,7 +27,7 @@ struct figure_table {
 	bool detailed;	 /* two scenarios leave room for intervals */
 	bool with_range; /* one scenario, of several runs */
 	struct map names;
-	VEC(struct figure_row) rows;
+	VEC(struct entity_row) rows;
 };
 
 static void table_note(struct figure_table *table, const char *entity, double mean, bool firm)
@@ -35,8 +35,8 @@ static void table_note(struct figure_table *table, const char *entity, double me
 	size_t number = map_add_folded(&table->names, entity);
 
 	if (number == table->rows.n)
-		*VEC_PUSH(table->rows) = (struct figure_row){ entity, -INFINITY, false, number };
-	struct figure_row *row = &table->rows.v[number];
+		*VEC_PUSH(table->rows) = (struct entity_row){ entity, -INFINITY, false, number };
+	struct entity_row *row = &table->rows.v[number];
 
 	row->size = fmax(row->size, mean);
 	row->is_firm |= firm;
@@ -44,8 +44,8 @@ static void table_note(struct figure_table *table, const char *entity, double me
 
 static int row_compare(const void *left, const void *right)
 {
-	const struct figure_row *a = left;
-	const struct figure_row *b = right;
+	const struct entity_row *a = left;
+	const struct entity_row *b = right;
 
 	if (a->size != b->size)
 		return a->size > b->size ? -1 : 1;
@@ -54,8 +54,8 @@ static int row_compare(const void *left, const void *right)
 
 static int row_compare_firm_first(const void *left, const void *right)
 {
-	int order = ((const struct figure_row *)right)->is_firm -
-		    ((const struct figure_row *)left)->is_firm;
+	int order = ((const struct entity_row *)right)->is_firm -
+		    ((const struct entity_row *)left)->is_firm;
 
 	return order ? order : row_compare(left, right);
 }
@@ -88,9 +88,9 @@ static size_t table_choose_rows(struct figure_table *table)
 }
 
 /* The cells of the chosen rows, row by row. The caller frees them. */
-static struct figure_cell *table_fill(struct figure_table *table, size_t all)
+static struct entity_cell *table_fill(struct figure_table *table, size_t all)
 {
-	struct figure_cell *cells =
+	struct entity_cell *cells =
 		mem_alloc((table->rows.n + 1) * table->scenarios, sizeof *cells);
 	size_t *places = mem_alloc(all + 1, sizeof *places);
 
@@ -195,7 +195,7 @@ static void add_comparison(struct strbuf *out, const struct figure_table *table,
 }
 
 /* An entity that only a change has, such as all service hosts together, has its means there. */
-static double row_mean(const struct figure_table *table, const struct figure_cell *cells,
+static double row_mean(const struct figure_table *table, const struct entity_cell *cells,
 		       size_t scenario)
 {
 	if (cells[scenario].stat)
@@ -215,20 +215,18 @@ static double row_mean(const struct figure_table *table, const struct figure_cel
 }
 
 /* A total that no entity accounts for means that a filter took the scenario's stats out. */
-static const char *entity_absence(const struct topic *topic, size_t scenario)
+static const char *entity_absence(const struct result *result)
 {
-	const struct result *result = &topic->results[scenario];
-
 	if (!result->measured)
-		return widget_absence(topic, scenario);
+		return widget_absence(result);
 	if (result->total && result->total->mean != 0 && !result->stats.n &&
-	    topic->type->baseline < 0)
+	    result->topic->type->baseline < 0)
 		return "left out";
 	return "not seen";
 }
 
 static void add_cells(struct strbuf *out, const struct figure_table *table,
-		      const struct figure_cell *cells, bool is_total)
+		      const struct entity_cell *cells, bool is_total)
 {
 	const struct topic *topic = table->topic;
 
@@ -239,7 +237,8 @@ static void add_cells(struct strbuf *out, const struct figure_table *table,
 			add_number_cell(out, mean, words_figure(mean));
 		else
 			html_add(out, "<td class=\"num quiet\" data-sort=\"\">%s</td>",
-				 is_total ? widget_absence(topic, s) : entity_absence(topic, s));
+				 is_total ? widget_absence(&topic->results[s])
+					  : entity_absence(&topic->results[s]));
 		if (is_compared(table, s))
 			add_comparison(out, table, cells[s].change);
 	}
@@ -257,13 +256,13 @@ static void add_cells(struct strbuf *out, const struct figure_table *table,
 /* In a body of its own, which sorting and filtering leave alone. */
 static void add_total_row(struct strbuf *out, const struct figure_table *table)
 {
-	struct figure_cell *cells = mem_alloc(table->scenarios, sizeof *cells);
+	struct entity_cell *cells = mem_alloc(table->scenarios, sizeof *cells);
 	bool any = false;
 
 	for (size_t s = 0; s < table->scenarios; s++) {
 		const struct result *result = &table->topic->results[s];
 
-		cells[s] = (struct figure_cell){ result->total, result->total_change };
+		cells[s] = (struct entity_cell){ result->total, result->total_change };
 		any |= result->total || result->total_change;
 	}
 	if (any) {
@@ -275,7 +274,7 @@ static void add_total_row(struct strbuf *out, const struct figure_table *table)
 	free(cells);
 }
 
-static bool row_is_combined(const struct figure_table *table, const struct figure_cell *cells)
+static bool row_is_combined(const struct figure_table *table, const struct entity_cell *cells)
 {
 	for (size_t s = 0; s < table->scenarios; s++)
 		if (cells[s].change && cells[s].change->combined)
@@ -285,12 +284,12 @@ static bool row_is_combined(const struct figure_table *table, const struct figur
 
 static void add_rows(struct strbuf *out, struct figure_table *table, size_t all)
 {
-	struct figure_cell *cells = table_fill(table, all);
+	struct entity_cell *cells = table_fill(table, all);
 
 	html_add(out, "<tbody>\n");
 	for (size_t r = 0; r < table->rows.n; r++) {
 		const char *entity = table->rows.v[r].entity;
-		const struct figure_cell *row = &cells[r * table->scenarios];
+		const struct entity_cell *row = &cells[r * table->scenarios];
 
 		html_add(out, "<tr><th scope=\"row\">");
 		widget_entity(out, table->topic, entity);

@@ -226,7 +226,7 @@ bool topic_adds_up(const struct topic *topic)
 
 bool topic_lists_processes(const struct topic *topic)
 {
-	return str_equal(topic->entity_label, "processes");
+	return topic->rules->block && str_equal(topic->rules->block->entity_label, "processes");
 }
 
 bool topic_counts(const struct topic *topic, const char *entity)

@@ -34,7 +34,6 @@ struct topic {
 	const char *metric, *title;
 	const char *unit;	/* to follow a figure: " ms", "%" or "" */
 	const char *delta_unit; /* the same, but a difference of percentages is in points */
-	const char *entity_label;
 	const struct metric *rules;
 	unsigned id;		/* its place in the whole report, from 1 */
 	struct result *results; /* one for each of the type's scenarios */

@@ -88,8 +88,6 @@ static void renumber_names(struct map *names, const struct strlist *order)
 static void topic_init(struct topic *topic, struct findings *findings, struct type_findings *type,
 		       const char *metric)
 {
-	const struct metric *rules = config_metric(findings->config, metric);
-
 	metric = map_intern(&findings->strings, metric);
 	*topic = (struct topic){
 		.findings = findings,
@@ -99,9 +97,7 @@ static void topic_init(struct topic *topic, struct findings *findings, struct ty
 		.unit = "",
 		.delta_unit = "",
 		.hidden = config_is_hidden(findings->config, type->name, metric),
-		.entity_label =
-			words_or(rules->block ? rules->block->entity_label : NULL, "entities"),
-		.rules = rules,
+		.rules = config_metric(findings->config, metric),
 		.results = arena_alloc(&findings->arena, type->scenarios.n, sizeof(struct result)),
 	};
 	for (size_t s = 0; s < type->scenarios.n; s++) {

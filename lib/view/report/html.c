@@ -89,7 +89,7 @@ void html_add_data_url(struct strbuf *out, const char *media_type, struct span b
 	}
 }
 
-void html_fill(struct strbuf *out, const char *template_text, const struct html_slot *slots)
+void html_fill(struct strbuf *out, const char *template_text, struct html_slot *slots, size_t count)
 {
 	const char *open;
 
@@ -100,10 +100,12 @@ void html_fill(struct strbuf *out, const char *template_text, const struct html_
 		struct span name = { open + 2, (size_t)(close - open - 2) };
 
 		strbuf_add(out, template_text, (size_t)(open - template_text));
-		for (const struct html_slot *slot = slots; slot->name; slot++)
+		for (const struct html_slot *slot = slots; slot < slots + count; slot++)
 			if (span_is(name, slot->name))
 				strbuf_add(out, slot->markup.p, slot->markup.len);
 		template_text = close + 2;
 	}
 	strbuf_adds(out, template_text);
+	for (size_t i = 0; i < count; i++)
+		strbuf_release(&slots[i].markup);
 }

@@ -21,10 +21,11 @@ void html_add_data_url(struct strbuf *out, const char *media_type, struct span b
 
 struct html_slot {
 	const char *name;
-	struct span markup;
+	struct strbuf markup;
 };
 
-/* Appends the template with each {{name}} replaced. slots ends in a NULL name. */
-void html_fill(struct strbuf *out, const char *template_text, const struct html_slot *slots);
+/* Appends the template with each {{name}} replaced. Releases the slots' markup. */
+void html_fill(struct strbuf *out, const char *template_text, struct html_slot *slots,
+	       size_t count);
 
 #endif

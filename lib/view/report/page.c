@@ -77,57 +77,38 @@ static void section_add(const struct section *section, struct strbuf *body, stru
 
 void page_add(struct strbuf *out, const struct findings *findings)
 {
-	char *sentence = answer_headline(findings);
-	struct strbuf title = { 0 };
-	struct strbuf nav = { 0 };
-	struct strbuf body = { 0 };
-	struct strbuf style = { 0 };
-	struct strbuf script = { 0 };
-
-	files_add(&style, report_sheets);
-	html_add(&title, "%s", sentence);
-	for (size_t i = 0; i < COUNT_OF(sections); i++)
-		section_add(sections[i], &body, &nav, findings);
-	files_add(&script, chart_scripts);
-	files_add(&script, report_scripts);
-	const struct html_slot slots[] = {
-		{ "title", strbuf_span(&title) },
-		{ "style", strbuf_span(&style) },
-		{ "nav", strbuf_span(&nav) },
-		{ "body", strbuf_span(&body) },
-		{ "version", span_of(ETWPIPE_VERSION) },
-		{ "script", strbuf_span(&script) },
-		{ 0 },
+	enum { TITLE, STYLE, NAV, BODY, VERSION, SCRIPT };
+	struct html_slot slots[] = {
+		[TITLE].name = "title", [STYLE].name = "style",	    [NAV].name = "nav",
+		[BODY].name = "body",	[VERSION].name = "version", [SCRIPT].name = "script"
 	};
+	char *headline = answer_headline(findings);
 
-	html_fill(out, embedded_report_html.p, slots);
-	free(sentence);
-	strbuf_release(&title);
-	strbuf_release(&nav);
-	strbuf_release(&body);
-	strbuf_release(&style);
-	strbuf_release(&script);
+	html_add(&slots[TITLE].markup, "%s", headline);
+	files_add(&slots[STYLE].markup, report_sheets);
+	for (size_t i = 0; i < COUNT_OF(sections); i++)
+		section_add(sections[i], &slots[BODY].markup, &slots[NAV].markup, findings);
+	html_add(&slots[VERSION].markup, "%s", ETWPIPE_VERSION);
+	files_add(&slots[SCRIPT].markup, chart_scripts);
+	files_add(&slots[SCRIPT].markup, report_scripts);
+	html_fill(out, embedded_report_html.p, slots, COUNT_OF(slots));
+	free(headline);
 }
 
 void page_add_editor(struct strbuf *out)
 {
-	json_t *table = style_describe();
-	struct strbuf keys = { 0 };
-	struct strbuf script = { 0 };
+	enum { THEME, STYLE, KEYS, SCRIPT };
+	struct html_slot slots[] = { [THEME].name = "theme",
+				     [STYLE].name = "style",
+				     [KEYS].name = "keys",
+				     [SCRIPT].name = "script" };
+	json_t *keys = style_describe();
 
-	html_add_json(&keys, table);
-	files_add(&script, chart_scripts);
-	files_add(&script, editor_scripts);
-	const struct html_slot slots[] = {
-		{ "theme", embedded_theme_css },
-		{ "style", embedded_editor_css },
-		{ "keys", strbuf_span(&keys) },
-		{ "script", strbuf_span(&script) },
-		{ 0 },
-	};
-
-	html_fill(out, embedded_editor_html.p, slots);
-	json_decref(table);
-	strbuf_release(&keys);
-	strbuf_release(&script);
+	strbuf_adds(&slots[THEME].markup, embedded_theme_css.p);
+	strbuf_adds(&slots[STYLE].markup, embedded_editor_css.p);
+	html_add_json(&slots[KEYS].markup, keys);
+	files_add(&slots[SCRIPT].markup, chart_scripts);
+	files_add(&slots[SCRIPT].markup, editor_scripts);
+	html_fill(out, embedded_editor_html.p, slots, COUNT_OF(slots));
+	json_decref(keys);
 }

@@ -37,12 +37,10 @@ static void cell_add_name(struct table *table, const char *name)
 
 static void cell_add_figure(struct table *table, struct words figure, const char *unit)
 {
-	struct strbuf cell = { 0 };
+	char *cell = str_format("%s%s", figure.text, unit);
 
-	strbuf_adds(&cell, figure.text);
-	utf_add_printable(&cell, span_of(unit));
-	table_add(table, TABLE_RIGHT, strbuf_str(&cell));
-	strbuf_release(&cell);
+	table_add(table, TABLE_RIGHT, cell);
+	free(cell);
 }
 
 static void cell_add_topic(struct table *table, const struct topic *topic, bool is_repeat)

@@ -53,15 +53,15 @@ void widget_figure(struct strbuf *out, const struct topic *topic, double value)
 	html_add(out, "%g<span class=\"unit\">%s</span>", value, topic->unit);
 }
 
-const char *widget_absence(const struct topic *topic, size_t scenario)
+const char *widget_absence(const struct result *result)
 {
-	const char *name = topic->results[scenario].scenario;
+	const struct topic *topic = result->topic;
 
-	if (topic->results[scenario].measured)
+	if (result->measured)
 		return "no total";
 	for (size_t i = 0; i < topic->notes.n; i++)
 		if (str_equal(topic->notes.v[i].kind, NOTE_NOT_RECORDED) &&
-		    str_equal(topic->notes.v[i].where.scenario, name))
+		    str_equal(topic->notes.v[i].where.scenario, result->scenario))
 			return "not recorded";
 	return "not measured";
 }

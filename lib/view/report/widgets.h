@@ -16,7 +16,7 @@ const char *outcome_tone(enum outcome outcome); /* a class in report.css */
 void widget_outcome(struct strbuf *out, const struct change *change);
 void widget_figure(struct strbuf *out, const struct topic *topic, double value);
 /* Why a result has no figure. */
-const char *widget_absence(const struct topic *topic, size_t scenario);
+const char *widget_absence(const struct result *result);
 /* What an open verdict lacks, as a phrase; nothing for a settled one. */
 void widget_advice(struct strbuf *out, const struct change *change);
 /* A frame in which a wide table scrolls, also by keyboard. */

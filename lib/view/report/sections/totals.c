@@ -17,31 +17,30 @@ static void row_begin(struct strbuf *out, const struct topic *topic)
 	html_add(out, "</th>");
 }
 
-static double total_mean(const struct topic *topic, size_t scenario)
+static double total_mean(const struct result *result)
 {
-	const struct result *result = &topic->results[scenario];
+	const struct topic *topic = result->topic;
+	bool is_baseline = result - topic->results == topic->type->baseline;
 
 	if (result->total)
 		return result->total->mean;
 	if (result->total_change)
 		return result->total_change->now.mean;
-	for (size_t s = 0; (long)scenario == topic->type->baseline && s < topic->type->scenarios.n;
-	     s++)
+	for (size_t s = 0; is_baseline && s < topic->type->scenarios.n; s++)
 		if (topic->results[s].total_change)
 			return topic->results[s].total_change->base.mean;
 	return NAN;
 }
 
-static void add_total_cell(struct strbuf *out, const struct topic *topic, size_t scenario,
-			   const char *classes)
+static void add_total_cell(struct strbuf *out, const struct result *result, const char *classes)
 {
-	double mean = total_mean(topic, scenario);
+	double mean = total_mean(result);
 
 	html_add(out, "<td class=\"%s\" data-sort=\"%.15g\">", classes, mean);
 	if (isnan(mean))
-		html_add(out, "<span class=\"quiet\">%s</span>", widget_absence(topic, scenario));
+		html_add(out, "<span class=\"quiet\">%s</span>", widget_absence(result));
 	else
-		widget_figure(out, topic, mean);
+		widget_figure(out, result->topic, mean);
 	html_add(out, "</td>");
 }
 
@@ -61,12 +60,11 @@ static void add_scenario_head(struct strbuf *out, const struct findings *finding
 /* One scenario */
 
 /* The cost of recording is named only if there is nothing else. */
-static const struct series *profile_largest(const struct topic *topic)
+static const struct series *profile_largest(const struct result *result)
 {
-	const struct result *result = &topic->results[0];
 	const struct series *top = answer_top_consumer(result);
 
-	if (!top && result->stats.n && topic_is_recorder(topic, result->stats.v[0]->entity))
+	if (!top && result->stats.n && topic_is_recorder(result->topic, result->stats.v[0]->entity))
 		return result->stats.v[0];
 	return top;
 }
@@ -74,11 +72,11 @@ static const struct series *profile_largest(const struct topic *topic)
 static void add_profile_row(struct strbuf *out, const struct topic *topic, bool with_range)
 {
 	const struct result *result = &topic->results[0];
-	const struct series *top = profile_largest(topic);
+	const struct series *top = profile_largest(result);
 	double share = top ? answer_share(result, top) : NAN;
 
 	row_begin(out, topic);
-	add_total_cell(out, topic, 0, "num");
+	add_total_cell(out, result, "num");
 	if (with_range && result->total && result->total->n > 1)
 		html_add(out, "<td class=\"num quiet wide-only\">%g to %g</td>", result->total->min,
 			 result->total->peak);
@@ -204,8 +202,8 @@ static void add_pair_row(struct strbuf *out, const struct topic *topic, size_t o
 	const struct change *change = topic->results[other].total_change;
 
 	row_begin(out, topic);
-	add_total_cell(out, topic, (size_t)topic->type->baseline, "num wide-only");
-	add_total_cell(out, topic, other, "num wide-only");
+	add_total_cell(out, &topic->results[topic->type->baseline], "num wide-only");
+	add_total_cell(out, &topic->results[other], "num wide-only");
 	html_add(out, "<td class=\"num strong\" data-sort=\"%.15g\">%s</td>",
 		 change ? change->delta_pct : NAN,
 		 change ? change_percent(change, WORDS_MINUS).text : "");
@@ -250,9 +248,8 @@ static void add_pair(struct strbuf *out, const struct findings *findings,
 
 /* Many scenarios */
 
-static void add_matrix_cell(struct strbuf *out, const struct topic *topic, size_t scenario)
+static void add_matrix_cell(struct strbuf *out, const struct result *result)
 {
-	const struct result *result = &topic->results[scenario];
 	const struct change *change = result->total_change;
 
 	if (!change && result->changes.n) {
@@ -262,7 +259,7 @@ static void add_matrix_cell(struct strbuf *out, const struct topic *topic, size_
 		return;
 	}
 	if (!change) {
-		add_total_cell(out, topic, scenario, "num");
+		add_total_cell(out, result, "num");
 		return;
 	}
 	html_add(out, "<td class=\"num\" data-sort=\"%.15g\"><b>%s</b> ", change->delta_pct,
@@ -270,7 +267,7 @@ static void add_matrix_cell(struct strbuf *out, const struct topic *topic, size_
 	widget_outcome(out, change);
 	html_add(out, "<small title=\"");
 	widget_advice(out, change);
-	html_add(out, "\">%g%s", change->now.mean, topic->unit);
+	html_add(out, "\">%g%s", change->now.mean, result->topic->unit);
 	if (change->outcome == OUTCOME_INCONCLUSIVE && change->runs_needed > 0)
 		html_add(out, "; needs ~%zu runs", change->runs_needed);
 	html_add(out, "</small></td>");
@@ -289,7 +286,7 @@ static void add_matrix(struct strbuf *out, const struct findings *findings,
 			continue;
 		row_begin(out, &type->topics[t]);
 		for (size_t c = 0; c < count; c++)
-			add_matrix_cell(out, &type->topics[t], columns[c]);
+			add_matrix_cell(out, &type->topics[t].results[columns[c]]);
 		html_add(out, "</tr>\n");
 	}
 	widget_table_end(out);
