@@ -51,8 +51,7 @@ struct words words_signed(double value, const char *minus)
 
 static struct words percent_format(double percent, const char *minus, double tenths_below)
 {
-	/* With the digits of a record, so that its writer and its reader round alike. */
-	double size = num_rounded(fabs(percent));
+	double size = fabs(percent);
 	const char *sign = sign_of(percent, minus);
 
 	if (size > 0 && size < 0.05)

@@ -43,14 +43,14 @@ reads_as() {
 	local interval="$3 to $3"
 	{ stats A total "$1,$1" && stats B total "$2,$2"; } >in
 	compare() { etw-diff -b A --threshold 0 "$@" in || [ $? = 3 ]; }
-	compare --format table >table
-	has "$(tr -s ' ' <table)" " $3 $interval 2+2"
-	compare --format markdown >markdown
-	has "$(cat markdown)" "| **$3** | **$interval** |"
-	compare --format junit >junit
-	has "$(cat junit)" ": $3\"/>"
-	compare --fail-on cpu_time --format junit >junit
-	has "$(cat junit)" ": $3 (95% interval $interval)"
+	compare --format table >out
+	has "$(tr -s ' ' <out)" " $3 $interval 2+2"
+	compare --format markdown >out
+	has "$(cat out)" "| **$3** | **$interval** |"
+	compare --format junit >out
+	has "$(cat out)" ": $3\"/>"
+	compare --fail-on cpu_time --format junit >out
+	has "$(cat out)" ": $3 (95% interval $interval)"
 	compare --fail-on cpu_time >compared
 	has "$(pick gate .reason <compared)" ": $3 (95% interval $interval)"
 	etw-report compared >summary || [ $? = 3 ]
@@ -63,6 +63,7 @@ reads_as() {
 @test "only a figure that went to zero reads as -100%" {
 	reads_as 10000 3 -99.9% -99.9%
 	reads_as 10000 0 -100.0% -100%
+	reads_as 0.17 0 -100.0% -100% # in binary, 100 * 0.17 / 0.17 is not quite 100
 	reads_as 10000 -3 -100.1% -100.1%
 }
 
@@ -82,13 +83,13 @@ reads_as() {
 	# t is 11.35 / 4.082 = 2.780 with 4 degrees of freedom, so p is 0.0498. It is the second
 	# smallest of two, or of three, where q is 0.0747.
 	{ stats A a.exe 95,100,105 && stats B a.exe 106.35,111.35,116.35 && stats A b.exe 1,1 && stats B b.exe 9,9; } >in
-	etw-diff -b A --format table in >table
-	lacks "$(cat table)" chance
+	etw-diff -b A --format table in >out
+	lacks "$(cat out)" chance
 	etw-diff -b A in | etw-report -q
 	has "$(section metrics)" '0.050 0.050 worse b.exe'
 	{ stats A c.exe 1,1 && stats B c.exe 1,1; } >>in
-	etw-diff -b A --format table in >table
-	has "$(cat table)" 'higher (worse), may be chance (q=0.075)'
+	etw-diff -b A --format table in >out
+	has "$(cat out)" 'higher (worse), may be chance (q=0.075)'
 	etw-diff -b A in | etw-report -q
 	has "$(section metrics)" '0.050 0.075 worse, or chance'
 }

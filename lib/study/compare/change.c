@@ -76,7 +76,7 @@ void change_judge(struct change *c, double threshold_pct, double min_delta)
 {
 	c->ci_low = c->ci_high = c->p = c->q = NAN;
 	c->delta = c->base.n && c->now.n ? num_difference(c->now.mean, c->base.mean) : NAN;
-	c->delta_pct = change_in_percent(c, c->delta);
+	c->delta_pct = c->base.mean == 0 ? NAN : 100 * c->delta / fabs(c->base.mean);
 	c->threshold_pct = threshold_pct;
 	c->threshold = fmax(num_rounded(fabs(c->base.mean) * threshold_pct / 100), min_delta);
 	if (isnan(c->delta))
@@ -183,7 +183,7 @@ bool change_is_firm(const struct change *c)
 
 double change_in_percent(const struct change *c, double amount)
 {
-	return c->base.mean == 0 ? NAN : 100 * amount / fabs(c->base.mean);
+	return c->base.mean == 0 ? NAN : num_rounded(100 * amount / fabs(c->base.mean));
 }
 
 struct words change_amount(const struct change *c, double amount)

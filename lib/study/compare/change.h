@@ -59,7 +59,8 @@ bool change_is_worse(const struct change *change);
 bool change_has_direction(const struct change *change); /* is it higher or lower? */
 bool change_is_firm(const struct change *change);	/* and does that survive q? */
 
-/* An amount, such as an end of the interval, in percent of the baseline; NaN if that is 0. */
+/* An amount, such as an end of the interval, in percent of the baseline; NaN if that is 0. It has
+ * the digits of a record, so that the record's writer and its reader round alike. */
 double change_in_percent(const struct change *change, double amount);
 /* For etw-diff: an amount in percent, or in the unit where the baseline is 0. */
 struct words change_amount(const struct change *change, double amount);

@@ -6,7 +6,7 @@
 #include "view/report/findings.h"
 
 /* The names that occur within one trace type. Once it is filled, a name's number is its place. */
-struct type_index {
+struct name_places {
 	struct map metrics, scenarios;
 	struct type_findings *type;
 };
@@ -15,13 +15,13 @@ struct arranger {
 	struct findings *findings;
 	const char *baseline;
 	bool has_other_baseline;
-	struct map type_names;
-	struct type_index indexes[FINDINGS_MAX_TRACE_TYPES + 1]; /* the last takes any excess */
+	struct map trace_types;
+	struct name_places indexes[FINDINGS_MAX_TRACE_TYPES + 1]; /* the last takes any excess */
 };
 
-static struct type_index *arranger_index(struct arranger *arranger, const char *trace_type)
+static struct name_places *arranger_index(struct arranger *arranger, const char *trace_type)
 {
-	size_t number = map_add(&arranger->type_names, span_of(trace_type));
+	size_t number = map_add(&arranger->trace_types, span_of(trace_type));
 
 	return &arranger->indexes[number < FINDINGS_MAX_TRACE_TYPES ? number
 								    : FINDINGS_MAX_TRACE_TYPES];
@@ -31,7 +31,7 @@ static struct type_index *arranger_index(struct arranger *arranger, const char *
 static void arranger_note(struct arranger *arranger, const char *trace_type, const char *metric,
 			  const char *scenario)
 {
-	struct type_index *index = arranger_index(arranger, trace_type);
+	struct name_places *index = arranger_index(arranger, trace_type);
 
 	map_intern(&index->metrics, metric);
 	map_intern(&index->scenarios, scenario);
@@ -117,7 +117,7 @@ static void topic_init(struct topic *topic, struct findings *findings, struct ty
 static void type_fill(struct arranger *arranger, struct type_findings *type)
 {
 	struct findings *findings = arranger->findings;
-	struct type_index *index = arranger_index(arranger, type->name);
+	struct name_places *index = arranger_index(arranger, type->name);
 	struct strlist metrics = { 0 };
 
 	index->type = type;
@@ -140,7 +140,7 @@ static void arranger_make_types(struct arranger *arranger)
 	struct findings *f = arranger->findings;
 	struct strlist found = { 0 }, order = { 0 };
 
-	list_names(&found, &arranger->type_names);
+	list_names(&found, &arranger->trace_types);
 	strlist_sort(&found, str_compare_natural);
 	for (size_t i = 0; i < f->config->trace_types.n; i++)
 		if (strlist_find(&found, f->config->trace_types.v[i].name) >= 0)
@@ -160,12 +160,12 @@ static int arranger_check_limits(const struct arranger *arranger, struct err *er
 {
 	uint64_t pairs = 0;
 
-	if (arranger->type_names.n > FINDINGS_MAX_TRACE_TYPES)
+	if (arranger->trace_types.n > FINDINGS_MAX_TRACE_TYPES)
 		return err_set(err,
 			       "the records have more than %d trace types; choose some with "
 			       "etw-rank --trace-type",
 			       FINDINGS_MAX_TRACE_TYPES);
-	for (size_t i = 0; i < arranger->type_names.n; i++)
+	for (size_t i = 0; i < arranger->trace_types.n; i++)
 		pairs +=
 			(uint64_t)arranger->indexes[i].metrics.n * arranger->indexes[i].scenarios.n;
 	if (pairs > FINDINGS_MAX_PAIRS)
@@ -176,12 +176,12 @@ static int arranger_check_limits(const struct arranger *arranger, struct err *er
 	return 0;
 }
 
-static struct topic *index_topic(const struct type_index *index, const char *metric)
+static struct topic *index_topic(const struct name_places *index, const char *metric)
 {
 	return &index->type->topics[map_find(&index->metrics, span_of(metric))];
 }
 
-static struct result *index_result(const struct type_index *index, const struct topic *topic,
+static struct result *index_result(const struct name_places *index, const struct topic *topic,
 				   const char *scenario)
 {
 	return &topic->results[map_find(&index->scenarios, span_of(scenario))];
@@ -200,7 +200,7 @@ static void topic_set_unit(struct topic *topic, struct findings *findings, const
 
 static void arranger_place_series(struct arranger *arranger, const struct series *series)
 {
-	const struct type_index *index = arranger_index(arranger, series->trace_type);
+	const struct name_places *index = arranger_index(arranger, series->trace_type);
 	struct topic *topic = index_topic(index, series->metric);
 	struct result *result = index_result(index, topic, series->scenario);
 
@@ -211,7 +211,7 @@ static void arranger_place_series(struct arranger *arranger, const struct series
 
 static void arranger_place_change(struct arranger *arranger, const struct change *change)
 {
-	const struct type_index *index = arranger_index(arranger, change->trace_type);
+	const struct name_places *index = arranger_index(arranger, change->trace_type);
 	struct topic *topic = index_topic(index, change->metric);
 	struct result *result = index_result(index, topic, change->scenario);
 	struct result *base = index_result(index, topic, change->baseline);
@@ -258,7 +258,7 @@ static bool result_has_run(const struct result *result, const char *run)
 
 static void arranger_place_note(struct arranger *arranger, const struct issue *note)
 {
-	const struct type_index *index = arranger_index(arranger, note->where.trace_type);
+	const struct name_places *index = arranger_index(arranger, note->where.trace_type);
 	struct topic *topic = index_topic(index, note->metric);
 
 	/* The user's own table may have what the trace lacks. */
@@ -386,7 +386,7 @@ int findings_arrange(struct findings *findings, struct stage *st, struct err *er
 	if (arranger.has_other_baseline)
 		status = err_set(err, "the records compare one trace type with several baselines; "
 				      "run etw-diff once, on all of them");
-	map_release(&arranger.type_names);
+	map_release(&arranger.trace_types);
 	for (size_t i = 0; i < COUNT_OF(arranger.indexes); i++) {
 		map_release(&arranger.indexes[i].metrics);
 		map_release(&arranger.indexes[i].scenarios);
