@@ -18,8 +18,8 @@ section() {
 # totals_are CHANGE DRAWN SHOWN: of the stream in the file `in`.
 totals_are() {
 	etw-diff -b A in >compared
-	pick change 'select(.entity == null) | [.baseline_mean, .mean]' <compared >change
-	same "$(cat change)" "$1"
+	pick change 'select(.entity == null) | [.baseline_mean, .mean]' <compared >out
+	same "$(cat out)" "$1"
 	etw-plot -q in >plotted
 	same "$(jq -c '[.scenarios[].total.value]' "etw-out/$(pick chart .sidecar <plotted)")" "$2"
 	etw-report -q in
