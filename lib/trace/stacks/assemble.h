@@ -1,11 +1,12 @@
-/* CPU samples with their stacks, as addresses. Windows logs a stack apart from its sample, in up
- * to two pieces, and a piece may be only a key whose addresses follow much later. */
+/* A source's events, as samples with stacks of addresses. Windows logs a stack apart from its
+ * event, in up to two pieces, and a piece may be only a key whose addresses follow much later. */
 #ifndef TRACE_STACKS_ASSEMBLE_H
 #define TRACE_STACKS_ASSEMBLE_H
 
 #include "base/map.h"
 #include "format/etl/model.h"
 #include "format/etl/window.h"
+#include "trace/stacks/source.h"
 
 #define ASSEMBLY_MAX_PIECE 512u /* frames; Windows logs at most 256 */
 #define ASSEMBLY_MAX_DEPTH (2 * ASSEMBLY_MAX_PIECE)
@@ -17,16 +18,27 @@ struct assembled_sample {
 	uint32_t kernel_piece, user_piece; /* numbers in the assembly's pieces, or 0 */
 };
 
+/* Samples in a row that are alike in these. Those of CPU time nearly all are, so this takes far
+ * less memory than a weight in each. */
+struct assembled_run {
+	size_t count;
+	struct weight weight; /* of each */
+	const char *label;    /* or NULL */
+	bool has_address;
+};
+
 struct assembled_thread {
 	uint32_t tid;
 	const struct etl_thread *thread;      /* NULL if the trace does not describe it */
 	VEC(struct assembled_sample) samples; /* by time */
+	VEC(struct assembled_run) runs;	      /* which cover them, in order */
 	size_t completed;		      /* the samples before this wait for no user piece */
 	bool wanted;
 };
 
 struct assembly_request {
 	const struct etl_trace *trace;
+	const struct stack_source *source;
 	struct etl_window window;
 	bool (*wants)(void *context, const struct etl_thread *thread); /* which may be NULL */
 	void *context;
@@ -34,9 +46,11 @@ struct assembly_request {
 
 struct assembly {
 	VEC(struct assembled_thread) threads; /* Idle has one for each processor */
-	uint64_t malformed;		      /* records that could not be used */
-	struct map stacks;		      /* lists of u64 addresses, innermost first */
-	VEC(uint32_t) pieces;		      /* a number in stacks, plus 1; 0 if it never came */
+	bool has_events; /* the source made something of an event, wanted or not */
+	struct map labels;
+	uint64_t malformed;   /* records that could not be used */
+	struct map stacks;    /* lists of u64 addresses, innermost first */
+	VEC(uint32_t) pieces; /* a number in stacks, plus 1; 0 if it never came */
 };
 
 /* Fills a zeroed assembly. Release it also after a failure. Errors do not name the file. */
@@ -45,9 +59,9 @@ int assembly_read(struct assembly *assembly, const struct assembly_request *requ
 void assembly_release(struct assembly *assembly);
 
 /* Stores at most ASSEMBLY_MAX_DEPTH addresses, innermost first, and gives their number. A sample
- * without a stack has its own address. */
-size_t assembly_stack(const struct assembly *assembly, const struct assembled_sample *sample,
-		      uint64_t *addresses);
+ * without a stack has its own address, if its run says that it has one. */
+size_t assembly_stack(const struct assembly *assembly, const struct assembled_run *run,
+		      const struct assembled_sample *sample, uint64_t *addresses);
 
 /* Does it refer to a key that the trace never defines? */
 bool assembly_lacks_piece(const struct assembly *assembly, const struct assembled_sample *sample);

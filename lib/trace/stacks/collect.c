@@ -3,9 +3,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "format/providers/nt_perf_info.h"
 #include "trace/stacks/assemble.h"
 #include "trace/stacks/symbolizer.h"
+
+#define NO_STACK "(no stack)"
 
 /* Settled once for a process, which can have thousands of threads. */
 struct known_process {
@@ -78,51 +79,70 @@ static struct profile_thread *thread_add(struct stack_collector *c,
 	return thread;
 }
 
+/* It is a module of its own, so that it stays when frames are merged into their modules. */
+static uint32_t label_frame(struct profile *profile, const char *label)
+{
+	struct profile_frame frame = { label, FRAME_FUNCTION,
+				       .module = profile_module(profile, label) };
+
+	return profile_frame(profile, frame);
+}
+
 static uint32_t stack_add(struct stack_collector *c, uint32_t node, const struct etl_thread *thread,
-			  const struct assembled_sample *sample)
+			  const struct assembled_run *run, const struct assembled_sample *sample)
 {
 	uint64_t addresses[ASSEMBLY_MAX_DEPTH];
 	struct code_address at = { .thread = thread, .time = sample->time };
+	size_t depth = assembly_stack(&c->assembly, run, sample, addresses);
 
-	for (size_t i = assembly_stack(&c->assembly, sample, addresses); i-- > 0;) {
+	for (size_t i = depth; i-- > 0;) {
 		at.address = addresses[i];
-		at.is_return = i > 0;
+		/* Only a sample that was taken at an address starts with code that was running. */
+		at.is_return = i > 0 || !run->has_address;
 		node = profile_child(c->profile, node, symbolizer_frame(&c->symbolizer, &at));
 	}
-	return node;
+	if (!depth)
+		node = profile_child(c->profile, node, label_frame(c->profile, NO_STACK));
+	return run->label ? profile_child(c->profile, node, label_frame(c->profile, run->label))
+			  : node;
 }
 
 static int thread_collect(struct stack_collector *c, const struct assembled_thread *from,
 			  struct err *err)
 {
-	const struct etl_model *model = etl_model(c->request->trace);
 	struct profile *profile = c->profile;
 	struct profile_thread *thread = thread_add(c, from);
 	uint32_t process = profile_child(profile, PROFILE_ROOT, thread->process);
+	const struct assembled_run *run = from->runs.v;
 
-	for (size_t i = 0; i < from->samples.n; i++) {
+	for (size_t i = 0, run_end = run->count; i < from->samples.n; i++) {
 		const struct assembled_sample *sample = &from->samples.v[i];
-		struct weight weight = { 1, etl_sample_interval_ms(model, sample->time) };
-		uint32_t node = stack_add(c, process, from->thread, sample);
 
-		weight_add(&profile->nodes.v[node].self[c->request->side], weight);
-		weight_add(&thread->weight, weight);
+		if (i == run_end)
+			run_end += (++run)->count;
+
+		uint32_t node = stack_add(c, process, from->thread, run, sample);
+		weight_add(&profile->nodes.v[node].self[c->request->side], run->weight);
+		weight_add(&thread->weight, run->weight);
 		if (profile->keeps_samples)
-			*VEC_PUSH(thread->samples) = (struct profile_sample){ node, weight.amount };
+			*VEC_PUSH(thread->samples) =
+				(struct profile_sample){ node, run->weight.amount };
 		c->samples++;
 		c->with_stack += sample->kernel_piece || sample->user_piece;
 		c->with_lost_piece += assembly_lacks_piece(&c->assembly, sample);
 		if (profile->nodes.n > profile->max_nodes)
 			return err_set(err,
-				       "more than %zu different call paths; choose fewer samples "
+				       "more than %zu different call paths; choose fewer %s "
 				       "with --process or --range",
-				       profile->max_nodes);
+				       profile->max_nodes, profile->source->counted);
 	}
 	return 0;
 }
 
 static int threads_collect(struct stack_collector *c, struct err *err)
 {
+	if (!c->assembly.has_events)
+		return err_set(err, "%s", c->profile->source->absence);
 	if (symbolizer_start(&c->symbolizer, err) < 0)
 		return -1;
 	for (size_t i = 0; i < c->assembly.threads.n; i++)
@@ -145,20 +165,23 @@ static void loss_warn(struct issues *warnings, const struct etl_trace *trace)
 static void stacks_warn(struct issues *warnings, const struct stack_collector *c,
 			const struct symbols *symbols)
 {
+	const struct stack_source *source = c->profile->source;
+
 	if (c->assembly.malformed)
 		issues_warn(warnings, "bad_stacks",
-			    "%" PRIu64 " samples or stacks are cut short, or deeper than "
+			    "%" PRIu64 " %s or stacks are cut short, or deeper than "
 			    "%u frames, and were left out",
-			    c->assembly.malformed, ASSEMBLY_MAX_PIECE);
+			    c->assembly.malformed, source->counted, ASSEMBLY_MAX_PIECE);
 	if (c->with_lost_piece)
 		issues_warn(warnings, "bad_stacks",
-			    "%" PRIu64 " of %" PRIu64 " samples lack callers, as the trace "
+			    "%" PRIu64 " of %" PRIu64 " %s lack callers, as the trace "
 			    "ends before it spells out their cached stacks",
-			    c->with_lost_piece, c->samples);
+			    c->with_lost_piece, c->samples, source->counted);
 	if (c->samples && !c->with_stack)
 		issues_warn(warnings, "no_stacks",
-			    "its samples have no stacks, so callers are unknown and "
-			    "inclusive time equals exclusive time");
+			    "its %s have no stacks, so callers are unknown and "
+			    "inclusive %s equals exclusive %s",
+			    source->counted, source->quantity, source->quantity);
 	for (size_t i = 0; i < symbols->warnings.all.n; i++)
 		issues_add(warnings, &symbols->warnings.all.v[i], "%s",
 			   symbols->warnings.all.v[i].message);
@@ -168,10 +191,10 @@ int collect_trace(struct profile *profile, const struct collect_request *request
 		  struct issues *warnings, struct err *err)
 {
 	const struct etl_trace *trace = request->trace;
-	struct assembly_request wanted = { trace, { 0, 0 }, thread_wanted, NULL };
+	struct assembly_request wanted = { trace, profile->source, .wants = thread_wanted };
 	struct symbols symbols;
 
-	if (!etl_count(etl_info(trace), etl_sample_events))
+	if (!stack_source_is_recorded(profile->source, trace))
 		return err_set(err, "%s", profile->source->absence);
 	if (etl_window_find(trace, &request->limits, &wanted.window, err) < 0)
 		return -1;

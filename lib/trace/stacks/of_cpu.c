@@ -1,5 +1,22 @@
 /* CPU time, from the kernel's profile samples. */
+#include "format/etl/model.h"
+#include "format/providers/nt_perf_info.h"
 #include "trace/stacks/source.h"
+
+static enum stack_take take(void *state, const struct etl_trace *trace,
+			    const struct etl_event *event, struct stack_event *out)
+{
+	struct etl_sample sample;
+
+	(void)state;
+	if (!etl_decode_sample(event, &sample))
+		return STACK_MALFORMED;
+	out->tid = sample.tid;
+	out->has_address = true;
+	out->address = sample.address;
+	out->weight = (struct weight){ 1, etl_sample_interval_ms(etl_model(trace), event->time) };
+	return STACK_TAKEN;
+}
 
 const struct stack_source cpu_stack_source = {
 	.name = "cpu",
@@ -11,4 +28,6 @@ const struct stack_source cpu_stack_source = {
 		   "as `wpr -start CPU` does",
 	.decimals = 1,
 	.is_sampled = true,
+	.events = etl_sample_events,
+	.take = take,
 };

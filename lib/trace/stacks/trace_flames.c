@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/search.h"
-#include "format/providers/nt_perf_info.h"
 #include "stream/record/write.h"
 #include "study/services/service_name.h"
 #include "trace/stacks/collect.h"
@@ -208,7 +207,7 @@ static int produce(void *context, const char *staging, struct cache_entry *entry
 
 	if (!trace)
 		return -1;
-	if (etl_count(etl_info(trace), etl_sample_events))
+	if (stack_source_is_recorded(&cpu_stack_source, trace))
 		status = trace_draw(&d, trace, err);
 	else
 		cache_add_record(entry, json_pack("{s:s}", "type", NO_SAMPLES_TYPE));
