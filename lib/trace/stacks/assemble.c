@@ -12,6 +12,7 @@
 struct assembler {
 	struct assembly *out;
 	const struct assembly_request *request;
+	const struct etl_model *model;
 	void *state; /* the source's */
 	struct intmap threads;
 	struct intmap keys;
@@ -32,7 +33,7 @@ struct piece {
 static struct assembled_thread *thread_find(struct assembler *as, uint32_t tid, unsigned cpu,
 					    int64_t time)
 {
-	const struct etl_thread *thread = etl_thread_at(etl_model(as->request->trace), tid, time);
+	const struct etl_thread *thread = etl_thread_at(as->model, tid, time);
 	uint64_t key = thread ? thread->index : KEY_UNDESCRIBED | tid;
 	size_t number = intmap_add(&as->threads, tid ? key : KEY_IDLE | cpu);
 
@@ -263,7 +264,8 @@ int assembly_read(struct assembly *assembly, const struct assembly_request *requ
 	const struct stack_source *source = request->source;
 	const struct etl_subscription *const *wanted =
 		ETL_WANT(etl_stack_events, etl_stack_key_events, source->events);
-	struct assembler as = { assembly, request, .state = mem_alloc(1, source->state_size) };
+	struct assembler as = { assembly, request, etl_model(request->trace),
+				.state = mem_alloc(1, source->state_size) };
 	struct etl_reader *reader = etl_reader_open(request->trace, source->events ? wanted : NULL);
 	event_handler **handlers = handlers_list(etl_info(request->trace));
 	const struct etl_event *event;

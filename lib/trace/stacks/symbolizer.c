@@ -34,13 +34,14 @@ static uint32_t module_of_file(struct symbolizer *symbolizer, const char *file_n
 
 int symbolizer_start(struct symbolizer *symbolizer, struct err *err)
 {
+	symbolizer->model = etl_model(symbolizer->trace);
+	symbolizer->ptr_size = etl_info(symbolizer->trace)->ptr_size;
 	symbolizer->methods = dotnet_methods_read(symbolizer->trace, err);
 	if (!symbolizer->methods)
 		return -1;
 	symbolizer->method_frames =
 		mem_alloc(dotnet_method_count(symbolizer->methods), sizeof(uint32_t));
-	symbolizer->images =
-		mem_alloc(etl_model(symbolizer->trace)->images.n, sizeof *symbolizer->images);
+	symbolizer->images = mem_alloc(symbolizer->model->images.n, sizeof *symbolizer->images);
 	return 0;
 }
 
@@ -181,7 +182,7 @@ static uint32_t stray_frame(struct symbolizer *symbolizer, uint64_t address,
 
 uint32_t symbolizer_frame(struct symbolizer *symbolizer, const struct code_address *at)
 {
-	bool is_kernel = address_is_kernel(at->address, etl_info(symbolizer->trace)->ptr_size);
+	bool is_kernel = address_is_kernel(at->address, symbolizer->ptr_size);
 	enum frame_origin origin = is_kernel ? ORIGIN_KERNEL : ORIGIN_USER;
 	const struct etl_process *process = at->thread ? at->thread->process : NULL;
 
@@ -192,9 +193,8 @@ uint32_t symbolizer_frame(struct symbolizer *symbolizer, const struct code_addre
 			return method_frame(symbolizer, method);
 	}
 
-	const struct etl_image *image =
-		etl_image_at(etl_model(symbolizer->trace), at->thread ? at->thread->pid : 0,
-			     at->address, at->time);
+	const struct etl_image *image = etl_image_at(
+		symbolizer->model, at->thread ? at->thread->pid : 0, at->address, at->time);
 	if (image && at->address - image->base <= UINT32_MAX)
 		return offset_frame(symbolizer, image, at, origin);
 	return stray_frame(symbolizer, at->address, origin);

@@ -12,6 +12,8 @@ struct symbolizer {
 	const struct etl_trace *trace;
 	struct symbols *symbols; /* NULL: PDB files are switched off */
 
+	const struct etl_model *model;
+	unsigned ptr_size;
 	struct dotnet_methods *methods;
 	struct named_image *images; /* by the model's index */
 	struct intmap builds;
