@@ -247,6 +247,18 @@ static void test_expansion_limit(void)
 	CHECK(strstr(err.text, "1000 times its size"));
 }
 
+static void test_limit_on_types(void)
+{
+	struct etlw *w = begin((struct etlw_options){ .ordered = true });
+
+	for (uint64_t i = 0; i < ETL_MAX_TYPES + 2000; i++)
+		etlw_record(w, ETLW_AT(1, 1),
+			    &(struct etlw_record){
+				    .header = ETLW_EVENT, .provider = PROVIDER, .keywords = i });
+	CHECK(!finish(w));
+	CHECK(strstr(err.text, "over 1000000 types of event"));
+}
+
 /* A sparse file: empty buffers lie between the first and the others. */
 static void test_beyond_4_gib(void)
 {
@@ -423,6 +435,7 @@ int main(void)
 	RUN(test_damaged_buffer);
 	RUN(test_refusals);
 	RUN(test_expansion_limit);
+	RUN(test_limit_on_types);
 	RUN(test_beyond_4_gib);
 	RUN(test_parents_make_no_cycle);
 	RUN(test_images_through_time);
