@@ -7,18 +7,11 @@
 #include "base/path.h"
 #include "stream/record/outdir.h"
 #include "stream/record/write.h"
-#include "view/chart/image/gnuplot.h"
 #include "view/chart/image/layout.h"
 #include "view/chart/sidecar.h"
 
 #define LOCK_NAME ".etw-plot.lock"
 #define WORK_NAME ".etw-plot.work"
-
-/* A chart's share of the drawing. */
-struct chart_drawing {
-	struct scene scene;
-	bool wanted[IMAGE_FORMAT_COUNT];
-};
 
 int chart_files_open(struct chart_files *files)
 {
@@ -53,22 +46,19 @@ json_t *chart_record(const json_t *sidecar, const char *sidecar_path)
 	return record;
 }
 
-void chart_files_add(struct chart_files *files, struct chart_file chart)
+void chart_files_add(struct chart_files *files, json_t *record, json_t *sidecar, bool save)
 {
-	const char *path = field_text(chart.record, "sidecar");
-	struct strbuf folded = { 0 };
+	const char *path = field_text(record, "sidecar");
 
 	/* Windows and macOS ignore case in file names. */
-	strbuf_add_folded(&folded, span_of(path));
-	if (map_add(&files->paths, strbuf_span(&folded)) == files->charts.n) {
-		*VEC_PUSH(files->charts) = chart;
-	} else {
-		stage_error(files->st, "duplicate_chart",
-			    "two charts would both be %s; rename a metric or a trace type", path);
-		json_decref(chart.record);
-		json_decref(chart.sidecar);
+	if (map_add_folded(&files->paths, path) == files->charts.n) {
+		*VEC_PUSH(files->charts) = (struct chart_file){ record, sidecar, .save = save };
+		return;
 	}
-	strbuf_release(&folded);
+	stage_error(files->st, "duplicate_chart",
+		    "two charts would both be %s; rename a metric or a trace type", path);
+	json_decref(record);
+	json_decref(sidecar);
 }
 
 /* Below dir, or relative if that is NULL. The caller frees it. */
@@ -94,8 +84,7 @@ void chart_files_remove_images(struct chart_files *files, const char *sidecar_pa
 	}
 }
 
-static void formats_choose(const struct chart_files *files, const struct chart_file *chart,
-			   bool wanted[IMAGE_FORMAT_COUNT])
+static void formats_choose(const struct chart_files *files, struct chart_file *chart)
 {
 	const char *exported = field_text(json_object_get(chart->sidecar, "style"), "image_format");
 
@@ -104,32 +93,29 @@ static void formats_choose(const struct chart_files *files, const struct chart_f
 		char *path = image_path(stage_dir(files->st), field_text(chart->record, "sidecar"),
 					format);
 
-		wanted[format] = file_exists(path);
+		chart->wanted[format] = file_exists(path);
 		free(path);
 	}
-	wanted[IMAGE_SVG] = true;
+	chart->wanted[IMAGE_SVG] = true;
 	/* JPEG and WebP, which many builds of gnuplot lack, become PNG. */
 	if (files->export_images && !str_equal(exported, "svg"))
-		wanted[str_equal(exported, "pdf") ? IMAGE_PDF : IMAGE_PNG] = true;
+		chart->wanted[str_equal(exported, "pdf") ? IMAGE_PDF : IMAGE_PNG] = true;
 }
 
 /* The old images go first: however this ends, none stays beside a sidecar that it does not show. */
-static void chart_prepare(struct chart_files *files, const struct chart_file *chart,
-			  struct chart_drawing *drawing)
+static void chart_prepare(struct chart_files *files, struct chart_file *chart)
 {
 	const char *relative = field_text(chart->record, "sidecar");
 	char *path = path_join(stage_dir(files->st), relative);
 	struct err err;
 
 	if (chart->sidecar)
-		formats_choose(files, chart, drawing->wanted);
+		formats_choose(files, chart);
 	chart_files_remove_images(files, relative);
 	json_object_set_new(chart->record, "images", json_array());
-	if (chart->save && sidecar_save(path, chart->sidecar, &err) < 0) {
-		/* Fatal, so that the report that is there is not replaced by one that lacks charts.
-		 */
+	/* Fatal, so that the report that is there is not replaced by one that lacks charts. */
+	if (chart->save && sidecar_save(path, chart->sidecar, &err) < 0)
 		stage_fatal(files->st, STATUS_ERROR, "write_error", "%s", err.text);
-	}
 	free(path);
 }
 
@@ -150,8 +136,7 @@ static void image_report(struct chart_files *files, const struct chart_file *cha
 	free(relative);
 }
 
-static void images_draw(struct chart_files *files, struct chart_drawing *drawings,
-			const char *gnuplot, const char *work_dir)
+static void images_draw(struct chart_files *files, const char *gnuplot, const char *work_dir)
 {
 	VEC(struct image) images = { 0 };
 	VEC(const struct chart_file *) owners = { 0 };
@@ -159,15 +144,15 @@ static void images_draw(struct chart_files *files, struct chart_drawing *drawing
 	/* Format by format, so that the slow ones are dealt out evenly. */
 	for (enum image_format format = 0; format < IMAGE_FORMAT_COUNT; format++) {
 		for (size_t i = 0; i < files->charts.n; i++) {
-			const struct chart_file *chart = &files->charts.v[i];
+			struct chart_file *chart = &files->charts.v[i];
 
-			if (!drawings[i].wanted[format])
+			if (!chart->wanted[format])
 				continue;
 			if (format == IMAGE_SVG)
-				layout_chart(&drawings[i].scene, chart->sidecar);
+				layout_chart(&chart->scene, chart->sidecar);
 			*VEC_PUSH(owners) = chart;
 			*VEC_PUSH(images) = (struct image){
-				.scene = &drawings[i].scene,
+				.scene = &chart->scene,
 				.format = format,
 				.scale = field_number(json_object_get(chart->sidecar, "style"),
 						      "export_scale"),
@@ -186,7 +171,7 @@ static void images_draw(struct chart_files *files, struct chart_drawing *drawing
 	free(images.v);
 }
 
-static void charts_draw(struct chart_files *files, struct chart_drawing *drawings)
+static void charts_draw(struct chart_files *files)
 {
 	char *chosen = os_getenv("ETW_GNUPLOT");
 	char *found = chosen ? NULL : os_find_program("gnuplot");
@@ -203,7 +188,7 @@ static void charts_draw(struct chart_files *files, struct chart_drawing *drawing
 		   dir_make(work_dir, &err) < 0) {
 		stage_error(files->st, "draw_error", "%s", err.text);
 	} else {
-		images_draw(files, drawings, gnuplot, work_dir);
+		images_draw(files, gnuplot, work_dir);
 		dir_remove_tree(work_dir, &err); /* else the next run does */
 	}
 	free(work_dir);
@@ -218,19 +203,12 @@ void chart_files_publish(struct chart_files *files)
 
 	if (!count || !stage_ok(files->st) || chart_files_open(files) < 0)
 		return;
-
-	struct chart_drawing *drawings = mem_alloc(count, sizeof(*drawings));
-
 	for (size_t i = 0; i < count && stage_ok(files->st); i++)
-		chart_prepare(files, &files->charts.v[i], &drawings[i]);
+		chart_prepare(files, &files->charts.v[i]);
 	if (stage_ok(files->st))
-		charts_draw(files, drawings);
-	for (size_t i = 0; i < count; i++) {
-		if (stage_ok(files->st))
-			stage_write_json(files->st, json_incref(files->charts.v[i].record));
-		scene_release(&drawings[i].scene);
-	}
-	free(drawings);
+		charts_draw(files);
+	for (size_t i = 0; i < count && stage_ok(files->st); i++)
+		stage_write_json(files->st, json_incref(files->charts.v[i].record));
 }
 
 void chart_files_release(struct chart_files *files)
@@ -238,6 +216,7 @@ void chart_files_release(struct chart_files *files)
 	for (size_t i = 0; i < files->charts.n; i++) {
 		json_decref(files->charts.v[i].record);
 		json_decref(files->charts.v[i].sidecar);
+		scene_release(&files->charts.v[i].scene);
 	}
 	free(files->charts.v);
 	map_release(&files->paths);

@@ -4,11 +4,14 @@
 
 #include "base/map.h"
 #include "stream/record/stage.h"
+#include "view/chart/image/gnuplot.h"
 
 struct chart_file {
 	json_t *record;	 /* the `chart` record, which names the sidecar's file */
 	json_t *sidecar; /* NULL if it is damaged: its images are only removed */
 	bool save;	 /* false if the sidecar is in its file already */
+	bool wanted[IMAGE_FORMAT_COUNT];
+	struct scene scene;
 };
 
 /* All zero but st is empty. */
@@ -24,7 +27,7 @@ struct chart_files {
 /* Makes the output folder, and waits for any other etw-plot in it. -1 after stage_fatal(). */
 int chart_files_open(struct chart_files *files);
 /* Takes both references. */
-void chart_files_add(struct chart_files *files, struct chart_file chart);
+void chart_files_add(struct chart_files *files, json_t *record, json_t *sidecar, bool save);
 /* sidecar_path is NULL for the usual place. */
 json_t *chart_record(const json_t *sidecar, const char *sidecar_path);
 /* Writes the sidecars, the images and the `chart` records. */

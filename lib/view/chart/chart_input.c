@@ -31,6 +31,10 @@ void chart_input_take(struct chart_input *input, struct stage *st, struct record
 	    (record_is(rec, "file") && !record_flag(rec, "shared"))) {
 		struct where where = record_where(rec);
 
+		if (chart_input_has_scenario(input, where.trace_type, where.scenario))
+			return;
+		strlist_add_once(&input->trace_types, where.trace_type);
+		strlist_add_once(&input->scenarios, where.scenario);
 		json_object_set_new_nocheck(object_within(&input->runs, where.trace_type),
 					    where.scenario, json_true());
 	} else if (record_is(rec, "group") && record_str(rec, "entity")) {
@@ -57,24 +61,6 @@ const json_t *chart_input_group(const struct chart_input *input, const char *tra
 
 	free(key);
 	return group;
-}
-
-static void keys_add(json_t *object, struct strlist *keys)
-{
-	for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
-		strlist_add(keys, json_object_iter_key(at));
-}
-
-static void scenarios_order(struct chart_input *input, struct stage *st)
-{
-	json_t *all = json_object(), *scenarios;
-	const char *trace_type;
-
-	json_object_foreach (input->runs, trace_type, scenarios)
-		json_object_update(all, scenarios);
-	keys_add(all, &input->scenarios);
-	config_sort_scenarios(stage_config(st), stage_baseline(st), &input->scenarios);
-	json_decref(all);
 }
 
 static int series_compare(const void *left, const void *right)
@@ -137,22 +123,20 @@ static bool any_is_chosen(const struct series_set *set)
 int chart_input_finish(struct chart_input *input, struct stage *st)
 {
 	const struct config *cfg = stage_config(st);
-	struct strlist found = { 0 }, trace_types = { 0 };
+	struct strlist ordered = { 0 };
 
 	if (input->set.all.n && !any_is_chosen(&input->set) &&
 	    rank_choose(st, &input->set, &(struct rank_options){ .top = -1 }) < 0)
 		return -1;
-	scenarios_order(input, st);
-	keys_add(input->runs, &found);
-	strlist_sort(&found, str_compare_natural);
+	config_sort_scenarios(cfg, stage_baseline(st), &input->scenarios);
+	strlist_sort(&input->trace_types, str_compare_natural);
 	for (size_t i = 0; i < cfg->trace_types.n; i++)
-		strlist_add_once(&trace_types, cfg->trace_types.v[i].name);
-	for (size_t i = 0; i < found.n; i++)
-		strlist_add_once(&trace_types, found.v[i]);
-	for (size_t i = 0; i < trace_types.n; i++)
-		charts_add(input, cfg, trace_types.v[i]);
-	strlist_release(&trace_types);
-	strlist_release(&found);
+		strlist_add_once(&ordered, cfg->trace_types.v[i].name);
+	for (size_t i = 0; i < input->trace_types.n; i++)
+		strlist_add_once(&ordered, input->trace_types.v[i]);
+	for (size_t i = 0; i < ordered.n; i++)
+		charts_add(input, cfg, ordered.v[i]);
+	strlist_release(&ordered);
 	return 0;
 }
 
@@ -162,6 +146,7 @@ void chart_input_release(struct chart_input *input)
 		free(input->charts.v[i].series.v);
 	free(input->charts.v);
 	strlist_release(&input->scenarios);
+	strlist_release(&input->trace_types);
 	json_decref(input->groups);
 	json_decref(input->runs);
 	series_set_release(&input->set);

@@ -15,9 +15,8 @@ struct chart_input {
 	struct series_set set;
 	json_t *groups; /* trace type, then entity in lower case, to its `group` record */
 	json_t *runs;	/* trace type, then scenario, to true */
-	/* After chart_input_finish(): */
-	struct strlist scenarios;	  /* of all trace types, in order */
-	VEC(struct metric_series) charts; /* in order */
+	struct strlist trace_types, scenarios; /* the second in order after chart_input_finish() */
+	VEC(struct metric_series) charts;      /* in order, after chart_input_finish() */
 };
 
 void chart_input_take(struct chart_input *input, struct stage *st,

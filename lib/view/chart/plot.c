@@ -41,8 +41,7 @@ static void charts_build(struct chart_files *files, const struct chart_input *in
 			stage_issue(files->st, &issue, "cannot chart %s/%s: %s", chart->trace_type,
 				    chart->metric, err.text);
 		else if (sidecar)
-			chart_files_add(files, (struct chart_file){ chart_record(sidecar, NULL),
-								    sidecar, .save = true });
+			chart_files_add(files, chart_record(sidecar, NULL), sidecar, true);
 	}
 }
 
@@ -125,7 +124,7 @@ static void operand_plot(struct chart_files *files, const char *path)
 	bool save = sidecar_restyle(files->st, sidecar) || !paths_are_one_file(path, target);
 
 	files->keep_formats = true;
-	chart_files_add(files, (struct chart_file){ record, sidecar, save });
+	chart_files_add(files, record, sidecar, save);
 	free(target);
 }
 
@@ -168,8 +167,7 @@ static void saved_chart_redraw(struct chart_files *files, const char *relative, 
 	/* A damaged sidecar keeps its record, so that it is not cleared away before it is mended.
 	 */
 	if (record)
-		chart_files_add(files, (struct chart_file){ record, sidecar,
-							    sidecar_restyle(files->st, sidecar) });
+		chart_files_add(files, record, sidecar, sidecar_restyle(files->st, sidecar));
 	else if (!foreign)
 		chart_files_remove_images(files, relative);
 	free(path);

@@ -39,7 +39,6 @@ static bool entities_collect(struct sidecar_builder *build)
 {
 	const struct series *lead = NULL;
 	struct map all = { 0 }, chosen = { 0 };
-	struct strbuf key = { 0 };
 
 	for (size_t i = 0; i < build->chart->series.n; i++) {
 		const struct series *s = build->chart->series.v[i];
@@ -48,16 +47,13 @@ static bool entities_collect(struct sidecar_builder *build)
 			lead = s;
 		if (!s->entity)
 			continue;
-		strbuf_truncate(&key, 0);
-		strbuf_add_folded(&key, span_of(s->entity));
-		map_add(&all, strbuf_span(&key));
-		if (s->rank && map_add(&chosen, strbuf_span(&key)) == build->entities.n)
+		map_add_folded(&all, s->entity);
+		if (s->rank && map_add_folded(&chosen, s->entity) == build->entities.n)
 			VEC_PUSH(build->entities)->stat = s;
 	}
 	build->entity_count = all.n;
 	build->plotted = lead ? lead->plotted : RANK_MEAN;
 	build->unit = lead && lead->unit ? lead->unit : "";
-	strbuf_release(&key);
 	map_release(&chosen);
 	map_release(&all);
 	return lead != NULL;

@@ -19,7 +19,7 @@ static void range_add(struct axes *axes, double value)
 	axes->has_fractions |= value > floor(value);
 }
 
-static void range_add_cell(struct axes *axes, const struct figure_cell *cell)
+static void range_add_cell(struct axes *axes, const struct plotted_cell *cell)
 {
 	range_add(axes, cell->value);
 	range_add(axes, cell->low);

@@ -28,10 +28,10 @@ static const char *text_keep(struct figure *fig, const char *text, size_t max_ch
 	return kept;
 }
 
-static struct figure_cell cell_read(struct figure *fig, const json_t *cell)
+static struct plotted_cell cell_read(struct figure *fig, const json_t *cell)
 {
 	double value = field_number(cell, "value");
-	struct figure_cell read = { value, "", NAN, NAN };
+	struct plotted_cell read = { value, "", NAN, NAN };
 	struct strbuf text = { 0 };
 	const json_t *run;
 	size_t i;

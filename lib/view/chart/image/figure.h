@@ -17,7 +17,7 @@
 
 #define FIGURE_GAP 8.0 /* pixels between neighbouring parts */
 
-struct figure_cell {
+struct plotted_cell {
 	double value;	  /* NaN for a gap */
 	const char *text; /* the value for people; "" for a gap */
 	double low, high; /* of its runs; NaN without any */
@@ -27,9 +27,9 @@ struct figure_cell {
 struct figure_item {
 	const char *label, *full;
 	uint32_t rgb;
-	struct marker marker;	   /* of a scenario */
-	struct figure_cell total;  /* of a scenario */
-	struct figure_cell *cells; /* of an entity: one per scenario */
+	struct marker marker;	    /* of a scenario */
+	struct plotted_cell total;  /* of a scenario */
+	struct plotted_cell *cells; /* of an entity: one per scenario */
 };
 
 struct figure_host {

@@ -70,7 +70,7 @@ void marks_draw_marker(struct scene *scene, const struct figure *fig, struct poi
 		marker_layer_draw(scene, fig, at, scenario, size, layer);
 }
 
-static void whisker_draw(const struct axes *axes, double x, const struct figure_cell *cell,
+static void whisker_draw(const struct axes *axes, double x, const struct plotted_cell *cell,
 			 double cap, uint32_t rgb)
 {
 	if (!(cell->high > cell->low))
@@ -197,13 +197,13 @@ static void value_bar_draw(const struct axes *axes, double x, double width, doub
 	bar_draw(axes, x, width, 0, copysign(fmax(fabs(value), least), value), rgb);
 }
 
-static bool value_fits(const struct axes *axes, const struct figure_cell *cell, double width)
+static bool value_fits(const struct axes *axes, const struct plotted_cell *cell, double width)
 {
 	return isnan(cell->value) || label_width(cell->text, &axes->fig->pens.value.font) <= width;
 }
 
 /* The middle of the figure that stands above a mark and its whisker. */
-static double value_y(const struct axes *axes, const struct figure_cell *cell)
+static double value_y(const struct axes *axes, const struct plotted_cell *cell)
 {
 	const struct figure *fig = axes->fig;
 	double mark = figure_has_markers(fig) ? axes_y(axes, cell->value) - marker_reach(fig)
@@ -213,7 +213,7 @@ static double value_y(const struct axes *axes, const struct figure_cell *cell)
 	       label_line_height(&fig->pens.value.font) / 2;
 }
 
-static void value_draw(const struct axes *axes, double x, const struct figure_cell *cell)
+static void value_draw(const struct axes *axes, double x, const struct plotted_cell *cell)
 {
 	scene_text(axes->scene, &axes->fig->pens.value, x, value_y(axes, cell), cell->text, NULL);
 }
@@ -226,7 +226,7 @@ static void grouped_draw(const struct axes *axes)
 
 	for (size_t s = 0; s < fig->scenarios.n; s++) {
 		for (size_t e = 0; e < fig->entities.n; e++) {
-			const struct figure_cell *cell = &fig->entities.v[e].cells[s];
+			const struct plotted_cell *cell = &fig->entities.v[e].cells[s];
 
 			if (!isnan(cell->value))
 				value_bar_draw(axes, cell_point(axes, e, s).x, width, cell->value,
@@ -271,7 +271,7 @@ static void total_figures_draw(const struct axes *axes)
 		return;
 	pen.align = ALIGN_LEFT;
 	for (size_t s = 0; s < axes->fig->scenarios.n; s++) {
-		const struct figure_cell *total = &axes->fig->scenarios.v[s].total;
+		const struct plotted_cell *total = &axes->fig->scenarios.v[s].total;
 		double y = fmin(axes_y(axes, total->value), axes->bottom - pen.font.size / 2);
 
 		if (beside)
@@ -286,8 +286,8 @@ static void total_figures_draw(const struct axes *axes)
 static void segment_value_draw(const struct axes *axes, size_t scenario, double width, double from,
 			       const struct figure_item *entity)
 {
-	const struct figure_cell *cell = &entity->cells[scenario];
-	const struct figure_cell *total = &axes->fig->scenarios.v[scenario].total;
+	const struct plotted_cell *cell = &entity->cells[scenario];
+	const struct plotted_cell *total = &axes->fig->scenarios.v[scenario].total;
 	struct pen pen = axes->fig->pens.value;
 	double line = label_line_height(&pen.font);
 	double y = axes_y(axes, from + cell->value / 2);
