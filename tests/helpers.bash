@@ -40,7 +40,8 @@ fail() {
 }
 
 # The shell ignores the status of a $(...) among a command's arguments, but a function finds that of
-# the last one in $?. The assertions hand it to this check.
+# the last one in $?. The assertions hand it to this check. Where an assertion has two, assign the
+# one that runs a tool to a variable first.
 succeeded() {
 	[ "$1" = 0 ] || fail "a command in the assertion ended with status $1"
 }

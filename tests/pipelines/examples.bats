@@ -39,16 +39,18 @@ expected() {
 BY_MEAN='value = mean(stock); key = max(value, mean(tuned))'
 
 @test "top-cpu.sh" {
-	same "$(chosen top-cpu.sh General)" "$(expected cpu_time 10 "$BY_MEAN")"
+	got=$(chosen top-cpu.sh General)
+	same "$got" "$(expected cpu_time 10 "$BY_MEAN")"
 }
 
 @test "largest-changes.sh" {
-	same "$(chosen largest-changes.sh Stock General)" \
-		"$(expected cpu_time 5 'value = mean(stock); key = (value - mean(tuned)) ^ 2')"
+	got=$(chosen largest-changes.sh Stock General)
+	same "$got" "$(expected cpu_time 5 'value = mean(stock); key = (value - mean(tuned)) ^ 2')"
 }
 
 @test "worst-service-run.sh" {
-	same "$(chosen worst-service-run.sh General)" "$(expected disk_size 5 '
+	got=$(chosen worst-service-run.sh General)
+	same "$got" "$(expected disk_size 5 '
 		value = max(stock[1], max(stock[2], stock[3]))
 		key = e ~ /^svchost/ ? max(value, max(tuned[1], max(tuned[2], tuned[3]))) : 0')"
 }
@@ -56,11 +58,13 @@ BY_MEAN='value = mean(stock); key = max(value, mean(tuned))'
 @test "by-product.sh" {
 	sed -E $'s/\tmsedge[^\t]*/\tEdge/; s/\t(MsMpEng|NisSrv|SecurityHealth)[^\t]*/\tDefender/' \
 		"$BATS_FILE_TMPDIR/answers.tsv" >merged
-	same "$(chosen by-product.sh General)" "$(ANSWERS=merged expected cpu_time 10 "$BY_MEAN")"
+	got=$(chosen by-product.sh General)
+	same "$got" "$(ANSWERS=merged expected cpu_time 10 "$BY_MEAN")"
 }
 
 @test "without-first-run.sh" {
-	same "$(chosen without-first-run.sh General)" "$(expected disk_service_time 10 '
+	got=$(chosen without-first-run.sh General)
+	same "$got" "$(expected disk_service_time 10 '
 		value = (stock[2] + stock[3]) / 2; key = max(value, (tuned[2] + tuned[3]) / 2)')"
 }
 

@@ -31,7 +31,8 @@ page() {
 }
 
 @test "the report and the summary open with the answer" {
-	run -0 --separate-stderr etw-report < <(study | etw-agg | etw-diff --baseline A)
+	study | etw-agg | etw-diff --baseline A >changes
+	run -0 --separate-stderr etw-report <changes
 	same "${lines[0]}" "B is better than A on 1 of 1 total, and worse on none."
 	has "$(tr -s ' ' <<<"$output")" "CPU time -28% better -500 ms scan.exe"
 	has "$output" "dwm.exe got worse: CPU time +100 ms"
@@ -69,7 +70,8 @@ fresh.exe new +50 ms Could be chance noisy.exe +10 ms"
 @test "a metric's direction decides between better and worse" {
 	echo 'blocks: {b: {metrics: {fps: {aliases: [FPS], better: higher}}}}' >cfg.yaml
 	{ samples A fps game.exe 59 60 61 && samples B fps game.exe 29 30 31; } >in
-	run -0 etw-report -d etw-out < <(etw-agg -c cfg.yaml in | etw-diff --baseline A)
+	etw-agg -c cfg.yaml in | etw-diff --baseline A >changes
+	run -0 etw-report -d etw-out <changes
 	has "$output" "B is worse than A on 1 of 1 total, and better on none."
 }
 

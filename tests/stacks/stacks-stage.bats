@@ -46,7 +46,8 @@ flames() {
 
 @test "the top processes are drawn from their typical run, and the stream is passed on" {
 	study >in
-	same "$(flames)" "$(lines '["Run1","svchost (Dhcp, Dnscache)",200,7]' \
+	got=$(flames)
+	same "$got" "$(lines '["Run1","svchost (Dhcp, Dnscache)",200,7]' \
 		'["Run1","TAB.exe",null,5]' '["Run3","app.exe",100,20]')"
 	etw-stacks --stage -d out <in >records
 	same "$(grep -vE '^\{"type":"(study|flame|issue)"' records)" "$(cat in)"
@@ -60,7 +61,8 @@ flames() {
 
 @test "without a ranking the busiest processes of the first run are drawn" {
 	study | grep -v '"stat"' >in
-	same "$(flames --top 2)" "$(lines '["Run1","app.exe",100,10]' '["Run1","svchost (Dhcp, Dnscache)",200,7]')"
+	got=$(flames --top 2)
+	same "$got" "$(lines '["Run1","app.exe",100,10]' '["Run1","svchost (Dhcp, Dnscache)",200,7]')"
 }
 
 @test "an unchanged trace is not read again" {

@@ -56,12 +56,13 @@ resolve() {
 				sub(/.*addr = 0001:/, ""); size = $NF; start = 4096 + $1
 				print start, name; print start + size - 1, name }' >wanted
 		[ "$(wc -l <wanted)" -ge 30 ]
-		same "$(resolve full <wanted)" "$(cut -d ' ' -f 2- wanted)"
+		got=$(resolve full <wanted)
+		same "$got" "$(cut -d ' ' -f 2- wanted)"
 
 		# The same names, undecorated from the public symbols, without template arguments.
 		grep -v -e hidden -e anonymous wanted >public
-		same "$(resolve stripped <public)" \
-			"$(cut -d ' ' -f 2- public | sed -E 's/(Box|apply)<[^:]*(::Canvas[^:]*)?>/\1<...>/g')"
+		got=$(resolve stripped <public)
+		same "$got" "$(cut -d ' ' -f 2- public | sed -E 's/(Box|apply)<[^:]*(::Canvas[^:]*)?>/\1<...>/g')"
 	done
 }
 

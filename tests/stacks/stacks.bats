@@ -55,8 +55,8 @@ stacks_compare() {
 		'app.exe (100);app!main;app!parse 25' \
 		'app.exe (100);app!main;app!parse;ntoskrnl+0x1234 5')"
 	has "$(etw-stacks --no-symbols t.etl)" 'app.exe (100);app+0x1020;app+0x1110 25'
-	same "$(etw-stacks -q --by module t.etl t.etl)" \
-		"$(lines 'app.exe (100);app 110' 'app.exe (100);app;ntoskrnl 10')"
+	got=$(etw-stacks -q --by module t.etl t.etl)
+	same "$got" "$(lines 'app.exe (100);app 110' 'app.exe (100);app;ntoskrnl 10')"
 	has "$(etw-stacks --no-symbols --no-offsets t.etl)" 'app.exe (100);app!?;ntoskrnl!? 5'
 	for ask in --idle '--pid 0' '--process idle'; do
 		# shellcheck disable=SC2086
@@ -82,8 +82,8 @@ stack 400 11 101 0x400001 ${KERNEL}0008 0x400002
 stack 500 499 101 0x400003
 stack 600 599 102 ${KERNEL}0009 0x400004
 EOF
-	same "$(etw-stacks --no-symbols t.etl | sed 's/app.exe (100);//; s/ntoskrnl+0x/k/g; s/app+0x/u/g')" \
-		"$(lines 'u2;k8;u1;k2;k1 1' 'u2;k8;u1;k3;k1 1' 'u4;k5;k4 1' 'k1 1' 'k7;k6 1')"
+	got=$(etw-stacks --no-symbols t.etl | sed 's/app.exe (100);//; s/ntoskrnl+0x/k/g; s/app+0x/u/g')
+	same "$got" "$(lines 'u2;k8;u1;k2;k1 1' 'u2;k8;u1;k3;k1 1' 'u4;k5;k4 1' 'k1 1' 'k7;k6 1')"
 }
 
 @test "a stack key means its next definition" {
@@ -101,8 +101,8 @@ user-key 13.1 13 101 10
 define 800 7 ${KERNEL}0001 ${KERNEL}0003
 define 801 8 0x400001
 EOF
-	same "$(etw-stacks --no-symbols t.etl | sed 's/app.exe (100);//; s/ntoskrnl+0x/k/g; s/app+0x/u/g')" \
-		"$(lines 'u1;k1 1' 'u1;k2;k1 1' 'u1;k3;k1 1' 'k1 1')"
+	got=$(etw-stacks --no-symbols t.etl | sed 's/app.exe (100);//; s/ntoskrnl+0x/k/g; s/app+0x/u/g')
+	same "$got" "$(lines 'u1;k1 1' 'u1;k2;k1 1' 'u1;k3;k1 1' 'k1 1')"
 	has "$(etw-stacks t.etl 2>&1)" '2 of 4 samples lack callers'
 }
 
@@ -165,13 +165,13 @@ EOF
 
 @test "the table counts a recursive stack once, and its rows add up" {
 	workload
-	same "$(etw-stacks -q --format table --top 2 t.etl | tr -s ' ' | tail -n 3)" \
-		"$(lines ' 25.0 41.7% 30.0 50.0% app!parse' ' 20.0 33.3% 20.0 33.3% app!paint' \
+	got=$(etw-stacks -q --format table --top 2 t.etl | tr -s ' ' | tail -n 3)
+	same "$got" "$(lines ' 25.0 41.7% 30.0 50.0% app!parse' ' 20.0 33.3% 20.0 33.3% app!paint' \
 			' 15.0 25.0% (2 more)')"
 	same "$(etw-stacks -q --format json --sort inclusive --top 1 t.etl |
 		pick hotspot '[.name, .exclusive_ms, .inclusive_ms]')" '["app!main",10,60]'
-	same "$(etw-stacks -q --format json --by module t.etl | pick hotspot '[.name, .exclusive_ms, .inclusive_ms]')" \
-		"$(lines '["app",55,60]' '["ntoskrnl",5,5]')"
+	got=$(etw-stacks -q --format json --by module t.etl | pick hotspot '[.name, .exclusive_ms, .inclusive_ms]')
+	same "$got" "$(lines '["app",55,60]' '["ntoskrnl",5,5]')"
 }
 
 @test "times follow the sampling interval" {
