@@ -199,7 +199,7 @@ const struct etl_value *etl_member(const struct etl_value *structure, const char
 
 double etl_value_number(const struct etl_value *value)
 {
-	enum field_type type = value && !value->is_array ? value->field->type : FIELD_UNKNOWN;
+	enum etl_field_type type = value && !value->is_array ? value->field->type : FIELD_UNKNOWN;
 	union {
 		uint32_t bits32;
 		uint64_t bits64;
@@ -227,7 +227,7 @@ double etl_value_number(const struct etl_value *value)
 
 bool etl_value_add_text(const struct etl_value *value, struct strbuf *sb)
 {
-	enum field_type type = value && !value->is_array ? value->field->type : FIELD_UNKNOWN;
+	enum etl_field_type type = value && !value->is_array ? value->field->type : FIELD_UNKNOWN;
 	bool is_wide = type == FIELD_WIDE || type == FIELD_COUNTED_WIDE;
 	size_t start = sb->len;
 

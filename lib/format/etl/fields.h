@@ -42,13 +42,13 @@ struct etl_fields {
 void etl_fields_read(struct etl_fields *fields, const struct etl_schema *schema,
 		     const struct etl_event *event);
 
-static inline bool field_is_signed(enum field_type type)
+static inline bool field_is_signed(enum etl_field_type type)
 {
 	return type == FIELD_I8 || type == FIELD_I16 || type == FIELD_I32 || type == FIELD_I64;
 }
 
 /* 0 if the type is no integer. */
-static inline size_t field_integer_size(enum field_type type, unsigned ptr_size)
+static inline size_t field_integer_size(enum etl_field_type type, unsigned ptr_size)
 {
 	static const uint8_t sizes[FIELD_TYPE_COUNT] = {
 		[FIELD_I8] = 1,	    [FIELD_U8] = 1,    [FIELD_I16] = 2,	  [FIELD_U16] = 2,

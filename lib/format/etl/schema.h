@@ -14,7 +14,7 @@
 #define ETL_MANIFEST_EVENT 65534 /* its id, whatever the provider */
 
 /* Up to FIELD_COUNTED_BINARY, the numbers are those of Windows. */
-enum field_type {
+enum etl_field_type {
 	FIELD_UNKNOWN,
 	FIELD_WIDE,
 	FIELD_NARROW,
@@ -80,7 +80,7 @@ struct extent {
 struct etl_field {
 	const char *name;
 	const char *map; /* the name of its labels, or NULL */
-	enum field_type type;
+	enum etl_field_type type;
 	enum field_style style;
 	struct extent count, length;
 	uint16_t next;		 /* the field after it, on its level */

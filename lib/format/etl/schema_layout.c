@@ -6,7 +6,7 @@
 
 static const struct {
 	const char *name;
-	enum field_type type;
+	enum etl_field_type type;
 	enum field_style style;
 } layout_types[] = {
 	{ "i8", FIELD_I8, STYLE_PLAIN },	   { "u8", FIELD_U8, STYLE_PLAIN },

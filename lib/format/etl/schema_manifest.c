@@ -52,7 +52,7 @@ static void manifest_add_event(struct manifest_parser *m, const char **attribute
 	*VEC_PUSH(m->events) = event;
 }
 
-static enum field_type type_named(const char *name)
+static enum etl_field_type type_named(const char *name)
 {
 	static const char *const names[] = {
 		[FIELD_WIDE] = "win:UnicodeString",
@@ -79,7 +79,7 @@ static enum field_type type_named(const char *name)
 	};
 	for (size_t i = FIELD_WIDE; i < COUNT_OF(names); i++)
 		if (!strcmp(names[i], name))
-			return (enum field_type)i;
+			return (enum etl_field_type)i;
 	return FIELD_UNKNOWN;
 }
 

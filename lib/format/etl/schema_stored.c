@@ -35,9 +35,9 @@ enum {
 
 enum { TLG_STRING = 2, TLG_BOOLEAN, TLG_HEX, TLG_PORT = 7, TLG_IPV4, TLG_IPV6, TLG_SOCKET };
 
-static enum field_type type_of_windows(unsigned type)
+static enum etl_field_type type_of_windows(unsigned type)
 {
-	return type <= FIELD_COUNTED_BINARY ? (enum field_type)type : FIELD_UNKNOWN;
+	return type <= FIELD_COUNTED_BINARY ? (enum etl_field_type)type : FIELD_UNKNOWN;
 }
 
 /* The wide text at an offset into the blob; "" if there is none. */

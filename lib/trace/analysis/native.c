@@ -28,34 +28,33 @@ static const char first_metrics[] =
 	"disk_size disk_size_by_file hard_faults dpc_isr_time ui_delay net_sent net_received "
 	"process_starts working_set commit system_commit paged_pool nonpaged_pool";
 
-/* Adds the key of every metric, with what a stream says of it if it was not recorded. */
-static void metrics_list(struct strlist *keys, struct strlist *absences)
+/* Each analysis has a place for each table and one more. Most are empty. NULL after the last. */
+static const struct metric_info *metrics_at(size_t place)
 {
-	for (const struct analysis *const *analysis = analyses; *analysis; analysis++) {
-		for (size_t i = 0; i <= ANALYSIS_MAX_TABLES; i++) {
-			const struct metric_info *metric = i < ANALYSIS_MAX_TABLES
-								   ? &(*analysis)->tables[i].metrics
-								   : &(*analysis)->more_metrics;
+	const struct analysis *analysis = analyses[place / (ANALYSIS_MAX_TABLES + 1)];
+	size_t table = place % (ANALYSIS_MAX_TABLES + 1);
 
-			strlist_split(keys, metric->keys ? metric->keys : "", " ");
-			while (absences && absences->n < keys->n)
-				strlist_take(absences,
-					     str_format("not recorded: the trace has no %s; %s",
-							metric->events, metric->advice));
-		}
-	}
+	if (!analysis)
+		return NULL;
+	return table < ANALYSIS_MAX_TABLES ? &analysis->tables[table].metrics
+					   : &analysis->more_metrics;
+}
+
+static const struct metric_info *metric_find(const char *key)
+{
+	const struct metric_info *m;
+	size_t len = strlen(key);
+
+	for (size_t place = 0; len && (m = metrics_at(place)); place++)
+		for (const char *at = m->keys; at && (at = strstr(at, key)); at += len)
+			if ((at == m->keys || at[-1] == ' ') && (!at[len] || at[len] == ' '))
+				return m;
+	return NULL;
 }
 
 bool native_has_metric(const char *key)
 {
-	struct strlist keys = { 0 };
-
-	metrics_list(&keys, NULL);
-
-	bool found = strlist_find(&keys, key) >= 0;
-
-	strlist_release(&keys);
-	return found;
+	return metric_find(key) != NULL;
 }
 
 char *native_revision(void)
@@ -70,21 +69,21 @@ char *native_revision(void)
 
 static void name_unrecorded(struct native_result *result)
 {
-	struct strlist order = { 0 }, keys = { 0 }, absences = { 0 };
+	const struct metric_info *m;
+	struct strlist keys = { 0 };
 
-	metrics_list(&keys, &absences);
-	strlist_split(&order, first_metrics, " ");
-	for (size_t i = 0; i < keys.n; i++)
-		strlist_add_once(&order, keys.v[i]);
-	for (size_t i = 0; i < order.n; i++)
-		if (strlist_find(&result->recorded, order.v[i]) < 0)
-			issues_add(&result->issues,
-				   &(struct issue){ SEVERITY_INFO, "not_recorded",
-						    .metric = order.v[i] },
-				   "%s", absences.v[strlist_find(&keys, order.v[i])]);
-	strlist_release(&order);
+	strlist_split(&keys, first_metrics, " ");
+	for (size_t place = 0; (m = metrics_at(place)); place++)
+		strlist_split(&keys, m->keys ? m->keys : "", " ");
+	for (size_t i = 0; i < keys.n; i++) {
+		struct issue issue = { SEVERITY_INFO, "not_recorded", .metric = keys.v[i] };
+
+		if (strlist_find(&keys, keys.v[i]) == (long)i &&
+		    strlist_find(&result->recorded, keys.v[i]) < 0 && (m = metric_find(keys.v[i])))
+			issues_add(&result->issues, &issue, "not recorded: the trace has no %s; %s",
+				   m->events, m->advice);
+	}
 	strlist_release(&keys);
-	strlist_release(&absences);
 }
 
 void native_describe(const struct etl_trace *trace, struct native_result *result)
