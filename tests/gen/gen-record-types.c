@@ -1,0 +1,13 @@
+/* Prints the table of record types, a field on each line: its type, its name and its marks. */
+#include <stdio.h>
+
+#include "stream/record/record_types.h"
+
+int main(void)
+{
+	for (const struct record_type *type = record_types; type->name; type++)
+		for (const struct field_type *field = type->fields; field->name; field++)
+			printf("%s %s%s%s%s\n", type->name, field->name, field->is_key ? " key" : "",
+			       field->is_file ? " file" : "", field->is_private ? " private" : "");
+	return 0;
+}
