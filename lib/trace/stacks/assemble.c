@@ -179,6 +179,8 @@ static void piece_take(struct assembler *as, const struct etl_event *event)
 	}
 
 	struct assembled_thread *thread = thread_find(as, stack.tid, event->cpu, stack.time);
+	if (!thread->wanted)
+		return;
 	piece_attach(as, thread, stack.time, &piece);
 	if (!piece.is_kernel)
 		thread_complete(as, thread, &piece);

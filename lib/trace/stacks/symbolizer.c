@@ -39,8 +39,8 @@ int symbolizer_start(struct symbolizer *symbolizer, struct err *err)
 	symbolizer->methods = dotnet_methods_read(symbolizer->trace, err);
 	if (!symbolizer->methods)
 		return -1;
-	symbolizer->method_frames =
-		mem_alloc(dotnet_method_count(symbolizer->methods), sizeof(uint32_t));
+	symbolizer->method_count = dotnet_method_count(symbolizer->methods);
+	symbolizer->method_frames = mem_alloc(symbolizer->method_count, sizeof(uint32_t));
 	symbolizer->images = mem_alloc(symbolizer->model->images.n, sizeof *symbolizer->images);
 	return 0;
 }
@@ -186,7 +186,7 @@ uint32_t symbolizer_frame(struct symbolizer *symbolizer, const struct code_addre
 	enum frame_origin origin = is_kernel ? ORIGIN_KERNEL : ORIGIN_USER;
 	const struct etl_process *process = at->thread ? at->thread->process : NULL;
 
-	if (process) {
+	if (process && symbolizer->method_count) {
 		const struct dotnet_method *method =
 			dotnet_method_at(symbolizer->methods, process, at->address, at->time);
 		if (method)

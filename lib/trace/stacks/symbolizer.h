@@ -15,6 +15,7 @@ struct symbolizer {
 	const struct etl_model *model;
 	unsigned ptr_size;
 	struct dotnet_methods *methods;
+	size_t method_count;
 	struct named_image *images; /* by the model's index */
 	struct intmap builds;
 	uint32_t *method_frames; /* 0 until it is named */
