@@ -1,6 +1,6 @@
 # make          build the tools into build/bin; installs nothing
 # make demo     install what is missing, build, and report on a synthetic study
-# make test     install what is missing and run the tests (T=tests/NAME.bats for some)
+# make test     install what is missing and run the tests (T=tests/FOLDER or a file for some)
 # make sanitize the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 # make lint     format, static analysis, manual pages (F=FILE... for some)
 # make bench    the benchmarks (B=NAME for one)

@@ -1,5 +1,5 @@
 /* Writes a synthetic trace.
- *   known  10 s with something for each table; tests/native.bats has the sums
+ *   known  10 s with something for each table; tests/traces/native.bats has the sums
  *   boot   a boot with phases of 2, 3, 4, 1 and 13 s
  *   busy   about --megabytes of dense events on 16 processors; prints its CPU time in ms */
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-/* The promises of base/os.h. tests/wine.bats runs the Windows build of this file too. The program
- * doubles as the child that os_run() starts. */
+/* The promises of base/os.h. tests/windows/wine.bats runs the Windows build of this file too. The
+ * program doubles as the child that os_run() starts. */
 #include <errno.h>
 #include <stdlib.h>
 

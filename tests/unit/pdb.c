@@ -161,7 +161,7 @@ static const char *plain(const char *decorated, bool is_x86)
 	return strbuf_str(&name);
 }
 
-/* tests/stacks-symbols.bats holds a compiler's names to those that it gives in plain. */
+/* tests/stacks/stacks-symbols.bats holds a compiler's names to those that it gives in plain. */
 static void odd_names_stay_as_they_are(void)
 {
 	static const char *const odd[] = {

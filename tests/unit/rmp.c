@@ -1,4 +1,4 @@
-/* The snapshot reader's fast paths against plain ones. tests/rmp2csv.bats checks the figures. */
+/* The snapshot reader's fast paths against plain ones. tests/snapshots/rmp2csv.bats checks the figures. */
 #include <ctype.h>
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-/* What tests/stacks.bats cannot reach with a small trace. */
+/* What tests/stacks/stacks.bats cannot reach with a small trace. */
 #include <stdlib.h>
 
 #include "support/check.h"

@@ -62,8 +62,7 @@ static void manifests_take_chunk(struct partial_manifests *all, const struct etl
 	unsigned magic = cur_u8(&c);
 	unsigned chunks = cur_u16(&c);
 	unsigned chunk = cur_u16(&c);
-	/* PerfView logs the .NET runtime's manifest too, whose names are not those that it shows.
-	 */
+	/* PerfView logs the .NET runtime's manifest, but shows other names, as we do. */
 	if (c.overrun || magic != MANIFEST_MAGIC || etl_provider_of_guid(event->provider))
 		return;
 

@@ -257,7 +257,6 @@ const struct etl_event *etl_next(struct etl_reader *reader)
 	else
 		etl_record_decode(&reader->trace->types, s->room.p + s->at, &s->frame,
 				  &reader->event);
-	reader->event.offset = s->buffer->offset;
 	reader->event.cpu = s->buffer->cpu;
 	return &reader->event;
 }

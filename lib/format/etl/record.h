@@ -66,7 +66,7 @@ static inline size_t etl_record_stride(const struct record_frame *frame)
 	return (frame->size + 7u) & ~(size_t)7;
 }
 
-/* Fills all but the event's offset and cpu. */
+/* Fills all but the event's cpu. */
 static inline void etl_record_decode(const struct type_index *types, const uint8_t *p,
 				     const struct record_frame *frame, struct etl_event *event)
 {

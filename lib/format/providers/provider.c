@@ -3,18 +3,18 @@
 
 #include "base/mem.h"
 
-extern const struct etl_provider nt_event_trace, nt_disk_io, nt_memory, nt_process, nt_file_io,
-	nt_thread, nt_tcp, nt_udp, nt_registry, nt_system_config, nt_perf_info, nt_image,
-	nt_stack_walk, merged_image_ids, merged_system_paths, merged_schemas, kernel_memory, win32k,
-	win32k_of_windows_7, shell_core, dotnet_runtime, dotnet_rundown;
+#define PROVIDERS(X)                                                                               \
+	X(nt_event_trace)                                                                          \
+	X(nt_disk_io) X(nt_memory) X(nt_process) X(nt_file_io) X(nt_thread) X(nt_tcp) X(nt_udp)    \
+		X(nt_registry) X(nt_system_config) X(nt_perf_info) X(nt_image) X(nt_stack_walk)    \
+			X(merged_image_ids) X(merged_system_paths) X(merged_schemas)               \
+				X(kernel_memory) X(win32k) X(win32k_of_windows_7) X(shell_core)    \
+					X(dotnet_runtime) X(dotnet_rundown)
+#define DECLARE(name) extern const struct etl_provider name;
+#define ADDRESS(name) &(name),
 
-static const struct etl_provider *const providers[] = {
-	&nt_event_trace, &nt_disk_io,	 &nt_memory,	 &nt_process,	       &nt_file_io,
-	&nt_thread,	 &nt_tcp,	 &nt_udp,	 &nt_registry,	       &nt_system_config,
-	&nt_perf_info,	 &nt_image,	 &nt_stack_walk, &merged_image_ids,    &merged_system_paths,
-	&merged_schemas, &kernel_memory, &win32k,	 &win32k_of_windows_7, &shell_core,
-	&dotnet_runtime, &dotnet_rundown
-};
+PROVIDERS(DECLARE)
+static const struct etl_provider *const providers[] = { PROVIDERS(ADDRESS) };
 
 const struct etl_provider *etl_provider_of_guid(const uint8_t *guid)
 {

@@ -47,7 +47,7 @@ static void take_interrupt(struct subject *s, const struct etl_event *event)
 	sum_table_add_time(s->tables, row, DURATION, interrupt.start, event->time);
 }
 
-const struct analysis driver_analysis = {
+const struct analysis drivers_analysis = {
 	.name = "drivers",
 	.revision = 1,
 	.state_size = sizeof(struct drivers),

@@ -19,7 +19,7 @@ static void take_fault(struct subject *s, const struct etl_event *event)
 	sum_table_add(s->tables, owner, SIZE, event->time, fault.bytes);
 }
 
-const struct analysis hard_fault_analysis = {
+const struct analysis hard_faults_analysis = {
 	.name = "hard_faults",
 	.revision = 1,
 	.listeners = { { etl_hard_fault_events, take_fault } },

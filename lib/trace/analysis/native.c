@@ -6,21 +6,16 @@
 #include "base/path.h"
 #include "trace/analysis/analysis.h"
 
-extern const struct analysis cpu_analysis, disk_analysis, hard_fault_analysis, network_analysis,
-	driver_analysis, ui_delay_analysis, dotnet_gc_analysis, memory_analysis, process_analysis,
-	boot_analysis;
+/* Each is the file NAME.c, which defines NAME_analysis. Tables come in this order. */
+#define ANALYSES(X)                                                                                \
+	X(cpu)                                                                                     \
+	X(disk) X(hard_faults) X(network) X(drivers) X(ui_delays) X(dotnet_gc) X(memory)           \
+		X(processes) X(boot)
+#define DECLARE(name) extern const struct analysis name##_analysis;
+#define ADDRESS(name) &name##_analysis,
 
-static const struct analysis *const analyses[] = { &cpu_analysis,
-						   &disk_analysis,
-						   &hard_fault_analysis,
-						   &network_analysis,
-						   &driver_analysis,
-						   &ui_delay_analysis,
-						   &dotnet_gc_analysis,
-						   &memory_analysis,
-						   &process_analysis,
-						   &boot_analysis,
-						   NULL };
+ANALYSES(DECLARE)
+static const struct analysis *const analyses[] = { ANALYSES(ADDRESS) NULL };
 
 /* Streams name the metrics that a trace lacks in this order. Any others follow. */
 static const char first_metrics[] =

@@ -58,7 +58,7 @@ static void finish(struct subject *s)
 	sum_table_finish(s->tables);
 }
 
-const struct analysis process_analysis = {
+const struct analysis processes_analysis = {
 	.name = "processes",
 	.revision = 1,
 	.finish = finish,

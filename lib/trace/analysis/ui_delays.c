@@ -25,7 +25,7 @@ static void take_delay(struct subject *s, const struct etl_event *event)
 	sum_table_add(s->tables, owner, DURATION, event->time, ms);
 }
 
-const struct analysis ui_delay_analysis = {
+const struct analysis ui_delays_analysis = {
 	.name = "ui_delays",
 	.revision = 1,
 	.listeners = { { etl_ui_events, take_delay } },
