@@ -17,27 +17,6 @@ static const char *text_of(const json_t *object, const char *key)
 	return json_string_value(json_object_get(object, key));
 }
 
-static double number_of(const json_t *object, const char *key)
-{
-	const json_t *value = json_object_get(object, key);
-
-	return value ? json_number_value(value) : NAN;
-}
-
-static bool flag_of(const json_t *object, const char *key, bool fallback)
-{
-	const json_t *value = json_object_get(object, key);
-
-	return value ? json_is_true(value) : fallback;
-}
-
-static int choice_of(const json_t *object, const char *key, const char *const *names, int fallback)
-{
-	int index = name_index(names, text_of(object, key));
-
-	return index < 0 ? fallback : index;
-}
-
 static void add_items(struct strlist *list, const json_t *array)
 {
 	for (size_t i = 0; i < json_array_size(array); i++)
@@ -49,12 +28,44 @@ static const json_t *member_of(const json_t *root, const char *section, const ch
 	return json_object_get(section ? json_object_get(root, section) : root, key);
 }
 
-/* The user's value, else ours. The section may be NULL. */
-static const json_t *setting(const struct config *cfg, const char *section, const char *key)
+/* Fills the members that the keys name, with the user's value or else ours. A member that neither
+ * has a value for stays as it is. */
+static void store_keys(const struct key *key, const json_t *users, const json_t *ours, void *owner)
 {
-	const json_t *value = member_of(cfg->source, section, key);
+	for (; key->kind != KEY_END; key++) {
+		const json_t *value = json_object_get(users, key->name);
+		const json_t *fallback = json_object_get(ours, key->name);
+		void *member = (char *)owner + key->offset;
 
-	return value ? value : member_of(cfg->defaults, section, key);
+		if (key->kind == KEY_MAP)
+			store_keys(key->members, value, fallback, owner);
+		value = value ? value : fallback;
+		if (!key->offset || !value)
+			continue;
+		if (key->kind == KEY_BOOL)
+			*(bool *)member = json_is_true(value);
+		else if (key->kind == KEY_INT)
+			*(long *)member = (long)json_number_value(value);
+		else if (key->kind == KEY_NUMBER)
+			*(double *)member = json_number_value(value);
+		else if (key->kind != KEY_TEXT)
+			add_items(member, value);
+		else if (key->choices)
+			*(unsigned *)member =
+				(unsigned)name_index(key->choices, json_string_value(value));
+		else
+			*(const char **)member = json_string_value(value);
+	}
+}
+
+static void release_lists(const struct key *key, void *owner)
+{
+	for (; key->kind != KEY_END; key++) {
+		if (key->kind == KEY_MAP)
+			release_lists(key->members, owner);
+		else if (key->offset && (key->kind == KEY_LIST || key->kind == KEY_CSV_LIST))
+			strlist_release((void *)((char *)owner + key->offset));
+	}
 }
 
 static void add_entity_columns(const struct config *cfg, struct metric *metric, const char *name)
@@ -77,14 +88,15 @@ static void read_metric(const struct config *cfg, struct metric *m, const json_t
 			const json_t *json)
 {
 	const json_t *entity = json_object_get(json, "entity");
+	const char *missing = text_of(json, "missing");
 
-	m->title = text_of(json, "title") ? text_of(json, "title") : m->key;
-	add_items(&m->aliases, json_is_array(json) ? json : json_object_get(json, "aliases"));
+	m->title = m->key;
+	m->total = TOTAL_ALWAYS;
+	store_keys(metric_keys, json, NULL, m);
+	add_items(&m->aliases, json); /* a list stands for its aliases */
 	if (!m->aliases.n && m->key)
 		strlist_add(&m->aliases, m->key);
-	m->transform =
-		(enum transform)choice_of(json, "transform", transform_names, TRANSFORM_GLOBAL);
-	m->unit = text_of(json, "unit");
+	m->zero_filled = missing ? !strcmp(missing, "zero") : m->combine == REDUCE_SUM;
 
 	if (!entity)
 		entity = json_object_get(block, "entity");
@@ -93,62 +105,23 @@ static void read_metric(const struct config *cfg, struct metric *m, const json_t
 		add_entity_columns(cfg, m, "list");
 	for (size_t i = 0; i < json_array_size(entity); i++)
 		add_entity_columns(cfg, m, json_string_value(json_array_get(entity, i)));
-
-	m->reduce = (enum reducer)choice_of(json, "reduce", reducer_names, REDUCE_SUM);
-	m->combine = (enum reducer)choice_of(json, "combine", reducer_names, REDUCE_SUM);
-	const char *missing = text_of(json, "missing");
-	m->zero_filled = missing ? !strcmp(missing, "zero") : m->combine == REDUCE_SUM;
-	m->better = (enum better)choice_of(json, "better", better_names, BETTER_LOWER);
-	m->total = (enum total_rule)choice_of(json, "total", total_rule_names, TOTAL_ALWAYS);
-	m->count_rows = flag_of(json, "count_rows", false);
-	m->only_column = text_of(json, "only_column");
-	add_items(&m->only_values, json_object_get(json, "only_values"));
-	add_items(&m->exclude, json_object_get(json, "exclude"));
-	add_items(&m->order, json_object_get(json, "order"));
-	add_items(&m->total_without, json_object_get(json, "total_without"));
-	add_items(&m->neutral, json_object_get(json, "neutral"));
-	add_items(&m->recorder, json_object_get(json, "recorder"));
-	add_items(&m->shares, json_object_get(json, "shares"));
-}
-
-static void release_metric(struct metric *m)
-{
-	struct strlist *lists[] = { &m->aliases, &m->entity_columns, &m->only_values,
-				    &m->exclude, &m->order,	     &m->total_without,
-				    &m->neutral, &m->recorder,	     &m->shares };
-
-	for (size_t i = 0; i < COUNT_OF(lists); i++)
-		strlist_release(lists[i]);
 }
 
 static struct block *block_new(const struct config *cfg, const char *name, const json_t *json)
 {
 	struct block *block = mem_alloc(1, sizeof *block);
 	struct strlist keys = { 0 };
-	double top_n = number_of(json, "top_n");
 
 	block->name = name;
-	add_items(&block->filename_aliases, json_object_get(json, "csv_filename_aliases"));
-	add_items(&block->match_headers, json_object_get(json, "match_headers"));
-	block->match_name_only = flag_of(json, "match_name_only", false);
-	block->chart_type =
-		(enum chart_type)choice_of(json, "chart_type", chart_type_names, CHART_RANKED);
+	block->top_n = cfg->global_top_n;
+	block->autorange_reversed = block->peakification = true;
+	block->legend_y = block->bottom = block->left = block->right = NAN;
+	store_keys(block_keys, json, NULL, block);
 	add_items(&keys, json_object_get(json, "hybrid_metrics"));
 	for (size_t i = 0; i < keys.n; i++)
 		block->hybrid_metrics[block->hybrid_count++] =
 			(enum rank_key)name_index(rank_key_names, keys.v[i]);
 	strlist_release(&keys);
-	block->top_n = isnan(top_n) ? cfg->global_top_n : (long)top_n;
-	block->subtitle_text = text_of(json, "subtitle_text");
-	block->entity_label = text_of(json, "entity_label");
-	block->autorange_reversed = flag_of(json, "autorange_reversed", true);
-	block->peakification = flag_of(json, "peakification", true);
-	block->merge_entities = flag_of(json, "merge_entities", false);
-	block->stacked = flag_of(json, "stacked", false);
-	block->legend_y = number_of(json, "legend_y");
-	block->bottom = number_of(json, "bottom");
-	block->left = number_of(json, "left");
-	block->right = number_of(json, "right");
 	return block;
 }
 
@@ -164,11 +137,12 @@ static void block_add_metric(const struct config *cfg, struct block *block, cons
 
 static void block_free(struct block *block)
 {
-	for (size_t i = 0; i < block->metrics.n; i++)
-		release_metric(&block->metrics.v[i]);
+	for (size_t i = 0; i < block->metrics.n; i++) {
+		release_lists(metric_keys, &block->metrics.v[i]);
+		strlist_release(&block->metrics.v[i].entity_columns);
+	}
 	free(block->metrics.v);
-	strlist_release(&block->filename_aliases);
-	strlist_release(&block->match_headers);
+	release_lists(block_keys, block);
 	free(block);
 }
 
@@ -255,45 +229,17 @@ static void read_study(struct config *cfg)
 	add_items(&cfg->scenarios, scenarios);
 	json_object_foreach (scenarios, name, label)
 		strlist_add(&cfg->scenarios, name);
-	add_items(&cfg->run_names, json_object_get(cfg->source, "run_names"));
 	cfg->trace_path = text_of(cfg->source, "trace_path");
-	cfg->base_dir = text_of(cfg->source, "base_dir");
-	cfg->output_dir = json_string_value(setting(cfg, NULL, "output_dir"));
-	cfg->baseline_scenario = text_of(cfg->source, "baseline_scenario");
-	cfg->data_note = text_of(cfg->source, "data_note");
-	cfg->hybrid_tiebreaker = (enum rank_mode)choice_of(cfg->source, "hybrid_tiebreaker",
-							   rank_mode_names, MODE_VALUE_FIRST);
-	cfg->export_images = json_is_true(setting(cfg, NULL, "export_images"));
-	cfg->global_top_n = (long)json_number_value(setting(cfg, NULL, "global_top_n"));
-	add_items(&cfg->ignore_processes, setting(cfg, NULL, "ignore_processes"));
-	add_items(&cfg->recorder_processes, setting(cfg, NULL, "recorder_processes"));
-	add_items(&cfg->global_transforms, setting(cfg, NULL, "global_transforms"));
-	cfg->min_numeric_frac = json_number_value(setting(cfg, NULL, "min_numeric_frac"));
-	cfg->min_usable_rows = (long)json_number_value(setting(cfg, NULL, "min_usable_rows"));
-	cfg->identifier_uniqueness_threshold =
-		json_number_value(setting(cfg, NULL, "identifier_uniqueness_threshold"));
 }
 
-static void read_sections(struct config *cfg)
+static void read_rammap(struct config *cfg)
 {
-	const json_t *hidden = setting(cfg, "rammap", "hidden_lists");
+	const json_t *hidden = member_of(cfg->source, "trace_metrics", HIDDEN_LISTS_KEY);
 
-	cfg->wpa_exporter.enabled = json_is_true(setting(cfg, "wpa_exporter", "enabled"));
-	cfg->wpa_exporter.forcepath = json_string_value(setting(cfg, "wpa_exporter", "forcepath"));
-	cfg->wpa_exporter.workers =
-		(long)json_number_value(setting(cfg, "wpa_exporter", "workers"));
-	cfg->wpa_exporter.optimize_profile =
-		json_is_true(setting(cfg, "wpa_exporter", "optimize_profile"));
-	cfg->wpa_exporter.time_limit_s =
-		json_number_value(setting(cfg, "wpa_exporter", "time_limit_s"));
-	cfg->rammap.enabled = !cfg->path || json_is_true(setting(cfg, "rammap", "enabled"));
-	cfg->rammap.path = json_string_value(setting(cfg, "rammap", "path"));
-	if (!hidden)
-		hidden = setting(cfg, "trace_metrics", HIDDEN_LISTS_KEY);
-	add_items(&cfg->rammap.hidden_lists,
-		  hidden ? hidden : setting(cfg, NULL, HIDDEN_LISTS_KEY));
-	cfg->svchost.enabled = json_is_true(setting(cfg, "svchost", "enabled"));
-	cfg->svchost.profile_path = json_string_value(setting(cfg, "svchost", "profile_path"));
+	cfg->rammap.enabled |= !cfg->path;
+	if (!member_of(cfg->source, "rammap", "hidden_lists"))
+		add_items(&cfg->rammap.hidden_lists,
+			  hidden ? hidden : json_object_get(cfg->source, HIDDEN_LISTS_KEY));
 }
 
 struct config *config_new(const json_t *source, struct err *err)
@@ -312,8 +258,9 @@ struct config *config_new(const json_t *source, struct err *err)
 		cfg->path = mem_strdup(path);
 		cfg->dir = path_dir(path);
 	}
+	store_keys(config_keys, cfg->source, cfg->defaults, cfg);
 	read_study(cfg);
-	read_sections(cfg);
+	read_rammap(cfg);
 	read_trace_types(cfg);
 	cfg->fallback = block_new(cfg, NULL, NULL);
 	block_add_metric(cfg, cfg->fallback, NULL, NULL);
@@ -326,12 +273,8 @@ void config_free(struct config *cfg)
 {
 	if (!cfg)
 		return;
-
-	struct strlist *lists[] = { &cfg->scenarios,	     &cfg->run_names,
-				    &cfg->ignore_processes,  &cfg->recorder_processes,
-				    &cfg->global_transforms, &cfg->rammap.hidden_lists };
-	for (size_t i = 0; i < COUNT_OF(lists); i++)
-		strlist_release(lists[i]);
+	release_lists(config_keys, cfg);
+	strlist_release(&cfg->scenarios);
 	for (size_t i = 0; i < cfg->trace_types.n; i++) {
 		free((char *)cfg->trace_types.v[i].name);
 		strlist_release(&cfg->trace_types.v[i].metrics);

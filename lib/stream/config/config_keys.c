@@ -1,9 +1,9 @@
-/* The keys of cfg.yaml. */
+/* The keys of cfg.yaml, and where their values are kept. */
 #include "stream/config/config_keys.h"
 
 const char *const reducer_names[] = { "sum", "max", "mean", NULL };
 const char *const better_names[] = { "lower", "higher", "neither", NULL };
-const char *const total_rule_names[] = { "false", "true", "complete", NULL };
+static const char *const total_rule_names[] = { "false", "true", "complete", NULL };
 const char *const chart_type_names[] = { "ranked", "balls_only", "bar_summary", NULL };
 const char *const rank_mode_names[] = { "value_first", "rank_first", "baseline_rank", NULL };
 const char *const rank_key_names[] = { "mean_value", "median_value", "peak_value", "appear_count",
@@ -28,107 +28,118 @@ static const char *check_path(const char *text)
 	return NULL;
 }
 
+/* Each key names the member of OWNER that holds it; the compiler checks its type. A key that is
+ * only CHECKED has a rule of its own in config.c. */
 /* clang-format off */
-#define BOOL(name) { name, KEY_BOOL, .min = 0 }
-#define TEXT(name) { name, KEY_TEXT, .min = 0 }
-#define PATH(name) { name, KEY_TEXT, .check = check_path }
-#define LIST(name) { name, KEY_LIST, .min = 0 }
-#define NAMES(name) { name, KEY_CSV_LIST, .min = 0 }
-#define CHOICE(name, names) { name, KEY_TEXT, .choices = (names) }
-#define INT(name, low, high) { name, KEY_INT, .min = (low), .max = (high) }
-#define NUMBER(name, low, high) { name, KEY_NUMBER, .min = (low), .max = (high) }
-#define MAP(name, keys) { name, KEY_MAP, .members = (keys) }
-#define MAP_OF(name, value) { name, KEY_MAP_OF, .members = &(value) }
+#define AT(type, m) .offset = _Generic(&((OWNER *)0)->m, type *: offsetof(OWNER, m))
+#define BOOL(name, m) { name, KEY_BOOL, AT(bool, m) }
+#define TEXT(name, m) { name, KEY_TEXT, AT(const char *, m) }
+#define PATH(name, m) { name, KEY_TEXT, .check = check_path, AT(const char *, m) }
+#define LIST(name, m) { name, KEY_LIST, AT(struct strlist, m) }
+#define NAMES(name, m) { name, KEY_CSV_LIST, AT(struct strlist, m) }
+#define CHOICE(name, m, names) { name, KEY_TEXT, .choices = (names), AT(unsigned, m) }
+#define INT(name, m, low, high) { name, KEY_INT, low, high, AT(long, m) }
+#define NUMBER(name, m, low, high) { name, KEY_NUMBER, low, high, AT(double, m) }
+#define CHECKED(name, ...) { name, .kind = __VA_ARGS__ }
 #define END { .kind = KEY_END }
 /* clang-format on */
 
-static const struct key any_text = TEXT(NULL), any_path = PATH(NULL), any_list = LIST(NULL),
-			any_names = NAMES(NULL);
+static const struct key any_text = CHECKED(NULL, KEY_TEXT), any_list = CHECKED(NULL, KEY_LIST);
+static const struct key any_names = CHECKED(NULL, KEY_CSV_LIST);
+static const struct key any_path = CHECKED(NULL, KEY_TEXT, .check = check_path);
 
-static const struct key metric_keys[] = {
-	LIST("aliases"),
-	CHOICE("transform", transform_names),
-	TEXT("title"),
-	LIST("entity"),
-	TEXT("unit"),
-	CHOICE("reduce", reducer_names),
-	CHOICE("combine", reducer_names),
-	CHOICE("missing", missing_names),
-	CHOICE("better", better_names),
-	CHOICE("total", total_rule_names),
-	BOOL("count_rows"),
-	TEXT("only_column"),
-	LIST("only_values"),
-	LIST("exclude"),
-	LIST("order"),
-	LIST("total_without"),
-	LIST("neutral"),
-	LIST("recorder"),
-	LIST("shares"),
+#define OWNER struct metric
+const struct key metric_keys[] = {
+	LIST("aliases", aliases),
+	CHOICE("transform", transform, transform_names),
+	TEXT("title", title),
+	CHECKED("entity", KEY_LIST),
+	TEXT("unit", unit),
+	CHOICE("reduce", reduce, reducer_names),
+	CHOICE("combine", combine, reducer_names),
+	CHECKED("missing", KEY_TEXT, .choices = missing_names),
+	CHOICE("better", better, better_names),
+	CHOICE("total", total, total_rule_names),
+	BOOL("count_rows", count_rows),
+	TEXT("only_column", only_column),
+	LIST("only_values", only_values),
+	LIST("exclude", exclude),
+	LIST("order", order),
+	LIST("total_without", total_without),
+	LIST("neutral", neutral),
+	LIST("recorder", recorder),
+	LIST("shares", shares),
 	END,
 };
 static const struct key any_metric = { NULL, KEY_MAP, .members = metric_keys,
 				       .shorthand = &any_list };
 
-static const struct key block_keys[] = {
-	LIST("csv_filename_aliases"),
-	LIST("match_headers"),
-	BOOL("match_name_only"),
-	MAP_OF("metrics", any_metric),
-	CHOICE("chart_type", chart_type_names),
-	LIST("entity"),
-	TEXT("entity_label"),
-	{ "hybrid_metrics", KEY_CSV_LIST, .choices = rank_key_names },
-	INT("top_n", 0, 1e9),
-	TEXT("subtitle_text"),
-	BOOL("autorange_reversed"),
-	BOOL("peakification"),
-	BOOL("merge_entities"),
-	BOOL("stacked"),
-	NUMBER("legend_y", -10, 10),
-	NUMBER("bottom", 0, 10000),
-	NUMBER("left", 0, 10000),
-	NUMBER("right", 0, 10000),
+#undef OWNER
+#define OWNER struct block
+const struct key block_keys[] = {
+	LIST("csv_filename_aliases", filename_aliases),
+	LIST("match_headers", match_headers),
+	BOOL("match_name_only", match_name_only),
+	CHECKED("metrics", KEY_MAP_OF, .members = &any_metric),
+	CHOICE("chart_type", chart_type, chart_type_names),
+	CHECKED("entity", KEY_LIST),
+	TEXT("entity_label", entity_label),
+	CHECKED("hybrid_metrics", KEY_CSV_LIST, .choices = rank_key_names),
+	INT("top_n", top_n, 0, 1e9),
+	TEXT("subtitle_text", subtitle_text),
+	BOOL("autorange_reversed", autorange_reversed),
+	BOOL("peakification", peakification),
+	BOOL("merge_entities", merge_entities),
+	BOOL("stacked", stacked),
+	NUMBER("legend_y", legend_y, -10, 10),
+	NUMBER("bottom", bottom, 0, 10000),
+	NUMBER("left", left, 0, 10000),
+	NUMBER("right", right, 0, 10000),
 	END,
 };
-static const struct key any_block = MAP(NULL, block_keys);
+static const struct key any_block = CHECKED(NULL, KEY_MAP, .members = block_keys);
 
+#undef OWNER
+#define OWNER struct config
 static const struct key wpa_exporter_keys[] = {
-	BOOL("enabled"),
-	PATH("forcepath"),
-	INT("workers", 0, 1024),
-	BOOL("optimize_profile"),
-	NUMBER("time_limit_s", 0, 1e7),
+	BOOL("enabled", wpa_exporter.enabled),
+	PATH("forcepath", wpa_exporter.forcepath),
+	INT("workers", wpa_exporter.workers, 0, 1024),
+	BOOL("optimize_profile", wpa_exporter.optimize_profile),
+	NUMBER("time_limit_s", wpa_exporter.time_limit_s, 0, 1e7),
 	END,
 };
-static const struct key rammap_keys[] = { BOOL("enabled"), PATH("path"), NAMES("hidden_lists"),
-					  END };
-static const struct key svchost_keys[] = { BOOL("enabled"), PATH("profile_path"), END };
+static const struct key rammap_keys[] = { BOOL("enabled", rammap.enabled),
+					  PATH("path", rammap.path),
+					  NAMES("hidden_lists", rammap.hidden_lists), END };
+static const struct key svchost_keys[] = { BOOL("enabled", svchost.enabled),
+					   PATH("profile_path", svchost.profile_path), END };
 
 const struct key config_keys[] = {
-	MAP_OF("trace_metrics", any_names),
-	{ "scenarios", KEY_MAP_OF, .members = &any_text, .shorthand = &any_names },
-	MAP_OF("scenario_labels", any_text),
-	{ "trace_path", KEY_MAP_OF, .members = &any_path, .shorthand = &any_path },
-	TEXT("baseline_scenario"),
-	PATH("base_dir"),
-	PATH("output_dir"),
-	NAMES("run_names"),
-	BOOL("export_images"),
-	TEXT("data_note"),
-	CHOICE("hybrid_tiebreaker", rank_mode_names),
-	INT("global_top_n", 0, 1e9),
-	NAMES("ignore_processes"),
-	NAMES("recorder_processes"),
-	{ "global_transforms", KEY_CSV_LIST, .choices = transform_names + TRANSFORM_AUTO },
-	NUMBER("min_numeric_frac", 0, 1),
-	INT("min_usable_rows", 0, 1e9),
-	NUMBER("identifier_uniqueness_threshold", 0, 1),
-	MAP("wpa_exporter", wpa_exporter_keys),
-	MAP("rammap", rammap_keys),
-	MAP("svchost", svchost_keys),
-	MAP_OF("entity_column_sets", any_list),
-	MAP_OF("blocks", any_block),
-	NAMES("*_Hidden"),
+	CHECKED("trace_metrics", KEY_MAP_OF, .members = &any_names),
+	CHECKED("scenarios", KEY_MAP_OF, .members = &any_text, .shorthand = &any_names),
+	CHECKED("scenario_labels", KEY_MAP_OF, .members = &any_text),
+	CHECKED("trace_path", KEY_MAP_OF, .members = &any_path, .shorthand = &any_path),
+	TEXT("baseline_scenario", baseline_scenario),
+	PATH("base_dir", base_dir),
+	PATH("output_dir", output_dir),
+	NAMES("run_names", run_names),
+	BOOL("export_images", export_images),
+	TEXT("data_note", data_note),
+	CHOICE("hybrid_tiebreaker", hybrid_tiebreaker, rank_mode_names),
+	INT("global_top_n", global_top_n, 0, 1e9),
+	NAMES("ignore_processes", ignore_processes),
+	NAMES("recorder_processes", recorder_processes),
+	{ "global_transforms", KEY_CSV_LIST, .choices = transform_names + TRANSFORM_AUTO,
+	  AT(struct strlist, global_transforms) },
+	NUMBER("min_numeric_frac", min_numeric_frac, 0, 1),
+	INT("min_usable_rows", min_usable_rows, 0, 1e9),
+	NUMBER("identifier_uniqueness_threshold", identifier_uniqueness_threshold, 0, 1),
+	CHECKED("wpa_exporter", KEY_MAP, .members = wpa_exporter_keys),
+	CHECKED("rammap", KEY_MAP, .members = rammap_keys),
+	CHECKED("svchost", KEY_MAP, .members = svchost_keys),
+	CHECKED("entity_column_sets", KEY_MAP_OF, .members = &any_list),
+	CHECKED("blocks", KEY_MAP_OF, .members = &any_block),
+	CHECKED("*_Hidden", KEY_CSV_LIST),
 	END,
 };

@@ -6,7 +6,6 @@
 /* In the resolved config: the absolute path of the file that it came from. */
 #define CONFIG_PATH_KEY "config_path"
 
-extern const struct key config_keys[];
-extern const char *const total_rule_names[];
+extern const struct key config_keys[], block_keys[], metric_keys[];
 
 #endif

@@ -31,6 +31,7 @@ struct key {
 	const char *(*check)(const char *text);
 	/* For tables that also drive an editor or a manual. */
 	const char *group, *control, *fallback /* JSON text */, *help;
+	size_t offset; /* of the member that holds its value, if a struct does; else 0 */
 };
 
 /* Errors and warnings name the file and the line. An unknown key is a warning, and left out, unless
