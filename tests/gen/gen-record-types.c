@@ -7,7 +7,8 @@ int main(void)
 {
 	for (const struct record_type *type = record_types; type->name; type++)
 		for (const struct field_type *field = type->fields; field->name; field++)
-			printf("%s %s%s%s%s\n", type->name, field->name, field->is_key ? " key" : "",
-			       field->is_file ? " file" : "", field->is_private ? " private" : "");
+			printf("%s %s%s%s%s\n", type->name, field->name,
+			       field->is_key ? " key" : "", field->is_file ? " file" : "",
+			       field->is_private ? " private" : "");
 	return 0;
 }

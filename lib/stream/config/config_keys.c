@@ -31,6 +31,7 @@ static const char *check_path(const char *text)
 /* Each key names the member of OWNER that holds it; the compiler checks its type. A key that is
  * only CHECKED has a rule of its own in config.c. */
 /* clang-format off */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot stand in parentheses here. */
 #define AT(type, m) .offset = _Generic(&((OWNER *)0)->m, type *: offsetof(OWNER, m))
 #define BOOL(name, m) { name, KEY_BOOL, AT(bool, m) }
 #define TEXT(name, m) { name, KEY_TEXT, AT(const char *, m) }
