@@ -1,6 +1,5 @@
 /* The XML manifest that a .NET EventSource logs about itself. Events come before their templates,
  * so both are collected first. */
-#include <expat.h>
 #include <stdlib.h>
 
 #include "base/xml.h"
@@ -13,7 +12,7 @@ struct manifest_event {
 };
 
 struct manifest_parser {
-	XML_Parser xml;
+	struct xml_parser xml;
 	struct schema_catalog *catalog;
 	const uint8_t *provider;
 	VEC(struct manifest_event) events;
@@ -118,7 +117,7 @@ static void XMLCALL element_begin(void *context, const char *name, const char **
 	bool is_bits = !strcmp(name, "bitMap");
 
 	if (catalog_is_full(m->catalog)) {
-		XML_StopParser(m->xml, XML_FALSE);
+		XML_StopParser(m->xml.expat, XML_FALSE);
 	} else if (!strcmp(name, "provider")) {
 		catalog_name_provider(m->catalog, m->provider, xml_attribute(attributes, "name"));
 	} else if (!strcmp(name, "event")) {
@@ -136,16 +135,6 @@ static void XMLCALL element_begin(void *context, const char *name, const char **
 	} else if (!strcmp(name, "map") && m->open_map) {
 		manifest_add_label(m, attributes);
 	}
-}
-
-static void XMLCALL doctype_refuse(void *context, const char *name, const char *system_id,
-				   const char *public_id, int has_subset)
-{
-	(void)name;
-	(void)system_id;
-	(void)public_id;
-	(void)has_subset;
-	XML_StopParser(((struct manifest_parser *)context)->xml, XML_FALSE);
 }
 
 static void manifest_publish(struct manifest_parser *m, const struct manifest_event *event)
@@ -167,19 +156,16 @@ static void manifest_publish(struct manifest_parser *m, const struct manifest_ev
 void schema_read_manifest(struct schema_catalog *catalog, const uint8_t *provider, const char *xml)
 {
 	struct manifest_parser m = {
-		.xml = mem_check(XML_ParserCreate("UTF-8")),
 		.catalog = catalog,
 		.provider = provider,
 		.open_template = MAP_NONE,
 	};
 
-	XML_SetUserData(m.xml, &m);
-	XML_SetStartElementHandler(m.xml, element_begin);
-	XML_SetStartDoctypeDeclHandler(m.xml, doctype_refuse);
-	if (XML_Parse(m.xml, xml, (int)strlen(xml), XML_TRUE) == XML_STATUS_OK)
+	xml_open(&m.xml, element_begin, NULL);
+	if (XML_Parse(m.xml.expat, xml, (int)strlen(xml), XML_TRUE) == XML_STATUS_OK)
 		for (size_t i = 0; i < m.events.n; i++)
 			manifest_publish(&m, &m.events.v[i]);
-	XML_ParserFree(m.xml);
+	XML_ParserFree(m.xml.expat);
 	for (size_t i = 0; i < m.templates.n; i++)
 		free(m.templates.v[i].fields.v);
 	free(m.templates.v);

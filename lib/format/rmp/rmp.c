@@ -14,6 +14,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "base/xml.h"
 #include "format/rmp/checks.h"
 #include "format/rmp/xml.h"
 
@@ -34,18 +35,10 @@ struct rmp_parser {
 	bool count_too_large;
 };
 
-static const char *attribute_find(const char **attributes, const char *name)
-{
-	for (; *attributes; attributes += 2)
-		if (str_equal(attributes[0], name))
-			return attributes[1];
-	return NULL;
-}
-
 /* Decimal, signed or not, modulo 2^64. An absent attribute leaves the value alone. */
 static bool attribute_number(const char **attributes, const char *name, uint64_t *value)
 {
-	const char *text = attribute_find(attributes, name);
+	const char *text = xml_attribute_or(attributes, name, NULL);
 	if (!text)
 		return true;
 	char *end;
@@ -57,8 +50,7 @@ static bool attribute_number(const char **attributes, const char *name, uint64_t
 static void attribute_copy_label(const char **attributes, const char *name, char *label,
 				 size_t size)
 {
-	const char *text = attribute_find(attributes, name);
-	snprintf(label, size, "%s", text ? text : "none");
+	snprintf(label, size, "%s", xml_attribute_or(attributes, name, "none"));
 	for (; *label; label++)
 		if (*label < ' ' || *label > '~')
 			*label = '?';
@@ -67,8 +59,8 @@ static void attribute_copy_label(const char **attributes, const char *name, char
 static int parser_start_root(struct rmp_parser *p, const char *name, const char **attributes)
 {
 	struct rmp_snapshot *s = p->snapshot;
-	const char *application = attribute_find(attributes, "Application");
-	if (!str_equal(name, "root") || !application || str_compare_nocase(application, "RamMap"))
+	const char *application = xml_attribute(attributes, "Application");
+	if (!str_equal(name, "root") || str_compare_nocase(application, "RamMap"))
 		return err_set(p->err, "not a RAMMap snapshot: it is another program's XML");
 	attribute_copy_label(attributes, "Version", s->version, sizeof s->version);
 	attribute_copy_label(attributes, "Architecture", s->architecture, sizeof s->architecture);
@@ -116,7 +108,7 @@ static int parser_add_owner(struct rmp_parser *p, const char **attributes)
 		return err_set(p->err, "%s has more entries than the limit of %d",
 			       rmp_section_names[p->section], limit);
 
-	const char *name = attribute_find(attributes, is_file ? "Path" : "Name");
+	const char *name = xml_attribute_or(attributes, is_file ? "Path" : "Name", NULL);
 	uint64_t key = 0, pid = RMP_NO_NUMBER, session = RMP_NO_NUMBER;
 	/* A process's Key is only believed to exist, so its form is no reason to refuse. */
 	if (!attribute_number(attributes, "Key", &key))

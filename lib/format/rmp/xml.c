@@ -1,9 +1,8 @@
 #include "format/rmp/xml.h"
 
-#include <expat.h>
 #include <stdlib.h>
 
-#include "base/mem.h"
+#include "base/xml.h"
 #include "format/rmp/hex.h"
 #include "format/rmp/repair.h"
 
@@ -12,10 +11,10 @@
 #define MAX_UNTAKEN 1024
 
 struct rmp_xml_reader {
+	struct xml_parser xml;
 	const struct byte_source *source;
 	const struct rmp_xml_handler *handler;
 	struct err *err;
-	XML_Parser parser;
 	bool failed, root_seen;
 	unsigned depth;
 
@@ -36,7 +35,7 @@ struct rmp_xml_reader {
 /* Where expat stands in the file. Repairs in the same slice shift it a little. */
 static long long reader_place(const struct rmp_xml_reader *r)
 {
-	uint32_t index = (uint32_t)XML_GetCurrentByteIndex(r->parser);
+	uint32_t index = (uint32_t)XML_GetCurrentByteIndex(r->xml.expat);
 	long long place = r->offset + (int32_t)(index - r->slice_start);
 	return place < 0 ? 0 : place;
 }
@@ -44,14 +43,14 @@ static long long reader_place(const struct rmp_xml_reader *r)
 static void reader_stop(struct rmp_xml_reader *r)
 {
 	r->failed = true;
-	XML_StopParser(r->parser, XML_FALSE);
+	XML_StopParser(r->xml.expat, XML_FALSE);
 }
 
 /* Every handler calls this first. expat may call some after it was told to stop. */
 static bool reader_note_event(struct rmp_xml_reader *r)
 {
-	r->used = (uint32_t)XML_GetCurrentByteIndex(r->parser) +
-		  (uint32_t)XML_GetCurrentByteCount(r->parser);
+	r->used = (uint32_t)XML_GetCurrentByteIndex(r->xml.expat) +
+		  (uint32_t)XML_GetCurrentByteCount(r->xml.expat);
 	return !r->failed;
 }
 
@@ -67,7 +66,7 @@ static size_t reader_decode(struct rmp_xml_reader *r, struct span text)
 
 static int reader_check_start(struct rmp_xml_reader *r)
 {
-	r->tag_bytes += (uint64_t)XML_GetCurrentByteCount(r->parser);
+	r->tag_bytes += (uint64_t)XML_GetCurrentByteCount(r->xml.expat);
 	if (r->in_hex)
 		return err_set(r->err, "damaged near byte %lld: an element inside hex text",
 			       reader_place(r));
@@ -133,19 +132,6 @@ static void XMLCALL on_other(void *data, const char *text, int len)
 	reader_note_event(data);
 }
 
-/* Without a DOCTYPE there are no entities, so nothing expands and no other file is opened. */
-static void XMLCALL on_doctype(void *data, const char *name, const char *system_id,
-			       const char *public_id, int has_subset)
-{
-	struct rmp_xml_reader *r = data;
-	(void)name;
-	(void)system_id;
-	(void)public_id;
-	(void)has_subset;
-	err_format(r->err, "not a RAMMap snapshot: it has a DOCTYPE");
-	reader_stop(r);
-}
-
 static void reader_advance(struct rmp_xml_reader *r, size_t len)
 {
 	r->unread.p += len;
@@ -168,9 +154,11 @@ static int reader_fill(struct rmp_xml_reader *r)
 
 static int reader_explain(struct rmp_xml_reader *r, bool at_end)
 {
-	enum XML_Error code = XML_GetErrorCode(r->parser);
+	enum XML_Error code = XML_GetErrorCode(r->xml.expat);
 	if (r->failed)
 		return -1;
+	if (r->xml.has_doctype)
+		return err_set(r->err, "not a RAMMap snapshot: it has a DOCTYPE");
 	if (code == XML_ERROR_NO_MEMORY)
 		return err_set(r->err, "out of memory");
 	bool wants_more = code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN ||
@@ -195,7 +183,7 @@ static int reader_feed_slice(struct rmp_xml_reader *r)
 		rmp_repair(r->unread, r->unread.len < SLICE ? r->unread.len : SLICE, &r->slice);
 	r->slice_start = r->fed;
 	r->fed += (uint32_t)r->slice.len;
-	if (XML_Parse(r->parser, r->slice.p, (int)r->slice.len, XML_FALSE) != XML_STATUS_OK)
+	if (XML_Parse(r->xml.expat, r->slice.p, (int)r->slice.len, XML_FALSE) != XML_STATUS_OK)
 		return reader_explain(r, false);
 	reader_advance(r, len);
 	/* Twice, because expat may wait for as much again before it retries a long token. */
@@ -234,7 +222,7 @@ static int reader_run(struct rmp_xml_reader *r, bool expat_only)
 			return -1;
 	}
 	r->slice_start = r->fed;
-	if (XML_Parse(r->parser, "", 0, XML_TRUE) != XML_STATUS_OK)
+	if (XML_Parse(r->xml.expat, "", 0, XML_TRUE) != XML_STATUS_OK)
 		return reader_explain(r, true);
 	return 0;
 }
@@ -247,14 +235,11 @@ int rmp_xml_read(const struct byte_source *source, const struct rmp_xml_handler 
 	r->handler = handler;
 	r->err = err;
 	r->hex.portable = expat_only;
-	r->parser = mem_check(XML_ParserCreate("UTF-8"));
-	XML_SetUserData(r->parser, r);
-	XML_SetElementHandler(r->parser, on_start, on_end);
-	XML_SetCharacterDataHandler(r->parser, on_text);
-	XML_SetDefaultHandlerExpand(r->parser, on_other);
-	XML_SetStartDoctypeDeclHandler(r->parser, on_doctype);
+	xml_open(&r->xml, on_start, on_end);
+	XML_SetCharacterDataHandler(r->xml.expat, on_text);
+	XML_SetDefaultHandlerExpand(r->xml.expat, on_other);
 	int result = reader_run(r, expat_only);
-	XML_ParserFree(r->parser);
+	XML_ParserFree(r->xml.expat);
 	strbuf_release(&r->slice);
 	free(r);
 	return result;

@@ -1,6 +1,5 @@
 #include "format/wpa/profile.h"
 
-#include <expat.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -12,7 +11,7 @@
 #define XML_SPACE " \t\r\n"
 
 struct wpa_parser {
-	XML_Parser xml;
+	struct xml_parser xml;
 	struct wpa_profile *profile;
 	const char *refusal;
 	unsigned depth;
@@ -24,13 +23,13 @@ static void parser_refuse(struct wpa_parser *p, const char *why)
 {
 	if (!p->refusal)
 		p->refusal = why;
-	XML_StopParser(p->xml, XML_FALSE);
+	XML_StopParser(p->xml.expat, XML_FALSE);
 }
 
 static struct span parser_markup(const struct wpa_parser *p)
 {
-	return (struct span){ p->profile->text.p + XML_GetCurrentByteIndex(p->xml),
-			      (size_t)XML_GetCurrentByteCount(p->xml) };
+	return (struct span){ p->profile->text.p + XML_GetCurrentByteIndex(p->xml.expat),
+			      (size_t)XML_GetCurrentByteCount(p->xml.expat) };
 }
 
 /* Where an attribute's value stands in a tag that expat has accepted and that has it. */
@@ -133,16 +132,6 @@ static void XMLCALL element_end(void *context, const char *name)
 	p->depth--;
 }
 
-static void XMLCALL doctype_begin(void *context, const char *name, const char *system_id,
-				  const char *public_id, int has_subset)
-{
-	(void)name;
-	(void)system_id;
-	(void)public_id;
-	(void)has_subset;
-	parser_refuse(context, "a profile has no DOCTYPE or entities of its own");
-}
-
 /* The text is UTF-8 by now, whatever the file was, so another declared encoding must go. */
 static void XMLCALL declaration_seen(void *context, const char *version, const char *encoding,
 				     int standalone)
@@ -155,6 +144,15 @@ static void XMLCALL declaration_seen(void *context, const char *version, const c
 		p->profile->declaration = parser_markup(p);
 }
 
+static int parser_explain(const struct wpa_parser *p, struct err *err)
+{
+	const char *why =
+		p->xml.has_doctype ? "a profile has no DOCTYPE or entities of its own" : p->refusal;
+
+	return err_set(err, "line %lu: %s", (unsigned long)XML_GetCurrentLineNumber(p->xml.expat),
+		       why ? why : XML_ErrorString(XML_GetErrorCode(p->xml.expat)));
+}
+
 int wpa_profile_parse(struct wpa_profile *profile, struct span utf8, struct err *err)
 {
 	if (utf8.len > WPA_MAX_PROFILE_BYTES)
@@ -163,19 +161,15 @@ int wpa_profile_parse(struct wpa_profile *profile, struct span utf8, struct err 
 	if (memchr(utf8.p, 0, utf8.len))
 		return err_set(err, "not a WPA profile: it holds a NUL byte");
 
-	struct wpa_parser p = { .xml = mem_check(XML_ParserCreate("UTF-8")), .profile = profile };
+	struct wpa_parser p = { .profile = profile };
 	int status = 0;
 
 	strbuf_add(&profile->text, utf8.p, utf8.len);
-	XML_SetUserData(p.xml, &p);
-	XML_SetElementHandler(p.xml, element_begin, element_end);
-	XML_SetStartDoctypeDeclHandler(p.xml, doctype_begin);
-	XML_SetXmlDeclHandler(p.xml, declaration_seen);
-	if (XML_Parse(p.xml, profile->text.p, (int)utf8.len, XML_TRUE) != XML_STATUS_OK)
-		status =
-			err_set(err, "line %lu: %s", (unsigned long)XML_GetCurrentLineNumber(p.xml),
-				p.refusal ? p.refusal : XML_ErrorString(XML_GetErrorCode(p.xml)));
-	XML_ParserFree(p.xml);
+	xml_open(&p.xml, element_begin, element_end);
+	XML_SetXmlDeclHandler(p.xml.expat, declaration_seen);
+	if (XML_Parse(p.xml.expat, profile->text.p, (int)utf8.len, XML_TRUE) != XML_STATUS_OK)
+		status = parser_explain(&p, err);
+	XML_ParserFree(p.xml.expat);
 	return status;
 }
 
