@@ -12,11 +12,8 @@ void issues_add(struct issues *list, const struct issue *issue, const char *fmt,
 				 &copy.block,	       &copy.metric,
 				 &copy.csv_path,       &copy.message };
 	struct strbuf message = { 0 };
-	va_list args;
 
-	va_start(args, fmt);
-	strbuf_vaddf(&message, fmt, args);
-	va_end(args);
+	STRBUF_ADD_VARARGS(&message, fmt);
 	copy.message = strbuf_str(&message);
 	for (size_t i = 0; i < COUNT_OF(texts); i++)
 		*texts[i] = arena_strdup(&list->arena, *texts[i]);

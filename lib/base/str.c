@@ -47,11 +47,7 @@ void strbuf_vaddf(struct strbuf *sb, const char *fmt, va_list args)
 
 void strbuf_addf(struct strbuf *sb, const char *fmt, ...)
 {
-	va_list args;
-
-	va_start(args, fmt);
-	strbuf_vaddf(sb, fmt, args);
-	va_end(args);
+	STRBUF_ADD_VARARGS(sb, fmt);
 }
 
 void strbuf_truncate(struct strbuf *sb, size_t len)
@@ -79,11 +75,8 @@ void strbuf_release(struct strbuf *sb)
 char *str_format(const char *fmt, ...)
 {
 	struct strbuf sb = { 0 };
-	va_list args;
 
-	va_start(args, fmt);
-	strbuf_vaddf(&sb, fmt, args);
-	va_end(args);
+	STRBUF_ADD_VARARGS(&sb, fmt);
 	return strbuf_detach(&sb);
 }
 

@@ -67,6 +67,14 @@ static inline struct span strbuf_span(const struct strbuf *sb)
 
 void strbuf_addf(struct strbuf *sb, const char *fmt, ...) PRINTF_LIKE(2, 3);
 void strbuf_vaddf(struct strbuf *sb, const char *fmt, va_list args) PRINTF_LIKE(2, 0);
+/* In a function whose last parameters are `fmt, ...`: adds the text that they give. */
+#define STRBUF_ADD_VARARGS(sb, fmt)                                                                \
+	do {                                                                                       \
+		va_list varargs;                                                                   \
+		va_start(varargs, fmt);                                                            \
+		strbuf_vaddf(sb, fmt, varargs);                                                    \
+		va_end(varargs);                                                                   \
+	} while (0)
 void strbuf_truncate(struct strbuf *sb, size_t len);
 char *strbuf_detach(struct strbuf *sb); /* never NULL; the caller frees it */
 void strbuf_release(struct strbuf *sb);

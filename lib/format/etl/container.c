@@ -32,15 +32,12 @@ int64_t etl_buffer_load(const struct etl_trace *trace, const struct etl_buffer *
 void etl_add_damage(struct etl_trace *trace, bool cut_off, const char *fmt, ...)
 {
 	struct strbuf text = { 0 };
-	va_list args;
 
 	if (trace->info.damages.all.n >= ETL_MAX_DAMAGES && !cut_off) {
 		trace->info.damages_omitted++;
 		return;
 	}
-	va_start(args, fmt);
-	strbuf_vaddf(&text, fmt, args);
-	va_end(args);
+	STRBUF_ADD_VARARGS(&text, fmt);
 	issues_warn(&trace->info.damages, cut_off ? "trace_cut_off" : "trace_damaged", "%s; %s",
 		    text.p,
 		    cut_off ? "figures cover only what is there, and names may be missing"

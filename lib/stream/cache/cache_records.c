@@ -23,11 +23,8 @@ void cache_add_issue(struct cache_entry *entry, enum severity severity, const ch
 		     const char *fmt, ...)
 {
 	struct strbuf message = { 0 };
-	va_list args;
 
-	va_start(args, fmt);
-	strbuf_vaddf(&message, fmt, args);
-	va_end(args);
+	STRBUF_ADD_VARARGS(&message, fmt);
 	issue_add(entry, &(struct issue){ .severity = severity, .kind = kind },
 		  strbuf_str(&message));
 	strbuf_release(&message);

@@ -84,11 +84,8 @@ void stage_fatal(struct stage *st, enum status status, const char *kind, const c
 void stage_bad_record(struct stage *st, const char *fmt, ...)
 {
 	struct strbuf cause = { 0 };
-	va_list args;
 
-	va_start(args, fmt);
-	strbuf_vaddf(&cause, fmt, args);
-	va_end(args);
+	STRBUF_ADD_VARARGS(&cause, fmt);
 	stage_error(st, "bad_record", "%s: line %zu: %s", st->in.name, st->in.line, cause.p);
 	if (++st->bad_records == MAX_BAD_RECORDS)
 		stage_fatal(st, STATUS_ERROR, "bad_record", "%s: giving up after %d bad records",
@@ -99,11 +96,8 @@ void stage_bad_record(struct stage *st, const char *fmt, ...)
 void stage_note(struct stage *st, const char *fmt, ...)
 {
 	struct strbuf message = { 0 };
-	va_list args;
 
-	va_start(args, fmt);
-	strbuf_vaddf(&message, fmt, args);
-	va_end(args);
+	STRBUF_ADD_VARARGS(&message, fmt);
 	terminal_say(&st->terminal, SEVERITY_INFO, strbuf_span(&message));
 	strbuf_release(&message);
 }

@@ -31,11 +31,8 @@ void run_output_issue(struct run_output *out, const char *path, const struct met
 			       .metric = metric ? metric->key : NULL,
 			       .csv_path = path };
 	struct strbuf message = { 0 };
-	va_list args;
 
-	va_start(args, fmt);
-	strbuf_vaddf(&message, fmt, args);
-	va_end(args);
+	STRBUF_ADD_VARARGS(&message, fmt);
 	issues_add(&out->issues, &issue, "%s: %s", path, message.p);
 	strbuf_release(&message);
 }

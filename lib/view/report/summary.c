@@ -16,11 +16,8 @@
 static PRINTF_LIKE(2, 3) void line_add(struct strbuf *out, const char *fmt, ...)
 {
 	struct strbuf text = { 0 };
-	va_list args;
 
-	va_start(args, fmt);
-	strbuf_vaddf(&text, fmt, args);
-	va_end(args);
+	STRBUF_ADD_VARARGS(&text, fmt);
 	utf_add_printable(out, strbuf_span(&text));
 	strbuf_addc(out, '\n');
 	strbuf_release(&text);
