@@ -44,6 +44,8 @@ static void subject_finish(struct subject *subject)
 	else
 		for (size_t i = 0; i < ANALYSIS_MAX_TABLES && subject->tables[i].layout; i++)
 			sum_table_finish(&subject->tables[i]);
+	for (size_t i = 0; i < ANALYSIS_MAX_TABLES; i++)
+		free(subject->tables[i].cells);
 }
 
 static void dispatch_events(struct dispatch *d, struct pass *pass)

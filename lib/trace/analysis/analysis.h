@@ -30,7 +30,7 @@ struct analysis {
 	const char *name;
 	unsigned revision; /* raise it when its tables change, so that cached ones are made again */
 	size_t state_size;
-	bool (*begin)(struct subject *subject); /* false: the trace has nothing for it */
+	bool (*begin)(struct subject *subject); /* false, with no row added: it stays out */
 	struct listener listeners[ANALYSIS_MAX_LISTENERS];
 	void (*take_run)(struct subject *subject, const struct run_interval *run); /* scheduler.h */
 	void (*take_wait)(struct subject *subject, const struct wait_interval *wait);

@@ -4,13 +4,14 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "trace/analysis/analysis.h"
+#include "trace/analysis/scheduler.h"
 
 /* Each is the file NAME.c, which defines NAME_analysis. Tables come in this order. */
 #define ANALYSES(X)                                                                                \
 	X(cpu)                                                                                     \
-	X(disk) X(hard_faults) X(network) X(drivers) X(ui_delays) X(dotnet_gc) X(memory)           \
-		X(processes) X(boot)
+	X(disk)                                                                                    \
+	X(hard_faults) X(network) X(drivers) X(ui_delays) X(dotnet_gc) X(memory) X(processes)      \
+		X(boot)
 #define DECLARE(name) extern const struct analysis name##_analysis;
 #define ADDRESS(name) &name##_analysis,
 
@@ -56,9 +57,9 @@ char *native_revision(void)
 {
 	struct strbuf text = { 0 };
 
+	strbuf_addf(&text, "%s %u", scheduler_analysis.name, scheduler_analysis.revision);
 	for (const struct analysis *const *analysis = analyses; *analysis; analysis++)
-		strbuf_addf(&text, "%s%s %u", text.len ? ", " : "", (*analysis)->name,
-			    (*analysis)->revision);
+		strbuf_addf(&text, ", %s %u", (*analysis)->name, (*analysis)->revision);
 	return strbuf_detach(&text);
 }
 

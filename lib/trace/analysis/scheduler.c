@@ -100,15 +100,13 @@ static void thread_enter(struct scheduler *scheduler, struct processor *processo
 			 int64_t time)
 {
 	struct scheduled_thread *thread = thread_find(scheduler, tid, time);
-	struct wait_interval wait = {
-		NOT_YET,	   NOT_YET, time, tid, thread_owner(scheduler, thread, tid),
-		ETL_NO_WAIT_REASON
-	};
+	uint32_t owner = thread_owner(scheduler, thread, tid);
+	struct wait_interval wait = { NOT_YET, NOT_YET, time, tid, owner, ETL_NO_WAIT_REASON };
 
 	processor->thread = thread;
 	processor->run.start = time;
 	processor->run.tid = tid;
-	processor->run.owner = wait.owner;
+	processor->run.owner = owner;
 	if (thread) {
 		wait.start = thread->left_at;
 		wait.ready = thread->ready_at;
@@ -180,6 +178,7 @@ static void finish(struct subject *s)
 
 const struct analysis scheduler_analysis = {
 	.name = "scheduler",
+	.revision = 1,
 	.state_size = sizeof(struct scheduler),
 	.begin = begin,
 	.listeners = { { etl_switch_events, take_switch }, { etl_ready_events, take_ready } },

@@ -13,13 +13,10 @@ void sum_table_init(struct sum_table *table, const struct sum_layout *layout, st
 void sum_table_grow(struct sum_table *table, size_t rows)
 {
 	if (rows > table->capacity) {
-		void *cells = arena_alloc(&table->pass->arena, 2 * rows, sizeof(*table->cells));
-
-		table->cells = table->rows ? memcpy(cells, table->cells,
-						    table->rows * sizeof(*table->cells))
-					   : cells;
 		table->capacity = 2 * rows;
+		table->cells = mem_resize(table->cells, table->capacity, sizeof(*table->cells));
 	}
+	memset(table->cells + table->rows, 0, (rows - table->rows) * sizeof(*table->cells));
 	table->rows = rows;
 }
 

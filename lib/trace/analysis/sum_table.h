@@ -41,7 +41,7 @@ struct sum_layout {
 	bool keeps_zero_rows;
 };
 
-/* Its cells are in the pass's arena. */
+/* Free its cells. */
 struct sum_table {
 	const struct sum_layout *layout;
 	struct pass *pass;
