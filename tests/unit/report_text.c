@@ -31,12 +31,13 @@ static void test_conversions(void)
 
 static void test_slots_are_filled_once(void)
 {
-	struct html_slot slots[] = { { .name = "a" }, { .name = "b" } };
 	struct strbuf out = { 0 };
+	const char *rest = html_add_until(&out, "<{{a}}|{{b}}>", "{{a}}");
 
-	strbuf_adds(&slots[0].markup, "{{b}}");
-	strbuf_adds(&slots[1].markup, "B");
-	html_fill(&out, "<{{a}}|{{b}}>", slots, 2);
+	strbuf_adds(&out, "{{b}}");
+	rest = html_add_until(&out, rest, "{{b}}");
+	strbuf_adds(&out, "B");
+	strbuf_adds(&out, rest);
 	CHECK_STR(out.p, "<{{b}}|B>");
 	strbuf_release(&out);
 }

@@ -3,30 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct outcome_tally answer_tally(const struct findings *findings, const char *scenario)
-{
-	struct outcome_tally tally = { 0 };
-
-	for (size_t i = 0; i < findings->types.n; i++) {
-		const struct type_findings *type = &findings->types.v[i];
-
-		for (size_t s = 0; s < type->scenarios.n; s++) {
-			if (scenario && !str_equal(scenario, type->scenarios.v[s]))
-				continue;
-			for (size_t t = 0; t < type->topic_count; t++) {
-				const struct change *change =
-					type->topics[t].results[s].total_change;
-
-				if (change) {
-					tally.of[change->outcome]++;
-					tally.all++;
-				}
-			}
-		}
-	}
-	return tally;
-}
-
 /* Its table's name, without a variant in brackets such as "(Sampled)". */
 static struct span topic_subject(const struct topic *topic)
 {
@@ -105,31 +81,12 @@ static int compare_primary_first(const void *left, const void *right)
 	return order ? order : compare_largest_first(left, right);
 }
 
-static int compare_processes_first(const void *left, const void *right)
-{
-	int order = topic_lists_processes(result_at(right)->topic) -
-		    topic_lists_processes(result_at(left)->topic);
-
-	return order ? order : compare_largest_first(left, right);
-}
-
-/* The list ends in NULL. The caller frees it. */
-static const struct result **results_sorted(const struct findings *findings,
-					    int (*compare)(const void *, const void *))
-{
-	const struct result **list = mem_alloc(findings->results.n + 1, sizeof *list);
-
-	for (size_t i = 0; i < findings->results.n; i++)
-		list[i] = findings->results.v[i];
-	mem_sort(list, findings->results.n, sizeof *list, compare);
-	return list;
-}
-
 static bool change_is_untested(const struct change *change)
 {
 	return change->outcome == OUTCOME_UNTESTED || change->outcome == OUTCOME_UNEQUAL;
 }
 
+/* The list ends in NULL. */
 static size_t results_pick(const struct result **next, bool (*wanted)(const struct change *),
 			   const struct result **picked, size_t count, size_t room)
 {
@@ -143,7 +100,11 @@ static size_t results_pick(const struct result **next, bool (*wanted)(const stru
 size_t answer_largest_changes(const struct findings *findings, const struct result **picked,
 			      size_t room)
 {
-	const struct result **list = results_sorted(findings, compare_primary_first);
+	const struct result **list = mem_alloc(findings->results.n + 1, sizeof *list);
+
+	for (size_t i = 0; i < findings->results.n; i++)
+		list[i] = findings->results.v[i];
+	mem_sort(list, findings->results.n, sizeof *list, compare_primary_first);
 	size_t count = results_pick(list, change_is_worse, picked, 0, room / 2);
 
 	count = results_pick(list, change_has_direction, picked, count, room);
@@ -157,14 +118,18 @@ size_t answer_largest_changes(const struct findings *findings, const struct resu
 size_t answer_main_totals(const struct findings *findings, const struct result **picked,
 			  size_t room)
 {
-	const struct result **list = results_sorted(findings, compare_processes_first);
 	size_t count = 0;
 
-	for (const struct result **next = list; *next && count < room; next++)
-		if (topic_adds_up((*next)->topic) && (*next)->total && answer_top_consumer(*next) &&
-		    !result_is_told(picked, count, *next))
-			picked[count++] = *next;
-	free(list);
+	for (int of_processes = 1; of_processes >= 0; of_processes--) {
+		for (size_t i = 0; i < findings->results.n && count < room; i++) {
+			const struct result *next = findings->results.v[i];
+
+			if (topic_lists_processes(next->topic) == of_processes &&
+			    topic_adds_up(next->topic) && next->total &&
+			    answer_top_consumer(next) && !result_is_told(picked, count, next))
+				picked[count++] = next;
+		}
+	}
 	return count;
 }
 

@@ -4,14 +4,6 @@
 
 #include "view/report/findings.h"
 
-/* How many totals had each outcome. */
-struct outcome_tally {
-	size_t of[OUTCOME_COUNT];
-	size_t all;
-};
-
-struct outcome_tally answer_tally(const struct findings *findings,
-				  const char *scenario); /* NULL: all */
 /* One sentence, such as "Tuned is better than Stock on 9 of 14 totals, and worse on 1." */
 char *answer_headline(const struct findings *findings);
 /* What to say beside it if the traces differ in length, or NULL. The caller frees both. */

@@ -15,10 +15,9 @@ struct entity_cell {
 };
 
 struct entity_row {
-	const char *entity; /* NULL for the total */
-	double size;	    /* its largest mean */
-	bool is_firm;	    /* in some scenario */
-	size_t number;
+	const char *entity;
+	double size;  /* its largest mean */
+	bool is_firm; /* in some scenario */
 };
 
 struct figure_table {
@@ -35,7 +34,7 @@ static void table_note(struct figure_table *table, const char *entity, double me
 	size_t number = map_add_folded(&table->names, entity);
 
 	if (number == table->rows.n)
-		*VEC_PUSH(table->rows) = (struct entity_row){ entity, -INFINITY, false, number };
+		*VEC_PUSH(table->rows) = (struct entity_row){ entity, -INFINITY, false };
 	struct entity_row *row = &table->rows.v[number];
 
 	row->size = fmax(row->size, mean);
@@ -88,33 +87,29 @@ static size_t table_choose_rows(struct figure_table *table)
 }
 
 /* The cells of the chosen rows, row by row. The caller frees them. */
-static struct entity_cell *table_fill(struct figure_table *table, size_t all)
+static struct entity_cell *table_fill(const struct figure_table *table)
 {
-	struct entity_cell *cells =
-		mem_alloc((table->rows.n + 1) * table->scenarios, sizeof *cells);
-	size_t *places = mem_alloc(all + 1, sizeof *places);
+	const struct topic *topic = table->topic;
+	struct entity_cell *cells = mem_alloc(table->rows.n * table->scenarios, sizeof *cells);
+	struct map places = { 0 };
 
-	for (size_t number = 0; number < all; number++)
-		places[number] = table->rows.n; /* a spare row takes those left out */
 	for (size_t r = 0; r < table->rows.n; r++)
-		places[table->rows.v[r].number] = r;
+		map_add_folded(&places, table->rows.v[r].entity);
 	for (size_t s = 0; s < table->scenarios; s++) {
-		const struct result *result = &table->topic->results[s];
+		const struct result *result = &topic->results[s];
 
-		for (size_t i = 0; i < result->stats.n; i++) {
-			size_t r =
-				places[map_add_folded(&table->names, result->stats.v[i]->entity)];
-
-			cells[r * table->scenarios + s].stat = result->stats.v[i];
-		}
+		for (size_t r = 0; r < table->rows.n; r++)
+			cells[r * table->scenarios + s].stat = series_find(
+				&topic->findings->series, topic->type->name, topic->metric,
+				table->rows.v[r].entity, result->scenario);
 		for (size_t i = 0; i < result->changes.n; i++) {
-			size_t r =
-				places[map_add_folded(&table->names, result->changes.v[i]->entity)];
+			size_t r = map_add_folded(&places, result->changes.v[i]->entity);
 
-			cells[r * table->scenarios + s].change = result->changes.v[i];
+			if (r < table->rows.n)
+				cells[r * table->scenarios + s].change = result->changes.v[i];
 		}
 	}
-	free(places);
+	map_release(&places);
 	return cells;
 }
 
@@ -282,9 +277,9 @@ static bool row_is_combined(const struct figure_table *table, const struct entit
 	return false;
 }
 
-static void add_rows(struct strbuf *out, struct figure_table *table, size_t all)
+static void add_rows(struct strbuf *out, const struct figure_table *table)
 {
-	struct entity_cell *cells = table_fill(table, all);
+	struct entity_cell *cells = table_fill(table);
 
 	html_add(out, "<tbody>\n");
 	for (size_t r = 0; r < table->rows.n; r++) {
@@ -339,7 +334,7 @@ void figure_table_add(struct strbuf *out, const struct topic *topic)
 	widget_table_begin(out, "sortable filterable", topic->title);
 	add_head(out, &table);
 	add_total_row(out, &table);
-	add_rows(out, &table, all);
+	add_rows(out, &table);
 	widget_table_end(out);
 	html_add(out, "</details>\n");
 	map_release(&table.names);

@@ -164,6 +164,8 @@ static void type_release(struct type_findings *type)
 		free(topic->notes.v);
 	}
 	strlist_release(&type->scenarios);
+	map_release(&type->metric_places);
+	map_release(&type->scenario_places);
 }
 
 void findings_release(struct findings *findings)
@@ -203,11 +205,6 @@ const char *findings_label(const struct findings *findings, const char *scenario
 	const char *drawn = json_string_value(json_object_get(findings->labels, scenario));
 
 	return drawn && str_equal(label, scenario) ? drawn : label;
-}
-
-bool findings_compare(const struct findings *findings)
-{
-	return findings->changes.n > 0;
 }
 
 size_t findings_count_gates(const struct findings *findings, enum gate_state state)

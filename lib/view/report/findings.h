@@ -30,7 +30,7 @@ struct result {
 /* One metric of one trace type. */
 struct topic {
 	const struct findings *findings;
-	const struct type_findings *type;
+	struct type_findings *type;
 	const char *metric, *title;
 	const char *unit;	/* to follow a figure: " ms", "%" or "" */
 	const char *delta_unit; /* the same, but a difference of percentages is in points */
@@ -45,11 +45,19 @@ struct topic {
 
 /* One trace type. */
 struct type_findings {
+	const struct findings *findings;
 	const char *name;
 	struct strlist scenarios;
 	long baseline; /* an index into scenarios; -1 if nothing was compared */
 	struct topic *topics;
 	size_t topic_count;
+	struct map metric_places, scenario_places; /* a name's number is its index */
+};
+
+/* How many totals had each outcome. */
+struct outcome_tally {
+	size_t of[OUTCOME_COUNT];
+	size_t all;
 };
 
 struct report_chart {
@@ -81,6 +89,7 @@ struct findings {
 	VEC(struct type_findings) types;
 	VEC(const struct result *) results; /* those measured: by type, then scenario, then topic */
 	struct strlist scenarios;	    /* of all types */
+	struct outcome_tally tally, *tallies; /* of all scenarios, and of each */
 	struct series_set series;
 	VEC(struct change) changes;
 	VEC(struct report_chart) charts;
@@ -106,7 +115,6 @@ int findings_arrange(struct findings *findings, struct stage *st, struct err *er
 void findings_release(struct findings *findings);
 
 const char *findings_label(const struct findings *findings, const char *scenario);
-bool findings_compare(const struct findings *findings); /* is there any `change`? */
 size_t findings_count_gates(const struct findings *findings, enum gate_state state);
 
 /* Is a result the sum of its entities, so that each has a share of it? */

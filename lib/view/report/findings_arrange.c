@@ -2,39 +2,27 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "stream/record/run_index.h"
+#include "base/search.h"
 #include "view/report/findings.h"
 
-/* The names that occur within one trace type. Once it is filled, a name's number is its place. */
-struct name_places {
-	struct map metrics, scenarios;
-	struct type_findings *type;
-};
-
-struct arranger {
-	struct findings *findings;
-	const char *baseline;
-	bool has_other_baseline;
-	struct map trace_types;
-	struct name_places indexes[FINDINGS_MAX_TRACE_TYPES + 1]; /* the last takes any excess */
-};
-
-static struct name_places *arranger_index(struct arranger *arranger, const char *trace_type)
+/* Adds it if it is new. The first one over the limit takes all further ones. */
+static struct type_findings *type_named(struct findings *f, const char *name)
 {
-	size_t number = map_add(&arranger->trace_types, span_of(trace_type));
-
-	return &arranger->indexes[number < FINDINGS_MAX_TRACE_TYPES ? number
-								    : FINDINGS_MAX_TRACE_TYPES];
+	for (size_t i = 0; i < f->types.n; i++)
+		if (i == FINDINGS_MAX_TRACE_TYPES || !strcmp(f->types.v[i].name, name))
+			return &f->types.v[i];
+	*VEC_PUSH(f->types) = (struct type_findings){ f, name, .baseline = -1 };
+	return &f->types.v[f->types.n - 1];
 }
 
 /* The scenario may be NULL. */
-static void arranger_note(struct arranger *arranger, const char *trace_type, const char *metric,
-			  const char *scenario)
+static void add_names(struct findings *f, const char *trace_type, const char *metric,
+		      const char *scenario)
 {
-	struct name_places *index = arranger_index(arranger, trace_type);
+	struct type_findings *type = type_named(f, trace_type);
 
-	map_intern(&index->metrics, metric);
-	map_intern(&index->scenarios, scenario);
+	map_intern(&type->metric_places, metric);
+	map_intern(&type->scenario_places, scenario);
 }
 
 static bool issue_is_note(const struct findings *findings, const struct issue *issue)
@@ -46,29 +34,27 @@ static bool issue_is_note(const struct findings *findings, const struct issue *i
 	       config_wants(findings->config, issue->where.trace_type, issue->metric);
 }
 
-static void arranger_note_all(struct arranger *arranger)
+static void collect_names(struct findings *f)
 {
-	const struct findings *f = arranger->findings;
-
 	for (size_t i = 0; i < f->series.all.n; i++) {
 		const struct series *series = &f->series.all.v[i];
 
-		arranger_note(arranger, series->trace_type, series->metric, series->scenario);
+		add_names(f, series->trace_type, series->metric, series->scenario);
 	}
 	for (size_t i = 0; i < f->changes.n; i++) {
 		const struct change *change = &f->changes.v[i];
 
-		arranger_note(arranger, change->trace_type, change->metric, change->scenario);
-		arranger_note(arranger, change->trace_type, change->metric, change->baseline);
+		add_names(f, change->trace_type, change->metric, change->scenario);
+		add_names(f, change->trace_type, change->metric, change->baseline);
 	}
 	for (size_t i = 0; i < f->charts.n; i++)
-		arranger_note(arranger, f->charts.v[i].trace_type, f->charts.v[i].metric, NULL);
+		add_names(f, f->charts.v[i].trace_type, f->charts.v[i].metric, NULL);
 	for (size_t i = 0; i < f->issues.all.n; i++) {
 		const struct issue *note = &f->issues.all.v[i];
 
 		if (issue_is_note(f, note))
-			arranger_note(arranger, note->where.trace_type, note->metric,
-				      *note->where.scenario ? note->where.scenario : NULL);
+			add_names(f, note->where.trace_type, note->metric,
+				  *note->where.scenario ? note->where.scenario : NULL);
 	}
 }
 
@@ -85,20 +71,19 @@ static void renumber_names(struct map *names, const struct strlist *order)
 		map_intern(names, order->v[i]);
 }
 
-static void topic_init(struct topic *topic, struct findings *findings, struct type_findings *type,
+static void topic_init(struct topic *topic, struct findings *f, struct type_findings *type,
 		       const char *metric)
 {
-	metric = map_intern(&findings->strings, metric);
 	*topic = (struct topic){
-		.findings = findings,
+		.findings = f,
 		.type = type,
 		.metric = metric,
-		.title = config_metric_title(findings->config, metric),
+		.title = config_metric_title(f->config, metric),
 		.unit = "",
 		.delta_unit = "",
-		.hidden = config_is_hidden(findings->config, type->name, metric),
-		.rules = config_metric(findings->config, metric),
-		.results = arena_alloc(&findings->arena, type->scenarios.n, sizeof(struct result)),
+		.hidden = config_is_hidden(f->config, type->name, metric),
+		.rules = config_metric(f->config, metric),
+		.results = arena_alloc(&f->arena, type->scenarios.n, sizeof(struct result)),
 	};
 	for (size_t s = 0; s < type->scenarios.n; s++) {
 		const char *scenario = type->scenarios.v[s];
@@ -106,68 +91,56 @@ static void topic_init(struct topic *topic, struct findings *findings, struct ty
 		topic->results[s] = (struct result){
 			.topic = topic,
 			.scenario = scenario,
-			.label = findings_label(findings, scenario),
-			.measured =
-				series_measured(&findings->series, type->name, metric, scenario),
-			.total = series_find_total(&findings->series, type->name, metric, scenario),
+			.label = findings_label(f, scenario),
+			.measured = series_measured(&f->series, type->name, metric, scenario),
+			.total = series_find_total(&f->series, type->name, metric, scenario),
 		};
 	}
 }
 
-static void type_fill(struct arranger *arranger, struct type_findings *type)
+static void type_fill(struct type_findings *type, struct findings *f, const char *baseline)
 {
-	struct findings *findings = arranger->findings;
-	struct name_places *index = arranger_index(arranger, type->name);
 	struct strlist metrics = { 0 };
 
-	index->type = type;
-	list_names(&type->scenarios, &index->scenarios);
-	config_sort_scenarios(findings->config, arranger->baseline, &type->scenarios);
-	renumber_names(&index->scenarios, &type->scenarios);
-	list_names(&metrics, &index->metrics);
-	config_sort_metrics(findings->config, type->name, &metrics);
-	renumber_names(&index->metrics, &metrics);
+	list_names(&type->scenarios, &type->scenario_places);
+	config_sort_scenarios(f->config, baseline, &type->scenarios);
+	renumber_names(&type->scenario_places, &type->scenarios);
+	list_names(&metrics, &type->metric_places);
+	config_sort_metrics(f->config, type->name, &metrics);
+	renumber_names(&type->metric_places, &metrics);
 	type->topic_count = metrics.n;
-	type->topics = arena_alloc(&findings->arena, metrics.n, sizeof *type->topics);
+	type->topics = arena_alloc(&f->arena, metrics.n, sizeof *type->topics);
 	for (size_t i = 0; i < metrics.n; i++)
-		topic_init(&type->topics[i], findings, type, metrics.v[i]);
+		topic_init(&type->topics[i], f, type, type->metric_places.keys[i].p);
 	strlist_release(&metrics);
 }
 
 /* In the config's order, then in natural order. */
-static void arranger_make_types(struct arranger *arranger)
+static int type_compare(const void *left, const void *right)
 {
-	struct findings *f = arranger->findings;
-	struct strlist found = { 0 }, order = { 0 };
+	const struct type_findings *a = left, *b = right;
+	const struct config *config = a->findings->config;
 
-	list_names(&found, &arranger->trace_types);
-	strlist_sort(&found, str_compare_natural);
-	for (size_t i = 0; i < f->config->trace_types.n; i++)
-		if (strlist_find(&found, f->config->trace_types.v[i].name) >= 0)
-			strlist_add_once(&order, f->config->trace_types.v[i].name);
-	for (size_t i = 0; i < found.n; i++)
-		strlist_add_once(&order, found.v[i]);
-	for (size_t i = 0; i < order.n; i++)
-		*VEC_PUSH(f->types) = (struct type_findings){ map_intern(&f->strings, order.v[i]),
-							      .baseline = -1 };
-	for (size_t i = 0; i < f->types.n; i++)
-		type_fill(arranger, &f->types.v[i]);
-	strlist_release(&found);
-	strlist_release(&order);
+	for (size_t i = 0; i < config->trace_types.n; i++) {
+		const char *name = config->trace_types.v[i].name;
+
+		if (str_equal(name, a->name) || str_equal(name, b->name))
+			return str_equal(name, b->name) - str_equal(name, a->name);
+	}
+	return str_compare_natural(a->name, b->name);
 }
 
-static int arranger_check_limits(const struct arranger *arranger, struct err *err)
+static int check_limits(const struct findings *f, struct err *err)
 {
 	uint64_t pairs = 0;
 
-	if (arranger->trace_types.n > FINDINGS_MAX_TRACE_TYPES)
+	if (f->types.n > FINDINGS_MAX_TRACE_TYPES)
 		return err_set(err,
 			       "the records have more than %d trace types; choose some with "
 			       "etw-rank --trace-type",
 			       FINDINGS_MAX_TRACE_TYPES);
-	for (size_t i = 0; i < arranger->trace_types.n; i++)
-		pairs +=
-			(uint64_t)arranger->indexes[i].metrics.n * arranger->indexes[i].scenarios.n;
+	for (size_t i = 0; i < f->types.n; i++)
+		pairs += (uint64_t)f->types.v[i].metric_places.n * f->types.v[i].scenario_places.n;
 	if (pairs > FINDINGS_MAX_PAIRS)
 		return err_set(err,
 			       "the records have more than %d pairs of a metric and a "
@@ -176,15 +149,16 @@ static int arranger_check_limits(const struct arranger *arranger, struct err *er
 	return 0;
 }
 
-static struct topic *index_topic(const struct name_places *index, const char *metric)
+static struct topic *topic_named(struct findings *f, const char *trace_type, const char *metric)
 {
-	return &index->type->topics[map_find(&index->metrics, span_of(metric))];
+	const struct type_findings *type = type_named(f, trace_type);
+
+	return &type->topics[map_find(&type->metric_places, span_of(metric))];
 }
 
-static struct result *index_result(const struct name_places *index, const struct topic *topic,
-				   const char *scenario)
+static struct result *result_of(const struct topic *topic, const char *scenario)
 {
-	return &topic->results[map_find(&index->scenarios, span_of(scenario))];
+	return &topic->results[map_find(&topic->type->scenario_places, span_of(scenario))];
 }
 
 static void topic_set_unit(struct topic *topic, struct findings *findings, const char *unit)
@@ -198,43 +172,40 @@ static void topic_set_unit(struct topic *topic, struct findings *findings, const
 	free(suffix);
 }
 
-static void arranger_place_series(struct arranger *arranger, const struct series *series)
+static void place_series(struct findings *f, const struct series *series)
 {
-	const struct name_places *index = arranger_index(arranger, series->trace_type);
-	struct topic *topic = index_topic(index, series->metric);
-	struct result *result = index_result(index, topic, series->scenario);
+	struct topic *topic = topic_named(f, series->trace_type, series->metric);
+	struct result *result = result_of(topic, series->scenario);
 
-	topic_set_unit(topic, arranger->findings, series->unit);
+	topic_set_unit(topic, f, series->unit);
 	if (series->entity)
 		*VEC_PUSH(result->stats) = series;
 }
 
-static void arranger_place_change(struct arranger *arranger, const struct change *change)
+static int place_change(struct findings *f, const struct change *change, struct err *err)
 {
-	const struct name_places *index = arranger_index(arranger, change->trace_type);
-	struct topic *topic = index_topic(index, change->metric);
-	struct result *result = index_result(index, topic, change->scenario);
-	struct result *base = index_result(index, topic, change->baseline);
+	struct topic *topic = topic_named(f, change->trace_type, change->metric);
+	struct result *result = result_of(topic, change->scenario);
+	struct result *base = result_of(topic, change->baseline);
 
-	if (index->type->baseline < 0)
-		index->type->baseline = (long)(base - topic->results);
-	if (base != &topic->results[index->type->baseline] || base == result) {
-		arranger->has_other_baseline = true;
-		return;
-	}
-	topic_set_unit(topic, arranger->findings, change->unit);
+	if (topic->type->baseline < 0)
+		topic->type->baseline = (long)(base - topic->results);
+	if (base != &topic->results[topic->type->baseline] || base == result)
+		return err_set(err, "the records compare one trace type with several baselines; "
+				    "run etw-diff once, on all of them");
+	topic_set_unit(topic, f, change->unit);
 	result->measured = true;
 	base->measured = true;
 	if (change->entity)
 		*VEC_PUSH(result->changes) = change;
 	else
 		result->total_change = change;
+	return 0;
 }
 
-static void arranger_place_chart(struct arranger *arranger, const struct report_chart *chart)
+static void place_chart(struct findings *f, const struct report_chart *chart)
 {
-	struct topic *topic =
-		index_topic(arranger_index(arranger, chart->trace_type), chart->metric);
+	struct topic *topic = topic_named(f, chart->trace_type, chart->metric);
 
 	if (topic->chart)
 		return;
@@ -256,30 +227,23 @@ static bool result_has_run(const struct result *result, const char *run)
 	return false;
 }
 
-static void arranger_place_note(struct arranger *arranger, const struct issue *note)
+static void place_note(struct findings *f, struct issue note)
 {
-	const struct name_places *index = arranger_index(arranger, note->where.trace_type);
-	struct topic *topic = index_topic(index, note->metric);
+	struct topic *topic = topic_named(f, note.where.trace_type, note.metric);
 
 	/* The user's own table may have what the trace lacks. */
-	if (str_equal(note->kind, NOTE_NOT_RECORDED) && *note->where.scenario &&
-	    result_has_run(index_result(index, topic, note->where.scenario), note->where.run))
+	if (str_equal(note.kind, NOTE_NOT_RECORDED) && *note.where.scenario &&
+	    result_has_run(result_of(topic, note.where.scenario), note.where.run))
 		return;
-	*VEC_PUSH(topic->notes) = *note;
-	topic->notes.v[topic->notes.n - 1].message =
-		issue_brief(note, &arranger->findings->strings);
-}
-
-static int figures_compare(double a, double b)
-{
-	return (a < b) - (a > b);
+	note.message = issue_brief(&note, &f->strings);
+	*VEC_PUSH(topic->notes) = note;
 }
 
 static int stat_compare(const void *left, const void *right)
 {
 	const struct series *a = *(const struct series *const *)left;
 	const struct series *b = *(const struct series *const *)right;
-	int order = figures_compare(a->mean, b->mean);
+	int order = ORDER_OF(b->mean, a->mean);
 
 	return order ? order : str_compare_natural(a->entity, b->entity);
 }
@@ -288,14 +252,24 @@ static int change_compare(const void *left, const void *right)
 {
 	const struct change *a = *(const struct change *const *)left;
 	const struct change *b = *(const struct change *const *)right;
-	int order = figures_compare(fmax(fabs(a->delta), 0), fmax(fabs(b->delta), 0));
+	int order = ORDER_OF(fmax(fabs(b->delta), 0), fmax(fabs(a->delta), 0));
 
 	return order ? order : str_compare_natural(a->entity, b->entity);
 }
 
-static void type_finish(struct type_findings *type, struct findings *findings)
+static void tally_add(struct outcome_tally *tally, const struct change *total)
+{
+	if (!total)
+		return;
+	tally->of[total->outcome]++;
+	tally->all++;
+}
+
+static void type_finish(struct type_findings *type, struct findings *f)
 {
 	for (size_t s = 0; s < type->scenarios.n; s++) {
+		long place = strlist_find(&f->scenarios, type->scenarios.v[s]);
+
 		for (size_t t = 0; t < type->topic_count; t++) {
 			struct result *result = &type->topics[t].results[s];
 
@@ -304,38 +278,49 @@ static void type_finish(struct type_findings *type, struct findings *findings)
 			type->topics[t].measured = true;
 			VEC_SORT(result->stats, stat_compare);
 			VEC_SORT(result->changes, change_compare);
-			*VEC_PUSH(findings->results) = result;
+			*VEC_PUSH(f->results) = result;
+			tally_add(&f->tally, result->total_change);
+			tally_add(&f->tallies[place], result->total_change);
 		}
 	}
 }
 
-static void arranger_place_all(struct arranger *arranger)
+static void make_topics(struct findings *f, const char *baseline)
 {
-	struct findings *f = arranger->findings;
 	struct map scenarios = { 0 };
 	unsigned id = 0;
 
-	for (size_t i = 0; i < f->series.all.n; i++)
-		arranger_place_series(arranger, &f->series.all.v[i]);
-	for (size_t i = 0; i < f->changes.n; i++)
-		arranger_place_change(arranger, &f->changes.v[i]);
-	for (size_t i = 0; i < f->charts.n; i++)
-		arranger_place_chart(arranger, &f->charts.v[i]);
+	VEC_SORT(f->types, type_compare);
 	for (size_t i = 0; i < f->types.n; i++) {
 		struct type_findings *type = &f->types.v[i];
 
-		type_finish(type, f);
+		type_fill(type, f, baseline);
 		for (size_t t = 0; t < type->topic_count; t++)
 			type->topics[t].id = ++id;
 		for (size_t s = 0; s < type->scenarios.n; s++)
 			map_intern(&scenarios, type->scenarios.v[s]);
 	}
+	list_names(&f->scenarios, &scenarios);
+	config_sort_scenarios(f->config, baseline, &f->scenarios);
+	f->tallies = arena_alloc(&f->arena, f->scenarios.n, sizeof *f->tallies);
+	map_release(&scenarios);
+}
+
+static int place_records(struct findings *f, struct err *err)
+{
+	for (size_t i = 0; i < f->series.all.n; i++)
+		place_series(f, &f->series.all.v[i]);
+	for (size_t i = 0; i < f->changes.n; i++)
+		if (place_change(f, &f->changes.v[i], err) < 0)
+			return -1;
+	for (size_t i = 0; i < f->charts.n; i++)
+		place_chart(f, &f->charts.v[i]);
+	for (size_t i = 0; i < f->types.n; i++)
+		type_finish(&f->types.v[i], f);
 	for (size_t i = 0; i < f->issues.all.n; i++)
 		if (issue_is_note(f, &f->issues.all.v[i]))
-			arranger_place_note(arranger, &f->issues.all.v[i]);
-	list_names(&f->scenarios, &scenarios);
-	config_sort_scenarios(f->config, arranger->baseline, &f->scenarios);
-	map_release(&scenarios);
+			place_note(f, f->issues.all.v[i]);
+	return 0;
 }
 
 static int run_compare(const void *left, const void *right)
@@ -351,7 +336,7 @@ static int flame_compare(const void *left, const void *right)
 	int order = where_compare(&a->where, &b->where);
 
 	if (!order)
-		order = figures_compare(fmax(a->samples, 0), fmax(b->samples, 0));
+		order = ORDER_OF(fmax(b->samples, 0), fmax(a->samples, 0));
 	return order ? order : strcmp(a->svg_name, b->svg_name);
 }
 
@@ -368,28 +353,15 @@ static int gate_compare(const void *left, const void *right)
 
 int findings_arrange(struct findings *findings, struct stage *st, struct err *err)
 {
-	struct arranger arranger = { .findings = findings, .baseline = stage_baseline(st) };
-
 	issues_sort(&findings->issues);
 	VEC_SORT(findings->runs, run_compare);
 	VEC_SORT(findings->flames, flame_compare);
 	VEC_SORT(findings->gates, gate_compare);
 	for (size_t i = 0; i < findings->runs.n; i++)
 		strlist_sort(&findings->runs.v[i].sources, str_compare_natural);
-	arranger_note_all(&arranger);
-	int status = arranger_check_limits(&arranger, err);
-
-	if (status == 0) {
-		arranger_make_types(&arranger);
-		arranger_place_all(&arranger);
-	}
-	if (arranger.has_other_baseline)
-		status = err_set(err, "the records compare one trace type with several baselines; "
-				      "run etw-diff once, on all of them");
-	map_release(&arranger.trace_types);
-	for (size_t i = 0; i < COUNT_OF(arranger.indexes); i++) {
-		map_release(&arranger.indexes[i].metrics);
-		map_release(&arranger.indexes[i].scenarios);
-	}
-	return status;
+	collect_names(findings);
+	if (check_limits(findings, err) < 0)
+		return -1;
+	make_topics(findings, stage_baseline(st));
+	return place_records(findings, err);
 }

@@ -76,21 +76,18 @@ static char *sentence_of_pair(const struct outcome_tally *tally, const char *nam
 static char *sentence_of_many(const struct findings *findings, size_t compared,
 			      const char *baseline)
 {
-	struct outcome_tally all = answer_tally(findings, NULL);
 	size_t better = 0;
 	size_t worse = 0;
 
 	for (size_t i = 0; i < findings->scenarios.n; i++) {
-		struct outcome_tally tally = answer_tally(findings, findings->scenarios.v[i]);
-
-		better += tally.of[OUTCOME_BETTER] > 0;
-		worse += tally.of[OUTCOME_WORSE] > 0;
+		better += findings->tallies[i].of[OUTCOME_BETTER] > 0;
+		worse += findings->tallies[i].of[OUTCOME_WORSE] > 0;
 	}
-	if (all.of[OUTCOME_UNTESTED] == all.all)
+	if (findings->tally.of[OUTCOME_UNTESTED] == findings->tally.all)
 		return str_format("One run cannot tell whether these %zu scenarios really differ "
 				  "from %s.",
 				  compared, baseline);
-	if (!better && !worse && all.of[OUTCOME_UNEQUAL])
+	if (!better && !worse && findings->tally.of[OUTCOME_UNEQUAL])
 		return str_format("Some traces differ in length from those of %s, so their sums "
 				  "cannot be compared.",
 				  baseline);
@@ -122,7 +119,7 @@ static const char *baseline_label(const struct findings *findings)
 
 char *answer_length_caveat(const struct findings *findings)
 {
-	size_t count = answer_tally(findings, NULL).of[OUTCOME_UNEQUAL];
+	size_t count = findings->tally.of[OUTCOME_UNEQUAL];
 
 	if (!count)
 		return NULL;
@@ -133,26 +130,22 @@ char *answer_length_caveat(const struct findings *findings)
 
 char *answer_headline(const struct findings *findings)
 {
-	struct outcome_tally tally = { 0 };
 	const char *name = NULL;
 	size_t compared = 0;
 
-	if (!findings->series.all.n && !findings_compare(findings))
+	if (!findings->series.all.n && !findings->changes.n)
 		return mem_strdup("There are no figures to report.");
 	if (findings->scenarios.n == 1)
 		return sentence_of_profile(findings);
 	for (size_t i = 0; i < findings->scenarios.n; i++) {
-		struct outcome_tally next = answer_tally(findings, findings->scenarios.v[i]);
-
-		if (!next.all)
+		if (!findings->tallies[i].all)
 			continue;
-		tally = next;
 		name = findings_label(findings, findings->scenarios.v[i]);
 		compared++;
 	}
 	if (!compared)
 		return str_format("%zu scenarios, side by side.", findings->scenarios.n);
 	if (compared == 1)
-		return sentence_of_pair(&tally, name, baseline_label(findings));
+		return sentence_of_pair(&findings->tally, name, baseline_label(findings));
 	return sentence_of_many(findings, compared, baseline_label(findings));
 }

@@ -89,23 +89,11 @@ void html_add_data_url(struct strbuf *out, const char *media_type, struct span b
 	}
 }
 
-void html_fill(struct strbuf *out, const char *template_text, struct html_slot *slots, size_t count)
+const char *html_add_until(struct strbuf *out, const char *template_text, const char *slot)
 {
-	const char *open;
+	const char *found = strstr(template_text, slot);
 
-	while ((open = strstr(template_text, "{{"))) {
-		const char *close = strstr(open, "}}");
-
-		assert(close);
-		struct span name = { open + 2, (size_t)(close - open - 2) };
-
-		strbuf_add(out, template_text, (size_t)(open - template_text));
-		for (const struct html_slot *slot = slots; slot < slots + count; slot++)
-			if (span_is(name, slot->name))
-				strbuf_add(out, slot->markup.p, slot->markup.len);
-		template_text = close + 2;
-	}
-	strbuf_adds(out, template_text);
-	for (size_t i = 0; i < count; i++)
-		strbuf_release(&slots[i].markup);
+	assert(found);
+	strbuf_add(out, template_text, (size_t)(found - template_text));
+	return found + strlen(slot);
 }

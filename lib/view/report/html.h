@@ -18,14 +18,8 @@ void html_add(struct strbuf *out, const char *markup, ...) PRINTF_LIKE(2, 3);
 /* JSON for a <script> element, which nothing in it can close. */
 void html_add_json(struct strbuf *out, const json_t *value);
 void html_add_data_url(struct strbuf *out, const char *media_type, struct span bytes);
-
-struct html_slot {
-	const char *name;
-	struct strbuf markup;
-};
-
-/* Appends the template with each {{name}} replaced. Releases the slots' markup. */
-void html_fill(struct strbuf *out, const char *template_text, struct html_slot *slots,
-	       size_t count);
+/* Appends what comes before a slot, such as "{{title}}", which the template must have. The caller
+ * then adds the slot's content. Gives the rest of the template. */
+const char *html_add_until(struct strbuf *out, const char *template_text, const char *slot);
 
 #endif

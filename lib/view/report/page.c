@@ -77,38 +77,41 @@ static void section_add(const struct section *section, struct strbuf *body, stru
 
 void page_add(struct strbuf *out, const struct findings *findings)
 {
-	enum { TITLE, STYLE, NAV, BODY, VERSION, SCRIPT };
-	struct html_slot slots[] = {
-		[TITLE].name = "title", [STYLE].name = "style",	    [NAV].name = "nav",
-		[BODY].name = "body",	[VERSION].name = "version", [SCRIPT].name = "script"
-	};
 	char *headline = answer_headline(findings);
+	struct strbuf body = { 0 };
+	const char *rest = html_add_until(out, embedded_report_html.p, "{{title}}");
 
-	html_add(&slots[TITLE].markup, "%s", headline);
-	files_add(&slots[STYLE].markup, report_sheets);
+	html_add(out, "%s", headline);
+	rest = html_add_until(out, rest, "{{style}}");
+	files_add(out, report_sheets);
+	rest = html_add_until(out, rest, "{{nav}}");
 	for (size_t i = 0; i < COUNT_OF(sections); i++)
-		section_add(sections[i], &slots[BODY].markup, &slots[NAV].markup, findings);
-	html_add(&slots[VERSION].markup, "%s", ETWPIPE_VERSION);
-	files_add(&slots[SCRIPT].markup, chart_scripts);
-	files_add(&slots[SCRIPT].markup, report_scripts);
-	html_fill(out, embedded_report_html.p, slots, COUNT_OF(slots));
+		section_add(sections[i], &body, out, findings);
+	rest = html_add_until(out, rest, "{{body}}");
+	strbuf_add(out, body.p, body.len);
+	rest = html_add_until(out, rest, "{{version}}");
+	html_add(out, "%s", ETWPIPE_VERSION);
+	rest = html_add_until(out, rest, "{{script}}");
+	files_add(out, chart_scripts);
+	files_add(out, report_scripts);
+	strbuf_adds(out, rest);
+	strbuf_release(&body);
 	free(headline);
 }
 
 void page_add_editor(struct strbuf *out)
 {
-	enum { THEME, STYLE, KEYS, SCRIPT };
-	struct html_slot slots[] = { [THEME].name = "theme",
-				     [STYLE].name = "style",
-				     [KEYS].name = "keys",
-				     [SCRIPT].name = "script" };
 	json_t *keys = style_describe();
+	const char *rest = html_add_until(out, embedded_editor_html.p, "{{theme}}");
 
-	strbuf_adds(&slots[THEME].markup, embedded_theme_css.p);
-	strbuf_adds(&slots[STYLE].markup, embedded_editor_css.p);
-	html_add_json(&slots[KEYS].markup, keys);
-	files_add(&slots[SCRIPT].markup, chart_scripts);
-	files_add(&slots[SCRIPT].markup, editor_scripts);
-	html_fill(out, embedded_editor_html.p, slots, COUNT_OF(slots));
+	strbuf_adds(out, embedded_theme_css.p);
+	rest = html_add_until(out, rest, "{{style}}");
+	strbuf_adds(out, embedded_editor_css.p);
+	rest = html_add_until(out, rest, "{{keys}}");
+	html_add_json(out, keys);
+	rest = html_add_until(out, rest, "{{script}}");
+	files_add(out, chart_scripts);
+	files_add(out, editor_scripts);
+	strbuf_adds(out, rest);
 	json_decref(keys);
 }

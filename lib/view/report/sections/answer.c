@@ -81,13 +81,12 @@ static void add_setback(struct strbuf *out, const struct findings *findings)
 
 static void add_open_questions(struct strbuf *out, const struct findings *findings)
 {
-	struct outcome_tally tally = answer_tally(findings, NULL);
-	size_t same = tally.of[OUTCOME_SAME];
-	size_t open = tally.of[OUTCOME_INCONCLUSIVE];
-	size_t untested = tally.of[OUTCOME_UNTESTED];
+	size_t same = findings->tally.of[OUTCOME_SAME];
+	size_t open = findings->tally.of[OUTCOME_INCONCLUSIVE];
+	size_t untested = findings->tally.of[OUTCOME_UNTESTED];
 
 	html_add(out, "<p class=\"lead\">");
-	if (untested == tally.all) {
+	if (untested == findings->tally.all) {
 		html_add(out,
 			 "The differences below are as measured, and any of them may be noise. "
 			 "Record at least three runs of each scenario to get verdicts.</p>\n");
@@ -112,9 +111,9 @@ static void add_open_questions(struct strbuf *out, const struct findings *findin
 
 static void add_lead(struct strbuf *out, const struct findings *findings)
 {
-	if (answer_tally(findings, NULL).all)
+	if (findings->tally.all)
 		add_open_questions(out, findings);
-	else if (findings->scenarios.n > 1 && !findings_compare(findings))
+	else if (findings->scenarios.n > 1 && !findings->changes.n)
 		html_add(out,
 			 "<p class=\"lead\">Nothing here was tested against noise. For verdicts, "
 			 "put <code>etw-diff</code> into the pipe, as <code>etw-run</code> "
@@ -214,9 +213,8 @@ static void add_tiles(struct strbuf *out, const struct findings *findings)
 	html_add(out, "</div>\n");
 }
 
-static void add_score(struct strbuf *out, const struct findings *findings, const char *scenario)
+static void add_score(struct strbuf *out, const char *label, struct outcome_tally tally)
 {
-	struct outcome_tally tally = answer_tally(findings, scenario);
 	const struct {
 		const char *tone;
 		size_t count;
@@ -230,8 +228,7 @@ static void add_score(struct strbuf *out, const struct findings *findings, const
 
 	if (!tally.all)
 		return;
-	html_add(out, "<tr><th scope=\"row\"><bdi>%s</bdi></th>",
-		 findings_label(findings, scenario));
+	html_add(out, "<tr><th scope=\"row\"><bdi>%s</bdi></th>", label);
 	for (size_t i = 0; i < COUNT_OF(scores); i++)
 		html_add(out, "<td class=\"num\">%zu</td>", scores[i].count);
 	html_add(out, "<td class=\"wide-only\"><span class=\"score\" aria-hidden=\"true\">");
@@ -244,9 +241,8 @@ static void add_score(struct strbuf *out, const struct findings *findings, const
 
 static void add_scoreboard(struct strbuf *out, const struct findings *findings)
 {
-	struct outcome_tally tally = answer_tally(findings, NULL);
-
-	if (findings->scenarios.n <= 2 || tally.all == tally.of[OUTCOME_UNTESTED])
+	if (findings->scenarios.n <= 2 ||
+	    findings->tally.all == findings->tally.of[OUTCOME_UNTESTED])
 		return;
 	widget_table_begin(out, "scoreboard sortable", "Verdicts on the totals of each scenario");
 	html_add(out,
@@ -254,7 +250,8 @@ static void add_scoreboard(struct strbuf *out, const struct findings *findings)
 		 "<th class=\"num\">Worse</th><th class=\"num\">Same</th>"
 		 "<th class=\"num\">Other</th><td class=\"wide-only\"></td></tr></thead><tbody>\n");
 	for (size_t i = 0; i < findings->scenarios.n; i++)
-		add_score(out, findings, findings->scenarios.v[i]);
+		add_score(out, findings_label(findings, findings->scenarios.v[i]),
+			  findings->tallies[i]);
 	widget_table_end(out);
 }
 

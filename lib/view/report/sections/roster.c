@@ -12,7 +12,7 @@ struct roster_entry {
 	const char *name;
 	const struct series *best; /* the stat that saw a process in most runs, or NULL */
 	bool on[SIDES];
-	bool compared;	 /* by etw-diff, so both sides measured a metric that has the process */
+	bool compared; /* both sides have service data, or measured a metric that has the process */
 	bool same_group; /* one of the service's groups is on both sides */
 };
 
@@ -84,25 +84,19 @@ static void take_services(struct roster *roster, const json_t *group, const char
 			continue;
 		struct roster_entry *service = roster_get(roster, json_string_value(item));
 
+		service->compared = true;
 		service->on[SIDE_BASELINE] |= exact[SIDE_BASELINE];
 		service->on[SIDE_SCENARIO] |= exact[SIDE_SCENARIO];
 		service->same_group |= exact[SIDE_BASELINE] && exact[SIDE_SCENARIO];
 	}
 }
 
-static enum presence process_presence(const struct roster_entry *process)
+/* Only of a service does PRESENCE_REGROUPED mean anything. */
+static enum presence entry_presence(const struct roster_entry *entry)
 {
-	if (!process->compared || process->on[SIDE_BASELINE] == process->on[SIDE_SCENARIO])
-		return PRESENCE_BOTH;
-	return process->on[SIDE_SCENARIO] ? PRESENCE_NEW : PRESENCE_GONE;
-}
-
-static enum presence service_presence(const struct roster_entry *service)
-{
-	if (service->on[SIDE_BASELINE] != service->on[SIDE_SCENARIO])
-		return service->on[SIDE_SCENARIO] ? PRESENCE_NEW : PRESENCE_GONE;
-	return service->on[SIDE_SCENARIO] && !service->same_group ? PRESENCE_REGROUPED
-								  : PRESENCE_BOTH;
+	if (entry->on[SIDE_BASELINE] != entry->on[SIDE_SCENARIO])
+		return entry->on[SIDE_SCENARIO] ? PRESENCE_NEW : PRESENCE_GONE;
+	return entry->on[SIDE_SCENARIO] && !entry->same_group ? PRESENCE_REGROUPED : PRESENCE_BOTH;
 }
 
 static int entry_compare(const void *left, const void *right)
@@ -127,13 +121,13 @@ static void add_names(struct strbuf *out, const struct roster_entry *entries, si
 }
 
 static void add_list(struct strbuf *out, const char *heading, const struct roster *roster,
-		     enum presence (*presence_of)(const struct roster_entry *),
+
 		     enum presence wanted)
 {
 	VEC(struct roster_entry) list = { 0 };
 
 	for (size_t i = 0; i < roster->all.n; i++)
-		if (presence_of(&roster->all.v[i]) == wanted)
+		if (roster->all.v[i].compared && entry_presence(&roster->all.v[i]) == wanted)
 			*VEC_PUSH(list) = roster->all.v[i];
 	if (!list.n)
 		return;
@@ -150,8 +144,7 @@ static void add_list(struct strbuf *out, const char *heading, const struct roste
 	free(list.v);
 }
 
-static void add_lists(struct strbuf *out, const struct findings *findings,
-		      const struct type_findings *type, size_t scenario)
+static void add_lists(struct strbuf *out, const struct type_findings *type, size_t scenario)
 {
 	const char *const sides[SIDES] = { type->scenarios.v[type->baseline],
 					   type->scenarios.v[scenario] };
@@ -165,14 +158,14 @@ static void add_lists(struct strbuf *out, const struct findings *findings,
 		take_processes(&processes, &type->topics[t].results[type->baseline], SIDE_BASELINE);
 		take_processes(&processes, &type->topics[t].results[scenario], SIDE_SCENARIO);
 	}
-	json_array_foreach (findings->groups, g, group)
+	json_array_foreach (type->findings->groups, g, group)
 		if (str_equal(json_string_value(json_object_get(group, "trace_type")), type->name))
 			take_services(&services, group, sides);
-	add_list(out, "Gone processes", &processes, process_presence, PRESENCE_GONE);
-	add_list(out, "Gone services", &services, service_presence, PRESENCE_GONE);
-	add_list(out, "New processes", &processes, process_presence, PRESENCE_NEW);
-	add_list(out, "New services", &services, service_presence, PRESENCE_NEW);
-	add_list(out, "Regrouped services", &services, service_presence, PRESENCE_REGROUPED);
+	add_list(out, "Gone processes", &processes, PRESENCE_GONE);
+	add_list(out, "Gone services", &services, PRESENCE_GONE);
+	add_list(out, "New processes", &processes, PRESENCE_NEW);
+	add_list(out, "New services", &services, PRESENCE_NEW);
+	add_list(out, "Regrouped services", &services, PRESENCE_REGROUPED);
 	map_release(&processes.names);
 	map_release(&services.names);
 	free(processes.all.v);
@@ -189,7 +182,7 @@ static void add_scenario(struct strbuf *out, const struct findings *findings, co
 		struct strbuf lists = { 0 };
 
 		if (s >= 0 && type->baseline >= 0 && s != type->baseline)
-			add_lists(&lists, findings, type, (size_t)s);
+			add_lists(&lists, type, (size_t)s);
 		if (lists.len) {
 			html_add(&cards, "<article class=\"card\"><header><h4>%s</h4></header>",
 				 type->name);

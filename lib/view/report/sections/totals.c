@@ -44,11 +44,10 @@ static void add_total_cell(struct strbuf *out, const struct result *result, cons
 	html_add(out, "</td>");
 }
 
-static void add_scenario_head(struct strbuf *out, const struct findings *findings,
-			      const struct type_findings *type, size_t scenario,
+static void add_scenario_head(struct strbuf *out, const struct type_findings *type, size_t scenario,
 			      const char *classes)
 {
-	const char *label = findings_label(findings, type->scenarios.v[scenario]);
+	const char *label = findings_label(type->findings, type->scenarios.v[scenario]);
 
 	html_add(out, "<th class=\"%s\" title=\"%s\"><bdi class=\"scenario\">%s</bdi>", classes,
 		 label, label);
@@ -96,8 +95,7 @@ static void add_profile_row(struct strbuf *out, const struct topic *topic, bool 
 		 isnan(share) ? "" : words_share(share).text);
 }
 
-static void add_profile(struct strbuf *out, const struct findings *findings,
-			const struct type_findings *type)
+static void add_profile(struct strbuf *out, const struct type_findings *type)
 {
 	bool with_range = false;
 
@@ -108,8 +106,8 @@ static void add_profile(struct strbuf *out, const struct findings *findings,
 	}
 	widget_table_begin(out, "totals profile sortable", type->name);
 	html_add(out, "<thead><tr><th>Metric</th>");
-	if (findings->scenarios.n > 1)
-		add_scenario_head(out, findings, type, 0, "num");
+	if (type->findings->scenarios.n > 1)
+		add_scenario_head(out, type, 0, "num");
 	else
 		html_add(out, "<th class=\"num\">Total</th>");
 	if (with_range)
@@ -226,16 +224,15 @@ static void add_pair_row(struct strbuf *out, const struct topic *topic, size_t o
 	html_add(out, "</td></tr>\n");
 }
 
-static void add_pair(struct strbuf *out, const struct findings *findings,
-		     const struct type_findings *type)
+static void add_pair(struct strbuf *out, const struct type_findings *type)
 {
 	size_t other = type->baseline == 0;
 	double reach = interval_reach(type, other);
 
 	widget_table_begin(out, "totals pair sortable", type->name);
 	html_add(out, "<thead><tr><th>Metric</th>");
-	add_scenario_head(out, findings, type, (size_t)type->baseline, "num wide-only");
-	add_scenario_head(out, findings, type, other, "num wide-only");
+	add_scenario_head(out, type, (size_t)type->baseline, "num wide-only");
+	add_scenario_head(out, type, other, "num wide-only");
 	html_add(out, "<th class=\"num\">Change</th>");
 	if (reach > 0)
 		html_add(out, "<th class=\"wide-only\">95%% interval</th>");
@@ -273,13 +270,13 @@ static void add_matrix_cell(struct strbuf *out, const struct result *result)
 	html_add(out, "</small></td>");
 }
 
-static void add_matrix(struct strbuf *out, const struct findings *findings,
-		       const struct type_findings *type, const size_t *columns, size_t count)
+static void add_matrix(struct strbuf *out, const struct type_findings *type, const size_t *columns,
+		       size_t count)
 {
 	widget_table_begin(out, "totals matrix sortable", type->name);
 	html_add(out, "<thead><tr><th>Metric</th>");
 	for (size_t c = 0; c < count; c++)
-		add_scenario_head(out, findings, type, columns[c], "num");
+		add_scenario_head(out, type, columns[c], "num");
 	html_add(out, "</tr></thead><tbody>\n");
 	for (size_t t = 0; t < type->topic_count; t++) {
 		if (!type->topics[t].measured)
@@ -293,8 +290,7 @@ static void add_matrix(struct strbuf *out, const struct findings *findings,
 }
 
 /* Tables of about equal width, each with the baseline first. */
-static void add_matrices(struct strbuf *out, const struct findings *findings,
-			 const struct type_findings *type)
+static void add_matrices(struct strbuf *out, const struct type_findings *type)
 {
 	size_t columns[MATRIX_COLUMNS] = { (size_t)type->baseline };
 	size_t fixed = type->baseline >= 0;
@@ -307,7 +303,7 @@ static void add_matrices(struct strbuf *out, const struct findings *findings,
 		if ((long)s != type->baseline)
 			columns[count++] = s;
 		if (count == width || (count > fixed && s + 1 == type->scenarios.n)) {
-			add_matrix(out, findings, type, columns, count);
+			add_matrix(out, type, columns, count);
 			count = fixed;
 		}
 	}
@@ -345,15 +341,14 @@ static bool type_is_measured(const struct type_findings *type)
 	return false;
 }
 
-static void add_table(struct strbuf *out, const struct findings *findings,
-		      const struct type_findings *type)
+static void add_table(struct strbuf *out, const struct type_findings *type)
 {
 	if (type->scenarios.n == 1)
-		add_profile(out, findings, type);
+		add_profile(out, type);
 	else if (type->scenarios.n == 2 && type->baseline >= 0)
-		add_pair(out, findings, type);
+		add_pair(out, type);
 	else
-		add_matrices(out, findings, type);
+		add_matrices(out, type);
 }
 
 static void add_section(struct strbuf *out, const struct findings *findings)
@@ -364,10 +359,10 @@ static void add_section(struct strbuf *out, const struct findings *findings)
 		if (findings->types.n > 1)
 			html_add(out, "<h3>%s</h3>\n", type->name);
 		if (type_is_measured(type))
-			add_table(out, findings, type);
+			add_table(out, type);
 		add_not_recorded(out, type);
 	}
-	if (findings_compare(findings))
+	if (findings->changes.n)
 		html_add(
 			out,
 			"<details class=\"help\"><summary>How to read the verdicts</summary>"
