@@ -5,6 +5,8 @@
 
 #include "base/escape.h"
 #include "base/num.h"
+#include "base/search.h"
+#include "base/words.h"
 #include "stream/record/write.h"
 
 /* What the set remembers beside the series. */
@@ -88,6 +90,25 @@ const struct series *series_find_total(const struct series_set *set, const char 
 	return series_find(set, trace_type, metric, NULL, scenario);
 }
 
+static char *group_key(const char *trace_type, const char *entity)
+{
+	struct strbuf key = { 0 };
+
+	strbuf_addf(&key, "%s/", trace_type);
+	strbuf_add_folded(&key, span_of(entity));
+	return strbuf_detach(&key);
+}
+
+const json_t *series_find_group(const struct series_set *set, const char *trace_type,
+				const char *entity)
+{
+	char *key = group_key(trace_type, entity);
+	const json_t *group = json_object_get(set->groups_by_name, key);
+
+	free(key);
+	return group;
+}
+
 bool series_measured(const struct series_set *set, const char *trace_type, const char *metric,
 		     const char *scenario)
 {
@@ -116,9 +137,7 @@ bool series_absent_is_zero(const struct series_set *set, const struct series *se
 
 static int compare_doubles(const void *left, const void *right)
 {
-	double a = *(const double *)left, b = *(const double *)right;
-
-	return (a > b) - (a < b);
+	return ORDER_OF(*(const double *)left, *(const double *)right);
 }
 
 /* Works on sorted values, so that the order of the runs cannot change the last digit. The results
@@ -283,17 +302,25 @@ static void take_series(struct series_set *set, struct stage *st, struct record 
 	}
 }
 
-static void note_group(struct series_set *set, struct record *rec)
+static void take_group(struct series_set *set, struct record *rec)
 {
 	const char *trace_type = record_where(rec).trace_type, *scenario;
 	json_t *group = record_json(rec), *state;
+	char *key = group_key(trace_type, words_or(record_str(rec, "entity"), ""));
 
+	if (!set->groups) {
+		set->groups = mem_check(json_array());
+		set->groups_by_name = mem_check(json_object());
+	}
+	json_object_set_new(group, "trace_type", json_string(trace_type));
+	json_array_append_new(set->groups, group);
+	json_object_set(set->groups_by_name, key, group);
 	json_object_foreach (json_object_get(group, "presence"), scenario, state) {
 		bool unknown = str_equal(json_string_value(state), "unknown");
 		note_fact(set, unknown ? FACT_LACKS_SERVICES : FACT_HAS_SERVICES, trace_type, "",
 			  scenario);
 	}
-	json_decref(group);
+	free(key);
 }
 
 bool series_set_take(struct series_set *set, struct stage *st, struct record *rec)
@@ -303,7 +330,7 @@ bool series_set_take(struct series_set *set, struct stage *st, struct record *re
 		return true;
 	}
 	if (record_is(rec, "group")) {
-		note_group(set, rec);
+		take_group(set, rec);
 	} else if (record_is(rec, "coverage") && record_str(rec, "metric")) {
 		struct where where = record_where(rec);
 		note_fact(set, FACT_MEASURED, where.trace_type, record_str(rec, "metric"),
@@ -315,6 +342,8 @@ bool series_set_take(struct series_set *set, struct stage *st, struct record *re
 void series_set_release(struct series_set *set)
 {
 	free(set->all.v);
+	json_decref(set->groups);
+	json_decref(set->groups_by_name);
 	map_release(&set->scenarios);
 	map_release(&set->index);
 	map_release(&set->facts);

@@ -36,13 +36,15 @@ struct series {
 struct series_set {
 	VEC(struct series) all; /* in order of arrival */
 	struct map scenarios;	/* all that measured anything */
+	json_t *groups;		/* the `group` records, a list; each has a trace_type */
+	json_t *groups_by_name;
 	struct map index, facts, strings;
 	struct strbuf key; /* scratch */
 	struct arena arena;
 };
 
 /* Give it every record of the stream. Returns true for a `stat` or `total`, which it keeps or
- * reports as bad; of `coverage` and `group` it only takes note. */
+ * reports as bad; it also keeps a `group`, and takes note of `coverage`. */
 bool series_set_take(struct series_set *set, struct stage *st, struct record *rec);
 void series_set_release(struct series_set *set);
 
@@ -52,6 +54,9 @@ const struct series *series_find(const struct series_set *set, const char *trace
 /* The `total` record. Without one, a metric that has no entities is its own total. */
 const struct series *series_find_total(const struct series_set *set, const char *trace_type,
 				       const char *metric, const char *scenario);
+/* The last `group` record of a service host, or NULL. */
+const json_t *series_find_group(const struct series_set *set, const char *trace_type,
+				const char *entity);
 bool series_measured(const struct series_set *set, const char *trace_type, const char *metric,
 		     const char *scenario);
 /* If the entity of `seen` has no stat in another scenario, does that mean 0 there? */

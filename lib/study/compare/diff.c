@@ -18,7 +18,6 @@ struct differ {
 	struct grids grids;
 	struct run_index runs;
 	VEC(double) lengths; /* by run, in seconds */
-	json_t *presence;    /* of each service group, under group_key() */
 	struct comparison result;
 };
 
@@ -28,26 +27,6 @@ struct pairing {
 	size_t base, now;
 	struct change common;
 };
-
-static char *group_key(const char *trace_type, const char *entity)
-{
-	struct strbuf key = { 0 };
-
-	strbuf_addf(&key, "%s/", trace_type);
-	strbuf_add_folded(&key, span_of(entity));
-	return strbuf_detach(&key);
-}
-
-static void take_group(struct differ *d, struct record *rec)
-{
-	const char *entity = record_str(rec, "entity");
-	char *key = group_key(record_where(rec).trace_type, entity ? entity : "");
-	json_t *group = record_json(rec);
-
-	json_object_set(d->presence, key, json_object_get(group, "presence"));
-	json_decref(group);
-	free(key);
-}
 
 static void take_run(struct differ *d, struct record *rec)
 {
@@ -112,12 +91,11 @@ static void add_change(struct differ *d, struct change change)
 static enum presence presence_of(const struct differ *d, const struct change *c, bool in_base,
 				 bool in_now)
 {
-	char *key = group_key(c->trace_type, c->entity);
-	const json_t *group = json_object_get(d->presence, key);
+	const json_t *group =
+		json_object_get(series_find_group(&d->set, c->trace_type, c->entity), "presence");
 	const char *base = json_string_value(json_object_get(group, c->baseline));
 	const char *now = json_string_value(json_object_get(group, c->scenario));
 
-	free(key);
 	if (str_equal(base, "regrouped") || str_equal(now, "regrouped"))
 		return PRESENCE_REGROUPED;
 	/* A group that runs is there, even if it added nothing to this metric. */
@@ -348,9 +326,7 @@ static void read_stream(struct differ *d, struct strlist *errors)
 			strlist_take(&earlier, mem_strndup(rec->line.p, rec->line.len));
 			continue;
 		}
-		if (record_is(rec, "group"))
-			take_group(d, rec);
-		else if (record_is(rec, "run"))
+		if (record_is(rec, "run"))
 			take_run(d, rec);
 		else if (record_is(rec, "issue") &&
 			 str_equal(record_str(rec, "severity"), "error") &&
@@ -389,7 +365,7 @@ void comparison_release(struct comparison *all)
 
 void diff_run(struct stage *st, const struct diff_options *options)
 {
-	struct differ d = { st, options, .presence = json_object() };
+	struct differ d = { .st = st, .options = options };
 	struct strlist errors = { 0 };
 	const char *format = stage_format(st);
 
@@ -412,6 +388,5 @@ void diff_run(struct stage *st, const struct diff_options *options)
 	series_set_release(&d.set);
 	run_index_release(&d.runs);
 	free(d.lengths.v);
-	json_decref(d.presence);
 	strlist_release(&errors);
 }

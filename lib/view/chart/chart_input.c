@@ -14,14 +14,6 @@ static json_t *object_within(json_t **parent, const char *key)
 	return json_object_get(*parent, key);
 }
 
-static char *text_folded(const char *text)
-{
-	struct strbuf folded = { 0 };
-
-	strbuf_add_folded(&folded, span_of(text));
-	return strbuf_detach(&folded);
-}
-
 void chart_input_take(struct chart_input *input, struct stage *st, struct record *rec)
 {
 	bool is_series = series_set_take(&input->set, st, rec);
@@ -37,13 +29,6 @@ void chart_input_take(struct chart_input *input, struct stage *st, struct record
 		strlist_add_once(&input->scenarios, where.scenario);
 		json_object_set_new_nocheck(object_within(&input->runs, where.trace_type),
 					    where.scenario, json_true());
-	} else if (record_is(rec, "group") && record_str(rec, "entity")) {
-		char *key = text_folded(record_str(rec, "entity"));
-
-		json_object_set_new_nocheck(
-			object_within(&input->groups, record_where(rec).trace_type), key,
-			record_json(rec));
-		free(key);
 	}
 }
 
@@ -51,16 +36,6 @@ bool chart_input_has_scenario(const struct chart_input *input, const char *trace
 			      const char *scenario)
 {
 	return json_object_get(json_object_get(input->runs, trace_type), scenario) != NULL;
-}
-
-const json_t *chart_input_group(const struct chart_input *input, const char *trace_type,
-				const char *entity)
-{
-	char *key = text_folded(entity);
-	const json_t *group = json_object_get(json_object_get(input->groups, trace_type), key);
-
-	free(key);
-	return group;
 }
 
 static int series_compare(const void *left, const void *right)
@@ -147,7 +122,6 @@ void chart_input_release(struct chart_input *input)
 	free(input->charts.v);
 	strlist_release(&input->scenarios);
 	strlist_release(&input->trace_types);
-	json_decref(input->groups);
 	json_decref(input->runs);
 	series_set_release(&input->set);
 }

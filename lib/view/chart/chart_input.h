@@ -13,8 +13,7 @@ struct metric_series {
 /* All zero is empty. */
 struct chart_input {
 	struct series_set set;
-	json_t *groups; /* trace type, then entity in lower case, to its `group` record */
-	json_t *runs;	/* trace type, then scenario, to true */
+	json_t *runs;			       /* trace type, then scenario, to true */
 	struct strlist trace_types, scenarios; /* the second in order after chart_input_finish() */
 	VEC(struct metric_series) charts;      /* in order, after chart_input_finish() */
 };
@@ -27,7 +26,5 @@ void chart_input_release(struct chart_input *input);
 
 bool chart_input_has_scenario(const struct chart_input *input, const char *trace_type,
 			      const char *scenario);
-const json_t *chart_input_group(const struct chart_input *input, const char *trace_type,
-				const char *entity);
 
 #endif

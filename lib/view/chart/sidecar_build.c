@@ -297,7 +297,7 @@ static json_t *sidecar_assemble(const struct sidecar_builder *build)
 	for (size_t i = 0; build->kind != KIND_MERGED && i < build->entities.n; i++) {
 		const char *name = build->entities.v[i].stat->entity;
 		const json_t *group =
-			chart_input_group(build->input, build->chart->trace_type, name);
+			series_find_group(&build->input->set, build->chart->trace_type, name);
 
 		json_array_append_new(entities, entity_build(build, &build->entities.v[i]));
 		if (json_array_size(json_object_get(group, "services")))

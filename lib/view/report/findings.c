@@ -118,16 +118,6 @@ static void take_flame(struct findings *findings, struct stage *st, struct recor
 		stage_bad_record(st, "a flame needs entity and svg");
 }
 
-static void take_group(struct findings *findings, struct record *rec)
-{
-	json_t *group = record_json(rec);
-
-	if (!findings->groups)
-		findings->groups = mem_check(json_array());
-	json_object_set_new(group, "trace_type", json_string(record_where(rec).trace_type));
-	json_array_append_new(findings->groups, group);
-}
-
 void findings_take(struct findings *findings, struct stage *st, struct record *rec)
 {
 	if (series_set_take(&findings->series, st, rec))
@@ -146,8 +136,6 @@ void findings_take(struct findings *findings, struct stage *st, struct record *r
 		take_chart(findings, st, rec);
 	else if (record_is(rec, "flame"))
 		take_flame(findings, st, rec);
-	else if (record_is(rec, "group"))
-		take_group(findings, rec);
 	else if (record_is(rec, "sample"))
 		findings->has_samples = true;
 }
@@ -189,7 +177,6 @@ void findings_release(struct findings *findings)
 	free(findings->gates.v);
 	free(findings->flames.v);
 	free(findings->runs.v);
-	json_decref(findings->groups);
 	json_decref(findings->labels);
 	strlist_release(&findings->scenarios);
 	series_set_release(&findings->series);

@@ -96,7 +96,6 @@ struct findings {
 	VEC(struct gate) gates; /* failed ones first */
 	VEC(struct report_flame) flames;
 	VEC(struct run_summary) runs;
-	json_t *groups; /* the `group` records, a list */
 	json_t *labels; /* of scenarios, from the sidecars */
 	struct issues issues;
 	bool has_samples;

@@ -158,7 +158,7 @@ static void add_lists(struct strbuf *out, const struct type_findings *type, size
 		take_processes(&processes, &type->topics[t].results[type->baseline], SIDE_BASELINE);
 		take_processes(&processes, &type->topics[t].results[scenario], SIDE_SCENARIO);
 	}
-	json_array_foreach (type->findings->groups, g, group)
+	json_array_foreach (type->findings->series.groups, g, group)
 		if (str_equal(json_string_value(json_object_get(group, "trace_type")), type->name))
 			take_services(&services, group, sides);
 	add_list(out, "Gone processes", &processes, PRESENCE_GONE);
