@@ -68,7 +68,7 @@ void rammap_export(struct stage *st, const struct rammap_options *options)
 		.workers = cpus < MAX_WORKERS ? cpus : MAX_WORKERS,
 	};
 
-	scenario_names_of_paths(stage_operands(st), &scenarios);
+	scenario_names_of_paths(&st->given.operands, &scenarios);
 	cache_batch_add_operands(&batch, &scenarios, "try: etw-find FOLDER | rmp2csv");
 	cache_batch_read(&batch);
 	cache_batch_place_beside(&batch, "rammap", options->dir);

@@ -29,18 +29,18 @@ void rammap_print_table(struct stage *st, const char *name)
 {
 	int table = name_index(rammap_table_names, name);
 
-	stage_set_text_output(st);
+	st->out.rendering = RENDER_NOTHING;
 	if (table < 0)
 		stage_usage(
 			st,
 			"--table is usecounts, systemlist, processes, files or priorities, not '%s'",
 			name);
-	else if (stage_operands(st)->n != 1)
+	else if (st->given.operands.n != 1)
 		stage_usage(st, "--table needs exactly one snapshot");
-	else if (stage_format_given(st) && str_equal(stage_format(st), "json"))
+	else if (str_equal(st->given.format, "json"))
 		stage_usage(st, "--table prints csv or table; for records, leave it out");
 	else
-		table_print(st, stage_operands(st)->v[0], (enum rammap_table)table);
+		table_print(st, st->given.operands.v[0], (enum rammap_table)table);
 }
 
 /* Even stderr names the snapshot only by its number, since all of it may be pasted somewhere. */
@@ -65,9 +65,9 @@ static void checks_print(struct stage *st, const char *path, unsigned number)
 
 void rammap_print_checks(struct stage *st)
 {
-	const struct strlist *paths = stage_operands(st);
+	const struct strlist *paths = &st->given.operands;
 
-	stage_set_text_output(st);
+	st->out.rendering = RENDER_NOTHING;
 	if (!paths->n)
 		stage_usage(st, "--check needs a snapshot");
 	for (size_t i = 0; i < paths->n && stage_ok(st); i++)

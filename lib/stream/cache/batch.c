@@ -33,7 +33,7 @@ static void job_add(struct cache_batch *batch, struct where where, const char *p
 void cache_batch_add_operands(struct cache_batch *batch, const struct strlist *scenarios,
 			      const char *advice)
 {
-	const struct strlist *paths = stage_operands(batch->stage);
+	const struct strlist *paths = &batch->stage->given.operands;
 
 	for (size_t i = 0; i < paths->n; i++) {
 		if (dir_exists(paths->v[i]))
@@ -201,7 +201,7 @@ static void job_finish(void *context, size_t index)
 
 void cache_batch_run(struct cache_batch *batch)
 {
-	if (!stage_ok(batch->stage) || stage_input_broken(batch->stage))
+	if (!stage_ok(batch->stage) || batch->stage->input_broken)
 		return;
 	batch->output_dir = stage_dir(batch->stage);
 	progress_show(batch, 0);

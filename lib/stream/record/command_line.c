@@ -7,14 +7,6 @@
 
 #define USAGE "Usage: %s [OPTION...] %s\n%s\n"
 
-static void list_formats(const struct stage_spec *spec, struct strlist *formats)
-{
-	if (!(spec->flags & STAGE_OWN_OUTPUT))
-		strlist_split(formats, "json,csv,table", ",");
-	strlist_split(formats, spec->formats ? spec->formats : "", ",");
-	strlist_add_once(formats, "json");
-}
-
 /* The tool's own options and then the common ones. The caller frees the table. */
 static struct opt *all_options(struct command_line *line, const struct stage_spec *spec,
 			       const char *formats)
@@ -67,15 +59,34 @@ static void add_help(struct strbuf *text, const struct stage_spec *spec, const s
 	strlist_release(&examples);
 }
 
-int command_line_parse(struct command_line *line, const struct stage_spec *spec, int argc,
-		       char **argv, struct err *err)
+static void sort_operands(struct command_line *line, const struct stage_spec *spec,
+			  const struct strlist *typed, struct strlist *inputs)
 {
-	struct strlist formats = { 0 };
+	if (line->input)
+		strlist_add(inputs, line->input);
+	for (size_t i = 0; i < typed->n; i++) {
+		if (!strcmp(typed->v[i], "-")) {
+			strlist_add_once(inputs, typed->v[i]);
+			continue;
+		}
+		os_expand_operand(typed->v[i], &line->operands);
+		if (!(spec->flags & (STAGE_NO_RECORDS_IN | STAGE_FILE_OPERANDS)))
+			os_expand_operand(typed->v[i], inputs);
+	}
+}
 
-	list_formats(spec, &formats);
+int command_line_parse(struct command_line *line, const struct stage_spec *spec, int argc,
+		       char **argv, struct strlist *inputs, struct err *err)
+{
+	struct strlist formats = { 0 }, typed = { 0 };
+
+	if (!(spec->flags & STAGE_OWN_OUTPUT))
+		strlist_split(&formats, "json,csv,table", ",");
+	strlist_split(&formats, spec->formats ? spec->formats : "", ",");
+	strlist_add_once(&formats, "json");
 	char *format_names = strlist_join(&formats, ", ");
 	struct opt *opts = all_options(line, spec, format_names);
-	int status = opt_parse(opts, argc, argv, &line->operands, err);
+	int status = opt_parse(opts, argc, argv, &typed, err);
 
 	if (str_equal(line->output, "-"))
 		line->output = NULL;
@@ -88,49 +99,13 @@ int command_line_parse(struct command_line *line, const struct stage_spec *spec,
 		add_help(&line->answer, spec, opts);
 	else if (line->version)
 		strbuf_addf(&line->answer, "%s (etwpipe) %s\n", spec->name, ETWPIPE_VERSION);
+	else if (status == 0)
+		sort_operands(line, spec, &typed, inputs);
 	free(opts);
 	free(format_names);
 	strlist_release(&formats);
+	strlist_release(&typed);
 	return status;
-}
-
-void command_line_sort_operands(const struct command_line *line, const struct stage_spec *spec,
-				struct strlist *operands, struct strlist *inputs)
-{
-	if (line->input)
-		strlist_add(inputs, line->input);
-	for (size_t i = 0; i < line->operands.n; i++) {
-		const char *operand = line->operands.v[i];
-		if (!strcmp(operand, "-")) {
-			strlist_add_once(inputs, operand);
-			continue;
-		}
-		os_expand_operand(operand, operands);
-		if (!(spec->flags & (STAGE_NO_RECORDS_IN | STAGE_FILE_OPERANDS)))
-			os_expand_operand(operand, inputs);
-	}
-}
-
-const char *command_line_format(const struct command_line *line)
-{
-	if (line->format)
-		return line->format;
-	return !line->output && os_is_terminal(stdout) ? "table" : "json";
-}
-
-enum rendering command_line_rendering(const struct command_line *line,
-				      const struct stage_spec *spec, const struct view *view)
-{
-	const char *format = command_line_format(line);
-	bool own = spec->flags & STAGE_OWN_OUTPUT;
-
-	if (!strcmp(format, "json"))
-		return own && !line->format ? RENDER_NOTHING : RENDER_JSON;
-	if (own || !view->type)
-		return RENDER_NOTHING;
-	if (!strcmp(format, "csv"))
-		return RENDER_CSV;
-	return strcmp(format, "table") ? RENDER_NOTHING : RENDER_TABLE;
 }
 
 void command_line_print_usage(const struct stage_spec *spec)

@@ -31,23 +31,18 @@ struct stage_spec {
 	const char *formats; /* the tool's own, separated by commas; it prints them itself */
 };
 
-/* An option that was not given is NULL. */
+/* An option that was not given is NULL, and so is an output of "-". */
 struct command_line {
 	const char *config, *style, *dir, *baseline, *input, *output, *format;
 	bool quiet, help, version;
-	struct strlist operands; /* as they were typed */
+	struct strlist operands; /* those other than "-", with wildcards expanded */
 	struct strbuf answer;	 /* to --help or --version */
 };
 
-/* Fills a zeroed line. After an error too, the caller releases its operands and its answer. */
+/* Fills a zeroed line, and adds the files of records, "-" among them, to inputs. After an error
+ * too, the caller releases the line's operands and its answer. */
 int command_line_parse(struct command_line *line, const struct stage_spec *spec, int argc,
-		       char **argv, struct err *err);
-/* Expands wildcards. Lists the operands other than "-", and the files of records, with "-". */
-void command_line_sort_operands(const struct command_line *line, const struct stage_spec *spec,
-				struct strlist *operands, struct strlist *inputs);
-const char *command_line_format(const struct command_line *line); /* also if none was given */
-enum rendering command_line_rendering(const struct command_line *line,
-				      const struct stage_spec *spec, const struct view *view);
+		       char **argv, struct strlist *inputs, struct err *err);
 void command_line_print_usage(const struct stage_spec *spec); /* on stderr */
 
 #endif

@@ -135,26 +135,3 @@ void settings_release(struct settings *s)
 	free(s->cwd);
 	issues_release(&s->warnings);
 }
-
-const struct config *settings_config(struct settings *s)
-{
-	struct err err;
-
-	if (!s->config)
-		s->config = mem_check(config_new(NULL, &err));
-	return s->config;
-}
-
-const char *settings_dir(struct settings *s)
-{
-	if (!s->dir && !s->default_dir)
-		s->default_dir = path_absolute(NULL, "etw-out");
-	return s->dir ? s->dir : s->default_dir;
-}
-
-const char *settings_log_dir(struct settings *s)
-{
-	if (s->source && !s->cwd)
-		s->cwd = path_absolute(NULL, ".");
-	return s->source ? s->cwd : settings_dir(s);
-}

@@ -15,7 +15,7 @@ struct settings {
 
 	struct config *config;
 	VEC(struct config *) retired; /* replaced by a late `study`, and perhaps still in use */
-	char *default_dir, *cwd;
+	char *default_dir, *cwd;      /* made when they are first asked for */
 };
 
 int settings_load(struct settings *s, const struct command_line *given,
@@ -27,10 +27,5 @@ void settings_adopt(struct settings *s, const struct record *study, bool announc
 /* The `study` record, with the original's unknown fields. False if there is nothing to say. */
 bool settings_format(const struct settings *s, const struct record *original, struct strbuf *line);
 void settings_release(struct settings *s);
-
-/* These fall back on the defaults. */
-const struct config *settings_config(struct settings *s);
-const char *settings_dir(struct settings *s);
-const char *settings_log_dir(struct settings *s);
 
 #endif

@@ -5,33 +5,12 @@
 #include <stdlib.h>
 
 #include "base/os.h"
-#include "stream/record/settings.h"
-#include "stream/record/stream_reader.h"
-#include "stream/record/terminal.h"
+#include "base/path.h"
 #include "stream/record/write.h"
 
 /* Past this many, the input is something else than a damaged stream. */
 enum { MAX_BAD_RECORDS = 20 };
 enum { FLUSH_BYTES = 1 << 16 };
-
-struct stage {
-	const struct stage_spec *spec;
-	struct command_line given;
-	struct strlist operands;
-	struct settings settings;
-	struct terminal terminal;
-	bool stopped, usage_failed, error_seen, gate_failed;
-
-	struct stream_reader in;
-	const char *const *skipped_kinds;
-	size_t bad_records;
-	bool input_ended, input_broken;
-
-	struct stream_writer out;
-	bool output_opened;
-	void (*observer)(void *context, struct span line);
-	void *observer_context;
-};
 
 static const struct stage *running; /* for stage_report_exhausted() */
 
@@ -122,6 +101,11 @@ void stage_report_exhausted(const char *cause)
 
 /* Output */
 
+bool stage_output_is_terminal(const struct stage *st)
+{
+	return !st->out.path && os_is_terminal(stdout);
+}
+
 static void fail_output(struct stage *st, const struct err *err)
 {
 	st->stopped = st->error_seen = true;
@@ -149,7 +133,7 @@ static void open_output(struct stage *st, const struct record *original)
 	st->output_opened = true;
 	if (st->stopped)
 		return;
-	if (stream_writer_replaces(out, &st->operands) ||
+	if (stream_writer_replaces(out, &st->given.operands) ||
 	    stream_writer_replaces(out, &st->in.paths)) {
 		err_format(&err, "'%s' is both input and output; name another file", out->path);
 		st->usage_failed = true;
@@ -217,17 +201,31 @@ void stage_print(struct stage *st, struct span bytes)
 		flush_output(st);
 }
 
-void stage_observe(struct stage *st, void (*observer)(void *context, struct span line),
-		   void *context)
+const char *stage_format(const struct stage *st)
 {
-	st->observer = observer;
-	st->observer_context = context;
+	if (st->given.format)
+		return st->given.format;
+	return stage_output_is_terminal(st) ? "table" : "json";
+}
+
+static enum rendering choose_rendering(const struct stage *st)
+{
+	const char *format = stage_format(st);
+	bool own = st->spec->flags & STAGE_OWN_OUTPUT;
+
+	if (!strcmp(format, "json"))
+		return own && !st->given.format ? RENDER_NOTHING : RENDER_JSON;
+	if (own || !st->out.view.type)
+		return RENDER_NOTHING;
+	if (!strcmp(format, "csv"))
+		return RENDER_CSV;
+	return strcmp(format, "table") ? RENDER_NOTHING : RENDER_TABLE;
 }
 
 void stage_set_view(struct stage *st, struct view view)
 {
 	st->out.view = view;
-	st->out.rendering = command_line_rendering(&st->given, st->spec, &view);
+	st->out.rendering = choose_rendering(st);
 }
 
 /* Input */
@@ -339,7 +337,7 @@ struct stage *stage_begin(const struct stage_spec *spec, int argc, char **argv)
 	json_set_alloc_funcs(json_allocate, free);
 	st->spec = spec;
 	running = st;
-	int status = command_line_parse(&st->given, spec, argc, argv, &err);
+	int status = command_line_parse(&st->given, spec, argc, argv, &st->in.paths, &err);
 
 	st->terminal = (struct terminal){ spec->name, .quiet = st->given.quiet };
 	st->out.path = st->given.output;
@@ -351,7 +349,6 @@ struct stage *stage_begin(const struct stage_spec *spec, int argc, char **argv)
 		st->error_seen = fflush(stdout) != 0;
 		st->stopped = true;
 	} else {
-		command_line_sort_operands(&st->given, spec, &st->operands, &st->in.paths);
 		if (!reads_records && st->in.paths.n)
 			stage_usage(st, "stdin cannot be read here; name a file");
 		st->input_ended = !reads_records || (st->given.operands.n && !st->in.paths.n);
@@ -359,6 +356,11 @@ struct stage *stage_begin(const struct stage_spec *spec, int argc, char **argv)
 			stage_fatal(st, STATUS_USAGE, "bad_config", "%s", err.text);
 	}
 	return st;
+}
+
+bool stage_ok(const struct stage *st)
+{
+	return !st->stopped;
 }
 
 int stage_end(struct stage *st)
@@ -377,103 +379,30 @@ int stage_end(struct stage *st)
 	stream_writer_release(&st->out);
 	stream_reader_release(&st->in);
 	settings_release(&st->settings);
-	strlist_release(&st->operands);
 	strlist_release(&st->given.operands);
 	strbuf_release(&st->given.answer);
 	free(st);
 	return (int)status;
 }
 
-/* State */
-
-bool stage_ok(const struct stage *st)
-{
-	return !st->stopped;
-}
-
-void stage_fail_gate(struct stage *st)
-{
-	st->gate_failed = true;
-}
-
-const struct strlist *stage_operands(const struct stage *st)
-{
-	return &st->operands;
-}
-
-const char *stage_format(const struct stage *st)
-{
-	return command_line_format(&st->given);
-}
-
-bool stage_format_given(const struct stage *st)
-{
-	return st->given.format != NULL;
-}
-
-bool stage_output_is_terminal(const struct stage *st)
-{
-	return !st->out.path && os_is_terminal(stdout);
-}
-
-bool stage_style_given(const struct stage *st)
-{
-	return st->settings.style_given;
-}
-
-bool stage_dir_given(const struct stage *st)
-{
-	return st->settings.dir_given;
-}
-
-const char *stage_output_path(const struct stage *st)
-{
-	return st->out.path;
-}
-
-bool stage_quiet(const struct stage *st)
-{
-	return st->given.quiet;
-}
-
-void stage_set_text_output(struct stage *st)
-{
-	st->out.rendering = RENDER_NOTHING;
-}
-
-void stage_set_record_output(struct stage *st)
-{
-	st->out.rendering = RENDER_JSON;
-}
-
-void stage_set_no_input(struct stage *st)
-{
-	st->input_ended = true;
-}
-
-void stage_skip_issues(struct stage *st, const char *const *kinds)
-{
-	st->skipped_kinds = kinds;
-}
-
-bool stage_input_broken(const struct stage *st)
-{
-	return st->input_broken;
-}
+/* Settings */
 
 const struct config *stage_config(struct stage *st)
 {
-	return settings_config(&st->settings);
-}
+	struct err err;
 
-const json_t *stage_style(struct stage *st)
-{
-	return st->settings.style;
+	if (!st->settings.config)
+		st->settings.config = mem_check(config_new(NULL, &err));
+	return st->settings.config;
 }
 
 const char *stage_dir(struct stage *st)
 {
-	return settings_dir(&st->settings);
+	struct settings *s = &st->settings;
+
+	if (!s->dir && !s->default_dir)
+		s->default_dir = path_absolute(NULL, "etw-out");
+	return s->dir ? s->dir : s->default_dir;
 }
 
 void stage_keep_dir(struct stage *st)
@@ -485,7 +414,11 @@ void stage_keep_dir(struct stage *st)
 
 const char *stage_log_dir(struct stage *st)
 {
-	return settings_log_dir(&st->settings);
+	struct settings *s = &st->settings;
+
+	if (s->source && !s->cwd)
+		s->cwd = path_absolute(NULL, ".");
+	return s->source ? s->cwd : stage_dir(st);
 }
 
 const char *stage_baseline(struct stage *st)

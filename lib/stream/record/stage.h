@@ -10,12 +10,39 @@
 #ifndef STREAM_RECORD_STAGE_H
 #define STREAM_RECORD_STAGE_H
 
-#include "stream/config/config.h"
-#include "stream/record/command_line.h"
+#include "stream/record/settings.h"
+#include "stream/record/stream_reader.h"
+#include "stream/record/terminal.h"
 
 enum status { STATUS_OK = 0, STATUS_ERROR = 1, STATUS_USAGE = 2, STATUS_GATE = 3 };
 
-struct stage;
+struct stage {
+	/* For the tool to read. */
+	struct command_line given;
+	struct settings settings; /* complete once the input has been read */
+	/* An earlier stage gave up, so the stream is incomplete, and no file may be replaced. */
+	bool input_broken;
+
+	/* For the tool to set. */
+	bool gate_failed;
+	bool input_ended; /* nothing more is read */
+	/* For problems that the stage is about to judge again: issues of these kinds, ending in
+	 * NULL, are dropped from the input and do not count. */
+	const char *const *skipped_kinds;
+	/* Sees every record that is written, whatever the format: `study` and the stage's own
+	 * issues too. */
+	void (*observer)(void *context, struct span line);
+	void *observer_context;
+	/* A mode that options choose may set out.rendering, before any reading or writing. */
+	struct stream_writer out;
+
+	/* The stage's own. */
+	const struct stage_spec *spec;
+	struct stream_reader in;
+	struct terminal terminal;
+	size_t bad_records;
+	bool output_opened, stopped, usage_failed, error_seen;
+};
 
 /* Parses the arguments and loads the config. Reads and writes no record yet. */
 struct stage *stage_begin(const struct stage_spec *spec, int argc, char **argv);
@@ -26,20 +53,10 @@ int stage_end(struct stage *st);
 
 /* Arguments */
 
-/* The operands other than "-", with wildcards expanded. */
-const struct strlist *stage_operands(const struct stage *st);
 const char *stage_format(const struct stage *st); /* "json", "csv", "table" or one of its own */
-bool stage_format_given(const struct stage *st);
 bool stage_output_is_terminal(const struct stage *st);
-bool stage_style_given(const struct stage *st);
-bool stage_dir_given(const struct stage *st);
-const char *stage_output_path(const struct stage *st); /* NULL for stdout */
-bool stage_quiet(const struct stage *st);
 /* For modes that options choose. Call them before any reading or writing. */
 void stage_set_view(struct stage *st, struct view view);
-void stage_set_text_output(struct stage *st);	/* only stage_print() writes */
-void stage_set_record_output(struct stage *st); /* JSON, whatever the format */
-void stage_set_no_input(struct stage *st);
 void stage_add_input(struct stage *st, const char *path); /* a further file of records */
 void stage_set_input(struct stage *st, const char *path); /* in place of stdin */
 /* The output folder as it is now wins over the stream's, which may have been moved or copied. */
@@ -51,25 +68,15 @@ void stage_keep_dir(struct stage *st);
  * and passed on here, and never returned. An `issue` of severity error sets the exit status; pass
  * it on like any other. A malformed line is reported and skipped. An empty stream is fatal. */
 struct record *stage_read(struct stage *st);
-/* For problems that the stage is about to judge again: issues of these kinds, ending in NULL, are
- * dropped from the input and do not count. */
-void stage_skip_issues(struct stage *st, const char *const *kinds);
 void stage_pass(struct stage *st, const struct record *rec);
 void stage_write(struct stage *st, struct span line);  /* one record, without a line end */
 void stage_write_json(struct stage *st, json_t *rec);  /* takes the reference; `type` is first */
 void stage_print(struct stage *st, struct span bytes); /* output in the tool's own format */
-/* Shows the observer every record that is written, whatever the format: `study` and the stage's own
- * issues too. */
-void stage_observe(struct stage *st, void (*observer)(void *context, struct span line),
-		   void *context);
-/* Did an earlier stage give up? Then the stream is incomplete, and no file may be replaced. */
-bool stage_input_broken(const struct stage *st);
 
 /* Settings: flags, then -c, then the stream's `study`, then the defaults. Ask once the input has
  * been read. The results last until stage_end(). */
 
 const struct config *stage_config(struct stage *st);
-const json_t *stage_style(struct stage *st);  /* the keys that the user set, or NULL */
 const char *stage_dir(struct stage *st);      /* the output folder, absolute; it may not exist */
 const char *stage_log_dir(struct stage *st);  /* for _issues.csv and _validate.log */
 const char *stage_baseline(struct stage *st); /* or NULL */
@@ -92,7 +99,6 @@ void stage_bad_record(struct stage *st, const char *fmt, ...) PRINTF_LIKE(2, 3);
 void stage_fatal(struct stage *st, enum status status, const char *kind, const char *fmt, ...)
 	PRINTF_LIKE(4, 5);
 #define stage_usage(st, ...) stage_fatal(st, STATUS_USAGE, "usage", __VA_ARGS__)
-void stage_fail_gate(struct stage *st);
 /* A remark on stderr, unless -q. */
 void stage_note(struct stage *st, const char *fmt, ...) PRINTF_LIKE(2, 3);
 /* A line on a terminal's stderr that the next one replaces. */

@@ -6,6 +6,7 @@
 #include "base/table.h"
 #include "stream/record/record.h"
 
+/* With RENDER_NOTHING, the output is only the text that the tool prints. */
 enum rendering { RENDER_NOTHING, RENDER_JSON, RENDER_CSV, RENDER_TABLE };
 
 /* What --format csv and --format table show. */

@@ -312,7 +312,7 @@ static void read_stream(struct differ *d, struct strlist *errors)
 	struct strlist earlier = { 0 };
 	struct strbuf line = { 0 };
 
-	stage_skip_issues(d->st, own_issues);
+	d->st->skipped_kinds = own_issues;
 	for (struct record *rec; (rec = stage_read(d->st));) {
 		size_t known = d->set.all.n;
 		if (series_set_take(&d->set, d->st, rec)) {
@@ -370,9 +370,9 @@ void diff_run(struct stage *st, const struct diff_options *options)
 	const char *format = stage_format(st);
 
 	if (!strcmp(format, "table"))
-		stage_set_text_output(st);
+		st->out.rendering = RENDER_NOTHING;
 	read_stream(&d, &errors);
-	if (stage_ok(st) && (d.set.all.n || !stage_input_broken(st)))
+	if (stage_ok(st) && (d.set.all.n || !st->input_broken))
 		compare(&d);
 	if (stage_ok(st)) {
 		if (!strcmp(format, "table") || !strcmp(format, "markdown"))

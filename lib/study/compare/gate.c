@@ -151,7 +151,7 @@ void comparison_judge_gates(struct comparison *all, const struct grids *grids, s
 				    gate->scenario ? " in " : "", words_or(gate->scenario, ""),
 				    gate->reason);
 		else if (gate->state == GATE_FAILED)
-			stage_fail_gate(st);
+			st->gate_failed = true;
 	}
 	free(p);
 }

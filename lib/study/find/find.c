@@ -31,7 +31,7 @@ static bool is_wanted(const struct found_file *file, const struct config *cfg,
 static void select_files(struct file_search *all, const struct find_options *options)
 {
 	const struct config *cfg = stage_config(all->st);
-	const struct strlist *operands = stage_operands(all->st);
+	const struct strlist *operands = &all->st->given.operands;
 	bool operands_are_scenarios =
 		operands->n > 1 || (operands->n && !dir_exists(operands->v[0]));
 	struct map seen = { 0 };
@@ -139,7 +139,7 @@ static void write_trace_type(struct stage *st, const struct found_file *files, s
 	for (size_t i = 0; i < n; i++)
 		if (!i || strcmp(files[i].where.scenario, files[i - 1].where.scenario) != 0)
 			strlist_add(&scenarios, files[i].where.scenario);
-	for (size_t i = 0; i < cfg->scenarios.n && !stage_operands(st)->n; i++)
+	for (size_t i = 0; i < cfg->scenarios.n && !st->given.operands.n; i++)
 		if (strlist_find(&scenarios, cfg->scenarios.v[i]) < 0)
 			stage_issue(st,
 				    &(struct issue){ SEVERITY_WARNING, "missing_scenario",
@@ -169,7 +169,7 @@ static const char *layout_seen(const struct file_search *all)
 	static const char *const layouts[] = { "<scenario>/files", "<scenario>/<run>/files",
 					       "<trace_type>/<scenario>/files",
 					       "<trace_type>/<scenario>/<run>/files" };
-	const struct strlist *operands = stage_operands(all->st);
+	const struct strlist *operands = &all->st->given.operands;
 	bool runs = false, types = false, folders = false;
 
 	for (size_t i = 0; i < all->files.n; i++) {
@@ -200,7 +200,7 @@ static void write_files(struct file_search *all)
 		write_trace_type(all->st, files + start, end - start, &summary);
 		strlist_add(&types, files[start].where.trace_type);
 	}
-	for (size_t i = 0; i < cfg->trace_types.n && !stage_operands(all->st)->n; i++) {
+	for (size_t i = 0; i < cfg->trace_types.n && !all->st->given.operands.n; i++) {
 		const struct trace_type *type = &cfg->trace_types.v[i];
 		if (!type->hidden && strlist_find(&types, type->name) < 0)
 			stage_issue(all->st,
@@ -230,7 +230,7 @@ void find_run(struct stage *st, const struct find_options *options)
 {
 	struct file_search all = { .st = st };
 
-	if (stage_operands(st)->n) {
+	if (st->given.operands.n) {
 		place_operands(&all, options);
 	} else if (stage_config(st)->path) {
 		place_by_config(&all);

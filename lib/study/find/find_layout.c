@@ -209,7 +209,7 @@ static void place_file_operand(struct file_search *all, const struct path_operan
 
 void place_operands(struct file_search *all, const struct find_options *options)
 {
-	const struct strlist *operands = stage_operands(all->st);
+	const struct strlist *operands = &all->st->given.operands;
 	struct strlist names = { 0 };
 
 	scenario_names_of_paths(operands, &names);

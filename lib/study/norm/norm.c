@@ -103,7 +103,7 @@ static void take_stream(struct norm *norm)
 
 static void take_operands(struct norm *norm)
 {
-	const struct strlist *operands = stage_operands(norm->st);
+	const struct strlist *operands = &norm->st->given.operands;
 	struct where where = norm->job.options->where;
 	struct strbuf line = { 0 };
 
@@ -235,7 +235,7 @@ static void check_trace_metrics(struct norm *norm)
 
 	for (size_t t = 0; t < cfg->trace_types.n; t++) {
 		const struct trace_type *type = &cfg->trace_types.v[t];
-		if (stage_operands(norm->st)->n && !has_tables_of(norm, type->name))
+		if (norm->st->given.operands.n && !has_tables_of(norm, type->name))
 			continue;
 		for (size_t i = 0; i < type->metrics.n; i++) {
 			const char *metric = type->metrics.v[i];
@@ -278,7 +278,7 @@ static bool check_options(struct stage *st, const struct norm_options *options)
 	if (options->decimal && strcmp(options->decimal, ".") != 0 &&
 	    strcmp(options->decimal, ",") != 0)
 		stage_usage(st, "--decimal takes . or , and not '%s'", options->decimal);
-	else if ((where->trace_type || where->scenario || where->run) && !stage_operands(st)->n)
+	else if ((where->trace_type || where->scenario || where->run) && !st->given.operands.n)
 		stage_usage(
 			st,
 			"--trace-type, --scenario and --run are for tables named as operands; for a stream, give them to etw-find");
@@ -309,7 +309,7 @@ void norm_run(struct stage *st, const struct norm_options *options)
 	};
 
 	if (options->discover)
-		stage_set_text_output(st);
+		st->out.rendering = RENDER_NOTHING;
 	if (!check_options(st, options))
 		return;
 	take_stream(&norm);

@@ -291,10 +291,10 @@ void agg_run(struct stage *st, const struct agg_options *options)
 		if (has_work(&store, has_results)) {
 			sample_store_check_runs(&store, st, options->per_second);
 			reduce_tables(st, &store, options);
-			if (options->raw && stage_ok(st) && !stage_input_broken(st))
+			if (options->raw && stage_ok(st) && !st->input_broken)
 				raw_write(st, &store, options->update);
 		}
-		if (options->validate && !stage_input_broken(st))
+		if (options->validate && !st->input_broken)
 			raw_validate(st, &store, &problems);
 	}
 	issues_release(&problems);

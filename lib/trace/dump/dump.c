@@ -162,7 +162,7 @@ static void dump_show(struct dump *dump, enum dump_mode mode)
 	dump->as_text = !strcmp(stage_format(st), "table");
 	stage_set_view(st, views[mode]);
 	if (dump->as_text && mode != DUMP_PROCESSES)
-		stage_set_text_output(st);
+		st->out.rendering = RENDER_NOTHING;
 
 	struct etl_trace *trace = etl_open(dump->path, &err);
 	dump->trace = trace;
@@ -180,7 +180,7 @@ static void dump_show(struct dump *dump, enum dump_mode mode)
 
 void dump_run(struct stage *st, const struct dump_options *options)
 {
-	const struct strlist *operands = stage_operands(st);
+	const struct strlist *operands = &st->given.operands;
 	enum dump_mode mode = options_mode(options);
 	struct err err;
 

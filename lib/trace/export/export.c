@@ -45,7 +45,7 @@ static void jobs_run(struct cache_batch *batch, const struct export_options *opt
 
 	jobs_place(batch,
 		   given ? given : cache_batch_keep(batch, path_join(stage_dir(st), "export")),
-		   options->dir && batch->jobs.n == 1 && stage_operands(st)->n == 1);
+		   options->dir && batch->jobs.n == 1 && st->given.operands.n == 1);
 	for (size_t i = 0; i < batch->jobs.n && stage_ok(st); i++) {
 		data[i].engine = engines_choose(&engines, batch->jobs.v[i].where.trace_type);
 		data[i].limits = &options->limits;
@@ -63,7 +63,7 @@ static void jobs_run(struct cache_batch *batch, const struct export_options *opt
 /* The command line outranks wpa_exporter.enabled. */
 static bool export_is_enabled(struct stage *st, const struct export_options *options)
 {
-	return stage_config(st)->wpa_exporter.enabled || options->engine || stage_operands(st)->n;
+	return stage_config(st)->wpa_exporter.enabled || options->engine || st->given.operands.n;
 }
 
 void export_run(struct stage *st, const struct export_options *options)
@@ -94,11 +94,11 @@ void export_run(struct stage *st, const struct export_options *options)
 			st, "window_not_applied",
 			"the time window applies to traces only, not to the %zu tables that were found",
 			batch.announced.n);
-	scenario_names_of_paths(stage_operands(st), &scenarios);
+	scenario_names_of_paths(&st->given.operands, &scenarios);
 	cache_batch_add_operands(&batch, &scenarios, "use: etw-find FOLDER | etw-export");
 	if (batch.jobs.n && !export_is_enabled(st, options))
 		stage_note(st, "wpa_exporter.enabled is false, so no trace is exported");
-	else if (batch.jobs.n && stage_ok(st) && !stage_input_broken(st))
+	else if (batch.jobs.n && stage_ok(st) && !st->input_broken)
 		jobs_run(&batch, options, (enum engine_kind)asked);
 	cache_batch_release(&batch);
 	strlist_release(&scenarios);

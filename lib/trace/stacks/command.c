@@ -74,13 +74,13 @@ static int trace_options_check(struct stacks_command *c, struct err *err)
 
 	how->format = stacks_output_format(c->st);
 	how->top = options->top;
-	if (!stage_operands(c->st)->n)
+	if (!c->st->given.operands.n)
 		return err_set(err, "name a trace, or give --stage to read records");
 	if (options->force)
 		return err_set(err, "--force goes with --stage");
-	if (stage_dir_given(c->st) && how->format != FORMAT_SPEEDSCOPE)
+	if (c->st->settings.dir_given && how->format != FORMAT_SPEEDSCOPE)
 		return err_set(err, "-d is for speedscope files; name one file with -o");
-	if (stage_dir_given(c->st) && stage_output_path(c->st))
+	if (c->st->settings.dir_given && c->st->given.output)
 		return err_set(err, "-d and -o exclude each other");
 	if (options->bases.n && how->format == FORMAT_SPEEDSCOPE)
 		return err_set(err, "a speedscope file cannot hold a comparison; use table or svg");
@@ -95,13 +95,13 @@ static int stage_options_check(const struct stacks_command *c, struct err *err)
 {
 	const struct stacks_options *options = c->options;
 
-	if (stage_operands(c->st)->n)
+	if (c->st->given.operands.n)
 		return err_set(err, "--stage reads records from stdin or -i, and takes no trace");
 	if (options->processes.n || options->pids.n || options->bases.n || options->by ||
 	    options->sort || options->idle)
 		return err_set(err, "--stage follows the ranking, and takes none of --process, "
 				    "--pid, --idle, --diff, --by and --sort");
-	if (stage_format_given(c->st) && strcmp(stage_format(c->st), "json") != 0)
+	if (c->st->given.format && strcmp(stage_format(c->st), "json") != 0)
 		return err_set(err, "--stage writes only JSON");
 	return 0;
 }
@@ -203,11 +203,11 @@ static void profile_show(struct stacks_command *c, const struct strlist *bases)
 {
 	struct strbuf title = { 0 };
 
-	if (!c->options->no_symbols && !stage_quiet(c->st))
+	if (!c->options->no_symbols && !c->st->given.quiet)
 		unnamed_report(c);
 	if (c->options->no_offsets)
 		profile_merge(&c->profile, MERGE_ADDRESSES);
-	names_add(&title, stage_operands(c->st));
+	names_add(&title, &c->st->given.operands);
 	if (bases->n) {
 		lengths_check(c);
 		profile_merge(&c->profile, MERGE_INCOMPARABLE);
@@ -225,11 +225,11 @@ static void traces_show(struct stacks_command *c)
 
 	for (size_t i = 0; i < c->options->bases.n; i++)
 		os_expand_operand(c->options->bases.v[i], &bases);
-	stage_set_no_input(c->st);
+	c->st->input_ended = true;
 	profile_init(&c->profile, stack_source_find(STACK_SOURCE_DEFAULT));
 	c->profile.keeps_samples = c->output.format == FORMAT_SPEEDSCOPE;
 	traces_add(c, &bases, SIDE_BASE);
-	traces_add(c, stage_operands(c->st), SIDE_MAIN);
+	traces_add(c, &c->st->given.operands, SIDE_MAIN);
 	if (stage_ok(c->st))
 		filter_check(c);
 	if (stage_ok(c->st))
@@ -256,7 +256,7 @@ void stacks_run(struct stage *st, const struct stacks_options *options)
 	struct err err;
 
 	if (options->as_stage)
-		stage_set_record_output(st);
+		st->out.rendering = RENDER_JSON;
 	if (options_check(&c, &err) < 0)
 		stage_usage(st, "%s", err.text);
 	else if (options->as_stage)

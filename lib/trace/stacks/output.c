@@ -15,11 +15,11 @@ enum { TABLE_ROWS = 25, MAX_BOXES = 20000 };
 enum stacks_format stacks_output_format(const struct stage *st)
 {
 	static const char *const names[] = { "folded", "speedscope", "svg", "table", "json", NULL };
-	const char *output = stage_output_path(st);
+	const char *output = st->given.output;
 
-	if (stage_format_given(st))
+	if (st->given.format)
 		return (enum stacks_format)name_index(names, stage_format(st));
-	if (stage_dir_given(st) || (output && str_ends_nocase(output, ".json")))
+	if (st->settings.dir_given || (output && str_ends_nocase(output, ".json")))
 		return FORMAT_SPEEDSCOPE;
 	if (output && str_ends_nocase(output, ".svg"))
 		return FORMAT_SVG;
@@ -138,7 +138,7 @@ void stacks_output_write(struct stage *st, struct profile *profile, const struct
 		profile_merge(profile, MERGE_MODULES);
 	if (how->format != FORMAT_SPEEDSCOPE)
 		tree_print(st, profile, how);
-	else if (stage_dir_given(st))
+	else if (st->settings.dir_given)
 		process_files_write(st, profile, how->title);
 	else
 		speedscope_write(profile, SPEEDSCOPE_ALL, how->title,

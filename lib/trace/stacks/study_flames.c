@@ -204,7 +204,7 @@ void study_flames_run(struct stage *st, const struct study_flames_options *optio
 		.context = &study,
 	};
 	stream_read(&study);
-	if (stage_ok(st) && !stage_input_broken(st) && study.batch.jobs.n) {
+	if (stage_ok(st) && !st->input_broken && study.batch.jobs.n) {
 		if (outdir_mark(stage_dir(st), &err) < 0)
 			stage_error(st, "write_error", "%s", err.text);
 		else

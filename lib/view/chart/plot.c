@@ -21,9 +21,9 @@ static const char *const drawing_issues[] = {
 /* --style is applied to a loaded sidecar. A style that is merely in force would undo the edits. */
 static bool sidecar_restyle(struct stage *st, json_t *sidecar)
 {
-	if (sidecar && stage_style_given(st))
-		sidecar_apply_style(sidecar, stage_style(st));
-	return sidecar && stage_style_given(st);
+	if (sidecar && st->settings.style_given)
+		sidecar_apply_style(sidecar, st->settings.style);
+	return sidecar && st->settings.style_given;
 }
 
 static void charts_build(struct chart_files *files, const struct chart_input *input)
@@ -70,7 +70,7 @@ static void stream_plot(struct chart_files *files)
 		else
 			stage_pass(st, rec);
 	}
-	if (stage_ok(st) && !stage_input_broken(st) && chart_input_finish(&input, st) == 0)
+	if (stage_ok(st) && !st->input_broken && chart_input_finish(&input, st) == 0)
 		charts_build(files, &input);
 	json_array_foreach (earlier, i, record)
 		if (!chart_is_drawn(files, record))
@@ -130,7 +130,7 @@ static void operand_plot(struct chart_files *files, const char *path)
 
 static void operands_plot(struct chart_files *files)
 {
-	const struct strlist *operands = stage_operands(files->st);
+	const struct strlist *operands = &files->st->given.operands;
 	struct strlist sidecars = { 0 };
 
 	for (size_t i = 0; i < operands->n; i++) {
@@ -216,7 +216,7 @@ static void folder_redraw(struct chart_files *files)
 			    "%s; name the output folder with -d or -c", err.text);
 	} else if (file_exists(records)) {
 		stage_set_input(st, records);
-		stage_skip_issues(st, drawing_issues);
+		st->skipped_kinds = drawing_issues;
 		if (chart_files_open(files) == 0)
 			saved_stream_redraw(files, &found);
 	} else {
@@ -236,13 +236,13 @@ void plot_run(struct stage *st, const struct plot_options *options)
 {
 	struct chart_files files = { .st = st };
 
-	if (options->redraw && stage_operands(st)->n)
+	if (options->redraw && st->given.operands.n)
 		stage_usage(st, "--redraw takes no file; name the output folder with -d or -c");
 	else if (options->redraw)
 		folder_redraw(&files);
 	else
 		operands_plot(&files);
-	if (stage_ok(st) && !stage_input_broken(st)) {
+	if (stage_ok(st) && !st->input_broken) {
 		files.export_images = options->export_images || stage_config(st)->export_images;
 		chart_files_publish(&files);
 	}

@@ -357,7 +357,7 @@ int sidecar_build(struct stage *st, const struct chart_input *input,
 		entities_order(&build);
 		scenarios_collect(&build);
 		*sidecar = sidecar_assemble(&build);
-		sidecar_apply_style(*sidecar, stage_style(st));
+		sidecar_apply_style(*sidecar, st->settings.style);
 		captions_set(*sidecar, build.metric, build.entities.n, &build.left_out);
 		result = sidecar_check(*sidecar, err);
 	}

@@ -64,7 +64,7 @@ static bool report_read(struct report *report)
 	}
 	if (!stage_ok(st))
 		return false;
-	if (stage_input_broken(st))
+	if (st->input_broken)
 		stage_fatal(st, STATUS_ERROR, "broken_input",
 			    "an earlier stage gave up, so the report was not replaced");
 	else if (!report->taken)
@@ -199,8 +199,7 @@ static void report_print_summary(struct report *report)
 	struct strbuf text = { 0 };
 
 	summary_add(&text, &report->findings, path);
-	if (!stage_quiet(report->st) &&
-	    !(stage_format_given(report->st) && str_equal(stage_format(report->st), "json")))
+	if (!report->st->given.quiet && !str_equal(report->st->given.format, "json"))
 		stage_print(report->st, strbuf_span(&text));
 	strbuf_release(&text);
 	free(path);
@@ -241,14 +240,15 @@ void report_run(struct stage *st, bool update)
 	struct report report = { .st = st, .update = update };
 	struct err err;
 
-	stage_observe(st, report_observe, &report);
+	st->observer = report_observe;
+	st->observer_context = &report;
 	if (report_read(&report)) {
 		if (findings_count_gates(&report.findings, GATE_FAILED))
-			stage_fail_gate(st);
+			st->gate_failed = true;
 		if (report_make_locked(&report, &err) < 0)
 			stage_fatal(st, STATUS_ERROR, "report_failed", "%s", err.text);
 	}
-	stage_observe(st, NULL, NULL);
+	st->observer = NULL;
 	archive_release(&report.stream);
 	archive_release(&report.earlier);
 	archive_release(&report.fresh_runs);
