@@ -89,12 +89,9 @@ function drawLabels({ pen, box, columns, slot }, { angle, wrapped }) {
   });
 }
 
-/**
- * @param {Plot} plot
- * @param {Sidecar} sidecar
- */
-function drawAxes(plot, sidecar) {
-  const { pen, box, scale } = plot;
+/** @param {Plot} plot */
+function drawAxes(plot) {
+  const { pen, sidecar, box, scale } = plot;
   const { style, fonts } = pen;
   const textX = box.left - style.tick_length - LABEL_GAP;
   /** @type {(value: number) => string} */
@@ -115,12 +112,8 @@ function drawAxes(plot, sidecar) {
     pen.stroke(across(0), style.axis_line_color, Math.max(style.axis_line_width, 1));
 
   const unitX = Math.max(CHART_PAD, textX - textWidth(sidecar.unit, fonts.unit));
-  pen.text(
-    sidecar.unit,
-    fonts.unit,
-    unitX,
-    box.top - (fonts.tick.size + lineHeight(fonts.unit)) / 2 - 4,
-  );
+  const unitY = box.top - (fonts.tick.size + lineHeight(fonts.unit)) / 2 - 4;
+  pen.text(sidecar.unit, fonts.unit, unitX, unitY);
   const [x, y] = [CHART_PAD + fonts.axis.size / 2, (box.top + box.bottom) / 2];
   pen.text(sidecar.axis_label, fonts.axis, x, y, {
     "text-anchor": "middle",
@@ -130,19 +123,17 @@ function drawAxes(plot, sidecar) {
 
 /**
  * Settles the plot's left and right edges. The chart grows if its columns need more than it has.
- * @param {Pen} pen
- * @param {Sidecar} sidecar
- * @param {View} view
+ * @param {Chart} chart
  * @param {Column[]} columns
  * @param {{left: number, right: number}} taken By the value axis and a legend at the side.
  */
-function layOutWidth(pen, sidecar, view, columns, taken) {
+function layOutWidth({ pen, sidecar, view, scenarios }, columns, taken) {
   const count = Math.max(columns.length, 1);
   const narrow = view.width < NARROW_CHART;
   const share = Math.min(1, view.width / sidecar.style.chart_width);
   let left = Math.max(taken.left, share * (chartMargin(sidecar, "left") ?? 0));
   let right = Math.max(taken.right, share * (chartMargin(sidecar, "right") ?? 0));
-  let slot = leastSlot(sidecar, shownScenarios(sidecar, view).length);
+  let slot = leastSlot(sidecar, scenarios.length);
   const slotFor = () => Math.max(slot, (view.width - left - right) / count);
   const labels = layOutLabels(pen, columns, slotFor(), narrow);
   slot = Math.max(slot, labels.leastSlot);
@@ -156,28 +147,10 @@ function layOutWidth(pen, sidecar, view, columns, taken) {
   return { width, left, right: width - right, labels };
 }
 
-/**
- * The sidecar's, corrected if the reader has asked for fewer entities than it says.
- * @param {Sidecar} sidecar
- * @param {View} view
- */
-function chartSubtitle(sidecar, view) {
-  const { subtitle, entities, entity_count: all, entity_label: plural } = sidecar;
-  const shown = entities.filter((entity) => entity.rank <= view.top).length;
-  if (shown === entities.length) return subtitle;
-  const claim = `top ${entities.length} `;
-  if (subtitle.includes(claim)) return subtitle.replace(claim, `top ${shown} `);
-  const scope = `top ${shown} of ${Math.max(all, entities.length)} ${plural}`;
-  return subtitle ? `${subtitle} \u00b7 ${scope}` : scope;
-}
-
-/**
- * @param {Sidecar} sidecar
- * @param {Plot} plot
- */
-function chartNotes(sidecar, plot) {
+/** @param {Plot} plot */
+function chartNotes(plot) {
   const lost = plot.columns.some((c) => c.points.some((p) => p.cell && !plot.shows(p.cell)));
-  return [...sidecar.notes, ...(lost ? ["A log scale cannot show values of 0 or less."] : [])];
+  return [...plot.sidecar.notes, ...(lost ? ["A log scale cannot show values of 0 or less."] : [])];
 }
 
 /**
@@ -185,24 +158,25 @@ function chartNotes(sidecar, plot) {
  * @param {View} view
  */
 function drawChart(sidecar, view) {
-  const pen = new Pen(sidecar.style, view.dark);
+  const chart = makeChart(sidecar, view);
+  const { pen } = chart;
   const { style, fonts } = pen;
-  const columns = chartColumns(pen, sidecar, view);
+  const columns = chartColumns(chart);
   const height = style.chart_height * Math.min(1, Math.max(0.8, view.width / style.chart_width));
   const scale = (view.log ? logScale : linearScale)(chartFigures(sidecar, columns));
 
   const legendY = (chartMargin(sidecar, "legend_y") ?? 1) + style.legend_y_offset;
   const beside = legendY >= 0 && legendY < 1 && view.width >= NARROW_CHART;
   const legendRoom = beside ? view.width / 3 : view.width - 2 * CHART_PAD;
-  const legend = layOutLegend(pen, legendItems(pen, sidecar, view), legendRoom, beside);
+  const legend = layOutLegend(pen, legendItems(chart), legendRoom, beside);
   const ticks = greatest(scale.ticks.map((tick) => textWidth(formatFigure(tick), fonts.tick)));
   const axis = sidecar.axis_label ? lineHeight(fonts.axis) + 6 : 0;
-  const { width, left, right, labels } = layOutWidth(pen, sidecar, view, columns, {
+  const { width, left, right, labels } = layOutWidth(chart, columns, {
     left: CHART_PAD + axis + ticks + style.tick_length + LABEL_GAP,
     right: CHART_PAD + (beside ? legend.width + LEGEND_GAP : 0),
   });
 
-  const heading = drawHeading(pen, sidecar, chartSubtitle(sidecar, view), view.width) + 8;
+  const heading = drawHeading(chart) + 8;
   const above = legendY >= 0 && !beside;
   const legendGap = Math.max(0, legendY - 1) * 0.6 * height;
   const headroom = lineHeight(fonts.unit) + Math.max(fonts.tick.size, fonts.body.size);
@@ -217,7 +191,7 @@ function drawChart(sidecar, view) {
   const forTicks = Math.max(LEAST_PLOT_HEIGHT, scale.ticks.length * lineHeight(fonts.tick));
   const lowest = Math.max(forTicks, 0.56 * height, beside ? legend.height : 0);
   const box = { left, right, top, bottom: top + Math.max(lowest, height - top - foot) };
-  const plot = new Plot(pen, box, scale, columns);
+  const plot = new Plot(chart, box, scale, columns);
   let y = box.bottom + foot;
 
   if (beside) {
@@ -227,11 +201,11 @@ function drawChart(sidecar, view) {
     drawLegend(pen, legend, view.width - CHART_PAD - legend.width, above ? heading : y);
     y += above ? 0 : legend.height;
   }
-  drawAxes(plot, sidecar);
-  plot.drawMarks(sidecar.kind);
+  drawAxes(plot);
+  plot.drawMarks();
   drawLabels(plot, labels);
-  y = drawNotes(pen, chartNotes(sidecar, plot), view.width, y);
-  y = Math.ceil(drawHostTable(pen, sidecar, view, width, y) + CHART_PAD);
+  y = drawNotes(pen, chartNotes(plot), view.width, y);
+  y = Math.ceil(drawHostTable(chart, width, y) + CHART_PAD);
 
   const image = svg(
     "svg",

@@ -10,16 +10,28 @@ const TABLE_GAP = 12;
 const TICK_BOX = "tick-box";
 
 /**
- * @param {Pen} pen
- * @param {Sidecar} sidecar
- * @param {string} subtitleText
- * @param {number} width
+ * The sidecar's, corrected if the reader has asked for fewer entities than it says.
+ * @param {Chart} chart
+ */
+function chartSubtitle({ sidecar, view }) {
+  const { subtitle, entities, entity_count: all, entity_label: plural } = sidecar;
+  const shown = entities.filter((entity) => entity.rank <= view.top).length;
+  if (shown === entities.length) return subtitle;
+  const claim = `top ${entities.length} `;
+  if (subtitle.includes(claim)) return subtitle.replace(claim, `top ${shown} `);
+  const scope = `top ${shown} of ${Math.max(all, entities.length)} ${plural}`;
+  return subtitle ? `${subtitle} \u00b7 ${scope}` : scope;
+}
+
+/**
+ * @param {Chart} chart
  * @returns {number} The bottom.
  */
-function drawHeading(pen, sidecar, subtitleText, width) {
+function drawHeading(chart) {
+  const { pen, sidecar, view } = chart;
   const { title, subtitle } = pen.fonts;
-  const room = width - 2 * CHART_PAD;
-  const parts = [pen.style.show_subtitle ? subtitleText : "", sidecar.data_note];
+  const room = view.width - 2 * CHART_PAD;
+  const parts = [pen.style.show_subtitle ? chartSubtitle(chart) : "", sidecar.data_note];
   const second = wrapText(parts.filter(Boolean).join(" \u00b7 "), subtitle, room);
   const first = wrapText(sidecar.title, title, room);
   const y = pen.lines(first, title, CHART_PAD, CHART_PAD / 2, { class: "title" });
@@ -38,12 +50,10 @@ function drawHeading(pen, sidecar, subtitleText, width) {
  */
 
 /**
- * @param {Pen} pen
- * @param {Sidecar} sidecar
- * @param {View} view
+ * @param {Chart} chart
  * @returns {LegendItem[]}
  */
-function legendItems(pen, sidecar, view) {
+function legendItems({ pen, sidecar, view, entities }) {
   const stacked = sidecar.kind === "stacked";
   const bars = isBarChart(sidecar);
   const scenarios = sidecar.scenarios.map((scenario) => {
@@ -60,7 +70,7 @@ function legendItems(pen, sidecar, view) {
       off: view.off.has(scenario.name),
     };
   });
-  const layers = (stacked ? shownEntities(sidecar, view) : []).map((entity) => ({
+  const layers = (stacked ? entities : []).map((entity) => ({
     text: entityLabel(entity),
     color: pen.colorOf(entity),
     marker: "square",
@@ -132,19 +142,11 @@ function drawLegend(pen, legend, left, top) {
         pen.add("rect", { x, y, width, height, fill: "transparent" });
       }
       if (item.joined) pen.stroke(`M${x} ${middle}h20`, item.color, pen.style.line_width);
-      if (item.marker !== TICK_BOX)
-        pen.marker(item.marker, item.color, x + (item.joined ? 10 : 14), middle, 9);
-      else
-        pen.stroke(
-          `M${x + 8} ${middle - 6}h12v12h-12z${item.off ? "" : "m3 6l2.5 2.5l4 -5"}`,
-          item.color,
-          1.3,
-        );
-      const decoration = item.off ? "line-through" : null;
-      pen.lines(lines, font, x + LEGEND_KEY, y + 2, {
-        class: "key",
-        "text-decoration": decoration,
-      });
+      const box = `M${x + 8} ${middle - 6}h12v12h-12z${item.off ? "" : "m3 6l2.5 2.5l4 -5"}`;
+      if (item.marker === TICK_BOX) pen.stroke(box, item.color, 1.3);
+      else pen.marker(item.marker, item.color, x + (item.joined ? 10 : 14), middle, 9);
+      const look = { class: "key", "text-decoration": item.off ? "line-through" : null };
+      pen.lines(lines, font, x + LEGEND_KEY, y + 2, look);
     });
   }
 }
@@ -214,14 +216,12 @@ function serviceLines(pen, host, width) {
 }
 
 /**
- * @param {Pen} pen
- * @param {Sidecar} sidecar
- * @param {Scenario[]} scenarios Those that are switched on.
+ * @param {Chart} chart
  * @param {Host[]} hosts
  * @param {{left: number, width: number, top: number}} box
  * @returns {number} The bottom.
  */
-function drawHostRows(pen, sidecar, scenarios, hosts, { left, width, top }) {
+function drawHostRows({ pen, sidecar, scenarios }, hosts, { left, width, top }) {
   const { body, heading, note } = pen.fonts;
   const dots = layOutDots(pen, scenarios, width);
   const room = width - dots.step * scenarios.length - 3 * TABLE_GAP;
@@ -261,17 +261,15 @@ function drawHostRows(pen, sidecar, scenarios, hosts, { left, width, top }) {
 }
 
 /**
- * @param {Pen} pen
- * @param {Sidecar} sidecar
- * @param {View} view
+ * @param {Chart} chart
  * @param {number} width
  * @param {number} top
  * @returns {number} The bottom.
  */
-function drawHostTable(pen, sidecar, view, width, top) {
-  const drawn = new Set(shownEntities(sidecar, view).map((entity) => entity.name));
+function drawHostTable(chart, width, top) {
+  const { pen, sidecar, scenarios, entities } = chart;
+  const drawn = new Set(entities.map((entity) => entity.name));
   const hosts = sidecar.svchost.filter((host) => drawn.has(host.entity));
-  const scenarios = shownScenarios(sidecar, view);
   if (!hosts.length || !scenarios.length) return top;
 
   const heading = { ...pen.fonts.heading, size: pen.fonts.heading.size * 1.2 };
@@ -284,7 +282,7 @@ function drawHostTable(pen, sidecar, view, width, top) {
   const span = (width - 2 * CHART_PAD + 2 * TABLE_GAP) / count;
   const bottoms = Array.from({ length: count }, (_, i) => {
     const box = { left: CHART_PAD + i * span, width: span - 2 * TABLE_GAP, top: y };
-    return drawHostRows(pen, sidecar, scenarios, hosts.slice(i * each, (i + 1) * each), box);
+    return drawHostRows(chart, hosts.slice(i * each, (i + 1) * each), box);
   });
   return greatest(bottoms);
 }

@@ -17,21 +17,18 @@ function isBarChart(sidecar) {
 }
 
 /**
+ * What one drawing is made from. Its scenarios and entities are those that the view shows.
  * @param {Sidecar} sidecar
  * @param {View} view
  */
-function shownScenarios(sidecar, view) {
-  return sidecar.scenarios.filter((scenario) => !view.off.has(scenario.name));
+function makeChart(sidecar, view) {
+  const listed = sidecar.kind === "merged" || sidecar.kind === "aggregate" ? [] : sidecar.entities;
+  const entities = listed.filter((entity) => !entity.hidden && entity.rank <= view.top);
+  const scenarios = sidecar.scenarios.filter((scenario) => !view.off.has(scenario.name));
+  return { sidecar, view, scenarios, entities, pen: new Pen(sidecar.style, view.dark) };
 }
 
-/**
- * @param {Sidecar} sidecar
- * @param {View} view
- */
-function shownEntities(sidecar, view) {
-  if (sidecar.kind === "merged" || sidecar.kind === "aggregate") return [];
-  return sidecar.entities.filter((entity) => !entity.hidden && entity.rank <= view.top);
-}
+/** @typedef {ReturnType<typeof makeChart>} Chart */
 
 /** @param {Scenario} scenario */
 function scenarioLabel(scenario) {
@@ -44,14 +41,10 @@ function entityLabel(entity) {
 }
 
 /**
- * @param {Pen} pen
- * @param {Sidecar} sidecar
- * @param {View} view
+ * @param {Chart} chart
  * @returns {Column[]}
  */
-function chartColumns(pen, sidecar, view) {
-  const scenarios = shownScenarios(sidecar, view);
-  const entities = shownEntities(sidecar, view);
+function chartColumns({ pen, sidecar, scenarios, entities }) {
   /** @type {(entity: Entity, scenario: Scenario) => Cell | null} */
   const cellOf = (entity, scenario) => entity.cells[sidecar.scenarios.indexOf(scenario)];
   /** @type {(scenario: Scenario, cell: Cell | null) => Point} */
@@ -117,13 +110,14 @@ function chartFigures(sidecar, columns) {
 /** The marks inside the axes. */
 class Plot {
   /**
-   * @param {Pen} pen
+   * @param {Chart} chart
    * @param {Box} box
    * @param {Scale} scale
    * @param {Column[]} columns
    */
-  constructor(pen, box, scale, columns) {
+  constructor({ pen, sidecar }, box, scale, columns) {
     this.pen = pen;
+    this.sidecar = sidecar;
     this.box = box;
     this.scale = scale;
     this.columns = columns;
@@ -183,12 +177,9 @@ class Plot {
     return this.y(greatest(cellFigures(cell), base));
   }
 
-  /**
-   * @param {number} size
-   * @param {boolean} joined
-   * @param {boolean} captioned
-   */
-  drawMarkers(size, joined, captioned) {
+  drawMarkers() {
+    const joined = this.sidecar.kind === "ranked";
+    const size = this.pen.style.marker_size * (joined ? 1 : LARGE_MARKER);
     const count = this.columns[0]?.points.length ?? 0;
     const shift = Math.min(joined ? size * 0.8 : size, (0.7 * this.slot) / count);
     const series = Array.from({ length: count }, (_, s) =>
@@ -209,9 +200,8 @@ class Plot {
     for (const { cell, x, color, marker, name } of series.flat()) {
       if (!this.shows(cell)) continue;
       this.whisker(cell, x, color, size * 0.3);
-      const mark = this.pen.marker(marker, color, x, this.y(cell.value), size);
-      describeMark(mark, name, cell);
-      if (captioned)
+      describeMark(this.pen.marker(marker, color, x, this.y(cell.value), size), name, cell);
+      if (this.sidecar.kind === "aggregate")
         this.caption(formatFigure(cell.value), x, this.topOf(cell) - size / 2, this.slot);
     }
   }
@@ -242,12 +232,8 @@ class Plot {
         const x = this.x(c) + (s - (count - 1) / 2) * step;
         const { cell } = point;
         if (!this.shows(cell)) return;
-        this.bar(
-          { ...point, cell, from: this.scale.low, to: cell.value },
-          x,
-          step * 0.92,
-          ZERO_BAR,
-        );
+        const bar = { ...point, cell, from: this.scale.low, to: cell.value };
+        this.bar(bar, x, step * 0.92, ZERO_BAR);
         this.whisker(cell, x, this.pen.style.title_color, Math.min(5, step * 0.25));
         if (captioned) this.caption(formatFigure(cell.value), x, this.topOf(cell, 0), room);
       });
@@ -277,13 +263,11 @@ class Plot {
     });
   }
 
-  /** @param {Sidecar["kind"]} kind */
-  drawMarks(kind) {
-    const size = this.pen.style.marker_size;
+  drawMarks() {
+    const { kind } = this.sidecar;
     if (kind === "stacked") this.drawStacks();
     else if (kind === "grouped" || kind === "merged") this.drawBars();
-    else if (kind === "ranked") this.drawMarkers(size, true, false);
-    else this.drawMarkers(size * LARGE_MARKER, false, kind === "aggregate");
+    else this.drawMarkers();
   }
 }
 

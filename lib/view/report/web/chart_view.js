@@ -57,9 +57,8 @@ function showTooltip(column, unit, near) {
 /**
  * Lays a target over each column. They take one tab stop, and the arrow keys move among them.
  * @param {Plot} plot
- * @param {string} unit
  */
-function addColumnTargets({ pen, box, slot, columns }, unit) {
+function addColumnTargets({ pen, box, slot, columns, sidecar: { unit } }) {
   const targets = columns.map((column, c) => {
     const figures = column.points.map((point) => `${point.name} ${pointText(point, unit)}`);
     return pen.add("rect", {
@@ -145,8 +144,8 @@ class ChartView {
     if (this.sidecar.kind !== "stacked")
       tools.append(html("label", {}, this.logInput, "Log scale"));
     const saves = [
-      button("Save SVG", () => this.saveSvg()),
-      button("Save PNG", () => this.savePng()),
+      button("Save SVG", () => this.save("svg")),
+      button("Save PNG", () => this.save("png")),
     ];
     tools.append(html("span", { class: "chart-save" }, ...saves));
     this.topInput.addEventListener("input", () => {
@@ -195,24 +194,18 @@ class ChartView {
     if (!width) return;
     const view = this.view(width, true);
     const { image, plot } = drawChart(this.sidecar, view);
-    addColumnTargets(plot, this.sidecar.unit);
+    addColumnTargets(plot);
     image.setAttribute("role", "group");
     this.topInput.value = this.topOutput.value = String(Math.min(view.top, this.lastRank));
     this.stage.replaceChildren(image);
     tooltip.hidden = true;
   }
 
-  /** @param {string} extension */
-  fileName(extension) {
-    return `${this.sidecar.trace_type}-${this.sidecar.metric}.${extension}`;
-  }
-
-  saveSvg() {
-    download(this.fileName("svg"), svgBlob(this.still()));
-  }
-
-  async savePng() {
-    const png = await pngBlob(this.still(), this.sidecar.style.export_scale);
-    if (png) download(this.fileName("png"), png);
+  /** @param {"svg" | "png"} format */
+  async save(format) {
+    const { trace_type, metric, style } = this.sidecar;
+    const image = this.still();
+    const blob = format === "svg" ? svgBlob(image) : await pngBlob(image, style.export_scale);
+    if (blob) download(`${trace_type}-${metric}.${format}`, blob);
   }
 }

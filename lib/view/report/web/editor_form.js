@@ -47,6 +47,23 @@ function colorWell(color, attributes) {
   return html("input", { type: "color", value: hexColor(rgbOn(color, WHITE)), ...attributes });
 }
 
+/**
+ * One control for each item of a list.
+ * @param {Binding} binding
+ * @param {string} noun
+ * @param {string[]} items
+ * @param {(item: string, attributes: Attributes) => HTMLInputElement | HTMLSelectElement} make
+ */
+function sequence({ id, set }, noun, items, make) {
+  return items.map((item, i) => {
+    const control = make(item, { id: i ? null : id, "aria-label": `${noun} ${i + 1}` });
+    return onEntry(control, String, (chosen) => {
+      items[i] = chosen;
+      set([...items]);
+    });
+  });
+}
+
 /** @type {Record<string, (binding: Binding) => HTMLElement[]>} */
 const CONTROLS = {
   text: ({ id, value, set }) => [onEntry(html("input", { id, type: "text", value }), String, set)],
@@ -82,45 +99,23 @@ const CONTROLS = {
     const well = colorWell(value, { "aria-label": `Pick ${key.name}` });
     const text = html("input", { id, type: "text", value });
     onEntry(well, (color) => (text.value = color), set);
-    onEntry(
-      text,
-      (entry) => normalColor(entry) ?? undefined,
-      (color) => {
-        well.value = hexColor(rgbOn(color, WHITE));
-        set(color);
-      },
-    );
+    onEntry(text, normalColor, (color) => {
+      well.value = hexColor(rgbOn(color, WHITE));
+      set(color);
+    });
     return [well, text];
   },
 
-  colors({ id, value, set }) {
-    /** @type {string[]} */
-    const colors = [...value];
-    return colors.map((color, i) => {
-      const well = colorWell(color, { id: i ? null : id, "aria-label": `Color ${i + 1}` });
-      return onEntry(well, String, (chosen) => {
-        colors[i] = chosen;
-        set([...colors]);
-      });
-    });
-  },
+  colors: (binding) => sequence(binding, "Color", [...binding.value], colorWell),
 
-  markers({ key, id, value, set, slots }) {
+  markers(binding) {
+    const { key, value, slots } = binding;
     const choices = (key.choices ?? []).flatMap((name) => [name, `${name}-open`]);
     /** @type {string[]} */
     const given = value ?? ["circle"];
     const length = Math.max(slots, given.length);
     const markers = Array.from({ length }, (_, i) => given[i % given.length]);
-    return markers.map((marker, i) => {
-      const list = choiceList(choices, marker, {
-        id: i ? null : id,
-        "aria-label": `Marker ${i + 1}`,
-      });
-      return onEntry(list, String, (chosen) => {
-        markers[i] = chosen;
-        set([...markers]);
-      });
-    });
+    return sequence(binding, "Marker", markers, (marker, own) => choiceList(choices, marker, own));
   },
 };
 
@@ -142,18 +137,12 @@ function makeField(key, owner, prefix, form) {
     owner[key.name] = value;
     form.changed();
   };
-  const controls = CONTROLS[key.control]({
-    key,
-    id,
-    value: owner[key.name],
-    set,
-    slots: form.slots,
-  });
+  const binding = { key, id, value: owner[key.name], set, slots: form.slots };
   return html(
     "div",
     { class: "field", title: key.help },
     html("label", { for: id }, key.name),
-    html("span", { class: "control" }, ...controls),
+    html("span", { class: "control" }, ...CONTROLS[key.control](binding)),
   );
 }
 

@@ -70,17 +70,11 @@ function completeSidecar(given, keys) {
   };
   /** @type {(host: any) => Host} */
   const hostOf = (host) => ({ short: host.entity, ...host });
-  const absent = { title: given.metric, subtitle: "", axis_label: "", unit: "", data_note: "" };
+  const texts = { title: given.metric, subtitle: "", axis_label: "", unit: "", data_note: "" };
+  const rest = { notes: [], plotted: "mean_value", entity_label: "entities", entity_count: 0 };
   return {
-    ...given,
-    ...{
-      ...absent,
-      notes: [],
-      plotted: "mean_value",
-      entity_label: "entities",
-      entity_count: 0,
-      ...given,
-    },
+    ...given, // first for the order of its fields
+    ...{ ...texts, ...rest, ...given },
     scenarios: given.scenarios.map(scenarioOf),
     entities: (given.entities ?? []).map(entityOf),
     svchost: (given.svchost ?? []).map(hostOf),

@@ -13,7 +13,7 @@ const LABEL_CHARS = { least: 8, most: 200, leastForHost: 20, pathHead: 4 };
 const HOST_PREFIX = "svchost (";
 
 /**
- * As #rrggbb or rgba(), which etw-plot reads too. Null if it is no colour.
+ * As #rrggbb or rgba(), which etw-plot reads too. Undefined if it is no colour.
  * @param {string} text
  */
 function normalColor(text) {
@@ -23,7 +23,7 @@ function normalColor(text) {
     ruler.fillStyle = cssColor(text);
     return String(ruler.fillStyle);
   });
-  return first === second && /^(#|rgba\()/.test(first) ? first : null;
+  return first === second && /^(#|rgba\()/.test(first) ? first : undefined;
 }
 
 /** @type {(rgb: number[], background: number[], share: number) => number[]} */

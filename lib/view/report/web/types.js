@@ -1,12 +1,7 @@
 // The shapes that the scripts share. Only the type checker reads this file.
 // lib/view/chart/sidecar.h describes the sidecar, and lib/stream/config/style.h the table of style keys.
 
-/**
- * @typedef {object} Cell
- * @property {number} value
- * @property {string[]} runs
- * @property {number[]} values
- */
+/** @typedef {{value: number, runs: string[], values: number[]}} Cell */
 
 /**
  * @typedef {object} Scenario
