@@ -19,7 +19,7 @@ static void sidecar_draw(const json_t *sidecar)
 			abort();
 	gnuplot_add_script(&script,
 			   &(struct image){ .scene = &scene, .format = IMAGE_PNG, .scale = 1 },
-			   &(struct glyphs){ 0 }, "0.png");
+			   NULL, "0.png");
 	/* These would have gnuplot run a command or expand a macro. */
 	if (!isfinite(scene.width + scene.height) || strpbrk(script.p, "`@!<|"))
 		abort();

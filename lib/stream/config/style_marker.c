@@ -7,30 +7,18 @@ const char *const style_marker_names[] = { "circle",	    "square",	"diamond", "t
 
 /* Plotly has some 160 names: these stems, each with endings such as -open, -dot or -tall. */
 static const struct {
-	const char *stem;
 	enum marker_shape shape;
-} stems[] = {
-	{ "circle", MARKER_CIRCLE },
-	{ "octagon", MARKER_CIRCLE },
-	{ "square", MARKER_SQUARE },
-	{ "diamond", MARKER_DIAMOND },
-	{ "triangle-down", MARKER_TRIANGLE_DOWN },
-	{ "triangle", MARKER_TRIANGLE_UP },
-	{ "arrow-down", MARKER_TRIANGLE_DOWN },
-	{ "arrow", MARKER_TRIANGLE_UP },
-	{ "pentagon", MARKER_PENTAGON },
-	{ "hexagon", MARKER_PENTAGON },
-	{ "hexagon2", MARKER_PENTAGON },
-	{ "cross", MARKER_CROSS },
-	{ "hash", MARKER_CROSS },
-	{ "line", MARKER_CROSS },
-	{ "x", MARKER_X },
-	{ "y", MARKER_X },
-	{ "hourglass", MARKER_X },
-	{ "bowtie", MARKER_X },
-	{ "star", MARKER_STAR },
-	{ "asterisk", MARKER_STAR },
-	{ "hexagram", MARKER_STAR },
+	const char *stems[5]; /* ends in NULL */
+} families[] = {
+	{ MARKER_CIRCLE, { "circle", "octagon" } },
+	{ MARKER_SQUARE, { "square" } },
+	{ MARKER_DIAMOND, { "diamond" } },
+	{ MARKER_TRIANGLE_DOWN, { "triangle-down", "arrow-down" } },
+	{ MARKER_TRIANGLE_UP, { "triangle", "arrow" } },
+	{ MARKER_PENTAGON, { "pentagon", "hexagon", "hexagon2" } },
+	{ MARKER_CROSS, { "cross", "hash", "line" } },
+	{ MARKER_X, { "x", "y", "hourglass", "bowtie" } },
+	{ MARKER_STAR, { "star", "asterisk", "hexagram" } },
 };
 
 static const char *const endings[] = { "-open",	   "-dot", "-up",   "-down",   "-left",
@@ -55,11 +43,13 @@ static bool endings_are_known(const char *text)
 
 bool style_parse_marker(const char *text, struct marker *marker)
 {
-	for (size_t i = 0; i < COUNT_OF(stems); i++) {
-		if (str_starts(text, stems[i].stem) &&
-		    endings_are_known(text + strlen(stems[i].stem))) {
-			*marker = (struct marker){ stems[i].shape, strstr(text, "-open") != NULL };
-			return true;
+	for (size_t i = 0; i < COUNT_OF(families); i++) {
+		for (const char *const *stem = families[i].stems; *stem; stem++) {
+			if (str_starts(text, *stem) && endings_are_known(text + strlen(*stem))) {
+				marker->shape = families[i].shape;
+				marker->open = strstr(text, "-open") != NULL;
+				return true;
+			}
 		}
 	}
 	return false;

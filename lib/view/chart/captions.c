@@ -48,20 +48,14 @@ static json_t *axis_label_make(const json_t *sidecar, const struct cell_survey *
 	static const char *const summaries[] = {
 		[RANK_MEAN] = "Mean", [RANK_MEDIAN] = "Median", [RANK_PEAK] = "Highest"
 	};
-	struct strbuf text = { 0 };
+	const char *summary = summaries[name_index(rank_key_names, field_text(sidecar, "plotted"))];
 
 	if (survey->most_runs <= 1)
 		return json_string("One run");
-	strbuf_addf(&text, "%s of ",
-		    summaries[name_index(rank_key_names, field_text(sidecar, "plotted"))]);
-	if (survey->fewest_runs < survey->most_runs)
-		strbuf_addf(&text, "%zu to ", survey->fewest_runs);
-	strbuf_addf(&text, "%zu runs", survey->most_runs);
-
-	json_t *label = json_text(text.p);
-
-	strbuf_release(&text);
-	return label;
+	if (survey->fewest_runs == survey->most_runs)
+		return json_sprintf("%s of %zu runs", summary, survey->most_runs);
+	return json_sprintf("%s of %zu to %zu runs", summary, survey->fewest_runs,
+			    survey->most_runs);
 }
 
 /* The names of the entities in which a flag has that value. The caller frees them. */

@@ -52,7 +52,8 @@ void chart_files_add(struct chart_files *files, json_t *record, json_t *sidecar,
 
 	/* Windows and macOS ignore case in file names. */
 	if (map_add_folded(&files->paths, path) == files->charts.n) {
-		*VEC_PUSH(files->charts) = (struct chart_file){ record, sidecar, .save = save };
+		*VEC_PUSH(files->charts) =
+			(struct chart_file){ record, path, sidecar, .save = save };
 		return;
 	}
 	stage_error(files->st, "duplicate_chart",
@@ -90,8 +91,7 @@ static void formats_choose(const struct chart_files *files, struct chart_file *c
 
 	for (enum image_format format = 0; files->keep_formats && format < IMAGE_FORMAT_COUNT;
 	     format++) {
-		char *path = image_path(stage_dir(files->st), field_text(chart->record, "sidecar"),
-					format);
+		char *path = image_path(stage_dir(files->st), chart->path, format);
 
 		chart->wanted[format] = file_exists(path);
 		free(path);
@@ -105,13 +105,12 @@ static void formats_choose(const struct chart_files *files, struct chart_file *c
 /* The old images go first: however this ends, none stays beside a sidecar that it does not show. */
 static void chart_prepare(struct chart_files *files, struct chart_file *chart)
 {
-	const char *relative = field_text(chart->record, "sidecar");
-	char *path = path_join(stage_dir(files->st), relative);
+	char *path = path_join(stage_dir(files->st), chart->path);
 	struct err err;
 
 	if (chart->sidecar)
 		formats_choose(files, chart);
-	chart_files_remove_images(files, relative);
+	chart_files_remove_images(files, chart->path);
 	json_object_set_new(chart->record, "images", json_array());
 	/* Fatal, so that the report that is there is not replaced by one that lacks charts. */
 	if (chart->save && sidecar_save(path, chart->sidecar, &err) < 0)
@@ -126,7 +125,7 @@ static void image_report(struct chart_files *files, const struct chart_file *cha
 			       "draw_error",
 			       { field_text(chart->record, "trace_type"), NULL, NULL },
 			       .metric = field_text(chart->record, "metric") };
-	char *relative = image_path(NULL, field_text(chart->record, "sidecar"), image->format);
+	char *relative = image_path(NULL, chart->path, image->format);
 
 	if (image->problem)
 		stage_issue(files->st, &issue, "cannot draw %s: %s", image->path, image->problem);
@@ -156,8 +155,7 @@ static void images_draw(struct chart_files *files, const char *gnuplot, const ch
 				.format = format,
 				.scale = field_number(json_object_get(chart->sidecar, "style"),
 						      "export_scale"),
-				.path = image_path(stage_dir(files->st),
-						   field_text(chart->record, "sidecar"), format),
+				.path = image_path(stage_dir(files->st), chart->path, format),
 			};
 		}
 	}

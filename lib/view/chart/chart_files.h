@@ -7,9 +7,10 @@
 #include "view/chart/image/gnuplot.h"
 
 struct chart_file {
-	json_t *record;	 /* the `chart` record, which names the sidecar's file */
-	json_t *sidecar; /* NULL if it is damaged: its images are only removed */
-	bool save;	 /* false if the sidecar is in its file already */
+	json_t *record;	  /* the `chart` record */
+	const char *path; /* of the sidecar, as the record has it */
+	json_t *sidecar;  /* NULL if it is damaged: its images are only removed */
+	bool save;	  /* false if the sidecar is in its file already */
 	bool wanted[IMAGE_FORMAT_COUNT];
 	struct scene scene;
 };

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/words.h"
 #include "study/rank/rank.h"
 
 /* The member of that name, which is added if need be. */
@@ -45,44 +46,39 @@ static int series_compare(const void *left, const void *right)
 	int order = strcmp(a->scenario, b->scenario);
 
 	if (!order)
-		order = strcmp(a->entity ? a->entity : "", b->entity ? b->entity : "");
+		order = strcmp(words_or(a->entity, ""), words_or(b->entity, ""));
 	return order ? order : a->is_total - b->is_total;
 }
 
 static void charts_add(struct chart_input *input, const struct config *cfg, const char *trace_type)
 {
+	VEC(struct metric_series) found = { 0 };
 	struct map numbers = { 0 };
 	struct strlist metrics = { 0 };
-	size_t first = input->charts.n;
 
 	for (size_t i = 0; i < input->set.all.n; i++) {
 		const struct series *s = &input->set.all.v[i];
 
-		if (str_equal(s->trace_type, trace_type) &&
-		    map_add(&numbers, span_of(s->metric)) == metrics.n)
+		if (!str_equal(s->trace_type, trace_type))
+			continue;
+
+		size_t number = map_add(&numbers, span_of(s->metric));
+
+		if (number >= found.n) {
+			*VEC_PUSH(found) =
+				(struct metric_series){ s->trace_type, .metric = s->metric };
 			strlist_add(&metrics, s->metric);
+		}
+		*VEC_PUSH(found.v[number].series) = s;
 	}
 	config_sort_metrics(cfg, trace_type, &metrics);
-	map_release(&numbers);
-	for (size_t i = 0; i < metrics.n; i++) {
-		struct metric_series *chart = VEC_PUSH(input->charts);
+	for (size_t i = 0; i < found.n; i++) {
+		struct metric_series *chart = &found.v[map_find(&numbers, span_of(metrics.v[i]))];
 
-		chart->trace_type = map_intern(&input->set.strings, trace_type);
-		chart->metric = map_intern(&input->set.strings, metrics.v[i]);
-		map_add(&numbers, span_of(metrics.v[i]));
+		VEC_SORT(chart->series, series_compare);
+		*VEC_PUSH(input->charts) = *chart;
 	}
-	for (size_t i = 0; i < input->set.all.n; i++) {
-		const struct series *s = &input->set.all.v[i];
-
-		if (str_equal(s->trace_type, trace_type)) {
-			struct metric_series *chart =
-				&input->charts.v[first + map_find(&numbers, span_of(s->metric))];
-
-			*VEC_PUSH(chart->series) = s;
-		}
-	}
-	for (size_t i = first; i < input->charts.n; i++)
-		VEC_SORT(input->charts.v[i].series, series_compare);
+	free(found.v);
 	map_release(&numbers);
 	strlist_release(&metrics);
 }

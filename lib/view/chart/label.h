@@ -16,8 +16,8 @@ struct font {
 /* One line of visible text with single spaces, cut after max_chars. The caller frees it. */
 char *label_clean(const char *text, size_t max_chars);
 
-/* Adds one label per name: clean, at most max_chars long (0 for LABEL_MAX_CHARS), and different
- * from all the others. */
+/* Fills an empty list with one label per name: clean, at most max_chars long (0 for
+ * LABEL_MAX_CHARS), and different from all the others. */
 void label_shorten_all(const struct strlist *names, size_t max_chars, struct strlist *labels);
 
 /* gnuplot cannot measure text, and the reader's fonts are unknown: an estimate on the wide side. */

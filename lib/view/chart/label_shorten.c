@@ -172,10 +172,7 @@ static void labels_number(char **labels, size_t count, size_t max_chars)
 void label_shorten_all(const struct strlist *names, size_t max_chars, struct strlist *labels)
 {
 	struct strlist clean = { 0 };
-	size_t start = labels->n;
 
-	if (!names->n)
-		return;
 	if (!max_chars)
 		max_chars = LABEL_MAX_CHARS;
 	else if (max_chars < LABEL_MIN_CHARS)
@@ -184,7 +181,7 @@ void label_shorten_all(const struct strlist *names, size_t max_chars, struct str
 		strlist_take(&clean, label_clean(names->v[i], SIZE_MAX));
 		strlist_take(labels, name_shorten(clean.v[i], max_chars, NO_FOCUS));
 	}
-	labels_refocus(&clean, max_chars, labels->v + start);
-	labels_number(labels->v + start, names->n, max_chars);
+	labels_refocus(&clean, max_chars, labels->v);
+	labels_number(labels->v, names->n, max_chars);
 	strlist_release(&clean);
 }

@@ -48,8 +48,7 @@ static void charts_build(struct chart_files *files, const struct chart_input *in
 static bool chart_is_drawn(const struct chart_files *files, const json_t *record)
 {
 	for (size_t i = 0; i < files->charts.n; i++)
-		if (json_equal(json_object_get(files->charts.v[i].record, "sidecar"),
-			       json_object_get(record, "sidecar")))
+		if (str_equal(files->charts.v[i].path, field_text(record, "sidecar")))
 			return true;
 	return false;
 }

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/search.h"
+#include "base/words.h"
 #include "stream/record/write.h"
 #include "view/chart/apply_style.h"
 #include "view/chart/captions.h"
@@ -79,9 +81,9 @@ static int entity_compare(const void *left, const void *right)
 	const struct chosen_entity *a = left, *b = right;
 
 	if (a->order != b->order)
-		return a->order < b->order ? -1 : 1;
+		return ORDER_OF(a->order, b->order);
 	if (a->stat->position != b->stat->position)
-		return a->stat->position < b->stat->position ? -1 : 1;
+		return ORDER_OF(a->stat->position, b->stat->position);
 	return str_compare_natural(a->stat->entity, b->stat->entity);
 }
 
@@ -265,6 +267,7 @@ static json_t *entity_build(const struct sidecar_builder *build, const struct ch
 static json_t *host_build(const struct sidecar_builder *build, const char *entity,
 			  const json_t *group)
 {
+	const json_t *states = json_object_get(group, "presence");
 	json_t *services = json_array(), *presence = json_array(), *service;
 	size_t i;
 
@@ -272,11 +275,8 @@ static json_t *host_build(const struct sidecar_builder *build, const char *entit
 		if (json_is_string(service))
 			json_array_append(services, service);
 	for (i = 0; i < build->slots.n; i++) {
-		const json_t *state = json_object_get(json_object_get(group, "presence"),
-						      build_scenario(build, i));
-		int dot = json_is_string(state)
-				  ? name_index(sidecar_dot_names, json_string_value(state))
-				  : -1;
+		int dot =
+			name_index(sidecar_dot_names, field_text(states, build_scenario(build, i)));
 
 		json_array_append_new(presence,
 				      json_string(sidecar_dot_names[dot < 0 ? DOT_UNKNOWN : dot]));
@@ -308,12 +308,11 @@ static json_t *sidecar_assemble(const struct sidecar_builder *build)
 	json_object_set_new(sidecar, "subtitle", json_null());
 	json_object_set_new(sidecar, "axis_label", json_null());
 	json_object_set_new(sidecar, "unit", json_text(build->unit));
-	json_object_set_new(sidecar, "data_note",
-			    json_text(build->cfg->data_note ? build->cfg->data_note : ""));
+	json_object_set_new(sidecar, "data_note", json_text(words_or(build->cfg->data_note, "")));
 	json_object_set_new(sidecar, "notes", json_array());
 	json_object_set_new(sidecar, "plotted", json_string(rank_key_names[build->plotted]));
 	json_object_set_new(sidecar, "entity_label",
-			    json_text(block->entity_label ? block->entity_label : "entities"));
+			    json_text(words_or(block->entity_label, "entities")));
 	json_object_set_new(sidecar, "entity_count", json_integer((json_int_t)build->entity_count));
 	json_object_set_new(sidecar, "scenarios", scenarios_build(build));
 	json_object_set_new(sidecar, "entities", entities);

@@ -56,7 +56,7 @@ static void scale_choose(struct axes *axes)
 	const struct figure *fig = axes->fig;
 
 	for (size_t s = 0; s < fig->scenarios.n; s++) {
-		if (figure_is_by_scenario(fig))
+		if (fig->by_scenario)
 			range_add_cell(axes, &fig->scenarios.v[s].total);
 		if (fig->kind == KIND_STACKED)
 			range_add_stack(axes, s);
@@ -78,12 +78,10 @@ static double tick_value(const struct axes *axes, size_t i)
 
 void axes_init(struct axes *axes, const struct figure *fig, struct scene *scene)
 {
-	bool by_scenario = figure_is_by_scenario(fig);
-
 	*axes = (struct axes){ .fig = fig,
 			       .scene = scene,
-			       .names = by_scenario ? fig->scenarios.v : fig->entities.v,
-			       .name_count = by_scenario ? fig->scenarios.n : fig->entities.n,
+			       .names = fig->by_scenario ? fig->scenarios.v : fig->entities.v,
+			       .name_count = fig->by_scenario ? fig->scenarios.n : fig->entities.n,
 			       .name_pen = fig->pens.name };
 	scale_choose(axes);
 	for (size_t i = 0; (double)i <= (axes->high - axes->low) / axes->step + STEP_SLACK; i++) {
@@ -141,17 +139,20 @@ static bool name_wrap(const struct axes *axes, size_t place, struct strlist *lin
 			  axes_slot(axes) - FIGURE_GAP, lines);
 }
 
-static bool names_fit_level(const struct axes *axes)
+/* The most lines that a level name takes. *whole says that no word had to be broken. */
+static size_t names_most_lines(const struct axes *axes, bool *whole)
 {
-	bool fit = true;
+	size_t most = 0;
 
-	for (size_t i = 0; fit && i < axes->name_count; i++) {
+	*whole = true;
+	for (size_t i = 0; i < axes->name_count; i++) {
 		struct strlist lines = { 0 };
 
-		fit = name_wrap(axes, i, &lines) && lines.n <= MOST_LEVEL_LINES;
+		*whole &= name_wrap(axes, i, &lines);
+		most = lines.n > most ? lines.n : most;
 		strlist_release(&lines);
 	}
-	return fit;
+	return most;
 }
 
 static double names_widest(const struct axes *axes)
@@ -196,9 +197,10 @@ void axes_fit_names(struct axes *axes, double least_slot)
 	double angle = figure_style(axes->fig, "tick_angle");
 	double count = (double)axes->name_count;
 	double edge = axes->fig->padding / 2;
+	bool whole;
 
 	if (isnan(angle))
-		angle = names_fit_level(axes) ? 0 : SLANT;
+		angle = names_most_lines(axes, &whole) <= MOST_LEVEL_LINES && whole ? 0 : SLANT;
 	axes->name_pen.angle = angle;
 	if (angle != 0)
 		axes->name_pen.align = angle < 0 ? ALIGN_RIGHT : ALIGN_LEFT;
@@ -236,19 +238,11 @@ double axes_names_height(const struct axes *axes)
 {
 	double line = label_line_height(&axes->name_pen.font);
 	double radians = fabs(axes->name_pen.angle) * SCENE_RADIANS;
-	size_t most_lines = 0;
+	bool whole;
 
-	if (axes->name_pen.angle != 0)
-		return names_distance(axes) + names_widest(axes) * sin(radians) +
-		       line * cos(radians);
-	for (size_t i = 0; i < axes->name_count; i++) {
-		struct strlist lines = { 0 };
-
-		name_wrap(axes, i, &lines);
-		most_lines = lines.n > most_lines ? lines.n : most_lines;
-		strlist_release(&lines);
-	}
-	return names_distance(axes) + (double)most_lines * line;
+	if (axes->name_pen.angle == 0)
+		return names_distance(axes) + (double)names_most_lines(axes, &whole) * line;
+	return names_distance(axes) + names_widest(axes) * sin(radians) + line * cos(radians);
 }
 
 static void names_draw(const struct axes *axes)
@@ -274,8 +268,7 @@ static void names_draw(const struct axes *axes)
 
 static void rule_draw(const struct axes *axes, double y, double width, uint32_t rgb)
 {
-	scene_line(axes->scene, (struct point){ axes->left, y }, (struct point){ axes->right, y },
-		   width, rgb);
+	scene_line(axes->scene, axes->left, y, axes->right, y, width, rgb);
 }
 
 void axes_draw_grid(const struct axes *axes)
@@ -294,14 +287,12 @@ void axes_draw_grid(const struct axes *axes)
 	for (size_t i = 0; tick > 0 && i < axes->ticks.n; i++) {
 		double y = axes_y(axes, tick_value(axes, i));
 
-		scene_line(axes->scene, (struct point){ axes->left - tick, y },
-			   (struct point){ axes->left, y }, width, rgb);
+		scene_line(axes->scene, axes->left - tick, y, axes->left, y, width, rgb);
 	}
 	for (size_t i = 0; tick > 0 && i < axes->name_count; i++) {
 		double x = axes_x(axes, i);
 
-		scene_line(axes->scene, (struct point){ x, axes->bottom },
-			   (struct point){ x, axes->bottom + tick }, width, rgb);
+		scene_line(axes->scene, x, axes->bottom, x, axes->bottom + tick, width, rgb);
 	}
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "base/num.h"
+#include "base/search.h"
 
 #define HEAD_MAX_CHARS 24
 #define SIDE_PADDING 40.0
@@ -87,9 +88,7 @@ static void entity_read(struct figure *fig, const json_t *entity)
 
 static int number_compare(const void *a, const void *b)
 {
-	double x = *(const double *)a, y = *(const double *)b;
-
-	return (x > y) - (x < y);
+	return ORDER_OF(*(const double *)a, *(const double *)b);
 }
 
 /* The worst rank that there is room for. */
@@ -115,22 +114,6 @@ static double rank_limit(struct figure *fig, const json_t *list, size_t room)
 	return limit;
 }
 
-static void entities_read(struct figure *fig, const json_t *list, struct map *names)
-{
-	size_t room = size_min(FIGURE_MAX_ENTITIES, FIGURE_MAX_MARKS / fig->scenarios.n);
-	double limit = rank_limit(fig, list, room);
-	const json_t *entity;
-	size_t i;
-
-	json_array_foreach (list, i, entity) {
-		if (field_flag(entity, "hidden") || field_number(entity, "rank") > limit ||
-		    fig->entities.n == room)
-			continue;
-		entity_read(fig, entity);
-		map_add(names, span_of(field_text(entity, "name")));
-	}
-}
-
 static void host_read(struct figure *fig, const json_t *row)
 {
 	const json_t *services = json_object_get(row, "services");
@@ -154,15 +137,27 @@ static void host_read(struct figure *fig, const json_t *row)
 	}
 }
 
-static void hosts_read(struct figure *fig, const json_t *rows, const struct map *names)
+/* Those that there is room for, and their rows of the svchost table. */
+static void entities_read(struct figure *fig, const json_t *sidecar)
 {
-	const json_t *row;
+	const json_t *list = json_object_get(sidecar, "entities"), *entity, *row;
+	size_t room = size_min(FIGURE_MAX_ENTITIES, FIGURE_MAX_MARKS / fig->scenarios.n);
+	double limit = rank_limit(fig, list, room);
+	struct map names = { 0 };
 	size_t i;
 
-	json_array_foreach (rows, i, row)
+	json_array_foreach (list, i, entity) {
+		if (field_flag(entity, "hidden") || field_number(entity, "rank") > limit ||
+		    fig->entities.n == room)
+			continue;
+		entity_read(fig, entity);
+		map_add(&names, span_of(field_text(entity, "name")));
+	}
+	json_array_foreach (json_object_get(sidecar, "svchost"), i, row)
 		if (fig->hosts.n < fig->entities.n &&
-		    map_find(names, span_of(field_text(row, "entity"))) != MAP_NONE)
+		    map_find(&names, span_of(field_text(row, "entity"))) != MAP_NONE)
 			host_read(fig, row);
+	map_release(&names);
 }
 
 static void captions_read(struct figure *fig, const json_t *sidecar)
@@ -188,7 +183,7 @@ static void captions_read(struct figure *fig, const json_t *sidecar)
 static double margin_read(const struct figure *fig, const json_t *sidecar, const char *name)
 {
 	enum chart_type markers = fig->kind == KIND_RANKED ? CHART_RANKED : CHART_BALLS_ONLY;
-	const char *type = chart_type_names[figure_has_markers(fig) ? markers : CHART_BAR_SUMMARY];
+	const char *type = chart_type_names[fig->has_markers ? markers : CHART_BAR_SUMMARY];
 	const json_t *styles = json_object_get(fig->style, "chart_layouts");
 	double own = field_number(json_object_get(sidecar, "margins"), name);
 
@@ -228,7 +223,7 @@ static void pens_read(const struct figure *fig, struct figure_pens *pens)
 				 "subtitle_color"),
 		.axis_label = pen_read(fig, "axis-label", "axis_label_font_family",
 				       "axis_label_size", "subtitle_color"),
-		.name = pen_read(fig, figure_is_by_scenario(fig) ? "scenario" : "entity",
+		.name = pen_read(fig, fig->by_scenario ? "scenario" : "entity",
 				 "tick_label_font_family", "tick_label_size", "ui_text_color"),
 		.value = body_pen_read(fig, "value", "ui_text_color"),
 		.heading = body_pen_read(fig, "heading", "title_color"),
@@ -240,7 +235,7 @@ static void pens_read(const struct figure *fig, struct figure_pens *pens)
 	};
 	pens->title.font.bold = pens->heading.font.bold = pens->table_head.font.bold = true;
 	pens->name.font.bold = field_flag(fig->style, "labels_bold");
-	pens->value.font.bold = figure_is_by_scenario(fig);
+	pens->value.font.bold = fig->by_scenario;
 	pens->heading.font.size *= HEADING_SCALE;
 	pens->dot.font.size *= DOT_SCALE;
 	pens->unit.align = pens->tick.align = ALIGN_RIGHT;
@@ -251,11 +246,12 @@ static void pens_read(const struct figure *fig, struct figure_pens *pens)
 
 void figure_init(struct figure *fig, const json_t *sidecar)
 {
-	struct map names = { 0 };
+	enum sidecar_kind kind = sidecar_kind(sidecar);
 	struct color background = { 0 };
 
-	*fig = (struct figure){ .style = json_object_get(sidecar, "style") };
-	fig->kind = sidecar_kind(sidecar);
+	*fig = (struct figure){ .kind = kind, .style = json_object_get(sidecar, "style") };
+	fig->has_markers = kind == KIND_RANKED || kind == KIND_BALLS_ONLY || kind == KIND_AGGREGATE;
+	fig->by_scenario = kind == KIND_MERGED || kind == KIND_AGGREGATE || kind == KIND_STACKED;
 	style_parse_color(field_text(fig->style, "chart_bg"), &background);
 	fig->transparent = background.alpha == 0;
 	fig->background = rgb_of_css(field_text(fig->style, "chart_bg"), RGB_WHITE);
@@ -268,10 +264,8 @@ void figure_init(struct figure *fig, const json_t *sidecar)
 	pens_read(fig, &fig->pens);
 	captions_read(fig, sidecar);
 	scenarios_read(fig, json_object_get(sidecar, "scenarios"));
-	if (fig->kind != KIND_MERGED && fig->kind != KIND_AGGREGATE)
-		entities_read(fig, json_object_get(sidecar, "entities"), &names);
-	hosts_read(fig, json_object_get(sidecar, "svchost"), &names);
-	map_release(&names);
+	if (kind != KIND_MERGED && kind != KIND_AGGREGATE)
+		entities_read(fig, sidecar);
 }
 
 void figure_release(struct figure *fig)
@@ -294,15 +288,4 @@ double figure_style(const struct figure *fig, const char *key)
 uint32_t figure_color(const struct figure *fig, const char *key)
 {
 	return rgb_of_css(field_text(fig->style, key), fig->background);
-}
-
-bool figure_has_markers(const struct figure *fig)
-{
-	return fig->kind == KIND_RANKED || fig->kind == KIND_BALLS_ONLY ||
-	       fig->kind == KIND_AGGREGATE;
-}
-
-bool figure_is_by_scenario(const struct figure *fig)
-{
-	return fig->kind == KIND_MERGED || fig->kind == KIND_AGGREGATE || fig->kind == KIND_STACKED;
 }

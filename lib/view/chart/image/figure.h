@@ -45,6 +45,8 @@ struct figure_pens {
 
 struct figure {
 	enum sidecar_kind kind;
+	bool has_markers; /* rather than bars */
+	bool by_scenario; /* scenarios are along the x axis, rather than entities */
 	const char *title, *subtitle, *axis_label, *unit;
 	struct strlist notes;
 	VEC(struct figure_item) scenarios, entities;
@@ -64,9 +66,5 @@ void figure_release(struct figure *fig);
 
 double figure_style(const struct figure *fig, const char *key); /* a number; NaN for automatic */
 uint32_t figure_color(const struct figure *fig, const char *key);
-
-bool figure_has_markers(const struct figure *fig); /* rather than bars */
-/* Are there scenarios along the x axis, rather than entities? */
-bool figure_is_by_scenario(const struct figure *fig);
 
 #endif

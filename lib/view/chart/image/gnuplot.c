@@ -22,7 +22,7 @@ struct gnuplot_work {
 	const char *gnuplot, *dir;
 	struct image *images;
 	size_t count, batches;
-	struct glyphs glyphs;
+	bool *glyphs;
 };
 
 static char *work_file(const struct gnuplot_work *work, size_t number, const char *suffix)
@@ -59,7 +59,7 @@ static int batch_draw(const struct gnuplot_work *work, size_t first, size_t stri
 	for (size_t i = first; i < work->count; i += stride) {
 		char *file = work_file(work, i, image_suffixes[work->images[i].format]);
 
-		gnuplot_add_script(&script, &work->images[i], &work->glyphs, path_name(file));
+		gnuplot_add_script(&script, &work->images[i], work->glyphs, path_name(file));
 		command.time_limit_s += SECONDS_PER_IMAGE;
 		free(file);
 	}
@@ -137,11 +137,11 @@ void gnuplot_draw_all(const char *gnuplot, const char *work_dir, struct image *i
 	};
 
 	if (images_need_glyphs(images, count))
-		glyphs_ask(&work.glyphs, work_dir);
+		work.glyphs = glyphs_ask(work_dir);
 	work.batches = (count + IMAGES_PER_START - 1) / IMAGES_PER_START;
 	if (work.batches > os_cpu_count())
 		work.batches = os_cpu_count();
 	parallel_run(
 		&(struct parallel){ .jobs = work.batches, .context = &work, .work = batch_work });
-	glyphs_release(&work.glyphs);
+	free(work.glyphs);
 }

@@ -28,8 +28,8 @@ void gnuplot_draw_all(const char *gnuplot, const char *work_dir, struct image *i
 
 /* Adds the commands that draw an image into a file whose name we made up. The script of an SVG has
  * only a number in place of each text, and gnuplot_finish_svg() puts the texts in. */
-void gnuplot_add_script(struct strbuf *script, const struct image *image,
-			const struct glyphs *glyphs, const char *file);
+void gnuplot_add_script(struct strbuf *script, const struct image *image, const bool *glyphs,
+			const char *file);
 /* Returns false if what gnuplot drew lacks a text. */
 bool gnuplot_finish_svg(struct strbuf *svg, const char *drawn, const struct scene *scene);
 

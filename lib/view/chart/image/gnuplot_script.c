@@ -74,7 +74,7 @@ static void add_terminal(struct strbuf *script, const struct image *image)
 	strbuf_addc(script, '\n');
 }
 
-static void add_text(struct strbuf *script, const struct image *image, const struct glyphs *glyphs,
+static void add_text(struct strbuf *script, const struct image *image, const bool *glyphs,
 		     size_t number)
 {
 	static const char *const aligns[] = { "left", "center", "right" };
@@ -144,8 +144,8 @@ static void add_shapes(struct strbuf *script, const struct image *image)
 	strbuf_release(&data);
 }
 
-void gnuplot_add_script(struct strbuf *script, const struct image *image,
-			const struct glyphs *glyphs, const char *file)
+void gnuplot_add_script(struct strbuf *script, const struct image *image, const bool *glyphs,
+			const char *file)
 {
 	strbuf_adds(script, "reset\nset encoding utf8\n");
 	add_terminal(script, image);

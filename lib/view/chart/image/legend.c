@@ -61,7 +61,7 @@ void legend_init(struct legend *legend, const struct figure *fig)
 	*legend = (struct legend){ .fig = fig,
 				   .items = stacked ? fig->entities.v : fig->scenarios.v };
 	/* Scenarios along the x axis are named there. */
-	if (!count || (!stacked && !with_totals && figure_is_by_scenario(fig)))
+	if (!count || (!stacked && !with_totals && fig->by_scenario))
 		return;
 	for (size_t i = 0; i < count; i++) {
 		const struct figure_item *item = &legend->items[i];
@@ -92,31 +92,27 @@ static void sample_draw(struct scene *scene, const struct figure *fig,
 	double half = sample_width(fig) / 2;
 
 	if (fig->kind == KIND_RANKED) {
-		scene_line(scene, (struct point){ at.x - half, at.y },
-			   (struct point){ at.x + half, at.y },
+		scene_line(scene, at.x - half, at.y, at.x + half, at.y,
 			   fmin(figure_style(fig, "line_width"), swatch / 2), item->rgb);
-		marks_draw_marker(scene, fig, at, item,
-				  fmin(figure_style(fig, "marker_size"), swatch));
-	} else if (fig->kind == KIND_BALLS_ONLY || fig->kind == KIND_AGGREGATE) {
-		marks_draw_marker(scene, fig, at, item, swatch);
+		marks_draw_markers(scene, fig, &at, 1, item,
+				   fmin(figure_style(fig, "marker_size"), swatch));
+	} else if (fig->has_markers) {
+		marks_draw_markers(scene, fig, &at, 1, item, swatch);
 	} else {
-		scene_rect(scene, (struct point){ at.x - half, at.y - half },
-			   (struct point){ at.x + half, at.y + half }, item->rgb);
+		scene_rect(scene, at.x - half, at.y - half, at.x + half, at.y + half, item->rgb);
 	}
 }
 
 static void frame_draw(const struct legend *legend, struct scene *scene, double left, double top)
 {
-	const struct figure *fig = legend->fig;
 	double right = left + legend->width, bottom = top + legend->height;
-	struct point corners[] = {
-		{ left, top }, { right, top }, { right, bottom }, { left, bottom }
-	};
+	double width = figure_style(legend->fig, "legend_border_width");
+	uint32_t rgb = figure_color(legend->fig, "legend_border_color");
 
-	for (size_t i = 0; i < COUNT_OF(corners); i++)
-		scene_line(scene, corners[i], corners[(i + 1) % COUNT_OF(corners)],
-			   figure_style(fig, "legend_border_width"),
-			   figure_color(fig, "legend_border_color"));
+	scene_line(scene, left, top, right, top, width, rgb);
+	scene_line(scene, right, top, right, bottom, width, rgb);
+	scene_line(scene, right, bottom, left, bottom, width, rgb);
+	scene_line(scene, left, bottom, left, top, width, rgb);
 }
 
 void legend_draw(const struct legend *legend, struct scene *scene, double left, double top)

@@ -30,44 +30,34 @@ double marks_least_slot(const struct figure *fig)
 {
 	double group = LEAST_PITCH * (double)fig->scenarios.n / GROUP_SHARE;
 
-	if (figure_is_by_scenario(fig))
+	if (fig->by_scenario)
 		group = 2 * FIGURE_GAP;
-	return figure_has_markers(fig) ? fmax(group, 2 * marker_reach(fig)) : group;
+	return fig->has_markers ? fmax(group, 2 * marker_reach(fig)) : group;
 }
 
 double marks_headroom(const struct figure *fig)
 {
-	double room = figure_has_markers(fig) ? marker_reach(fig) : 0;
+	double room = fig->has_markers ? marker_reach(fig) : 0;
 
 	if (fig->kind != KIND_RANKED && fig->kind != KIND_BALLS_ONLY)
 		room += label_line_height(&fig->pens.value.font) + FIGURE_GAP / 2;
 	return fmax(room, figure_style(fig, "tick_label_size") * 0.7) + FIGURE_GAP / 2;
 }
 
-/* The layers of a marker, from the back. All the markers of a scenario get one before the next. */
-enum marker_layer { LAYER_RIM, LAYER_FILL, LAYER_HOLE, LAYER_COUNT };
-
-static void marker_layer_draw(struct scene *scene, const struct figure *fig, struct point at,
-			      const struct figure_item *scenario, double size,
-			      enum marker_layer layer)
+/* All the rims come first, then the fills and then the holes. */
+void marks_draw_markers(struct scene *scene, const struct figure *fig, const struct point *at,
+			size_t count, const struct figure_item *scenario, double size)
 {
 	enum marker_shape shape = scenario->marker.shape;
 	double rim = figure_style(fig, "marker_border_width");
 
-	if (layer == LAYER_RIM && rim > 0)
-		scene_marker(scene, at, shape, size + 2 * rim,
+	for (size_t i = 0; rim > 0 && i < count; i++)
+		scene_marker(scene, at[i], shape, size + 2 * rim,
 			     figure_color(fig, "marker_border_color"));
-	else if (layer == LAYER_FILL)
-		scene_marker(scene, at, shape, size, scenario->rgb);
-	else if (layer == LAYER_HOLE && scenario->marker.open)
-		scene_marker(scene, at, shape, size * OPEN_MARKER_HOLE, fig->background);
-}
-
-void marks_draw_marker(struct scene *scene, const struct figure *fig, struct point at,
-		       const struct figure_item *scenario, double size)
-{
-	for (enum marker_layer layer = 0; layer < LAYER_COUNT; layer++)
-		marker_layer_draw(scene, fig, at, scenario, size, layer);
+	for (size_t i = 0; i < count; i++)
+		scene_marker(scene, at[i], shape, size, scenario->rgb);
+	for (size_t i = 0; scenario->marker.open && i < count; i++)
+		scene_marker(scene, at[i], shape, size * OPEN_MARKER_HOLE, fig->background);
 }
 
 static void whisker_draw(const struct axes *axes, double x, const struct plotted_cell *cell,
@@ -78,17 +68,14 @@ static void whisker_draw(const struct axes *axes, double x, const struct plotted
 
 	double top = axes_y(axes, cell->high), bottom = axes_y(axes, cell->low);
 
-	scene_line(axes->scene, (struct point){ x, top }, (struct point){ x, bottom },
-		   WHISKER_WIDTH, rgb);
-	scene_line(axes->scene, (struct point){ x - cap, top }, (struct point){ x + cap, top },
-		   WHISKER_WIDTH, rgb);
-	scene_line(axes->scene, (struct point){ x - cap, bottom },
-		   (struct point){ x + cap, bottom }, WHISKER_WIDTH, rgb);
+	scene_line(axes->scene, x, top, x, bottom, WHISKER_WIDTH, rgb);
+	scene_line(axes->scene, x - cap, top, x + cap, top, WHISKER_WIDTH, rgb);
+	scene_line(axes->scene, x - cap, bottom, x + cap, bottom, WHISKER_WIDTH, rgb);
 }
 
 static uint32_t whisker_rgb(const struct axes *axes, const struct figure_item *scenario)
 {
-	if (figure_has_markers(axes->fig))
+	if (axes->fig->has_markers)
 		return rgb_mix(scenario->rgb, axes->fig->background, WHISKER_STRENGTH);
 	return figure_color(axes->fig, "title_color");
 }
@@ -99,7 +86,7 @@ static double pitch(const struct axes *axes)
 	double count = (double)axes->fig->scenarios.n;
 	double share = axes_slot(axes) * GROUP_SHARE / count;
 
-	if (!figure_has_markers(axes->fig))
+	if (!axes->fig->has_markers)
 		return fmin(share, WIDEST_BAR);
 	return fmin(fmin(share, marker_size(axes->fig)),
 		    (axes_slot(axes) - 2 * marker_reach(axes->fig)) / fmax(1, count - 1));
@@ -135,14 +122,13 @@ static double crowding(const struct axes *axes)
 /* Tinted bands tie the markers to their name, where they are many or no line guides the eye. */
 void marks_draw_bands(const struct axes *axes)
 {
-	bool crowded = figure_has_markers(axes->fig) && axes->fig->scenarios.n > FEW_SCENARIOS;
+	bool crowded = axes->fig->has_markers && axes->fig->scenarios.n > FEW_SCENARIOS;
 	double half = axes_slot(axes) / 2;
 
 	for (size_t e = 1; (crowded || axes->fig->kind == KIND_BALLS_ONLY) && e < axes->name_count;
 	     e += 2)
-		scene_rect(axes->scene, (struct point){ axes_x(axes, e) - half, axes->top },
-			   (struct point){ axes_x(axes, e) + half, axes->bottom },
-			   axes->fig->stripe);
+		scene_rect(axes->scene, axes_x(axes, e) - half, axes->top, axes_x(axes, e) + half,
+			   axes->bottom, axes->fig->stripe);
 }
 
 static void lines_draw(const struct axes *axes, size_t scenario)
@@ -152,7 +138,7 @@ static void lines_draw(const struct axes *axes, size_t scenario)
 			     to = cell_point(axes, e, scenario);
 
 		if (!isnan(from.y) && !isnan(to.y))
-			scene_line(axes->scene, from, to,
+			scene_line(axes->scene, from.x, from.y, to.x, to.y,
 				   figure_style(axes->fig, "line_width") * crowding(axes),
 				   axes->fig->scenarios.v[scenario].rgb);
 	}
@@ -160,16 +146,15 @@ static void lines_draw(const struct axes *axes, size_t scenario)
 
 static void markers_draw(const struct axes *axes, size_t scenario)
 {
-	for (enum marker_layer layer = 0; layer < LAYER_COUNT; layer++) {
-		for (size_t e = 0; e < axes->fig->entities.n; e++) {
-			struct point at = cell_point(axes, e, scenario);
+	const struct figure *fig = axes->fig;
+	struct point points[FIGURE_MAX_ENTITIES];
+	size_t count = 0;
 
-			if (!isnan(at.y))
-				marker_layer_draw(axes->scene, axes->fig, at,
-						  &axes->fig->scenarios.v[scenario],
-						  marker_size(axes->fig) * crowding(axes), layer);
-		}
-	}
+	for (size_t e = 0; e < fig->entities.n; e++)
+		if (!isnan(fig->entities.v[e].cells[scenario].value))
+			points[count++] = cell_point(axes, e, scenario);
+	marks_draw_markers(axes->scene, fig, points, count, &fig->scenarios.v[scenario],
+			   marker_size(fig) * crowding(axes));
 }
 
 static void scatter_draw(const struct axes *axes)
@@ -184,8 +169,8 @@ static void scatter_draw(const struct axes *axes)
 static void bar_draw(const struct axes *axes, double x, double width, double from, double to,
 		     uint32_t rgb)
 {
-	scene_rect(axes->scene, (struct point){ x - width / 2, axes_y(axes, from) },
-		   (struct point){ x + width / 2, axes_y(axes, to) }, rgb);
+	scene_rect(axes->scene, x - width / 2, axes_y(axes, from), x + width / 2, axes_y(axes, to),
+		   rgb);
 }
 
 /* Even a zero gets a sliver, so that it differs from a gap. */
@@ -206,8 +191,8 @@ static bool value_fits(const struct axes *axes, const struct plotted_cell *cell,
 static double value_y(const struct axes *axes, const struct plotted_cell *cell)
 {
 	const struct figure *fig = axes->fig;
-	double mark = figure_has_markers(fig) ? axes_y(axes, cell->value) - marker_reach(fig)
-					      : axes_y(axes, fmax(cell->value, 0));
+	double mark = fig->has_markers ? axes_y(axes, cell->value) - marker_reach(fig)
+				       : axes_y(axes, fmax(cell->value, 0));
 
 	return fmin(mark, axes_y(axes, cell->high)) - FIGURE_GAP / 4 -
 	       label_line_height(&fig->pens.value.font) / 2;
@@ -323,8 +308,7 @@ static void stack_draw(const struct axes *axes, size_t scenario, double width)
 		*end += value;
 	}
 	if (!isnan(total_y))
-		scene_line(axes->scene, (struct point){ x - reach, total_y },
-			   (struct point){ x + reach, total_y }, WHISKER_WIDTH,
+		scene_line(axes->scene, x - reach, total_y, x + reach, total_y, WHISKER_WIDTH,
 			   figure_color(axes->fig, "title_color"));
 }
 
@@ -347,14 +331,14 @@ static void totals_draw(const struct axes *axes)
 		whisker_draw(axes, at.x, &scenario->total, fmin(2 * WHISKER_CAP, width / 2),
 			     whisker_rgb(axes, scenario));
 		if (fig->kind == KIND_AGGREGATE)
-			marks_draw_marker(axes->scene, fig, at, scenario, marker_size(axes->fig));
+			marks_draw_markers(axes->scene, fig, &at, 1, scenario, marker_size(fig));
 	}
 	total_figures_draw(axes);
 }
 
 void marks_draw(const struct axes *axes)
 {
-	if (figure_is_by_scenario(axes->fig))
+	if (axes->fig->by_scenario)
 		totals_draw(axes);
 	else if (axes->fig->kind == KIND_GROUPED)
 		grouped_draw(axes);

@@ -8,7 +8,7 @@ double marks_least_slot(const struct figure *fig);
 double marks_headroom(const struct figure *fig); /* what they need above the highest value */
 void marks_draw_bands(const struct axes *axes);
 void marks_draw(const struct axes *axes);
-void marks_draw_marker(struct scene *scene, const struct figure *fig, struct point at,
-		       const struct figure_item *scenario, double size);
+void marks_draw_markers(struct scene *scene, const struct figure *fig, const struct point *at,
+			size_t count, const struct figure_item *scenario, double size);
 
 #endif

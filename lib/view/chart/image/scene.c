@@ -48,19 +48,19 @@ static void shape_add(struct scene *scene, enum shape_kind kind, uint32_t rgb, d
 		*VEC_PUSH(scene->points) = points[i];
 }
 
-void scene_line(struct scene *scene, struct point from, struct point to, double width, uint32_t rgb)
+void scene_line(struct scene *scene, double x1, double y1, double x2, double y2, double width,
+		uint32_t rgb)
 {
 	if (width > 0)
-		shape_add(scene, SHAPE_LINE, rgb, width, (struct point[]){ from, to }, 2);
+		shape_add(scene, SHAPE_LINE, rgb, width, (struct point[]){ { x1, y1 }, { x2, y2 } },
+			  2);
 }
 
-void scene_rect(struct scene *scene, struct point corner, struct point opposite, uint32_t rgb)
+void scene_rect(struct scene *scene, double x1, double y1, double x2, double y2, uint32_t rgb)
 {
-	struct point corners[] = {
-		corner, { opposite.x, corner.y }, opposite, { corner.x, opposite.y }
-	};
+	struct point corners[] = { { x1, y1 }, { x2, y1 }, { x2, y2 }, { x1, y2 } };
 
-	if (corner.x != opposite.x && corner.y != opposite.y)
+	if (x1 != x2 && y1 != y2)
 		shape_add(scene, SHAPE_POLYGON, rgb, 0, corners, COUNT_OF(corners));
 }
 

@@ -56,9 +56,9 @@ struct scene {
 /* These add nothing if the text is empty or the size is 0. */
 void scene_text(struct scene *scene, const struct pen *pen, double x, double y, const char *text,
 		const char *tip);
-void scene_line(struct scene *scene, struct point from, struct point to, double width,
+void scene_line(struct scene *scene, double x1, double y1, double x2, double y2, double width,
 		uint32_t rgb);
-void scene_rect(struct scene *scene, struct point corner, struct point opposite, uint32_t rgb);
+void scene_rect(struct scene *scene, double x1, double y1, double x2, double y2, uint32_t rgb);
 void scene_marker(struct scene *scene, struct point at, enum marker_shape shape, double size,
 		  uint32_t rgb);
 

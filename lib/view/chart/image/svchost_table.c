@@ -90,7 +90,7 @@ static double heads_draw(struct scene *scene, const struct figure *fig,
 		scene_text(scene, &pen, dot_x(col, left, s), y, fig->heads.v[s],
 			   fig->scenarios.v[s].full);
 	y += line / 2 + ROW_PADDING;
-	scene_line(scene, (struct point){ left, y }, (struct point){ left + col->width, y }, 1,
+	scene_line(scene, left, y, left + col->width, y, 1,
 		   rgb_mix(figure_color(fig, "axis_line_color"), fig->background, 0.5));
 	return y + 0.5;
 }
@@ -128,8 +128,8 @@ static double row_draw(struct scene *scene, const struct figure *fig,
 	double height = fmax(1, (double)lines.n) * line + 2 * ROW_PADDING;
 
 	if (striped)
-		scene_rect(scene, corner,
-			   (struct point){ corner.x + col->width, corner.y + height }, fig->stripe);
+		scene_rect(scene, corner.x, corner.y, corner.x + col->width, corner.y + height,
+			   fig->stripe);
 	scene_text(scene, &fig->pens.host, corner.x + CELL_PADDING, y, host->label, NULL);
 	scene_lines(scene, &fig->pens.services, corner.x + col->host, corner.y + ROW_PADDING,
 		    &lines, NULL);
