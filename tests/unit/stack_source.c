@@ -8,32 +8,26 @@
 #include "trace/stacks/formats.h"
 #include "trace/stacks/hotspots.h"
 
-enum { PID = 100, TID = 101, OTHER_TID = 102, HOOK_STACK = 0x1820 };
+enum { PID = 100, TID = 101, HOOK_STACK = 0x1820 };
 enum { BASE = 0x400000, MAIN = BASE + 0x10, LOAD = BASE + 0x20, SAVE = BASE + 0x30 };
-enum { ID_ALLOCATION = 10, ID_OTHER = 11, ID_STACK = 82 };
-
-#define RUNTIME "11111111-2222-3333-4444-555555555555"
 
 static struct err err;
 
 /* The sources */
 
-static enum stack_take fault_bytes_take(void *state, const struct etl_trace *trace,
-					const struct etl_event *event, struct stack_event *out)
+static bool fault_bytes_take(const struct etl_trace *trace, const struct etl_event *event,
+			     struct stack_event *out)
 {
 	struct etl_hard_fault fault;
 
-	(void)state;
 	(void)trace;
 	if (!etl_decode_hard_fault(event, &fault))
-		return STACK_MALFORMED;
-	out->tid = fault.tid;
-	out->weight = (struct weight){ 1, fault.bytes };
-	return STACK_TAKEN;
+		return false;
+	*out = (struct stack_event){ fault.tid, .amount = fault.bytes };
+	return true;
 }
 
 static const struct stack_source fault_bytes = {
-	.name = "fault",
 	.title = "paging",
 	.quantity = "size",
 	.unit = "bytes",
@@ -44,18 +38,16 @@ static const struct stack_source fault_bytes = {
 	.take = fault_bytes_take,
 };
 
-static enum stack_take fault_time_take(void *state, const struct etl_trace *trace,
-				       const struct etl_event *event, struct stack_event *out)
+static bool fault_time_take(const struct etl_trace *trace, const struct etl_event *event,
+			    struct stack_event *out)
 {
 	struct etl_hard_fault fault;
 
-	(void)state;
 	if (!etl_decode_hard_fault(event, &fault))
-		return STACK_MALFORMED;
+		return false;
 	out->tid = fault.tid;
-	out->duration = event->time - fault.start;
-	out->weight = (struct weight){ 1, etl_span_ms(etl_info(trace), (double)out->duration) };
-	return STACK_TAKEN;
+	out->amount = etl_span_ms(etl_info(trace), (double)(event->time - fault.start));
+	return true;
 }
 
 static const struct stack_source fault_time = {
@@ -64,54 +56,6 @@ static const struct stack_source fault_time = {
 	.folded_scale = 1000,
 	.events = etl_hard_fault_events,
 	.take = fault_time_take,
-};
-
-/* As in .NET, a stack is an event of its own, and belongs to the thread's previous event. */
-struct allocation_state {
-	int64_t allocated_at[2]; /* by thread; 0 if its previous event was another */
-	struct strbuf type;
-};
-
-static enum stack_take allocation_take(void *state, const struct etl_trace *trace,
-				       const struct etl_event *event, struct stack_event *out)
-{
-	struct allocation_state *s = state;
-	struct cursor c = etl_payload(event);
-
-	(void)trace;
-	if (event->header != ETL_HEADER_EVENT || (event->tid != TID && event->tid != OTHER_TID))
-		return STACK_IGNORED;
-
-	int64_t previous = s->allocated_at[event->tid - TID];
-	s->allocated_at[event->tid - TID] = event->id == ID_ALLOCATION ? event->time : 0;
-	out->tid = event->tid;
-	if (event->id == ID_STACK && previous) {
-		out->time = previous;
-		out->frames = c;
-		return STACK_TAKEN;
-	}
-	if (event->id != ID_ALLOCATION)
-		return STACK_IGNORED;
-	out->weight = (struct weight){ 1, cur_u32(&c) };
-	strbuf_truncate(&s->type, 0);
-	etl_add_text(&s->type, etl_take_wide(&c), true);
-	out->label = strbuf_str(&s->type);
-	return c.overrun ? STACK_MALFORMED : STACK_TAKEN;
-}
-
-static void allocation_release(void *state)
-{
-	strbuf_release(&((struct allocation_state *)state)->type);
-}
-
-static const struct stack_source allocations = {
-	.counted = "allocations",
-	.quantity = "size",
-	.absence = "it has no allocations",
-	.folded_scale = 1,
-	.state_size = sizeof(struct allocation_state),
-	.take = allocation_take,
-	.release = allocation_release,
 };
 
 /* The traces */
@@ -155,52 +99,6 @@ static void one_fault_write(struct etlw *w)
 	fault_write(w, 100, 10, 12288, LOAD);
 }
 
-static void runtime_write(struct etlw *w, double ms, uint32_t tid, uint16_t id,
-			  struct strbuf *payload)
-{
-	etlw_record(w, ETLW_AT(0, ETLW_MS(ms)),
-		    &(struct etlw_record){ ETLW_EVENT, .provider = RUNTIME, .id = id, .pid = PID,
-					   .tid = tid, .payload = strbuf_span(payload) });
-	strbuf_release(payload);
-}
-
-static void allocation_write(struct etlw *w, double ms, uint32_t tid, uint32_t bytes,
-			     const char *type)
-{
-	struct strbuf payload = { 0 };
-
-	etlw_put(&payload, bytes, 4);
-	etlw_put_wide(&payload, type);
-	runtime_write(w, ms, tid, ID_ALLOCATION, &payload);
-}
-
-static void runtime_stack_write(struct etlw *w, double ms, uint32_t tid, uint64_t callee,
-				size_t callers)
-{
-	struct strbuf payload = { 0 };
-
-	etlw_put(&payload, callee, 8);
-	while (callers--)
-		etlw_put(&payload, MAIN, 8);
-	runtime_write(w, ms, tid, ID_STACK, &payload);
-}
-
-static void allocations_write(struct etlw *w)
-{
-	allocation_write(w, 100, TID, 1000, "Order");
-	allocation_write(w, 101, OTHER_TID, 200, "Order");
-	runtime_stack_write(w, 102, TID, LOAD, 1);
-	runtime_stack_write(w, 103, OTHER_TID, SAVE, 1);
-	allocation_write(w, 200, TID, 1000, "A;B");
-	runtime_stack_write(w, 208, TID, LOAD, 1);
-	allocation_write(w, 300, TID, 30, "Order");
-	runtime_write(w, 301, TID, ID_OTHER, &(struct strbuf){ 0 });
-	runtime_stack_write(w, 302, TID, SAVE, 1);
-	allocation_write(w, 400, TID, 4, "Order");
-	runtime_stack_write(w, 401, TID, SAVE, 600);
-	runtime_write(w, 500, TID, ID_ALLOCATION, &(struct strbuf){ 0 });
-}
-
 /* From a trace to text */
 
 static struct profile profile;
@@ -224,7 +122,6 @@ static int collect(void (*write)(struct etlw *), struct collect_request request)
 
 	etlw_process(w, &(struct etlw_process){ PID, 0, "app.exe", "", ETLW_BEFORE, ETLW_AFTER });
 	etlw_thread(w, PID, TID, ETLW_BEFORE, ETLW_AFTER);
-	etlw_thread(w, PID, OTHER_TID, ETLW_BEFORE, ETLW_AFTER);
 	etlw_image(w, &(struct etlw_image){ PID, BASE, 0x1000, "\\app.exe", ETLW_BEFORE,
 					    .end = ETLW_AFTER });
 	write(w);
@@ -314,39 +211,25 @@ static void a_comparison_of_what_is_not_sampled_marks_no_noise(void)
 				    "Widths add up the size of both sides."));
 }
 
-static void a_window_takes_instants_whole_and_its_share_of_waits(void)
+static void a_window_takes_only_its_own_events(void)
 {
 	struct collect_request part = { .limits.range = { "195ms", "270ms" } };
 
 	start(&fault_bytes);
 	CHECK_INT(collect(faults_write, part), 0);
 	CHECK_STR(shown(AS_FOLDED), "app.exe;app+0x10;app+0x20 4096\n");
-	start(&fault_time);
-	CHECK_INT(collect(faults_write, part), 0);
-	CHECK_STR(shown(AS_FOLDED), "app.exe;app+0x10;app+0x20 5000\n"
-				    "app.exe;app+0x10;app+0x30 10000\n");
+}
+
+static void folded_stacks_give_the_amount_in_the_scale_of_the_source(void)
+{
 	start(&fault_time);
 	CHECK_INT(collect(faults_write, (struct collect_request){ 0 }), 0);
 	CHECK_STR(shown(AS_FOLDED), "app.exe;(no stack) 2000\n"
 				    "app.exe;app+0x10;app+0x20 30500\n"
 				    "app.exe;app+0x10;app+0x30 40000\n");
-}
-
-static void a_source_can_bring_its_own_stacks_and_a_last_frame(void)
-{
-	start(&allocations);
-	CHECK_INT(collect(allocations_write, (struct collect_request){ 0 }), 0);
-	CHECK_STR(shown(AS_FOLDED), "app.exe;(no stack);Order 34\n"
-				    "app.exe;app+0x10;app+0x20;A:B 1000\n"
-				    "app.exe;app+0x10;app+0x20;Order 1000\n"
-				    "app.exe;app+0x10;app+0x30;Order 200\n");
-	CHECK_STR(
-		warnings.all.n == 1 ? warnings.all.v[0].message : "",
-		"2 allocations or stacks are cut short, or deeper than 512 frames, and were left out");
 	profile_merge(&profile, MERGE_MODULES);
-	CHECK_STR(shown(AS_FOLDED), "app.exe;(no stack);Order 34\n"
-				    "app.exe;app;A:B 1000\n"
-				    "app.exe;app;Order 1200\n");
+	CHECK_STR(shown(AS_FOLDED), "app.exe;(no stack) 2000\n"
+				    "app.exe;app 70500\n");
 }
 
 static void a_trace_without_its_events_is_refused_in_the_words_of_the_source(void)
@@ -354,25 +237,15 @@ static void a_trace_without_its_events_is_refused_in_the_words_of_the_source(voi
 	start(&fault_bytes);
 	CHECK_INT(collect(samples_write, (struct collect_request){ 0 }), -1);
 	CHECK_STR(err.text, "it has no hard faults");
-	start(&allocations);
-	CHECK_INT(collect(samples_write, (struct collect_request){ 0 }), -1);
-	CHECK_STR(err.text, "it has no allocations");
-}
-
-static void sources_are_found_by_name(void)
-{
-	CHECK(stack_source_find("cpu") == &cpu_stack_source);
-	CHECK(!stack_source_find(fault_bytes.name));
 }
 
 int main(void)
 {
 	RUN(every_format_has_the_weights_and_words_of_the_source);
 	RUN(a_comparison_of_what_is_not_sampled_marks_no_noise);
-	RUN(a_window_takes_instants_whole_and_its_share_of_waits);
-	RUN(a_source_can_bring_its_own_stacks_and_a_last_frame);
+	RUN(a_window_takes_only_its_own_events);
+	RUN(folded_stacks_give_the_amount_in_the_scale_of_the_source);
 	RUN(a_trace_without_its_events_is_refused_in_the_words_of_the_source);
-	RUN(sources_are_found_by_name);
 	profile_release(&profile);
 	issues_release(&warnings);
 	strbuf_release(&text);

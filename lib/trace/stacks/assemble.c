@@ -13,7 +13,6 @@ struct assembler {
 	struct assembly *out;
 	const struct assembly_request *request;
 	const struct etl_model *model;
-	void *state; /* the source's */
 	struct intmap threads;
 	struct intmap keys;
 	VEC(uint32_t) awaited; /* by a key's number: the piece that it will define, or 0 */
@@ -154,20 +153,6 @@ static void thread_complete(struct assembler *as, struct assembled_thread *threa
 }
 
 /* A sample keeps the first piece of each kind that has its time. */
-static void piece_attach(struct assembler *as, struct assembled_thread *thread, int64_t time,
-			 struct piece *piece)
-{
-	size_t count = VEC_SEARCH(thread->samples, &time, sample_is_up_to);
-
-	if (count && thread->samples.v[count - 1].time == time) {
-		struct assembled_sample *owner = &thread->samples.v[count - 1];
-		uint32_t *slot = piece->is_kernel ? &owner->kernel_piece : &owner->user_piece;
-
-		if (!*slot)
-			*slot = piece_number(as, piece);
-	}
-}
-
 static void piece_take(struct assembler *as, const struct etl_event *event)
 {
 	struct etl_stack stack;
@@ -181,65 +166,39 @@ static void piece_take(struct assembler *as, const struct etl_event *event)
 	struct assembled_thread *thread = thread_find(as, stack.tid, event->cpu, stack.time);
 	if (!thread->wanted)
 		return;
-	piece_attach(as, thread, stack.time, &piece);
+
+	size_t count = VEC_SEARCH(thread->samples, &stack.time, sample_is_up_to);
+	if (count && thread->samples.v[count - 1].time == stack.time) {
+		struct assembled_sample *owner = &thread->samples.v[count - 1];
+		uint32_t *slot = piece.is_kernel ? &owner->kernel_piece : &owner->user_piece;
+
+		if (!*slot)
+			*slot = piece_number(as, &piece);
+	}
 	if (!piece.is_kernel)
 		thread_complete(as, thread, &piece);
 }
 
-/* False if none of the event is in the window. */
-static bool window_cut(const struct etl_window *window, struct stack_event *event)
+static void sample_take(struct assembler *as, const struct etl_event *event)
 {
-	if (event->duration <= 0)
-		return etl_window_has(window, event->time);
+	struct stack_event taken = { 0 };
 
-	int64_t began = event->time - event->duration;
-	int64_t start = began > window->start ? began : window->start;
-	int64_t end = event->time < window->end ? event->time : window->end;
-
-	event->weight.amount *= (double)(end - start) / (double)event->duration;
-	return end > start;
-}
-
-static void sample_add(struct assembler *as, struct assembled_thread *thread,
-		       const struct stack_event *event)
-{
-	const char *label = event->label ? map_intern(&as->out->labels, event->label) : NULL;
-	struct assembled_run *run = thread->runs.n ? &thread->runs.v[thread->runs.n - 1] : NULL;
-
-	if (run && run->weight.count == event->weight.count &&
-	    run->weight.amount == event->weight.amount && run->label == label &&
-	    run->has_address == event->has_address)
-		run->count++;
-	else
-		*VEC_PUSH(thread->runs) =
-			(struct assembled_run){ 1, event->weight, label, event->has_address };
-	*VEC_PUSH(thread->samples) =
-		(struct assembled_sample){ .time = event->time, .address = event->address };
-	as->samples++;
-}
-
-static void source_take(struct assembler *as, const struct etl_event *event)
-{
-	const struct assembly_request *request = as->request;
-	struct stack_event taken = { .time = event->time };
-	enum stack_take outcome = request->source->take(as->state, request->trace, event, &taken);
-
-	as->out->has_events |= outcome != STACK_IGNORED;
-	as->out->malformed += outcome == STACK_MALFORMED;
-	if (outcome != STACK_TAKEN || (taken.weight.count && !window_cut(&request->window, &taken)))
-		return;
-
-	struct assembled_thread *thread = thread_find(as, taken.tid, event->cpu, taken.time);
-	if (thread->wanted && taken.weight.count)
-		sample_add(as, thread, &taken);
-	if (taken.frames.left < event->ptr_size)
-		return;
-	if (taken.frames.left / event->ptr_size > ASSEMBLY_MAX_PIECE)
+	if (!as->request->source->take(as->request->trace, event, &taken)) {
 		as->out->malformed++;
-	else
-		piece_attach(
-			as, thread, taken.time,
-			&(struct piece){ .addresses = taken.frames, .ptr_size = event->ptr_size });
+		return;
+	}
+	if (!etl_window_has(&as->request->window, event->time))
+		return;
+
+	struct assembled_thread *thread = thread_find(as, taken.tid, event->cpu, event->time);
+	if (!thread->wanted)
+		return;
+	if (!thread->runs.n || thread->runs.v[thread->runs.n - 1].amount != taken.amount)
+		VEC_PUSH(thread->runs)->amount = taken.amount;
+	thread->runs.v[thread->runs.n - 1].count++;
+	*VEC_PUSH(thread->samples) =
+		(struct assembled_sample){ .time = event->time, .address = taken.address };
+	as->samples++;
 }
 
 typedef void event_handler(struct assembler *as, const struct etl_event *event);
@@ -255,7 +214,7 @@ static event_handler **handlers_list(const struct etl_info *info)
 		else if (etl_subscribes_to(etl_stack_key_events, &info->types[i]))
 			handlers[i] = key_define;
 		else
-			handlers[i] = source_take;
+			handlers[i] = sample_take;
 	}
 	return handlers;
 }
@@ -264,20 +223,16 @@ int assembly_read(struct assembly *assembly, const struct assembly_request *requ
 		  struct err *err)
 {
 	const struct stack_source *source = request->source;
-	const struct etl_subscription *const *wanted =
-		ETL_WANT(etl_stack_events, etl_stack_key_events, source->events);
-	struct assembler as = { assembly, request, etl_model(request->trace),
-				.state = mem_alloc(1, source->state_size) };
-	struct etl_reader *reader = etl_reader_open(request->trace, source->events ? wanted : NULL);
+	struct assembler as = { assembly, request, .model = etl_model(request->trace) };
+	struct etl_reader *reader = etl_reader_open(
+		request->trace, ETL_WANT(etl_stack_events, etl_stack_key_events, source->events));
 	event_handler **handlers = handlers_list(etl_info(request->trace));
 	const struct etl_event *event;
 
+	assembly->has_addresses = source->is_sampled;
 	piece_add(assembly, 0); /* number 0 stands for none */
 	while (as.samples <= ASSEMBLY_MAX_SAMPLES && (event = etl_next(reader)))
 		handlers[event->type](&as, event);
-	if (source->release)
-		source->release(as.state);
-	free(as.state);
 	free(handlers);
 	intmap_release(&as.threads);
 	intmap_release(&as.keys);
@@ -296,7 +251,6 @@ void assembly_release(struct assembly *assembly)
 		free(assembly->threads.v[i].samples.v);
 		free(assembly->threads.v[i].runs.v);
 	}
-	map_release(&assembly->labels);
 	free(assembly->threads.v);
 	free(assembly->pieces.v);
 	map_release(&assembly->stacks);
@@ -314,12 +268,12 @@ static size_t piece_copy(const struct assembly *assembly, uint32_t piece, uint64
 	return bytes.len / sizeof *addresses;
 }
 
-size_t assembly_stack(const struct assembly *assembly, const struct assembled_run *run,
-		      const struct assembled_sample *sample, uint64_t *addresses)
+size_t assembly_stack(const struct assembly *assembly, const struct assembled_sample *sample,
+		      uint64_t *addresses)
 {
 	size_t count = piece_copy(assembly, sample->kernel_piece, addresses);
 
-	if (!count && run->has_address &&
+	if (!count && assembly->has_addresses &&
 	    (sample->kernel_piece || !assembly->pieces.v[sample->user_piece]))
 		addresses[count++] = sample->address;
 	return count + piece_copy(assembly, sample->user_piece, addresses + count);

@@ -18,13 +18,11 @@ struct assembled_sample {
 	uint32_t kernel_piece, user_piece; /* numbers in the assembly's pieces, or 0 */
 };
 
-/* Samples in a row that are alike in these. Those of CPU time nearly all are, so this takes far
- * less memory than a weight in each. */
+/* Samples in a row that weigh the same. Those of CPU time nearly all do, so this takes far less
+ * memory than an amount in each. */
 struct assembled_run {
 	size_t count;
-	struct weight weight; /* of each */
-	const char *label;    /* or NULL */
-	bool has_address;
+	double amount; /* of each */
 };
 
 struct assembled_thread {
@@ -46,11 +44,10 @@ struct assembly_request {
 
 struct assembly {
 	VEC(struct assembled_thread) threads; /* Idle has one for each processor */
-	bool has_events; /* the source made something of an event, wanted or not */
-	struct map labels;
-	uint64_t malformed;   /* records that could not be used */
-	struct map stacks;    /* lists of u64 addresses, innermost first */
-	VEC(uint32_t) pieces; /* a number in stacks, plus 1; 0 if it never came */
+	bool has_addresses;		      /* each sample has one of its own */
+	uint64_t malformed;		      /* records that could not be used */
+	struct map stacks;		      /* lists of u64 addresses, innermost first */
+	VEC(uint32_t) pieces;		      /* a number in stacks, plus 1; 0 if it never came */
 };
 
 /* Fills a zeroed assembly. Release it also after a failure. Errors do not name the file. */
@@ -59,9 +56,9 @@ int assembly_read(struct assembly *assembly, const struct assembly_request *requ
 void assembly_release(struct assembly *assembly);
 
 /* Stores at most ASSEMBLY_MAX_DEPTH addresses, innermost first, and gives their number. A sample
- * without a stack has its own address, if its run says that it has one. */
-size_t assembly_stack(const struct assembly *assembly, const struct assembled_run *run,
-		      const struct assembled_sample *sample, uint64_t *addresses);
+ * without a stack has its own address, if it has one. */
+size_t assembly_stack(const struct assembly *assembly, const struct assembled_sample *sample,
+		      uint64_t *addresses);
 
 /* Does it refer to a key that the trace never defines? */
 bool assembly_lacks_piece(const struct assembly *assembly, const struct assembled_sample *sample);

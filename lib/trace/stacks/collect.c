@@ -80,31 +80,28 @@ static struct profile_thread *thread_add(struct stack_collector *c,
 }
 
 /* It is a module of its own, so that it stays when frames are merged into their modules. */
-static uint32_t label_frame(struct profile *profile, const char *label)
+static uint32_t no_stack_frame(struct profile *profile)
 {
-	struct profile_frame frame = { label, FRAME_FUNCTION,
-				       .module = profile_module(profile, label) };
+	struct profile_frame frame = { NO_STACK, FRAME_FUNCTION,
+				       .module = profile_module(profile, NO_STACK) };
 
 	return profile_frame(profile, frame);
 }
 
 static uint32_t stack_add(struct stack_collector *c, uint32_t node, const struct etl_thread *thread,
-			  const struct assembled_run *run, const struct assembled_sample *sample)
+			  const struct assembled_sample *sample)
 {
 	uint64_t addresses[ASSEMBLY_MAX_DEPTH];
 	struct code_address at = { .thread = thread, .time = sample->time };
-	size_t depth = assembly_stack(&c->assembly, run, sample, addresses);
+	size_t depth = assembly_stack(&c->assembly, sample, addresses);
 
 	for (size_t i = depth; i-- > 0;) {
 		at.address = addresses[i];
 		/* Only a sample that was taken at an address starts with code that was running. */
-		at.is_return = i > 0 || !run->has_address;
+		at.is_return = i > 0 || !c->assembly.has_addresses;
 		node = profile_child(c->profile, node, symbolizer_frame(&c->symbolizer, &at));
 	}
-	if (!depth)
-		node = profile_child(c->profile, node, label_frame(c->profile, NO_STACK));
-	return run->label ? profile_child(c->profile, node, label_frame(c->profile, run->label))
-			  : node;
+	return depth ? node : profile_child(c->profile, node, no_stack_frame(c->profile));
 }
 
 static int thread_collect(struct stack_collector *c, const struct assembled_thread *from,
@@ -121,12 +118,12 @@ static int thread_collect(struct stack_collector *c, const struct assembled_thre
 		if (i == run_end)
 			run_end += (++run)->count;
 
-		uint32_t node = stack_add(c, process, from->thread, run, sample);
-		weight_add(&profile->nodes.v[node].self[c->request->side], run->weight);
-		weight_add(&thread->weight, run->weight);
+		struct weight weight = { 1, run->amount };
+		uint32_t node = stack_add(c, process, from->thread, sample);
+		weight_add(&profile->nodes.v[node].self[c->request->side], weight);
+		weight_add(&thread->weight, weight);
 		if (profile->keeps_samples)
-			*VEC_PUSH(thread->samples) =
-				(struct profile_sample){ node, run->weight.amount };
+			*VEC_PUSH(thread->samples) = (struct profile_sample){ node, run->amount };
 		c->samples++;
 		c->with_stack += sample->kernel_piece || sample->user_piece;
 		c->with_lost_piece += assembly_lacks_piece(&c->assembly, sample);
@@ -141,8 +138,6 @@ static int thread_collect(struct stack_collector *c, const struct assembled_thre
 
 static int threads_collect(struct stack_collector *c, struct err *err)
 {
-	if (!c->assembly.has_events)
-		return err_set(err, "%s", c->profile->source->absence);
 	if (symbolizer_start(&c->symbolizer, err) < 0)
 		return -1;
 	for (size_t i = 0; i < c->assembly.threads.n; i++)
@@ -194,7 +189,7 @@ int collect_trace(struct profile *profile, const struct collect_request *request
 	struct assembly_request wanted = { trace, profile->source, .wants = thread_wanted };
 	struct symbols symbols;
 
-	if (!stack_source_is_recorded(profile->source, trace))
+	if (!etl_count(etl_info(trace), profile->source->events))
 		return err_set(err, "%s", profile->source->absence);
 	if (etl_window_find(trace, &request->limits, &wanted.window, err) < 0)
 		return -1;

@@ -226,7 +226,7 @@ static void traces_show(struct stacks_command *c)
 	for (size_t i = 0; i < c->options->bases.n; i++)
 		os_expand_operand(c->options->bases.v[i], &bases);
 	c->st->input_ended = true;
-	profile_init(&c->profile, stack_source_find(STACK_SOURCE_DEFAULT));
+	profile_init(&c->profile, &cpu_stack_source);
 	c->profile.keeps_samples = c->output.format == FORMAT_SPEEDSCOPE;
 	traces_add(c, &bases, SIDE_BASE);
 	traces_add(c, &c->st->given.operands, SIDE_MAIN);

@@ -3,23 +3,20 @@
 #include "format/providers/nt_perf_info.h"
 #include "trace/stacks/source.h"
 
-static enum stack_take take(void *state, const struct etl_trace *trace,
-			    const struct etl_event *event, struct stack_event *out)
+static bool take(const struct etl_trace *trace, const struct etl_event *event,
+		 struct stack_event *out)
 {
 	struct etl_sample sample;
 
-	(void)state;
 	if (!etl_decode_sample(event, &sample))
-		return STACK_MALFORMED;
+		return false;
 	out->tid = sample.tid;
-	out->has_address = true;
+	out->amount = etl_sample_interval_ms(etl_model(trace), event->time);
 	out->address = sample.address;
-	out->weight = (struct weight){ 1, etl_sample_interval_ms(etl_model(trace), event->time) };
-	return STACK_TAKEN;
+	return true;
 }
 
 const struct stack_source cpu_stack_source = {
-	.name = "cpu",
 	.title = "CPU time",
 	.quantity = "time",
 	.unit = "ms",

@@ -13,6 +13,11 @@
 
 enum profile_side { SIDE_MAIN, SIDE_BASE, SIDE_COUNT };
 
+struct weight {
+	uint64_t count;
+	double amount; /* in the source's unit */
+};
+
 struct profile_module {
 	const char *name;
 	const char *no_symbols; /* why it has no PDB file, or NULL */

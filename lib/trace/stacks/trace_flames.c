@@ -207,7 +207,7 @@ static int produce(void *context, const char *staging, struct cache_entry *entry
 
 	if (!trace)
 		return -1;
-	if (stack_source_is_recorded(&cpu_stack_source, trace))
+	if (etl_count(etl_info(trace), cpu_stack_source.events))
 		status = trace_draw(&d, trace, err);
 	else
 		cache_add_record(entry, json_pack("{s:s}", "type", NO_SAMPLES_TYPE));
