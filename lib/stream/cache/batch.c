@@ -154,16 +154,6 @@ void cache_job_fetch(struct cache_job *job)
 			str_format("%s, and %s; name a folder with -d", err.text, spare_err.text);
 }
 
-void cache_job_announce(struct cache_job *job)
-{
-	struct cache_audience to = { job->batch->stage, job->where, &job->batch->announced, false };
-
-	if (!job->entry.reused && !str_equal(job->entry.dir, job->request.dir))
-		stage_note(to.stage, "%s cannot be written, so the tables are in %s",
-			   job->request.dir, job->entry.dir);
-	cache_announce(&job->entry, &to);
-}
-
 void cache_job_release(struct cache_job *job)
 {
 	cache_entry_release(&job->entry);

@@ -1,8 +1,7 @@
 /* A stage that turns files into cached tables: one job for each of its operands and of the stream's
  * `file` records of one kind. The jobs run in parallel, and are announced in their order.
  *
- *	struct cache_batch batch = { .stage = st, .kind = "rmp", .failure_kind = ..., .request = ...
- *};
+ *	struct cache_batch batch = { .stage = st, .kind = "rmp", ... };
  *
  *	cache_batch_add_operands(&batch, scenarios, advice);
  *	cache_batch_read(&batch);
@@ -21,7 +20,8 @@ struct cache_job {
 	struct cache_request request; /* the batch's, with a source; produce is given the job */
 	const char *spare_dir; /* under the output folder, if request.dir cannot be written */
 	bool is_operand;
-	void *data; /* the stage's own */
+	bool services_only; /* for the `file` records of its tables */
+	void *data;	    /* the stage's own */
 
 	struct cache_entry entry;
 	/* Reported in place of the entry. If produce sets it and succeeds, the tables of an earlier
@@ -69,7 +69,9 @@ void cache_batch_run(struct cache_batch *batch);
 void cache_batch_release(struct cache_batch *batch);
 
 void cache_job_fetch(struct cache_job *job); /* fills its entry or its failure; on any thread */
+/* Writes the entry's records, and a `file` record for each table that the stream has none of. */
 void cache_job_announce(struct cache_job *job);
+void cache_job_announce_record(const struct cache_job *job, json_t *record); /* or issue */
 void cache_job_release(struct cache_job *job); /* for one that is not among a batch's jobs */
 
 #endif

@@ -260,7 +260,7 @@ static int slot_refill(struct cache_slot *slot, json_t *key, struct cache_entry 
 		return -1;
 	entry->engine = mem_strdup(request->engine);
 	int status = dir_make(slot->staging, err);
-	if (status == 0)
+	if (status == 0 && request->produce)
 		status = request->produce(request->context, slot->staging, entry, err);
 	/* An export can take an hour, and a table may have been edited meanwhile. */
 	if (status == 0)

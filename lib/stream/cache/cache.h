@@ -43,7 +43,7 @@ struct cache_request {
 	const char *revision;
 	bool force;
 	/* Writes tables into the empty folder staging, checks that they were written, and names
-	 * them with cache_add_table(). Other files there are discarded. */
+	 * them with cache_add_table(). Other files there are discarded. NULL makes no tables. */
 	int (*produce)(void *context, const char *staging, struct cache_entry *entry,
 		       struct err *err);
 	void *context;
@@ -66,18 +66,5 @@ void cache_add_issue(struct cache_entry *entry, enum severity severity, const ch
 /* Keeps the severity, kind, metric and message of each. Warnings and errors reach the terminal,
  * where nothing else names their source, so it goes before their messages. */
 void cache_add_issues(struct cache_entry *entry, const struct issues *list, const char *source);
-
-/* For the stage's thread */
-
-struct cache_audience {
-	struct stage *stage;
-	struct where where;
-	/* Optional: paths that the stream has `file` records of. They are not announced again. */
-	const struct map *announced;
-	bool services_only;
-};
-
-/* Writes the entry's records, its issues through stage_issue(), and a `file` record per table. */
-void cache_announce(const struct cache_entry *entry, const struct cache_audience *to);
 
 #endif

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "stream/cache/cache.h"
+#include "stream/cache/batch.h"
 #include "stream/record/write.h"
 
 void cache_add_record(struct cache_entry *entry, json_t *record)
@@ -47,76 +47,80 @@ static const char *field_text(const json_t *record, const char *key, const char 
 	return text ? text : otherwise;
 }
 
-static void issue_announce(const json_t *record, const struct cache_audience *to)
+static void issue_announce(const json_t *record, const struct cache_job *job)
 {
 	int severity = name_index(severity_names, field_text(record, "severity", ""));
 	struct issue issue = {
 		.severity = severity < 0 ? SEVERITY_WARNING : (enum severity)severity,
 		.kind = field_text(record, "kind", "export"),
-		.where = to->where,
+		.where = job->where,
 		.metric = field_text(record, "metric", NULL),
 	};
-	stage_issue(to->stage, &issue, "%s", field_text(record, "message", ""));
+	stage_issue(job->batch->stage, &issue, "%s", field_text(record, "message", ""));
 }
 
 static void table_explain(const struct cache_table *table, const char *path,
-			  const struct cache_audience *to)
+			  const struct cache_job *job)
 {
-	struct issue issue = { .where = to->where, .csv_path = path };
+	struct issue edited = { SEVERITY_WARNING, "edited_table", job->where, .csv_path = path };
+	struct issue foreign = { SEVERITY_INFO, "user_table", job->where, .csv_path = path };
 
-	if (table->owner == CACHE_EDITED) {
-		issue.severity = SEVERITY_WARNING;
-		issue.kind = "edited_table";
-		stage_issue(
-			to->stage, &issue,
-			"%s is not as it was exported. It is used as it is, even if its source or the options change; delete it to export it again",
-			path);
-	} else if (table->owner == CACHE_FOREIGN) {
-		issue.severity = SEVERITY_INFO;
-		issue.kind = "user_table";
-		stage_issue(to->stage, &issue,
+	if (table->owner == CACHE_EDITED)
+		stage_issue(job->batch->stage, &edited,
+			    "%s is not as it was exported. It is used as it is, even if its "
+			    "source or the options change; delete it to export it again",
+			    path);
+	else if (table->owner == CACHE_FOREIGN)
+		stage_issue(job->batch->stage, &foreign,
 			    "%s was exported by other means, and is used in place of ours", path);
-	}
 }
 
-static void table_announce(const struct cache_entry *entry, const struct cache_table *table,
-			   const struct cache_audience *to, struct strbuf *line)
+static void table_announce(const struct cache_table *table, const struct cache_job *job)
 {
-	char *path = path_join(entry->dir, table->name);
+	struct strbuf line = { 0 };
+	char *path = path_join(job->entry.dir, table->name);
 
-	table_explain(table, path, to);
-	if (!to->announced || map_find(to->announced, span_of(path)) == MAP_NONE) {
-		record_begin(line, "file");
-		record_put_where(line, &to->where);
-		record_put_str(line, "kind", "csv");
-		record_put_str(line, "path", path);
+	table_explain(table, path, job);
+	if (map_find(&job->batch->announced, span_of(path)) == MAP_NONE) {
+		record_begin(&line, "file");
+		record_put_where(&line, &job->where);
+		record_put_str(&line, "kind", "csv");
+		record_put_str(&line, "path", path);
 		if (table->owner == CACHE_OURS)
-			record_put_str(line, "engine", entry->engine);
+			record_put_str(&line, "engine", job->entry.engine);
 		if (table->owner == CACHE_OURS && table->recorded)
-			record_put_bool(line, "recorded", true);
-		if (to->services_only)
-			record_put_bool(line, "services_only", true);
-		record_end(line);
-		stage_write(to->stage, strbuf_span(line));
+			record_put_bool(&line, "recorded", true);
+		if (job->services_only)
+			record_put_bool(&line, "services_only", true);
+		record_end(&line);
+		stage_write(job->batch->stage, strbuf_span(&line));
 	}
+	strbuf_release(&line);
 	free(path);
 }
 
-void cache_announce(const struct cache_entry *entry, const struct cache_audience *to)
+void cache_job_announce_record(const struct cache_job *job, json_t *record)
 {
 	struct strbuf line = { 0 };
-	size_t i;
-	json_t *record;
 
-	json_array_foreach (entry->records, i, record) {
-		if (!strcmp(field_text(record, "type", ""), "issue")) {
-			issue_announce(record, to);
-		} else {
-			record_format_object(&line, record, &to->where);
-			stage_write(to->stage, strbuf_span(&line));
-		}
+	if (!strcmp(field_text(record, "type", ""), "issue")) {
+		issue_announce(record, job);
+		return;
 	}
-	for (i = 0; i < entry->tables.n; i++)
-		table_announce(entry, &entry->tables.v[i], to, &line);
+	record_format_object(&line, record, &job->where);
+	stage_write(job->batch->stage, strbuf_span(&line));
 	strbuf_release(&line);
+}
+
+void cache_job_announce(struct cache_job *job)
+{
+	const struct cache_entry *entry = &job->entry;
+
+	if (job->spare_dir && !entry->reused && !str_equal(entry->dir, job->request.dir))
+		stage_note(job->batch->stage, "%s cannot be written, so the tables are in %s",
+			   job->request.dir, entry->dir);
+	for (size_t i = 0; i < json_array_size(entry->records); i++)
+		cache_job_announce_record(job, json_array_get(entry->records, i));
+	for (size_t i = 0; i < entry->tables.n; i++)
+		table_announce(&entry->tables.v[i], job);
 }

@@ -32,26 +32,15 @@ bool manifest_key_has(const json_t *key, const char *field, const char *text)
 /* Tables are removed by these names, so one must not lead out of the folder. */
 static bool name_is_plain(const char *name)
 {
-	return name && name[0] && name[0] != '.' && !strpbrk(name, "/\\:");
+	return name[0] && name[0] != '.' && !strpbrk(name, "/\\:");
 }
 
-static bool items_are_tables(const json_t *list)
+/* Is it an array whose items all have a text under that key, and one that the test accepts? */
+static bool items_have(const json_t *list, const char *key, bool (*accepts)(const char *))
 {
-	size_t i;
-	const json_t *item;
-	json_array_foreach (list, i, item) {
-		if (!name_is_plain(json_string_value(json_object_get(item, "name"))))
-			return false;
-	}
-	return json_is_array(list);
-}
-
-static bool items_are_records(const json_t *list)
-{
-	size_t i;
-	const json_t *item;
-	json_array_foreach (list, i, item) {
-		if (!json_is_string(json_object_get(item, "type")))
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		const char *text = json_string_value(json_object_get(json_array_get(list, i), key));
+		if (!text || (accepts && !accepts(text)))
 			return false;
 	}
 	return json_is_array(list);
@@ -81,8 +70,9 @@ json_t *manifest_parse(struct span bytes, struct cache_entry *entry)
 	const json_t *foreign = json_object_get(root, "foreign");
 	const char *engine = json_string_value(json_object_get(root, "engine"));
 
-	if (!json_is_object(key) || !engine || !items_are_records(records) ||
-	    !items_are_tables(ours) || !items_are_tables(foreign)) {
+	if (!json_is_object(key) || !engine || !items_have(records, "type", NULL) ||
+	    !items_have(ours, "name", name_is_plain) ||
+	    !items_have(foreign, "name", name_is_plain)) {
 		json_decref(root);
 		return NULL;
 	}

@@ -80,16 +80,6 @@ static int produce_wpa(void *context, const char *staging, struct cache_entry *e
 	return 0;
 }
 
-static int produce_nothing(void *context, const char *staging, struct cache_entry *entry,
-			   struct err *err)
-{
-	(void)context;
-	(void)staging;
-	(void)entry;
-	(void)err;
-	return 0;
-}
-
 /* profile is NULL unless wpaexporter is to run. */
 static void job_fetch_with(struct cache_job *job, const struct engine_profile *profile)
 {
@@ -120,7 +110,7 @@ static void services_retire(struct cache_job *services)
 	if (!file_exists(nothing.request.source) ||
 	    !cache_has_slot(nothing.request.dir, TRACE_SLOT))
 		return;
-	nothing.request.produce = produce_nothing;
+	nothing.request.produce = NULL;
 	job_fetch_with(&nothing, NULL);
 	if (nothing.failure && !services->failure)
 		services->failure = mem_strdup(nothing.failure);
@@ -141,7 +131,8 @@ void export_job_fetch(struct cache_job *job)
 		return;
 
 	char *dir = path_join(job->request.dir, SERVICES_DIR);
-	how->services = (struct cache_job){ .request = job->request, .data = how };
+	how->services = (struct cache_job){ job->batch, job->where, job->request,
+					    .services_only = true, .data = how };
 	how->services.request.dir = dir;
 	if (engine->has_services)
 		job_fetch_with(&how->services, &engine->services);
@@ -153,13 +144,13 @@ void export_job_fetch(struct cache_job *job)
 void export_job_announce(struct cache_job *job)
 {
 	struct cache_job *services = &((struct export_job *)job->data)->services;
-	struct cache_audience to = { job->batch->stage, job->where, &job->batch->announced, true };
 	struct issue unresolved = { SEVERITY_WARNING, "services_missing", .where = job->where };
 
 	cache_job_announce(job);
 	if (services->failure)
-		stage_issue(to.stage, &unresolved, "no list of services: %s", services->failure);
+		stage_issue(job->batch->stage, &unresolved, "no list of services: %s",
+			    services->failure);
 	else
-		cache_announce(&services->entry, &to);
+		cache_job_announce(services);
 	cache_job_release(services);
 }

@@ -265,8 +265,6 @@ static void edits_report(const struct cache_job *job)
 /* The files are no tables for the stream, so only the records are announced. */
 bool trace_flames_announce(const struct cache_job *job)
 {
-	struct cache_audience to = { .stage = job->batch->stage, .where = job->where };
-	struct cache_entry shown = { 0 };
 	bool has_samples = true;
 	size_t i;
 	json_t *record;
@@ -278,9 +276,7 @@ bool trace_flames_announce(const struct cache_job *job)
 		if (str_equal(json_string_value(json_object_get(record, "type")), NO_SAMPLES_TYPE))
 			has_samples = false;
 		else if (!svg || map_find(&job->batch->announced, span_of(svg)) == MAP_NONE)
-			cache_add_record(&shown, json_incref(record));
+			cache_job_announce_record(job, record);
 	}
-	cache_announce(&shown, &to);
-	cache_entry_release(&shown);
 	return has_samples;
 }
