@@ -3,12 +3,15 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "base/search.h"
 #include "base/table.h"
+#include "base/words.h"
 
 #define LABELLED_USES 14 /* RAMMap has no name for the other codes */
 #define UNKNOWN "Unknown"
 #define ALL_LISTS RMP_LISTS /* as a column's list: their sum */
 #define MAX_FIGURES (RMP_LISTS + 1)
+#define OWNER_FIGURES (MAX_FIGURES - 3)
 #define MAX_COUNTER (UINT64_C(1) << 50) /* in KB it is still exact as a double */
 
 const char *const rammap_table_names[] = {
@@ -16,14 +19,35 @@ const char *const rammap_table_names[] = {
 };
 
 struct rammap_column {
-	const char *label; /* NULL ends a table's columns */
-	size_t index;	   /* into a row's counts */
+	const char *label;
+	size_t index; /* into a row's counts */
+};
+
+/* In RAMMap's order. The last three lists hold no pages of an owner. */
+static const struct rammap_column list_columns[MAX_FIGURES] = {
+	{ "Total", ALL_LISTS },
+	{ "Active", RMP_ACTIVE },
+	{ "Standby", RMP_STANDBY },
+	{ "Modified", RMP_MODIFIED },
+	{ "Modified no write", RMP_MODIFIED_NO_WRITE },
+	{ "Transition", RMP_TRANSITION },
+	{ "Zeroed", RMP_ZEROED },
+	{ "Free", RMP_FREE },
+	{ "Bad", RMP_BAD },
+};
+
+static const struct rammap_column process_columns[OWNER_FIGURES] = {
+	{ "Private", RMP_ACTIVE },	  { "Standby", RMP_STANDBY },
+	{ "Modified", RMP_MODIFIED },	  { "Modified no write", RMP_MODIFIED_NO_WRITE },
+	{ "Transition", RMP_TRANSITION }, { "Total", ALL_LISTS },
 };
 
 /* A table as it is written: some text cells, then the columns' figures. */
 struct rammap_writer {
 	enum rammap_form form;
 	const struct rammap_column *columns;
+	size_t column_count;
+	uint64_t totals[MAX_FIGURES]; /* of the rows so far */
 	struct strbuf *csv;
 	struct table aligned;
 };
@@ -40,10 +64,8 @@ static void writer_add(struct rammap_writer *writer, enum table_align align, con
 
 static void writer_add_id(struct rammap_writer *writer, uint32_t id)
 {
-	char text[16] = "";
-	if (id != RMP_NO_NUMBER)
-		snprintf(text, sizeof text, "%lu", (unsigned long)id);
-	writer_add(writer, TABLE_LEFT, text);
+	writer_add(writer, TABLE_LEFT,
+		   id == RMP_NO_NUMBER ? "" : words_format("%lu", (unsigned long)id).text);
 }
 
 static void writer_end_row(struct rammap_writer *writer)
@@ -54,30 +76,25 @@ static void writer_end_row(struct rammap_writer *writer)
 		writer->csv->p[writer->csv->len - 1] = '\n';
 }
 
-static void writer_add_headings(struct rammap_writer *writer, const char *suffix)
-{
-	for (const struct rammap_column *column = writer->columns; column->label; column++) {
-		char heading[48];
-		snprintf(heading, sizeof heading, "%s %s", column->label, suffix);
-		writer_add(writer, TABLE_RIGHT, heading);
-	}
-}
-
-/* The text cells of the header have been added. */
-static void writer_end_header(struct rammap_writer *writer, const struct rammap_column *columns)
+/* The text cells of the header have been added. A lone column of pages needs no label. */
+static void writer_end_header(struct rammap_writer *writer, const struct rammap_column *columns,
+			      size_t count)
 {
 	writer->columns = columns;
-	writer_add_headings(writer, "(KB)");
-	if (writer->form == RAMMAP_CSV)
-		writer_add_headings(writer, "Pages");
+	writer->column_count = count;
+	for (size_t i = 0; i < count; i++)
+		writer_add(writer, TABLE_RIGHT, words_format("%s (KB)", columns[i].label).text);
+	for (size_t i = 0; i < count && writer->form == RAMMAP_CSV; i++)
+		writer_add(writer, TABLE_RIGHT,
+			   count == 1 ? "Pages" : words_format("%s Pages", columns[i].label).text);
 	writer_end_row(writer);
 }
 
 static void writer_add_figures(struct rammap_writer *writer, const uint64_t *counts,
 			       unsigned factor)
 {
-	for (const struct rammap_column *column = writer->columns; column->label; column++) {
-		uint64_t figure = counts[column->index] * factor;
+	for (size_t i = 0; i < writer->column_count; i++) {
+		uint64_t figure = counts[writer->columns[i].index] * factor;
 		if (writer->form == RAMMAP_ALIGNED)
 			table_add_number(&writer->aligned, (double)figure);
 		else
@@ -91,85 +108,59 @@ static void writer_end_figures(struct rammap_writer *writer, const uint64_t *cou
 	if (writer->form == RAMMAP_CSV)
 		writer_add_figures(writer, counts, 1);
 	writer_end_row(writer);
+	for (size_t i = 0; i < writer->column_count; i++)
+		writer->totals[writer->columns[i].index] += counts[writer->columns[i].index];
+}
+
+/* It has to be the last row. */
+static void writer_add_totals(struct rammap_writer *writer)
+{
+	writer_add(writer, TABLE_LEFT, "TOTAL");
+	writer_end_figures(writer, writer->totals);
 }
 
 static void render_usecounts(struct rammap_writer *writer, const struct rmp_snapshot *s)
 {
-	static const struct rammap_column columns[] = {
-		{ "Total", ALL_LISTS },
-		{ "Active", RMP_ACTIVE },
-		{ "Standby", RMP_STANDBY },
-		{ "Modified", RMP_MODIFIED },
-		{ "Modified no write", RMP_MODIFIED_NO_WRITE },
-		{ "Transition", RMP_TRANSITION },
-		{ "Zeroed", RMP_ZEROED },
-		{ "Free", RMP_FREE },
-		{ "Bad", RMP_BAD },
-		{ NULL, 0 },
-	};
-	uint64_t totals[MAX_FIGURES] = { 0 };
-
 	writer_add(writer, TABLE_LEFT, "Usage");
-	writer_end_header(writer, columns);
+	writer_end_header(writer, list_columns, MAX_FIGURES);
 	for (size_t use = 0; use < RMP_USES; use++) {
 		uint64_t counts[MAX_FIGURES] = { 0 };
 		for (size_t list = 0; list < RMP_LISTS; list++) {
 			counts[list] = s->uses[use][list];
 			counts[ALL_LISTS] += counts[list];
-			totals[list] += counts[list];
 		}
-		totals[ALL_LISTS] += counts[ALL_LISTS];
 		if (use >= LABELLED_USES && !counts[ALL_LISTS])
 			continue;
 		writer_add(writer, TABLE_LEFT, rmp_use_names[use]);
 		writer_end_figures(writer, counts);
 	}
-	writer_add(writer, TABLE_LEFT, "TOTAL");
-	writer_end_figures(writer, totals);
+	writer_add_totals(writer);
 }
 
 static void render_systemlist(struct rammap_writer *writer, const struct rmp_snapshot *s)
 {
-	static const struct rammap_column columns[] = { { "Size", 0 }, { NULL, 0 } };
-	static const enum rmp_list order[RMP_LISTS] = {
-		RMP_ACTIVE,	RMP_STANDBY, RMP_MODIFIED, RMP_MODIFIED_NO_WRITE,
-		RMP_TRANSITION, RMP_ZEROED,  RMP_FREE,	   RMP_BAD,
-	};
-	uint64_t total = 0;
+	static const struct rammap_column size = { "Size", 0 };
 
-	writer->columns = columns;
 	writer_add(writer, TABLE_LEFT, "List");
-	writer_add_headings(writer, "(KB)");
-	if (writer->form == RAMMAP_CSV)
-		writer_add(writer, TABLE_RIGHT, "Pages");
-	writer_end_row(writer);
-	for (size_t i = 0; i < RMP_LISTS; i++) {
-		writer_add(writer, TABLE_LEFT, rmp_list_names[order[i]]);
-		writer_end_figures(writer, &s->lists[order[i]]);
-		total += s->lists[order[i]];
+	writer_end_header(writer, &size, 1);
+	for (size_t i = 1; i < MAX_FIGURES; i++) {
+		writer_add(writer, TABLE_LEFT, rmp_list_names[list_columns[i].index]);
+		writer_end_figures(writer, &s->lists[list_columns[i].index]);
 	}
-	writer_add(writer, TABLE_LEFT, "TOTAL");
-	writer_end_figures(writer, &total);
+	writer_add_totals(writer);
 }
 
 static void render_priorities(struct rammap_writer *writer, const struct rmp_snapshot *s)
 {
-	static const struct rammap_column columns[] = { { "Standby", 0 },
-							{ "Repurposed", 1 },
-							{ NULL, 0 } };
-	uint64_t totals[2] = { 0 };
+	static const struct rammap_column columns[] = { { "Standby", 0 }, { "Repurposed", 1 } };
 
 	writer_add(writer, TABLE_LEFT, "Priority");
-	writer_end_header(writer, columns);
-	for (uint32_t priority = 0; priority < RMP_PRIORITIES; priority++) {
-		uint64_t counts[2] = { s->standby[priority], s->repurposed[priority] };
-		writer_add_id(writer, priority);
-		writer_end_figures(writer, counts);
-		totals[0] += counts[0];
-		totals[1] += counts[1];
+	writer_end_header(writer, columns, COUNT_OF(columns));
+	for (uint32_t i = 0; i < RMP_PRIORITIES; i++) {
+		writer_add_id(writer, i);
+		writer_end_figures(writer, (uint64_t[]){ s->standby[i], s->repurposed[i] });
 	}
-	writer_add(writer, TABLE_LEFT, "TOTAL");
-	writer_end_figures(writer, totals);
+	writer_add_totals(writer);
 }
 
 struct owner_row {
@@ -179,22 +170,19 @@ struct owner_row {
 	uint64_t weight;
 };
 
-struct owner_rows {
-	VEC(struct owner_row) all;
-};
+typedef VEC(struct owner_row) owner_rows;
 
 static int owner_row_compare(const void *left, const void *right)
 {
 	const struct owner_row *a = left, *b = right;
-	if (a->weight != b->weight)
-		return a->weight > b->weight ? -1 : 1;
-	return (a->position > b->position) - (a->position < b->position);
+	return a->weight != b->weight ? ORDER_OF(b->weight, a->weight)
+				      : ORDER_OF(a->position, b->position);
 }
 
 /* The owners that have pages, the largest in one column first. */
-static struct owner_rows owner_rows_collect(const struct rmp_owners *owners, size_t sort_index)
+static owner_rows owner_rows_collect(const struct rmp_owners *owners, size_t sort_index)
 {
-	struct owner_rows rows = { 0 };
+	owner_rows rows = { 0 };
 	for (size_t i = 0; i <= owners->listed.n; i++) {
 		struct owner_row row = { .position = i };
 		row.owner = i < owners->listed.n ? &owners->listed.v[i] : &owners->unknown;
@@ -204,31 +192,22 @@ static struct owner_rows owner_rows_collect(const struct rmp_owners *owners, siz
 		}
 		row.weight = row.counts[sort_index];
 		if (row.counts[ALL_LISTS])
-			*VEC_PUSH(rows.all) = row;
+			*VEC_PUSH(rows) = row;
 	}
-	VEC_SORT(rows.all, owner_row_compare);
+	VEC_SORT(rows, owner_row_compare);
 	return rows;
 }
 
 static void render_processes(struct rammap_writer *writer, const struct rmp_snapshot *s)
 {
-	static const struct rammap_column columns[] = {
-		{ "Private", RMP_ACTIVE },
-		{ "Standby", RMP_STANDBY },
-		{ "Modified", RMP_MODIFIED },
-		{ "Modified no write", RMP_MODIFIED_NO_WRITE },
-		{ "Transition", RMP_TRANSITION },
-		{ "Total", ALL_LISTS },
-		{ NULL, 0 },
-	};
-	struct owner_rows rows = owner_rows_collect(&s->processes, RMP_ACTIVE);
+	owner_rows rows = owner_rows_collect(&s->processes, RMP_ACTIVE);
 
 	writer_add(writer, TABLE_LEFT, "Process");
 	writer_add(writer, TABLE_LEFT, "Session");
 	writer_add(writer, TABLE_LEFT, "PID");
-	writer_end_header(writer, columns);
-	for (size_t i = 0; i < rows.all.n; i++) {
-		const struct rmp_owner *process = rows.all.v[i].owner;
+	writer_end_header(writer, process_columns, OWNER_FIGURES);
+	for (size_t i = 0; i < rows.n; i++) {
+		const struct rmp_owner *process = rows.v[i].owner;
 		struct strbuf name = { 0 };
 		strbuf_adds(&name, process->name && *process->name ? process->name : UNKNOWN);
 		if (process->pid != RMP_NO_NUMBER && writer->form == RAMMAP_CSV)
@@ -236,33 +215,24 @@ static void render_processes(struct rammap_writer *writer, const struct rmp_snap
 		writer_add(writer, TABLE_LEFT, name.p);
 		writer_add_id(writer, process->session);
 		writer_add_id(writer, process->pid);
-		writer_end_figures(writer, rows.all.v[i].counts);
+		writer_end_figures(writer, rows.v[i].counts);
 		strbuf_release(&name);
 	}
-	free(rows.all.v);
+	free(rows.v);
 }
 
 static void render_files(struct rammap_writer *writer, const struct rmp_snapshot *s)
 {
-	static const struct rammap_column columns[] = {
-		{ "Total", ALL_LISTS },
-		{ "Active", RMP_ACTIVE },
-		{ "Standby", RMP_STANDBY },
-		{ "Modified", RMP_MODIFIED },
-		{ "Modified no write", RMP_MODIFIED_NO_WRITE },
-		{ "Transition", RMP_TRANSITION },
-		{ NULL, 0 },
-	};
-	struct owner_rows rows = owner_rows_collect(&s->files, ALL_LISTS);
+	owner_rows rows = owner_rows_collect(&s->files, ALL_LISTS);
 
 	writer_add(writer, TABLE_LEFT, "Path");
-	writer_end_header(writer, columns);
-	for (size_t i = 0; i < rows.all.n; i++) {
-		const char *path = rows.all.v[i].owner->name;
+	writer_end_header(writer, list_columns, OWNER_FIGURES);
+	for (size_t i = 0; i < rows.n; i++) {
+		const char *path = rows.v[i].owner->name;
 		writer_add(writer, TABLE_LEFT, path && *path ? path : UNKNOWN);
-		writer_end_figures(writer, rows.all.v[i].counts);
+		writer_end_figures(writer, rows.v[i].counts);
 	}
-	free(rows.all.v);
+	free(rows.v);
 }
 
 static const struct {
