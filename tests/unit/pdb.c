@@ -83,17 +83,8 @@ static void the_identity_has_the_programs_age(void)
 
 	spec.info_age = 28;
 	struct pdb *pdb = load(spec, 0);
-	struct pdb_identity other = *pdb_identity(pdb);
-	char *key = pdb_store_key(&other);
 
-	CHECK_STR(key, "0403020106050807090A0B0C0D0E0F101A");
-	CHECK(pdb_matches(pdb, &other));
-	other.age = 28;
-	CHECK(!pdb_matches(pdb, &other));
-	other.age = 26;
-	other.guid[15]++;
-	CHECK(!pdb_matches(pdb, &other));
-	free(key);
+	CHECK_STR(pdb_key(pdb), "0403020106050807090A0B0C0D0E0F101A");
 	pdb_close(pdb);
 }
 

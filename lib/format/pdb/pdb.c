@@ -11,7 +11,7 @@ enum { INFO_STREAM = 1, INFO_AGE_AT = 8, INFO_GUID_AT = 12, INFO_SIZE = 28 };
 
 struct pdb {
 	struct msf msf;
-	struct pdb_identity identity;
+	char *key;
 	bool is_x86;
 	struct pdb_layout layout;
 	struct pdb_functions functions;
@@ -25,13 +25,16 @@ static int pdb_read_identity(struct pdb *pdb, struct strbuf *bytes, struct err *
 		return -1;
 	if (bytes->len < INFO_SIZE)
 		return err_set(err, "stream %d is too short to hold a GUID", INFO_STREAM);
-	pdb->identity.age = load_u32((const uint8_t *)bytes->p + INFO_AGE_AT);
-	memcpy(pdb->identity.guid, bytes->p + INFO_GUID_AT, PDB_GUID_SIZE);
+
+	uint32_t age = load_u32((const uint8_t *)bytes->p + INFO_AGE_AT);
+	uint8_t guid[PDB_GUID_SIZE];
+	memcpy(guid, bytes->p + INFO_GUID_AT, PDB_GUID_SIZE);
 
 	if (msf_read(&pdb->msf, DBI_STREAM, DBI_HEADER_SIZE, bytes, err) < 0)
 		return -1;
 	if (bytes->len == DBI_HEADER_SIZE && load_u32((const uint8_t *)bytes->p + DBI_AGE_AT))
-		pdb->identity.age = load_u32((const uint8_t *)bytes->p + DBI_AGE_AT);
+		age = load_u32((const uint8_t *)bytes->p + DBI_AGE_AT);
+	pdb->key = pdb_store_key(guid, age);
 	return 0;
 }
 
@@ -75,23 +78,18 @@ void pdb_close(struct pdb *pdb)
 	pdb_close_container(pdb);
 	pdb_layout_release(&pdb->layout);
 	pdb_functions_release(&pdb->functions);
+	free(pdb->key);
 	free(pdb);
 }
 
-const struct pdb_identity *pdb_identity(const struct pdb *pdb)
+const char *pdb_key(const struct pdb *pdb)
 {
-	return &pdb->identity;
+	return pdb->key;
 }
 
-bool pdb_matches(const struct pdb *pdb, const struct pdb_identity *wanted)
+char *pdb_store_key(const uint8_t guid[PDB_GUID_SIZE], uint32_t age)
 {
-	return pdb->identity.age == wanted->age &&
-	       !memcmp(pdb->identity.guid, wanted->guid, PDB_GUID_SIZE);
-}
-
-char *pdb_store_key(const struct pdb_identity *identity)
-{
-	struct cursor c = cur_over(identity->guid, PDB_GUID_SIZE);
+	struct cursor c = cur_over(guid, PDB_GUID_SIZE);
 	struct strbuf key = { 0 };
 
 	strbuf_addf(&key, "%08" PRIX32, cur_u32(&c));
@@ -99,7 +97,7 @@ char *pdb_store_key(const struct pdb_identity *identity)
 	strbuf_addf(&key, "%04X", cur_u16(&c));
 	while (c.left)
 		strbuf_addf(&key, "%02X", cur_u8(&c));
-	strbuf_addf(&key, "%" PRIX32, identity->age);
+	strbuf_addf(&key, "%" PRIX32, age);
 	return strbuf_detach(&key);
 }
 

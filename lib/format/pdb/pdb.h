@@ -10,12 +10,6 @@
 #define PDB_GUID_SIZE 16
 #define PDB_MAX_SYMBOLS 20000000u
 
-/* What ties a PDB file to one build of a program. */
-struct pdb_identity {
-	uint8_t guid[PDB_GUID_SIZE];
-	uint32_t age;
-};
-
 struct pdb;
 
 /* These read little more than the identity. */
@@ -23,10 +17,10 @@ struct pdb *pdb_open(const char *path, struct err *err);
 struct pdb *pdb_open_memory(struct span bytes, struct err *err); /* borrows them until loaded */
 void pdb_close(struct pdb *pdb);				 /* NULL is harmless */
 
-const struct pdb_identity *pdb_identity(const struct pdb *pdb);
-bool pdb_matches(const struct pdb *pdb, const struct pdb_identity *wanted);
-/* The GUID and age as a symbol store names its folders, in upper case. The caller frees it. */
-char *pdb_store_key(const struct pdb_identity *identity);
+/* What ties a PDB file to one build of a program: its GUID and age, as a symbol store names its
+ * folders, in upper case. The caller frees it. */
+char *pdb_store_key(const uint8_t guid[PDB_GUID_SIZE], uint32_t age);
+const char *pdb_key(const struct pdb *pdb); /* its own */
 
 /* Reads the symbols, once, and lets go of the file. NGEN's files do not say where their sections
  * are, which is then worked out from the size of the loaded image. */

@@ -7,7 +7,7 @@ static bool is_url(const char *text)
 	return str_starts_nocase(text, "http://") || str_starts_nocase(text, "https://");
 }
 
-static char *host_of(const char *url)
+static struct span host_of(const char *url)
 {
 	const char *host = strstr(url, "://") + strlen("://");
 	const char *end = host + strcspn(host, "/?#");
@@ -15,19 +15,20 @@ static char *host_of(const char *url)
 	for (const char *p = host; p < end; p++)
 		if (*p == '@')
 			host = p + 1;
-	return mem_strndup(host, (size_t)(end - host));
+	return (struct span){ host, (size_t)(end - host) };
 }
 
 static void server_add(struct symbol_path *path, const char *url, const char *cache)
 {
 	struct symbol_place *place = VEC_PUSH(path->places);
+	struct span host = host_of(url);
 	size_t len = strlen(url);
 
 	while (url[len - 1] == '/')
 		len--;
-	place->url = mem_strndup(url, len);
-	place->label = host_of(url);
-	place->cache = cache ? mem_strdup(cache) : NULL;
+	place->url = arena_strndup(&path->arena, url, len);
+	place->label = arena_strndup(&path->arena, host.p, host.len);
+	place->cache = arena_strdup(&path->arena, cache);
 }
 
 /* Stores from the nearest to the furthest. The first folder keeps what a server sends. */
@@ -46,7 +47,7 @@ static int stores_add(struct symbol_path *path, const struct strlist *parts, siz
 		if (strstr(store, "://"))
 			return err_set(err, "'%s': a symbol server begins with http:// or https://",
 				       store);
-		VEC_PUSH(path->places)->dir = mem_strdup(store);
+		VEC_PUSH(path->places)->dir = arena_strdup(&path->arena, store);
 		if (!cache)
 			cache = store;
 	}
@@ -99,11 +100,6 @@ bool symbol_path_lost_server(const struct symbol_path *path)
 
 void symbol_path_release(struct symbol_path *path)
 {
-	for (size_t i = 0; i < path->places.n; i++) {
-		free(path->places.v[i].dir);
-		free(path->places.v[i].url);
-		free(path->places.v[i].label);
-		free(path->places.v[i].cache);
-	}
+	arena_release(&path->arena);
 	free(path->places.v);
 }

@@ -7,16 +7,17 @@
 #include "base/str.h"
 
 struct symbol_place {
-	char *dir;    /* a folder or a symbol store; NULL for a server */
-	char *url;    /* without a closing slash */
-	char *label;  /* its host, for messages: the rest can hold a password */
-	char *cache;  /* the store that keeps the server's files, or NULL */
-	bool is_down; /* it failed once, and is not asked again */
+	const char *dir;   /* a folder or a symbol store; NULL for a server */
+	const char *url;   /* without a closing slash */
+	const char *label; /* its host, for messages: the rest can hold a password */
+	const char *cache; /* the store that keeps the server's files, or NULL */
+	bool is_down;	   /* it failed once, and is not asked again */
 };
 
 /* All zero is empty. */
 struct symbol_path {
 	VEC(struct symbol_place) places;
+	struct arena arena;
 };
 
 /* Release the path also after a failure. */

@@ -11,7 +11,6 @@
 struct pdb_search {
 	struct symbols *symbols;
 	const char *name, *key;
-	struct pdb_identity identity;
 	uint64_t image_size;
 	struct symbol_file result;
 };
@@ -50,10 +49,8 @@ void symbols_release(struct symbols *symbols)
 static void search_consider(struct pdb_search *search, const char *place, struct pdb *pdb,
 			    struct err *err)
 {
-	if (pdb && !pdb_matches(pdb, &search->identity)) {
-		char *key = pdb_store_key(pdb_identity(pdb));
-		err_format(err, "it is for another build: %s, not %s", key, search->key);
-		free(key);
+	if (pdb && strcmp(pdb_key(pdb), search->key) != 0) {
+		err_format(err, "it is for another build: %s, not %s", pdb_key(pdb), search->key);
 	} else if (pdb && pdb_load(pdb, search->image_size, err) == 0) {
 		search->result.pdb = pdb;
 		return;
@@ -131,14 +128,6 @@ static void search_folder(struct pdb_search *search, const char *dir)
 	free(stored);
 }
 
-static void server_fail(struct pdb_search *search, struct symbol_place *server,
-			const struct err *err)
-{
-	server->is_down = true;
-	issues_warn(&search->symbols->warnings, "symbols",
-		    "%s: %s; no more symbols are fetched from there", server->label, err->text);
-}
-
 static int cache_keep(const struct pdb_search *search, const char *cache, const char *download,
 		      struct err *err)
 {
@@ -185,8 +174,11 @@ static void search_server(struct pdb_search *search, struct symbol_place *server
 		status = server_fetch(search, server, staging, &err);
 		(void)dir_remove_tree(staging, &ignored);
 	}
-	if (status < 0)
-		server_fail(search, server, &err);
+	server->is_down = status < 0;
+	if (server->is_down)
+		issues_warn(&search->symbols->warnings, "symbols",
+			    "%s: %s; no more symbols are fetched from there", server->label,
+			    err.text);
 	free(staging);
 	free(beside);
 	free(dir);
@@ -235,19 +227,13 @@ struct symbol_file symbols_find(struct symbols *symbols, const struct etl_image 
 	if (!image->pdb.name)
 		return (struct symbol_file){ .absence = no_identity };
 
-	struct pdb_search search = {
-		.symbols = symbols,
-		.name = last_part(image->pdb.name),
-		.identity.age = image->pdb.age,
-		.image_size = image->size,
-	};
-	memcpy(search.identity.guid, image->pdb.guid, PDB_GUID_SIZE);
-	char *key = pdb_store_key(&search.identity);
+	char *key = pdb_store_key(image->pdb.guid, image->pdb.age);
+	struct pdb_search search = { symbols, last_part(image->pdb.name), key,
+				     .image_size = image->size };
 	char *build = str_format("%s/%s", key, search.name);
 	size_t number = map_add(&symbols->index, span_of(build));
 
 	if (number == symbols->files.n) {
-		search.key = key;
 		search_everywhere(&search);
 		*VEC_PUSH(symbols->files) = search.result;
 	}
