@@ -5,6 +5,7 @@
 
 #include "base/escape.h"
 #include "base/num.h"
+#include "base/search.h"
 #include "base/text.h"
 #include "base/xml.h"
 
@@ -203,7 +204,7 @@ struct wpa_patch {
 static int patch_compare(const void *left, const void *right)
 {
 	const struct wpa_patch *a = left, *b = right;
-	return (a->place.p > b->place.p) - (a->place.p < b->place.p);
+	return ORDER_OF(a->place.p, b->place.p);
 }
 
 void wpa_profile_write(const struct wpa_profile *profile, const bool *omit, struct strbuf *out)

@@ -90,15 +90,11 @@ static int session_launch(struct wpaexporter_session *s, struct err *err)
 	arguments_add_path(&arguments, "-profile", s->profile_path);
 	arguments_add_path(&arguments, "-outputfolder", s->out_dir);
 	arguments_add_limits(&arguments, s->job->limits);
-
-	const char **argv = mem_alloc(arguments.n + 1, sizeof *argv);
-	for (size_t i = 0; i < arguments.n; i++)
-		argv[i] = arguments.v[i];
-	command.argv = argv;
+	strlist_take(&arguments, NULL);
+	command.argv = (const char *const *)arguments.v;
 	if (s->job->time_limit_s > 0)
 		command.time_limit_s = left > MIN_TIME_LIMIT_S ? left : MIN_TIME_LIMIT_S;
 	int status = os_run(&command, &s->outcome, err);
-	free(argv);
 	strlist_release(&arguments);
 	return status;
 }

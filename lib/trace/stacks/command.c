@@ -238,21 +238,15 @@ static void traces_show(struct stacks_command *c)
 	strlist_release(&bases);
 }
 
-static void study_show(struct stacks_command *c)
-{
-	struct study_flames_options wanted = {
-		.top = c->options->top < 0 ? STUDY_FLAMES_TOP : (size_t)c->options->top,
-		.limits = c->options->limits,
-		.symbol_path = c->options->no_symbols ? NULL : &c->symbol_path,
-		.force = c->options->force,
-	};
-
-	study_flames_run(c->st, &wanted);
-}
-
 void stacks_run(struct stage *st, const struct stacks_options *options)
 {
 	struct stacks_command c = { .st = st, .options = options };
+	struct study_flames_options study = {
+		.top = options->top < 0 ? STUDY_FLAMES_TOP : (size_t)options->top,
+		.limits = options->limits,
+		.symbol_path = options->no_symbols ? NULL : &c.symbol_path,
+		.force = options->force,
+	};
 	struct err err;
 
 	if (options->as_stage)
@@ -260,7 +254,7 @@ void stacks_run(struct stage *st, const struct stacks_options *options)
 	if (options_check(&c, &err) < 0)
 		stage_usage(st, "%s", err.text);
 	else if (options->as_stage)
-		study_show(&c);
+		study_flames_run(st, &study);
 	else
 		traces_show(&c);
 	process_filter_release(&c.filter);

@@ -7,9 +7,9 @@
 #include "base/num.h"
 #include "base/search.h"
 #include "base/table.h"
+#include "base/words.h"
 #include "stream/record/write.h"
 
-#define MAX_KEY 64
 #define NOISE_DEVIATIONS 2 /* about 95% */
 #define NOISE_MARK "~"
 #define NOISE_LEGEND NOISE_MARK " marks a change that sampling alone could give."
@@ -94,30 +94,19 @@ static size_t rows_shown(const hotspot_list *rows, size_t top)
 	return top && top < rows->n ? top : rows->n;
 }
 
-static const char *absence_of(const struct profile_module *module)
-{
-	return module->no_symbols ? module->no_symbols : "not in its PDB file";
-}
-
 /* Tables */
-
-static void cell_take(struct table *table, enum table_align align, char *text)
-{
-	table_add(table, align, text);
-	free(text);
-}
 
 static void headings_add(struct table *table, const struct profile *profile, const char *last)
 {
-	static const char *const plain[] = { "Exclusive", NULL, "Inclusive", NULL };
-	static const char *const compared[] = { "Change", "Base", "Now", "Inclusive change" };
+	static const char *const plain[] = { "Exclusive", "Inclusive", NULL };
+	static const char *const compared[] = { "Change", "Base", "Now", "Inclusive change", NULL };
+	bool compares = profile_compares(profile);
 
-	for (size_t i = 0; i < COUNT_OF(plain); i++) {
-		const char *heading = profile_compares(profile) ? compared[i] : plain[i];
-
-		cell_take(table, TABLE_RIGHT,
-			  heading ? str_format("%s (%s)", heading, profile->source->unit)
-				  : mem_strdup("Share"));
+	for (const char *const *name = compares ? compared : plain; *name; name++) {
+		table_add(table, TABLE_RIGHT,
+			  words_format("%s (%s)", *name, profile->source->unit).text);
+		if (!compares)
+			table_add(table, TABLE_RIGHT, "Share");
 	}
 	table_add(table, TABLE_LEFT, last);
 	table_end_row(table);
@@ -126,9 +115,10 @@ static void headings_add(struct table *table, const struct profile *profile, con
 static void amount_cell_add(struct table *table, const struct profile *profile,
 			    const struct weight *weights, enum profile_side side)
 {
-	cell_take(table, TABLE_RIGHT,
-		  str_format("%.*f", profile->source->decimals,
-			     profile_amount(profile, weights, side)));
+	table_add(table, TABLE_RIGHT,
+		  words_format("%.*f", profile->source->decimals,
+			       profile_amount(profile, weights, side))
+			  .text);
 }
 
 static void share_cells_add(struct table *table, const struct call_tree *tree,
@@ -137,16 +127,18 @@ static void share_cells_add(struct table *table, const struct call_tree *tree,
 	double whole = tree->nodes[PROFILE_ROOT].total[SIDE_MAIN].amount;
 
 	amount_cell_add(table, tree->profile, weights, SIDE_MAIN);
-	cell_take(table, TABLE_RIGHT,
-		  str_format("%.1f%%", whole > 0 ? 100 * weights[SIDE_MAIN].amount / whole : 0));
+	table_add(table, TABLE_RIGHT,
+		  words_format("%.1f%%", whole > 0 ? 100 * weights[SIDE_MAIN].amount / whole : 0)
+			  .text);
 }
 
 static void change_cell_add(struct table *table, const struct profile *profile,
 			    const struct weight *weights)
 {
-	cell_take(table, TABLE_RIGHT,
-		  str_format("%s%+.*f", change_is_noise(profile, weights) ? NOISE_MARK : "",
-			     profile->source->decimals, change_of(profile, weights)));
+	table_add(table, TABLE_RIGHT,
+		  words_format("%s%+.*f", change_is_noise(profile, weights) ? NOISE_MARK : "",
+			       profile->source->decimals, change_of(profile, weights))
+			  .text);
 }
 
 /* Inclusive amounts overlap, so the row for the rest has none. */
@@ -181,7 +173,7 @@ static void rest_add(struct table *table, const struct call_tree *tree, const ho
 		for (int side = 0; side < SIDE_COUNT; side++)
 			weight_add(&rest.self[side], rows->v[i].cost.self[side]);
 	figure_cells_add(table, tree, &rest, true);
-	cell_take(table, TABLE_LEFT, str_format("(%zu more)", rows->n - first));
+	table_add(table, TABLE_LEFT, words_format("(%zu more)", rows->n - first).text);
 }
 
 static void section_add(struct strbuf *out, const struct call_tree *tree, enum cost_group by,
@@ -249,13 +241,12 @@ void hotspots_add_table(struct strbuf *out, const struct call_tree *tree,
 static void amounts_put(struct strbuf *line, const struct profile *profile,
 			const struct frame_cost *cost, enum profile_side side)
 {
-	const char *prefix = side == SIDE_BASE ? "base_" : "";
-	char key[MAX_KEY];
+	const char *prefix = side == SIDE_BASE ? "base_" : "", *unit = profile->source->unit;
 
-	snprintf(key, sizeof key, "%sexclusive_%s", prefix, profile->source->unit);
-	record_put_num(line, key, profile_amount(profile, cost->self, side));
-	snprintf(key, sizeof key, "%sinclusive_%s", prefix, profile->source->unit);
-	record_put_num(line, key, profile_amount(profile, cost->total, side));
+	record_put_num(line, words_format("%sexclusive_%s", prefix, unit).text,
+		       profile_amount(profile, cost->self, side));
+	record_put_num(line, words_format("%sinclusive_%s", prefix, unit).text,
+		       profile_amount(profile, cost->total, side));
 }
 
 static char *record_of(const struct profile *profile, const struct hotspot *row, bool is_module)
@@ -315,13 +306,13 @@ void hotspots_list_unnamed(struct strlist *lines, const struct profile *profile,
 					       unnamed, all, profile->source->counted,
 					       100 * (double)unnamed / (double)all));
 	for (size_t i = 0; i < modules && i < max_modules; i++)
-		strlist_take(lines, str_format("%7" PRIu64 " in %s: %s", rows.v[i].unnamed,
-					       rows.v[i].name, absence_of(rows.v[i].module)));
-	if (max_modules && modules > max_modules)
 		strlist_take(
 			lines,
-			str_format(
-				"and in %zu more modules: see --format table --by module --top 0",
-				modules - max_modules));
+			str_format("%7" PRIu64 " in %s: %s", rows.v[i].unnamed, rows.v[i].name,
+				   words_or(rows.v[i].module->no_symbols, "not in its PDB file")));
+	if (max_modules && modules > max_modules)
+		strlist_take(lines, str_format("and in %zu more modules: "
+					       "see --format table --by module --top 0",
+					       modules - max_modules));
 	free(rows.v);
 }

@@ -1,9 +1,9 @@
 #include "trace/stacks/process_filter.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "base/num.h"
+#include "base/words.h"
 #include "study/services/service_name.h"
 
 /* Commas inside brackets belong to a name such as `svchost (A, B)`. */
@@ -27,6 +27,11 @@ void process_filter_add_names(struct process_filter *filter, const char *list)
 	}
 }
 
+static struct words pid_label(uint32_t pid)
+{
+	return words_format("pid %" PRIu32, pid);
+}
+
 int process_filter_add_pids(struct process_filter *filter, const char *list, struct err *err)
 {
 	struct strlist words = { 0 };
@@ -37,7 +42,7 @@ int process_filter_add_pids(struct process_filter *filter, const char *list, str
 	for (size_t i = 0; i < words.n && valid; i++) {
 		valid = num_parse_int(span_of(words.v[i]), &pid) && pid >= 0 && pid <= UINT32_MAX;
 		if (valid)
-			*VEC_PUSH(filter->pids) = (uint32_t)pid;
+			strlist_add(&filter->pids, pid_label((uint32_t)pid).text);
 	}
 	strlist_release(&words);
 	return valid ? 0 : err_set(err, "'%s' is not a list of process ids", list);
@@ -47,7 +52,7 @@ void process_filter_release(struct process_filter *filter)
 {
 	strlist_release(&filter->names);
 	strlist_release(&filter->found);
-	free(filter->pids.v);
+	strlist_release(&filter->pids);
 }
 
 const char *process_name_of(const struct etl_thread *thread)
@@ -134,23 +139,13 @@ static bool names_take(struct process_filter *filter, const struct etl_thread *t
 	return taken;
 }
 
-static char *pid_label(uint32_t pid)
-{
-	return str_format("pid %" PRIu32, pid);
-}
-
 static bool pids_take(struct process_filter *filter, uint32_t pid)
 {
-	for (size_t i = 0; i < filter->pids.n; i++) {
-		if (filter->pids.v[i] != pid)
-			continue;
+	long place = strlist_find(&filter->pids, pid_label(pid).text);
 
-		char *label = pid_label(pid);
-		strlist_add_once(&filter->found, label);
-		free(label);
-		return true;
-	}
-	return false;
+	if (place >= 0)
+		strlist_add_once(&filter->found, filter->pids.v[place]);
+	return place >= 0;
 }
 
 bool process_filter_takes(struct process_filter *filter, const struct etl_thread *thread)
@@ -170,11 +165,7 @@ void process_filter_list_unmatched(const struct process_filter *filter, struct s
 	for (size_t i = 0; i < filter->names.n; i++)
 		if (strlist_find(&filter->found, filter->names.v[i]) < 0)
 			strlist_add_once(unmatched, filter->names.v[i]);
-	for (size_t i = 0; i < filter->pids.n; i++) {
-		char *label = pid_label(filter->pids.v[i]);
-
-		if (strlist_find(&filter->found, label) < 0)
-			strlist_add_once(unmatched, label);
-		free(label);
-	}
+	for (size_t i = 0; i < filter->pids.n; i++)
+		if (strlist_find(&filter->found, filter->pids.v[i]) < 0)
+			strlist_add_once(unmatched, filter->pids.v[i]);
 }

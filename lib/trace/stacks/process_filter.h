@@ -9,9 +9,9 @@
 /* With no names and no pids it is every process but Idle. All zero is such a filter. */
 struct process_filter {
 	struct strlist names; /* globs of files, services or entities */
-	VEC(uint32_t) pids;
+	struct strlist pids;  /* as "pid 123" */
 	bool idle;
-	struct strlist found; /* those of the names, and of the pids as text, that have matched */
+	struct strlist found; /* those of the names and pids that have matched */
 };
 
 /* Each adds from a list with commas, as the user typed it. */

@@ -58,13 +58,10 @@ const char *profile_text(struct profile *profile, const char *text)
 
 uint32_t profile_module(struct profile *profile, const char *name)
 {
-	struct strbuf key = { 0 };
+	size_t number = map_add_folded(&profile->module_index, name);
 
-	strbuf_add_folded(&key, span_of(name));
-	size_t number = map_add(&profile->module_index, strbuf_span(&key));
 	if (number == profile->modules.n)
 		VEC_PUSH(profile->modules)->name = profile_text(profile, name);
-	strbuf_release(&key);
 	return (uint32_t)number;
 }
 

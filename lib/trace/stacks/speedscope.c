@@ -92,15 +92,11 @@ static void thread_add(struct speedscope_writer *w, const struct profile_thread 
 	free(name);
 }
 
-struct listed_thread {
-	const struct profile_thread *thread;
-};
-
 /* The busiest comes first, and is the one that speedscope opens. */
 static int thread_compare(const void *left, const void *right)
 {
-	const struct profile_thread *a = ((const struct listed_thread *)left)->thread;
-	const struct profile_thread *b = ((const struct listed_thread *)right)->thread;
+	const struct profile_thread *a = *(const struct profile_thread *const *)left;
+	const struct profile_thread *b = *(const struct profile_thread *const *)right;
 
 	return a->weight.amount != b->weight.amount ? ORDER_OF(b->weight.amount, a->weight.amount)
 						    : ORDER_OF(a, b);
@@ -108,15 +104,15 @@ static int thread_compare(const void *left, const void *right)
 
 static void threads_add(struct speedscope_writer *w, uint32_t process)
 {
-	VEC(struct listed_thread) listed = { 0 };
+	VEC(const struct profile_thread *) listed = { 0 };
 
 	for (size_t i = 0; i < w->profile->threads.n; i++)
 		if (process == SPEEDSCOPE_ALL || w->profile->threads.v[i].process == process)
-			VEC_PUSH(listed)->thread = &w->profile->threads.v[i];
+			*VEC_PUSH(listed) = &w->profile->threads.v[i];
 	VEC_SORT(listed, thread_compare);
 	for (size_t i = 0; i < listed.n; i++) {
 		strbuf_adds(&w->text, i ? ",\n" : "\n");
-		thread_add(w, listed.v[i].thread);
+		thread_add(w, listed.v[i]);
 	}
 	free(listed.v);
 }

@@ -56,23 +56,18 @@ static bool scenario_is_same(const struct where *a, const struct where *b)
 	return a->trace_type == b->trace_type && a->scenario == b->scenario;
 }
 
-struct ranked_entity {
-	long rank;
-	const char *name;
-};
-
 static int ranked_compare(const void *left, const void *right)
 {
-	const struct ranked_entity *a = left, *b = right;
+	const struct series *a = left, *b = right;
 
-	return a->rank != b->rank ? ORDER_OF(a->rank, b->rank) : strcmp(a->name, b->name);
+	return a->rank != b->rank ? ORDER_OF(a->rank, b->rank) : strcmp(a->entity, b->entity);
 }
 
 /* What it costs to record is left out. */
 static void entities_choose(const struct flame_study *study, const char *trace_type,
 			    const char *metric, struct strlist *entities)
 {
-	VEC(struct ranked_entity) ranked = { 0 };
+	VEC(struct series) ranked = { 0 };
 	size_t top = study->options->top;
 
 	for (size_t i = 0; i < study->set.all.n; i++) {
@@ -80,12 +75,12 @@ static void entities_choose(const struct flame_study *study, const char *trace_t
 
 		if (s->entity && !strcmp(s->trace_type, trace_type) && !strcmp(s->metric, metric) &&
 		    !config_is_recorder(stage_config(study->batch.stage), metric, s->entity))
-			*VEC_PUSH(ranked) = (struct ranked_entity){ s->rank, s->entity };
+			*VEC_PUSH(ranked) = *s;
 	}
 	VEC_SORT(ranked, ranked_compare);
 	for (size_t i = 0; i < ranked.n && (!top || entities->n < top); i++)
-		if (strlist_find_nocase(entities, ranked.v[i].name) < 0)
-			strlist_add(entities, ranked.v[i].name);
+		if (strlist_find_nocase(entities, ranked.v[i].entity) < 0)
+			strlist_add(entities, ranked.v[i].entity);
 	free(ranked.v);
 }
 

@@ -93,15 +93,6 @@ static uint64_t build_hash(const struct etl_image *image, uint32_t module)
 	return hash_bytes(image->pdb.guid, ETL_GUID_SIZE, hash_bytes(facts, sizeof facts, 0));
 }
 
-static void module_note_symbols(struct symbolizer *symbolizer, struct profile_module *module,
-				struct symbol_file file)
-{
-	if (file.pdb)
-		module->has_pdb[symbolizer->side] = true;
-	else if (!module->no_symbols)
-		module->no_symbols = profile_text(symbolizer->profile, file.absence);
-}
-
 static const struct named_image *image_named(struct symbolizer *symbolizer,
 					     const struct etl_image *image)
 {
@@ -121,7 +112,10 @@ static const struct named_image *image_named(struct symbolizer *symbolizer,
 	if (symbolizer->symbols) {
 		struct symbol_file file = symbols_find(symbolizer->symbols, image);
 		named->pdb = file.pdb;
-		module_note_symbols(symbolizer, module, file);
+		if (file.pdb)
+			module->has_pdb[symbolizer->side] = true;
+		else if (!module->no_symbols)
+			module->no_symbols = profile_text(symbolizer->profile, file.absence);
 	}
 	return named;
 }
