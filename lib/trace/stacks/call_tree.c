@@ -4,8 +4,6 @@
 
 #include "base/search.h"
 
-#define NO_GROUP UINT32_MAX
-
 struct ranked_frame {
 	const char *name;
 	uint32_t frame;
@@ -75,33 +73,24 @@ struct cost_walk {
 	uint32_t *on_stack; /* by group */
 };
 
-static uint32_t node_group(const struct cost_walk *t, uint32_t node)
-{
-	const struct profile_frame *frame = call_tree_frame(t->tree, node);
-
-	if (frame->kind == FRAME_PROCESS ||
-	    (t->by == COST_OF_UNNAMED && frame->kind != FRAME_ADDRESS))
-		return NO_GROUP;
-	return t->by == COST_OF_FRAMES ? t->tree->profile->nodes.v[node].frame : frame->module;
-}
-
-static void node_charge(struct cost_walk *t, uint32_t node)
+static void node_charge(struct cost_walk *t, uint32_t number)
 {
 	const struct call_tree_node *nodes = t->tree->nodes;
-	uint32_t group = node_group(t, node);
+	const struct profile_node *node = &t->tree->profile->nodes.v[number];
+	const struct profile_frame *frame = call_tree_frame(t->tree, number);
+	uint32_t group = t->by == COST_OF_FRAMES ? node->frame : frame->module;
+	bool is_code = frame->kind != FRAME_PROCESS;
 
-	for (int side = 0; group != NO_GROUP && side < SIDE_COUNT; side++) {
-		struct frame_cost *cost = &t->costs[group];
-
-		weight_add(&cost->self[side], t->tree->profile->nodes.v[node].self[side]);
+	for (int side = 0; is_code && side < SIDE_COUNT; side++) {
+		weight_add(&t->costs[group].self[side], node->self[side]);
 		if (!t->on_stack[group])
-			weight_add(&cost->total[side], nodes[node].total[side]);
+			weight_add(&t->costs[group].total[side], nodes[number].total[side]);
 	}
-	if (group != NO_GROUP)
+	if (is_code)
 		t->on_stack[group]++;
-	for (uint32_t child = nodes[node].first_child; child; child = nodes[child].next_sibling)
+	for (uint32_t child = nodes[number].first_child; child; child = nodes[child].next_sibling)
 		node_charge(t, child);
-	if (group != NO_GROUP)
+	if (is_code)
 		t->on_stack[group]--;
 }
 

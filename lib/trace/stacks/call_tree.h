@@ -28,11 +28,7 @@ struct frame_cost {
 	struct weight total[SIDE_COUNT]; /* a stack counts once, however often it holds the group */
 };
 
-enum cost_group {
-	COST_OF_FRAMES,
-	COST_OF_MODULES,
-	COST_OF_UNNAMED, /* modules, counting only their frames without a function */
-};
+enum cost_group { COST_OF_FRAMES, COST_OF_MODULES };
 
 /* One cost for each frame or module of the profile. The caller frees them. */
 struct frame_cost *call_tree_costs(const struct call_tree *tree, enum cost_group by);

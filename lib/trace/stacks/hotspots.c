@@ -18,7 +18,6 @@ struct hotspot {
 	const char *name;
 	const struct profile_module *module;
 	struct frame_cost cost;
-	uint64_t unnamed; /* of a module's own count */
 	double first_key, second_key;
 };
 
@@ -66,7 +65,6 @@ static hotspot_list rows_make(const struct call_tree *tree, enum cost_group by, 
 	const struct profile *profile = tree->profile;
 	bool of_frames = by == COST_OF_FRAMES;
 	struct frame_cost *costs = call_tree_costs(tree, by);
-	struct frame_cost *unnamed = of_frames ? NULL : call_tree_costs(tree, COST_OF_UNNAMED);
 	hotspot_list rows = { 0 };
 
 	for (size_t i = 0; i < (of_frames ? profile->frames.n : profile->modules.n); i++) {
@@ -79,13 +77,11 @@ static hotspot_list rows_make(const struct call_tree *tree, enum cost_group by, 
 		row->module = &profile->modules.v[of_frames ? profile->frames.v[i].module : i];
 		row->name = of_frames ? profile->frames.v[i].name : row->module->name;
 		row->cost = costs[i];
-		row->unnamed = unnamed ? count_of(unnamed[i].self) : 0;
 		row->first_key = by_inclusive ? total : self;
 		row->second_key = by_inclusive ? self : total;
 	}
 	VEC_SORT(rows, row_compare);
 	free(costs);
-	free(unnamed);
 	return rows;
 }
 
@@ -279,40 +275,39 @@ void hotspots_list_records(struct strlist *lines, const struct call_tree *tree,
 
 /* What missing symbols cost */
 
-static int unnamed_compare(const void *left, const void *right)
-{
-	const struct hotspot *a = left, *b = right;
-
-	return a->unnamed != b->unnamed ? ORDER_OF(b->unnamed, a->unnamed)
-					: strcmp(a->name, b->name);
-}
-
 void hotspots_list_unnamed(struct strlist *lines, const struct profile *profile, size_t max_modules)
 {
-	struct call_tree tree;
-
-	call_tree_build(&tree, profile);
-	hotspot_list rows = rows_make(&tree, COST_OF_MODULES, false);
-	uint64_t all = count_of(tree.nodes[PROFILE_ROOT].total), unnamed = 0;
+	/* By module. The first key is the count of its own frames that have no function. */
+	struct hotspot *rows = mem_alloc(profile->modules.n, sizeof *rows);
+	double all = 0, unnamed = 0;
 	size_t modules = 0;
 
-	call_tree_release(&tree);
-	VEC_SORT(rows, unnamed_compare);
-	while (modules < rows.n && rows.v[modules].unnamed)
-		unnamed += rows.v[modules++].unnamed;
-	if (unnamed)
-		strlist_take(lines, str_format("%" PRIu64 " of %" PRIu64
-					       " %s (%.1f%%) are in code without symbols",
-					       unnamed, all, profile->source->counted,
-					       100 * (double)unnamed / (double)all));
+	for (size_t i = 0; i < profile->modules.n; i++)
+		rows[i] = (struct hotspot){ profile->modules.v[i].name,
+					    .module = &profile->modules.v[i] };
+	for (size_t i = 0; i < profile->nodes.n; i++) {
+		const struct profile_frame *frame = &profile->frames.v[profile->nodes.v[i].frame];
+		double count = (double)count_of(profile->nodes.v[i].self);
+
+		all += count;
+		if (frame->kind == FRAME_ADDRESS)
+			rows[frame->module].first_key += count;
+	}
+	mem_sort(rows, profile->modules.n, sizeof *rows, row_compare);
+	while (modules < profile->modules.n && rows[modules].first_key > 0)
+		unnamed += rows[modules++].first_key;
+	if (modules)
+		strlist_take(lines,
+			     str_format("%.0f of %.0f %s (%.1f%%) are in code without symbols",
+					unnamed, all, profile->source->counted,
+					100 * unnamed / all));
 	for (size_t i = 0; i < modules && i < max_modules; i++)
-		strlist_take(
-			lines,
-			str_format("%7" PRIu64 " in %s: %s", rows.v[i].unnamed, rows.v[i].name,
-				   words_or(rows.v[i].module->no_symbols, "not in its PDB file")));
+		strlist_take(lines, str_format("%7.0f in %s: %s", rows[i].first_key, rows[i].name,
+					       words_or(rows[i].module->no_symbols,
+							"not in its PDB file")));
 	if (max_modules && modules > max_modules)
 		strlist_take(lines, str_format("and in %zu more modules: "
 					       "see --format table --by module --top 0",
 					       modules - max_modules));
-	free(rows.v);
+	free(rows);
 }
