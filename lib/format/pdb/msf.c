@@ -73,7 +73,6 @@ static int msf_read_directory(struct msf *msf, const uint8_t *header, struct err
 		return err_set(err, "offset %d: %" PRIu32 " is no block size", BLOCK_SIZE_AT,
 			       block_size);
 	msf->block_size = block_size;
-	msf->block_count = (uint64_t)msf->source.size / block_size;
 
 	uint32_t map_size = msf_blocks_for(msf, size) * (uint32_t)sizeof(uint32_t);
 	size_t map_list_size = msf_blocks_for(msf, map_size) * sizeof(uint32_t);
@@ -111,7 +110,7 @@ static int msf_list_streams(struct msf *msf, struct err *err)
 	if (c.overrun)
 		return err_set(err, "the directory is too short for its streams");
 	/* Otherwise a small file could name one block over and over. */
-	if (blocks_used > msf->block_count)
+	if (blocks_used > (uint64_t)msf->source.size / msf->block_size)
 		return err_set(err,
 			       "the streams are larger than the file: it is cut off or damaged");
 	return 0;

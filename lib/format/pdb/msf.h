@@ -21,7 +21,6 @@ struct msf {
 	struct byte_source source;
 
 	uint32_t block_size;
-	uint64_t block_count;
 	struct strbuf directory;
 	VEC(struct msf_stream) streams;
 };

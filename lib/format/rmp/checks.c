@@ -45,11 +45,6 @@ static uint64_t list_sum(const uint64_t (*pages)[RMP_LISTS], size_t list)
 	return sum;
 }
 
-static uint64_t stored_list_sum(const struct rmp_snapshot *s, size_t list)
-{
-	return list_sum(s->uses, list);
-}
-
 static void check_header(struct rmp_snapshot *s, const struct rmp_pages *pages)
 {
 	const struct rmp_tally *t = &pages->tally;
@@ -95,13 +90,15 @@ static void check_flags(struct rmp_snapshot *s, const struct rmp_pages *pages)
 
 static void check_use_sums(struct rmp_snapshot *s, const struct rmp_pages *pages)
 {
-	(void)pages;
-	for (size_t list = 0; list < RMP_LISTS; list++)
-		if (stored_list_sum(s, list) != s->lists[list])
+	const struct rmp_snapshot *stored = pages->snapshot;
+	for (size_t list = 0; list < RMP_LISTS; list++) {
+		uint64_t sum = list_sum(stored->uses, list);
+		if (sum != stored->lists[list])
 			rmp_check_fail(s, RMP_CHECK_USE_SUMS,
 				       "%s: %llu pages over all uses, %llu in ListCounts",
-				       rmp_list_names[list], (count_t)stored_list_sum(s, list),
-				       (count_t)s->lists[list]);
+				       rmp_list_names[list], (count_t)sum,
+				       (count_t)stored->lists[list]);
+	}
 }
 
 static void check_use_tally(struct rmp_snapshot *s, const struct rmp_pages *pages)

@@ -39,21 +39,10 @@ static const struct span *profile_built_in(const char *name)
 	return NULL;
 }
 
-/* The wpaProfiles folder beside the config, or NULL. The caller frees it. */
-static char *profile_dir(const struct config *cfg)
-{
-	char *dir = cfg->path ? path_join(cfg->dir, PROFILE_DIR) : NULL;
-
-	if (dir && dir_exists(dir))
-		return dir;
-	free(dir);
-	return NULL;
-}
-
 /* The user's profile of that name, or NULL. The caller frees it. */
-static char *profile_path(const struct config *cfg, const char *name)
+static char *profile_path(const struct engines *engines, const char *name)
 {
-	char *dir = profile_dir(cfg);
+	const char *dir = engines->profile_dir;
 	char *wanted = str_format("%s.wpaProfile", name);
 	struct strlist names = { 0 };
 	struct err ignored;
@@ -65,7 +54,6 @@ static char *profile_path(const struct config *cfg, const char *name)
 	}
 	strlist_release(&names);
 	free(wanted);
-	free(dir);
 	return path;
 }
 
@@ -143,7 +131,7 @@ static int profile_load(const struct engines *engines, const char *path, const c
 static int engine_load_tables(const struct engines *engines, struct engine *engine, struct err *err)
 {
 	const char *name = engine->trace_type;
-	char *path = profile_path(stage_config(engines->stage), name);
+	char *path = profile_path(engines, name);
 
 	if (!path && !profile_built_in(name)) {
 		stage_warn(engines->stage, "profile_missing",
@@ -173,7 +161,7 @@ static int engine_load_services(const struct engines *engines, struct engine *en
 			   given);
 		given = NULL;
 	}
-	char *path = given ? mem_strdup(given) : profile_path(cfg, SERVICES_PROFILE);
+	char *path = given ? mem_strdup(given) : profile_path(engines, SERVICES_PROFILE);
 	int status = profile_load(engines, path, SERVICES_PROFILE, &engine->services, err);
 	free(path);
 	return status;
@@ -181,7 +169,9 @@ static int engine_load_services(const struct engines *engines, struct engine *en
 
 static void engines_search(struct engines *engines)
 {
-	const char *forced = stage_config(engines->stage)->wpa_exporter.forcepath;
+	const struct config *cfg = stage_config(engines->stage);
+	const char *forced = cfg->wpa_exporter.forcepath;
+	char *dir = cfg->path ? path_join(cfg->dir, PROFILE_DIR) : NULL;
 
 	engines->searched = true;
 	engines->is_forced = forced && file_exists(forced);
@@ -189,6 +179,8 @@ static void engines_search(struct engines *engines)
 		stage_warn(engines->stage, "exporter_missing",
 			   "wpa_exporter.forcepath: there is no %s; going on without it", forced);
 	engines->program = engines->is_forced ? mem_strdup(forced) : wpaexporter_find();
+	engines->profile_dir = dir && dir_exists(dir) ? mem_strdup(dir) : NULL;
+	free(dir);
 }
 
 /* A metric that the config asks of the trace type and that only wpaexporter can give, or NULL. */
@@ -208,7 +200,7 @@ static enum engine_kind engines_decide(const struct engines *engines, const char
 {
 	struct stage *st = engines->stage;
 	const char *metric = metric_needing_wpa(stage_config(st), trace_type);
-	char *dir = profile_dir(stage_config(st));
+	const char *dir = engines->profile_dir;
 	bool use_wpa = engines->program && (engines->is_forced || dir || metric);
 
 	if (use_wpa && engines->is_forced)
@@ -224,7 +216,6 @@ static enum engine_kind engines_decide(const struct engines *engines, const char
 			   trace_type, metric);
 	else
 		stage_note(st, "%s: using the native reader", trace_type);
-	free(dir);
 	return use_wpa ? ENGINE_WPA : ENGINE_NATIVE;
 }
 
@@ -271,4 +262,5 @@ void engines_release(struct engines *engines)
 	}
 	free(engines->chosen.v);
 	free(engines->program);
+	free(engines->profile_dir);
 }

@@ -29,8 +29,9 @@ struct engines {
 	struct stage *stage;
 	enum engine_kind asked;
 	bool searched;
-	char *program;	/* wpaexporter, or NULL */
-	bool is_forced; /* by forcepath */
+	char *program;	   /* wpaexporter, or NULL */
+	bool is_forced;	   /* by forcepath */
+	char *profile_dir; /* wpaProfiles beside the config, or NULL */
 	VEC(struct engine *) chosen;
 };
 

@@ -21,12 +21,6 @@ struct flame_study {
 	struct where unsampled; /* of the last trace that was said to have no samples */
 };
 
-/* The jobs of one trace type and scenario. */
-struct scenario_jobs {
-	struct cache_job *v;
-	size_t n;
-};
-
 static void stream_read(struct flame_study *study)
 {
 	struct stage *st = study->batch.stage;
@@ -85,18 +79,19 @@ static void entities_choose(const struct flame_study *study, const char *trace_t
 }
 
 /* Of the runs that have a trace and the entity, the one nearest to the figure on the chart. */
-static struct flame_job *typical_job(struct scenario_jobs jobs, const struct series *s)
+static struct flame_job *typical_job(const struct cache_job *jobs, size_t count,
+				     const struct series *s)
 {
 	struct flame_job *best = NULL;
 	double best_distance = INFINITY;
 
-	for (size_t i = 0; i < jobs.n; i++) {
+	for (size_t i = 0; i < count; i++) {
 		for (size_t run = 0; run < s->n; run++) {
 			double distance = fabs(s->values[run] - s->value);
 
 			if (s->values[run] > 0 && distance < best_distance &&
-			    !strcmp(s->runs[run], jobs.v[i].where.run)) {
-				best = jobs.v[i].data;
+			    !strcmp(s->runs[run], jobs[i].where.run)) {
+				best = jobs[i].data;
 				best_distance = distance;
 			}
 		}
@@ -104,9 +99,11 @@ static struct flame_job *typical_job(struct scenario_jobs jobs, const struct ser
 	return best;
 }
 
-static void scenario_plan(const struct flame_study *study, struct scenario_jobs jobs)
+/* The jobs are those of one trace type and scenario. */
+static void scenario_plan(const struct flame_study *study, const struct cache_job *jobs,
+			  size_t count)
 {
-	const struct where *where = &jobs.v[0].where;
+	const struct where *where = &jobs[0].where;
 	struct strlist entities = { 0 };
 	const char *metric = NULL;
 
@@ -114,11 +111,11 @@ static void scenario_plan(const struct flame_study *study, struct scenario_jobs 
 		metric = cpu_metrics[i];
 		entities_choose(study, where->trace_type, metric, &entities);
 	}
-	((struct flame_job *)jobs.v[0].data)->takes_busiest = !entities.n;
+	((struct flame_job *)jobs[0].data)->takes_busiest = !entities.n;
 	for (size_t i = 0; i < entities.n; i++) {
 		const struct series *s = series_find(&study->set, where->trace_type, metric,
 						     entities.v[i], where->scenario);
-		struct flame_job *job = s ? typical_job(jobs, s) : NULL;
+		struct flame_job *job = s ? typical_job(jobs, count, s) : NULL;
 
 		if (job)
 			strlist_add(&job->entities, entities.v[i]);
@@ -135,7 +132,7 @@ static void study_plan(struct flame_study *study)
 	for (size_t first = 0, end = 0; first < count; first = end) {
 		while (end < count && scenario_is_same(&jobs[first].where, &jobs[end].where))
 			end++;
-		scenario_plan(study, (struct scenario_jobs){ &jobs[first], end - first });
+		scenario_plan(study, &jobs[first], end - first);
 	}
 	for (size_t i = 0; i < count; i++) {
 		const struct flame_job *wanted = jobs[i].data;
