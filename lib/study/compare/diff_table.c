@@ -19,16 +19,18 @@ struct diff_printer {
 };
 
 /* In Markdown, whatever could start markup, a link, a mention or an emoji is escaped. */
-static void add_text(struct diff_printer *p, const char *text)
+static PRINTF_LIKE(2, 3) void add_text(struct diff_printer *p, const char *fmt, ...)
 {
-	struct strbuf line = { 0 };
+	struct strbuf text = { 0 }, line = { 0 };
 
-	utf_add_printable(&line, span_of(text));
+	STRBUF_ADD_VARARGS(&text, fmt);
+	utf_add_printable(&line, strbuf_span(&text));
 	for (const char *c = strbuf_str(&line); *c; c++) {
 		if (p->markdown && strchr("\\`*_[]<>|#&~$!@:", *c))
 			strbuf_addc(&p->out, '\\');
 		strbuf_addc(&p->out, *c);
 	}
+	strbuf_release(&text);
 	strbuf_release(&line);
 }
 
@@ -38,7 +40,7 @@ static void end_row(struct diff_printer *p, bool bold)
 		const char *text = strbuf_str(&p->cells[column]), *mark = bold && *text ? "**" : "";
 		if (p->markdown) {
 			strbuf_addf(&p->out, "| %s", mark);
-			add_text(p, text);
+			add_text(p, "%s", text);
 			strbuf_addf(&p->out, "%s %s", mark, column + 1 < COLUMNS ? "" : "|\n");
 		} else {
 			table_add(&p->table,
@@ -103,18 +105,17 @@ static void print_heading(struct diff_printer *p, const struct change *c)
 					"95% interval",
 					"runs",
 					"verdict" };
-	char *heading = str_format("%s/%s%s%s%s", c->trace_type, c->metric, c->unit ? " (" : "",
-				   words_or(c->unit, ""), c->unit ? ")" : "");
 
 	strbuf_adds(&p->out, p->markdown ? "### " : "");
-	add_text(p, heading);
+	add_text(p, "%s/%s", c->trace_type, c->metric);
+	if (c->unit)
+		add_text(p, " (%s)", c->unit);
 	strbuf_adds(&p->out, p->markdown ? "\n\n" : "\n");
 	for (int column = 0; column < COLUMNS; column++)
 		strbuf_adds(&p->cells[column], titles[column]);
 	end_row(p, false);
 	if (p->markdown)
 		strbuf_adds(&p->out, "|:--|--:|--:|--:|--:|--:|:--|\n");
-	free(heading);
 }
 
 /* The total, then the largest changes. A regrouped host's is no real change, so it comes last. */
@@ -133,17 +134,11 @@ static int compare_prominence(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-static void print_remark(struct diff_printer *p, const char *label, const char *text)
-{
-	strbuf_addf(&p->out, "%s%s", p->markdown ? "\n" : "  ", label);
-	add_text(p, text);
-	strbuf_addc(&p->out, '\n');
-}
-
 static void print_table(struct diff_printer *p, const struct change *changes, size_t n, size_t top)
 {
 	const struct change **sorted = mem_alloc(n, sizeof *sorted);
 	size_t shown = top ? top + !changes->entity : n;
+	const char *remark = p->markdown ? "\n" : "  ";
 
 	for (size_t i = 0; i < n; i++)
 		sorted[i] = &changes[i];
@@ -152,14 +147,14 @@ static void print_table(struct diff_printer *p, const struct change *changes, si
 	for (size_t i = 0; i < n && i < shown; i++)
 		print_change(p, sorted[i]);
 	table_render(&p->table, "  ", &p->out);
-	if (shown < n) {
-		char *more = str_format("%zu smaller changes are not shown; --top 0 shows all",
-					n - shown);
-		print_remark(p, "", more);
-		free(more);
+	if (shown < n)
+		strbuf_addf(&p->out, "%s%zu smaller changes are not shown; --top 0 shows all\n",
+			    remark, n - shown);
+	if (sorted[0]->verdict == VERDICT_INCONCLUSIVE && sorted[0]->obstacle) {
+		strbuf_addf(&p->out, "%sInconclusive: ", remark);
+		add_text(p, "%s", sorted[0]->obstacle);
+		strbuf_addc(&p->out, '\n');
 	}
-	if (sorted[0]->verdict == VERDICT_INCONCLUSIVE && sorted[0]->obstacle)
-		print_remark(p, "Inconclusive: ", sorted[0]->obstacle);
 	strbuf_addc(&p->out, '\n');
 	free(sorted);
 }
@@ -170,16 +165,14 @@ static void print_gates(struct diff_printer *p, const struct comparison *all)
 
 	for (size_t i = 0; i < all->gates.n; i++) {
 		const struct gate *gate = &all->gates.v[i];
-		char *text = gate->scenario
-				     ? str_format("%s in %s/%s: %s", gate->spec, gate->trace_type,
-						  gate->scenario, gate->reason)
-				     : str_format("%s: %s", gate->spec, gate->reason);
 
 		strbuf_addf(&p->out,
 			    p->markdown ? "- **Gate %s:** " : "Gate %s: ", states[gate->state]);
-		add_text(p, text);
+		add_text(p, "%s", gate->spec);
+		if (gate->scenario)
+			add_text(p, " in %s/%s", gate->trace_type, gate->scenario);
+		add_text(p, ": %s", gate->reason);
 		strbuf_adds(&p->out, p->markdown && i + 1 == all->gates.n ? "\n\n" : "\n");
-		free(text);
 	}
 }
 

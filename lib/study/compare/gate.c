@@ -134,6 +134,8 @@ void comparison_judge_gates(struct comparison *all, const struct grids *grids, s
 	adjust_holm(p, all->gates.n);
 	for (size_t i = 0; i < all->gates.n; i++) {
 		struct gate *gate = &all->gates.v[i];
+		struct issue issue = { SEVERITY_ERROR, "gate_error",
+				       .where = { gate->trace_type, gate->scenario, NULL } };
 		struct strbuf reason = { 0 };
 
 		if (obstacle_to(gate))
@@ -143,11 +145,7 @@ void comparison_judge_gates(struct comparison *all, const struct grids *grids, s
 		gate->reason = arena_strdup(&all->arena, reason.p);
 		strbuf_release(&reason);
 		if (gate->state == GATE_UNDECIDED)
-			stage_issue(st,
-				    &(struct issue){
-					    SEVERITY_ERROR, "gate_error",
-					    .where = { gate->trace_type, gate->scenario, NULL } },
-				    "--fail-on %s%s%s: %s", gate->spec,
+			stage_issue(st, &issue, "--fail-on %s%s%s: %s", gate->spec,
 				    gate->scenario ? " in " : "", words_or(gate->scenario, ""),
 				    gate->reason);
 		else if (gate->state == GATE_FAILED)

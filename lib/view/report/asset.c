@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "base/mem.h"
 #include "base/os.h"
 #include "base/path.h"
@@ -46,16 +45,4 @@ char *asset_locate(const char *dir, const char *name, struct err *err)
 	free(joined);
 	free(real_dir);
 	return path;
-}
-
-int asset_read(const char *dir, const char *name, struct strbuf *bytes, struct err *err)
-{
-	char *path = asset_locate(dir, name, err);
-
-	if (!path)
-		return -1;
-	int status = file_read(path, ASSET_MAX_BYTES, bytes, err);
-
-	free(path);
-	return status;
 }

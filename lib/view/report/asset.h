@@ -5,11 +5,8 @@
 
 #include "base/str.h"
 
-#define ASSET_MAX_BYTES ((size_t)64 << 20)
-
 /* The real path of an existing sidecar or image in dir, or NULL. The caller frees it. */
 char *asset_locate(const char *dir, const char *name, struct err *err);
 const char *asset_image_type(const char *name); /* the media type; NULL if no browser shows it */
-int asset_read(const char *dir, const char *name, struct strbuf *bytes, struct err *err);
 
 #endif

@@ -68,6 +68,7 @@ static void take_gate(struct findings *findings, struct record *rec)
 	gate.trace_type = words_or(gate.trace_type, "");
 	gate.scenario = words_or(gate.scenario, "");
 	*VEC_PUSH(findings->gates) = gate;
+	findings->gate_counts[gate.state]++;
 }
 
 static const char *chart_choose_image(struct record *rec)
@@ -192,15 +193,6 @@ const char *findings_label(const struct findings *findings, const char *scenario
 	const char *drawn = json_string_value(json_object_get(findings->labels, scenario));
 
 	return drawn && str_equal(label, scenario) ? drawn : label;
-}
-
-size_t findings_count_gates(const struct findings *findings, enum gate_state state)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < findings->gates.n; i++)
-		count += findings->gates.v[i].state == state;
-	return count;
 }
 
 bool topic_adds_up(const struct topic *topic)

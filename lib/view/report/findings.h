@@ -93,7 +93,8 @@ struct findings {
 	struct series_set series;
 	VEC(struct change) changes;
 	VEC(struct report_chart) charts;
-	VEC(struct gate) gates; /* failed ones first */
+	VEC(struct gate) gates;		     /* failed ones first */
+	size_t gate_counts[GATE_PASSED + 1]; /* by state */
 	VEC(struct report_flame) flames;
 	VEC(struct run_summary) runs;
 	json_t *labels; /* of scenarios, from the sidecars */
@@ -114,7 +115,6 @@ int findings_arrange(struct findings *findings, struct stage *st, struct err *er
 void findings_release(struct findings *findings);
 
 const char *findings_label(const struct findings *findings, const char *scenario);
-size_t findings_count_gates(const struct findings *findings, enum gate_state state);
 
 /* Is a result the sum of its entities, so that each has a share of it? */
 bool topic_adds_up(const struct topic *topic);

@@ -1,10 +1,13 @@
 /* The sidecars, images and flame graphs that a stream names. */
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "stream/record/write.h"
 #include "view/chart/sidecar.h"
 #include "view/report/asset.h"
 #include "view/report/findings.h"
+
+#define IMAGE_MAX_BYTES ((size_t)64 << 20)
 
 static void warn_unreadable(struct stage *st, const struct err *err)
 {
@@ -14,11 +17,13 @@ static void warn_unreadable(struct stage *st, const struct err *err)
 static void image_load(struct stage *st, const char *name, struct strbuf *bytes)
 {
 	struct err err;
+	char *path = asset_locate(stage_dir(st), name, &err);
 
-	if (asset_read(stage_dir(st), name, bytes, &err) == 0)
-		return;
-	strbuf_release(bytes);
-	warn_unreadable(st, &err);
+	if (!path || file_read(path, IMAGE_MAX_BYTES, bytes, &err) < 0) {
+		strbuf_release(bytes);
+		warn_unreadable(st, &err);
+	}
+	free(path);
 }
 
 static json_t *sidecar_fetch(struct stage *st, const char *name)

@@ -60,9 +60,7 @@ const char *issue_brief(const struct issue *issue, struct map *strings)
 	char *folder = *issue->where.scenario ? message_folder(rest) : NULL;
 	struct strbuf brief = { 0 };
 
-	if (!folder)
-		return map_intern(strings, rest);
-	for (const char *found; strlen(folder) > 1 && (found = strstr(rest, folder));
+	for (const char *found; folder && strlen(folder) > 1 && (found = strstr(rest, folder));
 	     rest = found + strlen(folder))
 		strbuf_add(&brief, rest, (size_t)(found - rest));
 	strbuf_adds(&brief, rest);

@@ -75,14 +75,16 @@ static bool report_read(struct report *report)
 	return stage_ok(st);
 }
 
-static int report_take_others(struct report *report, const char *path, struct err *err)
+/* Takes those of the records that nothing in the stream so far replaces. */
+static int report_take_others(struct report *report, const struct archive *records,
+			      const char *path, struct err *err)
 {
 	const struct issues *issues = &report->findings.issues;
 	struct archive kept = { 0 };
 	struct record rec = { 0 };
 	int status = 0;
 
-	archive_keep_others(&report->earlier, &report->stream, &kept);
+	archive_keep_others(records, &report->stream, &kept);
 	for (size_t at = 0; status == 0 && archive_next(&kept, &at, &rec);) {
 		size_t before = issues->all.n;
 
@@ -97,32 +99,21 @@ static int report_take_others(struct report *report, const char *path, struct er
 	return status;
 }
 
-/* The kept results were made from the runs as they were saved, perhaps with another --range. */
-static void report_take_new_runs(struct report *report)
-{
-	struct archive added = { 0 };
-	struct record rec = { 0 };
-
-	archive_keep_others(&report->fresh_runs, &report->stream, &added);
-	for (size_t at = 0; archive_next(&added, &at, &rec);)
-		report_take(report, &rec);
-	record_release(&rec);
-	archive_release(&added);
-}
-
 static int report_recall(struct report *report, struct err *err)
 {
 	char *path = path_join(stage_dir(report->st), OUTDIR_RECORDS);
 	int status = file_exists(path) ? archive_load(&report->earlier, path, err) : 0;
 
 	if (report->update && status == 0)
-		status = report_take_others(report, path, err);
+		status = report_take_others(report, &report->earlier, path, err);
+	/* The kept results were made from the runs as they were saved, perhaps with another
+	 * --range. */
+	if (report->update && status == 0)
+		status = report_take_others(report, &report->fresh_runs, path, err);
 	free(path);
 	/* Without an update, a damaged one is about to be replaced. */
 	if (report->update && status < 0)
 		return err_prefix(err, "cannot update the report; make it again without --update");
-	if (report->update)
-		report_take_new_runs(report);
 	return 0;
 }
 
@@ -243,7 +234,7 @@ void report_run(struct stage *st, bool update)
 	st->observer = report_observe;
 	st->observer_context = &report;
 	if (report_read(&report)) {
-		if (findings_count_gates(&report.findings, GATE_FAILED))
+		if (report.findings.gate_counts[GATE_FAILED])
 			st->gate_failed = true;
 		if (report_make_locked(&report, &err) < 0)
 			stage_fatal(st, STATUS_ERROR, "report_failed", "%s", err.text);

@@ -125,7 +125,7 @@ static void summary_add_consumers(struct strbuf *out, const struct findings *fin
 
 static void summary_add_gates(struct strbuf *out, const struct findings *findings)
 {
-	size_t passed = findings_count_gates(findings, GATE_PASSED);
+	size_t passed = findings->gate_counts[GATE_PASSED];
 
 	for (size_t i = 0; i < findings->gates.n - passed; i++) {
 		const struct gate *gate = &findings->gates.v[i];

@@ -122,8 +122,8 @@ static void add_lead(struct strbuf *out, const struct findings *findings)
 
 static void add_alerts(struct strbuf *out, const struct findings *findings)
 {
-	size_t failed = findings_count_gates(findings, GATE_FAILED);
-	size_t undecided = findings_count_gates(findings, GATE_UNDECIDED);
+	size_t failed = findings->gate_counts[GATE_FAILED];
+	size_t undecided = findings->gate_counts[GATE_UNDECIDED];
 	size_t errors = issues_count(&findings->issues, SEVERITY_ERROR);
 	size_t warnings = issues_count(&findings->issues, SEVERITY_WARNING);
 

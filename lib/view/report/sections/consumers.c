@@ -5,9 +5,9 @@
 
 #define CONSUMERS_SHOWN 6
 
-static void add_consumer_card(struct strbuf *out, const struct topic *topic)
+static void add_consumer_card(struct strbuf *out, const struct result *result)
 {
-	const struct result *result = &topic->results[0];
+	const struct topic *topic = result->topic;
 	size_t count = result->stats.n;
 
 	card_begin(out, topic);
@@ -38,16 +38,12 @@ static void add_consumer_card(struct strbuf *out, const struct topic *topic)
 
 static void add_consumer_cards(struct cards *cards, const struct findings *findings, bool echoes)
 {
-	for (size_t i = 0; i < findings->types.n; i++) {
-		const struct type_findings *type = &findings->types.v[i];
+	for (size_t i = 0; i < findings->results.n; i++) {
+		const struct result *result = findings->results.v[i];
 
-		for (size_t t = 0; type->scenarios.n == 1 && t < type->topic_count; t++) {
-			const struct topic *topic = &type->topics[t];
-
-			if (answer_is_echo(topic) == echoes &&
-			    answer_top_consumer(&topic->results[0]))
-				add_consumer_card(cards_next(cards), topic);
-		}
+		if (result->topic->type->scenarios.n == 1 &&
+		    answer_is_echo(result->topic) == echoes && answer_top_consumer(result))
+			add_consumer_card(cards_next(cards), result);
 	}
 }
 
