@@ -84,13 +84,16 @@ static void add_entity_columns(const struct config *cfg, struct metric *metric, 
 		strlist_add(&metric->entity_columns, name);
 }
 
-static void read_metric(const struct config *cfg, struct metric *m, const json_t *block,
-			const json_t *json)
+static void add_metric(const struct config *cfg, struct block *block, const json_t *block_json,
+		       const char *key)
 {
+	struct metric *m = VEC_PUSH(block->metrics);
+	const json_t *json = key ? member_of(block_json, "metrics", key) : NULL;
 	const json_t *entity = json_object_get(json, "entity");
 	const char *missing = text_of(json, "missing");
 
-	m->title = m->key;
+	m->block = block;
+	m->key = m->title = key;
 	m->total = TOTAL_ALWAYS;
 	store_keys(metric_keys, json, NULL, m);
 	add_items(&m->aliases, json); /* a list stands for its aliases */
@@ -99,7 +102,7 @@ static void read_metric(const struct config *cfg, struct metric *m, const json_t
 	m->zero_filled = missing ? !strcmp(missing, "zero") : m->combine == REDUCE_SUM;
 
 	if (!entity)
-		entity = json_object_get(block, "entity");
+		entity = json_object_get(block_json, "entity");
 	m->entity_given = entity != NULL;
 	if (!entity)
 		add_entity_columns(cfg, m, "list");
@@ -110,29 +113,13 @@ static void read_metric(const struct config *cfg, struct metric *m, const json_t
 static struct block *block_new(const struct config *cfg, const char *name, const json_t *json)
 {
 	struct block *block = mem_alloc(1, sizeof *block);
-	struct strlist keys = { 0 };
 
 	block->name = name;
 	block->top_n = cfg->global_top_n;
 	block->autorange_reversed = block->peakification = true;
 	block->legend_y = block->bottom = block->left = block->right = NAN;
 	store_keys(block_keys, json, NULL, block);
-	add_items(&keys, json_object_get(json, "hybrid_metrics"));
-	for (size_t i = 0; i < keys.n; i++)
-		block->hybrid_metrics[block->hybrid_count++] =
-			(enum rank_key)name_index(rank_key_names, keys.v[i]);
-	strlist_release(&keys);
 	return block;
-}
-
-static void block_add_metric(const struct config *cfg, struct block *block, const json_t *json,
-			     const char *key)
-{
-	struct metric *metric = VEC_PUSH(block->metrics);
-
-	metric->block = block;
-	metric->key = key;
-	read_metric(cfg, metric, json, key ? member_of(json, "metrics", key) : NULL);
 }
 
 static void block_free(struct block *block)
@@ -162,7 +149,7 @@ static void read_blocks(struct config *cfg, const json_t *root, bool built_in)
 		block->built_in = built_in;
 		json_object_foreach (json_object_get(json, "metrics"), key, unused)
 			if (!built_in || !config_metric(cfg, key)->key)
-				block_add_metric(cfg, block, json, key);
+				add_metric(cfg, block, json, key);
 		if (block->metrics.n)
 			*VEC_PUSH(cfg->blocks) = block;
 		else
@@ -221,7 +208,7 @@ static void read_trace_types(struct config *cfg)
 		add_trace_type(cfg, name, strlen(name))->hidden = false;
 }
 
-static void read_study(struct config *cfg)
+static void read_scenarios(struct config *cfg)
 {
 	json_t *scenarios = json_object_get(cfg->source, "scenarios"), *label;
 	const char *name;
@@ -229,7 +216,6 @@ static void read_study(struct config *cfg)
 	add_items(&cfg->scenarios, scenarios);
 	json_object_foreach (scenarios, name, label)
 		strlist_add(&cfg->scenarios, name);
-	cfg->trace_path = text_of(cfg->source, "trace_path");
 }
 
 static void read_rammap(struct config *cfg)
@@ -259,11 +245,12 @@ struct config *config_new(const json_t *source, struct err *err)
 		cfg->dir = path_dir(path);
 	}
 	store_keys(config_keys, cfg->source, cfg->defaults, cfg);
-	read_study(cfg);
+	read_scenarios(cfg);
+	cfg->trace_path = text_of(cfg->source, "trace_path");
 	read_rammap(cfg);
 	read_trace_types(cfg);
 	cfg->fallback = block_new(cfg, NULL, NULL);
-	block_add_metric(cfg, cfg->fallback, NULL, NULL);
+	add_metric(cfg, cfg->fallback, NULL, NULL);
 	read_blocks(cfg, cfg->source, false);
 	read_blocks(cfg, cfg->defaults, true);
 	return cfg;

@@ -31,10 +31,8 @@ enum transform {
 };
 
 /* The spellings, in the order of the enums, each ending in NULL. */
-extern const char *const reducer_names[],
-	*const better_names[], *const chart_type_names[], *const rank_mode_names[],
-								  *const rank_key_names[],
-									  *const transform_names[];
+extern const char *const reducer_names[], *const better_names[], *const chart_type_names[];
+extern const char *const rank_mode_names[], *const rank_key_names[], *const transform_names[];
 int name_index(const char *const *names, const char *name); /* or -1 */
 
 struct metric {
@@ -72,9 +70,8 @@ struct block {
 	bool match_name_only;
 	VEC(struct metric) metrics;
 	enum chart_type chart_type;
-	enum rank_key hybrid_metrics[RANK_KEY_COUNT];
-	size_t hybrid_count;
-	long top_n; /* global_top_n by default */
+	struct strlist hybrid_metrics; /* of rank_key_names, each at most once */
+	long top_n;		       /* global_top_n by default */
 	const char *subtitle_text;
 	const char *entity_label; /* a plural for charts, such as "processes"; may be NULL */
 	bool autorange_reversed, peakification, merge_entities, stacked;

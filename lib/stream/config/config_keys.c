@@ -39,6 +39,7 @@ static const char *check_path(const char *text)
 #define LIST(name, m) { name, KEY_LIST, AT(struct strlist, m) }
 #define NAMES(name, m) { name, KEY_CSV_LIST, AT(struct strlist, m) }
 #define CHOICE(name, m, names) { name, KEY_TEXT, .choices = (names), AT(unsigned, m) }
+#define CHOICES(name, m, names) { name, KEY_CSV_LIST, .choices = (names), AT(struct strlist, m) }
 #define INT(name, m, low, high) { name, KEY_INT, low, high, AT(long, m) }
 #define NUMBER(name, m, low, high) { name, KEY_NUMBER, low, high, AT(double, m) }
 #define CHECKED(name, ...) { name, .kind = __VA_ARGS__ }
@@ -85,7 +86,7 @@ const struct key block_keys[] = {
 	CHOICE("chart_type", chart_type, chart_type_names),
 	CHECKED("entity", KEY_LIST),
 	TEXT("entity_label", entity_label),
-	CHECKED("hybrid_metrics", KEY_CSV_LIST, .choices = rank_key_names),
+	CHOICES("hybrid_metrics", hybrid_metrics, rank_key_names),
 	INT("top_n", top_n, 0, 1e9),
 	TEXT("subtitle_text", subtitle_text),
 	BOOL("autorange_reversed", autorange_reversed),
@@ -131,8 +132,7 @@ const struct key config_keys[] = {
 	INT("global_top_n", global_top_n, 0, 1e9),
 	NAMES("ignore_processes", ignore_processes),
 	NAMES("recorder_processes", recorder_processes),
-	{ "global_transforms", KEY_CSV_LIST, .choices = transform_names + TRANSFORM_AUTO,
-	  AT(struct strlist, global_transforms) },
+	CHOICES("global_transforms", global_transforms, transform_names + TRANSFORM_AUTO),
 	NUMBER("min_numeric_frac", min_numeric_frac, 0, 1),
 	INT("min_usable_rows", min_usable_rows, 0, 1e9),
 	NUMBER("identifier_uniqueness_threshold", identifier_uniqueness_threshold, 0, 1),

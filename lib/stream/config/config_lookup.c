@@ -1,7 +1,7 @@
 /* Questions that the tools ask of a config. */
 #include "stream/config/config.h"
 
-#include <stdlib.h>
+#include "base/words.h"
 
 const struct metric *config_metric(const struct config *cfg, const char *key)
 {
@@ -16,9 +16,7 @@ const struct metric *config_metric(const struct config *cfg, const char *key)
 
 const char *config_metric_title(const struct config *cfg, const char *key)
 {
-	const char *title = config_metric(cfg, key)->title;
-
-	return title ? title : key;
+	return words_or(config_metric(cfg, key)->title, key);
 }
 
 const struct trace_type *config_trace_type(const struct config *cfg, const char *name)
@@ -46,15 +44,11 @@ bool config_is_hidden(const struct config *cfg, const char *trace_type, const ch
 
 const char *config_scenario_label(const struct config *cfg, const char *scenario)
 {
-	static const char *const sections[] = { "scenarios", "scenario_labels" };
+	const json_t *label = json_object_get(json_object_get(cfg->source, "scenarios"), scenario);
 
-	for (size_t i = 0; i < COUNT_OF(sections); i++) {
-		const json_t *label =
-			json_object_get(json_object_get(cfg->source, sections[i]), scenario);
-		if (json_is_string(label))
-			return json_string_value(label);
-	}
-	return scenario;
+	if (!json_is_string(label))
+		label = json_object_get(json_object_get(cfg->source, "scenario_labels"), scenario);
+	return words_or(json_string_value(label), scenario);
 }
 
 /* Moves the name, if it is among those from *placed on, up to that position. */

@@ -1,7 +1,6 @@
 #include "stream/config/schema.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/num.h"
 #include "stream/config/yaml_tree.h"

@@ -29,8 +29,8 @@ struct ranking {
 	const struct rank_options *options;
 	struct grids grids;
 	enum rank_mode mode;
-	struct rank_priority by; /* from --by; count is 0 without it */
-	bool *shown;		 /* by scenario */
+	struct strlist by; /* the keys of --by, each once */
+	bool *shown;	   /* by scenario */
 	long baseline;
 };
 
@@ -68,36 +68,30 @@ static int parse_choice(struct stage *st, const char *option, const char *const 
 
 static void parse_options(struct ranking *r)
 {
-	struct strlist words = { 0 }, keys = { 0 };
+	struct strlist words = { 0 };
 	int mode = r->options->mode
 			   ? parse_choice(r->st, "--mode", rank_mode_names, r->options->mode)
 			   : (int)stage_config(r->st)->hybrid_tiebreaker;
 
 	r->mode = mode < 0 ? MODE_VALUE_FIRST : (enum rank_mode)mode;
 	strlist_split(&words, r->options->by ? r->options->by : "", ", ");
-	for (size_t i = 0; i < words.n; i++)
-		strlist_add_once(&keys, words.v[i]);
-	for (size_t i = 0; i < keys.n && stage_ok(r->st); i++) {
-		int key = parse_choice(r->st, "--by", rank_key_names, keys.v[i]);
-		if (key >= 0)
-			r->by.keys[r->by.count++] = (enum rank_key)key;
-	}
+	for (size_t i = 0; i < words.n && stage_ok(r->st); i++)
+		if (parse_choice(r->st, "--by", rank_key_names, words.v[i]) >= 0)
+			strlist_add_once(&r->by, words.v[i]);
 	strlist_release(&words);
-	strlist_release(&keys);
 }
 
 static struct rank_priority priority_for(const struct ranking *r, const struct block *block)
 {
 	struct rank_priority priority = modes[r->mode];
-	const enum rank_key *keys = r->by.count ? r->by.keys : block->hybrid_metrics;
-	size_t count = r->by.count ? r->by.count : block->hybrid_count;
+	const struct strlist *keys = r->by.n ? &r->by : &block->hybrid_metrics;
 
-	if (count)
-		priority.count = count;
-	while (count--) {
-		priority.keys[count] = keys[count];
-		if (keys[count] <= RANK_PEAK)
-			priority.plotted = keys[count];
+	if (keys->n)
+		priority.count = keys->n;
+	for (size_t i = keys->n; i--;) {
+		priority.keys[i] = (enum rank_key)name_index(rank_key_names, keys->v[i]);
+		if (priority.keys[i] <= RANK_PEAK)
+			priority.plotted = priority.keys[i];
 	}
 	return priority;
 }
@@ -190,8 +184,7 @@ static void arrange(const struct ranking *r, const struct metric *metric,
 
 	for (size_t i = 0; i < n; i++) {
 		const char *entity = chosen[i].row->entity;
-		long place =
-			entity && !r->by.count ? strlist_find_nocase(&metric->order, entity) : -1;
+		long place = entity && !r->by.n ? strlist_find_nocase(&metric->order, entity) : -1;
 
 		chosen[i].rank = (long)i + 1;
 		chosen[i].scores[0] = place < 0 ? -INFINITY : -(double)place;
@@ -266,6 +259,7 @@ static void rank_all(struct ranking *r, struct series_set *set)
 		stage_warn(
 			r->st, "nothing_chosen",
 			"no stat matches --trace-type, --metric, --scenario, --entity and --exclude; names must match whole, so try a * pattern");
+	strlist_release(&r->by);
 }
 
 int rank_choose(struct stage *st, struct series_set *set, const struct rank_options *options)
