@@ -95,9 +95,8 @@ static long last_delimited_number(const char *stem)
 	return found;
 }
 
-long run_number_of_file(const char *path)
+long run_number_of_stem(const char *stem)
 {
-	char *stem = path_stem(path);
 	long found = -1;
 
 	for (const char *p = stem; *p; p++) {
@@ -106,10 +105,7 @@ long run_number_of_file(const char *path)
 		    !match_shape(number.p, "9999-91-91") && !match_shape(number.p, "91-91-9999"))
 			found = strtol(number.p, NULL, 10);
 	}
-	if (found < 0)
-		found = last_delimited_number(stem);
-	free(stem);
-	return found;
+	return found >= 0 ? found : last_delimited_number(stem);
 }
 
 /* Puts the name of *dir before *name, and moves *dir up. False at the root. */

@@ -7,9 +7,9 @@
 /* "etl" (also for .etl.zip), "csv", "rmp", or NULL for any other file. */
 const char *file_kind_by_name(const char *path);
 
-/* The run number in a file's name, or -1: the whole number after "run", else the last delimited
+/* The run number in a file's stem, or -1: the whole number after "run", else the last delimited
  * number that is not part of a date, a time or a version. */
-long run_number_of_file(const char *path);
+long run_number_of_stem(const char *stem);
 /* The number of a folder named run<N> or <N>, or -1. */
 long run_number_of_folder(const char *name);
 

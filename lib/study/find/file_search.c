@@ -24,30 +24,23 @@ const char *file_search_keep(struct file_search *all, char *text)
 	return kept;
 }
 
-const char *found_engine(const struct found_file *file)
-{
-	return json_string_value(json_object_get(file->manifest, "engine"));
-}
-
-const char *found_source(const struct found_file *file)
-{
-	return json_string_value(json_object_get(file->manifest, "source"));
-}
-
 bool found_is_from_snapshot(const struct found_file *file)
 {
 	return !strcmp(file->kind, "rmp") || str_glob("*_rammap_*.csv", path_name(file->path));
 }
 
-void file_search_add(struct file_search *all, const char *path)
+struct found_file *file_search_add(struct file_search *all, const char *path)
 {
 	*VEC_PUSH(all->files) = (struct found_file){ map_intern(&all->strings, path),
 						     file_kind_by_name(path), .folder = "" };
+	return &all->files.v[all->files.n - 1];
 }
 
 /* Adds each table that the manifest lists to entries, as name: [manifest, entry]. */
-static void read_manifest(struct file_search *all, const char *path, json_t *entries)
+static void read_manifest(struct file_search *all, const char *dir, const char *file,
+			  json_t *entries)
 {
+	const char *path = file_search_keep(all, path_join(dir, file));
 	struct strbuf text = { 0 };
 	struct err err;
 	json_t *manifest = NULL, *entry;
@@ -77,16 +70,17 @@ static void add_found(struct folder_walk *walk, const char *dir, const char *pat
 		      const json_t *listed)
 {
 	const char *below = path_below(walk->root, dir), *last = path_name(below);
+	struct found_file *file = file_search_add(walk->all, path);
 
-	file_search_add(walk->all, path);
-	struct found_file *file = &walk->all->files.v[walk->all->files.n - 1];
 	file->in_svchost = !str_compare_nocase(last, "svchost");
 	file->in_rammap = !str_compare_nocase(last, "rammap");
 	size_t len = file->in_svchost || file->in_rammap ? (size_t)(last - below) : strlen(below);
 	file->folder = file_search_keep(walk->all,
 					mem_strndup(below, len - (len && below[len - 1] == '/')));
 	file->manifest = json_array_get(listed, 0);
-	file->entry = json_array_get(listed, 1);
+	file->engine = json_string_value(json_object_get(file->manifest, "engine"));
+	file->source = json_string_value(json_object_get(file->manifest, "source"));
+	file->recorded = json_is_true(json_object_get(json_array_get(listed, 1), "recorded"));
 }
 
 /* Hidden files, Office's lock files, and the two tables among our results. */
@@ -102,12 +96,9 @@ static void walk_names(struct folder_walk *walk, const char *dir, const struct s
 {
 	json_t *entries = json_object();
 
-	for (size_t i = 0; i < names->n; i++) {
-		char *path = path_join(dir, names->v[i]);
+	for (size_t i = 0; i < names->n; i++)
 		if (str_glob(".etwpipe-cache*.json", names->v[i]))
-			read_manifest(walk->all, path, entries);
-		free(path);
-	}
+			read_manifest(walk->all, dir, names->v[i], entries);
 	for (size_t i = 0; i < names->n; i++) {
 		if (is_skipped(names->v[i]))
 			continue;

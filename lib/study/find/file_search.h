@@ -9,8 +9,10 @@ struct found_file {
 	const char *path, *kind;
 	const char *folder; /* below the root of the walk, without a last rammap/ or svchost/ */
 	bool in_svchost, in_rammap;
-	/* For a table that we exported: the manifest of its cache, and its entry there. */
-	const json_t *manifest, *entry;
+	/* For a table that we exported: the manifest of its cache, and what that says of it. */
+	const json_t *manifest;
+	const char *engine, *source;
+	bool recorded;
 
 	/* Set once it has a place. Without a scenario it is left out. */
 	struct where where;
@@ -28,13 +30,10 @@ struct file_search {
 
 /* Adds the files below root, in natural order, less hidden ones and our own output. */
 void file_search_walk(struct file_search *all, const char *root);
-void file_search_add(struct file_search *all, const char *path);
+struct found_file *file_search_add(struct file_search *all, const char *path);
 const char *file_search_keep(struct file_search *all, char *text); /* takes the string */
 void file_search_release(struct file_search *all);
 
-/* Of a table that we exported; NULL for any other file. */
-const char *found_engine(const struct found_file *file);
-const char *found_source(const struct found_file *file);
 bool found_is_from_snapshot(const struct found_file *file); /* a snapshot, or one of its tables */
 
 #endif

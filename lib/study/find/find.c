@@ -22,7 +22,7 @@ static bool is_wanted(const struct found_file *file, const struct config *cfg,
 {
 	if (!strcmp(file->kind, "etl"))
 		return cfg->wpa_exporter.enabled;
-	if (!strcmp(file->kind, "rmp") || str_equal(found_engine(file), "rammap"))
+	if (!strcmp(file->kind, "rmp") || str_equal(file->engine, "rammap"))
 		return cfg->rammap.enabled || options->rammap;
 	return !file->in_svchost || cfg->svchost.enabled;
 }
@@ -85,7 +85,8 @@ static void write_cached_records(struct stage *st, const struct found_file *file
 {
 	struct strbuf line = { 0 };
 	json_t *rec;
-	const char *source = found_source(file);
+	const struct issue gone = { SEVERITY_INFO, "source_gone", file->where,
+				    .csv_path = file->path };
 	size_t i;
 
 	json_array_foreach (json_object_get(file->manifest, "records"), i, rec) {
@@ -94,13 +95,11 @@ static void write_cached_records(struct stage *st, const struct found_file *file
 		record_format_object(&line, rec, &file->where);
 		stage_write(st, strbuf_span(&line));
 	}
-	if (source && !file_exists(source))
+	if (file->source && !file_exists(file->source))
 		stage_issue(
-			st,
-			&(struct issue){ SEVERITY_INFO, "source_gone", file->where,
-					 .csv_path = file->path },
+			st, &gone,
 			"%s is gone, and the tables that were exported from it serve; delete them to drop the run",
-			source);
+			file->source);
 	strbuf_release(&line);
 }
 
@@ -115,10 +114,10 @@ static void write_file(struct stage *st, const struct found_file *file, struct i
 	record_put_str(&line, "run", file->where.run);
 	record_put_str(&line, "kind", file->kind);
 	record_put_str(&line, "path", file->path);
-	if (json_is_true(json_object_get(file->entry, "recorded")))
+	if (file->recorded)
 		record_put_bool(&line, "recorded", true);
-	if (found_engine(file))
-		record_put_str(&line, "engine", found_engine(file));
+	if (file->engine)
+		record_put_str(&line, "engine", file->engine);
 	if (file->in_svchost)
 		record_put_bool(&line, file->where.run ? "services_only" : "shared", true);
 	record_end(&line);
@@ -202,11 +201,10 @@ static void write_files(struct file_search *all)
 	}
 	for (size_t i = 0; i < cfg->trace_types.n && !all->st->given.operands.n; i++) {
 		const struct trace_type *type = &cfg->trace_types.v[i];
+		struct issue issue = { SEVERITY_WARNING, "missing_trace_type",
+				       .where.trace_type = type->name };
 		if (!type->hidden && strlist_find(&types, type->name) < 0)
-			stage_issue(all->st,
-				    &(struct issue){ SEVERITY_WARNING, "missing_trace_type",
-						     .where = { type->name, NULL, NULL } },
-				    "trace type '%s' has no files", type->name);
+			stage_issue(all->st, &issue, "trace type '%s' has no files", type->name);
 	}
 	stage_note(all->st, "layout: %s; %s", layout_seen(all), strbuf_str(&summary));
 	strbuf_release(&summary);

@@ -28,21 +28,18 @@ static bool is_run_folder(const struct config *cfg, const char *name)
 	return run_number_of_folder(name) >= 0 || strlist_find(&cfg->run_names, name) >= 0;
 }
 
-static const char *trace_type_around(const struct config *cfg, const char *path)
+static const char *trace_type_around(struct file_search *all, const char *path)
 {
-	char *dir = dir_exists(path) ? mem_strdup(path) : path_dir(path);
-	const char *type = NULL;
+	const struct config *cfg = stage_config(all->st);
+	const char *dir = dir_exists(path) ? path : file_search_keep(all, path_dir(path));
 
-	for (int level = 1; !type && level < TYPE_SEARCH_LEVELS;) {
-		char *above = path_dir(dir);
-		type = trace_type_named(cfg, path_name(dir));
+	for (int level = 1; level < TYPE_SEARCH_LEVELS;
+	     dir = file_search_keep(all, path_dir(dir))) {
+		const char *type = trace_type_named(cfg, path_name(dir));
+		if (type)
+			return type;
 		level += !is_run_folder(cfg, path_name(dir));
-		free(dir);
-		dir = above;
 	}
-	free(dir);
-	if (type)
-		return type;
 	return cfg->trace_types.n == 1 ? cfg->trace_types.v[0].name : DEFAULT_TYPE;
 }
 
@@ -180,7 +177,7 @@ static void add_orphaned_tables(struct file_search *all)
 
 	walk_layout(all, root, NULL, TAKE_ALL);
 	for (size_t i = first; i < all->files.n; i++) {
-		const char *source = found_source(&all->files.v[i]);
+		const char *source = all->files.v[i].source;
 		bool ours = false;
 		for (size_t r = 0; source && r < all->roots.n; r++)
 			ours |= path_below(all->roots.v[r], source) != NULL;
@@ -200,8 +197,7 @@ static void place_file_operand(struct file_search *all, const struct path_operan
 			"%s is not named like a trace (.etl, .etl.zip), a table (.csv) or a snapshot (.rmp)",
 			op->path);
 	} else {
-		file_search_add(all, op->path);
-		all->files.v[all->files.n - 1].where =
+		file_search_add(all, op->path)->where =
 			(struct where){ op->trace_type, map_intern(&all->strings, op->name),
 					is_run ? NULL : "Run1" };
 	}
@@ -215,8 +211,7 @@ void place_operands(struct file_search *all, const struct find_options *options)
 	scenario_names_of_paths(operands, &names);
 	for (size_t i = 0; i < operands->n; i++) {
 		const char *path = file_search_keep(all, path_absolute(NULL, operands->v[i]));
-		struct path_operand op = { path, names.v[i],
-					   trace_type_around(stage_config(all->st), path),
+		struct path_operand op = { path, names.v[i], trace_type_around(all, path),
 					   operands->n > 1 };
 		size_t first = all->files.n;
 
@@ -234,33 +229,24 @@ void place_operands(struct file_search *all, const struct find_options *options)
 	strlist_release(&names);
 }
 
-static void search(struct file_search *all, char *root, const char *type, unsigned take)
+static void search(struct file_search *all, const char *root, const char *type, unsigned take)
 {
 	strlist_add_once(&all->roots, root);
 	walk_layout(all, root, type, take);
-	free(root);
-}
-
-static bool has_type_folders(const struct config *cfg, const char *dir)
-{
-	struct strlist names = { 0 };
-	struct err err;
-	bool found = false;
-
-	if (dir_list(dir, &names, &err) == 0)
-		for (size_t i = 0; i < names.n; i++)
-			found |= trace_type_named(cfg, names.v[i]) != NULL;
-	strlist_release(&names);
-	return found;
 }
 
 /* One folder for everything: it holds either a folder per trace type or one type's scenarios. */
 static void search_shared_root(struct file_search *all, const char *root, unsigned take)
 {
-	const struct config *cfg = stage_config(all->st);
+	struct strlist names = { 0 };
+	struct err err;
+	bool has_types = false;
 
-	search(all, mem_strdup(root),
-	       has_type_folders(cfg, root) ? NULL : trace_type_around(cfg, root), take);
+	if (dir_list(root, &names, &err) == 0)
+		for (size_t i = 0; i < names.n; i++)
+			has_types |= trace_type_named(stage_config(all->st), names.v[i]) != NULL;
+	strlist_release(&names);
+	search(all, root, has_types ? NULL : trace_type_around(all, root), take);
 }
 
 void place_by_config(struct file_search *all)
@@ -273,19 +259,18 @@ void place_by_config(struct file_search *all)
 	if (cfg->rammap.path)
 		search_shared_root(all, cfg->rammap.path, TAKE_SNAPSHOTS);
 	if (!cfg->trace_types.n)
-		search(all, mem_strdup(cfg->base_dir), NULL, TAKE_TABLES | TAKE_SNAPSHOTS);
+		search(all, cfg->base_dir, NULL, TAKE_TABLES | TAKE_SNAPSHOTS);
 	for (size_t i = 0; i < cfg->trace_types.n; i++) {
 		const struct trace_type *type = &cfg->trace_types.v[i];
-		char *name = path_component(type->name), *local = path_join(cfg->dir, name);
+		const char *name = file_search_keep(all, path_component(type->name));
+		const char *local = file_search_keep(all, path_join(cfg->dir, name));
+		const char *exported = file_search_keep(all, path_join(cfg->base_dir, name));
 
 		if (type->trace_path)
-			search(all, mem_strdup(type->trace_path), type->name, take);
+			search(all, type->trace_path, type->name, take);
 		if (!cfg->rammap.path)
 			walk_layout(all, local, type->name, TAKE_SNAPSHOTS);
-		search(all, path_join(cfg->base_dir, name), type->name,
-		       TAKE_TABLES | TAKE_SNAPSHOTS);
-		free(name);
-		free(local);
+		search(all, exported, type->name, TAKE_TABLES | TAKE_SNAPSHOTS);
 	}
 	/* A folder of a trace type that the config does not list is not part of the study. */
 	for (size_t i = 0; cfg->trace_types.n && i < all->files.n; i++) {

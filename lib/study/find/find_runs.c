@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "stream/record/run_index.h"
 #include "study/find/file_names.h"
 #include "study/find/find_place.h"
 
@@ -34,15 +35,6 @@ static const char *numbering_stem(struct file_search *all, const struct found_fi
 	return file_search_keep(all, stem);
 }
 
-static long number_in(const char *stem)
-{
-	char *name = str_format("%s.x", stem);
-	long number = run_number_of_file(name);
-
-	free(name);
-	return number;
-}
-
 /* The first name that is given to a number stays. */
 static const char *name_run(struct scenario_files *s, long number, const char *name)
 {
@@ -59,7 +51,7 @@ static void learn_run_name(struct scenario_files *s, const char *name)
 	long number = run_number_of_folder(name);
 
 	if (number < 0)
-		number = number_in(name);
+		number = run_number_of_stem(path_name(name));
 	if (number >= 0)
 		name_run(s, number, name);
 }
@@ -111,7 +103,7 @@ static void number_files(struct scenario_files *s)
 		struct found_file *file = &s->files[i];
 		if (file->where.run || file->in_svchost)
 			continue;
-		long number = number_in(numbering_stem(s->all, file));
+		long number = run_number_of_stem(numbering_stem(s->all, file));
 		if (number >= 0 || !(is_trace(file) || found_is_from_snapshot(file)))
 			file->where.run = name_run(s, number < 0 ? 1 : number, NULL);
 	}
@@ -124,8 +116,7 @@ static void number_files(struct scenario_files *s)
 static int compare_by_run(const void *left, const void *right)
 {
 	const struct found_file *a = left, *b = right;
-	int order = str_compare_natural(a->where.run ? a->where.run : "",
-					b->where.run ? b->where.run : "");
+	int order = where_compare(&a->where, &b->where);
 
 	if (!order)
 		order = b->in_run_folder - a->in_run_folder;
@@ -146,21 +137,17 @@ static bool settle_sources(struct stage *st, struct found_file *files, size_t n,
 			first = file;
 			continue;
 		}
-		const char *what = is_trace(file) ? "traces" : "snapshots";
+		struct issue issue = { SEVERITY_WARNING, "duplicate_run", .where = file->where };
 		if (first->in_run_folder && !file->in_run_folder) {
-			stage_issue(st,
-				    &(struct issue){ SEVERITY_WARNING, "duplicate_run",
-						     .where = file->where },
-				    "%s is left out, since its run has %s", file->path,
+			stage_issue(st, &issue, "%s is left out, since its run has %s", file->path,
 				    first->path);
 		} else {
+			issue.severity = SEVERITY_ERROR;
 			stage_issue(
-				st,
-				&(struct issue){ SEVERITY_ERROR, "duplicate_run",
-						 .where = file->where },
+				st, &issue,
 				"two %s for %s of '%s': %s and %s; neither is used until each has a run number of its own",
-				what, file->where.run, file->where.scenario, first->path,
-				file->path);
+				is_trace(file) ? "traces" : "snapshots", file->where.run,
+				file->where.scenario, first->path, file->path);
 			clash = true;
 		}
 		file->where.scenario = NULL;
