@@ -149,7 +149,7 @@ static size_t entities_of_a_whole(const struct sample_table *table, const struct
 	return table->entities.n + (listed ? metric->order.n - listed : 0);
 }
 
-static void write_totals(struct reduction *r, const struct sample_store *store)
+static void write_totals(struct reduction *r, struct sample_store *store)
 {
 	const struct metric *metric = r->metric;
 	size_t needed = metric->total == TOTAL_COMPLETE ? entities_of_a_whole(r->table, metric) : 0;
@@ -160,7 +160,7 @@ static void write_totals(struct reduction *r, const struct sample_store *store)
 		const struct where *where = &r->table->cells.v[cell].where;
 		const char *scenario = where->scenario;
 		/* The coverage of results that were joined to new samples no longer means 0. */
-		bool is_done = sample_store_has_total(store, where, r->table->metric);
+		bool is_done = sample_store_has_total(store, *where, r->table->metric);
 		for (size_t last = scenario_end(r->table, cell); cell < last; cell++) {
 			const struct cell_state *state = &r->cells[cell];
 			is_done &= !state->entities_seen;
@@ -207,7 +207,7 @@ static void prepare_cells(struct reduction *r, const struct sample_store *store,
 	}
 }
 
-static void reduce_table(struct stage *st, const struct sample_store *store,
+static void reduce_table(struct stage *st, struct sample_store *store,
 			 const struct sample_table *table, const struct agg_options *options)
 {
 	const struct metric *metric = config_metric(stage_config(st), table->metric);
@@ -241,18 +241,17 @@ static void reduce_table(struct stage *st, const struct sample_store *store,
 	strbuf_release(&r.line);
 }
 
-static void reduce_tables(struct stage *st, const struct sample_store *store,
+static void reduce_tables(struct stage *st, struct sample_store *store,
 			  const struct agg_options *options)
 {
 	for (size_t i = 0; i < store->tables.n && stage_ok(st); i++) {
 		const struct sample_table *table = &store->tables.v[i];
+		struct issue issue = { SEVERITY_ERROR, "mixed_units",
+				       .where.trace_type = table->trace_type,
+				       .metric = table->metric };
 		if (table->other_unit)
 			stage_issue(
-				st,
-				&(struct issue){ SEVERITY_ERROR,
-						 "mixed_units",
-						 { table->trace_type, NULL, NULL },
-						 .metric = table->metric },
+				st, &issue,
 				"%s/%s is left out: its samples are in both %s and %s; give the metric a unit or a transform in its block",
 				table->trace_type, table->metric, table->unit, table->other_unit);
 		else

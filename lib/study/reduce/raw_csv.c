@@ -128,7 +128,7 @@ int raw_visit_file(const char *path, raw_visitor *visit, void *context, struct e
 
 struct raw_writer {
 	const struct sample_store *store;
-	FILE *stream;
+	struct outfile out;
 	struct strbuf line;
 };
 
@@ -146,7 +146,7 @@ static void write_row(void *context, const char *const *row)
 			escape_csv(&writer->line, row[column]);
 		strbuf_addc(&writer->line, column + 1 < RAW_COLUMNS ? ',' : '\n');
 	}
-	fwrite(writer->line.p, 1, writer->line.len, writer->stream);
+	fwrite(writer->line.p, 1, writer->line.len, writer->out.stream);
 }
 
 static void keep_row(void *context, const char *const *row)
@@ -160,32 +160,26 @@ static void keep_row(void *context, const char *const *row)
 	write_row(context, row);
 }
 
-static int write_file(const char *path, const struct sample_store *store, bool update,
-		      struct err *err)
+static int write_file(struct raw_writer *writer, const char *path, bool update, struct err *err)
 {
-	struct outfile out;
-
-	if (outfile_open(&out, path, err) < 0)
+	if (outfile_open(&writer->out, path, err) < 0)
 		return -1;
-
-	struct raw_writer writer = { store, .stream = out.stream };
-	fputs(RAW_HEADER "\n", out.stream);
-	int status = update && file_exists(path) ? raw_visit_file(path, keep_row, &writer, err) : 0;
-	if (status == 0) {
-		raw_visit_store(store, write_row, &writer);
-		status = outfile_commit(&out, err);
-	}
-	outfile_abandon(&out);
-	strbuf_release(&writer.line);
-	return status;
+	fputs(RAW_HEADER "\n", writer->out.stream);
+	if (update && file_exists(path) && raw_visit_file(path, keep_row, writer, err) < 0)
+		return -1;
+	raw_visit_store(writer->store, write_row, writer);
+	return outfile_commit(&writer->out, err);
 }
 
 void raw_write(struct stage *st, const struct sample_store *store, bool update)
 {
 	char *path = path_join(stage_dir(st), RAW_FILE);
+	struct raw_writer writer = { .store = store };
 	struct err err;
 
-	if (outdir_mark(stage_dir(st), &err) < 0 || write_file(path, store, update, &err) < 0)
+	if (outdir_mark(stage_dir(st), &err) < 0 || write_file(&writer, path, update, &err) < 0)
 		stage_error(st, "write_error", "%s", err.text);
+	outfile_abandon(&writer.out);
+	strbuf_release(&writer.line);
 	free(path);
 }

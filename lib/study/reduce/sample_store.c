@@ -135,29 +135,17 @@ static void take_run(struct sample_store *store, struct record *rec)
 		facts->engine = map_intern(&store->strings, record_str(rec, "engine"));
 }
 
-static void add_total_key(struct strbuf *key, const struct where *where, const char *metric)
+/* Lasts until the store's key is used again. */
+static struct span total_key(struct sample_store *store, struct where where, const char *metric)
 {
-	strbuf_addf(key, "%s%c%s%c%s", where->trace_type, 0, where->scenario, 0, metric);
-}
-
-static void take_total(struct sample_store *store, struct record *rec)
-{
-	struct where where = record_where(rec);
-
 	strbuf_truncate(&store->key, 0);
-	add_total_key(&store->key, &where, record_str(rec, "metric"));
-	map_add(&store->totals, strbuf_span(&store->key));
+	strbuf_addf(&store->key, "%s%c%s%c%s", where.trace_type, 0, where.scenario, 0, metric);
+	return strbuf_span(&store->key);
 }
 
-bool sample_store_has_total(const struct sample_store *store, const struct where *where,
-			    const char *metric)
+bool sample_store_has_total(struct sample_store *store, struct where where, const char *metric)
 {
-	struct strbuf key = { 0 };
-
-	add_total_key(&key, where, metric);
-	bool found = map_find(&store->totals, strbuf_span(&key)) != MAP_NONE;
-	strbuf_release(&key);
-	return found;
+	return map_find(&store->totals, total_key(store, where, metric)) != MAP_NONE;
 }
 
 bool sample_store_take(struct sample_store *store, struct stage *st, struct record *rec)
@@ -171,7 +159,8 @@ bool sample_store_take(struct sample_store *store, struct stage *st, struct reco
 	else if (record_is(rec, "run"))
 		take_run(store, rec);
 	else if (record_is(rec, "total") && record_str(rec, "metric"))
-		take_total(store, rec);
+		map_add(&store->totals,
+			total_key(store, record_where(rec), record_str(rec, "metric")));
 	else if (record_is(rec, "service") && !record_flag(rec, "shared") &&
 		 !span_is(record_raw(rec, "services"), "[]"))
 		facts_at(store, run_index_of(&store->runs, rec))->has_service_records = true;
@@ -273,29 +262,29 @@ static void sort_samples(struct sample_table *table, const uint32_t *new_entity,
 
 static void sort_tables(struct sample_store *store, const struct config *cfg)
 {
+	struct sample_table *tables = store->tables.v;
 	struct sort_key *keys = mem_alloc(store->tables.n, sizeof *keys);
 	struct strlist types = { 0 };
 	long rank = 0;
 
 	for (size_t i = 0; i < store->tables.n; i++)
-		strlist_add_once(&types, store->tables.v[i].trace_type);
+		strlist_add_once(&types, tables[i].trace_type);
 	strlist_sort(&types, str_compare_natural);
 	for (size_t t = 0; t < types.n; t++) {
 		struct strlist metrics = { 0 };
 		for (size_t i = 0; i < store->tables.n; i++)
-			if (!strcmp(store->tables.v[i].trace_type, types.v[t]))
-				strlist_add(&metrics, store->tables.v[i].metric);
+			if (!strcmp(tables[i].trace_type, types.v[t]))
+				strlist_add(&metrics, tables[i].metric);
 		config_sort_metrics(cfg, types.v[t], &metrics);
 		for (size_t i = 0; i < store->tables.n; i++)
-			if (!strcmp(store->tables.v[i].trace_type, types.v[t]))
+			if (!strcmp(tables[i].trace_type, types.v[t]))
 				keys[i] = (struct sort_key){
-					rank + strlist_find(&metrics, store->tables.v[i].metric),
-					"", i
+					rank + strlist_find(&metrics, tables[i].metric), "", i
 				};
 		rank += (long)metrics.n;
 		strlist_release(&metrics);
 	}
-	free(reorder(store->tables.v, store->tables.n, sizeof *store->tables.v, keys));
+	free(reorder(tables, store->tables.n, sizeof *tables, keys));
 	strlist_release(&types);
 }
 

@@ -54,8 +54,7 @@ struct sample_store {
 /* Give it every record. True for a sample, which it keeps or reports as bad. */
 bool sample_store_take(struct sample_store *store, struct stage *st, struct record *rec);
 /* Did the stream come with a total for this trace type, scenario and metric? */
-bool sample_store_has_total(const struct sample_store *store, const struct where *where,
-			    const char *metric);
+bool sample_store_has_total(struct sample_store *store, struct where where, const char *metric);
 /* Puts tables, entities, cells and samples into the order in which they are written, which does not
  * depend on the order of the stream. Nothing can be taken afterwards. */
 void sample_store_sort(struct sample_store *store, struct stage *st);

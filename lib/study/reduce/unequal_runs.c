@@ -59,25 +59,22 @@ static void check_property(struct stage *st, struct described_run *runs, size_t 
 
 static void check_engines(struct stage *st, const struct described_run *runs, size_t n)
 {
-	const struct described_run *first = NULL;
+	const struct described_run *first = NULL, *other = NULL;
+	const char *type = runs->where->trace_type;
+	struct issue issue = { SEVERITY_WARNING, "unequal_engines", .where.trace_type = type };
 
-	for (const struct described_run *run = runs; run < runs + n; run++) {
-		if (!run->facts->engine)
-			continue;
-		if (!first)
+	for (const struct described_run *run = runs; !other && run < runs + n; run++) {
+		if (run->facts->engine && !first)
 			first = run;
-		if (run->facts->engine == first->facts->engine)
-			continue;
-		stage_issue(
-			st,
-			&(struct issue){ SEVERITY_WARNING, "unequal_engines",
-					 .where = { run->where->trace_type, NULL, NULL } },
-			"the %s runs differ in engine: %s (%s/%s) and %s (%s/%s); export them all with one --engine",
-			run->where->trace_type, first->facts->engine, first->where->scenario,
-			first->where->run, run->facts->engine, run->where->scenario,
-			run->where->run);
-		return;
+		else if (run->facts->engine && run->facts->engine != first->facts->engine)
+			other = run;
 	}
+	if (other)
+		stage_issue(
+			st, &issue,
+			"the %s runs differ in engine: %s (%s/%s) and %s (%s/%s); export them all with one --engine",
+			type, first->facts->engine, first->where->scenario, first->where->run,
+			other->facts->engine, other->where->scenario, other->where->run);
 }
 
 static int compare_runs(const void *left, const void *right)

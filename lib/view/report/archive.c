@@ -1,7 +1,5 @@
 #include "view/report/archive.h"
 
-#include <stdlib.h>
-
 #include "base/map.h"
 #include "base/os.h"
 #include "stream/record/record_types.h"
@@ -51,7 +49,7 @@ bool archive_next(const struct archive *archive, size_t *offset, struct record *
 /* Updating */
 
 /* A record replaces an earlier one with the same keys; if its type has none, only an equal one. */
-static void record_add_identity(struct strbuf *key, const struct record *rec)
+static struct span record_identity(struct strbuf *key, const struct record *rec)
 {
 	const struct record_type *type = record_type_find(rec->type);
 
@@ -66,6 +64,7 @@ static void record_add_identity(struct strbuf *key, const struct record *rec)
 	}
 	struct span rest = key->len ? rec->type : rec->line;
 	strbuf_add(key, rest.p, rest.len);
+	return strbuf_span(key);
 }
 
 /* What a fresh stream has worked out anew. */
@@ -92,10 +91,9 @@ static void renewal_take(struct renewal *renewal, struct record *rec)
 	if (type && type->is_result) {
 		map_intern(&renewal->metrics, record_str(rec, "metric"));
 		map_intern(&renewal->paths, record_str(rec, "csv_path"));
-		return;
+	} else {
+		map_add(&renewal->identities, record_identity(&renewal->key, rec));
 	}
-	record_add_identity(&renewal->key, rec);
-	map_add(&renewal->identities, strbuf_span(&renewal->key));
 }
 
 static bool names_hold(const struct map *names, const char *name)
@@ -125,8 +123,7 @@ static bool renewal_replaces(struct renewal *renewal, struct record *rec)
 	if (record_is(rec, "issue") && !record_has(rec, "metric") &&
 	    names_hold(&renewal->paths, record_str(rec, "csv_path")))
 		return true;
-	record_add_identity(&renewal->key, rec);
-	return map_find(&renewal->identities, strbuf_span(&renewal->key)) != MAP_NONE;
+	return map_find(&renewal->identities, record_identity(&renewal->key, rec)) != MAP_NONE;
 }
 
 void archive_keep_others(const struct archive *earlier, const struct archive *fresh,
@@ -149,16 +146,17 @@ void archive_keep_others(const struct archive *earlier, const struct archive *fr
 
 /* Stale files */
 
-static void names_add_file(struct map *names, const char *dir, const char *name)
+static void names_add_file(struct strlist *names, const char *dir, const char *name)
 {
 	struct err err;
 	char *path = name ? asset_locate(dir, name, &err) : NULL;
 
-	map_intern(names, path);
-	free(path);
+	if (path)
+		strlist_take(names, path);
 }
 
-static void archive_list_files(const struct archive *archive, const char *dir, struct map *paths)
+static void archive_list_files(const struct archive *archive, const char *dir,
+			       struct strlist *paths)
 {
 	struct record rec = { 0 };
 	struct span item;
@@ -179,31 +177,21 @@ static void archive_list_files(const struct archive *archive, const char *dir, s
 	record_release(&rec);
 }
 
-static struct span path_fold(struct strbuf *folded, struct span path)
-{
-	strbuf_truncate(folded, 0);
-	strbuf_add_folded(folded, path);
-	return strbuf_span(folded);
-}
-
 void archive_remove_stale(const struct archive *earlier, const struct archive *fresh,
 			  const char *dir)
 {
-	struct map before = { 0 };
-	struct map now = { 0 };
-	struct map in_use = { 0 };
-	struct strbuf folded = { 0 };
+	struct strlist before = { 0 }, now = { 0 };
+	struct map names = { 0 };
 
 	archive_list_files(earlier, dir, &before);
 	archive_list_files(fresh, dir, &now);
 	/* On Windows and macOS, names that differ in case are one file. */
 	for (size_t i = 0; i < now.n; i++)
-		map_add(&in_use, path_fold(&folded, now.keys[i]));
-	for (size_t i = 0; i < before.n; i++)
-		if (map_find(&in_use, path_fold(&folded, before.keys[i])) == MAP_NONE)
-			os_remove(before.keys[i].p);
-	map_release(&before);
-	map_release(&now);
-	map_release(&in_use);
-	strbuf_release(&folded);
+		map_add_folded(&names, now.v[i]);
+	for (size_t i = 0, in_use = names.n; i < before.n; i++)
+		if (map_add_folded(&names, before.v[i]) >= in_use)
+			os_remove(before.v[i]);
+	strlist_release(&before);
+	strlist_release(&now);
+	map_release(&names);
 }
