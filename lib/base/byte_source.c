@@ -14,11 +14,8 @@ int byte_source_open(struct byte_source *source, const char *path, const char *w
 	if (!info.is_regular)
 		return err_set(err, "it is %s, not a %s file",
 			       info.is_dir ? "a folder" : "a pipe or a device", what);
-	source->file = os_file_open(path);
-	if (!source->file)
-		return err_sys(err, "cannot open it");
-	source->size = os_file_size(source->file);
-	return 0;
+	source->file = os_file_open(path, &source->size);
+	return source->file ? 0 : err_sys(err, "cannot open it");
 }
 
 void byte_source_close(struct byte_source *source)

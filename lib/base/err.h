@@ -2,7 +2,9 @@
 #ifndef BASE_ERR_H
 #define BASE_ERR_H
 
+#include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
 #if defined(__MINGW_PRINTF_FORMAT)
 #define PRINTF_LIKE(fmt, args) __attribute__((format(__MINGW_PRINTF_FORMAT, fmt, args)))
@@ -17,9 +19,11 @@ struct err {
 	char text[2048];
 };
 
-void err_format(struct err *err, const char *fmt, ...) PRINTF_LIKE(2, 3);
-void err_format_errno(struct err *err, const char *fmt, ...) PRINTF_LIKE(2, 3);
-void err_format_prefix(struct err *err, const char *fmt, ...) PRINTF_LIKE(2, 3);
+/* Sets "TEXT: cause", or TEXT alone if the cause is empty. errno stays as it is. */
+void err_format_cause(struct err *err, const char *cause, const char *fmt, ...) PRINTF_LIKE(3, 4);
+#define err_format(err, ...) err_format_cause(err, "", __VA_ARGS__)
+#define err_format_errno(err, ...) err_format_cause(err, strerror(errno), __VA_ARGS__)
+#define err_format_prefix(err, ...) err_format_cause(err, (err)->text, __VA_ARGS__)
 
 static inline int err_failure(void)
 {

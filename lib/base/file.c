@@ -175,10 +175,11 @@ int tempfile_open(struct tempfile *temp, struct err *err)
 	char *dir = os_temp_dir();
 	char *beside = path_join(dir, "etwpipe");
 	char *path = file_aside_name(beside);
+	int64_t size;
 
 	*temp = (struct tempfile){ .stream = os_create_private(path) };
 	if (temp->stream)
-		temp->file = os_file_open(path);
+		temp->file = os_file_open(path, &size);
 	if (!temp->file)
 		err_format_errno(err, "cannot make a temporary copy in %s", dir);
 	/* Where an open file can be removed, not even a killed run leaves it behind. */
@@ -201,8 +202,7 @@ void tempfile_release(struct tempfile *temp)
 {
 	if (temp->stream)
 		fclose(temp->stream);
-	if (temp->file)
-		os_file_close(temp->file);
+	os_file_close(temp->file);
 	if (temp->path)
 		os_remove(temp->path);
 	free(temp->path);

@@ -42,7 +42,7 @@ struct os_stat {
 };
 
 int os_stat(const char *path, struct os_stat *info);
-FILE *os_fopen(const char *path, const char *mode);
+FILE *os_fopen(const char *path, const char *mode); /* r, w, wx or a, and always binary */
 FILE *os_create_private(const char *path); /* a new file to write, hidden from other users */
 int os_list_dir(const char *path, struct strlist *names); /* in any order, without . and .. */
 int os_mkdir(const char *path);
@@ -56,8 +56,7 @@ void os_expand_operand(const char *operand, struct strlist *paths);
 
 /* Reading at 64-bit offsets, from any thread. */
 struct os_file;
-struct os_file *os_file_open(const char *path);
-int64_t os_file_size(const struct os_file *file);
+struct os_file *os_file_open(const char *path, int64_t *size);
 /* The number of bytes read, which is less than len only at the end of the file. */
 int64_t os_file_read(struct os_file *file, int64_t offset, void *buffer, size_t len);
 void os_file_close(struct os_file *file);

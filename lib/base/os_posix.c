@@ -182,10 +182,9 @@ void os_expand_operand(const char *operand, struct strlist *paths)
 
 struct os_file {
 	int fd;
-	int64_t size;
 };
 
-struct os_file *os_file_open(const char *path)
+struct os_file *os_file_open(const char *path, int64_t *size)
 {
 	struct stat st;
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -199,17 +198,13 @@ struct os_file *os_file_open(const char *path)
 		cause = S_ISDIR(st.st_mode) ? EISDIR : ESPIPE;
 	else {
 		struct os_file *file = mem_alloc(1, sizeof *file);
-		*file = (struct os_file){ fd, st.st_size };
+		file->fd = fd;
+		*size = st.st_size;
 		return file;
 	}
 	close(fd);
 	errno = cause;
 	return NULL;
-}
-
-int64_t os_file_size(const struct os_file *file)
-{
-	return file->size;
 }
 
 int64_t os_file_read(struct os_file *file, int64_t offset, void *buffer, size_t len)

@@ -102,18 +102,16 @@ char *os_find_program(const char *name)
 
 	strlist_split(&dirs, search ? search : "", ":");
 	for (size_t i = 0; i < dirs.n && !found; i++) {
-		char *path = str_format("%s/%s", dirs.v[i], name);
+		char *dir = realpath(dirs.v[i], NULL);
+		char *path = dir ? str_format("%s/%s", dir, name) : NULL;
 		struct stat st;
-		if (stat(path, &st) == 0 && S_ISREG(st.st_mode) && access(path, X_OK) == 0)
-			found = realpath(dirs.v[i], NULL);
+		if (path && stat(path, &st) == 0 && S_ISREG(st.st_mode) && access(path, X_OK) == 0)
+			found = mem_strdup(path);
 		free(path);
+		free(dir);
 	}
 	strlist_release(&dirs);
-	if (!found)
-		return NULL;
-	char *program = str_format("%s/%s", found, name);
-	free(found);
-	return program;
+	return found;
 }
 
 /* In the child. If it cannot become the program, it sends errno back through report. */

@@ -14,54 +14,43 @@ enum { CONSOLE_CHUNK_CHARS = 8192 };
 
 const bool os_is_windows = true;
 
-static int errno_of(DWORD code)
-{
-	switch (code) {
-	case ERROR_FILE_NOT_FOUND:
-	case ERROR_PATH_NOT_FOUND:
-	case ERROR_INVALID_DRIVE:
-	case ERROR_INVALID_NAME:
-	case ERROR_BAD_PATHNAME:
-	case ERROR_BAD_NETPATH:
-	case ERROR_BAD_NET_NAME:
-	case ERROR_NOT_READY:
-		return ENOENT;
-	case ERROR_ACCESS_DENIED:
-	case ERROR_LOGON_FAILURE:
-		return EACCES;
-	case ERROR_SHARING_VIOLATION:
-	case ERROR_LOCK_VIOLATION:
-		return EBUSY;
-	case ERROR_FILE_EXISTS:
-	case ERROR_ALREADY_EXISTS:
-		return EEXIST;
-	case ERROR_DISK_FULL:
-	case ERROR_HANDLE_DISK_FULL:
-		return ENOSPC;
-	case ERROR_BAD_EXE_FORMAT:
-	case ERROR_EXE_MACHINE_TYPE_MISMATCH:
-		return ENOEXEC;
-	case ERROR_NOT_ENOUGH_MEMORY:
-	case ERROR_OUTOFMEMORY:
-		return ENOMEM;
-	case ERROR_DIRECTORY:
-		return ENOTDIR;
-	case ERROR_DIR_NOT_EMPTY:
-		return ENOTEMPTY;
-	case ERROR_FILENAME_EXCED_RANGE:
-		return ENAMETOOLONG;
-	case ERROR_WRITE_PROTECT:
-		return EROFS;
-	case ERROR_NOT_SAME_DEVICE:
-		return EXDEV;
-	default:
-		return EIO;
-	}
-}
+static const struct {
+	DWORD code;
+	int number;
+} errno_of_codes[] = {
+	{ ERROR_FILE_NOT_FOUND, ENOENT },
+	{ ERROR_PATH_NOT_FOUND, ENOENT },
+	{ ERROR_INVALID_DRIVE, ENOENT },
+	{ ERROR_INVALID_NAME, ENOENT },
+	{ ERROR_BAD_PATHNAME, ENOENT },
+	{ ERROR_BAD_NETPATH, ENOENT },
+	{ ERROR_BAD_NET_NAME, ENOENT },
+	{ ERROR_NOT_READY, ENOENT },
+	{ ERROR_ACCESS_DENIED, EACCES },
+	{ ERROR_LOGON_FAILURE, EACCES },
+	{ ERROR_SHARING_VIOLATION, EBUSY },
+	{ ERROR_LOCK_VIOLATION, EBUSY },
+	{ ERROR_FILE_EXISTS, EEXIST },
+	{ ERROR_ALREADY_EXISTS, EEXIST },
+	{ ERROR_DISK_FULL, ENOSPC },
+	{ ERROR_HANDLE_DISK_FULL, ENOSPC },
+	{ ERROR_BAD_EXE_FORMAT, ENOEXEC },
+	{ ERROR_EXE_MACHINE_TYPE_MISMATCH, ENOEXEC },
+	{ ERROR_NOT_ENOUGH_MEMORY, ENOMEM },
+	{ ERROR_OUTOFMEMORY, ENOMEM },
+	{ ERROR_DIRECTORY, ENOTDIR },
+	{ ERROR_DIR_NOT_EMPTY, ENOTEMPTY },
+	{ ERROR_FILENAME_EXCED_RANGE, ENAMETOOLONG },
+	{ ERROR_WRITE_PROTECT, EROFS },
+	{ ERROR_NOT_SAME_DEVICE, EXDEV },
+};
 
 int os_fail(DWORD code)
 {
-	errno = errno_of(code);
+	errno = EIO;
+	for (size_t i = 0; i < COUNT_OF(errno_of_codes); i++)
+		if (errno_of_codes[i].code == code)
+			errno = errno_of_codes[i].number;
 	return -1;
 }
 

@@ -94,13 +94,11 @@ int os_stat(const char *path, struct os_stat *info)
 /* Not _wfopen(): its files cannot be renamed or removed while open, and it lacks "x". */
 FILE *os_fopen(const char *path, const char *mode)
 {
-	bool reads = mode[0] == 'r', appends = mode[0] == 'a', updates = strchr(mode, '+');
-	const char binary_mode[] = { mode[0], 'b', updates ? '+' : '\0', '\0' };
+	bool reads = mode[0] == 'r', appends = mode[0] == 'a';
+	const char binary_mode[] = { mode[0], 'b', '\0' };
 	DWORD access = reads ? GENERIC_READ : GENERIC_WRITE;
 	DWORD disposition = strchr(mode, 'x') ? CREATE_NEW : CREATE_ALWAYS;
 
-	if (updates)
-		access = GENERIC_READ | GENERIC_WRITE;
 	if (reads || appends)
 		disposition = reads ? OPEN_EXISTING : OPEN_ALWAYS;
 	HANDLE file = os_open_handle(path, access, disposition, FILE_ATTRIBUTE_NORMAL);
@@ -170,29 +168,24 @@ int os_remove(const char *path)
 
 struct os_file {
 	HANDLE handle;
-	int64_t size;
 };
 
-struct os_file *os_file_open(const char *path)
+struct os_file *os_file_open(const char *path, int64_t *size)
 {
 	HANDLE handle = os_open_handle(path, GENERIC_READ, OPEN_EXISTING, 0);
-	LARGE_INTEGER size;
+	LARGE_INTEGER end;
 
 	if (!handle)
 		return NULL;
-	if (GetFileType(handle) != FILE_TYPE_DISK || !GetFileSizeEx(handle, &size)) {
+	if (GetFileType(handle) != FILE_TYPE_DISK || !GetFileSizeEx(handle, &end)) {
 		CloseHandle(handle);
 		errno = ESPIPE;
 		return NULL;
 	}
 	struct os_file *file = mem_alloc(1, sizeof *file);
-	*file = (struct os_file){ handle, size.QuadPart };
+	file->handle = handle;
+	*size = end.QuadPart;
 	return file;
-}
-
-int64_t os_file_size(const struct os_file *file)
-{
-	return file->size;
 }
 
 int64_t os_file_read(struct os_file *file, int64_t offset, void *buffer, size_t len)

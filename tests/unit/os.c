@@ -82,7 +82,7 @@ static void failures_set_errno(void)
 	CHECK(os_stat(in_scratch("no/such"), &info) < 0 && errno == ENOENT);
 	CHECK(!os_fopen(in_scratch("no-such"), "rb") && errno == ENOENT);
 	CHECK(!os_fopen(make_file("there", ""), "wbx") && errno == EEXIST);
-	CHECK(!os_file_open(scratch) && errno == EISDIR);
+	CHECK(!os_file_open(scratch, &(int64_t){ 0 }) && errno == EISDIR);
 	CHECK(os_mkdir(scratch) < 0 && errno == EEXIST);
 	CHECK(os_list_dir(in_scratch("there"), &names) < 0 && errno == ENOTDIR);
 	CHECK(os_remove(scratch) < 0 && errno == ENOTEMPTY);
@@ -99,10 +99,11 @@ static void rename_replaces(void)
 
 static void reads_at_offsets(void)
 {
-	struct os_file *file = os_file_open(make_file("digits", "0123456789"));
+	int64_t size = 0;
+	struct os_file *file = os_file_open(make_file("digits", "0123456789"), &size);
 	char got[8] = { 0 };
 
-	CHECK_INT(os_file_size(file), 10);
+	CHECK_INT(size, 10);
 	CHECK_INT(os_file_read(file, 7, got, 5), 3);
 	CHECK_STR(got, "789");
 	CHECK_INT(os_file_read(file, 10, got, 5), 0);

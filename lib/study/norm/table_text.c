@@ -78,11 +78,10 @@ static int open_plain(struct table_text *text, const char *path, struct err *err
 {
 	char head[SNIFF_BYTES];
 
-	text->bytes.file = os_file_open(path);
+	text->bytes.file = os_file_open(path, &text->bytes.size);
 	int64_t len = text->bytes.file ? os_file_read(text->bytes.file, 0, head, sizeof(head)) : -1;
 	if (len < 0)
 		return err_sys(err, "cannot read it");
-	text->bytes.size = os_file_size(text->bytes.file);
 	if (memchr(head, 0, (size_t)len) || (len && (unsigned char)head[0] >= 0xFE))
 		return 0;
 	return check_text((struct span){ head, (size_t)len }, err) < 0 ? -1 : 1;

@@ -102,13 +102,14 @@ static int session_launch(struct wpaexporter_session *s, struct err *err)
 /* Every line of a table is terminated, so a file that ends otherwise was cut off. */
 static bool table_is_whole(const char *path)
 {
-	struct os_file *file = os_file_open(path);
+	int64_t size;
+	struct os_file *file = os_file_open(path, &size);
 	char last = 0;
 
 	if (!file)
 		return false;
-	if (os_file_size(file) > 0)
-		(void)os_file_read(file, os_file_size(file) - 1, &last, 1);
+	if (size > 0)
+		(void)os_file_read(file, size - 1, &last, 1);
 	os_file_close(file);
 	return last == '\n';
 }
