@@ -94,9 +94,25 @@ void utf_add_utf16le(struct strbuf *sb, const void *bytes, size_t len)
 		utf_add(sb, UTF_REPLACEMENT);
 }
 
+/* Callers often have a few bytes only, and starting the system's converter costs far more than
+ * converting those. So it is asked once about each byte. */
 void utf_add_cp1252(struct strbuf *sb, struct span text)
 {
-	os_add_as_utf8(sb, text, OS_WINDOWS_1252);
+	static _Atomic uint32_t known[UINT8_MAX + 1];
+
+	for (size_t i = 0; i < text.len; i++) {
+		uint8_t byte = (uint8_t)text.p[i];
+		size_t start = sb->len;
+
+		if (byte < 0x80) {
+			strbuf_addc(sb, text.p[i]);
+		} else if (known[byte]) {
+			utf_add(sb, known[byte]);
+		} else {
+			os_add_as_utf8(sb, (struct span){ text.p + i, 1 }, OS_WINDOWS_1252);
+			known[byte] = utf_next(&(struct span){ sb->p + start, sb->len - start });
+		}
+	}
 }
 
 void utf_add_utf8_or_cp1252(struct strbuf *sb, struct span text)

@@ -140,6 +140,20 @@ static void windows_1252_is_converted(void)
 			OS_WINDOWS_1252, BYTES("\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ"));
 }
 
+/* The second time, the answers come from memory. */
+static void windows_1252_reads_alike_each_time(void)
+{
+	struct strbuf text = { 0 };
+
+	for (int round = 0; round < 2; round++) {
+		strbuf_truncate(&text, 0);
+		utf_add_cp1252(&text, BYTES("\x80\x81 \xB5s\xFF\0z"));
+		CHECK_STR(text.p, "€\uFFFD µsÿ");
+		CHECK_STR(text.p + strlen(text.p) + 1, "z");
+	}
+	strbuf_release(&text);
+}
+
 static void malformed_utf16_costs_one_character(void)
 {
 	check_converted(BYTES("a\0\xE9\0\0\0\x3D\xD8\x00\xDE\x3D\xD8z\0\x00\xDE!"), OS_UTF16LE,
@@ -211,6 +225,7 @@ int main(void)
 	RUN(malformed_utf8_is_refused);
 	RUN(the_paths_for_ascii_agree_with_utf8proc);
 	RUN(windows_1252_is_converted);
+	RUN(windows_1252_reads_alike_each_time);
 	RUN(malformed_utf16_costs_one_character);
 	RUN(the_path_for_events_agrees_with_the_converter);
 	RUN(utf16_files_are_read_across_chunks);
