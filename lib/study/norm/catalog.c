@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "study/norm/unit_conversion.h"
 
 /* Headers from the config. */
 struct aliases {
@@ -193,18 +192,14 @@ static bool bind_metric(const struct catalog *catalog, const struct sheet *sheet
 		return false;
 
 	const struct unit *unit =
-		value == COLUMN_NONE ? unit_find(span_of("count")) : sheet->columns.v[value].unit;
-	struct conversion conversion = conversion_choose(catalog->cfg, metric, wanted->unit, unit);
+		value == COLUMN_NONE ? unit_named("count") : sheet->columns.v[value].unit;
 	*measure = (struct measure){
 		.metric = metric,
 		.value = value,
 		.entity = entity,
 		.only = find_column(sheet, &wanted->only),
-		.unit = conversion.unit,
-		.times = conversion.times,
-		.per = conversion.per,
+		.conversion = conversion_choose(catalog->cfg, metric, wanted->unit, unit),
 		.is_share = value != COLUMN_NONE && find_column(sheet, &wanted->shares) == value,
-		.unit_is_unknown = conversion.impossible,
 	};
 	return true;
 }

@@ -2,8 +2,8 @@
 #ifndef STUDY_NORM_CATALOG_H
 #define STUDY_NORM_CATALOG_H
 
-#include "stream/config/config.h"
 #include "study/norm/sheet.h"
+#include "study/norm/unit_conversion.h"
 
 /* One metric as one table has it. */
 struct measure {
@@ -11,10 +11,8 @@ struct measure {
 	bool by_name; /* the file belongs to the block by its name */
 	/* Columns, or COLUMN_NONE. Without a value, each row counts 1. */
 	size_t value, entity, only;
-	const char *unit;     /* or NULL */
-	double times, per;    /* from the column's unit to that one */
-	bool is_share;	      /* of all entities together */
-	bool unit_is_unknown; /* so the column cannot be used */
+	struct conversion conversion; /* if that is impossible, the column cannot be used */
+	bool is_share;		      /* of all entities together */
 };
 
 /* All zero is empty. */

@@ -85,6 +85,11 @@ static const struct unit *find_folded(struct span folded)
 	return NULL;
 }
 
+const struct unit *unit_named(const char *folded)
+{
+	return find_folded(span_of(folded));
+}
+
 const struct unit *unit_find(struct span spelling)
 {
 	struct strbuf folded = { 0 };
@@ -134,13 +139,13 @@ static const struct unit *implied_unit(const char *name)
 	size_t len = strlen(name);
 
 	if (name[0] == '%' || (len && name[len - 1] == '%'))
-		return find_folded(span_of("%"));
+		return unit_named("%");
 	if (!strcmp(name, "bytes") || !strcmp(name, "bytecount"))
-		return find_folded(span_of("b"));
+		return unit_named("b");
 	if (str_ends_nocase(name, "count") && !str_ends_nocase(name, "account"))
-		return find_folded(span_of("count"));
+		return unit_named("count");
 	if (str_starts(name, "count:") || str_starts(name, "count("))
-		return find_folded(span_of("count"));
+		return unit_named("count");
 	return NULL;
 }
 

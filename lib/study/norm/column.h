@@ -17,6 +17,7 @@ struct unit {
 };
 
 const struct unit *unit_find(struct span spelling); /* or NULL */
+const struct unit *unit_named(const char *folded);  /* by one of its spellings */
 
 struct column {
 	const char *header;	 /* as valid UTF-8 */

@@ -156,16 +156,6 @@ WITH_AVX2 static size_t scan_avx2(const char *text, size_t len, char delimiter, 
 
 #endif
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): it is a scan_fn */
-static size_t scan_nothing(const char *text, size_t len, char delimiter, uint32_t *ends)
-{
-	(void)text;
-	(void)len;
-	(void)delimiter;
-	(void)ends;
-	return 0;
-}
-
 scan_fn *scan_choose(enum scan_method method)
 {
 #if defined(WITH_AVX2)
@@ -177,7 +167,5 @@ scan_fn *scan_choose(enum scan_method method)
 	if (method == SCAN_BEST || method == SCAN_SSE2)
 		return scan_sse2;
 #endif
-	if (method == SCAN_BEST || method == SCAN_PORTABLE)
-		return scan_portable;
-	return method == SCAN_LIBCSV ? scan_nothing : NULL;
+	return method == SCAN_BEST || method == SCAN_PORTABLE ? scan_portable : NULL;
 }

@@ -16,6 +16,6 @@ enum scan_method { SCAN_BEST, SCAN_LIBCSV, SCAN_PORTABLE, SCAN_SSE2, SCAN_AVX2, 
  * len; ends has room for SCAN_MAX_CELLS + SCAN_BLOCK. */
 typedef size_t scan_fn(const char *text, size_t len, char delimiter, uint32_t *ends);
 
-scan_fn *scan_choose(enum scan_method method); /* NULL if this processor cannot */
+scan_fn *scan_choose(enum scan_method method); /* NULL for libcsv, or if this processor cannot */
 
 #endif

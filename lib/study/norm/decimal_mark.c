@@ -44,37 +44,33 @@ static void evidence_add(struct mark_evidence *evidence, struct span cell)
 		evidence->certain |= readings;
 }
 
-static bool unit_is(const struct column *column, const char *spelling)
-{
-	return column->unit == unit_find(span_of(spelling));
-}
-
 /* The decimal mark that a column's unit and its other cells suggest for cells like 5,909. */
 static unsigned column_hint(const struct sheet *sheet, const struct column *column,
 			    const struct mark_evidence *evidence)
 {
+	const struct unit *unit = column->unit;
 	unsigned as_decimal = evidence->ambiguous;
 	unsigned as_grouping = evidence->ambiguous ^ (POINT | COMMA);
 	char seen = only_mark(evidence->ambiguous);
 
-	if (!seen || (evidence->has_text && !column->unit))
+	if (!seen || (evidence->has_text && !unit))
 		return 0;
 	if (column->whole)
 		return as_grouping;
 	if (evidence->has_ungrouped)
 		return as_decimal;
-	if (!column->unit)
+	if (!unit)
 		return 0;
 	/* These are written as whole numbers, or else always with decimals. */
-	if (unit_is(column, "mj") || unit_is(column, "kb") || unit_is(column, "mhz"))
+	if (unit == unit_named("mj") || unit == unit_named("kb") || unit == unit_named("mhz"))
 		return evidence->has_unmarked ? as_grouping : 0;
 	/* WPA writes every µs with three decimals, and percentages do not run into thousands. */
-	if ((unit_is(column, "us") && !evidence->has_unmarked) || unit_is(column, "%"))
+	if ((unit == unit_named("us") && !evidence->has_unmarked) || unit == unit_named("%"))
 		return as_decimal;
 	/* WPA would have written decimals after a grouped time, so a spreadsheet saved this one,
 	 * and its delimiter follows its decimal mark. */
 	bool usual_pair = sheet->dialect.delimiter == (seen == '.' ? ',' : ';');
-	bool has_decimals = column->unit->kind == UNIT_TIME || !evidence->has_unmarked;
+	bool has_decimals = unit->kind == UNIT_TIME || !evidence->has_unmarked;
 	return usual_pair && has_decimals ? as_decimal : 0;
 }
 

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "base/utf.h"
+#include "base/words.h"
 #include "study/norm/column_survey.h"
 #include "study/norm/decimal_mark.h"
 #include "study/norm/hosted_services.h"
@@ -79,9 +80,7 @@ static void add_column_row(struct table *table, const struct found_table *found,
 
 	add_line_safe(&cell, found->sheet.columns.v[index].header, false);
 	table_add(table, TABLE_LEFT, strbuf_str(&cell));
-	strbuf_truncate(&cell, 0);
-	strbuf_addf(&cell, "%zu", survey->numbers);
-	table_add(table, TABLE_RIGHT, strbuf_str(&cell));
+	table_add(table, TABLE_RIGHT, words_format("%zu", survey->numbers).text);
 	table_add(table, TABLE_LEFT, use_phrases[survey->use]);
 	strbuf_truncate(&cell, 0);
 	for (size_t i = 0; i < found->binding.measures.n; i++) {

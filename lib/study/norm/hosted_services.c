@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "base/search.h"
 #include "study/norm/name_column.h"
 #include "study/norm/row_role.h"
 #include "study/services/service_name.h"
@@ -132,7 +133,7 @@ static int compare_hosts(const void *left, const void *right)
 	const struct host *a = left;
 	const struct host *b = right;
 
-	return (a->pid > b->pid) - (a->pid < b->pid);
+	return ORDER_OF(a->pid, b->pid);
 }
 
 void hosts_sort(struct hosts *hosts)

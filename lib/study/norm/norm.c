@@ -5,7 +5,6 @@
 #include "base/parallel.h"
 #include "base/path.h"
 #include "stream/record/write.h"
-#include "study/norm/ad_hoc.h"
 #include "study/norm/discover.h"
 #include "study/norm/run.h"
 
@@ -18,8 +17,7 @@ struct norm {
 	size_t batch;		     /* the first of those being read */
 	struct map places;	     /* numbers the runs */
 	struct map texts;
-	struct map covered; /* trace types and metrics that some run has measured */
-	struct strlist covered_metrics;
+	struct map covered; /* what some run has measured, by coverage_key() */
 	struct strbuf key;
 };
 
@@ -33,20 +31,13 @@ static struct span key_of(struct norm *norm, const char *a, const char *b, const
 	return strbuf_span(&norm->key);
 }
 
-/* As config_trace_type() does, this takes no notice of case. */
+/* The metric, a NUL and the trace type. As config_trace_type() does, this takes no notice of case.
+ */
 static struct span coverage_key(struct norm *norm, const char *trace_type, const char *metric)
 {
 	key_of(norm, metric, NULL, NULL);
 	strbuf_add_folded(&norm->key, span_of(trace_type));
 	return strbuf_span(&norm->key);
-}
-
-static void note_covered(struct norm *norm, const char *trace_type, const char *metric)
-{
-	size_t known = norm->covered.n;
-
-	if (map_add(&norm->covered, coverage_key(norm, trace_type, metric)) == known)
-		strlist_add(&norm->covered_metrics, metric);
 }
 
 static void add_table(struct norm *norm, struct where where, struct table_file file)
@@ -96,7 +87,8 @@ static void take_stream(struct norm *norm)
 		if (record_is(rec, "file"))
 			take_file(norm, rec);
 		else if (record_is(rec, "coverage") && record_str(rec, "metric"))
-			note_covered(norm, record_where(rec).trace_type, record_str(rec, "metric"));
+			map_add(&norm->covered, coverage_key(norm, record_where(rec).trace_type,
+							     record_str(rec, "metric")));
 		stage_pass(norm->st, rec);
 	}
 }
@@ -137,7 +129,8 @@ static void write_run(void *context, size_t index)
 	struct run_tables *run = &norm->runs.v[norm->batch + index];
 
 	for (size_t i = 0; i < run->out.measured.n; i++)
-		note_covered(norm, run->out.where.trace_type, run->out.measured.v[i]);
+		map_add(&norm->covered,
+			coverage_key(norm, run->out.where.trace_type, run->out.measured.v[i]));
 	run_output_flush(&run->out, norm->st);
 	stage_progress(norm->st, norm->batch + index + 1, norm->runs.n, "runs read");
 }
@@ -213,8 +206,8 @@ static void check_globs(struct norm *norm)
 
 	for (size_t g = 0; g < globs->n; g++) {
 		bool met = false;
-		for (size_t i = 0; i < norm->covered_metrics.n && !met; i++)
-			met = str_glob(globs->v[g], norm->covered_metrics.v[i]);
+		for (size_t i = 0; i < norm->covered.n && !met; i++)
+			met = str_glob(globs->v[g], norm->covered.keys[i].p);
 		if (!met)
 			report_unmet(norm, NULL, globs->v[g]);
 	}
@@ -245,6 +238,48 @@ static void check_trace_metrics(struct norm *norm)
 				report_unmet(norm, type->name, metric);
 		}
 	}
+}
+
+static struct metric *add_metric(struct block *block, char *key, const char *entity)
+{
+	struct metric *metric = VEC_PUSH(block->metrics);
+
+	metric->block = block;
+	metric->key = key;
+	metric->entity_given = true;
+	if (entity)
+		strlist_add(&metric->entity_columns, entity);
+	return metric;
+}
+
+/* The block that --entity and --value stand for. It claims every table. Without an entity, each
+ * value is one figure. Without values, rows are counted. */
+static struct block *ad_hoc_new(const char *entity, const struct strlist *values)
+{
+	struct block *block = mem_alloc(1, sizeof(*block));
+
+	block->name = "ad_hoc";
+	strlist_add(&block->filename_aliases, "*");
+	for (size_t i = 0; i < values->n; i++)
+		strlist_add(&add_metric(block, column_key(values->v[i]), entity)->aliases,
+			    values->v[i]);
+	if (!values->n)
+		add_metric(block, mem_strdup("rows"), entity)->count_rows = true;
+	return block;
+}
+
+static void ad_hoc_free(struct block *block)
+{
+	if (!block)
+		return;
+	for (size_t i = 0; i < block->metrics.n; i++) {
+		free((char *)block->metrics.v[i].key);
+		strlist_release(&block->metrics.v[i].aliases);
+		strlist_release(&block->metrics.v[i].entity_columns);
+	}
+	free(block->metrics.v);
+	strlist_release(&block->filename_aliases);
+	free(block);
 }
 
 static void read_tables(struct norm *norm)
@@ -295,7 +330,6 @@ static void norm_release(struct norm *norm)
 	map_release(&norm->places);
 	map_release(&norm->texts);
 	map_release(&norm->covered);
-	strlist_release(&norm->covered_metrics);
 	strbuf_release(&norm->key);
 }
 

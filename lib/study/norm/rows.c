@@ -12,7 +12,7 @@ enum { FIRST_READ = 8 << 10, USUAL_READ = 128 << 10, LIBCSV_GROWTH = 16 << 10 };
 struct rows {
 	const struct byte_source *source;
 	struct dialect dialect;
-	scan_fn *scan;
+	scan_fn *scan; /* NULL if no row is taken for plain */
 	char *buffer;
 	size_t capacity, len, next;
 	int64_t offset; /* of the buffer */
@@ -34,7 +34,7 @@ struct rows *rows_open(const struct byte_source *source, const struct dialect *d
 	memset(rows, 0, offsetof(struct rows, ends));
 	rows->source = source;
 	rows->dialect = *dialect;
-	rows->scan = scan_choose(dialect->pasted ? SCAN_LIBCSV : dialect->method);
+	rows->scan = dialect->pasted ? NULL : scan_choose(dialect->method);
 	rows->offset = offset;
 	return rows;
 }
@@ -227,8 +227,10 @@ int rows_next(struct rows *rows, struct row *row, struct err *err)
 		row->offset = rows->offset + (int64_t)rows->next;
 		if (rows->next < rows->len) {
 			row->text = rows->buffer + rows->next;
-			row->count = rows->scan(row->text, rows->len - rows->next,
-						rows->dialect.delimiter, rows->ends);
+			row->count = 0;
+			if (rows->scan)
+				row->count = rows->scan(row->text, rows->len - rows->next,
+							rows->dialect.delimiter, rows->ends);
 			if (row->count)
 				return finish_row(rows, row,
 						  rows->next + rows->ends[row->count - 1]);

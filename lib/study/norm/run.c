@@ -52,14 +52,6 @@ static bool lists_services(const struct run_tables *run, const struct bound_tabl
 	       sheet_column(&table->sheet, "hostedservices") != COLUMN_NONE;
 }
 
-static bool has_measured_metric(const struct run_tables *run, const char *metric)
-{
-	for (size_t i = 0; i < run->out.measured.n; i++)
-		if (!strcmp(run->out.measured.v[i], metric))
-			return true;
-	return false;
-}
-
 static void warn_of_missing(struct run_tables *run, const struct bound_table *table,
 			    const char *headers)
 {
@@ -72,16 +64,15 @@ static void warn_of_missing(struct run_tables *run, const struct bound_table *ta
 		bool asked = type && strlist_find(&type->metrics, metric->key) >= 0;
 		if (!is_wanted(run, metric) || (metric->block->built_in && !is_useless && !asked))
 			continue;
-		if (!is_useless && has_measured_metric(run, metric->key))
+		if (!is_useless && strlist_find(&run->out.measured, metric->key) >= 0)
 			continue;
 		char *values = strlist_join(&metric->aliases, " or ");
 		char *entities = strlist_join(&metric->entity_columns, " or ");
 		bool needs_entity = metric->entity_given && metric->entity_columns.n;
-		run_output_issue(&run->out, table->file->path, metric,
-				 job->ad_hoc ? SEVERITY_ERROR : SEVERITY_WARNING, "missing_columns",
-				 "%s needs the column %s%s%s; the headers are %s", metric->key,
-				 values, needs_entity ? " beside " : "",
-				 needs_entity ? entities : "", headers);
+		table_issue(table, metric, job->ad_hoc ? SEVERITY_ERROR : SEVERITY_WARNING,
+			    "missing_columns", "%s needs the column %s%s%s; the headers are %s",
+			    metric->key, values, needs_entity ? " beside " : "",
+			    needs_entity ? entities : "", headers);
 		free(values);
 		free(entities);
 		if (is_useless && metric->block->built_in)
@@ -100,19 +91,12 @@ static void warn_if_unused(struct run_tables *run, const struct bound_table *tab
 			lists_services(run, table);
 	warn_of_missing(run, table, headers);
 	if (!is_known && !run->job->options->metrics.n)
-		run_output_issue(
-			&run->out, table->file->path, NULL, SEVERITY_WARNING, "unknown_block",
+		table_issue(
+			table, NULL, SEVERITY_WARNING, "unknown_block",
 			"no block reads this table, whose headers are %s; --discover suggests one",
 			headers);
 	strlist_take(&run->headers, str_format("%s (%s)", path_name(table->file->path), headers));
 	free(headers);
-}
-
-/* A run may have more tables than a process may have open files. */
-static void put_aside(struct bound_table *table)
-{
-	if (!table->sheet.text.copied)
-		table_text_close(&table->sheet.text);
 }
 
 static void survey(struct run_tables *run, struct bound_table *table)
@@ -120,17 +104,18 @@ static void survey(struct run_tables *run, struct bound_table *table)
 	struct err err;
 
 	if (table_file_open(run->job, table->file, &table->sheet, &err) < 0) {
-		run_output_issue(&run->out, table->file->path, NULL, SEVERITY_ERROR,
-				 "csv_read_error", "%s", err.text);
+		table_unreadable(table, &err);
 		sheet_release(&table->sheet);
 	} else if (!table->file->services_only) {
 		catalog_bind(run->job->catalog, &table->sheet, table->file->path, &table->binding);
 	}
 	table->size = table->sheet.text.bytes.size;
-	put_aside(table);
+	/* A run may have more tables than a process may have open files. */
+	if (!table->sheet.text.copied)
+		table_text_close(&table->sheet.text);
 }
 
-static bool take_up(struct run_tables *run, struct bound_table *table)
+static bool take_up(struct bound_table *table)
 {
 	struct table_text *text = &table->sheet.text;
 	struct err err;
@@ -141,14 +126,13 @@ static bool take_up(struct run_tables *run, struct bound_table *table)
 	if (!status && text->bytes.size != table->size)
 		status = err_set(&err, "the file changed while it was being read");
 	if (status < 0)
-		run_output_issue(&run->out, table->file->path, NULL, SEVERITY_ERROR,
-				 "csv_read_error", "%s", err.text);
+		table_unreadable(table, &err);
 	return !status;
 }
 
 static bool has_measured(const struct table_offer *offer)
 {
-	return !offer->measure->unit_is_unknown &&
+	return !offer->measure->conversion.impossible &&
 	       (offer->table->sheet.has_rows || offer->table->file->recorded);
 }
 
@@ -159,18 +143,16 @@ static int offer_rank(const struct table_offer *offer)
 	       (offer->table->file->engine != NULL);
 }
 
-static void warn_of_duplicate(struct run_tables *run, const struct table_offer *best,
-			      const struct table_offer *other)
+static void warn_of_duplicate(const struct table_offer *best, const struct table_offer *other)
 {
 	bool is_stranger = best->measure->by_name && !other->measure->by_name &&
 			   (other->table->file->engine || other->table->binding.claimed);
 
 	if (other->table == best->table || is_stranger || !has_measured(other))
 		return;
-	run_output_issue(&run->out, other->table->file->path, other->measure->metric,
-			 SEVERITY_WARNING, "duplicate_table",
-			 "%s comes from %s and not from this table, since they are in one run",
-			 other->measure->metric->key, path_name(best->table->file->path));
+	table_issue(other->table, other->measure->metric, SEVERITY_WARNING, "duplicate_table",
+		    "%s comes from %s and not from this table, since they are in one run",
+		    other->measure->metric->key, path_name(best->table->file->path));
 }
 
 static void choose_tables(struct run_tables *run, struct bound_table *tables)
@@ -201,7 +183,7 @@ static void choose_tables(struct run_tables *run, struct bound_table *tables)
 		if (offer->measure == best[offer->metric].measure)
 			*VEC_PUSH(offer->table->chosen) = offer->measure;
 		else
-			warn_of_duplicate(run, &best[offer->metric], offer);
+			warn_of_duplicate(&best[offer->metric], offer);
 	}
 	free(offers.v);
 	free(best);
@@ -229,12 +211,11 @@ static void read_table(struct run_tables *run, struct bound_table *table, struct
 	bool has_services = lists_services(run, table);
 	struct err err;
 
-	if ((table->chosen.n || has_services) && take_up(run, table)) {
+	if ((table->chosen.n || has_services) && take_up(table)) {
 		if (table->chosen.n)
-			samples_write(run->job, table, &run->out);
+			samples_write(run->job, table);
 		if (has_services && services_read(&table->sheet, hosts, &err) < 0)
-			run_output_issue(&run->out, table->file->path, NULL, SEVERITY_ERROR,
-					 "csv_read_error", "%s", err.text);
+			table_unreadable(table, &err);
 	}
 	table_text_close(&table->sheet.text);
 }
@@ -281,7 +262,7 @@ void run_read(struct run_tables *run)
 	sort_files(run);
 	struct bound_table *tables = mem_alloc(run->files.n, sizeof(*tables));
 	for (size_t i = 0; i < run->files.n; i++) {
-		tables[i].file = &run->files.v[i];
+		tables[i] = (struct bound_table){ .out = &run->out, .file = &run->files.v[i] };
 		survey(run, &tables[i]);
 	}
 	choose_tables(run, tables);

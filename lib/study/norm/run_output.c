@@ -1,7 +1,5 @@
 #include "study/norm/run_output.h"
 
-#include <stdlib.h>
-
 #include "stream/record/write.h"
 
 void run_output_begin(struct run_output *out, const char *type)
@@ -21,22 +19,6 @@ void run_output_end(struct run_output *out)
 	strbuf_addc(&out->records, '\n');
 }
 
-void run_output_issue(struct run_output *out, const char *path, const struct metric *metric,
-		      enum severity severity, const char *kind, const char *fmt, ...)
-{
-	struct issue issue = { .severity = severity,
-			       .kind = kind,
-			       .where = out->where,
-			       .block = metric ? metric->block->name : NULL,
-			       .metric = metric ? metric->key : NULL,
-			       .csv_path = path };
-	struct strbuf message = { 0 };
-
-	STRBUF_ADD_VARARGS(&message, fmt);
-	issues_add(&out->issues, &issue, "%s: %s", path, message.p);
-	strbuf_release(&message);
-}
-
 void run_output_flush(struct run_output *out, struct stage *st)
 {
 	for (const char *line = strbuf_str(&out->records); *line;) {
@@ -48,5 +30,5 @@ void run_output_flush(struct run_output *out, struct stage *st)
 	issues_release(&out->issues);
 	strbuf_release(&out->records);
 	strbuf_release(&out->line);
-	free(out->measured.v);
+	strlist_release(&out->measured);
 }

@@ -23,6 +23,7 @@ struct norm_job {
 
 /* A table while its run is being read. */
 struct bound_table {
+	struct run_output *out;
 	const struct table_file *file;
 	struct sheet sheet;
 	int64_t size; /* when its header was read */
@@ -30,7 +31,12 @@ struct bound_table {
 	VEC(const struct measure *) chosen;
 };
 
+/* The message follows the table's path. metric may be NULL. */
+void table_issue(const struct bound_table *table, const struct metric *metric,
+		 enum severity severity, const char *kind, const char *fmt, ...) PRINTF_LIKE(5, 6);
+void table_unreadable(const struct bound_table *table, const struct err *err); /* as an issue */
+
 /* Reads the chosen measures of a table that is open. */
-void samples_write(const struct norm_job *job, struct bound_table *table, struct run_output *out);
+void samples_write(const struct norm_job *job, struct bound_table *table);
 
 #endif

@@ -17,24 +17,13 @@ struct header_guess {
 	size_t filled;
 };
 
-/* The first bytes at offset, followed by NULs. */
-static void peek(const struct sheet *sheet, int64_t offset, char *bytes, size_t size)
-{
-	struct err ignored; /* reading the rows will fail too */
-	int64_t left = sheet->text.bytes.size - offset;
-
-	memset(bytes, 0, size);
-	byte_source_read(&sheet->text.bytes, offset, bytes,
-			 left < (int64_t)size ? (size_t)left : size - 1, &ignored);
-}
-
 /* Gives the offset after a byte order mark and Excel's "sep=;" line, which sets the delimiter. */
 static int64_t skip_preamble(struct sheet *sheet)
 {
-	char head[sizeof("...\"sep=;\"\n")];
+	char head[sizeof("...\"sep=;\"\n")] = "";
 	const char *p = head;
 
-	peek(sheet, 0, head, sizeof(head));
+	table_text_read(&sheet->text, 0, head, sizeof(head) - 1);
 	if (str_starts(p, byte_order_mark))
 		p += strlen(byte_order_mark);
 
@@ -191,7 +180,7 @@ int sheet_find_header(struct sheet *sheet, const struct map *known, struct err *
 {
 	struct header_guess best = { 0 };
 	int64_t start = skip_preamble(sheet);
-	char head[sizeof("Line #, ")];
+	char head[sizeof("Line #, ")] = "";
 
 	if (guess_header(sheet, start, known, &best, err) < 0)
 		return -1;
@@ -199,7 +188,7 @@ int sheet_find_header(struct sheet *sheet, const struct map *known, struct err *
 		return err_set(err, "%s",
 			       sheet->text.bytes.size > start ? "there is no header row"
 							      : "the file is empty");
-	peek(sheet, best.offset, head, sizeof(head));
+	table_text_read(&sheet->text, best.offset, head, sizeof(head) - 1);
 	sheet->dialect.delimiter = best.delimiter;
 	sheet->dialect.pasted = !strcmp(head, "Line #, ");
 	if (read_header(sheet, best.offset, err) < 0)

@@ -23,13 +23,49 @@ struct held_row {
 	struct column_sum *own, *under;
 };
 
+static void add_compared(struct subtotals *subtotals, size_t column)
+{
+	if (!subtotals->is_compared[column])
+		*VEC_PUSH(subtotals->compared) = column;
+	subtotals->is_compared[column] = true;
+}
+
+static struct column_sum *new_sums(struct subtotals *subtotals)
+{
+	return arena_alloc(&subtotals->arena, subtotals->compared.n, sizeof(struct column_sum));
+}
+
+void subtotals_init(struct subtotals *subtotals, const struct sheet *sheet,
+		    const struct binding *binding)
+{
+	size_t keys_end = 0;
+
+	*subtotals = (struct subtotals){ .sheet = sheet };
+	subtotals->is_compared = arena_alloc(&subtotals->arena, sheet->columns.n, sizeof(bool));
+	while (keys_end <= sheet->last_named && !sheet->columns.v[keys_end].unit)
+		keys_end++;
+	for (size_t i = 0; i < binding->measures.n; i++) {
+		size_t value = binding->measures.v[i].value;
+		if (value != COLUMN_NONE)
+			add_compared(subtotals, value);
+		if (value < keys_end)
+			keys_end = value;
+	}
+	for (size_t i = keys_end; !subtotals->compared.n && i < sheet->columns.n; i++)
+		if (sheet->columns.v[i].unit)
+			add_compared(subtotals, i);
+	subtotals->first_key = !strcmp(sheet->columns.v[0].name, "line#");
+	subtotals->keys_end = sheet->is_flat ? 0 : keys_end;
+	subtotals->scratch = new_sums(subtotals);
+}
+
 static void read_compared(struct subtotals *subtotals, const struct row *row,
 			  struct column_sum *sums)
 {
 	const struct sheet *sheet = subtotals->sheet;
 
-	for (size_t i = 0; i < subtotals->compared_count; i++) {
-		size_t column = subtotals->compared[i];
+	for (size_t i = 0; i < subtotals->compared.n; i++) {
+		size_t column = subtotals->compared.v[i];
 		struct number number;
 		enum number_kind kind = column_read(&sheet->columns.v[column],
 						    row_cell(row, column), sheet->mark, &number);
@@ -52,7 +88,7 @@ static struct column_sum sum_of(struct column_sum a, struct column_sum b)
 static void add_sums(const struct subtotals *subtotals, struct column_sum *to,
 		     const struct column_sum *more)
 {
-	for (size_t i = 0; i < subtotals->compared_count; i++)
+	for (size_t i = 0; i < subtotals->compared.n; i++)
 		to[i] = sum_of(to[i], more[i]);
 }
 
@@ -63,9 +99,9 @@ static enum subtotal_verdict compare_sums(const struct subtotals *subtotals,
 {
 	bool confirmed = false;
 	bool contradicted = false;
-	bool all_zero = subtotals->compared_count > 0;
+	bool all_zero = subtotals->compared.n > 0;
 
-	for (size_t i = 0; i < subtotals->compared_count; i++) {
+	for (size_t i = 0; i < subtotals->compared.n; i++) {
 		double slack = own[i].slack + under[i].slack + own[i].sum * RELATIVE_SLACK;
 		if (fabs(own[i].sum - under[i].sum) <= slack)
 			confirmed |= own[i].sum > 0;
@@ -86,7 +122,7 @@ static bool completes_twin(struct subtotals *subtotals, const struct held_row *h
 
 	if (!twin || twin->depth != held->depth)
 		return false;
-	for (size_t i = 0; i < subtotals->compared_count; i++)
+	for (size_t i = 0; i < subtotals->compared.n; i++)
 		subtotals->scratch[i] =
 			sum_of(twin->under[i], sum_of(held->own[i], held->under[i]));
 	return compare_sums(subtotals, twin->own, subtotals->scratch) == SUBTOTAL_YES;
@@ -131,20 +167,12 @@ static bool same_cell(const struct row *a, const struct row *b, size_t column)
 	return left.len == right.len && !memcmp(left.p, right.p, left.len);
 }
 
-static bool is_compared(const struct subtotals *subtotals, size_t column)
-{
-	for (size_t i = 0; i < subtotals->compared_count; i++)
-		if (subtotals->compared[i] == column)
-			return true;
-	return false;
-}
-
 static bool other_figures_differ(const struct subtotals *subtotals, const struct row *parent,
 				 const struct row *row)
 {
 	for (size_t i = subtotals->keys_end; i < subtotals->sheet->columns.n; i++)
 		if (subtotals->sheet->columns.v[i].unit && row_cell(parent, i).len &&
-		    !same_cell(parent, row, i) && !is_compared(subtotals, i))
+		    !same_cell(parent, row, i) && !subtotals->is_compared[i])
 			return true;
 	return false;
 }
@@ -177,9 +205,9 @@ static void hold(struct subtotals *subtotals, const struct row *row, size_t dept
 
 	if (subtotals->open == subtotals->held.n) {
 		struct held_row *spare = VEC_PUSH(subtotals->held);
-		spare->ends = mem_alloc(columns, sizeof(*spare->ends));
-		spare->own = mem_alloc(subtotals->compared_count, sizeof(*spare->own));
-		spare->under = mem_alloc(subtotals->compared_count, sizeof(*spare->under));
+		spare->ends = arena_alloc(&subtotals->arena, columns, sizeof(*spare->ends));
+		spare->own = new_sums(subtotals);
+		spare->under = new_sums(subtotals);
 	}
 
 	struct held_row *held = &subtotals->held.v[subtotals->open++];
@@ -194,7 +222,7 @@ static void hold(struct subtotals *subtotals, const struct row *row, size_t dept
 	held->has_deeper = false;
 	held->unlike_first = false;
 	read_compared(subtotals, row, held->own);
-	memset(held->under, 0, subtotals->compared_count * sizeof(*held->under));
+	memset(held->under, 0, subtotals->compared.n * sizeof(*held->under));
 }
 
 void subtotals_add(struct subtotals *subtotals, const struct row *row)
@@ -204,9 +232,6 @@ void subtotals_add(struct subtotals *subtotals, const struct row *row)
 
 	if (parent && !parent->rows_under)
 		parent->unlike_first = other_figures_differ(subtotals, &parent->row, row);
-	if (!subtotals->scratch)
-		subtotals->scratch =
-			mem_alloc(subtotals->compared_count, sizeof(*subtotals->scratch));
 	if (depth > subtotals->first_key && depth < subtotals->keys_end &&
 	    subtotals->open < SUBTOTAL_MAX_LEVELS) {
 		hold(subtotals, row, depth);
@@ -223,12 +248,9 @@ void subtotals_add(struct subtotals *subtotals, const struct row *row)
 
 void subtotals_release(struct subtotals *subtotals)
 {
-	for (size_t i = 0; i < subtotals->held.n; i++) {
+	for (size_t i = 0; i < subtotals->held.n; i++)
 		strbuf_release(&subtotals->held.v[i].text);
-		free(subtotals->held.v[i].ends);
-		free(subtotals->held.v[i].own);
-		free(subtotals->held.v[i].under);
-	}
 	free(subtotals->held.v);
-	free(subtotals->scratch);
+	free(subtotals->compared.v);
+	arena_release(&subtotals->arena);
 }

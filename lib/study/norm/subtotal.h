@@ -6,7 +6,7 @@
 #ifndef STUDY_NORM_SUBTOTAL_H
 #define STUDY_NORM_SUBTOTAL_H
 
-#include "study/norm/sheet.h"
+#include "study/norm/catalog.h"
 
 enum { SUBTOTAL_MAX_LEVELS = 64 };
 
@@ -19,21 +19,25 @@ enum subtotal_verdict {
 	SUBTOTAL_VERDICTS
 };
 
-/* Set the fields down to context; the rest starts as zero. */
 struct subtotals {
-	const struct sheet *sheet;
-	size_t first_key, keys_end;
-	const size_t *compared; /* the columns whose sums tell a subtotal */
-	size_t compared_count;
-	/* Gets every row that is added, once, but not always in order. */
+	/* Set these two after subtotals_init(). settle gets every row that is added, once, but not
+	 * always in order. */
 	void (*settle)(void *context, const struct row *row, enum subtotal_verdict verdict);
 	void *context;
 
+	const struct sheet *sheet;
+	size_t first_key, keys_end;
+	VEC(size_t) compared;	   /* the columns whose sums tell a subtotal */
+	bool *is_compared;	   /* the same, by column */
 	bool needs_mark;	   /* a figure could not be read without the decimal mark */
 	VEC(struct held_row) held; /* outermost first; those past open are spare */
 	size_t open;
 	struct column_sum *scratch;
+	struct arena arena;
 };
+
+void subtotals_init(struct subtotals *subtotals, const struct sheet *sheet,
+		    const struct binding *binding);
 
 /* If not, the row is no subtotal and belongs to none, and need not be added. */
 static inline bool subtotals_concern(const struct subtotals *subtotals, const struct row *row)

@@ -7,67 +7,18 @@
 
 #include "base/os.h"
 #include "base/parallel.h"
+#include "base/search.h"
 #include "study/norm/decimal_mark.h"
 #include "study/norm/sum_chunk.h"
 
 enum { MIN_CHUNK_BYTES = 2 << 20, MAX_CHUNKS = 16 };
 
 struct table_split {
-	const struct sum_plan *plan;
+	const struct sum_request *request;
 	int64_t cuts[MAX_CHUNKS + 1];
 	struct sum_chunk *chunks[MAX_CHUNKS];
 	size_t count;
 };
-
-static void add_compared(struct sum_plan *plan, size_t column)
-{
-	for (size_t i = 0; i < plan->compared.n; i++)
-		if (plan->compared.v[i] == column)
-			return;
-	*VEC_PUSH(plan->compared) = column;
-}
-
-static void find_keys(struct sum_plan *plan)
-{
-	const struct sheet *sheet = plan->request->sheet;
-	const struct binding *binding = plan->request->binding;
-
-	plan->first_key = !strcmp(sheet->columns.v[0].name, "line#");
-	while (plan->keys_end <= sheet->last_named && !sheet->columns.v[plan->keys_end].unit)
-		plan->keys_end++;
-	for (size_t i = 0; i < binding->measures.n; i++) {
-		const struct measure *measure = &binding->measures.v[i];
-		if (measure->value == COLUMN_NONE)
-			continue;
-		add_compared(plan, measure->value);
-		if (measure->value < plan->keys_end)
-			plan->keys_end = measure->value;
-	}
-	for (size_t i = plan->keys_end; !plan->compared.n && i < sheet->columns.n; i++)
-		if (sheet->columns.v[i].unit)
-			add_compared(plan, i);
-}
-
-static void note_read(struct sum_plan *plan, size_t column)
-{
-	if (column != COLUMN_NONE && column > plan->last_read)
-		plan->last_read = column;
-}
-
-static struct sum_plan plan_of(const struct sum_request *request)
-{
-	const struct sheet *sheet = request->sheet;
-	struct sum_plan plan = { .request = request };
-
-	find_keys(&plan);
-	for (size_t i = 0; i < request->count; i++) {
-		note_read(&plan, request->measures[i]->value);
-		note_read(&plan, request->measures[i]->entity);
-		note_read(&plan, request->measures[i]->only);
-		plan.ends_in_figure |= request->measures[i]->value == sheet->columns.n - 1;
-	}
-	return plan;
-}
 
 static size_t count_chunks(const struct sum_request *request)
 {
@@ -87,23 +38,21 @@ static void read_chunk(void *context, size_t i)
 {
 	struct table_split *split = context;
 
-	split->chunks[i] = sum_chunk_read(split->plan, split->cuts[i], split->cuts[i + 1]);
+	split->chunks[i] = sum_chunk_read(split->request, split->cuts[i], split->cuts[i + 1]);
 }
 
 /* Gives the first chunk that did not get to its end, or NULL. */
 static const struct sum_chunk *split_read(struct table_split *split)
 {
-	const struct sheet *sheet = split->plan->request->sheet;
+	const struct sheet *sheet = split->request->sheet;
 
-	split->count = count_chunks(split->plan->request);
+	split->count = count_chunks(split->request);
+	int64_t share = (sheet->text.bytes.size - sheet->body) / (int64_t)split->count;
 	split->cuts[0] = sheet->body;
-	for (size_t i = 1; i <= split->count; i++) {
-		int64_t share = (sheet->text.bytes.size - sheet->body) / (int64_t)split->count;
-		split->cuts[i] = i == split->count
-					 ? sheet->text.bytes.size
-					 : table_text_next_line(&sheet->text,
-								sheet->body + share * (int64_t)i);
-	}
+	for (size_t i = 1; i < split->count; i++)
+		split->cuts[i] =
+			table_text_next_line(&sheet->text, sheet->body + share * (int64_t)i);
+	split->cuts[split->count] = sheet->text.bytes.size;
 	parallel_run(&(struct parallel){ .jobs = split->count,
 					 .workers = (unsigned)split->count,
 					 .context = split,
@@ -127,36 +76,35 @@ static void split_release(struct table_split *split)
 		sum_chunk_free(split->chunks[--split->count]);
 }
 
-static size_t find_undecided_cell(const struct sum_plan *plan, int64_t offset)
+static size_t find_undecided_cell(const struct subtotals *subtotals, int64_t offset)
 {
-	const struct sheet *sheet = plan->request->sheet;
+	const struct sheet *sheet = subtotals->sheet;
 	struct rows *rows = rows_open(&sheet->text.bytes, &sheet->dialect, offset);
 	struct row row;
 	struct err ignored;
 	struct number number;
-	size_t i = plan->compared.n - 1;
+	size_t i = subtotals->compared.n - 1;
 
 	if (rows_next(rows, &row, &ignored) > 0)
-		while (i && number_read(row_cell(&row, plan->compared.v[i]), 0, &number) !=
+		while (i && number_read(row_cell(&row, subtotals->compared.v[i]), 0, &number) !=
 				    NUMBER_NEEDS_MARK)
 			i--;
 	rows_close(rows);
-	return plan->compared.v[i];
+	return subtotals->compared.v[i];
 }
 
-static int decide_mark(const struct sum_plan *plan, int64_t needed_at, struct err *err)
+static int decide_mark(const struct sum_chunk *stopped, struct err *err)
 {
-	struct sheet *sheet = plan->request->sheet;
-	bool *measured = mem_alloc(sheet->columns.n, sizeof(*measured));
+	struct sheet *sheet = stopped->request->sheet;
+	int64_t needed_at = stopped->stopped_at;
+	int status = decimal_mark_decide(sheet, stopped->subtotals.is_compared,
+					 stopped->request->given_mark, err);
 
-	for (size_t i = 0; i < plan->compared.n; i++)
-		measured[plan->compared.v[i]] = true;
-	int status = decimal_mark_decide(sheet, measured, plan->request->given_mark, err);
-	free(measured);
 	if (status < 0 || sheet->mark)
 		return status;
 
-	char *quote = sheet_quote(sheet, needed_at, find_undecided_cell(plan, needed_at));
+	char *quote =
+		sheet_quote(sheet, needed_at, find_undecided_cell(&stopped->subtotals, needed_at));
 	err_format(
 		err,
 		"%s has two readings, and the table does not show its decimal mark; give --decimal . or --decimal ,",
@@ -187,7 +135,7 @@ static int compare_figures(const void *left, const void *right)
 	const struct entity_sum *b = right;
 	int order = a->entity && b->entity ? strcmp(a->entity, b->entity) : 0;
 
-	return order ? order : (a->pid > b->pid) - (a->pid < b->pid);
+	return order ? order : ORDER_OF(a->pid, b->pid);
 }
 
 static void merge_equals(struct entity_sums *figures, enum reducer reduce)
@@ -239,13 +187,14 @@ static void join_doubts(const struct table_split *split, struct sums *sums)
 
 static int join_chunks(const struct table_split *split, struct sums *sums, struct err *err)
 {
-	const struct sum_request *request = split->plan->request;
+	const struct sum_request *request = split->request;
 
 	sums->n = request->count;
 	sums->v = mem_alloc(sums->n, sizeof(*sums->v));
 	join_doubts(split, sums);
 	for (size_t m = 0; m < sums->n; m++) {
 		struct sum *sum = &sums->v[m];
+		sum->measure = request->measures[m];
 		for (size_t p = 0; p < split->count; p++) {
 			const struct measure_accumulator *acc = &split->chunks[p]->accumulators[m];
 			gather(&sum->kept, &acc->kept, acc->entity, &sums->arena);
@@ -253,8 +202,8 @@ static int join_chunks(const struct table_split *split, struct sums *sums, struc
 			for (size_t reason = 0; reason < DROP_REASONS; reason++)
 				occurrences_add(&sum->drops[reason], acc->drops[reason]);
 		}
-		merge_equals(&sum->kept, request->measures[m]->metric->reduce);
-		merge_equals(&sum->ignored, request->measures[m]->metric->reduce);
+		merge_equals(&sum->kept, sum->measure->metric->reduce);
+		merge_equals(&sum->ignored, sum->measure->metric->reduce);
 		if (check_figures(&sum->kept, err) < 0 || check_figures(&sum->ignored, err) < 0)
 			return -1;
 	}
@@ -266,7 +215,7 @@ static int read_and_join(struct table_split *split, struct sums *sums, struct er
 	const struct sum_chunk *stopped = split_read(split);
 
 	if (stopped && stopped->outcome == CHUNK_NEEDS_MARK) {
-		if (decide_mark(split->plan, stopped->stopped_at, err) < 0)
+		if (decide_mark(stopped, err) < 0)
 			return -1;
 		split_release(split);
 		stopped = split_read(split);
@@ -276,17 +225,15 @@ static int read_and_join(struct table_split *split, struct sums *sums, struct er
 	if (stopped->outcome == CHUNK_TOO_MANY)
 		return fail_too_many(err);
 	*err = stopped->err;
-	return sheet_fail_at(split->plan->request->sheet, stopped->stopped_at, err);
+	return sheet_fail_at(split->request->sheet, stopped->stopped_at, err);
 }
 
 int sums_read(const struct sum_request *request, struct sums *sums, struct err *err)
 {
-	struct sum_plan plan = plan_of(request);
-	struct table_split split = { .plan = &plan };
+	struct table_split split = { .request = request };
 	int status = read_and_join(&split, sums, err);
 
 	split_release(&split);
-	free(plan.compared.v);
 	return status;
 }
 
@@ -301,23 +248,24 @@ void sums_release(struct sums *sums)
 	*sums = (struct sums){ 0 };
 }
 
-double sum_value(const struct sum *sum, const struct measure *measure,
-		 const struct entity_sum *figure)
+double sum_value(const struct sum *sum, const struct entity_sum *figure)
 {
-	double value = fixed_point_value(figure->amount) * measure->times / measure->per;
+	const struct measure *measure = sum->measure;
+	double value = fixed_point_value(figure->amount) * measure->conversion.times /
+		       measure->conversion.per;
 
 	if (measure->metric->reduce == REDUCE_MEAN)
 		value /= (double)figure->rows;
 	return measure->is_share ? value * (double)sum->kept.n : value;
 }
 
-double sum_ignored(const struct sum *sum, const struct measure *measure)
+double sum_ignored(const struct sum *sum)
 {
-	enum reducer combine = measure->metric->combine;
+	enum reducer combine = sum->measure->metric->combine;
 	double result = 0;
 
 	for (size_t i = 0; i < sum->ignored.n; i++) {
-		double value = sum_value(sum, measure, &sum->ignored.v[i]);
+		double value = sum_value(sum, &sum->ignored.v[i]);
 		if (combine != REDUCE_MAX)
 			result += value;
 		else if (value > result)

@@ -33,8 +33,7 @@ struct occurrences {
 struct entity_sum {
 	const char *entity; /* NULL if the table has none */
 	int64_t pid;
-	struct fixed_point
-		amount; /* in the column's unit: the sum, or for REDUCE_MAX the largest */
+	struct fixed_point amount; /* in the column's unit; for REDUCE_MAX, the largest */
 	int64_t rows;
 };
 
@@ -44,6 +43,7 @@ struct entity_sums {
 };
 
 struct sum {
+	const struct measure *measure;
 	struct entity_sums kept, ignored; /* by name, then by PID */
 	struct occurrences drops[DROP_REASONS];
 };
@@ -77,8 +77,7 @@ int sums_read(const struct sum_request *request, struct sums *sums, struct err *
 void sums_release(struct sums *sums);
 
 /* In the measure's unit. */
-double sum_value(const struct sum *sum, const struct measure *measure,
-		 const struct entity_sum *figure);
-double sum_ignored(const struct sum *sum, const struct measure *measure);
+double sum_value(const struct sum *sum, const struct entity_sum *figure);
+double sum_ignored(const struct sum *sum);
 
 #endif

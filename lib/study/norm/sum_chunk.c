@@ -13,7 +13,7 @@ static void note(struct occurrences *occurrences, const struct row *row)
 
 static void drop_everywhere(struct sum_chunk *chunk, const struct row *row, enum drop reason)
 {
-	for (size_t i = 0; i < chunk->plan->request->count; i++)
+	for (size_t i = 0; i < chunk->request->count; i++)
 		note(&chunk->accumulators[i].drops[reason], row);
 }
 
@@ -95,7 +95,7 @@ static inline struct name_sum *find_sum(struct measure_accumulator *acc, const s
 static void show_row(const struct sum_chunk *chunk, const struct measure_accumulator *acc,
 		     struct fixed_point amount)
 {
-	const struct sum_request *request = chunk->plan->request;
+	const struct sum_request *request = chunk->request;
 	struct entity_sum figure = { .pid = NAME_NO_PID, .amount = amount, .rows = 1 };
 
 	if (acc->entity) {
@@ -131,7 +131,7 @@ static inline void accumulate_row(struct sum_chunk *chunk, struct measure_accumu
 	if (process_is(acc, NAME_IGNORED)) {
 		sum = name_sum_of(&acc->ignored, acc->process, acc->measure->metric);
 		acc->drops[DROP_IGNORED].count++;
-	} else if (chunk->plan->request->on_row) {
+	} else if (chunk->request->on_row) {
 		show_row(chunk, acc, amount);
 	}
 	sum->rows++;
@@ -141,7 +141,7 @@ static inline void accumulate_row(struct sum_chunk *chunk, struct measure_accumu
 /* False if the row turns out to be a header. */
 static inline bool read_values(struct sum_chunk *chunk, const struct row *row)
 {
-	const struct sheet *sheet = chunk->plan->request->sheet;
+	const struct sheet *sheet = chunk->request->sheet;
 	bool has_text = false;
 
 	for (size_t i = 0; i < chunk->value_column_count; i++) {
@@ -170,7 +170,7 @@ static void count_row(struct sum_chunk *chunk, const struct row *row)
 			return;
 		}
 	}
-	for (size_t i = 0; i < chunk->plan->request->count; i++)
+	for (size_t i = 0; i < chunk->request->count; i++)
 		accumulate_row(chunk, &chunk->accumulators[i], row);
 }
 
@@ -192,17 +192,17 @@ static void settle_row(void *context, const struct row *row, enum subtotal_verdi
 /* Is it data? If not, the chunk may have failed. */
 static bool admit_unusual(struct sum_chunk *chunk, const struct row *row, enum row_role role)
 {
-	const struct sheet *sheet = chunk->plan->request->sheet;
+	const struct sheet *sheet = chunk->request->sheet;
 
 	if (role == ROW_NOTE)
 		drop_everywhere(chunk, row, DROP_NOTE);
-	if (role == ROW_SHORT && row->count <= chunk->plan->last_read) {
+	if (role == ROW_SHORT && row->count <= chunk->last_read) {
 		err_format(&chunk->err,
 			   "the row has %zu cells and the header %zu; the file is damaged",
 			   row->count, sheet->columns.n);
 		role = ROW_BROKEN;
 	}
-	if (role == ROW_DATA && chunk->plan->ends_in_figure &&
+	if (role == ROW_DATA && chunk->ends_in_figure &&
 	    row_check_cut_off(sheet, row, &chunk->err) < 0)
 		role = ROW_BROKEN;
 	if (role == ROW_SHORT)
@@ -216,7 +216,7 @@ static bool admit_unusual(struct sum_chunk *chunk, const struct row *row, enum r
 static inline bool take_row(struct sum_chunk *chunk, const struct row *row)
 {
 	struct subtotals *subtotals = &chunk->subtotals;
-	enum row_role role = row_role_of(chunk->plan->request->sheet, row, &chunk->err);
+	enum row_role role = row_role_of(chunk->request->sheet, row, &chunk->err);
 
 	if (subtotals->open && row_is_blank(row))
 		return true;
@@ -235,10 +235,10 @@ static inline bool take_row(struct sum_chunk *chunk, const struct row *row)
 	return true;
 }
 
-static void read_rows(struct sum_chunk *chunk)
+static void read_rows(struct sum_chunk *chunk, int64_t start)
 {
-	const struct sheet *sheet = chunk->plan->request->sheet;
-	struct rows *rows = rows_open(&sheet->text.bytes, &sheet->dialect, chunk->start);
+	const struct sheet *sheet = chunk->request->sheet;
+	struct rows *rows = rows_open(&sheet->text.bytes, &sheet->dialect, start);
 	struct row row;
 	int status = rows_next(rows, &row, &chunk->err);
 
@@ -254,7 +254,7 @@ static void read_rows(struct sum_chunk *chunk)
 
 static const struct name_column *name_column_for(struct sum_chunk *chunk, size_t column)
 {
-	const struct sum_request *request = chunk->plan->request;
+	const struct sum_request *request = chunk->request;
 
 	if (column == COLUMN_NONE)
 		return NULL;
@@ -286,9 +286,15 @@ static size_t process_column(const struct sheet *sheet, const struct measure *me
 	return sheet_process_column(sheet);
 }
 
+static void note_read(struct sum_chunk *chunk, size_t column)
+{
+	if (column != COLUMN_NONE && column > chunk->last_read)
+		chunk->last_read = column;
+}
+
 static void open_accumulators(struct sum_chunk *chunk)
 {
-	const struct sum_request *request = chunk->plan->request;
+	const struct sum_request *request = chunk->request;
 
 	chunk->name_columns = mem_alloc(NAME_COLUMNS_PER_MEASURE * request->count + 1,
 					sizeof(*chunk->name_columns));
@@ -306,27 +312,24 @@ static void open_accumulators(struct sum_chunk *chunk)
 		acc->process = name_column_for(chunk, process_column(request->sheet, measure));
 		if (!acc->entity)
 			VEC_PUSH(acc->kept)->drop = DROP_NONE;
+		note_read(chunk, measure->value);
+		note_read(chunk, measure->entity);
+		note_read(chunk, measure->only);
+		chunk->ends_in_figure |= measure->value == request->sheet->columns.n - 1;
 	}
 }
 
-struct sum_chunk *sum_chunk_read(const struct sum_plan *plan, int64_t start, int64_t end)
+struct sum_chunk *sum_chunk_read(const struct sum_request *request, int64_t start, int64_t end)
 {
 	struct sum_chunk *chunk = mem_alloc(1, sizeof(*chunk));
 
-	chunk->plan = plan;
-	chunk->start = start;
+	chunk->request = request;
 	chunk->end = end;
-	chunk->subtotals = (struct subtotals){
-		.sheet = plan->request->sheet,
-		.first_key = plan->first_key,
-		.keys_end = plan->request->sheet->is_flat ? 0 : plan->keys_end,
-		.compared = plan->compared.v,
-		.compared_count = plan->compared.n,
-		.settle = settle_row,
-		.context = chunk,
-	};
+	subtotals_init(&chunk->subtotals, request->sheet, request->binding);
+	chunk->subtotals.settle = settle_row;
+	chunk->subtotals.context = chunk;
 	open_accumulators(chunk);
-	read_rows(chunk);
+	read_rows(chunk, start);
 	return chunk;
 }
 
@@ -334,7 +337,7 @@ void sum_chunk_free(struct sum_chunk *chunk)
 {
 	for (size_t i = 0; i < chunk->name_column_count; i++)
 		name_column_release(&chunk->name_columns[i]);
-	for (size_t i = 0; i < chunk->plan->request->count; i++) {
+	for (size_t i = 0; i < chunk->request->count; i++) {
 		free(chunk->accumulators[i].kept.v);
 		free(chunk->accumulators[i].ignored.v);
 	}

@@ -5,15 +5,6 @@
 #include "study/norm/subtotal.h"
 #include "study/norm/sum.h"
 
-/* What all chunks of a table share. */
-struct sum_plan {
-	const struct sum_request *request;
-	VEC(size_t) compared; /* the columns whose sums tell a subtotal */
-	size_t first_key, keys_end;
-	size_t last_read;    /* the last column that any measure reads */
-	bool ends_in_figure; /* the table's last column is a measure's value */
-};
-
 struct name_sum {
 	struct fixed_point amount;
 	int64_t rows;
@@ -45,8 +36,10 @@ struct measure_accumulator {
 enum chunk_outcome { CHUNK_DONE, CHUNK_FAILED, CHUNK_NEEDS_MARK, CHUNK_TOO_MANY };
 
 struct sum_chunk {
-	const struct sum_plan *plan;
-	int64_t start, end; /* it reads the rows that begin in here, and any subtotal's last rows */
+	const struct sum_request *request;
+	size_t last_read;    /* the last column that any measure reads */
+	bool ends_in_figure; /* the table's last column is a measure's value */
+	int64_t end; /* it reads the rows that begin before this, and any subtotal's last rows */
 	int64_t first_row, next_row; /* offsets: where it really began, and where it left off */
 	enum chunk_outcome outcome;
 	int64_t stopped_at;
@@ -61,7 +54,7 @@ struct sum_chunk {
 };
 
 /* Call it on the thread that will read: what threads allocate shares no cache line. */
-struct sum_chunk *sum_chunk_read(const struct sum_plan *plan, int64_t start, int64_t end);
+struct sum_chunk *sum_chunk_read(const struct sum_request *request, int64_t start, int64_t end);
 void sum_chunk_free(struct sum_chunk *chunk);
 
 static inline void occurrences_add(struct occurrences *to, struct occurrences more)

@@ -8,16 +8,14 @@
 
 enum { SNIFF_BYTES = 512, PIECE_BYTES = 16384 };
 
+/* A NUL follows the head. */
 static int check_text(struct span head, struct err *err)
 {
-	if (head.len >= 4 &&
-	    (!memcmp(head.p, "PK\3\4", 4) || !memcmp(head.p, "\xD0\xCF\x11\xE0", 4)))
-		return err_set(err, "this is a workbook or an archive; save the table as CSV");
+	size_t first_line = strcspn(head.p, "\r\n");
 
-	size_t first_line = 0;
-	while (first_line < head.len && head.p[first_line] != '\n' && head.p[first_line] != '\r')
-		first_line++;
-	if (first_line && memchr(head.p, 0, first_line))
+	if (str_starts(head.p, "PK\3\4") || str_starts(head.p, "\xD0\xCF\x11\xE0"))
+		return err_set(err, "this is a workbook or an archive; save the table as CSV");
+	if (first_line < head.len && !head.p[first_line])
 		return err_set(err, "this is not a text file; export the table as CSV");
 	return 0;
 }
@@ -76,13 +74,13 @@ static int open_copy(struct table_text *text, struct text_reader *reader, struct
 /* 1 if the file can be read as it is, 0 if it may be UTF-16. */
 static int open_plain(struct table_text *text, const char *path, struct err *err)
 {
-	char head[SNIFF_BYTES];
+	char head[SNIFF_BYTES + 1] = "";
 
 	text->bytes.file = os_file_open(path, &text->bytes.size);
-	int64_t len = text->bytes.file ? os_file_read(text->bytes.file, 0, head, sizeof(head)) : -1;
+	int64_t len = text->bytes.file ? os_file_read(text->bytes.file, 0, head, SNIFF_BYTES) : -1;
 	if (len < 0)
 		return err_sys(err, "cannot read it");
-	if (memchr(head, 0, (size_t)len) || (len && (unsigned char)head[0] >= 0xFE))
+	if (memchr(head, 0, (size_t)len) || (unsigned char)head[0] >= 0xFE)
 		return 0;
 	return check_text((struct span){ head, (size_t)len }, err) < 0 ? -1 : 1;
 }
@@ -119,15 +117,13 @@ void table_text_close(struct table_text *text)
 	*text = (struct table_text){ 0 };
 }
 
-/* What there is from offset up to end, at most PIECE_BYTES; 0 also on failure. */
-static size_t read_piece(const struct table_text *text, int64_t offset, int64_t end, char *piece)
+size_t table_text_read(const struct table_text *text, int64_t offset, char *bytes, size_t len)
 {
 	struct err ignored;
-	size_t len = end - offset < PIECE_BYTES ? (size_t)(end - offset) : PIECE_BYTES;
 
-	return offset >= end || byte_source_read(&text->bytes, offset, piece, len, &ignored) < 0
-		       ? 0
-		       : len;
+	if (text->bytes.size - offset < (int64_t)len)
+		len = (size_t)(text->bytes.size - offset);
+	return byte_source_read(&text->bytes, offset, bytes, len, &ignored) < 0 ? 0 : len;
 }
 
 long long table_text_line(const struct table_text *text, int64_t offset)
@@ -137,8 +133,9 @@ long long table_text_line(const struct table_text *text, int64_t offset)
 	long long line = 1;
 	size_t len;
 
-	for (int64_t at = 0; (len = read_piece(text, at, offset, piece)); at += (int64_t)len) {
-		for (size_t i = 0; i < len; i++) {
+	for (int64_t at = 0;
+	     at < offset && (len = table_text_read(text, at, piece, PIECE_BYTES));) {
+		for (size_t i = 0; i < len && at < offset; i++, at++) {
 			line += piece[i] == '\r' || (piece[i] == '\n' && before != '\r');
 			before = piece[i];
 		}
@@ -151,7 +148,7 @@ int64_t table_text_next_line(const struct table_text *text, int64_t offset)
 	char piece[PIECE_BYTES];
 	size_t len;
 
-	for (; (len = read_piece(text, offset, text->bytes.size, piece)); offset += (int64_t)len)
+	for (; (len = table_text_read(text, offset, piece, PIECE_BYTES)); offset += (int64_t)len)
 		for (size_t i = 0; i < len; i++)
 			if (piece[i] == '\n' || piece[i] == '\r')
 				return offset + (int64_t)i + 1;

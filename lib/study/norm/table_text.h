@@ -18,6 +18,8 @@ int table_text_open(struct table_text *text, const char *path, struct err *err);
 int table_text_open_memory(struct table_text *text, struct span bytes, struct err *err);
 void table_text_close(struct table_text *text);
 
+/* Up to len bytes, and their number. A failure gives 0, and is left to whoever reads the rows. */
+size_t table_text_read(const struct table_text *text, int64_t offset, char *bytes, size_t len);
 /* The number of the line that begins at offset. It reads up to there, so it is for messages. */
 long long table_text_line(const struct table_text *text, int64_t offset);
 /* The first offset after this one at which a line begins, or the size. */

@@ -18,11 +18,6 @@ static struct conversion between(const struct unit *from, const struct unit *to)
 	return (struct conversion){ .unit = to->name, .times = from->size / to->size, .per = 1 };
 }
 
-static const struct unit *named(const char *spelling)
-{
-	return unit_find(span_of(spelling));
-}
-
 static bool is_global(const struct config *cfg, enum transform transform)
 {
 	return strlist_find(&cfg->global_transforms, transform_names[transform]) >= 0;
@@ -32,7 +27,7 @@ static enum transform global_transform(const struct config *cfg, const struct un
 {
 	if (found && found->kind == UNIT_TIME && is_global(cfg, TRANSFORM_AUTO))
 		return TRANSFORM_AUTO;
-	if (found == named("us") && is_global(cfg, TRANSFORM_US_TO_MS))
+	if (found == unit_named("us") && is_global(cfg, TRANSFORM_US_TO_MS))
 		return TRANSFORM_US_TO_MS;
 	if (found && found->kind == UNIT_SIZE && is_global(cfg, TRANSFORM_BYTES_TO_MIB))
 		return TRANSFORM_BYTES_TO_MIB;
@@ -43,11 +38,11 @@ static enum transform global_transform(const struct config *cfg, const struct un
 static struct conversion transformed(enum transform transform, const struct unit *found)
 {
 	if (transform == TRANSFORM_US_TO_MS)
-		return between(found ? found : named("us"), named("ms"));
+		return between(found ? found : unit_named("us"), unit_named("ms"));
 	if (transform == TRANSFORM_BYTES_TO_MIB)
-		return between(found ? found : named("b"), named("mib"));
+		return between(found ? found : unit_named("b"), unit_named("mib"));
 	if (transform == TRANSFORM_AUTO && found && found->kind == UNIT_TIME)
-		return between(found, named("ms"));
+		return between(found, unit_named("ms"));
 	return unchanged(found ? found->name : NULL);
 }
 
@@ -61,7 +56,7 @@ struct conversion conversion_choose(const struct config *cfg, const struct metri
 	if (wanted && found)
 		return between(found, wanted);
 	if (wanted && (transform == TRANSFORM_US_TO_MS || transform == TRANSFORM_BYTES_TO_MIB))
-		return between(named(transform == TRANSFORM_US_TO_MS ? "us" : "b"), wanted);
+		return between(unit_named(transform == TRANSFORM_US_TO_MS ? "us" : "b"), wanted);
 	/* WPA writes times and sizes in several units, so these are not guessed. */
 	if (wanted && (wanted->kind == UNIT_TIME || wanted->kind == UNIT_SIZE))
 		return impossible;
