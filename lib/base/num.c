@@ -11,16 +11,6 @@ static const double powers_of_ten[EXACT_DIGITS + 1] = {
 	1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
 };
 
-/* Adds the digits at *p to number, which may wrap, and says how many there were. */
-static size_t take_digits(const char **p, const char *end, uint64_t *number)
-{
-	const char *start = *p;
-
-	for (; *p < end && **p >= '0' && **p <= '9'; ++*p)
-		*number = *number * 10 + (uint64_t)(**p - '0');
-	return (size_t)(*p - start);
-}
-
 static bool take_minus(const char **p, const char *end)
 {
 	if (*p < end && (**p == '-' || **p == '+'))
@@ -36,11 +26,11 @@ bool num_parse(struct span text, double *value)
 	const char *p = text.p, *end = p + text.len;
 	bool negative = take_minus(&p, end);
 	uint64_t number = 0;
-	size_t digits = take_digits(&p, end, &number), decimals = 0;
+	size_t digits = num_take_digits(&p, end, &number), decimals = 0;
 
 	if (p < end && *p == '.') {
 		p++;
-		decimals = take_digits(&p, end, &number);
+		decimals = num_take_digits(&p, end, &number);
 	}
 	if (!digits && !decimals)
 		return false;
@@ -52,7 +42,7 @@ bool num_parse(struct span text, double *value)
 	if (p < end && (*p == 'e' || *p == 'E')) {
 		p++;
 		take_minus(&p, end);
-		if (!take_digits(&p, end, &number))
+		if (!num_take_digits(&p, end, &number))
 			return false;
 	}
 	if (p != end)
@@ -75,7 +65,7 @@ bool num_parse_int(struct span text, int64_t *value)
 
 	while (end - p > 1 && *p == '0')
 		p++;
-	size_t digits = take_digits(&p, end, &number);
+	size_t digits = num_take_digits(&p, end, &number);
 	if (!digits || digits > 19 || p != end || number > (uint64_t)INT64_MAX + negative)
 		return false;
 	*value = negative && number ? -(int64_t)(number - 1) - 1 : (int64_t)number;

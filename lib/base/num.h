@@ -6,6 +6,16 @@
 
 #include "base/str.h"
 
+/* Appends the digits at *text to value, which may wrap around, and gives their number. */
+static inline size_t num_take_digits(const char **text, const char *end, uint64_t *value)
+{
+	const char *start = *text;
+
+	for (; *text < end && char_is_digit(**text); ++*text)
+		*value = *value * 10 + (uint64_t)(**text - '0');
+	return (size_t)(*text - start);
+}
+
 /* The whole span, in plain decimal notation with an optional exponent. Finite values only. */
 bool num_parse(struct span text, double *value);
 bool num_parse_int(struct span text, int64_t *value);

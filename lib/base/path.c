@@ -144,8 +144,7 @@ static bool is_device_name(const char *name)
 	bool found = false;
 
 	for (size_t i = 0; i < COUNT_OF(devices) && !found; i++)
-		found = str_glob(devices[i], stem) &&
-			(!stem[3] || (stem[3] >= '0' && stem[3] <= '9'));
+		found = str_glob(devices[i], stem) && (!stem[3] || char_is_digit(stem[3]));
 	free(stem);
 	return found;
 }

@@ -25,6 +25,11 @@ static inline bool span_is(struct span s, const char *text)
 	return s.len == strlen(text) && (!s.len || !memcmp(s.p, text, s.len));
 }
 
+static inline bool char_is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
 struct span span_trim(struct span s); /* without ASCII white space at either end */
 
 /* A growing string. All zero is empty; p is NUL-terminated once anything was added. */

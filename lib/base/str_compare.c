@@ -12,11 +12,6 @@ static char ascii_lower(char c)
 	return c;
 }
 
-static bool is_digit(char c)
-{
-	return c >= '0' && c <= '9';
-}
-
 /* Takes one character off a string; 0 at its end. */
 static uint32_t next_folded(const char **text)
 {
@@ -96,7 +91,7 @@ static struct span next_number(const char **text)
 	while (**text == '0')
 		++*text;
 	const char *start = *text;
-	while (is_digit(**text))
+	while (char_is_digit(**text))
 		++*text;
 	return (struct span){ start, (size_t)(*text - start) };
 }
@@ -106,7 +101,7 @@ int str_compare_natural(const char *a, const char *b)
 	const char *left = a, *right = b;
 
 	while (*left || *right) {
-		if (is_digit(*left) && is_digit(*right)) {
+		if (char_is_digit(*left) && char_is_digit(*right)) {
 			struct span x = next_number(&left), y = next_number(&right);
 			if (x.len != y.len)
 				return x.len < y.len ? -1 : 1;

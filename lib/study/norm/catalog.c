@@ -37,7 +37,7 @@ static char *without_punctuation(const char *text, bool keep_stars)
 
 	strbuf_add_folded(&folded, span_of(text));
 	for (const char *p = strbuf_str(&folded); *p; p++)
-		if ((*p >= 'a' && *p <= 'z') || (*p >= '0' && *p <= '9') || (*p & 0x80) ||
+		if ((*p >= 'a' && *p <= 'z') || char_is_digit(*p) || (*p & 0x80) ||
 		    (keep_stars && *p == '*'))
 			strbuf_addc(&kept, *p);
 	strbuf_release(&folded);

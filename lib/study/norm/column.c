@@ -1,7 +1,5 @@
 #include "study/norm/column.h"
 
-#include <stdlib.h>
-
 #include "base/utf.h"
 
 #define ENDLESS_NS 1e18 /* 31 years; WPA writes 292 for what never ended */
@@ -209,7 +207,7 @@ struct span column_strip_unit(const struct column *column, struct span cell)
 {
 	size_t len = cell.len;
 
-	while (len && (cell.p[len - 1] < '0' || cell.p[len - 1] > '9'))
+	while (len && !char_is_digit(cell.p[len - 1]))
 		len--;
 	if (len && len < cell.len && column->unit &&
 	    unit_find((struct span){ cell.p + len, cell.len - len }) == column->unit)
@@ -236,14 +234,17 @@ enum number_kind column_read_unusual(const struct column *column, struct span ce
 	return NUMBER_OK;
 }
 
-static char *slug_of(struct span folded)
+char *column_key(const char *header)
 {
-	struct strbuf slug = { 0 };
+	struct strbuf folded = { 0 }, slug = { 0 };
 	bool gap = false;
 
-	for (size_t i = 0; i < folded.len; i++) {
-		char c = folded.p[i];
-		bool plain = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (c & 0x80);
+	add_folded(&folded, span_of(header));
+	struct span name = span_trim(strbuf_span(&folded));
+	take_unit(&name);
+	for (size_t i = 0; i < name.len; i++) {
+		char c = name.p[i];
+		bool plain = (c >= 'a' && c <= 'z') || char_is_digit(c) || (c & 0x80);
 		if ((plain || c == '%') && gap && slug.len)
 			strbuf_addc(&slug, '_');
 		if (plain)
@@ -254,17 +255,6 @@ static char *slug_of(struct span folded)
 	}
 	if (!slug.len)
 		strbuf_adds(&slug, "unnamed");
-	return strbuf_detach(&slug);
-}
-
-char *column_key(const char *header)
-{
-	struct strbuf folded = { 0 };
-
-	add_folded(&folded, span_of(header));
-	struct span rest = span_trim(strbuf_span(&folded));
-	take_unit(&rest);
-	char *slug = slug_of(rest);
 	strbuf_release(&folded);
-	return slug;
+	return strbuf_detach(&slug);
 }

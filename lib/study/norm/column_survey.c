@@ -1,7 +1,5 @@
 #include "study/norm/column_survey.h"
 
-#include <stdlib.h>
-
 #include "study/norm/row_role.h"
 
 /* Numbers that name something or place it in time. Their sums mean nothing. */
@@ -23,7 +21,7 @@ static bool is_any_of(const char *name, const char *const *globs, size_t count)
 	return false;
 }
 
-static void count_cell(struct column_survey *survey, struct intmap *seen, enum number_kind kind,
+static void count_cell(struct column_survey *survey, enum number_kind kind,
 		       const struct number *number)
 {
 	survey->filled++;
@@ -32,8 +30,7 @@ static void count_cell(struct column_survey *survey, struct intmap *seen, enum n
 	survey->numbers++;
 	survey->has_fraction |= number->decimals > 0;
 	if (!survey->has_fraction)
-		intmap_add(seen, number->amount.whole);
-	survey->distinct = seen->n;
+		intmap_add(&survey->distinct, number->amount.whole);
 }
 
 static enum column_use judge(const struct column *column, const struct column_survey *survey,
@@ -58,13 +55,12 @@ static enum column_use judge(const struct column *column, const struct column_su
 	if (is_any_of(column->name, identifier_globs, COUNT_OF(identifier_globs)))
 		return USE_IDENTIFIER;
 
-	bool is_unique = (double)survey->distinct >
+	bool is_unique = (double)survey->distinct.n >
 			 cfg->identifier_uniqueness_threshold * (double)survey->numbers;
 	return is_unique && !survey->has_fraction ? USE_IDENTIFIER : USE_VALUE;
 }
 
-static int count_rows(struct table_survey *survey, const struct sheet *sheet, struct intmap *seen,
-		      struct err *err)
+static int count_rows(struct table_survey *survey, const struct sheet *sheet, struct err *err)
 {
 	struct rows *rows = rows_open(&sheet->text.bytes, &sheet->dialect, sheet->body);
 	struct row row;
@@ -82,7 +78,7 @@ static int count_rows(struct table_survey *survey, const struct sheet *sheet, st
 				column_read(&sheet->columns.v[i], cell,
 					    sheet->mark ? sheet->mark : '.', &number);
 			if (cell.len)
-				count_cell(&survey->columns[i], &seen[i], kind, &number);
+				count_cell(&survey->columns[i], kind, &number);
 		}
 	}
 	survey->has_more = status > 0;
@@ -93,18 +89,15 @@ static int count_rows(struct table_survey *survey, const struct sheet *sheet, st
 int survey_columns(struct table_survey *survey, const struct sheet *sheet, const struct config *cfg,
 		   struct err *err)
 {
-	struct intmap *seen = mem_alloc(sheet->columns.n, sizeof(*seen));
-
 	survey->columns = mem_alloc(sheet->columns.n, sizeof(*survey->columns));
-	int status = count_rows(survey, sheet, seen, err);
+	int status = count_rows(survey, sheet, err);
 	for (size_t i = 0; i < sheet->columns.n; i++) {
 		const struct column *column = &sheet->columns.v[i];
 		bool is_first = *column->name && sheet_column(sheet, column->name) == i;
 		survey->columns[i].use =
 			is_first ? judge(column, &survey->columns[i], survey->rows, cfg)
 				 : USE_REPEAT;
-		intmap_release(&seen[i]);
+		intmap_release(&survey->columns[i].distinct);
 	}
-	free(seen);
 	return status;
 }

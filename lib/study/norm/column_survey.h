@@ -18,8 +18,9 @@ enum column_use {
 
 struct column_survey {
 	enum column_use use;
-	size_t filled, numbers, distinct; /* cells; distinct counts whole numbers */
+	size_t filled, numbers; /* cells */
 	bool has_fraction;
+	struct intmap distinct; /* whole numbers, while the survey lasts */
 };
 
 /* All zero is empty. */

@@ -193,7 +193,7 @@ static bool is_new_kind(struct discovery *discovery, const struct found_table *f
 	size_t known = discovery->shown.n;
 
 	for (const char *p = stem; *p; p++)
-		if (*p < '0' || *p > '9')
+		if (!char_is_digit(*p))
 			strbuf_addc(&kind, *p);
 	for (size_t i = 0; i < found->sheet.columns.n; i++)
 		strbuf_addf(&kind, "\n%s", found->sheet.columns.v[i].header);

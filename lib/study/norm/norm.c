@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "base/path.h"
+#include "base/words.h"
 #include "stream/record/write.h"
 #include "study/norm/discover.h"
 #include "study/norm/run.h"
@@ -99,9 +100,9 @@ static void take_operands(struct norm *norm)
 	struct where where = norm->job.options->where;
 	struct strbuf line = { 0 };
 
-	where.trace_type = where.trace_type ? where.trace_type : "General";
-	where.scenario = where.scenario ? where.scenario : "default";
-	where.run = where.run ? where.run : "Run1";
+	where.trace_type = words_or(where.trace_type, "General");
+	where.scenario = words_or(where.scenario, "default");
+	where.run = words_or(where.run, "Run1");
 	for (size_t i = 0; i < operands->n; i++) {
 		char *path = path_absolute(NULL, operands->v[i]);
 		record_begin(&line, "file");
@@ -191,7 +192,7 @@ static void report_unmet(struct norm *norm, const char *trace_type, const char *
 	};
 
 	stage_issue(norm->st, &issue, "no run%s%s yields %s%s%s. Tables and headers found: %s",
-		    trace_type ? " of " : "", trace_type ? trace_type : "", asked,
+		    trace_type ? " of " : "", words_or(trace_type, ""), asked,
 		    metric->key		   ? ", which needs the column "
 		    : strpbrk(asked, "*?") ? ""
 					   : ", which no block defines",
@@ -339,7 +340,7 @@ void norm_run(struct stage *st, const struct norm_options *options)
 		.st = st,
 		.job.options = options,
 		.job.ad_hoc = options->entity || options->values.n,
-		.job.given_mark = *(options->decimal ? options->decimal : ""),
+		.job.given_mark = *(words_or(options->decimal, "")),
 	};
 
 	if (options->discover)

@@ -1,6 +1,7 @@
 #include "study/norm/number.h"
 
 #include "base/mem.h"
+#include "base/num.h"
 #include "base/utf.h"
 #include "study/norm/number_quick.h"
 
@@ -57,11 +58,6 @@ struct number_cursor {
 	const char *p, *end;
 };
 
-static inline bool is_digit(char c)
-{
-	return (unsigned char)(c - '0') < 10;
-}
-
 static bool take_text(struct number_cursor *r, const char *text)
 {
 	size_t len = strlen(text);
@@ -77,20 +73,6 @@ static inline bool take_char(struct number_cursor *r, char c)
 		return false;
 	r->p++;
 	return true;
-}
-
-/* Appends digits to value, which wraps around. Gives their number. */
-static inline size_t take_digits(struct number_cursor *r, uint64_t *value)
-{
-	const char *start = r->p;
-	const char *p = start;
-	uint64_t v = *value;
-
-	for (; p < r->end && is_digit(*p); p++)
-		v = v * 10 + (uint64_t)(*p - '0');
-	r->p = p;
-	*value = v;
-	return (size_t)(p - start);
 }
 
 static const char *take_first_group_mark(struct number_cursor *r, char mark)
@@ -112,13 +94,13 @@ static bool take_groups(struct number_cursor *r, char mark, uint64_t *whole, siz
 		return false;
 
 	size_t first = *digits;
-	size_t size = take_digits(r, whole);
+	size_t size = num_take_digits(&r->p, r->end, whole);
 	size_t inner = size;
 	*digits += size;
 	while (r->p < r->end && *r->p == *group_mark && take_text(r, group_mark)) {
 		if (size != inner)
 			return false;
-		size = take_digits(r, whole);
+		size = num_take_digits(&r->p, r->end, whole);
 		*digits += size;
 	}
 	return size == GROUP_DIGITS && first <= inner &&
@@ -129,12 +111,11 @@ static inline size_t take_fraction(struct number_cursor *r, uint64_t *fraction)
 {
 	const char *start = r->p;
 	uint64_t value = 0;
-	size_t digits = take_digits(r, &value);
+	size_t digits = num_take_digits(&r->p, r->end, &value);
 
 	if (digits > FIXED_POINT_DECIMALS) {
 		value = 0;
-		digits = take_digits(&(struct number_cursor){ start, start + FIXED_POINT_DECIMALS },
-				     &value);
+		digits = num_take_digits(&start, start + FIXED_POINT_DECIMALS, &value);
 	}
 	*fraction = value * number_powers_of_ten[FIXED_POINT_DECIMALS - digits];
 	return digits;
@@ -152,7 +133,7 @@ static enum number_kind take_exponent(struct number_cursor *r, const char *start
 	const char *end = r->p++;
 	uint64_t steps = 0;
 	bool down = !take_char(r, '+') && take_char(r, '-');
-	size_t digits = take_digits(r, &steps);
+	size_t digits = num_take_digits(&r->p, r->end, &steps);
 
 	if (!digits || digits > MAX_WHOLE_DIGITS || r->p != r->end || steps > MAX_EXPONENT)
 		return NUMBER_MALFORMED;
@@ -162,7 +143,7 @@ static enum number_kind take_exponent(struct number_cursor *r, const char *start
 	number->amount = (struct fixed_point){ 0 };
 	number->decimals -= exponent;
 	for (const char *p = start; p < end; p++) {
-		if (!is_digit(*p))
+		if (!char_is_digit(*p))
 			continue;
 		uint64_t digit = (uint64_t)(*p - '0');
 		if (--power >= MAX_WHOLE_DIGITS && digit)
@@ -184,7 +165,7 @@ static inline enum number_kind read_decimal(struct number_cursor r, char mark,
 	uint64_t fraction = 0;
 	size_t decimals = 0;
 	const char *start = r.p;
-	size_t digits = take_digits(&r, &whole);
+	size_t digits = num_take_digits(&r.p, r.end, &whole);
 	bool grouped = r.p < r.end && *r.p != mark && !at_exponent(&r);
 
 	if (grouped && (!digits || *start == '0' || !take_groups(&r, mark, &whole, &digits)))
@@ -208,11 +189,11 @@ static enum number_kind read_hex(struct number_cursor r, struct number *number)
 		return NUMBER_MALFORMED;
 	for (; r.p < r.end; r.p++) {
 		int letter = *r.p | ' ';
-		if (!is_digit(*r.p) && (letter < 'a' || letter > 'f'))
+		if (!char_is_digit(*r.p) && (letter < 'a' || letter > 'f'))
 			return NUMBER_MALFORMED;
 		if (number->amount.whole >> 4 * MAX_HEX_DIGITS)
 			return NUMBER_MALFORMED;
-		int digit = is_digit(*r.p) ? *r.p - '0' : letter - 'a' + 10;
+		int digit = char_is_digit(*r.p) ? *r.p - '0' : letter - 'a' + 10;
 		number->amount.whole = number->amount.whole << 4 | (uint64_t)digit;
 	}
 	return NUMBER_OK;

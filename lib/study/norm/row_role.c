@@ -37,7 +37,7 @@ static enum likeness compare_with_header(const struct sheet *sheet, const struct
 
 static bool is_digit_at(struct span cell, size_t index)
 {
-	return index < cell.len && cell.p[index] >= '0' && cell.p[index] <= '9';
+	return index < cell.len && char_is_digit(cell.p[index]);
 }
 
 /* A spare delimiter at the end is harmless, unless a number's own comma may have pushed it there.
