@@ -328,7 +328,6 @@ static const struct {
 	{ etl_process_events, process },
 	{ etl_process_counter_events, counters },
 	{ etl_thread_events, thread },
-	{ etl_thread_name_events, thread },
 	{ etl_switch_events, context_switch },
 	{ etl_compact_switch_events, compact_switches },
 	{ etl_ready_events, ready },

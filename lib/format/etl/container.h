@@ -4,8 +4,7 @@
 
 #include "base/file.h"
 #include "format/etl/expand.h"
-#include "format/etl/model.h"
-#include "format/etl/trace.h"
+#include "format/etl/model_index.h"
 #include "format/etl/type_index.h"
 #include "format/zip/zip.h"
 
@@ -23,26 +22,27 @@ struct etl_buffer {
 	bool is_compressed;
 };
 
-struct etl_trace {
-	struct etl_info info;
-	struct etl_model model;
-	struct type_index types;
-	struct byte_source file;   /* what was opened */
-	struct byte_source source; /* the .etl in it */
-	struct zip archive;	   /* its source is NULL for a bare .etl */
-	struct strbuf unzipped;
-	struct tempfile spool; /* in its place, if it is large */
-	bool is_brief;
-	expand_fn *expand;		/* NULL if the file names no known algorithm */
-	VEC(struct etl_buffer) buffers; /* by processor, then time */
-};
-
 /* What the file says of its own buffers. */
 struct etl_file_header {
 	uint32_t buffer_size;
 	uint32_t buffers_written; /* 0 if that does not tell how many to expect */
 	unsigned algorithm;
 	bool is_compressed;
+};
+
+struct etl_trace {
+	struct etl_info info;
+	struct etl_file_header file_header;
+	struct etl_model model;
+	struct etl_lookup lookup; /* the model's */
+	struct type_index types;
+	struct byte_source file;   /* what was opened */
+	struct byte_source source; /* the .etl in it */
+	struct zip archive;	   /* its source is NULL for a bare .etl */
+	struct strbuf unzipped;
+	struct tempfile spool;		/* in its place, if it is large */
+	expand_fn *expand;		/* NULL if the file names no known algorithm */
+	VEC(struct etl_buffer) buffers; /* by processor, then time */
 };
 
 /* Memory that grows to the largest size asked of it, plus the expanders' slack. */
@@ -61,7 +61,7 @@ void etl_add_damage(struct etl_trace *trace, bool cut_off, const char *fmt, ...)
 
 /* The steps of opening. */
 int etl_unzip(struct etl_trace *trace, struct err *err);
-int etl_read_header(struct etl_trace *trace, struct etl_file_header *file_header, struct err *err);
-int etl_scan(struct etl_trace *trace, const struct etl_file_header *file_header, struct err *err);
+int etl_read_header(struct etl_trace *trace, struct err *err);
+int etl_scan(struct etl_trace *trace, bool drivers_only, struct err *err);
 
 #endif

@@ -23,7 +23,6 @@ enum etl_header {
 /* Its pointers last until the next event is read. Times are ticks of the trace's clock. */
 struct etl_event {
 	int64_t time;
-	const uint8_t *record;
 	const uint8_t *provider; /* a GUID, or NULL: kernel headers have only the hook */
 	const uint8_t *items;	 /* extended items, up to the payload; NULL if there are none */
 	const uint8_t *payload;

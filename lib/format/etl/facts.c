@@ -1,12 +1,11 @@
-#include "format/etl/facts.h"
-
+/* From events to facts, and the order in which they become a model. */
 #include <stdlib.h>
 
+#include "format/etl/model_index.h"
 #include "format/providers/kernel_trace_control.h"
 #include "format/providers/nt_event_trace.h"
 #include "format/providers/nt_file_io.h"
 #include "format/providers/nt_image.h"
-#include "format/providers/nt_perf_info.h"
 #include "format/providers/nt_system_config.h"
 #include "format/providers/nt_thread.h"
 
@@ -18,7 +17,7 @@ static const char *keep_text(struct etl_facts *facts, struct span text, bool is_
 		return "";
 	etl_add_text(&facts->scratch, text, is_wide);
 
-	const char *kept = map_intern(&facts->texts, strbuf_str(&facts->scratch));
+	const char *kept = map_intern(&facts->model->lookup->texts, strbuf_str(&facts->scratch));
 
 	strbuf_truncate(&facts->scratch, 0);
 	return kept;
@@ -45,27 +44,18 @@ static void add_process(struct etl_facts *facts, const struct etl_event *event)
 	};
 }
 
-static struct thread_fact thread_fact_of(struct etl_facts *facts, const struct etl_event *event,
-					 const struct etl_thread_event *thread)
-{
-	return (struct thread_fact){ fact_of(facts, event, thread->tid, thread->moment),
-				     thread->pid, keep_text(facts, thread->wide_name, true) };
-}
-
 static void add_thread(struct etl_facts *facts, const struct etl_event *event)
 {
 	struct etl_thread_event thread;
 
-	if (etl_decode_thread(event, &thread))
-		*VEC_PUSH(facts->threads) = thread_fact_of(facts, event, &thread);
-}
+	if (!etl_decode_thread(event, &thread))
+		return;
 
-static void add_thread_name(struct etl_facts *facts, const struct etl_event *event)
-{
-	struct etl_thread_event thread;
+	struct thread_fact *fact =
+		thread.is_renaming ? VEC_PUSH(facts->thread_names) : VEC_PUSH(facts->threads);
 
-	if (etl_decode_thread(event, &thread))
-		*VEC_PUSH(facts->thread_names) = thread_fact_of(facts, event, &thread);
+	*fact = (struct thread_fact){ fact_of(facts, event, thread.tid, thread.moment), thread.pid,
+				      keep_text(facts, thread.wide_name, true) };
 }
 
 /* A driver that loads during the trace is logged under the process that loaded it. */
@@ -137,8 +127,8 @@ static void add_service(struct etl_facts *facts, const struct etl_event *event)
 
 	if (etl_decode_service(event, &service) && service.wide_name.len)
 		*VEC_PUSH(facts->services) =
-			(struct etl_service){ service.pid, event->time,
-					      keep_text(facts, service.wide_name, true) };
+			(struct service_fact){ service.pid, event->time,
+					       keep_text(facts, service.wide_name, true) };
 }
 
 static void add_volume(struct etl_facts *facts, const struct etl_event *event)
@@ -154,7 +144,7 @@ static void add_volume(struct etl_facts *facts, const struct etl_event *event)
 
 static void add_mark(struct etl_facts *facts, const struct etl_event *event)
 {
-	*VEC_PUSH(facts->marks) =
+	*VEC_PUSH(facts->model->marks) =
 		(struct etl_mark){ event->time, keep_text(facts, etl_decode_mark(event), false) };
 }
 
@@ -163,19 +153,18 @@ static void add_interval(struct etl_facts *facts, const struct etl_event *event)
 	struct etl_sample_interval interval;
 
 	if (etl_decode_sample_interval(event, &interval))
-		*VEC_PUSH(facts->intervals) =
-			(struct interval_fact){ fact_of(facts, event, 0, ETL_STARTS),
-						interval.before_ms, interval.after_ms };
+		*VEC_PUSH(facts->model->lookup->intervals) =
+			(struct interval_change){ fact_of(facts, event, 0, ETL_STARTS), interval };
 }
 
 static void add_mask(struct etl_facts *facts, const struct etl_event *event)
 {
-	facts->enabled |= etl_decode_mask(event);
+	facts->info->enabled |= etl_decode_mask(event);
 }
 
 static void add_machine(struct etl_facts *facts, const struct etl_event *event)
 {
-	facts->memory_mib = etl_decode_memory_mib(event);
+	facts->info->memory_mib = etl_decode_memory_mib(event);
 }
 
 fact_adder *etl_fact_adder(const struct etl_type *type)
@@ -186,7 +175,6 @@ fact_adder *etl_fact_adder(const struct etl_type *type)
 	} adders[] = {
 		{ etl_process_events, add_process },
 		{ etl_thread_events, add_thread },
-		{ etl_thread_name_events, add_thread_name },
 		{ etl_image_events, add_image },
 		{ etl_pdb_events, add_pdb },
 		{ etl_file_name_events, add_file },
@@ -212,15 +200,19 @@ bool etl_is_timeless(const struct etl_type *type)
 				     type);
 }
 
-int etl_fact_compare(const void *left, const void *right)
+static int mark_compare(const void *left, const void *right)
 {
-	const struct etl_fact *a = left, *b = right;
+	const struct etl_mark *a = left, *b = right;
 
-	if (a->id != b->id)
-		return ORDER_OF(a->id, b->id);
-	if (a->time != b->time)
-		return ORDER_OF(a->time, b->time);
-	return ORDER_OF(a->serial, b->serial);
+	return a->time != b->time ? ORDER_OF(a->time, b->time) : strcmp(a->text, b->text);
+}
+
+void etl_model_build(struct etl_facts *facts)
+{
+	etl_build_processes(facts->model, facts);
+	etl_build_paths(facts->model, facts);
+	VEC_SORT(facts->model->lookup->intervals, etl_fact_compare);
+	VEC_SORT(facts->model->marks, mark_compare);
 }
 
 void etl_facts_release(struct etl_facts *facts)
@@ -230,13 +222,10 @@ void etl_facts_release(struct etl_facts *facts)
 	free(facts->thread_names.v);
 	free(facts->images.v);
 	free(facts->files.v);
-	free(facts->intervals.v);
 	free(facts->services.v);
-	free(facts->marks.v);
 	free(facts->volumes.v);
 	map_release(&facts->paths);
 	free(facts->pdbs.v);
 	map_release(&facts->pdb_keys);
-	map_release(&facts->texts);
 	strbuf_release(&facts->scratch);
 }

@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/search.h"
 #include "format/etl/model.h"
+#include "format/etl/trace.h"
 #include "format/providers/nt_process.h"
 
 /* The first member of each kind of fact. */
@@ -44,9 +45,10 @@ struct file_fact {
 	uint32_t path;
 };
 
-struct interval_fact {
-	struct etl_fact is;
-	double before_ms, after_ms;
+struct service_fact {
+	uint32_t pid; /* 0: not running */
+	int64_t time;
+	const char *name;
 };
 
 struct volume {
@@ -54,20 +56,19 @@ struct volume {
 };
 
 struct etl_facts {
+	struct etl_info *info; /* these two get at once what needs no putting together */
+	struct etl_model *model;
 	VEC(struct process_fact) processes;
 	VEC(struct thread_fact) threads, thread_names;
 	VEC(struct image_fact) images;
 	VEC(struct file_fact) files;
-	VEC(struct interval_fact) intervals;
-	VEC(struct etl_service) services;
-	VEC(struct etl_mark) marks;
+	VEC(struct service_fact) services;
 	VEC(struct volume) volumes;
 	struct map paths; /* UTF-16LE */
 	struct map pdb_keys;
 	VEC(struct etl_pdb_id) pdbs;
-	struct map texts; /* holds the other strings */
 	struct strbuf scratch;
-	uint32_t count, enabled, memory_mib;
+	uint32_t count;
 	bool drivers_only;
 };
 
@@ -76,11 +77,7 @@ typedef void fact_adder(struct etl_facts *facts, const struct etl_event *event);
 fact_adder *etl_fact_adder(const struct etl_type *type); /* NULL if it holds no fact */
 /* Does it describe the machine or the session, whenever it was logged? */
 bool etl_is_timeless(const struct etl_type *type);
+void etl_model_build(struct etl_facts *facts);
 void etl_facts_release(struct etl_facts *facts);
-int etl_fact_compare(const void *left, const void *right); /* by id, then time */
-
-/* Takes over from the facts what it needs. */
-void etl_model_build(struct etl_model *model, struct etl_facts *facts);
-void etl_model_release(struct etl_model *model);
 
 #endif

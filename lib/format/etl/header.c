@@ -27,9 +27,9 @@ static int refuse(const struct etl_trace *trace, const char *cause, struct err *
 /* The pointer size that a logfile header's record has, or 0 for any other bytes. */
 static unsigned header_ptr_size(const uint8_t *record)
 {
-	const struct record_shape *shape = record_common_shape(record);
+	const struct record_shape *shape = record_kernel_shape(record);
 
-	if (!shape || shape->header != ETL_HEADER_SYSTEM || load_u16(record + 6))
+	if (!shape || shape->header != ETL_HEADER_SYSTEM || record[1] || load_u16(record + 6))
 		return 0;
 	return shape->ptr_size;
 }
@@ -75,19 +75,10 @@ static int header_check(const struct etl_info *info, const struct etl_file_heade
 	return 0;
 }
 
-static expand_fn *expander_for(unsigned algorithm)
+int etl_read_header(struct etl_trace *trace, struct err *err)
 {
-	static expand_fn *const expanders[] = {
-		[2] = expand_lznt1,
-		[3] = expand_xpress,
-		[4] = expand_huffman,
-	};
-
-	return algorithm < COUNT_OF(expanders) ? expanders[algorithm] : NULL;
-}
-
-int etl_read_header(struct etl_trace *trace, struct etl_file_header *file_header, struct err *err)
-{
+	static expand_fn *const expanders[] = { [2] = expand_lznt1, expand_xpress, expand_huffman };
+	struct etl_file_header *file_header = &trace->file_header;
 	uint8_t bytes[BUFFER_HEADER_SIZE + SYSTEM_HEADER_SIZE + FIXED_FIELDS_SIZE + 2 * 8] = { 0 };
 	const uint8_t *record = bytes + BUFFER_HEADER_SIZE;
 	struct etl_info *info = &trace->info;
@@ -112,6 +103,7 @@ int etl_read_header(struct etl_trace *trace, struct etl_file_header *file_header
 		return err_prefix(err, "the trace's header at offset 72 is damaged");
 	info->origin = etl_ticks(load_u64(record + 16));
 	file_header->algorithm = load_u16(bytes + BUFFER_STATE_AT);
-	trace->expand = expander_for(file_header->algorithm);
+	if (file_header->algorithm < COUNT_OF(expanders))
+		trace->expand = expanders[file_header->algorithm];
 	return 0;
 }

@@ -6,9 +6,14 @@
 #define DEFAULT_SAMPLE_INTERVAL_MS 1.0
 #define MAX_OVERLAPPING_IMAGES 64
 
-struct id_range {
-	size_t first, count;
-};
+int etl_fact_compare(const void *left, const void *right)
+{
+	const struct etl_fact *a = left, *b = right;
+
+	if (a->id != b->id)
+		return ORDER_OF(a->id, b->id);
+	return a->time != b->time ? ORDER_OF(a->time, b->time) : ORDER_OF(a->serial, b->serial);
+}
 
 void etl_index_add(struct id_index *index, uint64_t id, size_t position)
 {
@@ -36,8 +41,9 @@ static void index_release(struct id_index *index)
 	free(index->starts.v);
 }
 
-/* Among items that begin with an etl_life: the last whose from has come, else the first. */
-static const void *life_at(const void *items, size_t item_size, struct id_range range, int64_t time)
+/* Among items that begin with a time: the last whose time has come, else the first. */
+static const void *holder_at(const void *items, size_t item_size, struct id_range range,
+			     int64_t time)
 {
 	if (!range.count)
 		return NULL;
@@ -46,39 +52,46 @@ static const void *life_at(const void *items, size_t item_size, struct id_range 
 
 	for (size_t count = range.count; count > 1; count -= count / 2) {
 		const void *middle = found + count / 2 * item_size;
-		if (((const struct etl_life *)middle)->from <= time)
+		if (*(const int64_t *)middle <= time)
 			found = middle;
 	}
 	return found;
 }
 
-#define LIFE_AT(items, range, time) life_at((items).v, sizeof(*(items).v), range, time)
+#define HOLDER_AT(items, range, time) holder_at((items).v, sizeof(*(items).v), range, time)
 
 const struct etl_process *etl_process_at(const struct etl_model *model, uint32_t pid, int64_t time)
 {
-	return LIFE_AT(model->processes, index_find(&model->lookup->processes, pid), time);
+	return HOLDER_AT(model->processes, index_find(&model->lookup->processes, pid), time);
 }
 
 const struct etl_thread *etl_thread_at(const struct etl_model *model, uint32_t tid, int64_t time)
 {
-	return LIFE_AT(model->threads, index_find(&model->lookup->threads, tid), time);
+	return HOLDER_AT(model->threads, index_find(&model->lookup->threads, tid), time);
 }
 
 const char *etl_file_at(const struct etl_model *model, uint64_t file_key, int64_t time)
 {
 	const struct etl_lookup *lookup = model->lookup;
 	const struct file_name *name =
-		LIFE_AT(lookup->file_names, index_find(&lookup->files, file_key), time);
+		HOLDER_AT(lookup->file_names, index_find(&lookup->files, file_key), time);
 
 	return name ? name->path : NULL;
 }
 
+static bool change_has_come(const void *change, const void *time)
+{
+	return ((const struct interval_change *)change)->is.time <= *(const int64_t *)time;
+}
+
 double etl_sample_interval_ms(const struct etl_model *model, int64_t time)
 {
-	struct id_range all = { 0, model->lookup->intervals.n };
-	const struct sample_interval *interval = LIFE_AT(model->lookup->intervals, all, time);
+	const struct interval_change *changes = model->lookup->intervals.v;
+	size_t past = VEC_SEARCH(model->lookup->intervals, &time, change_has_come);
 
-	return interval ? interval->ms : DEFAULT_SAMPLE_INTERVAL_MS;
+	if (past)
+		return changes[past - 1].interval.after_ms;
+	return changes ? changes->interval.before_ms : DEFAULT_SAMPLE_INTERVAL_MS;
 }
 
 uint64_t etl_image_owner(const struct etl_model *model, uint32_t pid, int64_t time)
@@ -86,19 +99,6 @@ uint64_t etl_image_owner(const struct etl_model *model, uint32_t pid, int64_t ti
 	const struct etl_process *process = pid ? etl_process_at(model, pid, time) : NULL;
 
 	return process ? (uint64_t)(process->index + 1) << 32 : pid;
-}
-
-/* The last image that had been loaded there by then, else the first. */
-static const struct etl_image *place_image(const struct etl_model *model,
-					   const struct image_place *place, int64_t time)
-{
-	const struct etl_image *found = &model->images.v[place->first];
-
-	for (size_t count = place->count; count > 1; count -= count / 2) {
-		if (found[count / 2].start <= time)
-			found += count / 2;
-	}
-	return found;
 }
 
 /* An image that is loaded at that time, else the one that left the address last: stacks are
@@ -119,7 +119,7 @@ static const struct etl_image *owner_image(const struct etl_model *model, uint64
 	}
 	for (size_t tried = 0; tried < MAX_OVERLAPPING_IMAGES && places[at].reach > address;
 	     tried++) {
-		const struct etl_image *image = place_image(model, &places[at], time);
+		const struct etl_image *image = HOLDER_AT(model->images, places[at].images, time);
 
 		if (address - image->base < image->size && image->start <= time &&
 		    (!best || image->end > best->end))
@@ -144,11 +144,10 @@ void etl_model_release(struct etl_model *model)
 {
 	struct etl_lookup *lookup = model->lookup;
 
-	if (!lookup)
-		return;
+	for (size_t i = 0; i < model->processes.n; i++)
+		strlist_release(&model->processes.v[i].services);
 	free(model->processes.v);
 	free(model->threads.v);
-	free(model->services.v);
 	free(model->images.v);
 	free(model->marks.v);
 	index_release(&lookup->processes);
@@ -159,6 +158,5 @@ void etl_model_release(struct etl_model *model)
 	free(lookup->intervals.v);
 	free(lookup->image_places.v);
 	map_release(&lookup->texts);
-	arena_release(&lookup->arena);
-	free(lookup);
+	arena_release(&lookup->paths);
 }

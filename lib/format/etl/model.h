@@ -10,37 +10,27 @@
 #define ETL_BEFORE INT64_MIN /* a start that the trace did not see */
 #define ETL_AFTER INT64_MAX  /* an end that it did not see */
 
-/* One holder of an id. Lookups rely on this being the first member. */
-struct etl_life {
-	uint64_t id;
-	int64_t from; /* the id means this holder from here until the next one's from */
-};
+/* Lookups rely on a process, a thread and an image beginning with the time from which its id or its
+ * address means it. That lasts until the next holder's time. */
 
 struct etl_process {
-	struct etl_life life;
+	int64_t from;
 	size_t index; /* in the model's processes */
 	uint32_t pid, ppid;
 	/* NULL if it is gone or its id has a new holder. Following parents always ends. */
 	const struct etl_process *parent;
 	int64_t start, end;
 	const char *name, *command_line;
-	const char *const *services; /* short names, in byte order */
-	size_t service_count;
+	struct strlist services; /* short names, in byte order */
 };
 
 struct etl_thread {
-	struct etl_life life;
+	int64_t from;
 	size_t index; /* in the model's threads */
 	uint32_t tid, pid;
 	const struct etl_process *process; /* NULL if the trace does not describe it */
 	int64_t start, end;
 	const char *name; /* often empty */
-};
-
-struct etl_service {
-	uint32_t pid; /* pid 0: not running */
-	int64_t time;
-	const char *name;
 };
 
 struct etl_pdb_id {
@@ -50,10 +40,10 @@ struct etl_pdb_id {
 };
 
 struct etl_image {
+	int64_t start, end;
 	size_t index; /* in the model's images */
 	uint32_t pid; /* 0 for the kernel and drivers */
 	uint64_t base, size;
-	int64_t start, end;
 	const char *path; /* with a drive letter, where the trace gives one */
 	const char *name; /* the path's last part */
 	struct etl_pdb_id pdb;
@@ -67,10 +57,10 @@ struct etl_mark {
 struct etl_model {
 	VEC(struct etl_process) processes; /* by pid, then time; without defunct ones */
 	VEC(struct etl_thread) threads;	   /* by tid, then time */
-	VEC(struct etl_service) services;  /* by pid, then name */
 	VEC(struct etl_image) images;
 	VEC(struct etl_mark) marks; /* by time */
 	bool has_opening_rundown;   /* a trace that was kept in memory has none */
+	bool lists_services;	    /* running or not */
 	struct etl_lookup *lookup;
 };
 

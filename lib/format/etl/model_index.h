@@ -3,6 +3,7 @@
 #define FORMAT_ETL_MODEL_INDEX_H
 
 #include "format/etl/facts.h"
+#include "format/providers/nt_perf_info.h"
 
 /* Where each id's items begin in an array that is sorted by id. */
 struct id_index {
@@ -10,32 +11,39 @@ struct id_index {
 	VEC(size_t) starts; /* by number, and then the array's length */
 };
 
-/* One name of a file key, or one sampling interval. */
+struct id_range {
+	size_t first, count;
+};
+
+/* One name of a file key. */
 struct file_name {
-	struct etl_life life;
+	int64_t from;
 	const char *path;
 };
 
-struct sample_interval {
-	struct etl_life life;
-	double ms;
+struct interval_change {
+	struct etl_fact is;
+	struct etl_sample_interval interval;
 };
 
 /* The images that one process had at one address, one after another. */
 struct image_place {
 	uint64_t base;
 	uint64_t reach; /* the highest end of the process's images up to here */
-	size_t first, count;
+	struct id_range images;
 };
 
 struct etl_lookup {
 	struct id_index processes, threads, files, image_owners;
 	VEC(struct file_name) file_names;
-	VEC(struct sample_interval) intervals;
-	VEC(struct image_place) image_places; /* by owner, then address */
-	struct map texts;
-	struct arena arena;
+	VEC(struct interval_change) intervals; /* by time */
+	VEC(struct image_place) image_places;  /* by owner, then address */
+	struct arena paths;
+	struct map texts; /* holds the other strings */
 };
+
+void etl_model_release(struct etl_model *model);
+int etl_fact_compare(const void *left, const void *right); /* by id, then time */
 
 /* Notes that the item at position has that id. Call it for each item in turn. */
 void etl_index_add(struct id_index *index, uint64_t id, size_t position);

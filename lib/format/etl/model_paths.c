@@ -55,12 +55,12 @@ static void place_add(struct etl_lookup *lookup, const struct etl_image *image,
 
 		etl_index_add(&lookup->image_owners, fact->owner, lookup->image_places.n);
 		*VEC_PUSH(lookup->image_places) =
-			(struct image_place){ image->base, reach, image->index, 0 };
+			(struct image_place){ image->base, reach, { image->index, 0 } };
 	}
 
 	struct image_place *place = &lookup->image_places.v[lookup->image_places.n - 1];
 
-	place->count++;
+	place->images.count++;
 	if (end > place->reach)
 		place->reach = end;
 }
@@ -128,7 +128,7 @@ static void build_files(struct etl_lookup *lookup, struct etl_facts *facts,
 	VEC_SORT(facts->files, etl_fact_compare);
 	for (size_t i = 0; i < facts->files.n; i++) {
 		const struct file_fact *fact = &facts->files.v[i];
-		struct etl_life life = { fact->is.id, ETL_BEFORE };
+		int64_t from = ETL_BEFORE;
 
 		if (i && fact[-1].is.id == fact->is.id) {
 			if (fact[-1].path == fact->path)
@@ -137,10 +137,10 @@ static void build_files(struct etl_lookup *lookup, struct etl_facts *facts,
 			bool takes_over =
 				fact->is.moment == ETL_STARTS && fact[-1].is.moment != ETL_ENDS;
 
-			life.from = takes_over ? fact->is.time : fact[-1].is.time + 1;
+			from = takes_over ? fact->is.time : fact[-1].is.time + 1;
 		}
-		etl_index_add(&lookup->files, life.id, lookup->file_names.n);
-		*VEC_PUSH(lookup->file_names) = (struct file_name){ life, paths[fact->path] };
+		etl_index_add(&lookup->files, fact->is.id, lookup->file_names.n);
+		*VEC_PUSH(lookup->file_names) = (struct file_name){ from, paths[fact->path] };
 	}
 }
 
@@ -149,7 +149,7 @@ void etl_build_paths(struct etl_model *model, struct etl_facts *facts)
 	const char **paths = mem_alloc(facts->paths.n, sizeof(*paths)); /* decoded once each */
 
 	for (size_t i = 0; i < facts->paths.n; i++)
-		paths[i] = path_decode(facts, facts->paths.keys[i], &model->lookup->arena);
+		paths[i] = path_decode(facts, facts->paths.keys[i], &model->lookup->paths);
 	build_images(model, facts, paths);
 	build_files(model->lookup, facts, paths);
 	free(paths);

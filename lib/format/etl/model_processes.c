@@ -5,15 +5,13 @@
 
 /* An id passes to a new holder when that starts or, if its start was missed, after the last
  * record of the holder before. */
-static struct etl_life life_begin(const struct etl_fact *fact, const struct etl_fact *previous)
+static int64_t holder_from(const struct etl_fact *fact, const struct etl_fact *previous)
 {
-	struct etl_life life = { fact->id, ETL_BEFORE };
-
 	if (fact->moment == ETL_STARTS)
-		life.from = fact->time;
-	else if (previous && previous->id == fact->id)
-		life.from = previous->time < fact->time ? previous->time + 1 : fact->time;
-	return life;
+		return fact->time;
+	if (!previous || previous->id != fact->id)
+		return ETL_BEFORE;
+	return previous->time < fact->time ? previous->time + 1 : fact->time;
 }
 
 /* A rundown can list something just before its start is logged, or just after its end. */
@@ -79,7 +77,7 @@ static void build_processes(struct etl_model *model, struct etl_facts *facts)
 		if (!process || !process_continues(process, fact, fact - 1)) {
 			process = VEC_PUSH(model->processes);
 			*process = (struct etl_process){
-				.life = life_begin(&fact->is, i ? &fact[-1].is : NULL),
+				.from = holder_from(&fact->is, i ? &fact[-1].is : NULL),
 				.index = model->processes.n - 1,
 				.pid = (uint32_t)fact->is.id,
 				.ppid = fact->ppid,
@@ -112,7 +110,7 @@ static void build_threads(struct etl_model *model, struct etl_facts *facts)
 		    !fact_continues(&fact->is, thread->start, thread->end)) {
 			thread = VEC_PUSH(model->threads);
 			*thread = (struct etl_thread){
-				.life = life_begin(&fact->is, i ? &fact[-1].is : NULL),
+				.from = holder_from(&fact->is, i ? &fact[-1].is : NULL),
 				.index = model->threads.n - 1,
 				.tid = (uint32_t)fact->is.id,
 				.pid = fact->pid,
@@ -144,7 +142,7 @@ static void threads_rename(struct etl_model *model, struct etl_facts *facts)
 
 static int service_compare(const void *left, const void *right)
 {
-	const struct etl_service *a = left, *b = right;
+	const struct service_fact *a = left, *b = right;
 
 	if (a->pid != b->pid)
 		return ORDER_OF(a->pid, b->pid);
@@ -153,43 +151,22 @@ static int service_compare(const void *left, const void *right)
 	return ORDER_OF(a->time, b->time);
 }
 
-static struct etl_process *service_host(struct etl_model *model, const struct etl_service *service)
-{
-	const struct etl_process *host =
-		service->pid ? etl_process_at(model, service->pid, service->time) : NULL;
-
-	return host ? &model->processes.v[host->index] : NULL;
-}
-
 static void build_services(struct etl_model *model, struct etl_facts *facts)
 {
-	size_t *room = mem_alloc(model->processes.n, sizeof(*room));
-	const char ***names = mem_alloc(model->processes.n, sizeof(*names));
-
 	VEC_SORT(facts->services, service_compare);
 	for (size_t i = 0; i < facts->services.n; i++) {
-		const struct etl_process *host = service_host(model, &facts->services.v[i]);
+		const struct service_fact *fact = &facts->services.v[i];
+		const struct etl_process *host = etl_process_at(model, fact->pid, fact->time);
 
-		*VEC_PUSH(model->services) = facts->services.v[i];
-		if (host)
-			room[host->index]++;
-	}
-	for (size_t i = 0; i < model->services.n; i++) {
-		struct etl_process *host = service_host(model, &model->services.v[i]);
-		const char *name = model->services.v[i].name;
-
-		if (!host)
+		if (!fact->pid || !host)
 			continue;
-		if (!host->service_count) {
-			names[host->index] = arena_alloc(&model->lookup->arena, room[host->index],
-							 sizeof(char *));
-			host->services = names[host->index];
-		}
-		if (!host->service_count || host->services[host->service_count - 1] != name)
-			names[host->index][host->service_count++] = name;
+
+		struct strlist *names = &model->processes.v[host->index].services;
+
+		if (!names->n || strcmp(names->v[names->n - 1], fact->name) != 0)
+			strlist_add(names, fact->name);
 	}
-	free(room);
-	free(names);
+	model->lists_services = facts->services.n > 0;
 }
 
 void etl_build_processes(struct etl_model *model, struct etl_facts *facts)

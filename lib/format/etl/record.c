@@ -9,8 +9,6 @@ enum {
 	EVENT_HAS_ITEMS = 0x1,
 	ITEM_PREFIX_SIZE = 8,
 	ITEM_HAS_NEXT = 0x1,
-	COUNTERS_MASK = 0x07, /* in the high byte of a kernel header's version */
-	HAS_PEBS_INDEX = 0x80,
 };
 
 enum {
@@ -30,13 +28,6 @@ const struct record_shape etl_record_shapes[RECORD_TYPES] = {
 	[11] = { 72, ETL_HEADER_INSTANCE, 4, 16 }, [21] = { 72, ETL_HEADER_INSTANCE, 8, 16 },
 	[18] = { 80, ETL_HEADER_EVENT, 4, 16 },	   [19] = { 80, ETL_HEADER_EVENT, 8, 16 },
 };
-
-/* With the counters that stand between it and the payload. */
-static unsigned kernel_header_size(const uint8_t *p, const struct record_shape *shape)
-{
-	unsigned words = (p[1] & COUNTERS_MASK) + (p[1] & HAS_PEBS_INDEX ? 1u : 0u);
-	return shape->size + 8 * words;
-}
 
 /* Takes one extended item; false if it is the last, or malformed (which sets overrun). */
 static bool item_take(struct cursor *c, unsigned *type, struct cursor *data)
@@ -128,11 +119,9 @@ static bool header_frame(const uint8_t *p, size_t left, struct record_frame *fra
 		return false;
 
 	const struct record_shape *shape = &etl_record_shapes[p[2]];
-	bool is_kernel = shape->header <= ETL_HEADER_PERFINFO;
 
-	frame->size = load_u16(is_kernel ? p + 4 : p);
-	if (!shape->size || frame->size > left ||
-	    frame->size < (is_kernel ? kernel_header_size(p, shape) : shape->size))
+	frame->size = load_u16(p);
+	if (!shape->size || frame->size > left || frame->size < shape->size)
 		return false;
 	if (shape->header == ETL_HEADER_EVENT && p[4] & EVENT_HAS_ITEMS &&
 	    event_payload(p, frame->size).overrun)
@@ -165,23 +154,15 @@ void etl_record_decode_any(const struct type_index *types, const uint8_t *p, uin
 
 	event->header = (enum etl_header)shape->header;
 	event->ptr_size = shape->ptr_size;
-	if (event->header != ETL_HEADER_PERFINFO) {
-		event->tid = load_u32(p + 8);
-		event->pid = load_u32(p + 12);
-	}
-	if (event->header <= ETL_HEADER_PERFINFO) {
-		event->version = p[0];
-		event->opcode = p[6];
-		event->hook = load_u16(p + 6);
-		event->payload = p + kernel_header_size(p, shape);
-	} else if (event->header != ETL_HEADER_EVENT) {
-		event->provider = p + PROVIDER_AT;
+	event->tid = load_u32(p + 8);
+	event->pid = load_u32(p + 12);
+	event->provider = p + PROVIDER_AT;
+	if (event->header != ETL_HEADER_EVENT) {
 		event->version = load_u16(p + 6);
 		event->opcode = p[4];
 		event->hook = types->all.v[event->type].hook;
 		event->payload = p + shape->size;
 	} else {
-		event->provider = p + PROVIDER_AT;
 		event->id = load_u16(p + EVENT_ID_AT);
 		event->version = p[EVENT_ID_AT + 2];
 		event->opcode = p[EVENT_ID_AT + 5];

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "format/etl/container.h"
-#include "format/etl/facts.h"
 #include "format/etl/record.h"
 #include "format/providers/nt_thread.h"
 
@@ -34,7 +33,6 @@ struct type_role {
 
 struct file_scan {
 	struct etl_trace *trace;
-	const struct etl_file_header *file_header;
 	struct etl_facts facts;
 	VEC(struct type_role) roles; /* by type */
 	struct etl_room records, scratch;
@@ -47,7 +45,7 @@ static uint32_t buffer_parse(const struct file_scan *scan, const uint8_t *p,
 			     struct etl_buffer *buffer)
 {
 	uint32_t total = load_u32(p), filled = load_u32(p + FILLED_AT);
-	uint32_t largest = scan->file_header->buffer_size;
+	uint32_t largest = scan->trace->file_header.buffer_size;
 	unsigned flags = load_u16(p + FLAGS_AT);
 
 	buffer->is_compressed = flags & FLAG_COMPRESSED;
@@ -69,8 +67,8 @@ static bool looks_like_buffer(const struct file_scan *scan, const uint8_t *p)
 {
 	struct etl_buffer buffer;
 
-	if (!scan->file_header->is_compressed)
-		return load_u32(p) == scan->file_header->buffer_size &&
+	if (!scan->trace->file_header.is_compressed)
+		return load_u32(p) == scan->trace->file_header.buffer_size &&
 		       buffer_parse(scan, p, &buffer);
 	return load_u32(p + SAVED_OFFSET_AT) == load_u32(p + FILLED_AT) &&
 	       buffer_parse(scan, p, &buffer) && buffer.is_compressed;
@@ -228,7 +226,7 @@ static int64_t damage_skip(struct file_scan *scan, int64_t offset, const uint8_t
 	if (next < 0)
 		return -1;
 	/* A file that was given its full size in advance ends in zeros. */
-	if (next < trace->source.size || trace->info.buffers < scan->file_header->buffers_written ||
+	if (next < trace->source.size || trace->info.buffers < trace->file_header.buffers_written ||
 	    memcmp(header, unused, sizeof(unused)) != 0)
 		etl_add_damage(trace, false,
 			       "the buffer header at offset %" PRId64 " is damaged; %" PRId64
@@ -263,11 +261,11 @@ static int64_t scan_step(struct file_scan *scan, int64_t offset, struct err *err
 
 	uint32_t total = buffer_parse(scan, header, &buffer);
 	if (total && buffer.is_compressed && !trace->expand) {
-		if (scan->file_header->is_compressed)
+		if (trace->file_header.is_compressed)
 			return err_set(
 				err,
 				"it is compressed with algorithm %u; only LZNT1 (2), XPRESS (3) and XPRESS Huffman (4) can be read. Record it without compression",
-				scan->file_header->algorithm);
+				trace->file_header.algorithm);
 		total = 0;
 	}
 	if (!total)
@@ -279,7 +277,7 @@ static int64_t scan_step(struct file_scan *scan, int64_t offset, struct err *err
 static int scan_file(struct file_scan *scan, struct err *err)
 {
 	struct etl_trace *trace = scan->trace;
-	uint32_t written = scan->file_header->buffers_written;
+	uint32_t written = trace->file_header.buffers_written;
 	int64_t offset = 0, size = trace->source.size;
 
 	while (offset < size) {
@@ -372,17 +370,14 @@ static void info_take_counts(struct etl_info *info, struct file_scan *scan)
 	}
 	info->types = types->all.v;
 	info->type_count = types->all.n;
-	info->enabled = scan->facts.enabled;
-	info->memory_mib = scan->facts.memory_mib;
 }
 
-int etl_scan(struct etl_trace *trace, const struct etl_file_header *file_header, struct err *err)
+int etl_scan(struct etl_trace *trace, bool drivers_only, struct err *err)
 {
-	struct file_scan scan = { .trace = trace,
-				  .file_header = file_header,
+	struct file_scan scan = { trace,
+				  { &trace->info, &trace->model, .drivers_only = drivers_only },
 				  .first_activity = INT64_MAX };
 
-	scan.facts.drivers_only = trace->is_brief;
 	type_index_init(&trace->types);
 
 	int status = scan_file(&scan, err);
@@ -394,7 +389,7 @@ int etl_scan(struct etl_trace *trace, const struct etl_file_header *file_header,
 	if (!status) {
 		info_find_times(trace, scan.first_activity);
 		info_take_counts(&trace->info, &scan);
-		etl_model_build(&trace->model, &scan.facts);
+		etl_model_build(&scan.facts);
 	}
 	free(scan.roles.v);
 	etl_facts_release(&scan.facts);

@@ -3,30 +3,30 @@
 #include <stdlib.h>
 
 #include "format/etl/container.h"
-#include "format/etl/facts.h"
 
-static int trace_load(struct etl_trace *trace, struct err *err)
+/* Takes over the file, also on failure. */
+static struct etl_trace *trace_load(struct byte_source file, bool is_brief, struct err *err)
 {
-	struct etl_file_header file_header;
+	struct etl_trace *trace = mem_alloc(1, sizeof(*trace));
 
-	trace->source = trace->file;
-	if (zip_is_archive(&trace->file) && etl_unzip(trace, err) < 0)
-		return -1;
-	if (etl_read_header(trace, &file_header, err) < 0)
-		return -1;
-	return etl_scan(trace, &file_header, err);
+	trace->file = trace->source = file;
+	trace->model.lookup = &trace->lookup;
+	if ((zip_is_archive(&file) && etl_unzip(trace, err) < 0) ||
+	    etl_read_header(trace, err) < 0 || etl_scan(trace, is_brief, err) < 0) {
+		etl_close(trace);
+		return NULL;
+	}
+	return trace;
 }
 
 static struct etl_trace *trace_open(const char *path, bool is_brief, struct err *err)
 {
-	struct etl_trace *trace = mem_alloc(1, sizeof(*trace));
+	struct byte_source file;
+	struct etl_trace *trace = NULL;
 
-	trace->is_brief = is_brief;
-	if (byte_source_open(&trace->file, path, "trace", err) < 0 || trace_load(trace, err) < 0) {
+	if (byte_source_open(&file, path, "trace", err) < 0 ||
+	    !(trace = trace_load(file, is_brief, err)))
 		err_format_prefix(err, "%s", path);
-		etl_close(trace);
-		return NULL;
-	}
 	return trace;
 }
 
@@ -42,14 +42,7 @@ struct etl_trace *etl_open_brief(const char *path, struct err *err)
 
 struct etl_trace *etl_open_memory(struct span bytes, struct err *err)
 {
-	struct etl_trace *trace = mem_alloc(1, sizeof(*trace));
-
-	trace->file = byte_source_of(bytes);
-	if (trace_load(trace, err) < 0) {
-		etl_close(trace);
-		return NULL;
-	}
-	return trace;
+	return trace_load(byte_source_of(bytes), false, err);
 }
 
 void etl_close(struct etl_trace *trace)

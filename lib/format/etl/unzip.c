@@ -23,21 +23,15 @@ static int spool_write(struct spool *spool, struct span bytes, struct err *err)
 static int spool_to_file(struct spool *spool, struct err *err)
 {
 	struct etl_trace *trace = spool->trace;
-	int status = spool_write(spool, strbuf_span(&trace->unzipped), err);
 
+	/* What is no trace should not get as far as filling the disk. */
+	trace->source = byte_source_of(strbuf_span(&trace->unzipped));
+	spool->failed = etl_read_header(trace, err) < 0;
+	if (spool->failed || spool_write(spool, strbuf_span(&trace->unzipped), err) < 0)
+		return -1;
 	trace->source.file = trace->spool.file;
 	strbuf_release(&trace->unzipped);
-	return status;
-}
-
-/* What is no trace should not get as far as filling the disk. */
-static int spool_check(struct spool *spool, struct err *err)
-{
-	struct etl_file_header file_header;
-
-	spool->trace->source = byte_source_of(strbuf_span(&spool->trace->unzipped));
-	spool->failed = etl_read_header(spool->trace, &file_header, err) < 0;
-	return spool->failed ? -1 : 0;
+	return 0;
 }
 
 static int spool_take(void *context, struct span piece, struct err *err)
@@ -46,7 +40,7 @@ static int spool_take(void *context, struct span piece, struct err *err)
 	struct etl_trace *trace = spool->trace;
 
 	if (!trace->spool.file && trace->unzipped.len + piece.len > MAX_SIZE_IN_MEMORY &&
-	    (spool_check(spool, err) < 0 || spool_to_file(spool, err) < 0))
+	    spool_to_file(spool, err) < 0)
 		return -1;
 	trace->source.size += (int64_t)piece.len;
 	if (trace->spool.file)

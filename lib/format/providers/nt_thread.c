@@ -21,8 +21,7 @@ static const struct etl_layout layouts[] = {
 
 const struct etl_provider nt_thread = NT_KERNEL_GROUP(
 	"Thread", 0x05, layouts, ETL_GUID(0x3d6fa8d1, 0xfe05, 0x11d0, 0x9dda, 0x00c04fd7ba7c));
-ETL_SUBSCRIPTION(etl_thread_events, ETL_IDS(nt_thread, 1, 2, 3, 4));
-ETL_SUBSCRIPTION(etl_thread_name_events, ETL_IDS(nt_thread, OPCODE_SET_NAME));
+ETL_SUBSCRIPTION(etl_thread_events, ETL_IDS(nt_thread, 1, 2, 3, 4, OPCODE_SET_NAME));
 ETL_SUBSCRIPTION(etl_switch_events, ETL_IDS(nt_thread, ETL_HOOK_SWITCH & 0xFF));
 ETL_SUBSCRIPTION(etl_compact_switch_events, ETL_IDS(nt_thread, 37));
 ETL_SUBSCRIPTION(etl_ready_events, ETL_IDS(nt_thread, 50));
@@ -32,13 +31,14 @@ bool etl_decode_thread(const struct etl_event *event, struct etl_thread_event *o
 	struct cursor c = etl_payload(event);
 
 	out->moment = etl_moment_of(event);
+	out->is_renaming = event->opcode == OPCODE_SET_NAME;
 	out->pid = cur_u32(&c);
 	out->tid = cur_u32(&c);
 
 	bool has_ids = !c.overrun;
 
 	/* Stacks, affinity, start address and TEB; then service tag, priorities and flags. */
-	if (event->opcode != OPCODE_SET_NAME)
+	if (!out->is_renaming)
 		cur_skip(&c, 7 * (size_t)event->ptr_size + 8);
 	out->wide_name = etl_take_wide(&c);
 	return has_ids;

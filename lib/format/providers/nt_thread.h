@@ -7,12 +7,13 @@
 
 struct etl_thread_event {
 	enum etl_moment moment;
+	bool is_renaming; /* it only gives a name, and its moment means nothing */
 	uint32_t pid, tid;
 	struct span wide_name;
 };
 
-extern const struct etl_subscription etl_thread_events[], etl_thread_name_events[];
-bool etl_decode_thread(const struct etl_event *event, struct etl_thread_event *out); /* either */
+extern const struct etl_subscription etl_thread_events[];
+bool etl_decode_thread(const struct etl_event *event, struct etl_thread_event *out);
 
 enum etl_thread_state {
 	ETL_STATE_READY = 1,

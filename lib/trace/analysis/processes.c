@@ -1,5 +1,6 @@
 /* The processes that lived in the window, and those that started in it. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/escape.h"
 #include "format/providers/nt_process.h"
@@ -14,19 +15,17 @@ static void time_add(struct strbuf *csv, const struct etl_info *info, int64_t ti
 
 static void services_add(struct strbuf *csv, const struct etl_process *process)
 {
-	struct strbuf names = { 0 };
+	char *names = strlist_join(&process->services, ", ");
 
-	for (size_t i = 0; i < process->service_count; i++)
-		strbuf_addf(&names, "%s%s", i ? ", " : "", process->services[i]);
 	strbuf_addc(csv, ',');
-	escape_csv(csv, strbuf_str(&names));
-	strbuf_release(&names);
+	escape_csv(csv, names);
+	free(names);
 }
 
 static void lifetimes_write(struct pass *pass)
 {
 	struct strbuf *csv = pass_add_table(pass, "Processes_Lifetime_By_Process.csv");
-	bool has_services = pass->model->services.n > 0;
+	bool has_services = pass->model->lists_services;
 
 	strbuf_addf(csv, "Process,Parent Process ID,Start Time (s),End Time (s),Command Line%s\n",
 		    has_services ? ",Hosted Services" : "");

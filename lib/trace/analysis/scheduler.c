@@ -36,7 +36,7 @@ static bool begin(struct subject *s)
 		scheduler->threads[i] = (struct scheduled_thread){
 			.tid = thread->tid,
 			.owner = (uint32_t)pass_owner_of_thread(pass, thread),
-			.reused_at = is_reused ? thread[1].life.from : ETL_AFTER,
+			.reused_at = is_reused ? thread[1].from : ETL_AFTER,
 			.left_at = NOT_YET,
 			.ready_at = NOT_YET,
 			.entered_at = NOT_YET,

@@ -37,10 +37,7 @@ static void row_begin_record(const struct dump *dump, const struct process_row *
 {
 	const struct etl_process *process = row->process;
 	const struct etl_info *info = etl_info(dump->trace);
-	struct strlist services = { 0 };
 
-	for (size_t i = 0; i < process->service_count; i++)
-		strlist_add(&services, process->services[i]);
 	record_begin(line, "process");
 	record_put_int(line, "pid", process->pid);
 	record_put_int(line, "ppid", process->ppid);
@@ -50,13 +47,12 @@ static void row_begin_record(const struct dump *dump, const struct process_row *
 		       process->start == ETL_BEFORE ? NAN : etl_time_ms(info, process->start));
 	record_put_num(line, "end_ms",
 		       process->end == ETL_AFTER ? NAN : etl_time_ms(info, process->end));
-	record_put_list(line, "services", &services);
+	record_put_list(line, "services", &process->services);
 	record_put_num(line, "cpu_ms", row->cpu_ms);
 	record_put_num(line, "cpu_pct", row->cpu_pct);
 	if (dump->summary.process_cpu_ms)
 		record_put_str(line, "cpu_source",
 			       dump->summary.cpu_is_sampled ? "samples" : "switches");
-	strlist_release(&services);
 }
 
 /* The busiest first, but Idle, which is no work, last. */
@@ -115,11 +111,11 @@ static void row_add_text(const struct process_row *row, size_t depth, struct str
 		num_add_readable(line, row->cpu_ms);
 		strbuf_adds(line, " ms");
 	}
-	for (size_t i = 0; i < process->service_count; i++) {
+	for (size_t i = 0; i < process->services.n; i++) {
 		strbuf_adds(line, i ? ", " : "  [");
-		utf_add_printable(line, span_of(process->services[i]));
+		utf_add_printable(line, span_of(process->services.v[i]));
 	}
-	strbuf_adds(line, process->service_count ? "]\n" : "\n");
+	strbuf_adds(line, process->services.n ? "]\n" : "\n");
 }
 
 static void tree_show(const struct dump *dump, const struct etl_process *process, size_t depth)

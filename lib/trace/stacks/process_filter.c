@@ -69,9 +69,9 @@ static bool hosts_services(const struct etl_thread *thread)
 /* A host that ended early is missing from the trace's list of services. */
 static void services_list_recorded(struct strlist *services, const struct etl_process *process)
 {
-	for (size_t i = 0; i < process->service_count && i < PROCESS_MAX_SERVICES; i++)
-		strlist_add(services, process->services[i]);
-	if (!process->service_count)
+	for (size_t i = 0; i < process->services.n && i < PROCESS_MAX_SERVICES; i++)
+		strlist_add(services, process->services.v[i]);
+	if (!process->services.n)
 		service_option_add(services, process->command_line);
 }
 
