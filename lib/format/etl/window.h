@@ -22,6 +22,11 @@ int etl_limits_check(const struct etl_limits *limits, struct err *err);
 int etl_window_find(const struct etl_trace *trace, const struct etl_limits *limits,
 		    struct etl_window *window, struct err *err);
 
+static inline double etl_window_seconds(const struct etl_info *info, struct etl_window window)
+{
+	return etl_span_ms(info, (double)(window.end - window.start)) / 1000;
+}
+
 static inline bool etl_window_has(const struct etl_window *window, int64_t time)
 {
 	return time >= window->start && time <= window->end;

@@ -9,23 +9,25 @@ struct bound_listener {
 };
 
 struct dispatch {
+	VEC(struct subject *) subjects; /* without those that stay out */
 	VEC(struct bound_listener) all;
 	VEC(struct bound_listener) by_type; /* each type's, and after them one that is zero */
 	VEC(const struct etl_subscription *) wanted;
 };
 
-/* NULL if it stays out. */
-static struct subject *subject_begin(const struct analysis *analysis, struct pass *pass,
-				     struct dispatch *d)
+static void subject_begin(const struct analysis *analysis, struct pass *pass, struct dispatch *d)
 {
 	struct subject *subject = arena_alloc(&pass->arena, 1, sizeof(*subject));
 
 	*subject = (struct subject){ analysis, pass,
 				     .state = arena_alloc(&pass->arena, 1, analysis->state_size) };
 	for (size_t i = 0; i < ANALYSIS_MAX_TABLES && analysis->tables[i].name; i++)
-		sum_table_init(&subject->tables[i], &analysis->tables[i], pass, subject);
+		subject->tables[i] =
+			(struct sum_table){ &analysis->tables[i], pass, subject, pass->window,
+					    .metrics = &analysis->tables[i].metrics };
 	if (analysis->begin && !analysis->begin(subject))
-		return NULL;
+		return;
+	*VEC_PUSH(d->subjects) = subject;
 	for (size_t i = 0; i < ANALYSIS_MAX_LISTENERS && analysis->listeners[i].events; i++) {
 		*VEC_PUSH(d->all) = (struct bound_listener){ analysis->listeners[i], subject };
 		*VEC_PUSH(d->wanted) = analysis->listeners[i].events;
@@ -34,7 +36,6 @@ static struct subject *subject_begin(const struct analysis *analysis, struct pas
 		*VEC_PUSH(pass->scheduler->run_listeners) = subject;
 	if (analysis->take_wait)
 		*VEC_PUSH(pass->scheduler->wait_listeners) = subject;
-	return subject;
 }
 
 static void subject_finish(struct subject *subject)
@@ -76,16 +77,14 @@ int analyses_run(const struct analysis *const *analyses, const struct etl_trace 
 {
 	struct pass pass = { trace, etl_info(trace), etl_model(trace), window, result, .err = err };
 	struct dispatch d = { 0 };
-	VEC(struct subject *) subjects = { 0 };
 
-	*VEC_PUSH(subjects) = subject_begin(&scheduler_analysis, &pass, &d);
+	subject_begin(&scheduler_analysis, &pass, &d);
 	for (; *analyses; analyses++)
-		*VEC_PUSH(subjects) = subject_begin(*analyses, &pass, &d);
+		subject_begin(*analyses, &pass, &d);
 	dispatch_events(&d, &pass);
-	for (size_t i = 0; i < subjects.n; i++)
-		if (subjects.v[i])
-			subject_finish(subjects.v[i]);
-	free(subjects.v);
+	for (size_t i = 0; i < d.subjects.n; i++)
+		subject_finish(d.subjects.v[i]);
+	free(d.subjects.v);
 	free(d.all.v);
 	free(d.by_type.v);
 	free(d.wanted.v);

@@ -8,12 +8,6 @@ enum { SWITCHES, READY, RAN, SHARE };
 enum { BUSY, UTILIZATION };
 enum { SAMPLES, WEIGHT };
 
-static bool begin(struct subject *s)
-{
-	((struct cpu_totals *)s->state)->first_sample = NOT_YET;
-	return true;
-}
-
 static void take_run(struct subject *s, const struct run_interval *run)
 {
 	sum_table_add_time(&s->tables[PRECISE], run->owner, RAN, run->start, run->end);
@@ -34,8 +28,8 @@ static void take_sample(struct subject *s, const struct etl_event *event)
 	int64_t time = event->time;
 	struct etl_sample sample;
 
-	if (totals->first_sample == NOT_YET)
-		totals->first_sample = time;
+	if (!totals->has_samples)
+		*totals = (struct cpu_totals){ .has_samples = true, .first_sample = time };
 	if (!etl_window_has(&s->pass->window, time) || !etl_decode_sample(event, &sample))
 		return;
 
@@ -52,7 +46,7 @@ static void add_up(struct subject *s, bool has_switches)
 	struct pass *pass = s->pass;
 	struct cpu_totals *totals = s->state;
 	size_t owners = pass->model->processes.n + pass->unknown_pids.n;
-	double *process_ms = arena_alloc(&pass->result->arena, owners, sizeof(*process_ms));
+	double *process_ms = mem_alloc(owners, sizeof(*process_ms));
 
 	for (size_t owner = 0; owner < owners; owner++) {
 		double ms = etl_span_ms(pass->info, sum_table_row(&s->tables[PRECISE], owner)[RAN]);
@@ -97,16 +91,16 @@ static void switch_tables_finish(struct subject *s, double span)
 
 static void finish(struct subject *s)
 {
+	const struct cpu_totals *totals = s->state;
 	int64_t span = scheduler_span(s->pass->scheduler);
-	bool has_samples = etl_count(s->pass->info, etl_sample_events);
 
-	if (span || has_samples)
+	if (span || totals->has_samples)
 		add_up(s, span > 0);
 	if (span)
 		switch_tables_finish(s, (double)span);
-	if (has_samples)
+	if (totals->has_samples)
 		sum_table_finish(&s->tables[SAMPLED]);
-	scheduler_check(s->pass->scheduler, s->state);
+	scheduler_check(s->pass->scheduler, totals);
 }
 
 static void add_processor(const struct subject *s, size_t row, struct strbuf *csv)
@@ -119,7 +113,6 @@ const struct analysis cpu_analysis = {
 	.name = "cpu",
 	.revision = 1,
 	.state_size = sizeof(struct cpu_totals),
-	.begin = begin,
 	.listeners = { { etl_sample_events, take_sample } },
 	.take_run = take_run,
 	.take_wait = take_wait,

@@ -6,21 +6,15 @@ enum { PROCESSES, SYSTEM };
 enum { SNAPSHOTS, WORKING_SET, COMMIT };
 enum { SYSTEM_COMMIT = SNAPSHOTS + 1, PAGED_POOL, NONPAGED_POOL };
 
-struct memory {
-	bool has_working_sets;
+static const struct metric_info of_counters = {
+	"working_set commit",
+	.approximation =
+		"approximate: sizes are known only from when a process or the recording ended; wpr -start GeneralProfile takes snapshots throughout",
 };
 
 static bool begin(struct subject *s)
 {
-	static const struct metric_info of_counters = {
-		"working_set commit",
-		.approximation =
-			"approximate: sizes are known only from when a process or the recording ended; wpr -start GeneralProfile takes snapshots throughout",
-	};
-	struct memory *memory = s->state;
-
-	memory->has_working_sets = etl_count(s->pass->info, etl_working_set_events);
-	if (!memory->has_working_sets)
+	if (!etl_count(s->pass->info, etl_working_set_events))
 		s->tables[PROCESSES].metrics = &of_counters;
 	return true;
 }
@@ -66,17 +60,16 @@ static void take_working_sets(struct subject *s, const struct etl_event *event)
 /* Logged only as a process exits and in rundowns: better than nothing. */
 static void take_counters(struct subject *s, const struct etl_event *event)
 {
-	const struct memory *memory = s->state;
+	bool is_needed = s->tables[PROCESSES].metrics == &of_counters;
 	struct etl_process_memory sizes;
 
-	if (!memory->has_working_sets && etl_decode_process_counters(event, &sizes))
+	if (is_needed && etl_decode_process_counters(event, &sizes))
 		snapshot_add(s, &sizes, event->time);
 }
 
 const struct analysis memory_analysis = {
 	.name = "memory",
 	.revision = 1,
-	.state_size = sizeof(struct memory),
 	.begin = begin,
 	.listeners = { { etl_memory_events, take_system },
 		       { etl_working_set_events, take_working_sets },

@@ -2,16 +2,14 @@
 
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "base/path.h"
 #include "trace/analysis/scheduler.h"
 
 /* Each is the file NAME.c, which defines NAME_analysis. Tables come in this order. */
 #define ANALYSES(X)                                                                                \
 	X(cpu)                                                                                     \
 	X(disk)                                                                                    \
-	X(hard_faults) X(network) X(drivers) X(ui_delays) X(dotnet_gc) X(memory) X(processes)      \
-		X(boot)
+	X(hard_faults)                                                                             \
+	X(network) X(drivers) X(ui_delays) X(dotnet_gc) X(memory) X(processes) X(boot)
 #define DECLARE(name) extern const struct analysis name##_analysis;
 #define ADDRESS(name) &name##_analysis,
 
@@ -82,60 +80,16 @@ static void name_unrecorded(struct native_result *result)
 	strlist_release(&keys);
 }
 
-void native_describe(const struct etl_trace *trace, struct native_result *result)
-{
-	const struct etl_info *info = etl_info(trace);
-
-	*result = (struct native_result){ 0 };
-	result->run = (struct native_run){
-		.duration_s = etl_span_ms(info, (double)(info->end - info->start)) / 1000,
-		.os_build = info->os_build,
-		.cpus = info->cpus,
-		.memory_mib = info->memory_mib,
-		.events = info->events,
-		.events_lost = info->events_lost,
-		.buffers_lost = info->buffers_lost,
-	};
-	etl_add_warnings(info, &result->issues);
-}
-
 int native_analyse(const struct etl_trace *trace, const struct etl_limits *limits,
 		   struct native_result *result, struct err *err)
 {
-	struct etl_window window;
-
-	native_describe(trace, result);
-	if (etl_window_find(trace, limits, &window, err) < 0 ||
-	    analyses_run(analyses, trace, window, result, err) < 0)
+	*result = (struct native_result){ 0 };
+	etl_add_warnings(etl_info(trace), &result->issues);
+	if (etl_window_find(trace, limits, &result->window, err) < 0 ||
+	    analyses_run(analyses, trace, result->window, result, err) < 0)
 		return -1;
-	result->run.duration_s =
-		etl_span_ms(etl_info(trace), (double)(window.end - window.start)) / 1000;
 	name_unrecorded(result);
 	return 0;
-}
-
-int native_export(const char *path, const struct etl_limits *limits, const char *dir,
-		  struct native_result *result, struct err *err)
-{
-	struct etl_trace *trace = etl_open_brief(path, err);
-
-	*result = (struct native_result){ 0 };
-	if (!trace)
-		return -1;
-
-	int status = native_analyse(trace, limits, result, err);
-
-	etl_close(trace);
-	if (status < 0)
-		return err_prefix(err, "%s", path);
-	for (size_t i = 0; !status && i < result->tables.n; i++) {
-		const struct native_table *table = &result->tables.v[i];
-		char *table_path = path_join(dir, table->name);
-
-		status = file_write(table_path, strbuf_span(&table->csv), err);
-		free(table_path);
-	}
-	return status;
 }
 
 void native_release(struct native_result *result)
@@ -145,6 +99,6 @@ void native_release(struct native_result *result)
 	free(result->tables.v);
 	issues_release(&result->issues);
 	strlist_release(&result->recorded);
-	arena_release(&result->arena);
+	free(result->process_cpu_ms);
 	*result = (struct native_result){ 0 };
 }

@@ -11,17 +11,9 @@ struct native_table {
 	struct strbuf csv;
 };
 
-/* For the run record. */
-struct native_run {
-	double duration_s; /* of the window */
-	unsigned os_build, cpus;
-	uint32_t memory_mib; /* 0 if the trace does not say */
-	uint64_t events, events_lost, buffers_lost;
-};
-
 /* It owns all that it points to. Release it after a failure too. */
 struct native_result {
-	struct native_run run;
+	struct etl_window window; /* that the tables cover */
 	VEC(struct native_table) tables;
 	/* They do not name the trace.
 	 *   info, with a metric: not_recorded, unverified_table, approximation
@@ -32,17 +24,11 @@ struct native_result {
 	 * else NULL. */
 	double *process_cpu_ms;
 	bool cpu_is_sampled;
-	struct arena arena;
 };
 
-/* Opens a trace and writes each table, whole or not at all, into dir. Errors name the file. */
-int native_export(const char *path, const struct etl_limits *limits, const char *dir,
-		  struct native_result *result, struct err *err);
-/* The same in memory, for an open trace. Errors do not name the file. */
+/* Errors do not name the file. */
 int native_analyse(const struct etl_trace *trace, const struct etl_limits *limits,
 		   struct native_result *result, struct err *err);
-/* Only the run facts and the warnings of loss and damage, without reading events. */
-void native_describe(const struct etl_trace *trace, struct native_result *result);
 void native_release(struct native_result *result);
 
 /* Whether some trace could give that built-in metric. */

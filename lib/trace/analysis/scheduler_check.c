@@ -99,6 +99,6 @@ void scheduler_check(const struct scheduler *scheduler, const struct cpu_totals 
 	if (!span)
 		return;
 	check_coverage(pass, span);
-	if (totals->first_sample != NOT_YET)
+	if (totals->has_samples)
 		check_against_samples(pass, totals);
 }

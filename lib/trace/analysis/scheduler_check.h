@@ -7,7 +7,8 @@
 /* The two measures of CPU time in the window, without Idle. */
 struct cpu_totals {
 	double precise_ms, sampled_ms, samples;
-	int64_t first_sample; /* of the trace, or NOT_YET */
+	bool has_samples;     /* anywhere in the trace */
+	int64_t first_sample; /* 0 without any */
 };
 
 void scheduler_check(const struct scheduler *scheduler, const struct cpu_totals *totals);

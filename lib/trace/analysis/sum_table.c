@@ -3,13 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-void sum_table_init(struct sum_table *table, const struct sum_layout *layout, struct pass *pass,
-		    const struct subject *subject)
-{
-	*table = (struct sum_table){ layout, pass, subject, pass->window,
-				     .metrics = &layout->metrics };
-}
-
 void sum_table_grow(struct sum_table *table, size_t rows)
 {
 	if (rows > table->capacity) {

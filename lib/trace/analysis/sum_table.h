@@ -53,10 +53,8 @@ struct sum_table {
 	size_t rows, capacity;
 };
 
-void sum_table_init(struct sum_table *table, const struct sum_layout *layout, struct pass *pass,
-		    const struct subject *subject);
-void sum_table_finish(
-	const struct sum_table *table); /* adds it to the result, if it was recorded */
+/* Adds it to the result, if it was recorded. */
+void sum_table_finish(const struct sum_table *table);
 void sum_table_grow(struct sum_table *table, size_t rows);
 
 /* A row's cells by column, until another row is asked for. NaN is written as an empty cell. */

@@ -19,44 +19,39 @@ static const struct view views[] = {
 	[DUMP_EVENTS] = { "event", "time_ms,provider,name,pid,tid,cpu,fields", NULL },
 };
 
-static json_t *strings_json(const struct strlist *list)
+static json_t *list_add(json_t *record, const char *key)
 {
-	json_t *array = mem_check(json_array());
+	json_t *list = mem_check(json_array());
 
-	for (size_t i = 0; i < list->n; i++)
-		json_array_append_new(array, json_text(list->v[i]));
-	return array;
-}
-
-static json_t *marks_json(const struct etl_trace *trace)
-{
-	const struct etl_model *model = etl_model(trace);
-	json_t *array = mem_check(json_array());
-
-	for (size_t i = 0; i < model->marks.n; i++) {
-		const struct etl_mark *mark = &model->marks.v[i];
-		json_array_append_new(
-			array, json_pack("{s:o, s:o}", "name", json_text(mark->text), "time_ms",
-					 json_figure(etl_time_ms(etl_info(trace), mark->time))));
-	}
-	return array;
+	json_object_set_new(record, key, list);
+	return list;
 }
 
 static json_t *info_record(const struct dump *dump)
 {
 	const struct native_result *summary = &dump->summary;
-	json_t *record = run_record(&summary->run, "native");
-	struct strlist missing = { 0 };
+	const struct etl_info *info = etl_info(dump->trace);
+	const struct etl_model *model = etl_model(dump->trace);
+	json_t *record = run_record("native", info, &summary->window);
 
+	json_object_set_new(record, "processes", json_integer((json_int_t)model->processes.n));
+
+	json_t *recorded = list_add(record, "recorded");
+	json_t *missing = list_add(record, "not_recorded");
+	json_t *marks = list_add(record, "marks");
+
+	for (size_t i = 0; i < summary->recorded.n; i++)
+		json_array_append_new(recorded, json_text(summary->recorded.v[i]));
 	for (size_t i = 0; i < summary->issues.all.n; i++)
 		if (str_equal(summary->issues.all.v[i].kind, "not_recorded"))
-			strlist_add(&missing, summary->issues.all.v[i].metric);
-	json_object_set_new(record, "processes",
-			    json_integer((json_int_t)etl_model(dump->trace)->processes.n));
-	json_object_set_new(record, "recorded", strings_json(&summary->recorded));
-	json_object_set_new(record, "not_recorded", strings_json(&missing));
-	json_object_set_new(record, "marks", marks_json(dump->trace));
-	strlist_release(&missing);
+			json_array_append_new(missing, json_text(summary->issues.all.v[i].metric));
+	for (size_t i = 0; i < model->marks.n; i++) {
+		json_t *name = json_text(model->marks.v[i].text);
+		json_t *time = json_figure(etl_time_ms(info, model->marks.v[i].time));
+
+		json_array_append_new(marks,
+				      json_pack("{s:o, s:o}", "name", name, "time_ms", time));
+	}
 	return record;
 }
 
@@ -78,14 +73,19 @@ static void info_add_row(struct table *table, const char *label, const json_t *v
 	strbuf_release(&text);
 }
 
-/* One record is easier to read downwards than across. */
-static void info_print(struct stage *st, json_t *record)
+static void dump_info(const struct dump *dump)
 {
+	json_t *record = info_record(dump);
 	struct table table = { 0 };
 	struct strbuf text = { 0 };
 	const char *key;
 	const json_t *value;
 
+	if (!dump->as_text) {
+		stage_write_json(dump->stage, record);
+		return;
+	}
+	/* One record is easier to read downwards than across. */
 	json_object_del(record, "type");
 	json_object_del(record, "engine");
 	json_object_foreach (record, key, value) {
@@ -95,17 +95,9 @@ static void info_print(struct stage *st, json_t *record)
 			info_add_row(&table, i ? "" : key, json_array_get(value, i));
 	}
 	table_render(&table, "", &text);
-	stage_print(st, strbuf_span(&text));
+	stage_print(dump->stage, strbuf_span(&text));
 	strbuf_release(&text);
 	json_decref(record);
-}
-
-static void dump_info(const struct dump *dump)
-{
-	if (dump->as_text)
-		info_print(dump->stage, info_record(dump));
-	else
-		stage_write_json(dump->stage, info_record(dump));
 }
 
 static void dump_issues(const struct dump *dump, enum dump_mode mode)
@@ -128,7 +120,7 @@ static int dump_prepare(struct dump *dump, enum dump_mode mode, struct err *err)
 		return -1;
 	if (mode != DUMP_EVENTS)
 		return native_analyse(dump->trace, limits, &dump->summary, err);
-	native_describe(dump->trace, &dump->summary);
+	etl_add_warnings(etl_info(dump->trace), &dump->summary.issues);
 	return 0;
 }
 

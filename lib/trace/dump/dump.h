@@ -25,7 +25,7 @@ struct dump {
 	const char *path;
 	const struct etl_trace *trace;
 	struct etl_window window;     /* all of time, without --range and --marks */
-	struct native_result summary; /* for events, only what native_describe() gives */
+	struct native_result summary; /* for events, only the warnings of loss and damage */
 	bool as_text;		      /* the format is `table` */
 };
 

@@ -3,12 +3,11 @@
 #include <stdlib.h>
 
 #include "base/num.h"
+#include "base/search.h"
 #include "base/utf.h"
 #include "format/etl/model.h"
 #include "stream/record/write.h"
 #include "trace/dump/dump.h"
-
-#define NO_PROCESS SIZE_MAX
 
 enum { MAX_INDENT = 40 }; /* levels; a chain of processes can be as long as the trace */
 
@@ -20,8 +19,9 @@ struct process_row {
 static struct process_row row_of(const struct dump *dump, const struct etl_process *process)
 {
 	const struct native_result *summary = &dump->summary;
+	const struct etl_info *info = etl_info(dump->trace);
 	double cpu_ms = summary->process_cpu_ms ? summary->process_cpu_ms[process->index] : NAN;
-	double capacity_ms = summary->run.duration_s * 1000 * summary->run.cpus;
+	double capacity_ms = etl_window_seconds(info, summary->window) * 1000 * info->cpus;
 
 	return (struct process_row){ process, cpu_ms,
 				     capacity_ms > 0 ? 100 * cpu_ms / capacity_ms : NAN };
@@ -32,8 +32,9 @@ static bool process_is_in_window(const struct dump *dump, const struct etl_proce
 	return process->start <= dump->window.end && process->end >= dump->window.start;
 }
 
-static void row_begin_record(const struct dump *dump, const struct process_row *row,
-			     struct strbuf *line)
+/* depth is NULL outside a tree. */
+static void row_write(const struct dump *dump, const struct process_row *row, const size_t *depth,
+		      struct strbuf *line)
 {
 	const struct etl_process *process = row->process;
 	const struct etl_info *info = etl_info(dump->trace);
@@ -53,6 +54,10 @@ static void row_begin_record(const struct dump *dump, const struct process_row *
 	if (dump->summary.process_cpu_ms)
 		record_put_str(line, "cpu_source",
 			       dump->summary.cpu_is_sampled ? "samples" : "switches");
+	if (depth)
+		record_put_int(line, "depth", (int64_t)*depth);
+	record_end(line);
+	stage_write(dump->stage, strbuf_span(line));
 }
 
 /* The busiest first, but Idle, which is no work, last. */
@@ -60,11 +65,11 @@ static int row_compare(const void *left, const void *right)
 {
 	const struct process_row *a = left, *b = right;
 	int by_idle = (a->process->pid == 0) - (b->process->pid == 0);
-	int by_cpu = (a->cpu_ms < b->cpu_ms) - (a->cpu_ms > b->cpu_ms);
-	int by_index =
-		(a->process->index > b->process->index) - (a->process->index < b->process->index);
+	int by_cpu = ORDER_OF(b->cpu_ms, a->cpu_ms);
 
-	return by_idle ? by_idle : by_cpu ? by_cpu : by_index;
+	if (by_idle)
+		return by_idle;
+	return by_cpu ? by_cpu : ORDER_OF(a->process->index, b->process->index);
 }
 
 void dump_processes(const struct dump *dump)
@@ -90,11 +95,8 @@ void dump_processes(const struct dump *dump)
 			*VEC_PUSH(rows) = row;
 	}
 	VEC_SORT(rows, row_compare);
-	for (size_t i = 0; i < rows.n && (options->top <= 0 || i < (size_t)options->top); i++) {
-		row_begin_record(dump, &rows.v[i], &line);
-		record_end(&line);
-		stage_write(dump->stage, strbuf_span(&line));
-	}
+	for (size_t i = 0; i < rows.n && (options->top <= 0 || i < (size_t)options->top); i++)
+		row_write(dump, &rows.v[i], NULL, &line);
 	strbuf_release(&line);
 	free(rows.v);
 }
@@ -127,56 +129,44 @@ static void tree_show(const struct dump *dump, const struct etl_process *process
 		row_add_text(&row, depth, &line);
 		stage_print(dump->stage, strbuf_span(&line));
 	} else {
-		row_begin_record(dump, &row, &line);
-		record_put_int(&line, "depth", (int64_t)depth);
-		record_end(&line);
-		stage_write(dump->stage, strbuf_span(&line));
+		row_write(dump, &row, &depth, &line);
 	}
 	strbuf_release(&line);
 }
 
 struct process_node {
-	size_t parent, child, sibling; /* or NO_PROCESS */
+	const struct etl_process *child, *sibling; /* the first and the next, or NULL */
 };
-
-/* One node for each process, and after them one above all that have no parent to show. */
-static struct process_node *tree_build(const struct dump *dump)
-{
-	const struct etl_model *model = etl_model(dump->trace);
-	size_t root = model->processes.n;
-	struct process_node *nodes = mem_alloc(root + 1, sizeof *nodes);
-
-	for (size_t i = 0; i <= root; i++)
-		nodes[i] = (struct process_node){ NO_PROCESS, NO_PROCESS, NO_PROCESS };
-	for (size_t i = root; i-- > 0;) {
-		const struct etl_process *parent = model->processes.v[i].parent;
-		if (!process_is_in_window(dump, &model->processes.v[i]))
-			continue;
-		nodes[i].parent =
-			parent && process_is_in_window(dump, parent) ? parent->index : root;
-		nodes[i].sibling = nodes[nodes[i].parent].child;
-		nodes[nodes[i].parent].child = i;
-	}
-	return nodes;
-}
 
 void dump_tree(const struct dump *dump)
 {
 	const struct etl_model *model = etl_model(dump->trace);
-	struct process_node *nodes = tree_build(dump);
-	size_t root = model->processes.n;
+	struct process_node *nodes = mem_alloc(model->processes.n, sizeof *nodes);
+	struct process_node root = { 0 }; /* above all that have no parent to show */
 	size_t depth = 0;
 
-	for (size_t at = nodes[root].child; at != NO_PROCESS;) {
-		tree_show(dump, &model->processes.v[at], depth);
-		if (nodes[at].child != NO_PROCESS) {
-			at = nodes[at].child;
+	for (size_t i = model->processes.n; i-- > 0;) {
+		const struct etl_process *process = &model->processes.v[i],
+					 *parent = process->parent;
+		struct process_node *above = parent && process_is_in_window(dump, parent)
+						     ? &nodes[parent->index]
+						     : &root;
+
+		if (process_is_in_window(dump, process)) {
+			nodes[i].sibling = above->child;
+			above->child = process;
+		}
+	}
+	for (const struct etl_process *at = root.child; at;) {
+		tree_show(dump, at, depth);
+		if (nodes[at->index].child) {
+			at = nodes[at->index].child;
 			depth++;
 			continue;
 		}
-		for (; nodes[at].sibling == NO_PROCESS && depth > 0; depth--)
-			at = nodes[at].parent;
-		at = nodes[at].sibling;
+		for (; !nodes[at->index].sibling && depth > 0; depth--)
+			at = at->parent;
+		at = nodes[at->index].sibling;
 	}
 	free(nodes);
 }

@@ -5,31 +5,39 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "trace/analysis/native.h"
 #include "trace/export/run_record.h"
 #include "trace/export/wpaexporter.h"
 
 #define TRACE_SLOT "trace"
 #define SERVICES_DIR "svchost"
 
-static void entry_add_findings(struct cache_entry *entry, const struct cache_job *job,
-			       const struct native_result *result)
-{
-	cache_add_record(entry, run_record(&result->run, job->request.engine));
-	cache_add_issues(entry, &result->issues, job->request.source);
-}
-
 static int produce_native(void *context, const char *staging, struct cache_entry *entry,
 			  struct err *err)
 {
 	const struct cache_job *job = context;
 	const struct export_job *how = job->data;
-	struct native_result result = { 0 };
-	int status = native_export(job->request.source, how->limits, staging, &result, err);
+	struct etl_trace *trace = etl_open_brief(job->request.source, err);
+	struct native_result result;
+	int status = 0;
 
-	if (status == 0) {
-		entry_add_findings(entry, job, &result);
-		for (size_t i = 0; i < result.tables.n; i++)
-			cache_add_table(entry, result.tables.v[i].name, true);
+	if (!trace)
+		return -1;
+	if (native_analyse(trace, how->limits, &result, err) < 0) {
+		status = err_prefix(err, "%s", job->request.source);
+	} else {
+		cache_add_record(entry,
+				 run_record(job->request.engine, etl_info(trace), &result.window));
+		cache_add_issues(entry, &result.issues, job->request.source);
+	}
+	etl_close(trace);
+	for (size_t i = 0; !status && i < result.tables.n; i++) {
+		const struct native_table *table = &result.tables.v[i];
+		char *path = path_join(staging, table->name);
+
+		status = file_write(path, strbuf_span(&table->csv), err);
+		cache_add_table(entry, table->name, true);
+		free(path);
 	}
 	native_release(&result);
 	return status;
@@ -39,20 +47,20 @@ static int produce_native(void *context, const char *staging, struct cache_entry
 static void entry_describe_trace(struct cache_entry *entry, const struct cache_job *job)
 {
 	const struct export_job *how = job->data;
-	struct native_result result = { 0 };
+	const char *engine = job->request.engine;
+	struct issues warnings = { 0 };
 	struct etl_window window;
 	struct err ignored;
-	struct etl_trace *trace = etl_open(job->request.source, &ignored);
+	struct etl_trace *trace = etl_open_brief(job->request.source, &ignored);
 
 	if (trace && etl_window_find(trace, how->limits, &window, &ignored) == 0) {
-		native_describe(trace, &result);
-		result.run.duration_s =
-			etl_span_ms(etl_info(trace), (double)(window.end - window.start)) / 1000;
-		entry_add_findings(entry, job, &result);
+		cache_add_record(entry, run_record(engine, etl_info(trace), &window));
+		etl_add_warnings(etl_info(trace), &warnings);
+		cache_add_issues(entry, &warnings, job->request.source);
 	} else {
-		cache_add_record(entry, run_record(NULL, job->request.engine));
+		cache_add_record(entry, run_record(engine, NULL, NULL));
 	}
-	native_release(&result);
+	issues_release(&warnings);
 	etl_close(trace);
 }
 

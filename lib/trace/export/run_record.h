@@ -4,9 +4,10 @@
 
 #include <jansson.h>
 
-#include "trace/analysis/native.h"
+#include "format/etl/window.h"
 
-/* Without where. run is NULL if nothing is known but the engine. */
-json_t *run_record(const struct native_run *run, const char *engine);
+/* Without where. The last two are NULL if nothing is known but the engine. */
+json_t *run_record(const char *engine, const struct etl_info *info,
+		   const struct etl_window *window);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "base/map.h"
 #include "base/search.h"
-#include "base/utf.h"
 #include "format/etl/model.h"
 #include "format/providers/dotnet.h"
 
@@ -48,11 +47,6 @@ static size_t module_number(struct dotnet_methods *methods, size_t process, uint
 	return number;
 }
 
-static void wide_add(struct strbuf *sb, struct span wide)
-{
-	utf_add_utf16le(sb, wide.p, wide.len);
-}
-
 static void module_take(struct dotnet_methods *methods, size_t process,
 			const struct etl_event *event)
 {
@@ -61,7 +55,7 @@ static void module_take(struct dotnet_methods *methods, size_t process,
 	if (!etl_decode_module(event, &module))
 		return;
 	strbuf_truncate(&methods->text, 0);
-	wide_add(&methods->text, module.wide_path);
+	etl_add_text(&methods->text, module.wide_path, true);
 
 	const char *path = strbuf_str(&methods->text), *slash = strrchr(path, '\\');
 	size_t number = module_number(methods, process, module.id);
@@ -76,14 +70,14 @@ static size_t method_number(struct dotnet_methods *methods, size_t module,
 
 	strbuf_truncate(key, 0);
 	strbuf_add(key, &module, sizeof module);
-	wide_add(key, method->wide_namespace);
+	etl_add_text(key, method->wide_namespace, true);
 	strbuf_addc(key, '.');
-	wide_add(key, method->wide_name);
+	etl_add_text(key, method->wide_name, true);
 
 	struct span signature = method->wide_signature;
 	while (signature.len >= 2 && load_u16((const uint8_t *)signature.p) != '(')
 		signature = (struct span){ signature.p + 2, signature.len - 2 };
-	wide_add(key, signature);
+	etl_add_text(key, signature, true);
 
 	size_t number = map_add(&methods->names, strbuf_span(key));
 	if (number == methods->all.n) {
@@ -117,18 +111,6 @@ static void method_take(struct dotnet_methods *methods, size_t process,
 	*VEC_PUSH(methods->sightings) = seen;
 }
 
-static void event_take(struct dotnet_methods *methods, const struct etl_trace *trace,
-		       const struct etl_event *event)
-{
-	const struct etl_process *process =
-		etl_process_at(etl_model(trace), event->pid, event->time);
-
-	if (process && etl_subscribes_to(etl_method_events, &etl_info(trace)->types[event->type]))
-		method_take(methods, process->index, event);
-	else if (process)
-		module_take(methods, process->index, event);
-}
-
 static int sighting_compare(const void *left, const void *right)
 {
 	const struct code_sighting *a = left, *b = right;
@@ -142,19 +124,15 @@ static int sighting_compare(const void *left, const void *right)
 
 static void methods_index(struct dotnet_methods *methods, size_t process_count)
 {
-	size_t next = 0;
-
 	VEC_SORT(methods->sightings, sighting_compare);
 	methods->process_starts = mem_alloc(process_count + 1, sizeof(size_t));
-	for (size_t process = 0; process < process_count; process++) {
+	for (size_t process = 0, next = 0; process < process_count; process++) {
+		struct code_sighting *all = methods->sightings.v;
 		uint64_t reach = 0;
 
-		for (; next < methods->sightings.n; next++) {
-			struct code_sighting *seen = &methods->sightings.v[next];
-			if (seen->process != process)
-				break;
-			reach = seen->end > reach ? seen->end : reach;
-			seen->reach = reach;
+		for (; next < methods->sightings.n && all[next].process == process; next++) {
+			reach = all[next].end > reach ? all[next].end : reach;
+			all[next].reach = reach;
 		}
 		methods->process_starts[process + 1] = next;
 	}
@@ -170,7 +148,15 @@ struct dotnet_methods *dotnet_methods_read(const struct etl_trace *trace, struct
 	bool too_many = false;
 
 	for (const struct etl_event *event; !too_many && (event = etl_next(reader));) {
-		event_take(methods, trace, event);
+		const struct etl_process *process =
+			etl_process_at(etl_model(trace), event->pid, event->time);
+
+		if (!process)
+			continue;
+		if (etl_subscribes_to(etl_method_events, &etl_info(trace)->types[event->type]))
+			method_take(methods, process->index, event);
+		else
+			module_take(methods, process->index, event);
 		too_many = methods->sightings.n + methods->modules.n > DOTNET_MAX_RECORDS;
 	}
 
