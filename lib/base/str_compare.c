@@ -40,7 +40,7 @@ bool str_starts(const char *text, const char *prefix)
 bool str_starts_nocase(const char *text, const char *prefix)
 {
 	for (; *prefix; text++, prefix++)
-		if (ascii_lower(*text) != ascii_lower(*prefix))
+		if (*text != *prefix && ascii_lower(*text) != ascii_lower(*prefix))
 			return false;
 	return true;
 }
