@@ -15,6 +15,7 @@ struct etl_decoder {
 	const struct etl_trace *trace;
 	struct schema_catalog catalog;
 	struct strbuf scratch, provider;
+	char guid[ETL_GUID_TEXT_SIZE]; /* of a provider without a name */
 	struct etl_fields fields;
 };
 
@@ -143,7 +144,6 @@ static const struct etl_schema *decoder_schema(struct etl_decoder *decoder,
 
 static const char *decoder_provider(struct etl_decoder *decoder, const struct etl_event *event)
 {
-	char guid[ETL_GUID_TEXT_SIZE];
 	struct cursor traits;
 
 	strbuf_truncate(&decoder->provider, 0);
@@ -159,9 +159,8 @@ static const char *decoder_provider(struct etl_decoder *decoder, const struct et
 	const char *name = catalog_provider_name(&decoder->catalog, event->provider);
 	if (name)
 		return name;
-	etl_guid_text(event->provider, guid);
-	strbuf_adds(&decoder->provider, guid);
-	return decoder->provider.p;
+	etl_guid_text(event->provider, decoder->guid);
+	return decoder->guid;
 }
 
 struct etl_identity etl_decoder_identify(struct etl_decoder *decoder, const struct etl_event *event)

@@ -179,20 +179,22 @@ static void tournament_start(struct etl_reader *reader)
 		tournament_advance(reader, stream);
 }
 
-/* NULL if none of the buffers holds what is wanted. */
-static struct record_stream *stream_add(struct etl_reader *reader, const struct etl_buffer *first,
-					const struct etl_buffer *end,
-					const struct type_choice *wanted)
+/* Unless none of the buffers holds what is wanted. */
+static void stream_add(struct etl_reader *reader, const struct etl_buffer *first,
+		       const struct etl_buffer *end, const struct type_choice *wanted)
 {
 	while (first < end && !type_sets_meet(&first->types, &wanted->set))
 		first++;
 	if (first == end)
-		return NULL;
+		return;
 
 	struct record_stream *s = VEC_PUSH(reader->streams);
 
 	*s = (struct record_stream){ .next_buffer = first, .end_buffer = end, .wanted = wanted };
-	return s;
+	if (wanted == &reader->batches) {
+		s->unpacker = mem_alloc(1, sizeof(*s->unpacker));
+		unpacker_step(reader, s);
+	}
 }
 
 static void streams_add(struct etl_reader *reader, bool unpacks)
@@ -201,16 +203,11 @@ static void streams_add(struct etl_reader *reader, bool unpacks)
 	size_t count = reader->trace->buffers.n;
 
 	for (size_t first = 0, end = 0; first < count; first = end) {
-		struct record_stream *s;
-
 		while (end < count && buffers[end].cpu == buffers[first].cpu)
 			end++;
 		stream_add(reader, buffers + first, buffers + end, &reader->wanted);
-		if (unpacks &&
-		    (s = stream_add(reader, buffers + first, buffers + end, &reader->batches))) {
-			s->unpacker = mem_alloc(1, sizeof(*s->unpacker));
-			unpacker_step(reader, s);
-		}
+		if (unpacks)
+			stream_add(reader, buffers + first, buffers + end, &reader->batches);
 	}
 }
 
