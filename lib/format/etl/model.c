@@ -19,26 +19,22 @@ void etl_index_add(struct id_index *index, uint64_t id, size_t position)
 {
 	size_t number = intmap_add(&index->numbers, id);
 
-	while (index->starts.n < number + 2)
-		*VEC_PUSH(index->starts) = position;
-	index->starts.v[number + 1] = position + 1;
+	if (number == index->ranges.n)
+		VEC_PUSH(index->ranges)->first = position;
+	index->ranges.v[number].count++;
 }
 
 static struct id_range index_find(const struct id_index *index, uint64_t id)
 {
 	size_t number = intmap_find(&index->numbers, id);
 
-	if (number == MAP_NONE)
-		return (struct id_range){ 0, 0 };
-
-	const size_t *start = &index->starts.v[number];
-	return (struct id_range){ start[0], start[1] - start[0] };
+	return number == MAP_NONE ? (struct id_range){ 0, 0 } : index->ranges.v[number];
 }
 
 static void index_release(struct id_index *index)
 {
 	intmap_release(&index->numbers);
-	free(index->starts.v);
+	free(index->ranges.v);
 }
 
 /* Among items that begin with a time: the last whose time has come, else the first. */

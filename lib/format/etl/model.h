@@ -10,8 +10,8 @@
 #define ETL_BEFORE INT64_MIN /* a start that the trace did not see */
 #define ETL_AFTER INT64_MAX  /* an end that it did not see */
 
-/* Lookups rely on a process, a thread and an image beginning with the time from which its id or its
- * address means it. That lasts until the next holder's time. */
+/* Lookups rely on the first member of a process, a thread and an image. From that time on, the id
+ * or the address means this holder, until the next one's time. */
 
 struct etl_process {
 	int64_t from;

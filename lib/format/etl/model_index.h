@@ -5,14 +5,14 @@
 #include "format/etl/facts.h"
 #include "format/providers/nt_perf_info.h"
 
-/* Where each id's items begin in an array that is sorted by id. */
-struct id_index {
-	struct intmap numbers;
-	VEC(size_t) starts; /* by number, and then the array's length */
-};
-
 struct id_range {
 	size_t first, count;
+};
+
+/* Where each id's items are in an array that is sorted by id. */
+struct id_index {
+	struct intmap numbers;
+	VEC(struct id_range) ranges; /* by number */
 };
 
 /* One name of a file key. */
