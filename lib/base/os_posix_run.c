@@ -102,16 +102,18 @@ char *os_find_program(const char *name)
 
 	strlist_split(&dirs, search ? search : "", ":");
 	for (size_t i = 0; i < dirs.n && !found; i++) {
-		char *dir = realpath(dirs.v[i], NULL);
-		char *path = dir ? str_format("%s/%s", dir, name) : NULL;
+		char *path = str_format("%s/%s", dirs.v[i], name);
 		struct stat st;
-		if (path && stat(path, &st) == 0 && S_ISREG(st.st_mode) && access(path, X_OK) == 0)
-			found = mem_strdup(path);
+		if (stat(path, &st) == 0 && S_ISREG(st.st_mode) && access(path, X_OK) == 0)
+			found = realpath(dirs.v[i], NULL);
 		free(path);
-		free(dir);
 	}
 	strlist_release(&dirs);
-	return found;
+	if (!found)
+		return NULL;
+	char *program = str_format("%s/%s", found, name);
+	free(found);
+	return program;
 }
 
 /* In the child. If it cannot become the program, it sends errno back through report. */

@@ -167,16 +167,13 @@ static int ms_of(const struct subject *s, int64_t time)
 	return time == NOT_YET ? -1 : (int)(time - s->pass->info->origin);
 }
 
-static void hear_run(struct subject *s, const struct run_interval *run)
+static void hear_switch(struct subject *s, const struct run_interval *run,
+			const struct wait_interval *wait)
 {
 	if (run->tid != IDLE_TID)
 		strbuf_addf(&heard, "%u ran %d-%d on %u\n", (unsigned)run->tid,
 			    ms_of(s, run->start), ms_of(s, run->end), run->cpu);
-}
-
-static void hear_wait(struct subject *s, const struct wait_interval *wait)
-{
-	if (wait->tid != IDLE_TID)
+	if (wait->tid != IDLE_TID && wait->tid != ETL_NO_ID)
 		strbuf_addf(&heard, "%u left %d, ready %d, in %d: %s\n", (unsigned)wait->tid,
 			    ms_of(s, wait->start), ms_of(s, wait->ready), ms_of(s, wait->end),
 			    wait->reason == USER_REQUEST	 ? "request"
@@ -186,8 +183,7 @@ static void hear_wait(struct subject *s, const struct wait_interval *wait)
 
 static void check_intervals(bool compact_switches)
 {
-	static const struct analysis analysis = { "waits", .take_run = hear_run,
-						  .take_wait = hear_wait };
+	static const struct analysis analysis = { "waits", .take_intervals = hear_switch };
 	struct etlw *w = begin(compact_switches);
 
 	etlw_switch(w, ETLW_AT(1, 10), 0, 12, ETLW_PREEMPTED);

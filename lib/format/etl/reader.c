@@ -6,14 +6,8 @@
 #include "format/providers/nt_thread.h"
 
 #define ENDED INT64_MAX	     /* as a time: later than any that etl_ticks() gives */
+#define BLOCKED INT64_MIN    /* as a time: the stream may not load its next buffer yet */
 #define NO_STREAM UINT64_MAX /* as a node of the tournament */
-
-/* Streams take turns, too many of them for a processor to see that each is read in order. */
-#ifdef __GNUC__
-#define PREFETCH(address) __builtin_prefetch(address)
-#else
-#define PREFETCH(address) ((void)0)
-#endif
 
 /* A batch is logged after its switches, so these have streams of their own, which read ahead. */
 struct unpacker {
@@ -36,6 +30,10 @@ struct record_stream {
 	struct unpacker *unpacker; /* or NULL */
 };
 
+/* Events are merged a few dozen at a time. Mixed with the listeners' work, each turn of the
+ * tournament would wait for a branch that the processor has guessed wrong. */
+enum { QUEUE_SIZE = 64 };
+
 struct etl_reader {
 	const struct etl_trace *trace;
 	struct type_choice wanted, batches;
@@ -44,10 +42,12 @@ struct etl_reader {
 	uint64_t *tree; /* node 1 is the winner; node n is the lesser of 2n and 2n + 1 */
 	size_t leaves;
 	unsigned stream_bits;
-	int64_t earliest, latest; /* the times that the tree can tell apart */
-	bool has_given;		  /* the winner's event, so that its stream must move on first */
-	struct etl_event event;
-	uint8_t switch_payload[ETL_SWITCH_SIZE];
+	int64_t earliest; /* of the times that the tree can tell apart */
+	uint64_t time_range;
+	bool has_given; /* the winner's event, so that its stream must move on first */
+	struct etl_event queue[QUEUE_SIZE];
+	uint8_t switch_payloads[QUEUE_SIZE][ETL_SWITCH_SIZE];
+	size_t queued, given;
 	struct etl_room scratch;
 	bool failed;
 	struct err err;
@@ -87,6 +87,7 @@ static inline int64_t stream_step(struct etl_reader *reader, struct record_strea
 			size_t next_at = at + etl_record_stride(&s->frame);
 
 			if (s->wanted->has[s->frame.type]) {
+				/* Too many streams take turns for a processor to foresee it. */
 				PREFETCH(s->room.p + next_at + EXPAND_SLACK - 8);
 				s->at = at;
 				s->next_at = next_at;
@@ -95,6 +96,8 @@ static inline int64_t stream_step(struct etl_reader *reader, struct record_strea
 			at = next_at;
 		}
 		s->len = 0;
+		if (reader->queued && !s->unpacker) /* their payloads may lie in this buffer */
+			return BLOCKED;
 	} while (stream_load(reader, s));
 	return ENDED;
 }
@@ -125,13 +128,15 @@ static void store_u32(uint8_t *p, uint32_t value)
 
 static void unpacker_give(struct etl_reader *reader, const struct unpacker *u)
 {
-	store_u32(reader->switch_payload, u->next.tid);
-	store_u32(reader->switch_payload + 4, u->now.tid);
-	reader->switch_payload[ETL_SWITCH_REASON_AT] = u->now.wait_reason;
-	reader->switch_payload[ETL_SWITCH_STATE_AT] = u->now.state;
-	reader->event = (struct etl_event){
+	uint8_t *payload = reader->switch_payloads[reader->queued];
+
+	store_u32(payload, u->next.tid);
+	store_u32(payload + 4, u->now.tid);
+	payload[ETL_SWITCH_REASON_AT] = u->now.wait_reason;
+	payload[ETL_SWITCH_STATE_AT] = u->now.state;
+	reader->queue[reader->queued] = (struct etl_event){
 		.time = u->now.time,
-		.payload = reader->switch_payload,
+		.payload = payload,
 		.size = ETL_SWITCH_SIZE,
 		.pid = ETL_NO_ID,
 		.tid = ETL_NO_ID,
@@ -144,23 +149,30 @@ static void unpacker_give(struct etl_reader *reader, const struct unpacker *u)
 	};
 }
 
-/* Moves a stream on and replays its way to the top. A node is a time with the stream's number below
- * it, so that one comparison without a branch decides, and of equal times the first stream wins.
- * That leaves 51 bits or more around the trace's origin, and only damage lies beyond. */
-static inline void tournament_advance(struct etl_reader *reader, size_t stream)
+/* Moves a stream on, and gives the next winner, or NO_STREAM also if it is blocked. A node is a
+ * time with the stream's number below it, so that one comparison without a branch decides, and of
+ * equal times the first stream wins. That leaves 50 bits or more around the trace's origin, and
+ * only damage lies beyond. */
+static inline uint64_t tournament_advance(struct etl_reader *reader, size_t stream)
 {
 	struct record_stream *s = &reader->streams.v[stream];
 	int64_t time = s->unpacker ? unpacker_step(reader, s) : stream_step(reader, s);
 	uint64_t *tree = reader->tree, least = (uint64_t)time - (uint64_t)reader->earliest;
 
-	if (time < reader->earliest || time > reader->latest)
-		least = time < reader->earliest ? 0 : (uint64_t)(reader->latest - reader->earliest);
-	least = time == ENDED ? NO_STREAM : least << reader->stream_bits | stream;
+	if (least <= reader->time_range)
+		least = least << reader->stream_bits | stream;
+	else if (time == BLOCKED)
+		return NO_STREAM;
+	else if (time == ENDED)
+		least = NO_STREAM;
+	else
+		least = (time < reader->earliest ? 0 : reader->time_range << reader->stream_bits) |
+			stream;
 	for (size_t node = reader->leaves + stream; node > 1; node /= 2) {
 		tree[node] = least;
 		least = tree[node ^ 1] < least ? tree[node ^ 1] : least;
 	}
-	tree[1] = least;
+	return tree[1] = least;
 }
 
 static void tournament_start(struct etl_reader *reader)
@@ -168,10 +180,10 @@ static void tournament_start(struct etl_reader *reader)
 	while ((reader->leaves = (size_t)1 << reader->stream_bits) < reader->streams.n)
 		reader->stream_bits++;
 
-	int64_t reach = (INT64_C(1) << 62 >> reader->stream_bits) - 1;
+	int64_t reach = (INT64_C(1) << 61 >> reader->stream_bits) - 1;
 
 	reader->earliest = reader->trace->info.origin - reach;
-	reader->latest = reader->trace->info.origin + reach;
+	reader->time_range = 2 * (uint64_t)reach;
 	reader->tree = mem_alloc(2 * reader->leaves, sizeof(*reader->tree));
 	for (size_t node = 0; node < 2 * reader->leaves; node++)
 		reader->tree[node] = NO_STREAM;
@@ -238,24 +250,39 @@ struct etl_reader *etl_reader_open(const struct etl_trace *trace,
 	return reader;
 }
 
+FLATTEN size_t etl_next_events(struct etl_reader *reader, const struct etl_event **events)
+{
+	size_t mask = reader->leaves - 1;
+	uint64_t winner = reader->tree[1];
+
+	for (reader->queued = reader->given = 0; reader->queued < QUEUE_SIZE; reader->queued++) {
+		if (reader->has_given && winner != NO_STREAM)
+			winner = tournament_advance(reader, (size_t)winner & mask);
+		if (winner == NO_STREAM || reader->failed)
+			break;
+		reader->has_given = true;
+
+		const struct record_stream *s = &reader->streams.v[(size_t)winner & mask];
+		struct etl_event *event = &reader->queue[reader->queued];
+
+		if (s->unpacker)
+			unpacker_give(reader, s->unpacker);
+		else
+			etl_record_decode(&reader->trace->types, s->room.p + s->at, &s->frame,
+					  event);
+		event->cpu = s->buffer->cpu;
+	}
+	*events = reader->queue;
+	return reader->queued;
+}
+
 const struct etl_event *etl_next(struct etl_reader *reader)
 {
-	if (reader->has_given)
-		tournament_advance(reader, (size_t)reader->tree[1] & (reader->leaves - 1));
-	reader->has_given = reader->tree[1] != NO_STREAM && !reader->failed;
-	if (!reader->has_given)
+	const struct etl_event *events = reader->queue;
+
+	if (reader->given == reader->queued && !etl_next_events(reader, &events))
 		return NULL;
-
-	const struct record_stream *s =
-		&reader->streams.v[(size_t)reader->tree[1] & (reader->leaves - 1)];
-
-	if (s->unpacker)
-		unpacker_give(reader, s->unpacker);
-	else
-		etl_record_decode(&reader->trace->types, s->room.p + s->at, &s->frame,
-				  &reader->event);
-	reader->event.cpu = s->buffer->cpu;
-	return &reader->event;
+	return &events[reader->given++];
 }
 
 int etl_reader_close(struct etl_reader *reader, struct err *err)

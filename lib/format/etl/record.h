@@ -4,9 +4,19 @@
 
 #include "format/etl/type_index.h"
 
+/* For the loops over all records. FLATTEN inlines all that a function calls. */
+#ifdef __GNUC__
+#define FLATTEN __attribute__((flatten))
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define FLATTEN
+#define PREFETCH(address) ((void)0)
+#endif
+
 enum {
 	RECORD_MIN_SIZE = 8,
 	RECORD_TYPES = 32,
+	RECORD_PERFINFO_64 = 17,
 	RECORD_MARKER = 0xC0,
 	RECORD_EVENT_HEADER_SIZE = 80,
 	RECORD_COUNTERS_MASK = 0x07, /* in the high byte of a kernel header's version */
@@ -54,27 +64,64 @@ static inline unsigned record_kernel_header_size(const uint8_t *p, const struct 
 	       8u * ((p[1] & RECORD_COUNTERS_MASK) + (p[1] & RECORD_HAS_PEBS_INDEX ? 1u : 0u));
 }
 
+/* Switches, samples, stacks and interrupts of a 64-bit kernel, without counters: most of a large
+ * trace. With the shape as a constant, such a record takes half the instructions. */
+static inline bool record_is_commonest(const uint8_t *p)
+{
+	return load_u32(p) >> 8 == (RECORD_MARKER << 16 | RECORD_PERFINFO_64 << 8);
+}
+
+static const struct record_shape record_commonest = { 16, ETL_HEADER_PERFINFO, 8, 8 };
+
+static inline bool record_frame_kernel(const struct type_index *types, const uint8_t *p,
+				       size_t left, struct record_frame *frame,
+				       unsigned header_size, unsigned time_at)
+{
+	frame->size = load_u16(p + 4);
+	if (frame->size < header_size || frame->size > left)
+		return false;
+	frame->time = etl_ticks(load_u64(p + time_at));
+	frame->type = types->of_hook[load_u16(p + 6)];
+	return true;
+}
+
 /* False unless a whole, well-formed record begins the left bytes at p. */
 static inline bool etl_record_frame(const struct type_index *types, const uint8_t *p, size_t left,
 				    struct record_frame *frame)
 {
 	if (left < RECORD_MIN_SIZE)
 		return false;
+	if (record_is_commonest(p))
+		return record_frame_kernel(types, p, left, frame, record_commonest.size,
+					   record_commonest.time_at);
 
 	const struct record_shape *shape = record_kernel_shape(p);
 	if (!shape)
 		return etl_record_frame_any(types, p, left, frame);
-	frame->size = load_u16(p + 4);
-	if (frame->size < record_kernel_header_size(p, shape) || frame->size > left)
-		return false;
-	frame->time = etl_ticks(load_u64(p + shape->time_at));
-	frame->type = types->of_hook[load_u16(p + 6)];
-	return true;
+	return record_frame_kernel(types, p, left, frame, record_kernel_header_size(p, shape),
+				   shape->time_at);
 }
 
 static inline size_t etl_record_stride(const struct record_frame *frame)
 {
 	return (frame->size + 7u) & ~(size_t)7;
+}
+
+static inline void record_decode_kernel(const uint8_t *p, const struct record_frame *frame,
+					const struct record_shape *shape, unsigned header_size,
+					struct etl_event *event)
+{
+	event->header = (enum etl_header)shape->header;
+	event->ptr_size = shape->ptr_size;
+	event->version = p[0];
+	event->hook = load_u16(p + 6);
+	event->opcode = p[6];
+	event->payload = p + header_size;
+	event->size = frame->size - header_size;
+	if (shape->header != ETL_HEADER_PERFINFO) {
+		event->tid = load_u32(p + 8);
+		event->pid = load_u32(p + 12);
+	}
 }
 
 /* Fills all but the event's cpu. */
@@ -88,24 +135,13 @@ static inline void etl_record_decode(const struct type_index *types, const uint8
 	event->id = 0;
 	event->pid = ETL_NO_ID;
 	event->tid = ETL_NO_ID;
-	if (p[3] != RECORD_MARKER || etl_record_shapes[p[2]].header > ETL_HEADER_PERFINFO) {
+	if (record_is_commonest(p))
+		record_decode_kernel(p, frame, &record_commonest, record_commonest.size, event);
+	else if (record_kernel_shape(p))
+		record_decode_kernel(p, frame, &etl_record_shapes[p[2]],
+				     record_kernel_header_size(p, &etl_record_shapes[p[2]]), event);
+	else
 		etl_record_decode_any(types, p, frame->size, event);
-		return;
-	}
-
-	const struct record_shape *shape = &etl_record_shapes[p[2]];
-
-	event->header = (enum etl_header)shape->header;
-	event->ptr_size = shape->ptr_size;
-	event->version = p[0];
-	event->hook = load_u16(p + 6);
-	event->opcode = p[6];
-	event->payload = p + record_kernel_header_size(p, shape);
-	event->size = frame->size - (uint32_t)(event->payload - p);
-	if (shape->header != ETL_HEADER_PERFINFO) {
-		event->tid = load_u32(p + 8);
-		event->pid = load_u32(p + 12);
-	}
 }
 
 #endif

@@ -121,7 +121,7 @@ static void record_take(struct file_scan *scan, const uint8_t *p, struct record_
 }
 
 /* Goes through the len bytes that were loaded, up to the first that make no record. */
-static void buffer_walk(struct file_scan *scan, struct etl_buffer *buffer, size_t len)
+FLATTEN static void buffer_walk(struct file_scan *scan, struct etl_buffer *buffer, size_t len)
 {
 	const struct type_index *types = &scan->trace->types;
 	struct record_frame frame = { .time = scan->trace->info.origin };

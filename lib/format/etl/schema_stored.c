@@ -1,6 +1,5 @@
 /* Binary schemas: those that merging adds to a trace (TRACE_EVENT_INFO and EVENT_MAP_INFO of the
  * Windows SDK's tdh.h), and those inside TraceLogging events (TraceLoggingProvider.h). */
-#include <stdlib.h>
 
 #include "base/utf.h"
 #include "format/etl/schema.h"

@@ -73,6 +73,8 @@ struct etl_reader;
 struct etl_reader *etl_reader_open(const struct etl_trace *trace,
 				   const struct etl_subscription *const *wanted);
 const struct etl_event *etl_next(struct etl_reader *reader); /* NULL at the end */
+/* In its place, and quicker: some events in a row. 0 at the end. */
+size_t etl_next_events(struct etl_reader *reader, const struct etl_event **events);
 /* Fails if the events ended early because the file could no longer be read. */
 int etl_reader_close(struct etl_reader *reader, struct err *err);
 

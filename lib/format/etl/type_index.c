@@ -6,14 +6,12 @@
 
 void type_index_init(struct type_index *index)
 {
-	index->of_hook = mem_alloc(UINT16_MAX + 1, sizeof(*index->of_hook));
 	type_index_add(index, &(struct etl_type_key){ .form = ETL_FORM_MESSAGE, .id = UINT32_MAX });
 }
 
 void type_index_release(struct type_index *index)
 {
 	free(index->all.v);
-	free(index->of_hook);
 	map_release(&index->keys);
 }
 

@@ -10,7 +10,7 @@ enum { TYPE_UNSEEN = 0, TYPE_RECENT_BITS = 10, TYPE_SET_WORDS = 4 };
 struct type_index {
 	VEC(struct etl_type) all; /* the first is TYPE_UNSEEN */
 	struct map keys;
-	uint32_t *of_hook;			/* for every hook */
+	uint32_t of_hook[UINT16_MAX + 1];
 	uint32_t recent[1 << TYPE_RECENT_BITS]; /* by a quick hash of the key */
 };
 

@@ -32,10 +32,8 @@ static void subject_begin(const struct analysis *analysis, struct pass *pass, st
 		*VEC_PUSH(d->all) = (struct bound_listener){ analysis->listeners[i], subject };
 		*VEC_PUSH(d->wanted) = analysis->listeners[i].events;
 	}
-	if (analysis->take_run)
-		*VEC_PUSH(pass->scheduler->run_listeners) = subject;
-	if (analysis->take_wait)
-		*VEC_PUSH(pass->scheduler->wait_listeners) = subject;
+	if (analysis->take_intervals)
+		*VEC_PUSH(pass->scheduler->listeners) = subject;
 }
 
 static void subject_finish(struct subject *subject)
@@ -63,11 +61,14 @@ static void dispatch_events(struct dispatch *d, struct pass *pass)
 	*VEC_PUSH(d->wanted) = NULL;
 
 	struct etl_reader *reader = etl_reader_open(pass->trace, d->wanted.v);
+	const struct bound_listener *by_type = d->by_type.v;
+	const struct etl_event *event;
 
-	for (const struct etl_event *event; (event = etl_next(reader));)
-		for (const struct bound_listener *to = &d->by_type.v[starts[event->type]];
-		     to->subject; to++)
-			to->is.take(to->subject, event);
+	for (size_t count; (count = etl_next_events(reader, &event));)
+		for (; count--; event++)
+			for (const struct bound_listener *to = &by_type[starts[event->type]];
+			     to->subject; to++)
+				to->is.take(to->subject, event);
 	if (etl_reader_close(reader, pass->err) < 0)
 		pass->status = -1;
 }

@@ -32,8 +32,9 @@ struct analysis {
 	size_t state_size;
 	bool (*begin)(struct subject *subject); /* false, with no row added: it stays out */
 	struct listener listeners[ANALYSIS_MAX_LISTENERS];
-	void (*take_run)(struct subject *subject, const struct run_interval *run); /* scheduler.h */
-	void (*take_wait)(struct subject *subject, const struct wait_interval *wait);
+	/* At each context switch; see scheduler.h. */
+	void (*take_intervals)(struct subject *subject, const struct run_interval *run,
+			       const struct wait_interval *wait);
 	/* Also after a failure. Without it, sum_table_finish() gets each table. */
 	void (*finish)(struct subject *subject);
 	struct sum_layout tables[ANALYSIS_MAX_TABLES];

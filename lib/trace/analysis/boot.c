@@ -87,10 +87,12 @@ static void slots_add(const struct boot *boot, int64_t *slots, int64_t start, in
 	}
 }
 
-static void take_run(struct subject *s, const struct run_interval *run)
+static void take_intervals(struct subject *s, const struct run_interval *run,
+			   const struct wait_interval *wait)
 {
 	struct boot *boot = s->state;
 
+	(void)wait;
 	if (run->tid != IDLE_TID && boot->ends[PHASE_EXPLORER] != NOT_YET)
 		slots_add(boot, boot->cpu_busy, run->start, run->end);
 }
@@ -162,7 +164,7 @@ const struct analysis boot_analysis = {
 	.begin = begin,
 	.listeners = { { etl_desktop_ready_events, take_desktop_ready },
 		       { etl_disk_events, take_io } },
-	.take_run = take_run,
+	.take_intervals = take_intervals,
 	.finish = finish,
 	.more_metrics = { "boot_phases", "boot",
 			  "wpr -start GeneralProfile -filemode -onoffscenario Boot records one",

@@ -8,18 +8,18 @@ enum { SWITCHES, READY, RAN, SHARE };
 enum { BUSY, UTILIZATION };
 enum { SAMPLES, WEIGHT };
 
-static void take_run(struct subject *s, const struct run_interval *run)
+static void take_intervals(struct subject *s, const struct run_interval *run,
+			   const struct wait_interval *wait)
 {
-	sum_table_add_time(&s->tables[PRECISE], run->owner, RAN, run->start, run->end);
+	struct sum_table *precise = &s->tables[PRECISE];
+
+	sum_table_add_time(precise, run->owner, RAN, run->start, run->end);
 	if (run->tid != IDLE_TID)
 		sum_table_add_time(&s->tables[PROCESSORS], run->cpu, BUSY, run->start, run->end);
-}
-
-static void take_wait(struct subject *s, const struct wait_interval *wait)
-{
-	sum_table_add(&s->tables[PRECISE], wait->owner, SWITCHES, wait->end, 1);
+	if (wait->tid != ETL_NO_ID)
+		sum_table_add(precise, wait->owner, SWITCHES, wait->end, 1);
 	if (wait->ready != NOT_YET)
-		sum_table_add_time(&s->tables[PRECISE], wait->owner, READY, wait->ready, wait->end);
+		sum_table_add_time(precise, wait->owner, READY, wait->ready, wait->end);
 }
 
 static void take_sample(struct subject *s, const struct etl_event *event)
@@ -114,8 +114,7 @@ const struct analysis cpu_analysis = {
 	.revision = 1,
 	.state_size = sizeof(struct cpu_totals),
 	.listeners = { { etl_sample_events, take_sample } },
-	.take_run = take_run,
-	.take_wait = take_wait,
+	.take_intervals = take_intervals,
 	.finish = finish,
 	.tables[PRECISE] = {
 		.name = "CPU_Usage_(Precise)_Utilization_by_Process,_Thread.csv",

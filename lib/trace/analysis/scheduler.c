@@ -6,11 +6,13 @@
 
 #define RECENT_THREADS 16384
 
+/* Most events reach for one at random, so its size, 32 bytes, shows in the time of a pass. */
 struct scheduled_thread {
 	uint32_t tid, owner;
-	int64_t reused_at; /* when its id passes on */
-	int64_t left_at, ready_at, entered_at;
+	int64_t switched_at, ready_at; /* when it last entered or left; either may be NOT_YET */
 	uint8_t wait_reason;
+	bool is_running;
+	bool is_reused; /* its id passes on to the model's next thread */
 };
 
 static bool begin(struct subject *s)
@@ -27,20 +29,16 @@ static bool begin(struct subject *s)
 		.recent = arena_alloc(&pass->arena, RECENT_THREADS, sizeof(*scheduler->recent)),
 		.idle_owner = (uint32_t)pass_owner_of_pid(pass, 0, pass->info->start),
 	};
-	for (unsigned cpu = 0; cpu < pass->info->cpus; cpu++)
-		scheduler->processors[cpu].run.cpu = cpu;
 	for (size_t i = 0; i < count; i++) {
 		const struct etl_thread *thread = &pass->model->threads.v[i];
-		bool is_reused = i + 1 < count && thread[1].tid == thread->tid;
 
 		scheduler->threads[i] = (struct scheduled_thread){
 			.tid = thread->tid,
 			.owner = (uint32_t)pass_owner_of_thread(pass, thread),
-			.reused_at = is_reused ? thread[1].from : ETL_AFTER,
-			.left_at = NOT_YET,
+			.switched_at = NOT_YET,
 			.ready_at = NOT_YET,
-			.entered_at = NOT_YET,
 			.wait_reason = ETL_NO_WAIT_REASON,
+			.is_reused = i + 1 < count && thread[1].tid == thread->tid,
 		};
 	}
 	return true;
@@ -56,7 +54,8 @@ static inline struct scheduled_thread *thread_find(struct scheduler *scheduler, 
 
 	if (tid == IDLE_TID)
 		return NULL;
-	if (known->tid == tid && time < known->reused_at)
+	if (known->tid == tid &&
+	    (!known->is_reused || time < scheduler->pass->model->threads.v[*recent + 1].from))
 		return known;
 
 	const struct etl_thread *thread = etl_thread_at(scheduler->pass->model, tid, time);
@@ -88,37 +87,31 @@ static void thread_leave(struct scheduled_thread *thread, const struct etl_switc
 {
 	unsigned state = change->old_state;
 	bool is_ready = state == ETL_STATE_READY || state == ETL_STATE_STANDBY ||
-			state == ETL_STATE_DEFERRED_READY || thread->ready_at > thread->entered_at;
+			state == ETL_STATE_DEFERRED_READY ||
+			thread->ready_at > (thread->is_running ? thread->switched_at : NOT_YET);
 
-	thread->left_at = time;
+	thread->switched_at = time;
+	thread->is_running = false;
 	thread->ready_at = is_ready ? time : NOT_YET;
 	thread->wait_reason =
 		etl_state_is_waiting(state) ? change->old_wait_reason : ETL_NO_WAIT_REASON;
 }
 
-static void thread_enter(struct scheduler *scheduler, struct processor *processor, uint32_t tid,
-			 int64_t time)
+static inline struct wait_interval thread_enter(struct scheduled_thread *thread, uint32_t tid,
+						uint32_t owner, int64_t time)
 {
-	struct scheduled_thread *thread = thread_find(scheduler, tid, time);
-	uint32_t owner = thread_owner(scheduler, thread, tid);
 	struct wait_interval wait = { NOT_YET, NOT_YET, time, tid, owner, ETL_NO_WAIT_REASON };
 
-	processor->thread = thread;
-	processor->run.start = time;
-	processor->run.tid = tid;
-	processor->run.owner = owner;
 	if (thread) {
-		wait.start = thread->left_at;
+		wait.start = thread->is_running ? NOT_YET : thread->switched_at;
 		wait.ready = thread->ready_at;
 		wait.reason = thread->wait_reason;
-		thread->left_at = thread->ready_at = NOT_YET;
+		thread->ready_at = NOT_YET;
 		thread->wait_reason = ETL_NO_WAIT_REASON;
-		thread->entered_at = time;
+		thread->switched_at = time;
+		thread->is_running = true;
 	}
-	/* A processor's last compact switch does not say who enters. */
-	for (size_t i = 0; tid != ETL_NO_ID && i < scheduler->wait_listeners.n; i++)
-		scheduler->wait_listeners.v[i]->analysis->take_wait(scheduler->wait_listeners.v[i],
-								    &wait);
+	return wait;
 }
 
 static void take_switch(struct subject *s, const struct etl_event *event)
@@ -139,9 +132,6 @@ static void take_switch(struct subject *s, const struct etl_event *event)
 
 	if (processor->has_switched && change.old_tid == processor->run.tid) {
 		processor->run.end = time;
-		for (size_t i = 0; i < scheduler->run_listeners.n; i++)
-			scheduler->run_listeners.v[i]->analysis->take_run(
-				scheduler->run_listeners.v[i], &processor->run);
 	} else {
 		scheduler->broken_links += processor->has_switched;
 		leaving = thread_find(scheduler, change.old_tid, time);
@@ -157,7 +147,17 @@ static void take_switch(struct subject *s, const struct etl_event *event)
 	scheduler->last_switch = time;
 	if (leaving)
 		thread_leave(leaving, &change, time);
-	thread_enter(scheduler, processor, change.new_tid, time);
+	processor->thread = thread_find(scheduler, change.new_tid, time);
+
+	uint32_t owner = thread_owner(scheduler, processor->thread, change.new_tid);
+	struct wait_interval wait = thread_enter(processor->thread, change.new_tid, owner, time);
+
+	for (size_t i = 0; i < scheduler->listeners.n; i++) {
+		struct subject *to = scheduler->listeners.v[i];
+
+		to->analysis->take_intervals(to, &processor->run, &wait);
+	}
+	processor->run = (struct run_interval){ time, time, change.new_tid, owner, event->cpu };
 }
 
 static void take_ready(struct subject *s, const struct etl_event *event)
@@ -172,8 +172,7 @@ static void take_ready(struct subject *s, const struct etl_event *event)
 
 static void finish(struct subject *s)
 {
-	free(s->pass->scheduler->run_listeners.v);
-	free(s->pass->scheduler->wait_listeners.v);
+	free(s->pass->scheduler->listeners.v);
 }
 
 const struct analysis scheduler_analysis = {

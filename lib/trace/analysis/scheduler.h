@@ -6,22 +6,20 @@
 
 #define IDLE_TID 0
 
-/* A thread's time on a processor, given when it leaves. After a missing switch nobody knows who had
- * the time, and none is given. */
+/* The time that the leaving thread had. After a missing switch nobody knows, and it is empty. */
 struct run_interval {
 	int64_t start, end;
 	uint32_t tid, owner;
 	unsigned cpu;
 };
 
-/* A thread's time off the processors, given when it is switched in. It waited from start to ready,
- * and could have run from then to end. Either of the first two is NOT_YET if the trace does not
- * show it, and both are for idle and unknown threads. */
+/* The entering thread waited from start to ready, and could have run from then to end. Either of
+ * the first two is NOT_YET if the trace does not show it, and both are for idle and unknown
+ * threads. */
 struct wait_interval {
 	int64_t start, ready, end;
-	uint32_t tid, owner;
-	unsigned reason; /* the kernel's KWAIT_REASON, or ETL_NO_WAIT_REASON unless it left to wait
-			  */
+	uint32_t tid, owner; /* a processor's last compact switch has ETL_NO_ID */
+	unsigned reason;     /* a KWAIT_REASON, or ETL_NO_WAIT_REASON unless it left to wait */
 };
 
 struct processor {
@@ -34,7 +32,7 @@ struct processor {
 
 struct scheduler {
 	struct pass *pass;
-	VEC(struct subject *) run_listeners, wait_listeners;
+	VEC(struct subject *) listeners;
 	struct processor *processors;
 	struct scheduled_thread *threads; /* by the model's index */
 	uint32_t *recent;		  /* the thread last found, by a hash of its id */

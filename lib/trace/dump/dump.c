@@ -1,7 +1,5 @@
 #include "trace/dump/dump.h"
 
-#include <stdlib.h>
-
 #include "base/table.h"
 #include "format/etl/model.h"
 #include "stream/record/write.h"
