@@ -278,7 +278,7 @@ static void test_beyond_4_gib(void)
 	fwrite(bytes.p + SIZE, 1, bytes.len - SIZE, file);
 	CHECK_INT(fclose(file), 0);
 
-	struct etl_trace *trace = etl_open(path, &err);
+	struct etl_trace *trace = etl_open(path, ETL_ALL_IMAGES, &err);
 
 	CHECK_INT(etl_info(trace)->damages.all.n, 0);
 	CHECK_INT(samples_read(trace), SAMPLES);

@@ -59,7 +59,7 @@ static void check_trace(const char *samples, const char *name)
 	char *expected_path = str_format("%s/expected/%s.json", samples, stem);
 	json_t *expected = json_load_file(expected_path, 0, NULL);
 	struct err err;
-	struct etl_trace *trace = etl_open(path, &err);
+	struct etl_trace *trace = etl_open(path, ETL_ALL_IMAGES, &err);
 
 	CHECK(trace && expected);
 	if (trace)

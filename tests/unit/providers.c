@@ -448,7 +448,7 @@ static void test_real_traces(void)
 		check_skip("needs ETW_SAMPLES");
 	for (size_t i = 0; samples && i < COUNT_OF(names); i++) {
 		char *path = str_format("%s/etl/%s.etl", samples, names[i]);
-		struct etl_trace *trace = etl_open(path, &err);
+		struct etl_trace *trace = etl_open(path, ETL_ALL_IMAGES, &err);
 
 		CHECK(trace && trace_compare(trace) >= 5);
 		free(path);

@@ -3,7 +3,7 @@
 #ifndef FORMAT_ETL_DECODER_H
 #define FORMAT_ETL_DECODER_H
 
-#include "format/etl/fields_json.h"
+#include "format/etl/fields.h"
 
 struct etl_decoder;
 

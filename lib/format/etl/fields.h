@@ -3,6 +3,7 @@
 #define FORMAT_ETL_FIELDS_H
 
 #include "format/etl/schema.h"
+#include "format/etl/trace.h"
 
 #define ETL_MAX_VALUES 262144u /* in one event; a payload has at most 65,535 bytes */
 
@@ -24,8 +25,7 @@ const struct etl_value *etl_next_value(const struct etl_value *parent,
 double etl_value_number(const struct etl_value *value); /* NaN unless it is a number */
 bool etl_value_add_text(const struct etl_value *value, struct strbuf *sb); /* false for no text */
 
-/* Whom an event is about, which for the kernel is often not who logged it. Either can be ETL_NO_ID.
- */
+/* Whom an event is about: for the kernel, often not who logged it. Either can be ETL_NO_ID. */
 struct etl_subject {
 	uint32_t pid, tid;
 };
@@ -41,6 +41,23 @@ struct etl_fields {
 /* A payload that does not fit the schema has no fields, and is all in rest. */
 void etl_fields_read(struct etl_fields *fields, const struct etl_schema *schema,
 		     const struct etl_event *event);
+
+/* fields_json.c: the fields for people to read. */
+
+#define ETL_MAX_EVENT_JSON (4u << 20) /* past it, the payload is shown as hex */
+
+struct field_printer {
+	const struct etl_trace *trace;
+	const struct etl_event *event;
+	const struct schema_catalog *catalog;
+	struct strbuf *json, *scratch;
+};
+
+/* Appends an object. What the fields do not cover is "hex", or after some of them "more_hex". */
+void etl_fields_add_json(const struct field_printer *to, const struct etl_fields *fields);
+
+/* A JSON number, to the nanosecond. */
+void etl_add_ms(struct strbuf *json, double ms);
 
 static inline bool field_is_signed(enum etl_field_type type)
 {

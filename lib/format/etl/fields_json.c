@@ -1,11 +1,11 @@
-#include "format/etl/fields_json.h"
-
+/* An event's fields as JSON. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/escape.h"
 #include "base/num.h"
+#include "format/etl/fields.h"
 #include "format/etl/model.h"
 
 #define MAX_EXACT_INTEGER (INT64_C(1) << 53) /* in the doubles that JSON's readers use */

@@ -1,6 +1,5 @@
 /* What existed during a trace. Windows reuses ids and addresses, so every lookup takes a time.
- * Everything here lasts until etl_close(). Text is valid UTF-8, and never NULL unless it says so.
- */
+ * All of it lasts until etl_close(). Text is valid UTF-8, and never NULL unless it says so. */
 #ifndef FORMAT_ETL_MODEL_H
 #define FORMAT_ETL_MODEL_H
 

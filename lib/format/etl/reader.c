@@ -37,13 +37,12 @@ enum { QUEUE_SIZE = 64 };
 struct etl_reader {
 	const struct etl_trace *trace;
 	struct type_choice wanted, batches;
-	uint32_t switch_type;
 	VEC(struct record_stream) streams;
 	uint64_t *tree; /* node 1 is the winner; node n is the lesser of 2n and 2n + 1 */
 	size_t leaves;
 	unsigned stream_bits;
 	int64_t earliest; /* of the times that the tree can tell apart */
-	uint64_t time_range;
+	uint64_t range;
 	bool has_given; /* the winner's event, so that its stream must move on first */
 	struct etl_event queue[QUEUE_SIZE];
 	uint8_t switch_payloads[QUEUE_SIZE][ETL_SWITCH_SIZE];
@@ -120,18 +119,14 @@ static int64_t unpacker_step(struct etl_reader *reader, struct record_stream *s)
 	return u->now.time;
 }
 
-static void store_u32(uint8_t *p, uint32_t value)
-{
-	for (unsigned i = 0; i < 4; i++)
-		p[i] = ETL_BYTE(value, i);
-}
-
 static void unpacker_give(struct etl_reader *reader, const struct unpacker *u)
 {
 	uint8_t *payload = reader->switch_payloads[reader->queued];
 
-	store_u32(payload, u->next.tid);
-	store_u32(payload + 4, u->now.tid);
+	for (unsigned i = 0; i < sizeof(uint32_t); i++) {
+		payload[i] = ETL_BYTE(u->next.tid, i);
+		payload[sizeof(uint32_t) + i] = ETL_BYTE(u->now.tid, i);
+	}
 	payload[ETL_SWITCH_REASON_AT] = u->now.wait_reason;
 	payload[ETL_SWITCH_STATE_AT] = u->now.state;
 	reader->queue[reader->queued] = (struct etl_event){
@@ -140,7 +135,7 @@ static void unpacker_give(struct etl_reader *reader, const struct unpacker *u)
 		.size = ETL_SWITCH_SIZE,
 		.pid = ETL_NO_ID,
 		.tid = ETL_NO_ID,
-		.type = reader->switch_type,
+		.type = reader->trace->types.of_hook[ETL_HOOK_SWITCH],
 		.header = ETL_HEADER_PERFINFO,
 		.hook = ETL_HOOK_SWITCH,
 		.version = 2,
@@ -159,14 +154,14 @@ static inline uint64_t tournament_advance(struct etl_reader *reader, size_t stre
 	int64_t time = s->unpacker ? unpacker_step(reader, s) : stream_step(reader, s);
 	uint64_t *tree = reader->tree, least = (uint64_t)time - (uint64_t)reader->earliest;
 
-	if (least <= reader->time_range)
+	if (least <= reader->range)
 		least = least << reader->stream_bits | stream;
 	else if (time == BLOCKED)
 		return NO_STREAM;
 	else if (time == ENDED)
 		least = NO_STREAM;
 	else
-		least = (time < reader->earliest ? 0 : reader->time_range << reader->stream_bits) |
+		least = (time < reader->earliest ? 0 : reader->range << reader->stream_bits) |
 			stream;
 	for (size_t node = reader->leaves + stream; node > 1; node /= 2) {
 		tree[node] = least;
@@ -183,7 +178,7 @@ static void tournament_start(struct etl_reader *reader)
 	int64_t reach = (INT64_C(1) << 61 >> reader->stream_bits) - 1;
 
 	reader->earliest = reader->trace->info.origin - reach;
-	reader->time_range = 2 * (uint64_t)reach;
+	reader->range = 2 * (uint64_t)reach;
 	reader->tree = mem_alloc(2 * reader->leaves, sizeof(*reader->tree));
 	for (size_t node = 0; node < 2 * reader->leaves; node++)
 		reader->tree[node] = NO_STREAM;
@@ -244,8 +239,7 @@ struct etl_reader *etl_reader_open(const struct etl_trace *trace,
 	reader->trace = trace;
 	reader->wanted = types_choose(&trace->info, wanted);
 	reader->batches = types_choose(&trace->info, ETL_WANT(etl_compact_switch_events));
-	reader->switch_type = trace->types.of_hook[ETL_HOOK_SWITCH];
-	streams_add(reader, wanted && reader->wanted.has[reader->switch_type]);
+	streams_add(reader, wanted && reader->wanted.has[trace->types.of_hook[ETL_HOOK_SWITCH]]);
 	tournament_start(reader);
 	return reader;
 }
@@ -279,10 +273,9 @@ FLATTEN size_t etl_next_events(struct etl_reader *reader, const struct etl_event
 const struct etl_event *etl_next(struct etl_reader *reader)
 {
 	const struct etl_event *events = reader->queue;
+	bool has_more = reader->given < reader->queued || etl_next_events(reader, &events);
 
-	if (reader->given == reader->queued && !etl_next_events(reader, &events))
-		return NULL;
-	return &events[reader->given++];
+	return has_more ? &events[reader->given++] : NULL;
 }
 
 int etl_reader_close(struct etl_reader *reader, struct err *err)

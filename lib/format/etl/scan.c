@@ -378,7 +378,7 @@ int etl_scan(struct etl_trace *trace, bool drivers_only, struct err *err)
 				  { &trace->info, &trace->model, .drivers_only = drivers_only },
 				  .first_activity = INT64_MAX };
 
-	type_index_init(&trace->types);
+	type_add(&scan, (struct etl_type_key){ .form = ETL_FORM_MESSAGE, .id = UINT32_MAX });
 
 	int status = scan_file(&scan, err);
 

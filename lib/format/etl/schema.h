@@ -168,8 +168,7 @@ struct extent draft_extent(const struct schema_draft *draft, struct span text);
 
 /* Where schemas come from. */
 
-/* schema_layout.c: for an unknown event, a name made of its number. NULL if the catalog is full.
- */
+/* schema_layout.c: for an unknown event, a name from its number. NULL if the catalog is full. */
 const struct etl_schema *schema_built_in(struct schema_catalog *catalog,
 					 const struct etl_event *event, struct span key);
 /* schema_stored.c */

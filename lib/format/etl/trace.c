@@ -5,44 +5,36 @@
 #include "format/etl/container.h"
 
 /* Takes over the file, also on failure. */
-static struct etl_trace *trace_load(struct byte_source file, bool is_brief, struct err *err)
+static struct etl_trace *trace_load(struct byte_source file, enum etl_images images,
+				    struct err *err)
 {
 	struct etl_trace *trace = mem_alloc(1, sizeof(*trace));
 
 	trace->file = trace->source = file;
 	trace->model.lookup = &trace->lookup;
 	if ((zip_is_archive(&file) && etl_unzip(trace, err) < 0) ||
-	    etl_read_header(trace, err) < 0 || etl_scan(trace, is_brief, err) < 0) {
+	    etl_read_header(trace, err) < 0 ||
+	    etl_scan(trace, images == ETL_DRIVERS_ONLY, err) < 0) {
 		etl_close(trace);
 		return NULL;
 	}
 	return trace;
 }
 
-static struct etl_trace *trace_open(const char *path, bool is_brief, struct err *err)
+struct etl_trace *etl_open(const char *path, enum etl_images images, struct err *err)
 {
 	struct byte_source file;
 	struct etl_trace *trace = NULL;
 
 	if (byte_source_open(&file, path, "trace", err) < 0 ||
-	    !(trace = trace_load(file, is_brief, err)))
+	    !(trace = trace_load(file, images, err)))
 		err_format_prefix(err, "%s", path);
 	return trace;
 }
 
-struct etl_trace *etl_open(const char *path, struct err *err)
-{
-	return trace_open(path, false, err);
-}
-
-struct etl_trace *etl_open_brief(const char *path, struct err *err)
-{
-	return trace_open(path, true, err);
-}
-
 struct etl_trace *etl_open_memory(struct span bytes, struct err *err)
 {
-	return trace_load(byte_source_of(bytes), false, err);
+	return trace_load(byte_source_of(bytes), ETL_ALL_IMAGES, err);
 }
 
 void etl_close(struct etl_trace *trace)

@@ -40,10 +40,10 @@ struct etl_trace;
 struct etl_model;
 struct zip;
 
+enum etl_images { ETL_ALL_IMAGES, ETL_DRIVERS_ONLY }; /* in the model; the second is quicker */
+
 /* Errors name the file. Damage is no error, as long as the trace's header can be read. */
-struct etl_trace *etl_open(const char *path, struct err *err);
-/* Faster: of all images, its model has only the kernel and drivers. */
-struct etl_trace *etl_open_brief(const char *path, struct err *err);
+struct etl_trace *etl_open(const char *path, enum etl_images images, struct err *err);
 struct etl_trace *etl_open_memory(struct span bytes, struct err *err); /* borrows them */
 void etl_close(struct etl_trace *trace);			       /* NULL is harmless */
 

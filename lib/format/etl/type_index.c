@@ -4,11 +4,6 @@
 
 #include "format/providers/provider.h"
 
-void type_index_init(struct type_index *index)
-{
-	type_index_add(index, &(struct etl_type_key){ .form = ETL_FORM_MESSAGE, .id = UINT32_MAX });
-}
-
 void type_index_release(struct type_index *index)
 {
 	free(index->all.v);

@@ -8,13 +8,12 @@
 enum { TYPE_UNSEEN = 0, TYPE_RECENT_BITS = 10, TYPE_SET_WORDS = 4 };
 
 struct type_index {
-	VEC(struct etl_type) all; /* the first is TYPE_UNSEEN */
+	VEC(struct etl_type) all; /* the first stands for TYPE_UNSEEN, and has no real key */
 	struct map keys;
 	uint32_t of_hook[UINT16_MAX + 1];
 	uint32_t recent[1 << TYPE_RECENT_BITS]; /* by a quick hash of the key */
 };
 
-void type_index_init(struct type_index *index);
 void type_index_release(struct type_index *index);
 uint32_t type_index_add(struct type_index *index, const struct etl_type_key *key);
 

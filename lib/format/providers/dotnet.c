@@ -23,18 +23,12 @@ static const struct etl_layout rundown[] = {
 	{ 0 },
 };
 
-const struct etl_provider dotnet_runtime = {
-	.name = "Microsoft-Windows-DotNETRuntime",
-	.guid = ETL_GUID(0xe13c0d23, 0xccbc, 0x4e12, 0x931b, 0xd9cc2eee27e4),
-	.layouts = runtime,
-};
-
-const struct etl_provider dotnet_rundown = {
-	.name = "Microsoft-Windows-DotNETRuntimeRundown",
-	.guid = ETL_GUID(0xa669021c, 0xc450, 0x4609, 0xa035, 0x5af59af4df18),
-	.layouts = rundown,
-};
-
+const struct etl_provider dotnet_runtime =
+	ETL_MANIFEST("Microsoft-Windows-DotNETRuntime", runtime,
+		     ETL_GUID(0xe13c0d23, 0xccbc, 0x4e12, 0x931b, 0xd9cc2eee27e4));
+const struct etl_provider dotnet_rundown =
+	ETL_MANIFEST("Microsoft-Windows-DotNETRuntimeRundown", rundown,
+		     ETL_GUID(0xa669021c, 0xc450, 0x4609, 0xa035, 0x5af59af4df18));
 ETL_SUBSCRIPTION(etl_gc_events,
 		 ETL_IDS(dotnet_runtime, ETL_GC_START, ETL_GC_RESTART_END, ETL_GC_SUSPEND_BEGIN));
 ETL_SUBSCRIPTION(etl_method_events, ETL_IDS(dotnet_runtime, METHOD_LOAD, METHOD_UNLOAD),

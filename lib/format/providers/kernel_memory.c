@@ -13,8 +13,6 @@ static const struct etl_layout layouts[] = {
 	{ 0 },
 };
 
-const struct etl_provider kernel_memory = {
-	.name = "Microsoft-Windows-Kernel-Memory",
-	.guid = ETL_GUID(0xd1d93ef7, 0xe1f2, 0x4f45, 0x9943, 0x03d245fe6c00),
-	.layouts = layouts,
-};
+const struct etl_provider kernel_memory =
+	ETL_MANIFEST("Microsoft-Windows-Kernel-Memory", layouts,
+		     ETL_GUID(0xd1d93ef7, 0xe1f2, 0x4f45, 0x9943, 0x03d245fe6c00));

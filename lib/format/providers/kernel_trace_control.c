@@ -26,29 +26,15 @@ static const struct etl_layout schemas[] = {
 	{ 0 },
 };
 
-const struct etl_provider merged_image_ids = {
-	.name = "KernelTraceControl",
-	.form = ETL_FORM_CLASSIC,
-	.guid = ETL_GUID(0xb3e675d7, 0x2554, 0x4f18, 0x830b, 0x2762732560de),
-	.layouts = image_identity,
-};
-
-const struct etl_provider merged_system_paths = {
-	.name = NT_KERNEL,
-	.task = "SysConfig",
-	.form = ETL_FORM_CLASSIC,
-	.guid = ETL_GUID(0x9b79ee91, 0xb5fd, 0x41c0, 0xa243, 0x4248e266e9d0),
-	.layouts = system_paths,
-};
-
-const struct etl_provider merged_schemas = {
-	.name = "KernelTraceControl",
-	.task = "MetaData",
-	.form = ETL_FORM_CLASSIC,
-	.guid = ETL_GUID(0xbbccf6c1, 0x6cd1, 0x48c4, 0x80ff, 0x839482e37671),
-	.layouts = schemas,
-};
-
+const struct etl_provider merged_image_ids =
+	ETL_CLASSIC("KernelTraceControl", NULL, image_identity,
+		    ETL_GUID(0xb3e675d7, 0x2554, 0x4f18, 0x830b, 0x2762732560de));
+const struct etl_provider merged_system_paths =
+	ETL_CLASSIC(NT_KERNEL, "SysConfig", system_paths,
+		    ETL_GUID(0x9b79ee91, 0xb5fd, 0x41c0, 0xa243, 0x4248e266e9d0));
+const struct etl_provider merged_schemas =
+	ETL_CLASSIC("KernelTraceControl", "MetaData", schemas,
+		    ETL_GUID(0xbbccf6c1, 0x6cd1, 0x48c4, 0x80ff, 0x839482e37671));
 ETL_SUBSCRIPTION(etl_pdb_events, ETL_IDS(merged_image_ids, 36));
 ETL_SUBSCRIPTION(etl_volume_events, ETL_IDS(merged_system_paths, 35));
 ETL_SUBSCRIPTION(etl_system_path_events, { .provider = &merged_system_paths });

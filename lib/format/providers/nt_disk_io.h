@@ -18,4 +18,18 @@ struct etl_disk_io {
 extern const struct etl_subscription etl_disk_events[];
 bool etl_decode_disk(const struct etl_event *event, struct etl_disk_io *out);
 
+#define ETL_MAX_DISKS 65536 /* further ones share their queues */
+
+/* Durations include queueing. The disk can have begun no earlier than it finished the one before.
+ * completed_at has ETL_MAX_DISKS times, which start as zero. */
+static inline int64_t etl_service_time(int64_t *completed_at, const struct etl_disk_io *io,
+				       int64_t time)
+{
+	int64_t *last = &completed_at[io->disk % ETL_MAX_DISKS];
+	int64_t since_last = *last ? time - *last : io->duration;
+
+	*last = time;
+	return since_last >= 0 && since_last < io->duration ? since_last : io->duration;
+}
+
 #endif

@@ -32,6 +32,8 @@ struct etl_provider {
 #define NT_KERNEL "Windows Kernel"
 /* clang-format off */
 #define NT_KERNEL_GROUP(task, group, layouts, guid) { NT_KERNEL, task, ETL_FORM_HOOK, group, layouts, guid }
+#define ETL_CLASSIC(name, task, layouts, guid) { name, task, ETL_FORM_CLASSIC, 0, layouts, guid }
+#define ETL_MANIFEST(name, layouts, guid) { name, NULL, ETL_FORM_MANIFEST, 0, layouts, guid }
 /* clang-format on */
 
 /* Each is NULL for one that we do not know. */

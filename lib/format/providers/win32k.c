@@ -12,18 +12,12 @@ static const struct etl_layout layouts[] = {
 	{ 0 },
 };
 
-const struct etl_provider win32k = {
-	.name = "Microsoft-Windows-Win32k",
-	.guid = ETL_GUID(0x8c416c79, 0xd49b, 0x4f01, 0xa467, 0xe56d3aa8234c),
-	.layouts = layouts,
-};
-
-const struct etl_provider win32k_of_windows_7 = {
-	.name = "Microsoft-Windows-Win32k",
-	.guid = ETL_GUID(0xe7ef96be, 0x969f, 0x414f, 0x97d7, 0x3ddb7b558ccc),
-	.layouts = layouts,
-};
-
+const struct etl_provider win32k =
+	ETL_MANIFEST("Microsoft-Windows-Win32k", layouts,
+		     ETL_GUID(0x8c416c79, 0xd49b, 0x4f01, 0xa467, 0xe56d3aa8234c));
+const struct etl_provider win32k_of_windows_7 =
+	ETL_MANIFEST("Microsoft-Windows-Win32k", layouts,
+		     ETL_GUID(0xe7ef96be, 0x969f, 0x414f, 0x97d7, 0x3ddb7b558ccc));
 ETL_SUBSCRIPTION(etl_ui_events, { .provider = &win32k, .keywords = UI_KEYWORD },
 		 { .provider = &win32k_of_windows_7, .keywords = UI_KEYWORD });
 

@@ -51,8 +51,7 @@ int wpa_profile_parse(struct wpa_profile *profile, struct span utf8, struct err 
 int wpa_profile_read(struct wpa_profile *profile, const char *path, struct err *err);
 void wpa_profile_release(struct wpa_profile *profile);
 
-/* Appends the text with its changes. omit is NULL, or says of each table whether to leave it out.
- */
+/* Appends the text with its changes. omit is NULL, or says which tables to leave out. */
 void wpa_profile_write(const struct wpa_profile *profile, const bool *omit, struct strbuf *out);
 
 #endif

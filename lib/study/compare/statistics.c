@@ -98,8 +98,7 @@ static double half_width_with(struct spread a, struct spread b, size_t n)
 
 size_t welch_runs_needed(struct spread a, struct spread b, double goal, size_t least, size_t most)
 {
-	/* With the normal distribution's 1.96 in place of t, which is larger, it takes this many.
-	 */
+	/* With the normal distribution's 1.96 in place of the larger t, it takes this many. */
 	double bound = pow(1.959 / goal, 2) * (a.stddev * a.stddev + b.stddev * b.stddev);
 
 	if (!(bound <= (double)most))

@@ -32,8 +32,7 @@ static struct span key_of(struct norm *norm, const char *a, const char *b, const
 	return strbuf_span(&norm->key);
 }
 
-/* The metric, a NUL and the trace type. As config_trace_type() does, this takes no notice of case.
- */
+/* The metric, a NUL and the trace type. Like config_trace_type(), this ignores case. */
 static struct span coverage_key(struct norm *norm, const char *trace_type, const char *metric)
 {
 	key_of(norm, metric, NULL, NULL);

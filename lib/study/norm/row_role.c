@@ -40,8 +40,7 @@ static bool is_digit_at(struct span cell, size_t index)
 	return index < cell.len && char_is_digit(cell.p[index]);
 }
 
-/* A spare delimiter at the end is harmless, unless a number's own comma may have pushed it there.
- */
+/* A spare delimiter at the end is harmless, unless a comma in a number may have caused it. */
 static bool surplus_is_harmless(const struct sheet *sheet, const struct row *row)
 {
 	for (size_t i = sheet->columns.n; i < row->count; i++)

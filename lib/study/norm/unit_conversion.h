@@ -1,5 +1,4 @@
-/* From the unit of a column to the unit of a metric: `unit`, `transform` and `global_transforms`.
- */
+/* From a column's unit to a metric's: `unit`, `transform` and `global_transforms`. */
 #ifndef STUDY_NORM_UNIT_CONVERSION_H
 #define STUDY_NORM_UNIT_CONVERSION_H
 

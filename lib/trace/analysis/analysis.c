@@ -66,9 +66,8 @@ static void dispatch_events(struct dispatch *d, struct pass *pass)
 
 	for (size_t count; (count = etl_next_events(reader, &event));)
 		for (; count--; event++)
-			for (const struct bound_listener *to = &by_type[starts[event->type]];
-			     to->subject; to++)
-				to->is.take(to->subject, event);
+			for (size_t i = starts[event->type]; by_type[i].subject; i++)
+				by_type[i].is.take(by_type[i].subject, event);
 	if (etl_reader_close(reader, pass->err) < 0)
 		pass->status = -1;
 }

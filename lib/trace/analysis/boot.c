@@ -1,6 +1,6 @@
 /* Boot phases, after Microsoft's descriptions of them. They ignore the window. */
+#include "format/providers/nt_disk_io.h"
 #include "format/providers/shell_core.h"
-#include "trace/analysis/disk_queue.h"
 #include "trace/analysis/scheduler.h"
 
 enum {
@@ -18,7 +18,7 @@ struct boot {
 	int64_t ends[PHASES];
 	int64_t slot_ticks, disk_busy_until;
 	int64_t cpu_busy[MAX_SLOTS], disk_busy[MAX_SLOTS]; /* since the desktop was ready */
-	int64_t completed_at[MAX_DISKS];
+	int64_t completed_at[ETL_MAX_DISKS];
 };
 
 /* The first start of a program from that time on. */
@@ -106,7 +106,7 @@ static void take_io(struct subject *s, const struct etl_event *event)
 	if (!etl_decode_disk(event, &io))
 		return;
 
-	int64_t start = event->time - disk_service_time(boot->completed_at, &io, event->time);
+	int64_t start = event->time - etl_service_time(boot->completed_at, &io, event->time);
 
 	if (boot->ends[PHASE_EXPLORER] == NOT_YET || event->time <= boot->disk_busy_until)
 		return;

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "base/escape.h"
+#include "format/providers/nt_disk_io.h"
 #include "format/providers/nt_event_trace.h"
 #include "trace/analysis/analysis.h"
-#include "trace/analysis/disk_queue.h"
 
 enum { COUNT, SERVICE_TIME, IO_TIME, SIZE };
 
@@ -16,7 +16,7 @@ struct disk_key {
 
 struct disk {
 	struct map keys; /* numbers the rows */
-	int64_t completed_at[MAX_DISKS];
+	int64_t completed_at[ETL_MAX_DISKS];
 };
 
 static void add_key(const struct subject *s, size_t row, struct strbuf *csv)
@@ -43,7 +43,7 @@ static void take_io(struct subject *s, const struct etl_event *event)
 	if (!etl_decode_disk(event, &io))
 		return;
 
-	int64_t service = disk_service_time(disk->completed_at, &io, time);
+	int64_t service = etl_service_time(disk->completed_at, &io, time);
 
 	if (!etl_window_has(&pass->window, time))
 		return;

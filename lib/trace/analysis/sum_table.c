@@ -66,13 +66,15 @@ void sum_table_finish(const struct sum_table *table)
 	strbuf_adds(csv, layout->key_headers ? layout->key_headers : "");
 	line_finish(table, NULL, csv);
 	for (size_t row = 0; row < table->rows; row++) {
-		bool is_shown = layout->keeps_zero_rows;
+		bool is_shown = layout->is_numbered;
 
 		for (size_t i = 0; i < SUM_MAX_COLUMNS; i++)
 			is_shown |= table->cells[row][i] != 0;
 		if (!is_shown)
 			continue;
-		if (layout->add_key)
+		if (layout->is_numbered)
+			strbuf_addf(csv, "%zu", row);
+		else if (layout->add_key)
 			layout->add_key(table->subject, row, csv);
 		else if (layout->key_headers)
 			pass_add_owner_cell(table->pass, row, csv);

@@ -38,7 +38,7 @@ struct sum_layout {
 		const struct etl_subscription *events;
 		uint32_t mask;
 	} recorded_by;
-	bool keeps_zero_rows;
+	bool is_numbered; /* a row's key is its number, and none is left out */
 };
 
 /* Free its cells. */

@@ -154,7 +154,7 @@ static void dump_show(struct dump *dump, enum dump_mode mode)
 	if (dump->as_text && mode != DUMP_PROCESSES)
 		st->out.rendering = RENDER_NOTHING;
 
-	struct etl_trace *trace = etl_open(dump->path, &err);
+	struct etl_trace *trace = etl_open(dump->path, ETL_ALL_IMAGES, &err);
 	dump->trace = trace;
 	if (!trace) {
 		stage_fatal(st, STATUS_ERROR, "bad_trace", "%s", err.text);

@@ -17,7 +17,7 @@ static int produce_native(void *context, const char *staging, struct cache_entry
 {
 	const struct cache_job *job = context;
 	const struct export_job *how = job->data;
-	struct etl_trace *trace = etl_open_brief(job->request.source, err);
+	struct etl_trace *trace = etl_open(job->request.source, ETL_DRIVERS_ONLY, err);
 	struct native_result result;
 	int status = 0;
 
@@ -51,7 +51,7 @@ static void entry_describe_trace(struct cache_entry *entry, const struct cache_j
 	struct issues warnings = { 0 };
 	struct etl_window window;
 	struct err ignored;
-	struct etl_trace *trace = etl_open_brief(job->request.source, &ignored);
+	struct etl_trace *trace = etl_open(job->request.source, ETL_DRIVERS_ONLY, &ignored);
 
 	if (trace && etl_window_find(trace, how->limits, &window, &ignored) == 0) {
 		cache_add_record(entry, run_record(engine, etl_info(trace), &window));

@@ -119,7 +119,7 @@ static void trace_add(struct stacks_command *c, const char *path, enum profile_s
 {
 	struct issues warnings = { 0 };
 	struct err err;
-	struct etl_trace *trace = etl_open(path, &err);
+	struct etl_trace *trace = etl_open(path, ETL_ALL_IMAGES, &err);
 	struct collect_request request = {
 		.trace = trace,
 		.path = path,

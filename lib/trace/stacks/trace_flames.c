@@ -202,7 +202,7 @@ static int produce(void *context, const char *staging, struct cache_entry *entry
 				   .path = job->request.source,
 				   .staging = staging,
 				   .entry = entry };
-	struct etl_trace *trace = etl_open(d.path, err);
+	struct etl_trace *trace = etl_open(d.path, ETL_ALL_IMAGES, err);
 	int status = 0;
 
 	if (!trace)

@@ -1,5 +1,4 @@
-/* The report's flame graphs from one trace, kept for as long as nothing that decides them changes.
- */
+/* The report's flame graphs from one trace, kept until something that decides them changes. */
 #ifndef TRACE_STACKS_TRACE_FLAMES_H
 #define TRACE_STACKS_TRACE_FLAMES_H
 

@@ -78,8 +78,7 @@ static void stream_plot(struct chart_files *files)
 	chart_input_release(&input);
 }
 
-/* Browsers rename downloads, so the content decides: a file of records has one on its first line.
- */
+/* Browsers rename downloads, so the content decides: a file of records begins with one. */
 static bool file_holds_records(const char *path)
 {
 	struct err err;
@@ -163,8 +162,7 @@ static void saved_chart_redraw(struct chart_files *files, const char *relative, 
 		stage_error(files->st, "bad_sidecar", "%s", err.text);
 	if (sidecar && !record)
 		record = chart_record(sidecar, relative);
-	/* A damaged sidecar keeps its record, so that it is not cleared away before it is mended.
-	 */
+	/* A damaged sidecar keeps its record, so that it stays until it is mended. */
 	if (record)
 		chart_files_add(files, record, sidecar, sidecar_restyle(files->st, sidecar));
 	else if (!foreign)

@@ -21,8 +21,7 @@ struct image {
 	char *problem; /* NULL once it is drawn; the caller frees it */
 };
 
-/* Draws them all, with one gnuplot for each processor. work_dir is an empty folder of the caller's.
- */
+/* Draws them all, with one gnuplot for each processor. work_dir is the caller's, and empty. */
 void gnuplot_draw_all(const char *gnuplot, const char *work_dir, struct image *images,
 		      size_t count);
 

@@ -152,8 +152,7 @@ static void add_lists(struct strbuf *out, const struct type_findings *type, size
 	const json_t *group;
 	size_t g;
 
-	/* A process that merely did no disk I/O is not gone: it must be missing from every metric.
-	 */
+	/* A process that merely did no disk I/O is not gone: every metric must lack it. */
 	for (size_t t = 0; t < type->topic_count; t++) {
 		take_processes(&processes, &type->topics[t].results[type->baseline], SIDE_BASELINE);
 		take_processes(&processes, &type->topics[t].results[scenario], SIDE_SCENARIO);

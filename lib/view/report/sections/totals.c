@@ -5,8 +5,7 @@
 
 /* More scenarios go into further tables, so that each fits on a printed page. */
 #define MATRIX_COLUMNS 6
-/* The interval plots of one table share a scale, whose reach from 0, in percent, is within these.
- */
+/* The interval plots of one table share a scale, whose reach from 0, in %, is within these. */
 #define INTERVAL_LEAST_REACH 10.0
 #define INTERVAL_MOST_REACH 100.0
 
