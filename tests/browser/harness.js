@@ -77,6 +77,8 @@ async function showChart(page, traceType, title) {
   const article = page.locator(await link.getAttribute("href"));
   await link.click();
   await article.locator(".chart-stage svg").waitFor();
+  // A chart whose width has changed is drawn again a frame later, which replaces its elements.
+  for (let frame = 0; frame < 3; frame++) await page.evaluate("new Promise(requestAnimationFrame)");
   return article;
 }
 
