@@ -1,4 +1,5 @@
-/* The snapshot reader's fast paths against plain ones. tests/snapshots/rmp2csv.bats checks the figures. */
+/* The snapshot reader's fast paths against plain ones. tests/snapshots/rmp2csv.bats checks the
+ * figures. */
 #include <ctype.h>
 #include <stdlib.h>
 

@@ -3,13 +3,14 @@
 
 #include "base/mem.h"
 
-#define PROVIDERS(X)                                                                               \
-	X(nt_event_trace)                                                                          \
-	X(nt_disk_io) X(nt_memory) X(nt_process) X(nt_file_io) X(nt_thread) X(nt_tcp) X(nt_udp)    \
-		X(nt_registry) X(nt_system_config) X(nt_perf_info) X(nt_image) X(nt_stack_walk)    \
-			X(merged_image_ids) X(merged_system_paths) X(merged_schemas)               \
-				X(kernel_memory) X(win32k) X(win32k_of_windows_7) X(shell_core)    \
-					X(dotnet_runtime) X(dotnet_rundown)
+/* clang-format off */
+#define PROVIDERS(X) \
+	X(nt_event_trace) X(nt_disk_io) X(nt_memory) X(nt_process) X(nt_file_io) X(nt_thread) \
+	X(nt_tcp) X(nt_udp) X(nt_registry) X(nt_system_config) X(nt_perf_info) X(nt_image) \
+	X(nt_stack_walk) X(merged_image_ids) X(merged_system_paths) X(merged_schemas) \
+	X(kernel_memory) X(win32k) X(win32k_of_windows_7) X(shell_core) \
+	X(dotnet_runtime) X(dotnet_rundown)
+/* clang-format on */
 #define DECLARE(name) extern const struct etl_provider name;
 #define ADDRESS(name) &(name),
 
