@@ -13,7 +13,7 @@ static void count_add(struct folded_writer *f, const struct weight *self, enum p
 {
 	const struct profile *profile = f->tree->profile;
 	double scale = profile->source->folded_scale;
-	double count = scale ? round(self[side].amount * scale) : (double)self[side].count;
+	double count = scale > 0 ? round(self[side].amount * scale) : (double)self[side].count;
 
 	strbuf_addc(&f->line, ' ');
 	num_add(&f->line, profile_per_trace(profile, count, side));
