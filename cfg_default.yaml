@@ -144,6 +144,20 @@ blocks:
         unit: ms
         recorder: [hal.dll]                        # mostly the sampling interrupt
 
+  dpc_isr_longest:
+    csv_filename_aliases: [Longest_DPC_ISR_by_Module]
+    match_name_only: true
+    entity: driver
+    entity_label: drivers
+    metrics:
+      dpc_isr_max:
+        aliases: [Longest]
+        title: Longest DPC or ISR
+        unit: ms
+        reduce: max
+        combine: max
+        total: false
+
   ui_delays:
     csv_filename_aliases: ["UI_Delays*"]
     match_headers: [Delay Type]

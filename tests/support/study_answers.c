@@ -80,6 +80,9 @@ static void answer_general(struct answers *a, const struct study_run *run)
 	for (size_t i = 0; i < STUDY_DRIVERS; i++)
 		answer(a, "dpc_isr_time", study_drivers[i].name,
 		       run->dpcs[i].count * run->dpcs[i].each_us / 1e3);
+	for (size_t i = 0; i < STUDY_DRIVERS; i++)
+		answer(a, "dpc_isr_max", study_drivers[i].name,
+		       run->dpcs[i].count ? run->dpcs[i].each_us / 1e3 : 0);
 	answer(a, "system_commit", "", pages_mib(run->commit_pages));
 	answer(a, "paged_pool", "", pages_mib(run->paged_pool_pages));
 	answer(a, "nonpaged_pool", "", pages_mib(run->nonpaged_pool_pages));

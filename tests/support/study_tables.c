@@ -236,6 +236,15 @@ static void dpc_rows(struct strbuf *csv, const struct study_run *run)
 	}
 }
 
+static void longest_dpc_rows(struct strbuf *csv, const struct study_run *run)
+{
+	for (size_t i = 0; i < STUDY_DRIVERS; i++) {
+		cell(csv, study_drivers[i].name);
+		cell_ms(csv, run->dpcs[i].count ? run->dpcs[i].each_us : 0);
+		row_end(csv);
+	}
+}
+
 static void phase_rows(struct strbuf *csv, const struct study_run *run)
 {
 	int64_t start_us = 0;
@@ -321,6 +330,7 @@ static const struct table {
 	{ BOOT, "Services_Timeline.csv", "Service,Service Init Time (s)", service_rows, NULL },
 	{ GENERAL, "DPC_ISR_Duration_by_Module.csv",
 	  "Module,Count (DPCs/ISRs),Duration (Fragmented) (ms)", dpc_rows, NULL },
+	{ GENERAL, "Longest_DPC_ISR_by_Module.csv", "Module,Longest (ms)", longest_dpc_rows, NULL },
 	{ GENERAL, "UI_Delays_Delays_By_Process,_Type.csv",
 	  "Process,Thread Id,Delay Type,Duration (ms)", NULL, delay_rows },
 	{ GENERAL, "Energy_Estimation_Engine_Summary_Table_(by_Process)_Energy.csv",

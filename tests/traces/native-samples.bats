@@ -79,6 +79,19 @@ total() {
 	same "$(total slow-ppt ui_delay)" 2402
 }
 
+@test "slow-ppt: the longest DPC or ISR of each driver is the longest among its events" {
+	# A routine belongs to the driver with the highest base below it.
+	wanted=$(etw-dump --name 'PerfInfo/*DPC' --name PerfInfo/ISR --name Image/DCStart "$ETW_SAMPLES/etl/slow-ppt.etl" |
+		jq -r 'select(.type == "event") | .fields | select(.Routine or .ProcessID == 0) |
+			if .Routine then "\(.Routine) routine \(.ElapsedTimeMSec)"
+			else "\(.ImageBase) image \(.FileName | split("\\") | last)" end' | LC_ALL=C sort |
+		awk '$2 == "image" { driver = $3 } $2 == "routine" && $3 > most[driver] { most[driver] = $3 }
+			END { for (driver in most) printf "%s %.6f\n", driver, most[driver] }' | sort)
+	same "$(pick sample 'select(.metric == "dpc_isr_max") | "\(.entity) \(.value)"' <slow-ppt.ndjson |
+		awk '{ printf "%s %.6f\n", $1, $2 }' | sort)" "$(grep -v ' 0.000000$' <<<"$wanted")"
+	same "$(wc -l <<<"$wanted")" "$(jq '.dpc_isr.by_module | length' "$ETW_SAMPLES/expected/slow-ppt.json")"
+}
+
 @test "a real flush has its service time, in the layouts of Windows 7 and 8" {
 	for name in slow-ppt net.4.5.2.x64; do
 		wanted=$(etw-dump --name DiskIO/Read --name DiskIO/Write --name FlushBuffers "$ETW_SAMPLES/etl/$name.etl" |

@@ -33,6 +33,7 @@ disk_io_time: app.exe=22 first.exe=7 second.exe=20
 disk_service_time: app.exe=14 first.exe=7 second.exe=5 svchost.exe=30
 disk_size: app.exe=12288 first.exe=512 second.exe=1048576
 disk_size_by_file: C:\new, improved.dat=1048576 C:\old.dat=12288 Unknown=512
+dpc_isr_max: Unknown=4 net.sys=0.5 new.sys=2 old.sys=1
 dpc_isr_time: Unknown=4 net.sys=0.875 new.sys=2 old.sys=1
 gc_count: app.exe=3
 gc_pause: app.exe=45
@@ -89,6 +90,7 @@ disk_io_time: second.exe=20
 disk_service_time: second.exe=5 svchost.exe=30
 disk_size: second.exe=1048576
 disk_size_by_file: C:\new, improved.dat=1048576
+dpc_isr_max: net.sys=0.25 new.sys=2 old.sys=1
 dpc_isr_time: net.sys=0.375 new.sys=2 old.sys=1
 gc_count: app.exe=2
 gc_pause: app.exe=43
@@ -106,6 +108,29 @@ working_set: app.exe=2048000 first.exe=40960'
 	same "$(etw-export -q -d tables --range 8s 99s t.etl | pick run .duration_s)" 2
 	has "$(errors t.etl --range 11 12)" 'runs from 0.000 s to 10.000 s'
 	has "$(errors t.etl --marks end begin)" "no mark 'begin' follows 'end'; the marks are 'begin', 'end'"
+}
+
+@test "the longest DPC counts whole where it ends, is no rate, and has no total" {
+	gen-etl known t.etl
+	has "$(figures t.etl --range 5499ms 6)" $'dpc_isr_max: new.sys=2\ndpc_isr_time: new.sys=1\n'
+	lacks "$(figures t.etl --range 5 5499ms)" dpc_isr_max
+	etw-export -q -d tables t.etl | wpacsv-norm -q | etw-agg --per-second >stats
+	same "$(pick stat 'select(.metric == "dpc_isr_max" and .entity == "net.sys") | [.mean, .unit]' <stats)" '[0.5,"ms"]'
+	pick total 'select(.metric == "dpc_isr_max")' <stats | empty
+}
+
+@test "a cached trace gains the tables of an analysis's new revision" {
+	gen-etl known t.etl
+	etw-export -q -d tables t.etl >/dev/null
+	manifest=$(echo tables/.etwpipe-cache-*.json)
+	# With the same revision, with none as in the first release, and with an older one.
+	for edit in '' 's/,"revision":"[^"]*"//' 's/drivers [0-9]*/drivers 1/'; do
+		sed -e 's/,{"name":"Longest[^}]*}//' -e "$edit" "$manifest" >older
+		mv older "$manifest"
+		rm -f tables/Longest*
+		etw-export -q -d tables t.etl | jq -s 'any(.path // "" | contains("/Longest"))' >>gained
+	done
+	same "$(xargs <gained)" 'false true true'
 }
 
 @test "boot phases are an approximation, and what was not recorded has no table" {

@@ -5,6 +5,7 @@
 
 #define ROUTINE_CACHE_SIZE 1024
 
+enum { SUMS, LONGEST };
 enum { COUNT, DURATION };
 
 /* Few routines make nearly all interrupts, so the last image for each is remembered. */
@@ -43,21 +44,31 @@ static void take_interrupt(struct subject *s, const struct etl_event *event)
 
 	size_t row = 2 * driver_find(s, interrupt.routine, event->time) + interrupt.is_isr;
 
-	sum_table_add(s->tables, row, COUNT, event->time, 1);
-	sum_table_add_time(s->tables, row, DURATION, interrupt.start, event->time);
+	sum_table_add(&s->tables[SUMS], row, COUNT, event->time, 1);
+	sum_table_add_time(&s->tables[SUMS], row, DURATION, interrupt.start, event->time);
+	sum_table_add(&s->tables[LONGEST], row, 0, event->time,
+		      (double)(event->time - interrupt.start));
 }
 
 const struct analysis drivers_analysis = {
 	.name = "drivers",
-	.revision = 1,
+	.revision = 2,
 	.state_size = sizeof(struct drivers),
 	.listeners = { { etl_interrupt_events, take_interrupt } },
-	.tables[0] = {
+	.tables[SUMS] = {
 		.name = "DPC_ISR_Duration_by_Module,_Function.csv",
 		.key_headers = "Module,Type",
 		.add_key = add_key,
 		.columns = { [COUNT] = { "Count", SUM_WHOLE },
 			     [DURATION] = { "Duration (Fragmented) (ms)", SUM_TICKS_AS_MS } },
 		.metrics = { "dpc_isr_time", "DPC or ISR events", .advice = BY_GENERAL },
+	},
+	.tables[LONGEST] = {
+		.name = "Longest_DPC_ISR_by_Module.csv",
+		.key_headers = "Module,Type",
+		.add_key = add_key,
+		.columns = { { "Longest (ms)", SUM_TICKS_AS_MS | SUM_PEAK } },
+		.metrics = { "dpc_isr_max", "DPC or ISR events", .advice = BY_GENERAL },
+		.recorded_by = { .events = etl_interrupt_events },
 	},
 };
