@@ -51,7 +51,8 @@ static void describe(const struct sum_request *request, const struct sums *sums,
 	for (size_t m = 0; m < sums->n; m++) {
 		for (int reason = 0; reason < DROP_REASONS; reason++)
 			add_occurrences(out, &sums->v[m].drops[reason]);
-		strbuf_addf(out, " %.17g\n", sum_ignored(&sums->v[m]));
+		strbuf_addf(out, " %.17g\n",
+			    sum_combined(&sums->v[m], sums->v[m].ignored.v, sums->v[m].ignored.n));
 	}
 	add_occurrences(out, &sums->short_rows);
 	add_occurrences(out, &sums->doubtful_subtotals);

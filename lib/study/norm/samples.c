@@ -66,7 +66,23 @@ static void write_sample(void *context, size_t index, const struct entity_sum *f
 	run_output_end(writer->table->out);
 }
 
-static void write_coverage(const struct bound_table *table, const struct sum *sum)
+static void put_ignored_by(struct strbuf *line, const struct sum *sum)
+{
+	const struct entity_sum *figures = sum->ignored.v;
+	json_t *amounts = json_object();
+
+	for (size_t start = 0, end = 0; start < sum->ignored.n; start = end) {
+		while (end < sum->ignored.n && !strcmp(figures[end].entity, figures[start].entity))
+			end++;
+		json_object_set_new(amounts, figures[start].entity,
+				    json_figure(sum_combined(sum, figures + start, end - start)));
+	}
+	record_put_json(line, "ignored_by", amounts);
+	json_decref(amounts);
+}
+
+static void write_coverage(const struct norm_job *job, const struct bound_table *table,
+			   const struct sum *sum)
 {
 	struct run_output *out = table->out;
 	int64_t rows = 0;
@@ -77,7 +93,11 @@ static void write_coverage(const struct bound_table *table, const struct sum *su
 	record_put_str(&out->line, "metric", sum->measure->metric->key);
 	record_put_str(&out->line, "csv_path", table->file->path);
 	record_put_int(&out->line, "rows", rows);
-	record_put_num(&out->line, "ignored", sum_ignored(sum));
+	record_put_num(&out->line, "ignored", sum_combined(sum, sum->ignored.v, sum->ignored.n));
+	if (sum->ignored.n)
+		put_ignored_by(&out->line, sum);
+	if (sum->has_processes)
+		record_put_list(&out->line, "ignore_list", &job->cfg->ignore_processes);
 	record_put_str(&out->line, "unit", sum->measure->conversion.unit);
 	run_output_end(out);
 	strlist_add(&out->measured, sum->measure->metric->key);
@@ -274,7 +294,7 @@ static void write_measure(struct sample_writer *writer, size_t index)
 	record_put_where(head, &writer->table->out->where);
 	record_put_str(head, "block", sum->measure->metric->block->name);
 	record_put_str(head, "metric", sum->measure->metric->key);
-	write_coverage(writer->table, sum);
+	write_coverage(writer->job, writer->table, sum);
 	for (size_t i = 0; i < sum->kept.n && !writer->job->options->rows; i++)
 		write_sample(writer, index, &sum->kept.v[i]);
 }

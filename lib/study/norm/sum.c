@@ -197,6 +197,7 @@ static int join_chunks(const struct table_split *split, struct sums *sums, struc
 		sum->measure = request->measures[m];
 		for (size_t p = 0; p < split->count; p++) {
 			const struct measure_accumulator *acc = &split->chunks[p]->accumulators[m];
+			sum->has_processes = acc->process != NULL;
 			gather(&sum->kept, &acc->kept, acc->entity, &sums->arena);
 			gather(&sum->ignored, &acc->ignored, acc->process, &sums->arena);
 			for (size_t reason = 0; reason < DROP_REASONS; reason++)
@@ -259,17 +260,17 @@ double sum_value(const struct sum *sum, const struct entity_sum *figure)
 	return measure->is_share ? value * (double)sum->kept.n : value;
 }
 
-double sum_ignored(const struct sum *sum)
+double sum_combined(const struct sum *sum, const struct entity_sum *figures, size_t count)
 {
 	enum reducer combine = sum->measure->metric->combine;
 	double result = 0;
 
-	for (size_t i = 0; i < sum->ignored.n; i++) {
-		double value = sum_value(sum, &sum->ignored.v[i]);
+	for (size_t i = 0; i < count; i++) {
+		double value = sum_value(sum, &figures[i]);
 		if (combine != REDUCE_MAX)
 			result += value;
 		else if (value > result)
 			result = value;
 	}
-	return combine == REDUCE_MEAN && sum->ignored.n ? result / (double)sum->ignored.n : result;
+	return combine == REDUCE_MEAN && count ? result / (double)count : result;
 }

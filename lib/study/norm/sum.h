@@ -46,6 +46,7 @@ struct sum {
 	const struct measure *measure;
 	struct entity_sums kept, ignored; /* by name, then by PID */
 	struct occurrences drops[DROP_REASONS];
+	bool has_processes; /* so the ignore list applies */
 };
 
 struct sum_request {
@@ -78,6 +79,7 @@ void sums_release(struct sums *sums);
 
 /* In the measure's unit. */
 double sum_value(const struct sum *sum, const struct entity_sum *figure);
-double sum_ignored(const struct sum *sum);
+/* Several figures as one, by the metric's `combine`. */
+double sum_combined(const struct sum *sum, const struct entity_sum *figures, size_t count);
 
 #endif
