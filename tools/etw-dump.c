@@ -16,9 +16,7 @@ int main(int argc, char **argv)
 		OPT_LIST(0, "name", &o.names, "GLOB", "only events of this name"),
 		OPT_COUNT(0, "pid", &o.pid, "PID", "only events of this process"),
 		OPT_COUNT(0, "limit", &o.limit, "N", "stop after N events"),
-		OPT_PAIR(0, "range", o.limits.range, "A B",
-			 "only this time: seconds, or with ms, us or ns"),
-		OPT_PAIR(0, "marks", o.limits.marks, "M1 M2", "only the time between two marks"),
+		ETL_LIMITS_OPTIONS(o.limits),
 		OPT_END
 	};
 	const struct stage_spec spec = {

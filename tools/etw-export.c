@@ -7,10 +7,7 @@ int main(int argc, char **argv)
 	const struct opt opts[] = {
 		OPT_STR('d', "dir", &options.dir, "DIR", "write the tables below DIR"),
 		OPT_STR(0, "engine", &options.engine, "NAME", "native, wpa or auto (the default)"),
-		OPT_PAIR(0, "range", options.limits.range, "A B",
-			 "only this time: seconds, or with ms, us or ns"),
-		OPT_PAIR(0, "marks", options.limits.marks, "M1 M2",
-			 "only the time between two marks"),
+		ETL_LIMITS_OPTIONS(options.limits),
 		OPT_COUNT('j', "workers", &options.jobs, "N",
 			  "traces at once; 0 for one per processor"),
 		OPT_FLAG(0, "force", &options.force, "export again, even if nothing has changed"),

@@ -48,7 +48,7 @@ static void run(struct etlw *w, const struct analysis *first, const struct analy
 	int64_t origin = etl_info(trace)->origin;
 	const struct analysis *const list[] = { first, second, NULL };
 
-	CHECK_INT(analyses_run(list, trace, (struct etl_window){ origin + 10, origin + 90 },
+	CHECK_INT(analyses_run(list, trace, (struct etl_window){ origin + 10, origin + 90, NULL },
 			       &result, &err),
 		  0);
 	etl_close(trace);

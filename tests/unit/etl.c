@@ -145,7 +145,7 @@ static void test_order_survives_a_wrapped_file(void)
 
 static void check_every_cut(enum etlw_compression compression)
 {
-	const struct etl_limits whole = { { NULL }, { NULL } };
+	const struct etl_limits whole = { { NULL }, { NULL }, true };
 	long most = 0;
 
 	write_samples((struct etlw_options){ .compression = compression });
@@ -362,7 +362,7 @@ enum flaw { NO_FLAW, MISSING_SWITCH, FEW_SAMPLES, LATE_PROCESSOR };
 
 static void check_self_check(enum flaw flaw, const char *wanted)
 {
-	const struct etl_limits whole = { { NULL }, { NULL } };
+	const struct etl_limits whole = { { NULL }, { NULL }, true };
 	struct etlw *w = begin((struct etlw_options){ .frequency = 1000 });
 	struct native_result result;
 
@@ -392,7 +392,7 @@ static void test_self_checks(void)
 /* Of 20 s, another provider has the whole, and the kernel's ring only the time from first_ms on. */
 static void check_ring(int first_ms, bool is_sampled, const char *from, const char *wanted)
 {
-	const struct etl_limits limits = { { from, "20" }, { NULL } };
+	const struct etl_limits limits = { { from, "20" }, { NULL }, false };
 	const struct etlw_options options = {
 		.duration = 20000, .frequency = 1000, .cpus = 1, .is_ring = true
 	};

@@ -27,7 +27,7 @@ struct etl_file_header {
 	uint32_t buffer_size;
 	uint32_t buffers_written; /* 0 if that does not tell how many to expect */
 	unsigned algorithm;
-	bool is_compressed;
+	bool is_compressed, is_circular;
 };
 
 struct etl_trace {

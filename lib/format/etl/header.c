@@ -34,22 +34,24 @@ static unsigned header_ptr_size(const uint8_t *record)
 	return shape->ptr_size;
 }
 
-static void header_decode(struct cursor *c, struct etl_info *info,
+static void header_decode(struct cursor *c, int64_t size, struct etl_info *info,
 			  struct etl_file_header *file_header)
 {
 	file_header->buffer_size = cur_u32(c);
 	cur_skip(c, 4); /* versions of Windows and of the format */
 	info->os_build = cur_u32(c);
 	info->cpus = cur_u32(c);
-	cur_skip(c, 16); /* end time, timer resolution, largest file size */
+	cur_skip(c, 12); /* end time, timer resolution */
+	int64_t max_size = (int64_t)cur_u32(c) << 20;
 	uint32_t mode = cur_u32(c);
 	uint32_t written = cur_u32(c);
 	cur_skip(c, 8); /* start buffers, pointer size */
 	info->events_lost = cur_u32(c);
 	uint32_t mhz = cur_u32(c);
-	cur_skip(c, 2 * (size_t)info->ptr_size + TIME_ZONE_SIZE + 8); /* and the boot time */
+	cur_skip(c, 2 * (size_t)info->ptr_size + TIME_ZONE_SIZE);
+	info->boot_time = etl_ticks(cur_u64(c));
 	info->frequency = etl_ticks(cur_u64(c));
-	cur_skip(c, 8); /* start time */
+	info->start_time = etl_ticks(cur_u64(c));
 	uint32_t clock = cur_u32(c);
 	info->buffers_lost = cur_u32(c);
 
@@ -58,7 +60,10 @@ static void header_decode(struct cursor *c, struct etl_info *info,
 	if (clock == CLOCK_CYCLES)
 		info->frequency = (int64_t)mhz * 1000000;
 	file_header->is_compressed = mode & MODE_COMPRESSED;
-	file_header->buffers_written = mode & MODE_CIRCULAR ? 0 : written;
+	file_header->is_circular = mode & MODE_CIRCULAR;
+	file_header->buffers_written = file_header->is_circular ? 0 : written;
+	info->has_wrapped =
+		file_header->is_circular && max_size && size + file_header->buffer_size > max_size;
 }
 
 static int header_check(const struct etl_info *info, const struct etl_file_header *file_header,
@@ -96,7 +101,7 @@ int etl_read_header(struct etl_trace *trace, struct err *err)
 	struct cursor c = cur_over(bytes, len);
 
 	cur_skip(&c, BUFFER_HEADER_SIZE + SYSTEM_HEADER_SIZE);
-	header_decode(&c, info, file_header);
+	header_decode(&c, size, info, file_header);
 	if (c.overrun)
 		return err_set(err, "the trace is cut off at offset %zu, within its header", len);
 	if (header_check(info, file_header, err) < 0)

@@ -27,8 +27,8 @@ enum {
 /* What the scan does with one type of event, side by side for its loop. */
 struct type_role {
 	uint64_t count;
+	int64_t first_time, last_time;
 	fact_adder *add_fact; /* or NULL */
-	bool is_timeless;
 };
 
 struct file_scan {
@@ -36,7 +36,6 @@ struct file_scan {
 	struct etl_facts facts;
 	VEC(struct type_role) roles; /* by type */
 	struct etl_room records, scratch;
-	int64_t first_activity;
 	uint64_t claimed_size; /* of all buffers, damaged or not */
 };
 
@@ -106,7 +105,7 @@ static uint32_t type_add(struct file_scan *scan, struct etl_type_key key)
 		const struct etl_type *type = &types->all.v[scan->roles.n];
 
 		*VEC_PUSH(scan->roles) =
-			(struct type_role){ 0, etl_fact_adder(type), etl_is_timeless(type) };
+			(struct type_role){ 0, INT64_MAX, INT64_MIN, etl_fact_adder(type) };
 	}
 	return number;
 }
@@ -120,13 +119,22 @@ static void record_take(struct file_scan *scan, const uint8_t *p, struct record_
 	scan->facts.count++;
 }
 
+static void first_record_take(struct file_scan *scan, const uint8_t *p, struct record_frame frame)
+{
+	struct etl_event event;
+
+	etl_record_decode(&scan->trace->types, p, &frame, &event);
+	scan->roles.v[frame.type].first_time = frame.time;
+	scan->trace->types.all.v[frame.type].first_pid = event.pid;
+}
+
 /* Goes through the len bytes that were loaded, up to the first that make no record. */
 FLATTEN static void buffer_walk(struct file_scan *scan, struct etl_buffer *buffer, size_t len)
 {
 	const struct type_index *types = &scan->trace->types;
 	struct record_frame frame = { .time = scan->trace->info.origin };
 	const uint8_t *records = scan->records.p;
-	int64_t previous = 0, first_activity = scan->first_activity;
+	int64_t previous = 0;
 	bool is_ordered = true;
 	size_t at = 0;
 
@@ -142,13 +150,13 @@ FLATTEN static void buffer_walk(struct file_scan *scan, struct etl_buffer *buffe
 		type_set_add(&buffer->types, frame.type);
 		is_ordered &= frame.time >= previous;
 		previous = frame.time;
-		if (frame.time < first_activity && !role->is_timeless)
-			first_activity = frame.time;
+		role->last_time = frame.time > role->last_time ? frame.time : role->last_time;
+		if (frame.time < role->first_time)
+			first_record_take(scan, records + at, frame);
 		if (role->add_fact)
 			record_take(scan, records + at, frame);
 		at += etl_record_stride(&frame);
 	}
-	scan->first_activity = first_activity;
 	buffer->last_time = previous;
 	buffer->good_size = (uint32_t)(at < len ? at : len);
 	if (!is_ordered)
@@ -324,6 +332,8 @@ static int buffers_order(struct etl_trace *trace, struct err *err)
 				       "the buffers at offsets %" PRId64 " and %" PRId64
 				       " overlap in time",
 				       buffer[-1].offset, buffer->offset);
+		else if (buffer[-1].offset > buffer->offset)
+			trace->info.has_wrapped |= trace->file_header.is_circular;
 		if (buffer->size > largest) {
 			memory += buffer->size - largest;
 			largest = buffer->size;
@@ -337,12 +347,16 @@ static int buffers_order(struct etl_trace *trace, struct err *err)
 	return 0;
 }
 
-static void info_find_times(struct etl_trace *trace, int64_t first_activity)
+static void info_find_times(struct etl_trace *trace)
 {
 	struct etl_info *info = &trace->info;
-	int64_t earliest = info->origin;
+	int64_t earliest = info->origin, first_activity = INT64_MAX;
 
+	for (size_t i = 0; i < info->type_count; i++)
+		if (info->types[i].first_time < first_activity && !etl_is_timeless(&info->types[i]))
+			first_activity = info->types[i].first_time;
 	info->end = info->origin;
+	info->id = (uint64_t)info->start_time;
 	for (size_t i = 0; i < trace->buffers.n; i++) {
 		const struct etl_buffer *buffer = &trace->buffers.v[i];
 
@@ -350,6 +364,9 @@ static void info_find_times(struct etl_trace *trace, int64_t first_activity)
 			earliest = buffer->first_time;
 		if (buffer->last_time > info->end)
 			info->end = buffer->last_time;
+		info->id = hash_bytes(
+			(int64_t[]){ buffer->first_time, buffer->last_time, buffer->good_size },
+			3 * sizeof(int64_t), info->id);
 	}
 	info->start = info->origin;
 	if (first_activity >= earliest && first_activity <= info->end &&
@@ -366,6 +383,8 @@ static void info_take_counts(struct etl_info *info, struct file_scan *scan)
 	type_add(scan, (struct etl_type_key){ .form = ETL_FORM_HOOK, .id = ETL_HOOK_SWITCH });
 	for (size_t i = 0; i < scan->roles.n; i++) {
 		types->all.v[i].count = scan->roles.v[i].count;
+		types->all.v[i].first_time = scan->roles.v[i].first_time;
+		types->all.v[i].last_time = scan->roles.v[i].last_time;
 		info->events += scan->roles.v[i].count;
 	}
 	info->types = types->all.v;
@@ -376,7 +395,7 @@ int etl_scan(struct etl_trace *trace, bool drivers_only, struct err *err)
 {
 	struct file_scan scan = { trace,
 				  { &trace->info, &trace->model, .drivers_only = drivers_only },
-				  .first_activity = INT64_MAX };
+				  .claimed_size = 0 };
 
 	type_add(&scan, (struct etl_type_key){ .form = ETL_FORM_MESSAGE, .id = UINT32_MAX });
 
@@ -387,8 +406,8 @@ int etl_scan(struct etl_trace *trace, bool drivers_only, struct err *err)
 	if (!status)
 		status = buffers_order(trace, err);
 	if (!status) {
-		info_find_times(trace, scan.first_activity);
 		info_take_counts(&trace->info, &scan);
+		info_find_times(trace);
 		etl_model_build(&scan.facts);
 	}
 	free(scan.roles.v);

@@ -20,6 +20,8 @@ struct etl_type {
 	struct etl_type_key key;
 	uint16_t hook; /* as an event's */
 	uint64_t count;
+	int64_t first_time, last_time; /* if it has any events */
+	uint32_t first_pid;	       /* in the first one's header, or ETL_NO_ID */
 };
 
 /* Subscriptions come as lists that end in { 0 }. */

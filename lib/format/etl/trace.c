@@ -1,5 +1,4 @@
 /* Opening and closing a trace, and what can be said of it without reading events. */
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "format/etl/container.h"
@@ -76,23 +75,24 @@ uint64_t etl_count(const struct etl_info *info, const struct etl_subscription *e
 	return count;
 }
 
-void etl_add_warnings(const struct etl_info *info, struct issues *list)
+int64_t etl_first_time(const struct etl_info *info, const struct etl_subscription *events)
 {
-	if (info->events_lost || info->buffers_lost)
-		issues_warn(
-			list, "events_lost",
-			"Windows lost %" PRIu32 " events and %" PRIu32
-			" buffers while recording, so figures may be too low; record fewer kinds of events, or to a faster disk",
-			info->events_lost, info->buffers_lost);
-	else if (info->lossy_buffers)
-		issues_warn(
-			list, "events_lost",
-			"%" PRIu64
-			" buffers say that Windows lost events while recording, so figures may be too low",
-			info->lossy_buffers);
-	for (size_t i = 0; i < info->damages.all.n; i++)
-		issues_add(list, &info->damages.all.v[i], "%s", info->damages.all.v[i].message);
-	if (info->damages_omitted)
-		issues_warn(list, "trace_damaged", "it is damaged in %" PRIu64 " more places",
-			    info->damages_omitted);
+	int64_t first = INT64_MAX;
+
+	for (const struct etl_type *type = info->types; type < info->types + info->type_count;
+	     type++)
+		if (type->count && type->first_time < first && etl_subscribes_to(events, type))
+			first = type->first_time;
+	return first;
+}
+
+int64_t etl_last_time(const struct etl_info *info, const struct etl_subscription *events)
+{
+	int64_t last = INT64_MIN;
+
+	for (const struct etl_type *type = info->types; type < info->types + info->type_count;
+	     type++)
+		if (type->count && type->last_time > last && etl_subscribes_to(events, type))
+			last = type->last_time;
+	return last;
 }

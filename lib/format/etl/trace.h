@@ -20,12 +20,15 @@
 struct etl_info {
 	unsigned os_build;
 	unsigned cpus, ptr_size;
-	uint32_t memory_mib;	      /* 0 if the trace does not say */
-	int64_t frequency;	      /* ticks a second */
-	int64_t origin;		      /* the time that is shown as 0 */
-	int64_t start, end;	      /* the stretch that holds the events */
-	uint64_t events;	      /* every record in the file */
-	const struct etl_type *types; /* by an event's type */
+	uint32_t memory_mib;	       /* 0 if the trace does not say */
+	int64_t frequency;	       /* ticks a second */
+	int64_t origin;		       /* the time that is shown as 0 */
+	int64_t start, end;	       /* the stretch that holds the events */
+	uint64_t events;	       /* every record in the file */
+	uint64_t id;		       /* a hash of the header's times and the records' */
+	int64_t start_time, boot_time; /* FILETIMEs; the first is that of the origin */
+	bool has_wrapped;	       /* a circular file whose oldest buffers were overwritten */
+	const struct etl_type *types;  /* by an event's type */
 	size_t type_count;
 	uint32_t events_lost, buffers_lost;
 	uint64_t buffers;
@@ -52,8 +55,9 @@ const struct etl_model *etl_model(const struct etl_trace *trace);
 const struct zip *etl_archive(const struct etl_trace *trace); /* NULL for a bare .etl */
 
 uint64_t etl_count(const struct etl_info *info, const struct etl_subscription *events);
-/* Adds warnings, which do not name the file: events_lost, trace_cut_off and trace_damaged. */
-void etl_add_warnings(const struct etl_info *info, struct issues *list);
+/* The time of the first or the last such event; INT64_MAX or INT64_MIN without any. */
+int64_t etl_first_time(const struct etl_info *info, const struct etl_subscription *events);
+int64_t etl_last_time(const struct etl_info *info, const struct etl_subscription *events);
 
 static inline double etl_span_ms(const struct etl_info *info, double ticks)
 {

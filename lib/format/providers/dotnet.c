@@ -31,6 +31,7 @@ const struct etl_provider dotnet_rundown =
 		     ETL_GUID(0xa669021c, 0xc450, 0x4609, 0xa035, 0x5af59af4df18));
 ETL_SUBSCRIPTION(etl_gc_events,
 		 ETL_IDS(dotnet_runtime, ETL_GC_START, ETL_GC_RESTART_END, ETL_GC_SUSPEND_BEGIN));
+ETL_SUBSCRIPTION(etl_dotnet_rundown_events, { .provider = &dotnet_rundown });
 ETL_SUBSCRIPTION(etl_method_events, ETL_IDS(dotnet_runtime, METHOD_LOAD, METHOD_UNLOAD),
 		 ETL_IDS(dotnet_rundown, METHOD_LOAD, METHOD_UNLOAD));
 ETL_SUBSCRIPTION(etl_module_events, ETL_IDS(dotnet_runtime, 152, 153),

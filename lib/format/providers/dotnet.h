@@ -22,7 +22,8 @@ struct etl_module_event {
 	struct span wide_path;
 };
 
-extern const struct etl_subscription etl_gc_events[], etl_method_events[], etl_module_events[];
+extern const struct etl_subscription etl_gc_events[], etl_method_events[], etl_module_events[],
+	etl_dotnet_rundown_events[];
 bool etl_decode_gc_start(const struct etl_event *event, struct etl_gc_start *out);
 /* Debuggers and the JIT compiler suspend the runtime too. */
 bool etl_suspension_is_for_gc(const struct etl_event *event);

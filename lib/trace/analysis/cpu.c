@@ -9,7 +9,6 @@
 
 #define TOLERANCE 0.10
 #define SAMPLING_SIGMAS 3
-#define MAX_STARTUP_S 2 /* wpr starts the kernel's session a moment after the others */
 
 enum { PRECISE, PROCESSORS, SAMPLED };
 enum { SWITCHES, READY, RAN, SHARE };
@@ -19,8 +18,7 @@ enum { SAMPLES, WEIGHT };
 /* The two measures of CPU time in the window, without Idle. */
 struct cpu_totals {
 	double precise_ms, sampled_ms, samples;
-	bool has_samples;     /* anywhere in the trace */
-	int64_t first_sample; /* 0 without any */
+	bool has_samples; /* anywhere in the trace */
 };
 
 static void take_intervals(struct subject *s, const struct run_interval *run,
@@ -43,8 +41,7 @@ static void take_sample(struct subject *s, const struct etl_event *event)
 	int64_t time = event->time;
 	struct etl_sample sample;
 
-	if (!totals->has_samples)
-		*totals = (struct cpu_totals){ .has_samples = true, .first_sample = time };
+	totals->has_samples = true;
 	if (!etl_window_has(&s->pass->window, time) || !etl_decode_sample(event, &sample))
 		return;
 
@@ -155,23 +152,6 @@ static void check_coverage(struct pass *pass, int64_t span)
 			100 * (double)worst_gap / (double)span, worst);
 }
 
-/* Each session has a ring of its own. The kernel's fills in seconds, while a quiet provider's keeps
- * the whole recording, and so makes the trace look whole. */
-static void check_ring(struct pass *pass, int64_t first_sample)
-{
-	const struct etl_info *info = pass->info;
-	int64_t first = pass->scheduler->switches ? pass->scheduler->first_switch : first_sample;
-	double missed = (double)window_overlap(pass->window, info->start, first);
-	double length = (double)(pass->window.end - pass->window.start);
-
-	if (!pass->model->has_opening_rundown && missed > TOLERANCE * length &&
-	    first - info->start > MAX_STARTUP_S * info->frequency)
-		issues_warn(
-			&pass->result->issues, "self_check",
-			"the kernel's events before %.3f s were overwritten, so figures miss %.0f%% of the time; record with wpr -filemode, or choose a later --range",
-			etl_time_ms(info, first) / 1000, 100 * missed / length);
-}
-
 static void check_against_samples(struct pass *pass, const struct cpu_totals *totals)
 {
 	/* A few samples differ by more than the tolerance through chance alone. */
@@ -198,7 +178,6 @@ static void finish(struct subject *s)
 	if (totals->has_samples)
 		sum_table_finish(&s->tables[SAMPLED]);
 	check_chain(s->pass, s->pass->scheduler);
-	check_ring(s->pass, totals->first_sample);
 	if (span)
 		check_coverage(s->pass, span);
 	if (span && totals->has_samples)

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "format/etl/loss.h"
+#include "format/providers/nt_thread.h"
 #include "trace/analysis/scheduler.h"
 
 /* Each is the file NAME.c, which defines NAME_analysis. Tables come in this order. */
@@ -80,13 +82,73 @@ static void name_unrecorded(struct native_result *result)
 	strlist_release(&keys);
 }
 
+/* The events that an analysis's figures come from, by place. NULL for an empty place. */
+enum { EVENT_PLACES = ANALYSIS_MAX_LISTENERS + ANALYSIS_MAX_TABLES + 2 };
+
+static const struct etl_subscription *events_at(const struct analysis *analysis, size_t place)
+{
+	if (place < ANALYSIS_MAX_LISTENERS)
+		return analysis->listeners[place].events;
+	place -= ANALYSIS_MAX_LISTENERS;
+	if (place < ANALYSIS_MAX_TABLES)
+		return analysis->tables[place].recorded_by.events;
+	if (!analysis->take_intervals)
+		return NULL;
+	return place == ANALYSIS_MAX_TABLES ? etl_switch_events : etl_compact_switch_events;
+}
+
+int native_window(const struct etl_trace *trace, const struct etl_limits *limits,
+		  struct etl_window *window, struct err *err)
+{
+	int64_t last_measured = INT64_MIN;
+
+	for (const struct analysis *const *analysis = analyses; *analysis; analysis++) {
+		for (size_t place = 0; place < EVENT_PLACES; place++) {
+			const struct etl_subscription *events = events_at(*analysis, place);
+			int64_t last = events ? etl_last_time(etl_info(trace), events) : INT64_MIN;
+
+			last_measured = last > last_measured ? last : last_measured;
+		}
+	}
+	return etl_window_find(trace, limits, last_measured, window, err);
+}
+
+static bool is_overwritten(const struct analysis *analysis, const struct etl_info *info,
+			   unsigned sessions)
+{
+	for (size_t place = 0; place < EVENT_PLACES; place++) {
+		const struct etl_subscription *events = events_at(analysis, place);
+
+		if (events && etl_sessions_of(info, events) & sessions)
+			return true;
+	}
+	/* The kernel may have recorded them, and none is left. */
+	for (size_t i = 0; i < ANALYSIS_MAX_TABLES; i++)
+		if (analysis->tables[i].recorded_by.mask & info->enabled)
+			return sessions & ETL_KERNEL_SESSION;
+	return false;
+}
+
+void native_list_overwritten(const struct etl_trace *trace, struct etl_window window,
+			     struct strlist *metrics)
+{
+	unsigned sessions = etl_overwritten_sessions(trace, window);
+	const struct metric_info *m;
+
+	for (size_t place = 0; sessions && (m = metrics_at(place)); place++)
+		if (m->keys && is_overwritten(analyses[place / (ANALYSIS_MAX_TABLES + 1)],
+					      etl_info(trace), sessions))
+			strlist_split(metrics, m->keys, " ");
+}
+
 int native_analyse(const struct etl_trace *trace, const struct etl_limits *limits,
 		   struct native_result *result, struct err *err)
 {
 	*result = (struct native_result){ 0 };
-	etl_add_warnings(etl_info(trace), &result->issues);
-	if (etl_window_find(trace, limits, &result->window, err) < 0 ||
-	    analyses_run(analyses, trace, result->window, result, err) < 0)
+	if (native_window(trace, limits, &result->window, err) < 0)
+		return -1;
+	etl_add_warnings(trace, result->window, &result->issues);
+	if (analyses_run(analyses, trace, result->window, result, err) < 0)
 		return -1;
 	name_unrecorded(result);
 	return 0;

@@ -26,11 +26,16 @@ struct native_result {
 	bool cpu_is_sampled;
 };
 
-/* Errors do not name the file. */
+/* Errors do not name the file. The window points to the limits. */
+int native_window(const struct etl_trace *trace, const struct etl_limits *limits,
+		  struct etl_window *window, struct err *err);
 int native_analyse(const struct etl_trace *trace, const struct etl_limits *limits,
 		   struct native_result *result, struct err *err);
 void native_release(struct native_result *result);
 
+/* Adds the metrics whose first events in the window a ring has overwritten. */
+void native_list_overwritten(const struct etl_trace *trace, struct etl_window window,
+			     struct strlist *metrics);
 /* Whether some trace could give that built-in metric. */
 bool native_has_metric(const char *key);
 /* The names and revisions of the analyses, for the cache. The caller frees it. */

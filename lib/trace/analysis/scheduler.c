@@ -177,7 +177,7 @@ static void finish(struct subject *s)
 
 const struct analysis scheduler_analysis = {
 	.name = "scheduler",
-	.revision = 1,
+	.revision = 2,
 	.state_size = sizeof(struct scheduler),
 	.begin = begin,
 	.listeners = { { etl_switch_events, take_switch }, { etl_ready_events, take_ready } },

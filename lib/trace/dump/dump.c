@@ -1,6 +1,7 @@
 #include "trace/dump/dump.h"
 
 #include "base/table.h"
+#include "format/etl/loss.h"
 #include "format/etl/model.h"
 #include "stream/record/write.h"
 #include "trace/export/run_record.h"
@@ -30,7 +31,7 @@ static json_t *info_record(const struct dump *dump)
 	const struct native_result *summary = &dump->summary;
 	const struct etl_info *info = etl_info(dump->trace);
 	const struct etl_model *model = etl_model(dump->trace);
-	json_t *record = run_record("native", info, &summary->window);
+	json_t *record = run_record("native", dump->trace, &summary->window);
 
 	json_object_set_new(record, "processes", json_integer((json_int_t)model->processes.n));
 
@@ -111,14 +112,16 @@ static void dump_issues(const struct dump *dump, enum dump_mode mode)
 static int dump_prepare(struct dump *dump, enum dump_mode mode, struct err *err)
 {
 	const struct etl_limits *limits = &dump->options->limits;
+	struct etl_window window;
 
-	dump->window = (struct etl_window){ INT64_MIN, INT64_MAX };
-	if ((limits->range[0] || limits->marks[0]) &&
-	    etl_window_find(dump->trace, limits, &dump->window, err) < 0)
+	if (native_window(dump->trace, limits, &window, err) < 0)
 		return -1;
+	dump->window = etl_window_is_open(&window)
+			       ? (struct etl_window){ INT64_MIN, INT64_MAX, limits }
+			       : window;
 	if (mode != DUMP_EVENTS)
 		return native_analyse(dump->trace, limits, &dump->summary, err);
-	etl_add_warnings(etl_info(dump->trace), &dump->summary.issues);
+	etl_add_warnings(dump->trace, window, &dump->summary.issues);
 	return 0;
 }
 

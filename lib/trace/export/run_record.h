@@ -6,8 +6,8 @@
 
 #include "format/etl/window.h"
 
-/* Without where. The last two are NULL if nothing is known but the engine. */
-json_t *run_record(const char *engine, const struct etl_info *info,
+/* Without where. The trace is NULL if nothing is known but the engine and the window's limits. */
+json_t *run_record(const char *engine, const struct etl_trace *trace,
 		   const struct etl_window *window);
 
 #endif

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "format/etl/loss.h"
+#include "trace/analysis/native.h"
 #include "trace/stacks/assemble.h"
 #include "trace/stacks/symbolizer.h"
 
@@ -148,11 +150,12 @@ static int threads_collect(struct stack_collector *c, struct err *err)
 }
 
 /* The tables' warnings of loss and damage hold for stacks too. */
-static void loss_warn(struct issues *warnings, const struct etl_trace *trace)
+static void loss_warn(struct issues *warnings, const struct etl_trace *trace,
+		      struct etl_window window)
 {
 	size_t first = warnings->all.n;
 
-	etl_add_warnings(etl_info(trace), warnings);
+	etl_add_warnings(trace, window, warnings);
 	for (size_t i = first; i < warnings->all.n; i++)
 		warnings->all.v[i].kind = "trace_incomplete";
 }
@@ -191,7 +194,7 @@ int collect_trace(struct profile *profile, const struct collect_request *request
 
 	if (!etl_count(etl_info(trace), profile->source->events))
 		return err_set(err, "%s", profile->source->absence);
-	if (etl_window_find(trace, &request->limits, &wanted.window, err) < 0)
+	if (native_window(trace, &request->limits, &wanted.window, err) < 0)
 		return -1;
 
 	struct stack_collector c = {
@@ -211,7 +214,7 @@ int collect_trace(struct profile *profile, const struct collect_request *request
 	profile->sides[request->side].seconds += (double)(wanted.window.end - wanted.window.start) /
 						 (double)etl_info(trace)->frequency;
 	if (!request->ignores_loss)
-		loss_warn(warnings, trace);
+		loss_warn(warnings, trace, wanted.window);
 	stacks_warn(warnings, &c, &symbols);
 	free(c.processes);
 	symbolizer_release(&c.symbolizer);

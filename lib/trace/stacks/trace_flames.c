@@ -15,6 +15,7 @@
 
 enum { MAX_BOXES = 400 };
 
+#define REVISION "flames 1" /* change it when the same trace gives another picture */
 #define MIN_BOX_SHARE 0.002
 #define NO_SAMPLES_TYPE "no_samples" /* a record that only the cache holds */
 
@@ -234,6 +235,8 @@ static char *settings_text(const struct cache_job *job)
 		record_put_str(&text, "range", options->limits.range[i]);
 		record_put_str(&text, "mark", options->limits.marks[i]);
 	}
+	if (options->limits.whole)
+		record_put_bool(&text, "whole", true);
 	if (options->symbol_path)
 		strbuf_addf(&text, "%016" PRIx64,
 			    symbols_fingerprint(options->symbol_path, job->request.source));
@@ -245,6 +248,7 @@ void trace_flames_fetch(struct cache_job *job)
 	if (!stage_ok(job->batch->stage))
 		return;
 	job->request.options = cache_batch_keep(job->batch, settings_text(job));
+	job->request.revision = REVISION;
 	job->request.produce = produce;
 	cache_job_fetch(job);
 }

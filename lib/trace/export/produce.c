@@ -1,0 +1,107 @@
+#include "trace/export/produce.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/words.h"
+#include "format/etl/loss.h"
+#include "trace/analysis/native.h"
+#include "trace/export/run_record.h"
+#include "trace/export/wpaexporter.h"
+
+int produce_native(void *context, const char *staging, struct cache_entry *entry, struct err *err)
+{
+	const struct cache_job *job = context;
+	const struct export_job *how = job->data;
+	struct etl_trace *trace = etl_open(job->request.source, ETL_DRIVERS_ONLY, err);
+	struct native_result result;
+	int status = 0;
+
+	if (!trace)
+		return -1;
+	if (native_analyse(trace, how->limits, &result, err) < 0) {
+		status = err_prefix(err, "%s", job->request.source);
+	} else {
+		cache_add_record(entry, run_record(job->request.engine, trace, &result.window));
+		cache_add_issues(entry, &result.issues, job->request.source);
+	}
+	etl_close(trace);
+	for (size_t i = 0; !status && i < result.tables.n; i++) {
+		const struct native_table *table = &result.tables.v[i];
+		char *path = path_join(staging, table->name);
+
+		status = file_write(path, strbuf_span(&table->csv), err);
+		cache_add_table(entry, table->name, true);
+		free(path);
+	}
+	native_release(&result);
+	return status;
+}
+
+/* wpaexporter knows neither start+ nor the default window, so it is given times. Services are
+ * listed in the rundown, which the default window leaves out. range gets the texts. */
+static struct etl_limits limits_in_times(const struct etl_info *info, struct etl_window window,
+					 bool is_services, struct words range[2])
+{
+	const struct etl_limits *asked = window.limits;
+	bool is_cut = etl_window_is_open(&window) && window.end < info->end && !is_services;
+
+	if (!is_cut && !etl_limits_count_from_start(asked))
+		return *asked;
+	range[0] = words_format("%.6fms", is_cut ? 0 : fmax(0, etl_time_ms(info, window.start)));
+	range[1] = words_format("%.6fms", etl_time_ms(info, window.end));
+	return (struct etl_limits){ .range = { range[0].text, range[1].text } };
+}
+
+/* wpaexporter tells nothing of the machine or of lost events, so the trace is asked. It may still
+ * be able to export one that we cannot read. */
+int produce_wpa(void *context, const char *staging, struct cache_entry *entry, struct err *err)
+{
+	const struct cache_job *job = context;
+	const struct export_job *how = job->data;
+	bool is_services = job == &how->services;
+	const struct engine_profile *profile =
+		is_services ? &how->engine->services : &how->engine->tables;
+	struct etl_trace *trace = etl_open(job->request.source, ETL_DRIVERS_ONLY, err);
+	struct etl_limits limits = *how->limits;
+	struct etl_window window;
+	struct issues warnings = { 0 };
+	struct words range[2];
+	struct wpaexporter_job wanted = {
+		.program = how->engine->program,
+		.trace = job->request.source,
+		.profile = &profile->profile,
+		.usual_names = profile->built_in,
+		.limits = &limits,
+		.time_limit_s = how->time_limit_s,
+	};
+
+	if (trace && native_window(trace, how->limits, &window, err) == 0) {
+		limits = limits_in_times(etl_info(trace), window, is_services, range);
+		etl_add_warnings(trace, window, &warnings);
+	} else {
+		if (trace)
+			err_format_prefix(err, "%s", job->request.source);
+		etl_close(trace);
+		trace = NULL;
+		window = (struct etl_window){ .limits = how->limits };
+		if (etl_limits_count_from_start(how->limits))
+			return -1;
+	}
+
+	json_t *record = run_record(job->request.engine, trace, &window);
+
+	etl_close(trace);
+
+	int status = wpaexporter_run(&wanted, staging, entry, err);
+
+	if (!status && !is_services) {
+		cache_add_record(entry, json_incref(record));
+		cache_add_issues(entry, &warnings, job->request.source);
+	}
+	json_decref(record);
+	issues_release(&warnings);
+	return status;
+}
