@@ -111,7 +111,8 @@ places() {
 	same "$(places -c conf/cfg.yaml | xargs)" 'Boot/Old/Run1=a.etl Boot/Old/Run2=Boot-Run2.etl Boot/New/Run1=x.csv'
 	etw-find -q -c conf/cfg.yaml >out
 	same "$(pick study .dir <out)" "$PWD/lab/export/_plots"
-	same "$(pick issue .kind <out | sort | xargs)" 'duplicate_run missing_scenario'
+	same "$(pick issue 'select(.severity != "info") | .kind' <out | sort | xargs)" \
+		'duplicate_run left_out missing_run missing_scenario'
 	has "$(places -c conf/cfg.yaml --rammap)" 'Boot/Old/Run1=m_1.rmp'
 }
 

@@ -45,6 +45,16 @@ long run_number_of_folder(const char *name)
 	return strtol(number.p, NULL, 10);
 }
 
+bool folder_is_run(const struct config *cfg, const char *name)
+{
+	return run_number_of_folder(name) >= 0 || strlist_find_nocase(&cfg->run_names, name) >= 0;
+}
+
+bool folder_is_iteration(const char *name)
+{
+	return str_starts_nocase(name, "iter") && char_is_digit(name[strlen(name) - 1]);
+}
+
 /* The length of the shape at the start of text, or 0. In a shape 9 is a digit, 1 an optional digit,
  * and - any one of the marks that join the parts of a date or time. */
 static size_t match_shape(const char *text, const char *shape)
@@ -81,21 +91,7 @@ static size_t skip_compound(const char *text)
 	return len > strspn(text, digits) ? len : 0;
 }
 
-static long last_delimited_number(const char *stem)
-{
-	long found = -1;
-
-	for (const char *p = stem; *(p += strcspn(p, digits));) {
-		size_t compound = skip_compound(p), len = compound ? compound : strspn(p, digits);
-		bool delimited = (p == stem || !is_letter(p[-1])) && !is_letter(p[len]);
-		if (!compound && delimited && len <= MAX_BARE_DIGITS)
-			found = strtol(p, NULL, 10);
-		p += len;
-	}
-	return found;
-}
-
-long run_number_of_stem(const char *stem)
+static long number_after_run(const char *stem)
 {
 	long found = -1;
 
@@ -105,7 +101,33 @@ long run_number_of_stem(const char *stem)
 		    !match_shape(number.p, "9999-91-91") && !match_shape(number.p, "91-91-9999"))
 			found = strtol(number.p, NULL, 10);
 	}
-	return found >= 0 ? found : last_delimited_number(stem);
+	return found;
+}
+
+struct stem_numbers delimited_numbers_of_stem(const char *stem)
+{
+	struct stem_numbers found = { 0 };
+
+	if (number_after_run(stem) >= 0)
+		return found;
+	for (const char *p = stem; *(p += strcspn(p, digits));) {
+		size_t compound = skip_compound(p), len = compound ? compound : strspn(p, digits);
+		bool delimited = (p == stem || !is_letter(p[-1])) && !is_letter(p[len]);
+		if (!compound && delimited && len <= MAX_BARE_DIGITS) {
+			memmove(found.v + 1, found.v, sizeof found.v - sizeof *found.v);
+			found.v[0] = strtol(p, NULL, 10);
+			found.n += found.n < COUNT_OF(found.v);
+		}
+		p += len;
+	}
+	return found;
+}
+
+long run_number_of_stem(const char *stem)
+{
+	struct stem_numbers numbers = delimited_numbers_of_stem(stem);
+
+	return numbers.n ? numbers.v[0] : number_after_run(stem);
 }
 
 /* Puts the name of *dir before *name, and moves *dir up. False at the root. */

@@ -2,7 +2,7 @@
 #ifndef STUDY_FIND_FILE_NAMES_H
 #define STUDY_FIND_FILE_NAMES_H
 
-#include "base/str.h"
+#include "stream/config/config.h"
 
 /* "etl" (also for .etl.zip), "csv", "rmp", or NULL for any other file. */
 const char *file_kind_by_name(const char *path);
@@ -10,8 +10,17 @@ const char *file_kind_by_name(const char *path);
 /* The run number in a file's stem, or -1: the whole number after "run", else the last delimited
  * number that is not part of a date, a time or a version. */
 long run_number_of_stem(const char *stem);
+/* Those delimited numbers, from the last one back. None if the stem has a number after "run". */
+struct stem_numbers {
+	long v[8];
+	size_t n;
+};
+struct stem_numbers delimited_numbers_of_stem(const char *stem);
+
 /* The number of a folder named run<N> or <N>, or -1. */
 long run_number_of_folder(const char *name);
+bool folder_is_run(const struct config *cfg, const char *name); /* by that, or by run_names */
+bool folder_is_iteration(const char *name);			/* such as Iteration4 or iter_4 */
 
 /* Adds a scenario name for each operand: a file's stem or a folder's name, with as many parent
  * folders before it as are needed to tell the operands apart. */

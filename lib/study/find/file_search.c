@@ -14,6 +14,7 @@ struct folder_walk {
 	struct file_search *all;
 	const char *root;
 	struct strlist open; /* the real paths of the folders above, against links that loop */
+	bool in_output;
 };
 
 const char *file_search_keep(struct file_search *all, char *text)
@@ -34,6 +35,29 @@ struct found_file *file_search_add(struct file_search *all, const char *path)
 	*VEC_PUSH(all->files) = (struct found_file){ map_intern(&all->strings, path),
 						     file_kind_by_name(path), .folder = "" };
 	return &all->files.v[all->files.n - 1];
+}
+
+void file_search_leave_out(struct file_search *all, struct found_file *file,
+			   enum left_out_reason reason)
+{
+	/* Our own tables go unmentioned, so that the words do not depend on the cache. */
+	if (!file->manifest) {
+		file->left_out = reason;
+		*VEC_PUSH(all->left_out) = *file;
+	}
+	file->where.scenario = NULL;
+}
+
+size_t file_search_scenario_end(const struct file_search *all, size_t start)
+{
+	const struct where *where = &all->files.v[start].where;
+	size_t end = start + 1;
+
+	while (end < all->files.n &&
+	       !strcmp(all->files.v[end].where.trace_type, where->trace_type) &&
+	       !strcmp(all->files.v[end].where.scenario, where->scenario))
+		end++;
+	return end;
 }
 
 /* Adds each table that the manifest lists to entries, as name: [manifest, entry]. */
@@ -72,8 +96,8 @@ static void add_found(struct folder_walk *walk, const char *dir, const char *pat
 	const char *below = path_below(walk->root, dir), *last = path_name(below);
 	struct found_file *file = file_search_add(walk->all, path);
 
-	file->in_svchost = !str_compare_nocase(last, "svchost");
-	file->in_rammap = !str_compare_nocase(last, "rammap");
+	file->in_svchost = !str_compare_nocase(last, "svchost") && !strcmp(file->kind, "csv");
+	file->in_rammap = !str_compare_nocase(last, "rammap") && strcmp(file->kind, "etl") != 0;
 	size_t len = file->in_svchost || file->in_rammap ? (size_t)(last - below) : strlen(below);
 	file->folder = file_search_keep(walk->all,
 					mem_strndup(below, len - (len && below[len - 1] == '/')));
@@ -92,25 +116,60 @@ static bool is_skipped(const char *name)
 
 static void walk_folder(struct folder_walk *walk, const char *dir);
 
+/* People keep tables of their own among the results, but no traces, snapshots or runs. */
+static void add_found_in_output(struct file_search *all, const char *dir, const char *path)
+{
+	struct found_file file = { map_intern(&all->strings, path), file_kind_by_name(path),
+				   .folder = "" };
+
+	if (strcmp(file.kind, "csv") != 0 || folder_is_run(stage_config(all->st), path_name(dir)))
+		file_search_leave_out(all, &file, LEFT_OUT_IN_OUTPUT);
+}
+
+static void walk_subfolder(struct folder_walk *walk, const char *path)
+{
+	bool was_in_output = walk->in_output;
+
+	if (was_in_output && !strcmp(path_name(path), "export"))
+		return;
+	walk->in_output |= outdir_is_marked(path) || !strcmp(path, stage_dir(walk->all->st));
+	walk_folder(walk, path);
+	walk->in_output = was_in_output;
+}
+
 static void walk_names(struct folder_walk *walk, const char *dir, const struct strlist *names)
 {
+	struct file_search *all = walk->all;
 	json_t *entries = json_object();
+	size_t before = all->files.n;
+	bool is_cache = false;
 
-	for (size_t i = 0; i < names->n; i++)
+	for (size_t i = 0; i < names->n && !walk->in_output; i++) {
+		is_cache |= str_starts(names->v[i], ".etwpipe-");
 		if (str_glob(".etwpipe-cache*.json", names->v[i]))
-			read_manifest(walk->all, dir, names->v[i], entries);
+			read_manifest(all, dir, names->v[i], entries);
+	}
 	for (size_t i = 0; i < names->n; i++) {
 		if (is_skipped(names->v[i]))
 			continue;
 		char *path = path_join(dir, names->v[i]);
-		if (!dir_exists(path)) {
-			if (file_kind_by_name(path))
-				add_found(walk, dir, path, json_object_get(entries, names->v[i]));
-		} else if (!outdir_is_marked(path) && strcmp(path, stage_dir(walk->all->st)) != 0) {
-			walk_folder(walk, path);
-		}
+		struct os_stat info;
+		bool exists = os_stat(path, &info) == 0;
+
+		if (exists && info.is_dir)
+			walk_subfolder(walk, path);
+		else if (file_kind_by_name(path) && walk->in_output)
+			add_found_in_output(all, dir, path);
+		else if (file_kind_by_name(path))
+			add_found(walk, dir, path, json_object_get(entries, names->v[i]));
+		else if (!exists && !walk->in_output)
+			stage_warn(all->st, "left_out", "left out %s, which leads nowhere: %s",
+				   path, strerror(errno));
 		free(path);
 	}
+	if (all->files.n == before && !is_cache && !walk->in_output &&
+	    folder_is_run(stage_config(all->st), path_name(dir)))
+		strlist_add(&all->empty_runs, dir);
 	json_decref(entries);
 }
 
@@ -128,7 +187,7 @@ static void walk_folder(struct folder_walk *walk, const char *dir)
 	if (walk->open.n > MAX_DEPTH)
 		stage_warn(walk->all->st, "too_deep",
 			   "%s is not searched: it lies more than %d folders deep", dir, MAX_DEPTH);
-	else if (dir_list(dir, &names, &err) < 0)
+	else if (dir_list(dir, &names, &err) < 0 && !walk->in_output)
 		stage_error(walk->all->st, "read_error", "%s", err.text);
 	walk_names(walk, dir, &names);
 	free(walk->open.v[--walk->open.n]);
@@ -147,7 +206,10 @@ void file_search_walk(struct file_search *all, const char *root)
 void file_search_release(struct file_search *all)
 {
 	free(all->files.v);
+	free(all->left_out.v);
 	strlist_release(&all->roots);
+	strlist_release(&all->empty_runs);
+	map_release(&all->settled);
 	map_release(&all->strings);
 	json_decref(all->manifests);
 }

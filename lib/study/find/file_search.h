@@ -5,10 +5,29 @@
 #include "base/map.h"
 #include "stream/record/stage.h"
 
+/* Where several searches pass over a file, the first of their reasons is the one given. */
+enum left_out_reason {
+	LEFT_OUT_NONE,
+	LEFT_OUT_TWICE,
+	LEFT_OUT_NOT_A_RUN,
+	LEFT_OUT_NO_SCENARIO,
+	LEFT_OUT_IN_OUTPUT,
+	LEFT_OUT_TRACE_TYPE,
+	LEFT_OUT_SCENARIO,
+	LEFT_OUT_RUN,
+	LEFT_OUT_EXPORTER_OFF,
+	LEFT_OUT_RAMMAP_OFF,
+	LEFT_OUT_SVCHOST_OFF,
+	LEFT_OUT_STRAY_TRACE, /* this and the next two: outside the folder for their kind */
+	LEFT_OUT_STRAY_SNAPSHOT,
+	LEFT_OUT_STRAY_TABLE,
+	LEFT_OUT_REASONS
+};
+
 struct found_file {
 	const char *path, *kind;
 	const char *folder; /* below the root of the walk, without a last rammap/ or svchost/ */
-	bool in_svchost, in_rammap;
+	bool in_svchost, in_rammap, is_operand;
 	/* For a table that we exported: the manifest of its cache, and what that says of it. */
 	const json_t *manifest;
 	const char *engine, *source;
@@ -17,13 +36,16 @@ struct found_file {
 	/* Set once it has a place. Without a scenario it is left out. */
 	struct where where;
 	bool in_run_folder;
+	enum left_out_reason left_out; /* what the layout has against it, if anything */
 };
 
 /* All zero but st is empty. It owns all that the files point to. */
 struct file_search {
 	struct stage *st;
-	VEC(struct found_file) files;
-	struct strlist roots; /* where it looked */
+	VEC(struct found_file) files, left_out;
+	struct strlist roots;	   /* where it looked */
+	struct strlist empty_runs; /* folders that are named like a run and hold no data */
+	struct map settled;	   /* the paths that were chosen, or were said to be left out */
 	struct map strings;
 	json_t *manifests;
 };
@@ -31,6 +53,11 @@ struct file_search {
 /* Adds the files below root, in natural order, less hidden ones and our own output. */
 void file_search_walk(struct file_search *all, const char *root);
 struct found_file *file_search_add(struct file_search *all, const char *path);
+/* Takes the file's scenario away, and keeps a copy of it for report_left_out(). */
+void file_search_leave_out(struct file_search *all, struct found_file *file,
+			   enum left_out_reason reason);
+/* In sorted files: where the trace type and scenario of the file at start end. */
+size_t file_search_scenario_end(const struct file_search *all, size_t start);
 const char *file_search_keep(struct file_search *all, char *text); /* takes the string */
 void file_search_release(struct file_search *all);
 

@@ -6,71 +6,7 @@
 #include "stream/record/run_index.h"
 #include "stream/record/write.h"
 #include "study/find/find_place.h"
-
-static void drop_unplaced(struct file_search *all)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < all->files.n; i++)
-		if (all->files.v[i].where.scenario)
-			all->files.v[kept++] = all->files.v[i];
-	all->files.n = kept;
-}
-
-static bool is_wanted(const struct found_file *file, const struct config *cfg,
-		      const struct find_options *options)
-{
-	if (!strcmp(file->kind, "etl"))
-		return cfg->wpa_exporter.enabled;
-	if (!strcmp(file->kind, "rmp") || str_equal(file->engine, "rammap"))
-		return cfg->rammap.enabled || options->rammap;
-	return !file->in_svchost || cfg->svchost.enabled;
-}
-
-/* Applies the flags and the config's choices, and takes each path once. */
-static void select_files(struct file_search *all, const struct find_options *options)
-{
-	const struct config *cfg = stage_config(all->st);
-	const struct strlist *operands = &all->st->given.operands;
-	bool operands_are_scenarios =
-		operands->n > 1 || (operands->n && !dir_exists(operands->v[0]));
-	struct map seen = { 0 };
-
-	drop_unplaced(all);
-	for (size_t i = 0; i < all->files.n; i++) {
-		struct found_file *file = &all->files.v[i];
-		long listed = strlist_find_nocase(&cfg->scenarios, file->where.scenario);
-		bool chosen = listed >= 0 || !cfg->scenarios.n || operands_are_scenarios ||
-			      options->where.scenario;
-		size_t known = seen.n;
-
-		if (listed >= 0 && strlist_find(&cfg->scenarios, file->where.scenario) < 0)
-			file->where.scenario = cfg->scenarios.v[listed];
-		if (options->where.trace_type)
-			file->where.trace_type = options->where.trace_type;
-		if (options->where.scenario)
-			file->where.scenario = options->where.scenario;
-		if (options->where.run)
-			file->where.run = options->where.run;
-		if (!chosen || !is_wanted(file, cfg, options) ||
-		    map_add(&seen, span_of(file->path)) < known)
-			file->where.scenario = NULL;
-	}
-	drop_unplaced(all);
-	map_release(&seen);
-}
-
-static void select_runs(struct file_search *all, const struct find_options *options)
-{
-	const struct strlist *names = &stage_config(all->st)->run_names;
-
-	for (size_t i = 0; names->n && !options->where.run && i < all->files.n; i++) {
-		struct where *where = &all->files.v[i].where;
-		if (where->run && strlist_find_nocase(names, where->run) < 0)
-			where->scenario = NULL;
-	}
-	drop_unplaced(all);
-}
+#include "study/find/left_out.h"
 
 static int compare_files(const void *left, const void *right)
 {
@@ -128,7 +64,7 @@ static void write_file(struct stage *st, const struct found_file *file, struct i
 }
 
 static void write_trace_type(struct stage *st, const struct found_file *files, size_t n,
-			     struct strbuf *summary)
+			     bool expects_scenarios, struct strbuf *summary)
 {
 	const struct config *cfg = stage_config(st);
 	const char *type = files->where.trace_type;
@@ -138,7 +74,7 @@ static void write_trace_type(struct stage *st, const struct found_file *files, s
 	for (size_t i = 0; i < n; i++)
 		if (!i || strcmp(files[i].where.scenario, files[i - 1].where.scenario) != 0)
 			strlist_add(&scenarios, files[i].where.scenario);
-	for (size_t i = 0; i < cfg->scenarios.n && !st->given.operands.n; i++)
+	for (size_t i = 0; i < cfg->scenarios.n && expects_scenarios; i++)
 		if (strlist_find(&scenarios, cfg->scenarios.v[i]) < 0)
 			stage_issue(st,
 				    &(struct issue){ SEVERITY_WARNING, "missing_scenario",
@@ -185,21 +121,23 @@ static const char *layout_seen(const struct file_search *all)
 							 : "one file";
 }
 
-static void write_files(struct file_search *all)
+static void write_files(struct file_search *all, const struct find_options *options)
 {
 	const struct config *cfg = stage_config(all->st);
 	const struct found_file *files = all->files.v;
 	struct strbuf summary = { 0 };
 	struct strlist types = { 0 };
+	bool by_config = !all->st->given.operands.n;
 
 	for (size_t start = 0, end; start < all->files.n; start = end) {
 		for (end = start + 1; end < all->files.n && !strcmp(files[end].where.trace_type,
 								    files[start].where.trace_type);)
 			end++;
-		write_trace_type(all->st, files + start, end - start, &summary);
+		write_trace_type(all->st, files + start, end - start,
+				 by_config && !options->where.scenario, &summary);
 		strlist_add(&types, files[start].where.trace_type);
 	}
-	for (size_t i = 0; i < cfg->trace_types.n && !all->st->given.operands.n; i++) {
+	for (size_t i = 0; i < cfg->trace_types.n && by_config && !options->where.trace_type; i++) {
 		const struct trace_type *type = &cfg->trace_types.v[i];
 		struct issue issue = { SEVERITY_WARNING, "missing_trace_type",
 				       .where.trace_type = type->name };
@@ -224,6 +162,21 @@ static void report_nothing_found(struct file_search *all, size_t seen)
 	free(roots);
 }
 
+static void report_idle_options(struct file_search *all, const struct find_options *options)
+{
+	struct stage *st = all->st;
+	bool has_snapshot = false;
+
+	for (size_t i = 0; i < all->files.n; i++)
+		has_snapshot |= found_is_from_snapshot(&all->files.v[i]);
+	if (options->rammap && !has_snapshot)
+		stage_warn(st, "no_effect", "--rammap has no effect: no snapshot (.rmp) was found");
+	if (st->given.style && st->given.format && st->out.rendering != RENDER_JSON)
+		stage_warn(st, "no_effect",
+			   "--style has no effect with --format %s: it travels in the JSON records",
+			   st->given.format);
+}
+
 void find_run(struct stage *st, const struct find_options *options)
 {
 	struct file_search all = { .st = st };
@@ -243,9 +196,16 @@ void find_run(struct stage *st, const struct find_options *options)
 	place_runs(&all);
 	select_runs(&all, options);
 	VEC_SORT(all.files, compare_files);
-	if (all.files.n)
-		write_files(&all);
-	else
+	report_left_out(&all);
+	if (all.files.n) {
+		if (!options->where.run)
+			report_missing_runs(&all);
+		if (st->given.operands.n && !options->where.scenario)
+			report_doubtful_scenarios(&all);
+		report_idle_options(&all, options);
+		write_files(&all, options);
+	} else {
 		report_nothing_found(&all, seen);
+	}
 	file_search_release(&all);
 }

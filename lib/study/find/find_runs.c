@@ -6,12 +6,21 @@
 #include "study/find/file_names.h"
 #include "study/find/find_place.h"
 
+/* The files of a scenario whose names differ only in their digits. */
+struct name_pattern {
+	struct stem_numbers first;
+	unsigned varying; /* a bit for each of the numbers in which some of them differ */
+};
+
 struct scenario_files {
 	struct file_search *all;
 	struct found_file *files;
 	size_t n;
 	struct intmap numbers;
 	VEC(const char *) names; /* of the runs, by their place in numbers */
+	size_t listed;		 /* how many of them come from run_names */
+	struct map pattern_keys;
+	VEC(struct name_pattern) patterns;
 };
 
 static bool is_trace(const struct found_file *file)
@@ -56,6 +65,51 @@ static void learn_run_name(struct scenario_files *s, const char *name)
 		name_run(s, number, name);
 }
 
+/* Counts the stem in with those of its pattern. */
+static const struct name_pattern *learn_pattern(struct scenario_files *s,
+						const struct found_file *file, const char *stem)
+{
+	struct stem_numbers numbers = delimited_numbers_of_stem(stem);
+	struct strbuf key = { 0 };
+
+	strbuf_addf(&key, "%s %zu ", file->kind, numbers.n);
+	for (const char *p = stem; *p; p++)
+		if (!char_is_digit(*p))
+			strbuf_addc(&key, *p);
+	size_t at = map_add(&s->pattern_keys, strbuf_span(&key));
+	strbuf_release(&key);
+	if (at == s->patterns.n)
+		VEC_PUSH(s->patterns)->first = numbers;
+
+	struct name_pattern *pattern = &s->patterns.v[at];
+	for (size_t i = 0; i < numbers.n; i++)
+		pattern->varying |= (unsigned)(numbers.v[i] != pattern->first.v[i]) << i;
+	return pattern;
+}
+
+/* With run_names, Boot_1_Win_11 is Run1, as in ETWView. Only the numbers that tell the files apart
+ * count, or else Boot_4_Disk_2 would be a second Run2. */
+static long choose_number(struct scenario_files *s, const struct found_file *file)
+{
+	const char *stem = numbering_stem(s->all, file);
+	struct stem_numbers numbers = delimited_numbers_of_stem(stem);
+	long unlisted = -1;
+
+	if (!s->listed || numbers.n < 2)
+		return run_number_of_stem(stem);
+
+	unsigned varying = learn_pattern(s, file, stem)->varying;
+	for (size_t i = 0; i < numbers.n; i++) {
+		if (varying && !(varying >> i & 1))
+			continue;
+		if (intmap_find(&s->numbers, (uint64_t)numbers.v[i]) < s->listed)
+			return numbers.v[i];
+		if (unlisted < 0)
+			unlisted = numbers.v[i];
+	}
+	return unlisted;
+}
+
 static bool in_series(const struct found_file *file, bool traces)
 {
 	return file->where.scenario && (traces ? is_trace(file) : found_is_from_snapshot(file));
@@ -96,14 +150,19 @@ static void number_files(struct scenario_files *s)
 
 	for (size_t i = 0; i < run_names->n; i++)
 		learn_run_name(s, run_names->v[i]);
-	for (size_t i = 0; i < s->n; i++)
-		if (s->files[i].where.run)
-			learn_run_name(s, s->files[i].where.run);
+	s->listed = s->names.n;
+	for (size_t i = 0; i < s->n; i++) {
+		const struct found_file *file = &s->files[i];
+		if (file->where.run)
+			learn_run_name(s, file->where.run);
+		else if (s->listed)
+			learn_pattern(s, file, numbering_stem(s->all, file));
+	}
 	for (size_t i = 0; i < s->n; i++) {
 		struct found_file *file = &s->files[i];
 		if (file->where.run || file->in_svchost)
 			continue;
-		long number = run_number_of_stem(numbering_stem(s->all, file));
+		long number = choose_number(s, file);
 		if (number >= 0 || !(is_trace(file) || found_is_from_snapshot(file)))
 			file->where.run = name_run(s, number < 0 ? 1 : number, NULL);
 	}
@@ -184,18 +243,14 @@ static void place_scenario(struct file_search *all, struct found_file *files, si
 	}
 	intmap_release(&s.numbers);
 	free(s.names.v);
+	map_release(&s.pattern_keys);
+	free(s.patterns.v);
 }
 
 void place_runs(struct file_search *all)
 {
-	struct found_file *files = all->files.v;
-
 	for (size_t start = 0, end; start < all->files.n; start = end) {
-		const struct where *where = &files[start].where;
-		for (end = start + 1; end < all->files.n &&
-				      !strcmp(files[end].where.trace_type, where->trace_type) &&
-				      !strcmp(files[end].where.scenario, where->scenario);)
-			end++;
-		place_scenario(all, files + start, end - start);
+		end = file_search_scenario_end(all, start);
+		place_scenario(all, all->files.v + start, end - start);
 	}
 }

@@ -1,0 +1,204 @@
+/* Trace types and scenarios, from the paths on the command line. */
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "study/find/file_names.h"
+#include "study/find/find_layout.h"
+#include "study/find/find_place.h"
+
+/* The folders above a trace type's, like traces/ and export/, are part of no scenario's name unless
+ * files are found under several of them. */
+static const char *folder_above_type(struct file_search *all, const struct found_file *file)
+{
+	const char *folder = file->folder;
+
+	for (const char *p = folder; *p; p += *p == '/') {
+		size_t len = strcspn(p, "/");
+		const char *part = file_search_keep(all, mem_strndup(p, len));
+		if (trace_type_named(stage_config(all->st), part) && p > folder)
+			return file_search_keep(all, mem_strndup(folder, (size_t)(p - folder)));
+		p += len;
+	}
+	return NULL;
+}
+
+static bool is_export_folder(const char *above)
+{
+	return !strcmp(above, "export/") || str_ends_nocase(above, "/export/");
+}
+
+static void drop_wrapping_folders(struct file_search *all, size_t first)
+{
+	const char *only = NULL;
+	bool several = false;
+
+	for (size_t i = first; i < all->files.n; i++) {
+		const char *above = folder_above_type(all, &all->files.v[i]);
+		if (above && !is_export_folder(above)) {
+			several |= only && only != above;
+			only = above;
+		}
+	}
+	for (size_t i = first; i < all->files.n; i++) {
+		struct found_file *file = &all->files.v[i];
+		const char *above = folder_above_type(all, file);
+		const char *next = above ? strchr(file->folder + strlen(above), '/') : NULL;
+		/* In Stock/Boot/Run1 the folder above is the scenario. */
+		bool has_scenario = next && !folder_is_run(stage_config(all->st), next + 1);
+		if (has_scenario && (!several || is_export_folder(above)))
+			file->folder += strlen(above);
+	}
+}
+
+struct path_operand {
+	const char *path, *name, *trace_type;
+	bool is_scenario;
+	size_t first, end; /* the files that were found below it */
+};
+
+static void split_below_operand(struct file_search *all, struct found_file *file,
+				const struct path_operand *op, struct strlist *parts)
+{
+	if (op->is_scenario)
+		strlist_split(parts, op->name, "/");
+	split_folder(all, file, parts);
+}
+
+/* In General/Run1/x.etl beside Gaming/Run1/x.etl, General is a scenario as Gaming is. The two must
+ * be alike: hold the same kind of file, and both in run folders or neither. */
+static bool types_are_scenarios(struct file_search *all, const struct path_operand *ops, size_t n)
+{
+	unsigned shapes[2] = { 0 };
+
+	for (const struct path_operand *op = ops; op < ops + n; op++) {
+		for (size_t i = op->first; i < op->end; i++) {
+			struct found_file *file = &all->files.v[i];
+			struct strlist parts = { 0 };
+
+			split_below_operand(all, file, op, &parts);
+			int kind = !strcmp(file->kind, "etl") + 2 * !strcmp(file->kind, "rmp");
+			if (parts.n == 1 && !file->in_svchost)
+				shapes[trace_type_named(stage_config(all->st), parts.v[0]) !=
+				       NULL] |= 1u << (2 * kind + file->in_run_folder);
+			strlist_release(&parts);
+		}
+	}
+	return shapes[0] & shapes[1];
+}
+
+static void place_below_operand(struct file_search *all, struct found_file *file,
+				const struct path_operand *op, bool types_are_scenarios)
+{
+	const struct config *cfg = stage_config(all->st);
+	struct strlist parts = { 0 }, scenario = { 0 };
+
+	split_below_operand(all, file, op, &parts);
+	bool is_scenario = parts.n == 1 && (types_are_scenarios ||
+					    strlist_find_nocase(&cfg->scenarios, parts.v[0]) >= 0);
+	for (size_t i = 0; i < parts.n; i++) {
+		const char *type = is_scenario ? NULL : trace_type_named(cfg, parts.v[i]);
+		if (type && !file->where.trace_type)
+			file->where.trace_type = type;
+		else
+			strlist_add(&scenario, parts.v[i]);
+	}
+	if (is_scenario && op->is_scenario && trace_type_named(cfg, op->name))
+		file->where.trace_type =
+			trace_type_around(all, file_search_keep(all, path_dir(op->path)));
+	if (!file->where.trace_type)
+		file->where.trace_type = op->trace_type;
+	file->where.scenario =
+		scenario.n ? file_search_keep(all, strlist_join(&scenario, "/")) : op->name;
+	strlist_release(&parts);
+	strlist_release(&scenario);
+}
+
+/* A svchost/ or rammap/ belongs to its parent, unless that holds scenarios and no data itself. */
+static void place_side_folders(struct file_search *all, const struct path_operand *op)
+{
+	bool has_scenarios = false, has_data = false;
+
+	for (size_t i = op->first; i < op->end; i++) {
+		const struct found_file *file = &all->files.v[i];
+		bool is_own = file->where.scenario == op->name; /* as both are kept once */
+		has_scenarios |= !is_own;
+		has_data |=
+			is_own && (file->in_run_folder || !(file->in_svchost || file->in_rammap));
+	}
+	for (size_t i = op->first; i < op->end && has_scenarios && !has_data; i++)
+		if (all->files.v[i].where.scenario == op->name)
+			all->files.v[i].where.scenario = take_side_folder(all, &all->files.v[i]);
+}
+
+/* Adds the tables that were exported from traces below the operands, where the trace has gone. */
+static void add_orphaned_tables(struct file_search *all)
+{
+	const struct config *cfg = stage_config(all->st);
+	char *root =
+		cfg->path ? mem_strdup(cfg->base_dir) : path_join(stage_dir(all->st), "export");
+	size_t first = all->files.n;
+
+	walk_layout(all, root, NULL, TAKE_ALL | TAKE_QUIETLY);
+	for (size_t i = first; i < all->files.n; i++) {
+		const char *source = all->files.v[i].source;
+		bool ours = false;
+		for (size_t r = 0; source && r < all->roots.n; r++)
+			ours |= path_below(all->roots.v[r], source) != NULL;
+		if (!ours || file_exists(source))
+			all->files.v[i].where.scenario = NULL;
+	}
+	free(root);
+}
+
+static void place_file_operand(struct file_search *all, const struct path_operand *op, bool is_run)
+{
+	if (!file_exists(op->path)) {
+		stage_error(all->st, "read_error", "%s: no such file or folder", op->path);
+	} else if (!file_kind_by_name(op->path)) {
+		stage_error(
+			all->st, "unknown_file",
+			"%s is not named like a trace (.etl, .etl.zip), a table (.csv) or a snapshot (.rmp)",
+			op->path);
+	} else {
+		struct found_file *file = file_search_add(all, op->path);
+		file->where = (struct where){ op->trace_type, op->name, is_run ? NULL : "Run1" };
+		file->is_operand = true;
+	}
+}
+
+void place_operands(struct file_search *all, const struct find_options *options)
+{
+	const struct strlist *operands = &all->st->given.operands;
+	struct path_operand *ops = mem_alloc(operands->n, sizeof *ops);
+	struct strlist names = { 0 };
+
+	scenario_names_of_paths(operands, &names);
+	for (size_t i = 0; i < operands->n; i++) {
+		const char *path = file_search_keep(all, path_absolute(NULL, operands->v[i]));
+
+		ops[i] = (struct path_operand){ path, map_intern(&all->strings, names.v[i]),
+						trace_type_around(all, path),
+						.is_scenario = operands->n > 1 };
+		strlist_add_once(&all->roots, path);
+		if (!dir_exists(path)) {
+			place_file_operand(all, &ops[i],
+					   options->where.scenario && operands->n > 1);
+			continue;
+		}
+		ops[i].first = all->files.n;
+		file_search_walk(all, path);
+		drop_wrapping_folders(all, ops[i].first);
+		ops[i].end = all->files.n;
+	}
+	bool as_scenarios = types_are_scenarios(all, ops, operands->n);
+	for (const struct path_operand *op = ops; op < ops + operands->n; op++) {
+		for (size_t f = op->first; f < op->end; f++)
+			place_below_operand(all, &all->files.v[f], op, as_scenarios);
+		if (!op->is_scenario)
+			place_side_folders(all, op);
+	}
+	add_orphaned_tables(all);
+	strlist_release(&names);
+	free(ops);
+}
