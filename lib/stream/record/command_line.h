@@ -28,7 +28,8 @@ struct stage_spec {
 	const struct opt *opts;
 	unsigned flags;
 	struct view view;
-	const char *formats; /* the tool's own, separated by commas; it prints them itself */
+	const char *formats;	   /* the tool's own, separated by commas; it prints them itself */
+	const char *output_advice; /* for one whose -o names a table or an image, or NULL */
 };
 
 /* An option that was not given is NULL, and so is an output of "-". */

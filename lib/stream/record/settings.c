@@ -91,6 +91,8 @@ void settings_adopt(struct settings *s, const struct record *study, bool announc
 
 	if (json_is_object(config) && dir && !announced && same_when_written(config, s->source))
 		defer_to_stream(s);
+	if (dir && !s->stream_dir)
+		s->stream_dir = path_absolute(NULL, dir);
 	if (dir && !s->dir)
 		s->dir = path_absolute(NULL, dir);
 	if (baseline && !s->baseline)
@@ -130,6 +132,7 @@ void settings_release(struct settings *s)
 	json_decref(s->source);
 	json_decref(s->style);
 	free(s->dir);
+	free(s->stream_dir);
 	free(s->baseline);
 	free(s->default_dir);
 	free(s->cwd);

@@ -9,6 +9,7 @@
 /* All zero has none. */
 struct settings {
 	char *dir, *baseline;
+	char *stream_dir;	/* the folder that the input names, or NULL; dir may override it */
 	json_t *source, *style; /* the keys that the user set, of the config and of the style */
 	bool dir_given, style_given;
 	struct issues warnings; /* about the files, for when the output opens */

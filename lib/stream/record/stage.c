@@ -6,6 +6,7 @@
 
 #include "base/os.h"
 #include "base/path.h"
+#include "base/words.h"
 #include "stream/record/write.h"
 
 /* Past this many, the input is something else than a damaged stream. */
@@ -123,6 +124,22 @@ static void flush_output(struct stage *st)
 		fail_output(st, &err);
 }
 
+/* The name of the -o file does not choose its format. */
+static void check_output_name(struct stage *st)
+{
+	static const char *const endings[] = { ".csv",	".tsv", ".xlsx", ".md", ".xml",
+					       ".html", ".svg", ".png",	 ".pdf" };
+
+	if (!st->out.path || st->given.format || st->out.rendering != RENDER_JSON)
+		return;
+	for (size_t i = 0; i < COUNT_OF(endings); i++)
+		if (str_ends_nocase(st->out.path, endings[i]))
+			stage_warn(st, "output_name", "%s gets JSON records, whatever its name; %s",
+				   st->out.path,
+				   words_or(st->spec->output_advice,
+					    "--format chooses another form, such as csv"));
+}
+
 /* The stream opens with the settings. The original is the input's `study`, or NULL. */
 static void open_output(struct stage *st, const struct record *original)
 {
@@ -144,6 +161,7 @@ static void open_output(struct stage *st, const struct record *original)
 		if (settings_format(&st->settings, original, &line))
 			stage_write(st, strbuf_span(&line));
 		stage_issues(st, &st->settings.warnings, NULL);
+		check_output_name(st);
 	}
 	strbuf_release(&line);
 }
@@ -345,9 +363,9 @@ struct stage *stage_begin(const struct stage_spec *spec, int argc, char **argv)
 	if (status < 0) {
 		stage_usage(st, "%s; see '%s --help'", err.text, spec->name);
 	} else if (st->given.answer.len) {
-		os_write_text(stdout, strbuf_span(&st->given.answer));
-		st->error_seen = fflush(stdout) != 0;
 		st->stopped = true;
+		st->out.path = NULL;
+		stage_print(st, strbuf_span(&st->given.answer));
 	} else {
 		if (!reads_records && st->in.paths.n)
 			stage_usage(st, "stdin cannot be read here; name a file");

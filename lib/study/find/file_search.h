@@ -36,6 +36,7 @@ struct found_file {
 	/* Set once it has a place. Without a scenario it is left out. */
 	struct where where;
 	bool in_run_folder;
+	bool named_first; /* it is of the first operand, and their order was the user's choice */
 	enum left_out_reason left_out; /* what the layout has against it, if anything */
 };
 

@@ -52,6 +52,8 @@ static void write_file(struct stage *st, const struct found_file *file, struct i
 	record_put_str(&line, "path", file->path);
 	if (file->recorded)
 		record_put_bool(&line, "recorded", true);
+	if (file->named_first)
+		record_put_bool(&line, "named_first", true);
 	if (file->engine)
 		record_put_str(&line, "engine", file->engine);
 	if (file->in_svchost)

@@ -167,6 +167,15 @@ static void place_file_operand(struct file_search *all, const struct path_operan
 	}
 }
 
+/* A wildcard gives its matches in this order, which therefore tells nothing. */
+static bool is_alphabetical(const struct strlist *paths)
+{
+	for (size_t i = 1; i < paths->n; i++)
+		if (str_compare_nocase(paths->v[i - 1], paths->v[i]) > 0)
+			return false;
+	return true;
+}
+
 void place_operands(struct file_search *all, const struct find_options *options)
 {
 	const struct strlist *operands = &all->st->given.operands;
@@ -181,15 +190,18 @@ void place_operands(struct file_search *all, const struct find_options *options)
 						trace_type_around(all, path),
 						.is_scenario = operands->n > 1 };
 		strlist_add_once(&all->roots, path);
-		if (!dir_exists(path)) {
+		if (dir_exists(path)) {
+			ops[i].first = all->files.n;
+			file_search_walk(all, path);
+			drop_wrapping_folders(all, ops[i].first);
+			ops[i].end = all->files.n;
+		} else {
 			place_file_operand(all, &ops[i],
 					   options->where.scenario && operands->n > 1);
-			continue;
 		}
-		ops[i].first = all->files.n;
-		file_search_walk(all, path);
-		drop_wrapping_folders(all, ops[i].first);
-		ops[i].end = all->files.n;
+		if (i == 0 && !options->where.scenario && !is_alphabetical(operands))
+			for (size_t f = 0; f < all->files.n; f++)
+				all->files.v[f].named_first = true;
 	}
 	bool as_scenarios = types_are_scenarios(all, ops, operands->n);
 	for (const struct path_operand *op = ops; op < ops + operands->n; op++) {
