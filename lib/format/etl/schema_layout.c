@@ -23,20 +23,24 @@ static const struct {
 	{ "tid", FIELD_U32, STYLE_TID },	   { "ptrtid", FIELD_SIZE, STYLE_TID },
 	{ "file", FIELD_POINTER, STYLE_FILE_KEY }, { "ticks", FIELD_I64, STYLE_DURATION },
 	{ "since", FIELD_I64, STYLE_SINCE },	   { "moment", FIELD_I64, STYLE_MOMENT },
+	{ "f32", FIELD_FLOAT, STYLE_PLAIN },	   { "f64", FIELD_DOUBLE, STYLE_PLAIN },
+	{ "bool", FIELD_BOOL32, STYLE_PLAIN },	   { "sid", FIELD_SID, STYLE_PLAIN },
+	{ "sock", FIELD_BINARY, STYLE_SOCKET },
 };
 
 /* What stands between the two brackets; empty without them. */
-static struct span word_part(const char *word, const char *brackets)
+static struct span word_part(struct span word, const char *brackets)
 {
-	const char *open = strchr(word, brackets[0]);
+	const char *open = memchr(word.p, brackets[0], word.len);
 	return open ? (struct span){ open + 1, strcspn(open + 1, brackets + 1) } : span_of("");
 }
 
+/* The word is the field's type with its brackets. */
 static struct etl_field field_parse(struct schema_catalog *catalog,
-				    const struct schema_draft *draft, const char *word)
+				    const struct schema_draft *draft, struct span name,
+				    struct span word)
 {
-	struct span name = { word, strcspn(word, ":") };
-	struct span type = { word + name.len + 1, strcspn(word + name.len + 1, "([") };
+	struct span type = { word.p, strcspn(word.p, "([ ") };
 	struct etl_field field = {
 		.name = catalog_text(catalog, name),
 		.type = FIELD_STRUCT,
@@ -59,14 +63,14 @@ static struct etl_field field_parse(struct schema_catalog *catalog,
 static void draft_parse(struct schema_draft *draft, struct schema_catalog *catalog,
 			const char *layout)
 {
-	struct strlist words = { 0 };
+	for (const char *colon; (colon = strchr(layout, ':'));) {
+		struct span name = span_trim((struct span){ layout, (size_t)(colon - layout) });
+		struct span word = { colon + 1, strcspn(colon + 1, " ") };
+		struct etl_field field = field_parse(catalog, draft, name, word);
 
-	strlist_split(&words, layout, " ");
-	for (size_t i = 0; i < words.n; i++) {
-		struct etl_field field = field_parse(catalog, draft, words.v[i]);
 		*VEC_PUSH(draft->fields) = field;
+		layout = word.p + word.len;
 	}
-	strlist_release(&words);
 }
 
 static const struct etl_provider *provider_of(const struct etl_event *event)

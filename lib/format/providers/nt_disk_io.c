@@ -18,8 +18,10 @@ ETL_SUBSCRIPTION(etl_disk_events,
 bool etl_decode_disk(const struct etl_event *event, struct etl_disk_io *out)
 {
 	struct cursor c = etl_payload(event);
+	bool is_hook = event->hook != ETL_NO_HOOK;
 
-	*out = (struct etl_disk_io){ .type = (enum etl_disk_type)event->opcode };
+	*out = (struct etl_disk_io){ .type = (enum etl_disk_type)(is_hook ? event->opcode
+									  : event->id) };
 	out->disk = cur_u32(&c);
 	cur_skip(&c, 4); /* flags */
 	if (out->type == ETL_DISK_FLUSH) {
@@ -32,6 +34,9 @@ bool etl_decode_disk(const struct etl_event *event, struct etl_disk_io *out)
 		cur_skip(&c, event->ptr_size); /* IRP */
 		out->duration = etl_ticks(cur_u64(&c));
 	}
-	out->tid = event->version >= 3 ? cur_u32(&c) : event->tid;
+	if (is_hook)
+		out->tid = event->version >= 3 ? cur_u32(&c) : event->tid;
+	else
+		out->tid = ETL_NO_ID; /* whom Kernel-Disk's header names is not known */
 	return !c.overrun;
 }

@@ -3,6 +3,10 @@
 #define FILE_REQUEST "IrpPtr:ptr FileObject:ptr FileKey:file ThreadID:tid"
 #define OLD_FILE_REQUEST "IrpPtr:ptr ThreadID:ptrtid FileObject:ptr FileKey:file"
 #define FILE_OPTIONS " CreateOptions:x32 FileAttributes:x32 ShareAccess:x32 FileName:wstr"
+#define CLASS_REQUESTS                                                                             \
+	"69=SetInfo 70=Delete 71=Rename 74=QueryInfo 75=FSControl 79=DeletePath 80=RenamePath "    \
+	"81=SetLinkPath"
+#define LISTING " Length:u32 InfoClass:u32 FileIndex:u32 FileName:wstr"
 
 enum { NAME = 0, NAME_CREATED = 32, NAME_DELETED = 35, NAME_RUNDOWN = 36 };
 
@@ -13,7 +17,17 @@ static const struct etl_layout layouts[] = {
 	{ "65=Cleanup 66=Close 73=Flush", 2, OLD_FILE_REQUEST },
 	{ "65=Cleanup 66=Close 73=Flush", 3, FILE_REQUEST },
 	{ "67=Read 68=Write", 2, "Offset:u64 " OLD_FILE_REQUEST " IoSize:u32 IoFlags:x32" },
-	{ "67=Read 68=Write", 3, "Offset:u64 " FILE_REQUEST " IoSize:u32 IoFlags:x32" },
+	{ "67=Read 68=Write", 3,
+	  "Offset:u64 " FILE_REQUEST " IoSize:u32 IoFlags:x32 ExtraFlags:x32" },
+	/* Only 79 to 81 go on to the path. */
+	{ CLASS_REQUESTS, 2, OLD_FILE_REQUEST " ExtraInfo:ptr InfoClass:u32 FilePath:wstr" },
+	{ CLASS_REQUESTS, 3,
+	  "IrpPtr:ptr FileObject:ptr FileKey:file ExtraInfo:ptr ThreadID:tid InfoClass:u32 "
+	  "FilePath:wstr" },
+	{ "72=DirEnum 77=DirNotify", 2,
+	  "IrpPtr:ptr ThreadID:ptrtid FileObject:ptr FileKey:ptr" LISTING },
+	{ "72=DirEnum 77=DirNotify", 3,
+	  "IrpPtr:ptr FileObject:ptr FileKey:ptr ThreadID:tid" LISTING },
 	{ "76=OperationEnd", 2, "IrpPtr:ptr ExtraInfo:ptr NtStatus:x32" },
 	{ 0 },
 };

@@ -1,8 +1,11 @@
-/* The kernel logger's file events. Layouts: the MOF classes of FileIo. */
+/* The kernel logger's file events. Layouts: the MOF classes of FileIo. Real traces have checked
+ * the names of files, but no operation. */
 #ifndef FORMAT_PROVIDERS_NT_FILE_IO_H
 #define FORMAT_PROVIDERS_NT_FILE_IO_H
 
 #include "format/providers/nt_process.h"
+
+extern const struct etl_provider nt_file_io;
 
 struct etl_file_name {
 	enum etl_moment moment;

@@ -3,12 +3,14 @@
 enum { PAGE_BYTES = 4096, KERNEL_PRIORITIES = 8 };
 
 static const struct etl_layout layouts[] = {
-	{ "10=TransitionFault 11=DemandZeroFault 12=CopyOnWrite 13=GuardMemory 14=HardPageFault", 0,
-	  "VirtualAddress:ptr ProgramCounter:ptr" },
+	{ "10=TransitionFault 11=DemandZeroFault 12=CopyOnWrite 13=GuardMemory 14=HardPageFault "
+	  "15=AccessViolation",
+	  0, "VirtualAddress:ptr ProgramCounter:ptr" },
 	{ "32=HardFault", 0,
 	  "ElapsedTimeMSec:since ReadOffset:u64 VirtualAddress:ptr FileKey:file ThreadID:tid "
 	  "ByteCount:u32" },
-	{ "98=VirtualAlloc 99=VirtualFree", 0, "BaseAddr:ptr Length:size ProcessID:pid Flags:x32" },
+	{ "98=VirtualAlloc 99=VirtualFree 128=VirtualAllocDCStart 129=VirtualAllocDCStop", 0,
+	  "BaseAddr:ptr Length:size ProcessID:pid Flags:x32 CommitSizeInBytes:size" },
 	{ "112=SystemMemInfo", 0, PAGE_LISTS("8") },
 	{ "125=ProcessMemInfo", 0, WORKING_SETS_OF_PROCESSES("5") },
 	{ "125=ProcessMemInfo", 2, WORKING_SETS_OF_PROCESSES("9") STORE_COUNTS },

@@ -1,11 +1,12 @@
 /* The kernel logger's faults and snapshots of memory. Layouts: the MOF classes of PageFault_V2,
- * and TraceEvent. Kernel-Memory logs the same snapshots, so the subscriptions take both. */
+ * and TraceEvent. Kernel-Memory logs the same snapshots, so the subscriptions take both. Real
+ * traces have checked HardFault, and no other event. */
 #ifndef FORMAT_PROVIDERS_NT_MEMORY_H
 #define FORMAT_PROVIDERS_NT_MEMORY_H
 
 #include "format/providers/nt_process.h"
 
-extern const struct etl_provider kernel_memory;
+extern const struct etl_provider nt_memory, kernel_memory;
 
 #define PAGE_LISTS(priorities)                                                                     \
 	"ZeroPageCount:size FreePageCount:size ModifiedPageCount:size "                            \

@@ -1,26 +1,25 @@
 #include "format/providers/nt_network.h"
 
-#define PACKET(ip) "ProcessID:pid size:u32 daddr:" ip " saddr:" ip " dport:port sport:port "
-#define SEGMENT "seqnum:u32 connid:ptr"
-#define HANDSHAKE                                                                                  \
-	"mss:u16 sackopt:u16 tsopt:u16 wsopt:u16 rcvwin:u32 rcvwinscale:i16 sndwinscale:i16 "
+#define PACKET(ip) "ProcessID:pid " PACKET_ENDS(ip)
 
-enum { OPCODE_SEND = 10 }; /* 16 more for IPv6 */
+enum { OPCODE_SEND = 10 }; /* 16 more for IPv6, and for Kernel-Network's ids 32 more for UDP */
 
 static const struct etl_layout tcp[] = {
-	{ "10=Send", 2, PACKET("ip4") "startime:u32 endtime:u32 " SEGMENT },
-	{ "26=SendIPV6", 2, PACKET("ip6") "startime:u32 endtime:u32 " SEGMENT },
+	{ "10=Send", 2, PACKET("ip4") SEND_TIMES SEGMENT },
+	{ "26=SendIPV6", 2, PACKET("ip6") SEND_TIMES SEGMENT },
 	{ "11=Recv 13=Disconnect 14=Retransmit 16=Reconnect 18=TCPCopy", 2, PACKET("ip4") SEGMENT },
 	{ "27=RecvIPV6 29=DisconnectIPV6 30=RetransmitIPV6 32=ReconnectIPV6 34=TCPCopyIPV6", 2,
 	  PACKET("ip6") SEGMENT },
 	{ "12=Connect 15=Accept", 2, PACKET("ip4") HANDSHAKE SEGMENT },
 	{ "28=ConnectIPV6 31=AcceptIPV6", 2, PACKET("ip6") HANDSHAKE SEGMENT },
+	{ "17=Fail", 2, NETWORK_FAILURE },
 	{ 0 },
 };
 
 static const struct etl_layout udp[] = {
 	{ "10=Send 11=Recv", 2, PACKET("ip4") SEGMENT },
 	{ "26=SendIPV6 27=RecvIPV6", 2, PACKET("ip6") SEGMENT },
+	{ "17=Fail", 2, NETWORK_FAILURE },
 	{ 0 },
 };
 
@@ -35,7 +34,7 @@ bool etl_decode_packet(const struct etl_event *event, struct etl_packet *out)
 {
 	struct cursor c = etl_payload(event);
 
-	out->is_sent = event->opcode % 16 == OPCODE_SEND;
+	out->is_sent = (event->hook == ETL_NO_HOOK ? event->id : event->opcode) % 16 == OPCODE_SEND;
 	out->pid = cur_u32(&c);
 	out->bytes = cur_u32(&c);
 	return !c.overrun;

@@ -14,7 +14,8 @@
  * of its own. Fields are a list of NAME:TYPE, with the types of schema_layout.c. After the type,
  * (N) is a length and [N] a count, where N is a number, the name of an earlier field, or * for the
  * rest of the payload. {N} as a type is a structure of the next N fields. A field named - is not
- * shown. */
+ * shown, and a name may hold spaces. A payload may end after any field, so a version that only adds
+ * fields needs no layout of its own, and a version that we do not know is read as the newest. */
 struct etl_layout {
 	const char *events; /* NUMBER=NAME, with spaces between */
 	unsigned since;	    /* the first version; of those that apply, the last is used */
@@ -34,7 +35,15 @@ struct etl_provider {
 #define NT_KERNEL_GROUP(task, group, layouts, guid) { NT_KERNEL, task, ETL_FORM_HOOK, group, layouts, guid }
 #define ETL_CLASSIC(name, task, layouts, guid) { name, task, ETL_FORM_CLASSIC, 0, layouts, guid }
 #define ETL_MANIFEST(name, layouts, guid) { name, NULL, ETL_FORM_MANIFEST, 0, layouts, guid }
+/* A socket address after its length, as Windows' manifests have it. */
+#define ETL_SOCKET(name) name "Length:u32 " name ":sock(" name "Length) "
 /* clang-format on */
+
+/* Those that have no typed reader, and so no header. */
+extern const struct etl_provider nt_registry, kernel_file, kernel_registry, tcpip_provider,
+	dns_client_provider, services_provider, services_svchost_provider, http_service_provider,
+	rpc_provider, kernel_power_provider, battery_provider, energy_engine_provider,
+	uiforetw_provider;
 
 /* Each is NULL for one that we do not know. */
 const struct etl_provider *etl_provider_of_guid(const uint8_t *guid);
