@@ -167,6 +167,16 @@ static void disk(void)
 		same("IssuingThreadID", out.tid);
 }
 
+static void provider_disk(void)
+{
+	READ(struct etl_disk_io, etl_decode_disk);
+	report(out.type == event->id && out.tid == ETL_NO_ID, "type");
+	same("DiskNumber", out.disk);
+	same("TransferSize", out.bytes);
+	same("FileObject", out.file_key);
+	same_ticks("HighResResponseTime", out.duration);
+}
+
 static void hard_fault(void)
 {
 	READ(struct etl_hard_fault, etl_decode_hard_fault);
@@ -200,6 +210,7 @@ static void packet(void)
 {
 	READ(struct etl_packet, etl_decode_packet);
 	same("ProcessID", out.pid);
+	same("PID", out.pid);
 	same("size", out.bytes);
 }
 
@@ -334,10 +345,12 @@ static const struct {
 	{ etl_image_events, image },
 	{ etl_file_name_events, file_name },
 	{ etl_disk_events, disk },
+	{ etl_provider_disk_events, provider_disk },
 	{ etl_hard_fault_events, hard_fault },
 	{ etl_memory_events, memory },
 	{ etl_working_set_events, working_sets },
 	{ etl_packet_events, packet },
+	{ etl_provider_packet_events, packet },
 	{ etl_sample_events, sample },
 	{ etl_sample_interval_events, sample_interval },
 	{ etl_interrupt_events, interrupt },
