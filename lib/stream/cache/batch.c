@@ -14,6 +14,11 @@ const char *cache_batch_keep(struct cache_batch *batch, char *text)
 	return copy;
 }
 
+static char *run_key(struct where where)
+{
+	return str_format("%s\n%s\n%s", where.trace_type, where.scenario, where.run);
+}
+
 static void job_add(struct cache_batch *batch, struct where where, const char *path,
 		    bool is_operand)
 {
@@ -28,6 +33,7 @@ static void job_add(struct cache_batch *batch, struct where where, const char *p
 
 	job.request.source = cache_batch_keep(batch, path_absolute(NULL, path));
 	*VEC_PUSH(batch->jobs) = job;
+	map_intern(&batch->runs, cache_batch_keep(batch, run_key(where)));
 }
 
 void cache_batch_add_operands(struct cache_batch *batch, const struct strlist *scenarios,
@@ -58,12 +64,37 @@ void cache_batch_take(struct cache_batch *batch, struct record *rec)
 		map_add(&batch->announced, span_of(path));
 }
 
+static bool is_superseded(const struct cache_batch *batch, struct record *rec)
+{
+	if (!record_is(rec, "run") && !(record_is(rec, "file") && record_has(rec, "hash")))
+		return false;
+
+	const char *engine = record_str(rec, "engine");
+	char *key = run_key(record_where(rec));
+	bool has_job = map_find(&batch->runs, span_of(key)) != MAP_NONE;
+
+	free(key);
+	return has_job && engine &&
+	       (batch->engines ? name_index(batch->engines, engine) >= 0
+			       : str_equal(batch->request.engine, engine));
+}
+
 void cache_batch_read(struct cache_batch *batch)
 {
 	for (struct record *rec; (rec = stage_read(batch->stage));) {
-		stage_pass(batch->stage, rec);
-		cache_batch_take(batch, rec);
+		if (is_superseded(batch, rec)) {
+			strlist_take(&batch->superseded, mem_strndup(rec->line.p, rec->line.len));
+		} else {
+			stage_pass(batch->stage, rec);
+			cache_batch_take(batch, rec);
+		}
 	}
+}
+
+void cache_batch_skip(struct cache_batch *batch)
+{
+	for (size_t i = 0; i < batch->superseded.n; i++)
+		stage_write(batch->stage, span_of(batch->superseded.v[i]));
 }
 
 static const char *dir_below(struct cache_batch *batch, const char *dir, const char *name)
@@ -205,5 +236,7 @@ void cache_batch_release(struct cache_batch *batch)
 		cache_job_release(&batch->jobs.v[i]);
 	free(batch->jobs.v);
 	map_release(&batch->announced);
+	map_release(&batch->runs);
+	strlist_release(&batch->superseded);
 	map_release(&batch->texts);
 }

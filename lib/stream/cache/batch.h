@@ -35,7 +35,9 @@ struct cache_batch {
 	const char *kind;	      /* of the `file` records that become jobs */
 	const char *failure_kind;     /* of the issue about a job that failed */
 	struct cache_request request; /* what all jobs have in common */
-	unsigned workers;	      /* 0: one for each processor; 1: the stage's thread */
+	/* The engines that its jobs choose from, ending in NULL, unless the request names one. */
+	const char *const *engines;
+	unsigned workers; /* 0: one for each processor; 1: the stage's thread */
 	/* Optional. They stand in for cache_job_fetch(), and for cache_job_announce() of a job that
 	 * has not failed. */
 	void (*fetch)(struct cache_job *job);
@@ -44,6 +46,8 @@ struct cache_batch {
 
 	VEC(struct cache_job) jobs; /* may be sorted or thinned out before they run */
 	struct map announced;	    /* the tables that the stream has already */
+	struct map runs;	    /* those that have a job */
+	struct strlist superseded;  /* records of their earlier tables, held back */
 	struct map texts;
 	const char *output_dir; /* the stage's, for other threads */
 };
@@ -51,7 +55,8 @@ struct cache_batch {
 /* Each operand is the only run of its scenario. advice says what to do with a folder. */
 void cache_batch_add_operands(struct cache_batch *batch, const struct strlist *scenarios,
 			      const char *advice);
-/* Passes the whole stream on, and takes each record. */
+/* Takes each record, and passes on all but those of the tables that a job is about to make again.
+ */
 void cache_batch_read(struct cache_batch *batch);
 void cache_batch_take(struct cache_batch *batch, struct record *rec);
 
@@ -66,6 +71,7 @@ void cache_batch_place_beside(struct cache_batch *batch, const char *folder, con
 
 /* Each job needs a folder and a slot. Nothing runs after a fatal problem, here or upstream. */
 void cache_batch_run(struct cache_batch *batch);
+void cache_batch_skip(struct cache_batch *batch); /* in its place: the earlier tables stay */
 void cache_batch_release(struct cache_batch *batch);
 
 void cache_job_fetch(struct cache_job *job); /* fills its entry or its failure; on any thread */

@@ -7,8 +7,8 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "stream/cache/manifest.h"
-
-enum { HASH_CHUNK = 64 << 10 };
+#include "stream/cache/origin.h"
+#include "stream/cache/table_file.h"
 
 /* One slot of one folder, as it was last seen. */
 struct cache_slot {
@@ -28,6 +28,7 @@ void cache_entry_release(struct cache_entry *entry)
 	free(entry->dir);
 	free(entry->engine);
 	json_decref(entry->records);
+	json_decref(entry->origin);
 	*entry = (struct cache_entry){ 0 };
 }
 
@@ -51,29 +52,6 @@ static int table_compare(const void *left, const void *right)
 	const struct cache_table *a = left, *b = right;
 	int by_owner = (a->owner == CACHE_FOREIGN) - (b->owner == CACHE_FOREIGN);
 	return by_owner ? by_owner : strcmp(a->name, b->name);
-}
-
-/* 1 with the hash, or 0 if there is no such file or, as after a power cut, nothing in it. */
-static int table_hash(const char *dir, const char *name, uint64_t *hash, struct err *err)
-{
-	char *path = path_join(dir, name);
-	char *chunk = mem_resize(NULL, HASH_CHUNK, 1);
-	FILE *file = os_fopen(path, "rb");
-	int status = 0;
-	size_t len;
-
-	*hash = 0;
-	while (file && (len = fread(chunk, 1, HASH_CHUNK, file)) > 0) {
-		*hash = hash_bytes(chunk, len, *hash);
-		status = 1;
-	}
-	if (file ? ferror(file) : errno != ENOENT)
-		status = err_sys(err, "cannot read %s", path);
-	if (file)
-		fclose(file);
-	free(chunk);
-	free(path);
-	return status;
 }
 
 static char *slot_path(const struct cache_request *request, const char *role, const char *suffix)
@@ -111,7 +89,7 @@ static int slot_check_tables(struct cache_slot *slot, struct err *err)
 	for (size_t i = held->tables.n; i-- > 0;) {
 		struct cache_table *table = &held->tables.v[i];
 		uint64_t hash;
-		int found = table_hash(slot->request->dir, table->name, &hash, err);
+		int found = cache_table_hash(slot->request->dir, table->name, &hash, err);
 		if (found < 0)
 			return -1;
 		if (!found) {
@@ -183,10 +161,11 @@ static int slot_claim(const struct cache_slot *slot, struct cache_table *table, 
 	const struct cache_table *old = entry_table(&slot->held, table->name);
 	uint64_t present;
 
-	int found = table_hash(slot->staging, table->name, &table->hash, err);
+	int found = cache_table_hash(slot->staging, table->name, &table->hash, err);
 	if (found == 0)
 		return err_set(err, "%s: table %s was not written", slot->staging, table->name);
-	if (found < 0 || (found = table_hash(slot->request->dir, table->name, &present, err)) < 0)
+	if (found < 0 ||
+	    (found = cache_table_hash(slot->request->dir, table->name, &present, err)) < 0)
 		return -1;
 	if (!found || present == table->hash)
 		table->owner = CACHE_OURS;
@@ -197,23 +176,49 @@ static int slot_claim(const struct cache_slot *slot, struct cache_table *table, 
 	return 0;
 }
 
-/* Removes our old tables, but not those that would come back unchanged: another run may be about
- * to read them. Edited ones stay listed, so that their warning lasts. */
-static int slot_retire(const struct cache_slot *slot, struct cache_entry *entry, struct err *err)
+/* One rename, so that a reader finds the table in one place or the other. */
+static int table_keep(const char *dir, const struct cache_table *table, const char *path,
+		      struct err *err)
+{
+	char *kept = cache_table_kept_path(dir, table->hash), *folder = path_dir(kept);
+	int status = dir_make(folder, err);
+
+	if (status == 0 && os_rename(path, kept) < 0)
+		status = err_sys(err, "cannot move %s to %s", path, kept);
+	free(folder);
+	free(kept);
+	return status;
+}
+
+static int slot_drop_kept(const struct cache_slot *slot, struct err *err)
+{
+	char *folder = path_join(slot->request->dir, CACHE_KEPT_DIR);
+	int status = dir_exists(folder) ? dir_remove_tree(folder, err) : 0;
+
+	free(folder);
+	return status;
+}
+
+/* Keeps or removes our old tables, but not those that would come back unchanged: another run may be
+ * about to read them. Edited ones stay listed, so that their warning lasts. */
+static int slot_retire(const struct cache_slot *slot, struct cache_entry *entry, bool keep,
+		       struct err *err)
 {
 	int status = 0;
 	for (size_t i = 0; i < slot->held.tables.n && status == 0; i++) {
 		const struct cache_table *old = &slot->held.tables.v[i];
 		const struct cache_table *fresh = entry_table(entry, old->name);
 		char *path = path_join(slot->request->dir, old->name);
+		bool goes = old->owner == CACHE_OURS && !(fresh && fresh->hash == old->hash);
 
 		if (old->owner == CACHE_EDITED && !fresh)
 			*VEC_PUSH(entry->tables) = (struct cache_table){
 				.name = mem_strdup(old->name),
 				.owner = CACHE_EDITED,
 			};
-		else if (old->owner == CACHE_OURS && !(fresh && fresh->hash == old->hash) &&
-			 os_remove(path) < 0)
+		else if (goes && keep)
+			status = table_keep(slot->request->dir, old, path, err);
+		else if (goes && os_remove(path) < 0)
 			status = err_sys(err, "cannot remove %s", path);
 		free(path);
 	}
@@ -235,10 +240,15 @@ static int slot_move_in(const struct cache_slot *slot, const char *name, struct 
 static int slot_commit(const struct cache_slot *slot, json_t *key, struct cache_entry *entry,
 		       struct err *err)
 {
+	bool is_same = origin_inherit(entry, key, &slot->held, slot->key);
+	bool keeps = slot->request->keeps_displaced;
+
 	for (size_t i = 0; i < entry->tables.n; i++)
 		if (slot_claim(slot, &entry->tables.v[i], err) < 0)
 			return -1;
-	if (slot_retire(slot, entry, err) < 0)
+	if (keeps && !is_same && slot_drop_kept(slot, err) < 0)
+		return -1;
+	if (slot_retire(slot, entry, keeps && is_same, err) < 0)
 		return -1;
 	VEC_SORT(entry->tables, table_compare);
 	if (manifest_write(slot->manifest, key, entry, err) < 0)
@@ -260,6 +270,7 @@ static int slot_refill(struct cache_slot *slot, json_t *key, struct cache_entry 
 		return -1;
 	entry->engine = mem_strdup(request->engine);
 	int status = dir_make(slot->staging, err);
+	entry->origin = origin_new(request, slot->staging);
 	if (status == 0 && request->produce)
 		status = request->produce(request->context, slot->staging, entry, err);
 	/* An export can take an hour, and a table may have been edited meanwhile. */
@@ -271,19 +282,30 @@ static int slot_refill(struct cache_slot *slot, json_t *key, struct cache_entry 
 	return status;
 }
 
+static bool slot_looks_edited(const struct cache_slot *slot)
+{
+	for (size_t i = 0; i < slot->held.tables.n; i++)
+		if (slot->held.tables.v[i].owner == CACHE_EDITED)
+			return true;
+	return false;
+}
+
 /* The key was taken before the source is read, so a source that changes meanwhile is not current
- * next time. A current slot needs no lock, and so may be read-only. */
+ * next time. A current slot needs no lock, and so may be read-only. But without the lock, a table
+ * that another export has just written looks like an edited one. */
 static int slot_fetch(struct cache_slot *slot, json_t *key, struct cache_entry *entry,
 		      struct err *err)
 {
 	if (slot_inspect(slot, err) < 0)
 		return -1;
-	if (slot_is_current(slot, key))
+	if (slot_is_current(slot, key) && !slot_looks_edited(slot))
 		return slot_serve(slot, entry);
 	if (dir_make(slot->request->dir, err) < 0)
 		return -1;
 
 	struct os_lock *lock = os_lock(slot->lock);
+	if (!lock && slot_is_current(slot, key))
+		return slot_serve(slot, entry);
 	if (!lock)
 		return err_sys(err, "cannot write in %s", slot->request->dir);
 	int status = slot_inspect(slot, err);

@@ -27,6 +27,7 @@ struct cache_entry {
 	char *dir, *engine;
 	VEC(struct cache_table) tables;
 	json_t *records;  /* an array of whole records without where, such as `run` and `issue` */
+	json_t *origin;	  /* the cache's own; see origin.h */
 	bool provisional; /* a producer sets it: serve these tables now, and try again next time */
 	bool reused;	  /* the source was not read */
 };
@@ -42,6 +43,9 @@ struct cache_request {
 	 * reason to warn of tables whose source is gone. */
 	const char *revision;
 	bool force;
+	/* The tables that another export of the same recording displaces are kept for the streams
+	 * that describe them; see table_file.h. The slot must have its folder to itself. */
+	bool keeps_displaced;
 	/* Writes tables into the empty folder staging, checks that they were written, and names
 	 * them with cache_add_table(). Other files there are discarded. NULL makes no tables. */
 	int (*produce)(void *context, const char *staging, struct cache_entry *entry,

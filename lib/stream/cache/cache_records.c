@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "stream/cache/batch.h"
+#include "stream/cache/table_file.h"
 #include "stream/record/write.h"
 
 void cache_add_record(struct cache_entry *entry, json_t *record)
@@ -90,6 +91,8 @@ static void table_announce(const struct cache_table *table, const struct cache_j
 			record_put_str(&line, "engine", job->entry.engine);
 		if (table->owner == CACHE_OURS && table->recorded)
 			record_put_bool(&line, "recorded", true);
+		if (table->owner == CACHE_OURS)
+			record_put_str(&line, "hash", cache_hash_text(table->hash).text);
 		if (job->services_only)
 			record_put_bool(&line, "services_only", true);
 		record_end(&line);

@@ -1,11 +1,11 @@
 #include "stream/cache/manifest.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/file.h"
 #include "base/os.h"
 #include "base/version.h"
+#include "stream/cache/table_file.h"
 #include "stream/record/write.h"
 
 json_t *manifest_key(const struct cache_request *request)
@@ -78,6 +78,7 @@ json_t *manifest_parse(struct span bytes, struct cache_entry *entry)
 	}
 	entry->engine = mem_strdup(engine);
 	entry->records = json_incref(records);
+	entry->origin = json_incref(json_object_get(root, "origin"));
 	entry->provisional = json_is_true(json_object_get(root, "provisional"));
 	tables_load(entry, ours, CACHE_OURS);
 	tables_load(entry, foreign, CACHE_FOREIGN);
@@ -86,18 +87,29 @@ json_t *manifest_parse(struct span bytes, struct cache_entry *entry)
 	return key;
 }
 
+json_t *manifest_read(const char *path, struct cache_entry *entry)
+{
+	struct strbuf bytes = { 0 };
+	struct err ignored;
+	json_t *key = file_read(path, MANIFEST_MAX_BYTES, &bytes, &ignored) < 0
+			      ? NULL
+			      : manifest_parse(strbuf_span(&bytes), entry);
+
+	strbuf_release(&bytes);
+	return key;
+}
+
 static json_t *tables_json(const struct cache_entry *entry, bool foreign)
 {
 	json_t *list = mem_check(json_array());
 	for (size_t i = 0; i < entry->tables.n; i++) {
 		const struct cache_table *table = &entry->tables.v[i];
-		char hash[2 * sizeof table->hash + 1];
+		struct cache_hash_text hash = cache_hash_text(table->hash);
 		if ((table->owner == CACHE_FOREIGN) != foreign)
 			continue;
-		snprintf(hash, sizeof hash, "%016" PRIx64, table->hash);
 		json_array_append_new(list,
 				      json_pack("{s:o, s:b, s:s}", "name", json_text(table->name),
-						"recorded", table->recorded, "hash", hash));
+						"recorded", table->recorded, "hash", hash.text));
 	}
 	return list;
 }
@@ -105,11 +117,12 @@ static json_t *tables_json(const struct cache_entry *entry, bool foreign)
 int manifest_write(const char *path, json_t *key, const struct cache_entry *entry, struct err *err)
 {
 	struct strbuf text = { 0 };
-	json_t *root = mem_check(json_pack(
-		"{s:O, s:s, s:O, s:b, s:o, s:o, s:o}", "source", json_object_get(key, "source"),
-		"engine", entry->engine, "key", key, "provisional", entry->provisional, "tables",
-		tables_json(entry, false), "foreign", tables_json(entry, true), "records",
-		entry->records ? json_incref(entry->records) : json_array()));
+	json_t *root = mem_check(
+		json_pack("{s:O, s:s, s:O, s:O*, s:b, s:o, s:o, s:o}", "source",
+			  json_object_get(key, "source"), "engine", entry->engine, "key", key,
+			  "origin", entry->origin, "provisional", entry->provisional, "tables",
+			  tables_json(entry, false), "foreign", tables_json(entry, true), "records",
+			  entry->records ? json_incref(entry->records) : json_array()));
 
 	json_add_compact(&text, root);
 	strbuf_addc(&text, '\n');
@@ -117,4 +130,25 @@ int manifest_write(const char *path, json_t *key, const struct cache_entry *entr
 	strbuf_release(&text);
 	json_decref(root);
 	return status;
+}
+
+const char *manifest_text(const json_t *object, const char *field)
+{
+	const char *text = json_string_value(json_object_get(object, field));
+	return text ? text : "";
+}
+
+int64_t manifest_number(const json_t *object, const char *field)
+{
+	return json_integer_value(json_object_get(object, field));
+}
+
+json_t *manifest_run(const struct cache_entry *entry)
+{
+	size_t i;
+	json_t *record;
+	json_array_foreach (entry->records, i, record)
+		if (!strcmp(manifest_text(record, "type"), "run"))
+			return record;
+	return NULL;
 }

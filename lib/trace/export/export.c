@@ -72,7 +72,8 @@ void export_run(struct stage *st, const struct export_options *options)
 		.stage = st,
 		.kind = "etl",
 		.failure_kind = "export_failed",
-		.request = { .force = options->force },
+		.request = { .force = options->force, .keeps_displaced = true },
+		.engines = engine_names,
 		.fetch = export_job_fetch,
 		.announce = export_job_announce,
 	};
@@ -88,18 +89,20 @@ void export_run(struct stage *st, const struct export_options *options)
 		stage_usage(st, "%s", err.text);
 		return;
 	}
+	scenario_names_of_paths(&st->given.operands, &scenarios);
+	cache_batch_add_operands(&batch, &scenarios, "use: etw-find FOLDER | etw-export");
 	cache_batch_read(&batch);
 	if (batch.announced.n && (options->limits.range[0] || options->limits.marks[0]))
 		stage_warn(
 			st, "window_not_applied",
 			"the time window applies to traces only, not to the %zu tables that were found",
 			batch.announced.n);
-	scenario_names_of_paths(&st->given.operands, &scenarios);
-	cache_batch_add_operands(&batch, &scenarios, "use: etw-find FOLDER | etw-export");
-	if (batch.jobs.n && !export_is_enabled(st, options))
+	if (batch.jobs.n && !export_is_enabled(st, options)) {
 		stage_note(st, "wpa_exporter.enabled is false, so no trace is exported");
-	else if (batch.jobs.n && stage_ok(st) && !st->input_broken)
+		cache_batch_skip(&batch);
+	} else if (batch.jobs.n && stage_ok(st) && !st->input_broken) {
 		jobs_run(&batch, options, (enum engine_kind)asked);
+	}
 	cache_batch_release(&batch);
 	strlist_release(&scenarios);
 }
