@@ -19,8 +19,8 @@ static char *run_key(struct where where)
 	return str_format("%s\n%s\n%s", where.trace_type, where.scenario, where.run);
 }
 
-static void job_add(struct cache_batch *batch, struct where where, const char *path,
-		    bool is_operand)
+static struct cache_job *job_add(struct cache_batch *batch, struct where where, const char *path,
+				 bool is_operand)
 {
 	struct cache_job job = {
 		.batch = batch,
@@ -34,6 +34,7 @@ static void job_add(struct cache_batch *batch, struct where where, const char *p
 	job.request.source = cache_batch_keep(batch, path_absolute(NULL, path));
 	*VEC_PUSH(batch->jobs) = job;
 	map_intern(&batch->runs, cache_batch_keep(batch, run_key(where)));
+	return &batch->jobs.v[batch->jobs.n - 1];
 }
 
 void cache_batch_add_operands(struct cache_batch *batch, const struct strlist *scenarios,
@@ -51,6 +52,27 @@ void cache_batch_add_operands(struct cache_batch *batch, const struct strlist *s
 	}
 }
 
+static void job_take(struct cache_batch *batch, struct record *rec, const char *path)
+{
+	struct cache_job *job = job_add(batch, record_where(rec), path, false);
+	struct span rest = record_raw(rec, "parts"), item;
+
+	if (!rest.len || rest.p[0] != '[')
+		return;
+
+	struct strlist *parts = mem_alloc(1, sizeof *parts);
+	*VEC_PUSH(batch->parts) = parts;
+	while (record_next_item(&rest, &item)) {
+		const char *part = record_text(rec, item);
+
+		if (part)
+			strlist_take(parts, path_absolute(NULL, part));
+		else
+			stage_bad_record(batch->stage, "each of a file's parts must be a path");
+	}
+	job->request.parts = parts->n ? parts : NULL;
+}
+
 void cache_batch_take(struct cache_batch *batch, struct record *rec)
 {
 	const char *kind = record_is(rec, "file") ? record_str(rec, "kind") : NULL;
@@ -59,7 +81,7 @@ void cache_batch_take(struct cache_batch *batch, struct record *rec)
 	if (str_equal(kind, batch->kind) && !path)
 		stage_bad_record(batch->stage, "a file record needs a path");
 	else if (str_equal(kind, batch->kind))
-		job_add(batch, record_where(rec), path, false);
+		job_take(batch, rec, path);
 	else if (str_equal(kind, "csv") && path)
 		map_add(&batch->announced, span_of(path));
 }
@@ -84,10 +106,12 @@ void cache_batch_read(struct cache_batch *batch)
 	for (struct record *rec; (rec = stage_read(batch->stage));) {
 		if (is_superseded(batch, rec)) {
 			strlist_take(&batch->superseded, mem_strndup(rec->line.p, rec->line.len));
-		} else {
-			stage_pass(batch->stage, rec);
-			cache_batch_take(batch, rec);
+			continue;
 		}
+		stage_pass(batch->stage, rec);
+		cache_batch_take(batch, rec);
+		if (batch->see)
+			batch->see(batch, rec);
 	}
 }
 
@@ -235,6 +259,11 @@ void cache_batch_release(struct cache_batch *batch)
 	for (size_t i = 0; i < batch->jobs.n; i++)
 		cache_job_release(&batch->jobs.v[i]);
 	free(batch->jobs.v);
+	for (size_t i = 0; i < batch->parts.n; i++) {
+		strlist_release(batch->parts.v[i]);
+		free(batch->parts.v[i]);
+	}
+	free(batch->parts.v);
 	map_release(&batch->announced);
 	map_release(&batch->runs);
 	strlist_release(&batch->superseded);

@@ -42,12 +42,15 @@ struct cache_batch {
 	 * has not failed. */
 	void (*fetch)(struct cache_job *job);
 	void (*announce)(struct cache_job *job);
+	/* Optional. Sees each record that cache_batch_read() passes on. */
+	void (*see)(struct cache_batch *batch, struct record *rec);
 	void *context; /* the stage's own */
 
-	VEC(struct cache_job) jobs; /* may be sorted or thinned out before they run */
-	struct map announced;	    /* the tables that the stream has already */
-	struct map runs;	    /* those that have a job */
-	struct strlist superseded;  /* records of their earlier tables, held back */
+	VEC(struct cache_job) jobs;  /* may be sorted or thinned out before they run */
+	struct map announced;	     /* the tables that the stream has already */
+	struct map runs;	     /* those that have a job */
+	struct strlist superseded;   /* records of their earlier tables, held back */
+	VEC(struct strlist *) parts; /* of the jobs' requests */
 	struct map texts;
 	const char *output_dir; /* the stage's, for other threads */
 };

@@ -42,6 +42,7 @@ struct cache_request {
 	/* Of the code that makes the tables, or NULL. Unlike other options, another revision is no
 	 * reason to warn of tables whose source is gone. */
 	const char *revision;
+	const struct strlist *parts; /* the other files of the recording, absolute; or NULL */
 	bool force;
 	/* The tables that another export of the same recording displaces are kept for the streams
 	 * that describe them; see table_file.h. The slot must have its folder to itself. */

@@ -8,17 +8,33 @@
 #include "stream/cache/table_file.h"
 #include "stream/record/write.h"
 
+/* A part that cannot be found has zeros, and the producer reports it. */
+static json_t *parts_json(const struct strlist *parts)
+{
+	json_t *list = parts ? mem_check(json_array()) : NULL;
+	for (size_t i = 0; parts && i < parts->n; i++) {
+		struct os_stat info = { 0 };
+		(void)os_stat(parts->v[i], &info);
+		json_array_append_new(list,
+				      json_pack("[o, I, I, I]", json_text(parts->v[i]),
+						(json_int_t)info.size, (json_int_t)info.mtime_ns,
+						(json_int_t)info.change_ns));
+	}
+	return list;
+}
+
 json_t *manifest_key(const struct cache_request *request)
 {
 	struct os_stat info;
 	if (os_stat(request->source, &info) < 0)
 		return NULL;
-	return mem_check(json_pack("{s:o, s:s, s:o, s:s, s:I, s:I, s:I, s:s*}", "source",
+	return mem_check(json_pack("{s:o, s:s, s:o, s:s, s:I, s:I, s:I, s:s*, s:o*}", "source",
 				   json_text(request->source), "engine", request->engine, "options",
 				   json_text(request->options ? request->options : ""), "version",
 				   ETWPIPE_VERSION, "size", (json_int_t)info.size, "mtime_ns",
 				   (json_int_t)info.mtime_ns, "change_ns",
-				   (json_int_t)info.change_ns, "revision", request->revision));
+				   (json_int_t)info.change_ns, "revision", request->revision,
+				   "parts", parts_json(request->parts)));
 }
 
 bool manifest_key_has(const json_t *key, const char *field, const char *text)

@@ -3,9 +3,60 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "base/words.h"
 #include "stream/record/outdir.h"
 #include "study/find/file_names.h"
 #include "trace/export/job.h"
+
+struct export_state {
+	struct stage *stage;
+	const struct etl_limits *limits;
+	char *window; /* as a `run` record has it, or "" */
+	size_t exported;
+	/* What the stream brings, and no window can be taken from any more. */
+	size_t other_tables;	      /* the user's own, and those of snapshots */
+	struct strlist other_windows; /* runs whose tables were exported with another */
+};
+
+static bool is_part(const struct etl_limits *limits)
+{
+	return limits->range[0] || limits->marks[0];
+}
+
+static void record_see(struct cache_batch *batch, struct record *rec)
+{
+	struct export_state *state = batch->context;
+	bool is_run = record_is(rec, "run");
+
+	if (!is_run && !(record_is(rec, "file") && str_equal(record_str(rec, "kind"), "csv")))
+		return;
+
+	bool is_exported = name_index(engine_names, words_or(record_str(rec, "engine"), "")) >= 0;
+	const char *window = words_or(record_str(rec, "window"), "");
+	struct where where = record_where(rec);
+
+	state->other_tables += !is_run && !is_exported;
+	if (is_run && is_exported && strcmp(window, state->window) != 0)
+		strlist_take(&state->other_windows,
+			     str_format("%s/%s/%s (%s)", where.trace_type, where.scenario,
+					where.run, *window ? window : "the default window"));
+}
+
+static void windows_check(const struct export_state *state)
+{
+	char *runs = strlist_join(&state->other_windows, ", ");
+
+	if (state->other_tables && is_part(state->limits))
+		stage_warn(
+			state->stage, "window_not_applied",
+			"the time window applies to traces only, not to the %zu tables that were found",
+			state->other_tables);
+	if (state->other_windows.n)
+		stage_warn(state->stage, "window_not_applied",
+			   "without their traces, these runs keep the window of their tables: %s",
+			   runs);
+	free(runs);
+}
 
 /* Gives each job its folder. A trace that would overwrite another's tables is left out. */
 static void jobs_place(struct cache_batch *batch, const char *root, bool is_flat)
@@ -31,6 +82,12 @@ static void jobs_place(struct cache_batch *batch, const char *root, bool is_flat
 	map_release(&dirs);
 }
 
+static void job_announce(struct cache_job *job)
+{
+	((struct export_state *)job->batch->context)->exported++;
+	export_job_announce(job);
+}
+
 static void jobs_run(struct cache_batch *batch, const struct export_options *options,
 		     enum engine_kind asked)
 {
@@ -41,6 +98,7 @@ static void jobs_run(struct cache_batch *batch, const struct export_options *opt
 				    : cfg->base_dir;
 	struct engines engines = { .stage = st, .asked = asked };
 	struct export_job *data = mem_alloc(batch->jobs.n, sizeof *data);
+	const struct export_state *state = batch->context;
 	struct err err;
 
 	jobs_place(batch,
@@ -56,6 +114,12 @@ static void jobs_run(struct cache_batch *batch, const struct export_options *opt
 		stage_fatal(st, STATUS_ERROR, "write_error", "%s", err.text);
 	batch->workers = (unsigned)(options->jobs < 0 ? cfg->wpa_exporter.workers : options->jobs);
 	cache_batch_run(batch);
+	/* Snapshots or tables that the window does not touch must not pass for the whole study. */
+	if (stage_ok(st) && !state->exported && is_part(&options->limits))
+		stage_fatal(
+			st, STATUS_ERROR, "nothing_read",
+			"no trace could be read with this %s, so any earlier results stay as they are",
+			options->limits.range[0] ? "--range" : "--marks");
 	engines_release(&engines);
 	free(data);
 }
@@ -66,8 +130,21 @@ static bool export_is_enabled(struct stage *st, const struct export_options *opt
 	return stage_config(st)->wpa_exporter.enabled || options->engine || st->given.operands.n;
 }
 
+/* --force and --workers ask for nothing that is then missing, and etw-run passes them on. */
+static void options_check_without_traces(const struct cache_batch *batch,
+					 const struct export_options *options)
+{
+	if (options->engine)
+		stage_warn(batch->stage, "unused_option",
+			   "--engine has no effect: there is no trace");
+	if (!batch->announced.n && is_part(&options->limits))
+		stage_warn(batch->stage, "window_not_applied",
+			   "the time window has no effect: there is no trace");
+}
+
 void export_run(struct stage *st, const struct export_options *options)
 {
+	struct export_state state = { .stage = st, .limits = &options->limits };
 	struct cache_batch batch = {
 		.stage = st,
 		.kind = "etl",
@@ -75,7 +152,9 @@ void export_run(struct stage *st, const struct export_options *options)
 		.request = { .force = options->force, .keeps_displaced = true },
 		.engines = engine_names,
 		.fetch = export_job_fetch,
-		.announce = export_job_announce,
+		.announce = job_announce,
+		.see = record_see,
+		.context = &state,
 	};
 	int asked = options->engine ? name_index(engine_names, options->engine) : ENGINE_AUTO;
 	struct strlist scenarios = { 0 };
@@ -89,14 +168,13 @@ void export_run(struct stage *st, const struct export_options *options)
 		stage_usage(st, "%s", err.text);
 		return;
 	}
+	state.window = etl_limits_text(&options->limits);
 	scenario_names_of_paths(&st->given.operands, &scenarios);
 	cache_batch_add_operands(&batch, &scenarios, "use: etw-find FOLDER | etw-export");
 	cache_batch_read(&batch);
-	if (batch.announced.n && (options->limits.range[0] || options->limits.marks[0]))
-		stage_warn(
-			st, "window_not_applied",
-			"the time window applies to traces only, not to the %zu tables that were found",
-			batch.announced.n);
+	windows_check(&state);
+	if (stage_ok(st) && !st->error_seen && !batch.jobs.n)
+		options_check_without_traces(&batch, options);
 	if (batch.jobs.n && !export_is_enabled(st, options)) {
 		stage_note(st, "wpa_exporter.enabled is false, so no trace is exported");
 		cache_batch_skip(&batch);
@@ -105,4 +183,6 @@ void export_run(struct stage *st, const struct export_options *options)
 	}
 	cache_batch_release(&batch);
 	strlist_release(&scenarios);
+	strlist_release(&state.other_windows);
+	free(state.window);
 }
