@@ -24,7 +24,8 @@ const struct record_type record_types[] = {
 	{ "study", FIELDS(PLAIN("version"), TEXT("dir"), TEXT("baseline"), TEXT("config"),
 		TEXT("style")), .is_evidence = true },
 	{ "file", FIELDS(WHERE, PLAIN("kind"), TEXT("path", KEY), PLAIN("engine"), PLAIN("recorded"),
-		PLAIN("services_only"), PLAIN("shared"), PLAIN("hash")), .is_evidence = true },
+		PLAIN("services_only"), PLAIN("shared"), PLAIN("hash"), PLAIN("named_first"),
+		TEXT("parts")), .is_evidence = true },
 	{ "run", FIELDS(WHERE_KEY, PLAIN("engine"), PLAIN("duration_s"), PLAIN("os_build", EXACT),
 		PLAIN("cpus"), PLAIN("memory_mib"), PLAIN("events"), PLAIN("events_lost"),
 		PLAIN("buffers_lost"), PLAIN("processes"), PLAIN("recorded"), PLAIN("not_recorded"),
@@ -61,9 +62,13 @@ const struct record_type record_types[] = {
 		PLAIN("base_inclusive_ms"), TEXT("no_symbols")) },
 	{ "process", .fields = FIELDS(PLAIN("pid", EXACT), PLAIN("ppid", EXACT), TEXT("name"),
 		TEXT("command_line"), PLAIN("start_ms"), PLAIN("end_ms"), TEXT("services"),
-		PLAIN("cpu_ms"), PLAIN("cpu_pct"), PLAIN("cpu_source"), PLAIN("depth")) },
+		PLAIN("cpu_ms"), PLAIN("cpu_pct"), PLAIN("cpu_source"), PLAIN("depth"),
+		PLAIN("cpu_share")) },
 	{ "event", .fields = FIELDS(PLAIN("time_ms", EXACT), TEXT("provider"), TEXT("name"),
-		PLAIN("pid", EXACT), PLAIN("tid", EXACT), PLAIN("cpu"), TEXT("fields")) },
+		PLAIN("pid", EXACT), PLAIN("tid", EXACT), PLAIN("cpu"), TEXT("fields"),
+		PLAIN("activity_id"), PLAIN("related_activity_id"), TEXT("stack")) },
+	{ "event_count", .fields = FIELDS(TEXT("provider", KEY), TEXT("name", KEY), PLAIN("count"),
+		PLAIN("per_second")) },
 	{ 0 }
 };
 /* clang-format on */

@@ -196,6 +196,9 @@ void study_flames_run(struct stage *st, const struct study_flames_options *optio
 		.context = &study,
 	};
 	stream_read(&study);
+	if (stage_ok(st) && !st->input_broken && !study.batch.jobs.n && study.set.all.n)
+		stage_warn(st, "no_flame",
+			   "there are no flame graphs: they need traces, and the input has none");
 	if (stage_ok(st) && !st->input_broken && study.batch.jobs.n) {
 		if (outdir_mark(stage_dir(st), &err) < 0)
 			stage_error(st, "write_error", "%s", err.text);
