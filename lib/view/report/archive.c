@@ -1,7 +1,10 @@
 #include "view/report/archive.h"
 
-#include "base/map.h"
+#include <stdlib.h>
+
+#include "base/file.h"
 #include "base/os.h"
+#include "base/path.h"
 #include "stream/record/record_types.h"
 #include "stream/record/stream_reader.h"
 #include "view/report/asset.h"
@@ -44,6 +47,23 @@ bool archive_next(const struct archive *archive, size_t *offset, struct record *
 			return true;
 	}
 	return false;
+}
+
+bool archive_has_results(const struct archive *archive)
+{
+	bool has_figure = false, has_other = false, has_error = false;
+	struct record rec = { 0 };
+
+	for (size_t at = 0; !has_figure && archive_next(archive, &at, &rec);) {
+		has_figure = record_is(&rec, "stat") || record_is(&rec, "total") ||
+			     record_is(&rec, "change") || record_is(&rec, "chart");
+		if (record_is(&rec, "issue"))
+			has_error |= str_equal(record_str(&rec, "severity"), "error");
+		else
+			has_other |= !record_is(&rec, "study") && !record_is(&rec, "file");
+	}
+	record_release(&rec);
+	return has_figure || (has_other && !has_error);
 }
 
 /* Updating */
@@ -144,37 +164,76 @@ void archive_keep_others(const struct archive *earlier, const struct archive *fr
 	strbuf_release(&renewal.key);
 }
 
-/* Stale files */
+/* Charts and flame graphs */
 
-static void names_add_file(struct strlist *names, const char *dir, const char *name)
+static void names_add(struct strlist *names, const char *name)
 {
-	struct err err;
-	char *path = name ? asset_locate(dir, name, &err) : NULL;
-
-	if (path)
-		strlist_take(names, path);
+	if (name)
+		strlist_add(names, name);
 }
 
+/* As the record has them: relative to the output folder. */
+static void record_list_files(struct record *rec, struct strlist *names)
+{
+	const struct record_type *type = record_type_find(rec->type);
+	struct span item;
+
+	for (size_t i = 0; type && type->fields[i].name; i++) {
+		if (!type->fields[i].is_file)
+			continue;
+		struct span value = record_raw(rec, type->fields[i].name);
+
+		names_add(names, record_text(rec, value));
+		while (record_next_item(&value, &item))
+			names_add(names, record_text(rec, item));
+	}
+}
+
+void archive_list_names(const struct archive *archive, struct map *names)
+{
+	struct strlist all = { 0 };
+	struct record rec = { 0 };
+
+	for (size_t at = 0; archive_next(archive, &at, &rec);)
+		record_list_files(&rec, &all);
+	for (size_t i = 0; i < all.n; i++)
+		map_intern(names, all.v[i]);
+	record_release(&rec);
+	strlist_release(&all);
+}
+
+bool archive_drawing_is_absent(struct record *rec, const char *dir, const struct map *known)
+{
+	struct strlist names = { 0 };
+
+	record_list_files(rec, &names);
+	bool is_absent = names.n > 0;
+
+	for (size_t i = 0; is_absent && i < names.n; i++) {
+		char *path = path_absolute(dir, names.v[i]);
+
+		is_absent = !file_exists(path) && !names_hold(known, names.v[i]);
+		free(path);
+	}
+	strlist_release(&names);
+	return is_absent;
+}
+
+/* Only those that are chart files inside dir. */
 static void archive_list_files(const struct archive *archive, const char *dir,
 			       struct strlist *paths)
 {
-	struct record rec = { 0 };
-	struct span item;
+	struct map names = { 0 };
+	struct err err;
 
-	for (size_t at = 0; archive_next(archive, &at, &rec);) {
-		const struct record_type *type = record_type_find(rec.type);
+	archive_list_names(archive, &names);
+	for (size_t i = 0; i < names.n; i++) {
+		char *path = asset_locate(dir, names.keys[i].p, &err);
 
-		for (size_t i = 0; type && type->fields[i].name; i++) {
-			if (!type->fields[i].is_file)
-				continue;
-			struct span value = record_raw(&rec, type->fields[i].name);
-
-			names_add_file(paths, dir, record_text(&rec, value));
-			while (record_next_item(&value, &item))
-				names_add_file(paths, dir, record_text(&rec, item));
-		}
+		if (path)
+			strlist_take(paths, path);
 	}
-	record_release(&rec);
+	map_release(&names);
 }
 
 void archive_remove_stale(const struct archive *earlier, const struct archive *fresh,

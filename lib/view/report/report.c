@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/path.h"
+#include "base/words.h"
 #include "stream/record/outdir.h"
 #include "view/report/archive.h"
 #include "view/report/page.h"
@@ -18,6 +19,8 @@ struct report {
 	bool update;
 	struct archive stream, earlier;
 	struct archive fresh_runs; /* held back in an update */
+	struct archive absent; /* charts and flame graphs whose files were not found; held back */
+	struct map earlier_files;
 	struct findings findings;
 	struct record scratch;
 	struct map seen_issues; /* a repeat counts once */
@@ -49,6 +52,12 @@ static void report_take(struct report *report, struct record *rec)
 	findings_take(&report->findings, report->st, rec);
 }
 
+static bool report_lacks_files(struct report *report, struct record *rec)
+{
+	return (record_is(rec, "chart") || record_is(rec, "flame")) &&
+	       archive_drawing_is_absent(rec, stage_dir(report->st), &report->earlier_files);
+}
+
 /* False if the input is nothing to replace a report with. */
 static bool report_read(struct report *report)
 {
@@ -59,6 +68,8 @@ static bool report_read(struct report *report)
 	while ((rec = stage_read(st))) {
 		if (report->update && record_is(rec, "run"))
 			archive_add(&report->fresh_runs, rec->line);
+		else if (report_lacks_files(report, rec))
+			archive_add(&report->absent, rec->line);
 		else
 			report_take(report, rec);
 	}
@@ -67,7 +78,7 @@ static bool report_read(struct report *report)
 	if (st->input_broken)
 		stage_fatal(st, STATUS_ERROR, "broken_input",
 			    "an earlier stage gave up, so the report was not replaced");
-	else if (!report->taken)
+	else if (!report->taken && !report->absent.text.len)
 		stage_fatal(st, STATUS_ERROR, "empty_input", "the input has nothing to report on");
 	else if (findings->has_samples && !findings->series.all.n)
 		stage_fatal(st, STATUS_ERROR, "not_aggregated",
@@ -99,22 +110,81 @@ static int report_take_others(struct report *report, const struct archive *recor
 	return status;
 }
 
-static int report_recall(struct report *report, struct err *err)
+static void note_left_out(struct stage *st, size_t count, const char *what, const char *tool)
 {
-	char *path = path_join(stage_dir(report->st), OUTDIR_RECORDS);
-	int status = file_exists(path) ? archive_load(&report->earlier, path, err) : 0;
+	if (count)
+		stage_note(
+			st,
+			"the report goes without %zu %s%s drawn for another folder; %s draws for this one",
+			count, what, words_plural(count, "", "s"), tool);
+}
 
-	if (report->update && status == 0)
-		status = report_take_others(report, &report->earlier, path, err);
-	/* The kept results were made from the runs as they were saved, perhaps with another
-	 * --range. */
-	if (report->update && status == 0)
-		status = report_take_others(report, &report->fresh_runs, path, err);
+/* Saved results bring along the drawings of their own folder. One that this folder's report had is
+ * lost, and stays in the stream for a warning. */
+static void report_take_absent(struct report *report)
+{
+	struct record rec = { 0 };
+	size_t charts = 0, flames = 0;
+
+	if (report->absent.text.len)
+		archive_list_names(&report->earlier, &report->earlier_files);
+	for (size_t at = 0; archive_next(&report->absent, &at, &rec);) {
+		if (!report_lacks_files(report, &rec))
+			report_take(report, &rec);
+		else if (record_is(&rec, "chart"))
+			charts++;
+		else
+			flames++;
+	}
+	note_left_out(report->st, charts, "chart", "etw-plot");
+	note_left_out(report->st, flames, "flame graph", "etw-stacks --stage");
+	record_release(&rec);
+}
+
+/* A report that only lists problems is written where it takes the place of no results. An update
+ * without problems loses nothing. */
+static bool report_would_lose_results(const struct report *report, bool knows_earlier)
+{
+	if (archive_has_results(&report->stream) || (report->update && !report->st->error_seen))
+		return false;
+	if (knows_earlier)
+		return archive_has_results(&report->earlier);
+
+	char *page = path_join(stage_dir(report->st), REPORT_NAME);
+	bool exists = file_exists(page);
+
+	free(page);
+	return exists;
+}
+
+/* The kept results were made from the runs as they were saved, perhaps with another --range. */
+static int report_take_kept(struct report *report, const char *path, struct err *err)
+{
+	if (report_take_others(report, &report->earlier, path, err) < 0)
+		return -1;
+	return report_take_others(report, &report->fresh_runs, path, err);
+}
+
+/* Sets the input beside the saved stream. Unless this is an update, a damaged one is no obstacle.
+ */
+static void report_recall(struct report *report)
+{
+	struct stage *st = report->st;
+	char *path = path_join(stage_dir(st), OUTDIR_RECORDS);
+	bool is_saved = file_exists(path);
+	struct err err;
+	int status = is_saved ? archive_load(&report->earlier, path, &err) : 0;
+
+	report_take_absent(report);
+	if (report_would_lose_results(report, is_saved && status == 0))
+		stage_fatal(st, STATUS_ERROR, "nothing_read",
+			    "nothing could be read, so the earlier results in %s stay as they are",
+			    stage_dir(st));
+	else if (report->update && (status < 0 || report_take_kept(report, path, &err) < 0))
+		stage_fatal(st, STATUS_ERROR, "report_failed",
+			    "cannot update the report; make it again without --update: %s",
+			    err.text);
 	free(path);
-	/* Without an update, a damaged one is about to be replaced. */
-	if (report->update && status < 0)
-		return err_prefix(err, "cannot update the report; make it again without --update");
-	return 0;
 }
 
 struct output {
@@ -186,12 +256,18 @@ static void report_write_issues(struct report *report)
 
 static void report_print_summary(struct report *report)
 {
+	const struct command_line *given = &report->st->given;
 	char *path = path_join(stage_dir(report->st), REPORT_NAME);
 	struct strbuf text = { 0 };
 
 	summary_add(&text, &report->findings, path);
-	if (!report->st->given.quiet && !str_equal(report->st->given.format, "json"))
+	if (!given->format && (!given->quiet || given->output))
 		stage_print(report->st, strbuf_span(&text));
+	if (!given->format && given->output && str_ends_nocase(given->output, ".html"))
+		stage_warn(
+			report->st, "output_name",
+			"%s gets the summary as text; the report is %s, and -d chooses its folder",
+			given->output, path);
 	strbuf_release(&text);
 	free(path);
 }
@@ -200,8 +276,9 @@ static int report_make(struct report *report, struct err *err)
 {
 	struct stage *st = report->st;
 
-	if (report_recall(report, err) < 0)
-		return -1;
+	report_recall(report);
+	if (!stage_ok(st))
+		return 0;
 	findings_load_files(&report->findings, st);
 	if (findings_arrange(&report->findings, st, err) < 0 || report_write_pages(report, err) < 0)
 		return -1;
@@ -243,6 +320,8 @@ void report_run(struct stage *st, bool update)
 	archive_release(&report.stream);
 	archive_release(&report.earlier);
 	archive_release(&report.fresh_runs);
+	archive_release(&report.absent);
+	map_release(&report.earlier_files);
 	findings_release(&report.findings);
 	record_release(&report.scratch);
 	map_release(&report.seen_issues);
