@@ -22,6 +22,7 @@ int main(int argc, char **argv)
 		.opts = opts,
 		.flags = STAGE_FILE_OPERANDS | STAGE_DIR | STAGE_STYLE | STAGE_BASELINE,
 		.view = { "chart", "trace_type,metric,sidecar,images", NULL },
+		.output_advice = "the images go into the folder that -d names",
 	};
 	struct stage *st = tool_begin(&spec, argc, argv);
 

@@ -24,6 +24,7 @@ static const struct stage_spec spec = {
 	.opts = opts,
 	.flags = STAGE_FILE_OPERANDS,
 	.view = { "file", "trace_type,scenario,run,kind,path", "scenario,run,path" },
+	.output_advice = "for a table as CSV, add --table NAME, such as --table processes",
 };
 
 int main(int argc, char **argv)

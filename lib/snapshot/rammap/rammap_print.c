@@ -4,6 +4,19 @@
 #include "snapshot/rammap/rammap_checks.h"
 #include "snapshot/rammap/rammap_tables.h"
 
+static void warn_if_given(struct stage *st, bool is_given, const char *option, const char *mode)
+{
+	if (is_given)
+		stage_warn(st, "unused_option", "%s has no effect with %s", option, mode);
+}
+
+/* Neither mode reads records or settings. */
+static void options_check(struct stage *st, const char *mode)
+{
+	warn_if_given(st, st->in.paths.n > 0, st->given.input ? "--input" : "'-'", mode);
+	warn_if_given(st, st->given.config != NULL, "--config", mode);
+}
+
 static void table_print(struct stage *st, const char *path, enum rammap_table table)
 {
 	struct rmp_snapshot snapshot = { 0 };
@@ -12,6 +25,7 @@ static void table_print(struct stage *st, const char *path, enum rammap_table ta
 	struct err err;
 	enum rammap_form form = str_equal(stage_format(st), "table") ? RAMMAP_ALIGNED : RAMMAP_CSV;
 
+	options_check(st, "--table");
 	if (rmp_read(path, table == RAMMAP_FILES ? RMP_WITH_FILES : 0, &snapshot, &err) < 0 ||
 	    rammap_table_render(&snapshot, table, form, &text, &err) < 0) {
 		stage_fatal(st, STATUS_ERROR, "bad_snapshot", "%s: %s", path, err.text);
@@ -68,8 +82,13 @@ void rammap_print_checks(struct stage *st)
 	const struct strlist *paths = &st->given.operands;
 
 	st->out.rendering = RENDER_NOTHING;
-	if (!paths->n)
+	if (!paths->n) {
 		stage_usage(st, "--check needs a snapshot");
+		return;
+	}
+	options_check(st, "--check");
+	warn_if_given(st, st->given.format && !str_equal(st->given.format, "table"), "--format",
+		      "--check");
 	for (size_t i = 0; i < paths->n && stage_ok(st); i++)
 		checks_print(st, paths->v[i], (unsigned)i + 1);
 }

@@ -6,6 +6,7 @@
 
 #include "base/err.h"
 
+#define OUTDIR_DEFAULT "etw-out"
 #define OUTDIR_MARK ".etwpipe-output"
 #define OUTDIR_RECORDS "_records.ndjson"
 

@@ -6,17 +6,20 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/words.h"
 #include "stream/record/outdir.h"
 #include "view/chart/apply_style.h"
 #include "view/chart/chart_files.h"
 #include "view/chart/sidecar.h"
 #include "view/chart/sidecar_build.h"
 
+#define UNUSED_OPTION "unused_chart_option"
+
 /* What we said of an earlier drawing, and say again if it still holds. */
-static const char *const drawing_issues[] = {
-	"no_gnuplot",	   "draw_error",       "bad_sidecar", "foreign_sidecar",
-	"missing_sidecar", "unlisted_sidecar", NULL
-};
+static const char *const drawing_issues[] = { "no_gnuplot",	 "draw_error",
+					      "bad_sidecar",	 "foreign_sidecar",
+					      "missing_sidecar", "unlisted_sidecar",
+					      UNUSED_OPTION,	 NULL };
 
 /* --style is applied to a loaded sidecar. A style that is merely in force would undo the edits. */
 static bool sidecar_restyle(struct stage *st, json_t *sidecar)
@@ -53,7 +56,39 @@ static bool chart_is_drawn(const struct chart_files *files, const json_t *record
 	return false;
 }
 
-/* A `chart` record that arrives is passed on, unless that chart is drawn anew. */
+static bool paths_are_one_file(const char *a, const char *b)
+{
+	char *real_a = os_real_path(a), *real_b = os_real_path(b);
+	bool same = real_a && str_equal(real_a, real_b);
+
+	free(real_a);
+	free(real_b);
+	return same;
+}
+
+/* Then the charts that the stream names are not in the output folder, where files of the same
+ * names may show another study. A folder that is gone was moved, with its charts. */
+static bool stream_is_of_another_folder(struct stage *st)
+{
+	const char *dir = words_or(st->settings.stream_dir, OUTDIR_DEFAULT);
+
+	return dir_exists(dir) && !paths_are_one_file(dir, stage_dir(st));
+}
+
+static void baseline_check(struct stage *st, const struct strlist *scenarios)
+{
+	char *names = strlist_join(scenarios, ", ");
+
+	if (st->given.baseline && strlist_find(scenarios, st->given.baseline) < 0)
+		stage_warn(
+			st, UNUSED_OPTION,
+			"--baseline has no effect: '%s' is not a scenario; the scenarios are: %s",
+			st->given.baseline, names);
+	free(names);
+}
+
+/* A `chart` record that arrives is passed on, unless that chart is drawn anew or the charts move
+ * to another folder. */
 static void stream_plot(struct chart_files *files)
 {
 	struct stage *st = files->st;
@@ -71,6 +106,10 @@ static void stream_plot(struct chart_files *files)
 	}
 	if (stage_ok(st) && !st->input_broken && chart_input_finish(&input, st) == 0)
 		charts_build(files, &input);
+	if (files->charts.n)
+		baseline_check(st, &input.scenarios);
+	if (files->charts.n && stream_is_of_another_folder(st))
+		json_array_clear(earlier);
 	json_array_foreach (earlier, i, record)
 		if (!chart_is_drawn(files, record))
 			stage_write_json(st, json_incref(record));
@@ -96,16 +135,6 @@ static bool file_holds_records(const char *path)
 	return holds;
 }
 
-static bool paths_are_one_file(const char *a, const char *b)
-{
-	char *real_a = os_real_path(a), *real_b = os_real_path(b);
-	bool same = real_a && str_equal(real_a, real_b);
-
-	free(real_a);
-	free(real_b);
-	return same;
-}
-
 static void operand_plot(struct chart_files *files, const char *path)
 {
 	struct err err;
@@ -126,6 +155,14 @@ static void operand_plot(struct chart_files *files, const char *path)
 	free(target);
 }
 
+static void warn_of_baseline(struct stage *st)
+{
+	if (st->given.baseline && stage_ok(st))
+		stage_warn(
+			st, UNUSED_OPTION,
+			"--baseline has no effect on a sidecar; draw the chart again from records");
+}
+
 static void operands_plot(struct chart_files *files)
 {
 	const struct strlist *operands = &files->st->given.operands;
@@ -143,6 +180,8 @@ static void operands_plot(struct chart_files *files)
 			strlist_add(&sidecars, path);
 	}
 	stream_plot(files);
+	if (sidecars.n)
+		warn_of_baseline(files->st);
 	for (size_t i = 0; i < sidecars.n && stage_ok(files->st); i++)
 		operand_plot(files, sidecars.v[i]);
 	strlist_release(&sidecars);
@@ -204,6 +243,7 @@ static void folder_redraw(struct chart_files *files)
 	struct stage *st = files->st;
 	char *records = path_join(stage_dir(st), OUTDIR_RECORDS);
 	struct strlist found = { 0 };
+	bool has_input = st->in.paths.n > 0;
 	struct err err;
 
 	stage_keep_dir(st);
@@ -225,8 +265,23 @@ static void folder_redraw(struct chart_files *files)
 				    "; run etw-run first",
 				    stage_dir(st));
 	}
+	if (has_input && stage_ok(st))
+		stage_warn(
+			st, UNUSED_OPTION,
+			"--redraw reads only the output folder, and not the records that were named");
+	warn_of_baseline(st);
 	strlist_release(&found);
 	free(records);
+}
+
+static void export_check(const struct chart_files *files)
+{
+	for (size_t i = 0; i < files->charts.n; i++)
+		if (files->charts.v[i].wanted[IMAGE_PNG] || files->charts.v[i].wanted[IMAGE_PDF])
+			return;
+	stage_warn(files->st, UNUSED_OPTION, "--export-images has no effect: %s",
+		   files->charts.n ? "the style's image_format is svg"
+				   : "there is nothing to draw; samples need etw-agg first");
 }
 
 void plot_run(struct stage *st, const struct plot_options *options)
@@ -243,5 +298,7 @@ void plot_run(struct stage *st, const struct plot_options *options)
 		files.export_images = options->export_images || stage_config(st)->export_images;
 		chart_files_publish(&files);
 	}
+	if (options->export_images && stage_ok(st) && !st->error_seen)
+		export_check(&files);
 	chart_files_release(&files);
 }
