@@ -67,9 +67,11 @@ param(
     [string[]] $TimeRange,
     # Only the part between two marks (--marks).
     [string[]] $BetweenMarks,
+    # All of each trace, with the recorder's stopping.
+    [switch] $Whole,
     # Traces to export at once.
     [Alias('j')] [string] $Workers,
-    # Exports again, whatever the cache holds.
+    # Reads traces and snapshots again, cached or not.
     [switch] $Force,
     # The tables' decimal mark, where they cannot tell.
     [string] $Decimal,
@@ -109,8 +111,9 @@ Run          --run        -      1      find
 Engine       --engine     -      1      export
 TimeRange    --range      -      2      export,stacks
 BetweenMarks --marks      -      2      export,stacks
+Whole        --whole      -      0      export,stacks
 Workers      --workers    -j     1      export
-Force        --force      -      0      export
+Force        --force      -      0      export,rmp,stacks
 Decimal      --decimal    -      1      norm
 PerSecond    --per-second -      0      agg
 Missing      --missing    -      1      agg
@@ -132,7 +135,7 @@ Help         --help       -h     0      script
 Version      --version    -      0      script
 '@ -replace ' - ', ' "" ' -replace ' +', ' ' | ConvertFrom-Csv -Delimiter ' '
 
-$Given = @{ paths = @() }  # the words for each of the groups in the column For
+$Given = @{ paths = @(); flags = @() }  # and the words for each of the groups in the column For
 foreach ($group in $Options.For -split ',') { $Given[$group] = @() }
 $State = @{ Status = 0; Bin = ''; Work = ''; Records = ''; Laps = @(); LastLap = 0.0 }
 $Clock = [Diagnostics.Stopwatch]::StartNew()
@@ -144,6 +147,10 @@ function Stop-Run([int] $Status, [string] $Message) {
 
 function Stop-Usage([string] $Message) {
     Stop-Run 2 "$Message; see 'etw-run --help'"
+}
+
+function Write-Notice([string] $Message) {
+    if ($Given.script -notcontains '--quiet') { [Console]::Error.WriteLine($Message) }
 }
 
 # The folder of the tools, or nothing for PATH.
@@ -162,6 +169,7 @@ function Add-Option([object] $Option, [string[]] $Values = @()) {
     if ($Values.Count -ne $Option.Values -or $Values -contains '') {
         Stop-Usage "$($Option.Flag) needs $(if ($Option.Values -eq 2) { 'two values' } else { 'a value' })"
     }
+    $Given.flags += $Option.Flag
     foreach ($group in $Option.For -split ',') { $Given[$group] += @($Option.Flag) + $Values }
 }
 
@@ -211,6 +219,24 @@ function Select-Settings([string] $RunMode) {
     }
 }
 
+# An option has no effect if the mode leaves out the option itself, or the first group that it is for.
+function Write-UnusedOptions([string] $RunMode) {
+    $unused, $why = '', "with --$RunMode"
+    if ($RunMode -in 'discover', 'validate') { $unused = '--style --baseline --stacks agg rank stacks' }
+    elseif ($RunMode -eq 'report') {
+        $unused, $why = '--stacks find export norm agg rank stacks', "$why, which only draws the saved results again"
+    }
+    elseif ($Given.script -notcontains '--stacks') { $unused, $why = 'stacks', 'without --stacks' }
+    foreach ($option in $Options | Where-Object { $_.Flag -in $Given.flags }) {
+        if ($option.Flag -in -split $unused -or $option.For.Split(',')[0] -in -split $unused) {
+            Write-Notice "etw-run: warning: $($option.Flag) has no effect $why"
+        }
+    }
+    if ($RunMode -eq 'report' -and $Given.paths.Count) {
+        Write-Notice "etw-run: warning: a path has no effect $why; -d names their folder"
+    }
+}
+
 function Add-Lap([string] $Name) {
     $now = $Clock.Elapsed.TotalSeconds
     $State.Laps += [string]::Format([cultureinfo]::InvariantCulture, '{0} {1:0.00} s', $Name, $now - $State.LastLap)
@@ -223,7 +249,7 @@ function Add-Status([int] $Status) {
     $State.Status = @(2, 1, 3, 0 | Where-Object { $_ -in $Status, $State.Status })[0]
 }
 
-# Runs a tool on the records so far. Returns the file of its output, unless it left none.
+# Runs a tool on the records so far. Returns the file of its output, unless it crashed or left none.
 function Invoke-Tool([string] $Tool, [string[]] $Arguments = @()) {
     $output = Join-Path $State.Work "$Tool.ndjson"
     $words = @()
@@ -235,7 +261,10 @@ function Invoke-Tool([string] $Tool, [string[]] $Arguments = @()) {
     $global:LASTEXITCODE = 1             # in case it cannot be started
     & ([IO.Path]::Combine($State.Bin, $Tool)) @words | Out-Host
     Add-Status $global:LASTEXITCODE
-    if (Test-Path -LiteralPath $output) { $output }
+    if ($global:LASTEXITCODE -notin 0..3) {
+        [Console]::Error.WriteLine("etw-run: error: $Tool crashed or was killed (status $global:LASTEXITCODE)")
+    }
+    elseif (Test-Path -LiteralPath $output) { $output }
 }
 
 # Through a file, since PowerShell would decode a program's output in the console's code page.
@@ -244,7 +273,7 @@ function Read-ToolOutput([string] $Tool, [string[]] $Arguments = @()) {
     if ($output) { [IO.File]::ReadAllLines($output) }
 }
 
-# A tool that dies leaves no output, and then nothing more is done.
+# Nothing more is done after a tool that crashed, or gave up and left no output.
 function Invoke-Stage([string] $Tool, [string[]] $Arguments = @()) {
     $output = Invoke-Tool $Tool $Arguments
     if (-not $output) {
@@ -258,7 +287,7 @@ function Invoke-Stage([string] $Tool, [string[]] $Arguments = @()) {
 function Build-Tables {
     Invoke-Stage etw-find ($Given.settings + $Given.find + '--' + $Given.paths)
     Invoke-Stage etw-export $Given.export
-    Invoke-Stage rmp2csv
+    Invoke-Stage rmp2csv $Given.rmp
     Add-Lap export
 }
 
@@ -286,8 +315,8 @@ function Build-Report([string[]] $Arguments = @()) {
     Add-Lap report
     $State.LastLap = 0.0
     Add-Lap total
-    if ($Given.script -notcontains '--quiet') { [Console]::Error.WriteLine("Timing: $($State.Laps -join ', ')") }
-    $summary
+    Write-Notice "Timing: $($State.Laps -join ', ')"
+    if ($Given.script -notcontains '--quiet') { $summary }
 }
 
 function Invoke-Mode([string] $RunMode) {
@@ -342,6 +371,7 @@ if ($Given.script -contains '--version') {
 }
 $runMode = Get-RunMode
 Select-Settings $runMode
+Write-UnusedOptions $runMode
 $State.Work = Join-Path ([IO.Path]::GetTempPath()) "etw-run.$([guid]::NewGuid())"
 try { $null = [IO.Directory]::CreateDirectory($State.Work) } catch { Stop-Run 1 $_.Exception.Message }
 try { Invoke-Mode $runMode } finally { [IO.Directory]::Delete($State.Work, $true) }

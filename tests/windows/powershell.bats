@@ -73,11 +73,12 @@ all_flags() {
 		t --engine wpa --range 1 2 --marks a b -j 2 --force --stacks --symbols s|t -Engine wpa -TimeRange 1, 2 -BetweenMarks a, b -Workers 2 -Force -Stacks -SymbolPath s
 		t --fail-on a --fail-on 'b:svchost (A, B)' --strict --threshold 2.5 --min-delta 0|t -FailOn a, 'b:svchost (A, B)' -Strict -Threshold 2.5 -MinDelta 0
 		t --rammap --decimal , --per-second --missing skip --by a,b --mode m -n 0 -q|t -RamMap -Decimal ',' -PerSecond -Missing skip -By a, b -Mode m -Top 0 -Quiet -Force:$false
+		t --whole --stacks|t -Whole -Stacks
 		t --discover|t -Discover
 		t --validate|t -Validate
 		--report -d d|-Report -Dir d
 	END
-	same "$(grep -c 'status 0' calls)" 7
+	same "$(grep -c 'status 0' calls)" 8
 }
 
 @test "started with -File, as etw-run.cmd does, it takes both styles" {
@@ -117,6 +118,25 @@ all_flags() {
 			\"\$(& '$PS1_SCRIPT' t) \$LASTEXITCODE\" }"
 	same "$(xargs <<<"$output")" "1 ${tools// / 1 } after etw-report 3 after etw-report 1 after etw-report 2"
 	find tmp -name 'etw-run*' | empty
+}
+
+@test "etw-run.ps1 gives the warnings of etw-run, names a stage that crashed, and is quiet with -q" {
+	use_stand_ins
+	all=$(all_flags | sed -E 's/ ?--(quiet|strict|(fail-on|threshold|min-delta) x)//g')
+	script=()
+	for line in "--report t $all" "--discover t $all" "--validate t $all" 't --symbols s' '-q --report t -n 3 -d d'; do
+		eval "etw-run $line" >>wanted 2>&1
+		script+=("& '$PS1_SCRIPT' $line")
+	done
+	for tool in etw-agg etw-report; do
+		STATUS=$tool=139 exits 1 etw-run -q t >>wanted 2>&1
+		script+=("\$env:STATUS = '$tool=139'; & '$PS1_SCRIPT' -q t")
+	done
+	powershell "${script[@]}" >got 2>&1
+	diff <(grep ^etw-run wanted | sort) <(grep ^etw-run got | sort)
+	has "$(cat got)" 'warning: --top has no effect with --report'
+	has "$(cat got)" 'error: etw-report crashed'
+	same "$(grep -c 'after etw-report' got)" 2
 }
 
 @test "etw-run.ps1 writes the report that etw-run writes, and gates" {
