@@ -8,10 +8,10 @@
  *
  * Times are ms. PROVIDER is a GUID, a name from the list below, or `kernel`, whose ID is a hook
  *such as 0x0440. The keys are v (version), pid and tid (100 and 101), cpu, opcode, keywords, count
- *(of copies), related (an activity's GUID) and stack (addresses with commas between). The payload
- *is made of u8, u16, u32, u64, ptr, f32, f64, wstr, astr, guid, hex, ms (a time as the trace stores
- *it), ip4, port and sock (A.B.C.D:PORT after its length). Double quotes keep spaces in a word, and
- *# begins a comment. */
+ *(of copies), text (1 for EventWriteString), activity and related (GUIDs) and stack (addresses with
+ *commas between). The payload is made of u8, u16, u32, u64, ptr, f32, f64, wstr, astr, guid, hex,
+ *ms (a time as the trace stores it), ip4, port and sock (A.B.C.D:PORT after its length). Double
+ *quotes keep spaces in a word, and # begins a comment. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -190,6 +190,10 @@ static void event_put(char **words)
 			record.keywords = number(text);
 		else if ((text = after(*words, "count=")))
 			count = number(text);
+		else if ((text = after(*words, "text=")))
+			record.is_text = number(text);
+		else if ((text = after(*words, "activity=")))
+			record.activity = guid(text);
 		else if ((text = after(*words, "related=")))
 			etlw_put_guid(&related, guid(text));
 		else if ((text = after(*words, "stack=")))

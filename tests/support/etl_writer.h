@@ -152,6 +152,8 @@ struct etlw_record {
 	enum etlw_header header;
 	uint16_t hook;	      /* for the first three headers */
 	const char *provider; /* a GUID as text, for the others */
+	const char *activity; /* the same, or NULL */
+	bool is_text;	      /* as from EventWriteString */
 	uint16_t id, version;
 	uint8_t opcode;
 	uint64_t keywords;

@@ -105,7 +105,7 @@ static void put_provider_header(const struct etlw *w, uint64_t stamp,
 	etlw_put(out, 0, 2);
 	put_marker(w, record->header, out);
 	if (record->header == ETLW_EVENT)
-		etlw_put(out, record->items[0].type != 0, 4);
+		etlw_put(out, (record->items[0].type != 0) | record->is_text << 2, 4);
 	else
 		etlw_put(out, record->opcode | LEVEL_INFO << 8 | (uint32_t)record->version << 16,
 			 4);
@@ -120,7 +120,9 @@ static void put_provider_header(const struct etlw *w, uint64_t stamp,
 	etlw_put(out, record->version & 0xFF, 2);
 	etlw_put(out, LEVEL_INFO, 1);
 	etlw_put(out, record->opcode, 3);
-	etlw_put(out, record->keywords, 32);
+	etlw_put(out, record->keywords, record->activity ? 16 : 32);
+	if (record->activity)
+		etlw_put_guid(out, record->activity);
 	put_items(record, out);
 }
 

@@ -43,6 +43,17 @@ decodes() {
 	decodes 'Kernel-File 24 ptr:1 ptr:16 u32:0xc0000034' 'OperationEnd 100 {"Irp":"0x1","ExtraInformation":"0x10","Status":"0xc0000034"}'
 }
 
+@test "Kernel-File's names serve its own operations and Kernel-Disk's" {
+	gen-script trace.etl <<-'END'
+		100 Kernel-File 10 ptr:0xa0 wstr:first.txt
+		200 Kernel-Disk 10 u32:0 u32:0 u32:512 u32:0 u64:0 ptr:0xa0 ptr:1 u64:9
+		300 Kernel-File 11 ptr:0xa0 wstr:first.txt
+		400 Kernel-File 10 ptr:0xa0 wstr:second.txt
+		500 Kernel-File 15 v=1 u64:0 ptr:1 ptr:2 ptr:0xa0 u32:101 u32:512 u32:0 u32:0
+	END
+	same "$(etw-dump --name Read trace.etl | pick event .fields.FileName | xargs)" 'first.txt second.txt'
+}
+
 @test "the kernel logger's file, registry and memory events" {
 	decodes 'kernel 0x044a v=2 ptr:1 ptr:201 ptr:2 ptr:3 ptr:4 u32:5' \
 		'FileIO/QueryInfo 200 {"IrpPtr":"0x1","ThreadID":201,"FileObject":"0x2","FileKey":"0x3","ExtraInfo":"0x4","InfoClass":5}'

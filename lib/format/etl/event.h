@@ -50,12 +50,18 @@ static inline struct cursor etl_payload(const struct etl_event *event)
 }
 
 enum etl_item {
+	ETL_ITEM_RELATED_ACTIVITY = 1,
+	ETL_ITEM_STACK_32 = 5,
+	ETL_ITEM_STACK_64 = 6,
 	ETL_ITEM_TRACELOGGING = 11,
 	ETL_ITEM_PROVIDER_TRAITS = 12,
 };
 
 /* The data of the event's first extended item of that type. */
 bool etl_event_item(const struct etl_event *event, unsigned type, struct cursor *data);
+/* The GUID of the activity that the event belongs to, or NULL. */
+const uint8_t *etl_event_activity(const struct etl_event *event);
+bool etl_event_is_text(const struct etl_event *event); /* its payload is one wide string */
 
 /* A GUID's bytes as stored, for an initialiser. */
 #define ETL_GUID(a, b, c, d, e)                                                                    \

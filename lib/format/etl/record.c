@@ -6,7 +6,9 @@ enum {
 	PROVIDER_AT = 24,
 	EVENT_ID_AT = 40,
 	EVENT_KEYWORDS_AT = 48,
+	EVENT_ACTIVITY_AT = 64,
 	EVENT_HAS_ITEMS = 0x1,
+	EVENT_IS_TEXT = 0x4,
 	ITEM_PREFIX_SIZE = 8,
 	ITEM_HAS_NEXT = 0x1,
 };
@@ -186,4 +188,22 @@ bool etl_event_item(const struct etl_event *event, unsigned type, struct cursor 
 			return true;
 	}
 	return false;
+}
+
+const uint8_t *etl_event_activity(const struct etl_event *event)
+{
+	static const uint8_t none[ETL_GUID_SIZE];
+
+	if (event->header != ETL_HEADER_EVENT)
+		return NULL;
+
+	const uint8_t *guid = event->provider - PROVIDER_AT + EVENT_ACTIVITY_AT;
+
+	return memcmp(guid, none, sizeof none) ? guid : NULL;
+}
+
+bool etl_event_is_text(const struct etl_event *event)
+{
+	return event->header == ETL_HEADER_EVENT &&
+	       (event->provider - PROVIDER_AT)[4] & EVENT_IS_TEXT;
 }

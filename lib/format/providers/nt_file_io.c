@@ -9,6 +9,7 @@
 #define LISTING " Length:u32 InfoClass:u32 FileIndex:u32 FileName:wstr"
 
 enum { NAME = 0, NAME_CREATED = 32, NAME_DELETED = 35, NAME_RUNDOWN = 36 };
+enum { PROVIDER_NAME_CREATED = 10, PROVIDER_NAME_DELETED = 11 };
 
 static const struct etl_layout layouts[] = {
 	{ "0=Name 32=FileCreate 35=FileDelete 36=FileRundown", 0, "FileKey:ptr FileName:wstr" },
@@ -35,14 +36,17 @@ static const struct etl_layout layouts[] = {
 const struct etl_provider nt_file_io = NT_KERNEL_GROUP(
 	"FileIO", 0x04, layouts, ETL_GUID(0x90cbdc39, 0x4a3e, 0x11d1, 0x84f4, 0x0000f80464e3));
 ETL_SUBSCRIPTION(etl_file_name_events,
-		 ETL_IDS(nt_file_io, NAME, NAME_CREATED, NAME_DELETED, NAME_RUNDOWN));
+		 ETL_IDS(nt_file_io, NAME, NAME_CREATED, NAME_DELETED, NAME_RUNDOWN),
+		 ETL_IDS(kernel_file, PROVIDER_NAME_CREATED, PROVIDER_NAME_DELETED));
 
 bool etl_decode_file_name(const struct etl_event *event, struct etl_file_name *out)
 {
 	struct cursor c = etl_payload(event);
+	unsigned number = event->hook == ETL_NO_HOOK ? event->id : event->opcode;
 
-	out->moment = event->opcode == NAME_DELETED ? ETL_ENDS : ETL_STARTS;
-	if (event->opcode == NAME_RUNDOWN)
+	out->moment =
+		number == NAME_DELETED || number == PROVIDER_NAME_DELETED ? ETL_ENDS : ETL_STARTS;
+	if (number == NAME_RUNDOWN)
 		out->moment = ETL_EXISTS_AT_CLOSING;
 	out->key = cur_ptr(&c, event->ptr_size);
 	out->wide_path = etl_take_wide(&c);

@@ -13,7 +13,7 @@ struct etl_file_name {
 	struct span wide_path;
 };
 
-extern const struct etl_subscription etl_file_name_events[];
+extern const struct etl_subscription etl_file_name_events[]; /* Kernel-File's too */
 bool etl_decode_file_name(const struct etl_event *event, struct etl_file_name *out);
 
 #endif
