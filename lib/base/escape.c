@@ -1,6 +1,11 @@
 #include "base/escape.h"
 
+#include <stdlib.h>
+
+#include "base/mem.h"
 #include "base/utf.h"
+
+enum { SPELLING_BYTES = sizeof "<U+202E>" - 1 };
 
 void escape_xml(struct strbuf *sb, const char *text)
 {
@@ -18,8 +23,10 @@ void escape_xml(struct strbuf *sb, const char *text)
 			strbuf_addf(sb, "&#%u;", (unsigned)code);
 		else if (code < ' ' || code == 0xFFFE || code == 0xFFFF)
 			utf_add(sb, UTF_REPLACEMENT); /* XML has no way to hold these */
+		else if (code >= 0x7F && (utf_is_control(code) || utf_is_directional(code)))
+			strbuf_addf(sb, "&lt;U+%04X&gt;", (unsigned)code);
 		else
-			utf_add(sb, code);
+			utf_add(sb, utf_stands_for_byte(code) ? UTF_REPLACEMENT : code);
 	}
 }
 
@@ -72,6 +79,29 @@ static bool needs_guard(struct span text)
 	return i < text.len && text.p[i] && strchr("=+-@\t\r", text.p[i]);
 }
 
+/* A quoted cell can hold tabs and line feeds. */
+static bool is_spelled_in_csv(uint32_t code)
+{
+	return code != '\t' && code != '\n' && (utf_is_control(code) || utf_is_directional(code));
+}
+
+/* The character whose spelling starts the NUL-terminated text, or 0. The < of text that already
+ * looks like a spelling is spelled too, so that reading one back is always right. */
+static uint32_t spelled_at(const char *text)
+{
+	if (text[0] != '<' || !str_starts(text, "<U+") ||
+	    strspn(text + 3, "0123456789ABCDEF") != 4 || text[7] != '>')
+		return 0;
+
+	uint32_t code = (uint32_t)strtoul(text + 3, NULL, 16);
+	return code == '<' || is_spelled_in_csv(code) ? code : 0;
+}
+
+static bool is_plain_csv(char c)
+{
+	return (unsigned char)c >= ' ' && (unsigned char)c < 0x7F && c != '"' && c != '<';
+}
+
 void escape_csv(struct strbuf *sb, const char *text)
 {
 	struct span rest = span_of(text);
@@ -79,19 +109,25 @@ void escape_csv(struct strbuf *sb, const char *text)
 
 	if (quoted)
 		strbuf_addc(sb, '"');
-	if (needs_guard(rest))
+	/* A carriage return is spelled, so it starts no formula. */
+	if (needs_guard((struct span){ text, strcspn(text, "\r") }))
 		strbuf_addc(sb, '\'');
 	while (rest.len) {
 		size_t plain = 0;
-		while (plain < rest.len && (unsigned char)rest.p[plain] < 0x80 &&
-		       rest.p[plain] != '"')
+		while (plain < rest.len && is_plain_csv(rest.p[plain]))
 			plain++;
 		strbuf_add(sb, rest.p, plain);
 		rest = (struct span){ rest.p + plain, rest.len - plain };
-		if (rest.len && *rest.p == '"')
-			strbuf_addc(sb, '"');
-		if (rest.len)
-			utf_add(sb, utf_next(&rest));
+		if (!rest.len)
+			break;
+		bool looks_spelled = spelled_at(rest.p);
+		uint32_t code = utf_next(&rest);
+		if (code == '"')
+			strbuf_adds(sb, "\"\"");
+		else if (looks_spelled || is_spelled_in_csv(code))
+			utf_add_spelled(sb, code);
+		else
+			utf_add(sb, code);
 	}
 	if (quoted)
 		strbuf_addc(sb, '"');
@@ -102,4 +138,23 @@ struct span unescape_csv_guard(struct span cell)
 	if (cell.len && cell.p[0] == '\'' && needs_guard(cell))
 		return (struct span){ cell.p + 1, cell.len - 1 };
 	return cell;
+}
+
+void unescape_csv_spelling(struct strbuf *sb, size_t start)
+{
+	if (!strstr(strbuf_str(sb) + start, "<U+"))
+		return;
+
+	size_t len = sb->len - start;
+	char *text = mem_strndup(sb->p + start, len);
+	strbuf_truncate(sb, start);
+	for (size_t i = 0; i < len;) {
+		uint32_t code = spelled_at(text + i);
+		if (code)
+			utf_add(sb, code);
+		else
+			strbuf_addc(sb, text[i]);
+		i += code ? SPELLING_BYTES : 1;
+	}
+	free(text);
 }

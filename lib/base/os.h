@@ -1,8 +1,8 @@
 /* Everything that differs between operating systems. os_posix*.c and os_windows*.c implement it,
  * and no other file includes a system header.
  *
- * Paths are UTF-8. Unless an err is taken, failure is -1 or NULL with errno set. Returned strings
- * belong to the caller. */
+ * Paths are UTF-8, even where the system's are not (see os_posix.h). Unless an err is taken,
+ * failure is -1 or NULL with errno set. Returned strings belong to the caller. */
 #ifndef BASE_OS_H
 #define BASE_OS_H
 

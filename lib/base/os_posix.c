@@ -16,6 +16,7 @@
 
 #include "base/mem.h"
 #include "base/os.h"
+#include "base/os_posix.h"
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
@@ -26,8 +27,13 @@ const bool os_is_windows = false;
 
 void os_init(int *argc, char ***argv)
 {
-	(void)argc;
-	(void)argv;
+	static struct strlist converted; /* lasts as long as the process */
+
+	for (int i = 0; i < *argc; i++) {
+		char *text = os_name_from_system((*argv)[i]);
+		strlist_take(&converted, text);
+		(*argv)[i] = text;
+	}
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 }
@@ -36,7 +42,7 @@ char *os_getenv(const char *name)
 {
 	const char *value = getenv(name);
 
-	return value && *value ? mem_strdup(value) : NULL;
+	return value && *value ? os_name_from_system(value) : NULL;
 }
 
 bool os_is_terminal(FILE *stream)
@@ -91,10 +97,10 @@ int os_stat(const char *path, struct os_stat *info)
 {
 	struct stat st;
 
-	if (lstat(path, &st) < 0)
+	if (lstat(SYSTEM_NAME(path), &st) < 0)
 		return -1;
 	info->is_link = S_ISLNK(st.st_mode);
-	if (info->is_link && stat(path, &st) < 0)
+	if (info->is_link && stat(SYSTEM_NAME(path), &st) < 0)
 		return -1;
 	info->is_dir = S_ISDIR(st.st_mode);
 	info->is_regular = S_ISREG(st.st_mode);
@@ -106,7 +112,7 @@ int os_stat(const char *path, struct os_stat *info)
 
 FILE *os_fopen(const char *path, const char *mode)
 {
-	FILE *stream = fopen(path, mode);
+	FILE *stream = fopen(SYSTEM_NAME(path), mode);
 
 	if (stream)
 		fcntl(fileno(stream), F_SETFD, FD_CLOEXEC);
@@ -115,7 +121,7 @@ FILE *os_fopen(const char *path, const char *mode)
 
 FILE *os_create_private(const char *path)
 {
-	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	int fd = open(SYSTEM_NAME(path), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	FILE *stream = fd < 0 ? NULL : fdopen(fd, "wb");
 
 	if (fd >= 0 && !stream)
@@ -125,7 +131,7 @@ FILE *os_create_private(const char *path)
 
 int os_list_dir(const char *path, struct strlist *names)
 {
-	DIR *dir = opendir(path);
+	DIR *dir = opendir(SYSTEM_NAME(path));
 
 	if (!dir)
 		return -1;
@@ -135,7 +141,7 @@ int os_list_dir(const char *path, struct strlist *names)
 		if (!entry)
 			break;
 		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-			strlist_add(names, entry->d_name);
+			strlist_take(names, os_name_from_system(entry->d_name));
 	}
 	int cause = errno;
 	closedir(dir);
@@ -145,27 +151,37 @@ int os_list_dir(const char *path, struct strlist *names)
 
 int os_mkdir(const char *path)
 {
-	return mkdir(path, 0777);
+	return mkdir(SYSTEM_NAME(path), 0777);
 }
 
 int os_rename(const char *from, const char *to)
 {
-	return rename(from, to);
+	return rename(SYSTEM_NAME(from), SYSTEM_NAME(to));
 }
 
 int os_remove(const char *path)
 {
-	return remove(path);
+	return remove(SYSTEM_NAME(path));
+}
+
+static char *take_system_name(char *bytes)
+{
+	char *name = os_name_from_system(bytes);
+	int cause = errno;
+
+	free(bytes);
+	errno = cause;
+	return name;
 }
 
 char *os_cwd(void)
 {
-	return getcwd(NULL, 0);
+	return take_system_name(getcwd(NULL, 0));
 }
 
 char *os_real_path(const char *path)
 {
-	return realpath(path, NULL);
+	return take_system_name(realpath(SYSTEM_NAME(path), NULL));
 }
 
 char *os_temp_dir(void)
@@ -187,7 +203,7 @@ struct os_file {
 struct os_file *os_file_open(const char *path, int64_t *size)
 {
 	struct stat st;
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	int fd = open(SYSTEM_NAME(path), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 
 	if (fd < 0)
 		return NULL;
@@ -236,7 +252,7 @@ struct os_lock {
 
 struct os_lock *os_lock(const char *path)
 {
-	int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+	int fd = open(SYSTEM_NAME(path), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
 
 	if (fd < 0)
 		return NULL;

@@ -13,6 +13,7 @@
 
 #include "base/mem.h"
 #include "base/os.h"
+#include "base/os_posix.h"
 
 enum { THREAD_STACK_BYTES = 4 << 20, POLL_MS = 5, SIGNAL_STATUS = 128 };
 
@@ -117,16 +118,16 @@ char *os_find_program(const char *name)
 }
 
 /* In the child. If it cannot become the program, it sends errno back through report. */
-static void become_program(const struct os_command *command, int report)
+static void become_program(const struct os_command *command, char **argv, int report)
 {
 	int input = open("/dev/null", O_RDONLY);
-	int log =
-		open(command->log ? command->log : "/dev/null", O_WRONLY | O_CREAT | O_TRUNC, 0666);
+	int log = open(command->log ? SYSTEM_NAME(command->log) : "/dev/null",
+		       O_WRONLY | O_CREAT | O_TRUNC, 0666);
 
 	signal(SIGPIPE, SIG_DFL);
 	if (input >= 0 && log >= 0 && dup2(input, 0) >= 0 && dup2(log, 1) >= 0 &&
-	    dup2(log, 2) >= 0 && (!command->dir || chdir(command->dir) == 0))
-		execv(command->argv[0], (char *const *)command->argv);
+	    dup2(log, 2) >= 0 && (!command->dir || chdir(SYSTEM_NAME(command->dir)) == 0))
+		execv(argv[0], argv);
 	int cause = errno;
 	_exit(write(report, &cause, sizeof cause) < 0 ? 126 : 127);
 }
@@ -164,9 +165,14 @@ int os_run(const struct os_command *command, struct os_outcome *outcome, struct 
 	fcntl(report[0], F_SETFD, FD_CLOEXEC);
 	fcntl(report[1], F_SETFD, FD_CLOEXEC);
 
+	struct strlist argv = { 0 };
+	for (const char *const *arg = command->argv; *arg; arg++)
+		strlist_add(&argv, SYSTEM_NAME(*arg));
+	strlist_take(&argv, NULL);
+
 	pid_t child = fork();
 	if (child == 0)
-		become_program(command, report[1]);
+		become_program(command, argv.v, report[1]);
 	if (child < 0) {
 		cause = errno;
 	} else {
@@ -174,6 +180,7 @@ int os_run(const struct os_command *command, struct os_outcome *outcome, struct 
 		if (read(report[0], &cause, sizeof cause) != sizeof cause)
 			cause = 0;
 	}
+	strlist_release(&argv);
 	close(report[0]);
 	close(report[1]);
 	errno = cause;

@@ -51,13 +51,35 @@ void utf_add_valid(struct strbuf *sb, struct span text)
 		utf_add(sb, utf_next(&text));
 }
 
+bool utf_is_control(uint32_t code)
+{
+	return code < ' ' || (code >= 0x7F && code < 0xA0) || code == 0x2028 || code == 0x2029;
+}
+
+/* Unicode's property Bidi_Control. */
+bool utf_is_directional(uint32_t code)
+{
+	return code == 0x61C || code == 0x200E || code == 0x200F ||
+	       (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+}
+
+void utf_add_spelled(struct strbuf *sb, uint32_t code)
+{
+	strbuf_addf(sb, "<U+%04X>", (unsigned)code);
+}
+
 void utf_add_printable(struct strbuf *sb, struct span text)
 {
 	while (text.len) {
 		uint32_t code = utf_next(&text);
-		bool control = code < ' ' || (code >= 0x7F && code < 0xA0) || code == 0x2028 ||
-			       code == 0x2029;
-		utf_add(sb, control ? ' ' : code);
+		if (utf_is_control(code))
+			strbuf_addc(sb, ' ');
+		else if (code < 0x80)
+			strbuf_addc(sb, (char)code);
+		else if (utf_is_directional(code))
+			utf_add_spelled(sb, code);
+		else
+			utf_add(sb, utf_stands_for_byte(code) ? UTF_REPLACEMENT : code);
 	}
 }
 

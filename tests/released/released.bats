@@ -148,11 +148,12 @@ no_problems() {
 	each_release check
 }
 
-@test "a config and a style are read whole, without a warning" {
+@test "a config and a style are read whole, and only the run that the study lacks is missed" {
 	check() {
 		etw-find -q -c results/cfg.yaml --style results/style.yaml cached/export >now
 		holds <(pick study '{type, version, dir, config, style}' <results/samples.ndjson) now
-		no_problems now
+		same "$(pick issue 'select(.severity != "info") | .message' <now)" \
+			"$(printf "scenario 'Stock' has no %s files for Run2 of run_names\n" Boot General)"
 	}
 	each_release check
 }

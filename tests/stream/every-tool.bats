@@ -85,7 +85,7 @@ STAGES='etw-export rmp2csv wpacsv-norm svc-resolve etw-agg etw-diff etw-rank etw
 @test "csv and table show the main record type, with text kept as text" {
 	sample A 1 '=1+1,\"x\"\u001b' 1234.5 | etw-agg >in
 	same "$(etw-rank --format csv in | sed -n 2p)" \
-		"General,cpu_time,1,1,\"'=1+1,\"\"x\"\"$(printf '\033')\",A,1234.5,ms,1,1234.5,1234.5,1234.5,1234.5,"
+		"General,cpu_time,1,1,\"'=1+1,\"\"x\"\"<U+001B>\",A,1234.5,ms,1,1234.5,1234.5,1234.5,1234.5,"
 	run -0 etw-rank --format table in
 	has "$output" '1,234'
 	lacks "$output" "$(printf '\033')"

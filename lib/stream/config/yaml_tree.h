@@ -11,12 +11,16 @@ struct yaml_tree {
 	json_t *root;
 	struct intmap addresses;
 	VEC(size_t) lines;
-	json_t *all; /* holds every value, so that no address is used twice */
+	struct intmap misread; /* the addresses for which yaml_tree_is_misread_path() holds */
+	json_t *all;	       /* holds every value, so that no address is used twice */
 };
 
 /* Errors start with the line. Release the tree in either case. */
 int yaml_tree_parse(struct yaml_tree *tree, struct span text, struct err *err);
 size_t yaml_tree_line(const struct yaml_tree *tree, const json_t *value); /* of its key, if any */
+/* Is the value in double quotes, with a backslash that YAML took for an escape although it more
+ * likely parts a Windows path, as in "D:\Perf" or "out\x64"? */
+bool yaml_tree_is_misread_path(const struct yaml_tree *tree, const json_t *value);
 void yaml_tree_release(struct yaml_tree *tree);
 
 #endif

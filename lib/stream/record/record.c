@@ -5,6 +5,7 @@
 
 #include "base/num.h"
 #include "base/utf.h"
+#include "stream/record/json_numbers.h"
 #include "stream/record/write.h"
 
 enum { MAX_DEPTH = 64, SAFE_DIGITS = 18 };
@@ -193,19 +194,10 @@ static bool record_index(struct record *rec, struct span line, bool checked)
 	}
 }
 
-static json_t *load_json(struct span text, json_error_t *error)
-{
-	json_t *value = json_loadb(text.p, text.len, JSON_DECODE_ANY, error);
-
-	if (!value && json_error_code(error) == json_error_numeric_overflow)
-		value = json_loadb(text.p, text.len, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL,
-				   error);
-	return value;
-}
-
 static int make_canonical(struct strbuf *out, struct span line, struct err *err)
 {
 	struct strbuf converted = { 0 };
+	struct json_numbers numbers = { 0 };
 	json_error_t error;
 	int status = 0;
 
@@ -216,7 +208,7 @@ static int make_canonical(struct strbuf *out, struct span line, struct err *err)
 		utf_add_cp1252(&converted, line);
 		line = strbuf_span(&converted);
 	}
-	json_t *object = load_json(line, &error);
+	json_t *object = json_load_numbers_aside(line, &numbers, &error);
 	const char *type = json_string_value(json_object_get(object, "type"));
 	if (!object) {
 		status = err_set(
@@ -227,7 +219,9 @@ static int make_canonical(struct strbuf *out, struct span line, struct err *err)
 		status = err_set(err, "not a record, which is a JSON object with a \"type\"");
 	} else {
 		record_format_object(out, object, &(struct where){ 0 });
+		json_numbers_restore(&numbers, out);
 	}
+	free(numbers.all.v);
 	json_decref(object);
 	strbuf_release(&converted);
 	return status;
@@ -339,7 +333,7 @@ json_t *record_json(const struct record *rec)
 {
 	json_error_t error;
 
-	return mem_check(load_json(rec->line, &error));
+	return mem_check(json_load_wide(rec->line, &error));
 }
 
 bool record_next_item(struct span *rest, struct span *item)

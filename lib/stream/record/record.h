@@ -1,8 +1,8 @@
 /* One record of a stream: a JSON object on one line.
  *
  * A line that is already in the form the tools write (compact, ASCII, `type` first) is checked and
- * indexed in place. Any other line goes through jansson and comes out in that form. So a record
- * can always be passed on as bytes.
+ * indexed in place. Any other line goes through jansson and comes out in that form, with no
+ * digit lost. So a record can always be passed on as bytes.
  *
  * What the accessors return lasts until the record is parsed again or released. */
 #ifndef STREAM_RECORD_RECORD_H
