@@ -158,7 +158,7 @@ rejected() {
 		grep -q "\b$key:" "$STUDY/cfg.yaml" || fail "the config lacks $key"
 		grep -q "^\.It Ic.*\b$key\b" "$ROOT/man/etw-config.5" || fail "the manual lacks $key"
 	done
-	records issue 'select(.severity != "info").message' | empty
+	same "$(records issue 'select(.severity != "info") | [.kind, .trace_type]')" '["missing_run","Boot"]'
 }
 
 @test "trace_metrics, its _Hidden keys, scenarios and run_names select" {
