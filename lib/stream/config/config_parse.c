@@ -6,31 +6,41 @@
 #include "base/utf.h"
 #include "stream/config/config_keys.h"
 
-static void set_path(json_t *object, const char *key, const char *path)
+static json_t *path_value(const char *path)
 {
 	struct strbuf valid = { 0 };
 
 	utf_add_valid(&valid, span_of(path));
-	json_object_set_new(object, key, json_string(strbuf_str(&valid)));
+	json_t *value = json_string(strbuf_str(&valid));
 	strbuf_release(&valid);
+	return value;
 }
 
 /* Either slash works on every system. Without a dir, the path stays relative. */
-static void resolve_path(json_t *object, const char *key, const char *dir)
+static json_t *resolved_path(const char *given, const char *dir)
 {
-	const char *given = json_string_value(json_object_get(object, key));
-
-	if (!given)
-		return;
 	char *path = mem_strdup(given);
 	for (char *p = path; (p = strchr(p, '\\'));)
 		*p = '/';
 	/* A drive of another machine stays as it is, so that errors name it. */
 	bool has_drive = path[1] == ':' && path[2] == '/' && !path_is_absolute(path);
 	char *resolved = dir && !has_drive ? path_absolute(dir, path) : mem_strdup(path);
-	set_path(object, key, resolved);
+	json_t *value = path_value(resolved);
 	free(resolved);
 	free(path);
+	return value;
+}
+
+/* The key holds a path, or a list of them. */
+static void resolve_path(json_t *object, const char *key, const char *dir)
+{
+	json_t *value = json_object_get(object, key), *item;
+	size_t i;
+
+	json_array_foreach (value, i, item)
+		json_array_set_new(value, i, resolved_path(json_string_value(item), dir));
+	if (json_is_string(value))
+		json_object_set_new(object, key, resolved_path(json_string_value(value), dir));
 }
 
 /* Shortens *common to a folder that holds the path's parent too. */
@@ -69,7 +79,7 @@ static void resolve_folders(json_t *source, const char *dir)
 	resolve_path(source, "output_dir", NULL);
 	if (!json_object_get(source, "base_dir")) {
 		char *base = path_join(common && path_is_absolute(common) ? common : dir, "export");
-		set_path(source, "base_dir", base);
+		json_object_set_new(source, "base_dir", path_value(base));
 		free(base);
 	}
 	free(common);
@@ -103,7 +113,8 @@ json_t *config_parse(struct span yaml, const char *path, struct issues *warnings
 	resolve_path(json_object_get(source, "wpa_exporter"), "forcepath", dir);
 	resolve_path(json_object_get(source, "rammap"), "path", dir);
 	resolve_path(json_object_get(source, "svchost"), "profile_path", dir);
-	set_path(source, CONFIG_PATH_KEY, file);
+	resolve_path(source, "manifests", dir);
+	json_object_set_new(source, CONFIG_PATH_KEY, path_value(file));
 	free(dir);
 	free(file);
 	return source;
