@@ -60,6 +60,23 @@ static bool has_accidental_escape(struct yaml_source *source, const yaml_event_t
 	return false;
 }
 
+/* Text copied from a web page may have a no-break space after a key. To YAML that is no space, so
+ * the whole line would be one value. */
+static bool is_key_with_hard_space(struct yaml_source *source, const yaml_event_t *event,
+				   const char *text)
+{
+	const char *colon = strchr((const char *)event->data.scalar.value, ':');
+
+	if (event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE || !colon ||
+	    !str_starts(colon, ":\xC2\xA0"))
+		return false;
+
+	const char *p = source_at(source, event->start_mark);
+	while (p > text && p[-1] == ' ')
+		p--;
+	return p == text || p[-1] == '\n';
+}
+
 /* Before loading, since libyaml's time grows with the square of the depth and of the anchors. */
 static int check_shape(struct span text, struct intmap *misread, struct err *err)
 {
@@ -93,6 +110,11 @@ static int check_shape(struct span text, struct intmap *misread, struct err *err
 		if (has_content && memchr(event.data.scalar.value, 0, event.data.scalar.length))
 			status = err_set(err, "line %zu: in double quotes, \\0 ends the text%s",
 					 line, PATH_ADVICE);
+		else if (has_content && is_key_with_hard_space(&source, &event, text.p))
+			status = err_set(
+				err,
+				"line %zu: a no-break space follows the colon; type a plain one",
+				line);
 		else if (depth > MAX_DEPTH)
 			status = err_set(err, "line %zu: nested deeper than the limit of %d levels",
 					 line, MAX_DEPTH);
