@@ -2,10 +2,12 @@
 #include <stdlib.h>
 
 #include "format/etl/model_index.h"
+#include "format/providers/kernel_process.h"
 #include "format/providers/kernel_trace_control.h"
 #include "format/providers/nt_event_trace.h"
 #include "format/providers/nt_file_io.h"
 #include "format/providers/nt_image.h"
+#include "format/providers/nt_stack_walk.h"
 #include "format/providers/nt_system_config.h"
 #include "format/providers/nt_thread.h"
 
@@ -23,10 +25,10 @@ static const char *keep_text(struct etl_facts *facts, struct span text, bool is_
 	return kept;
 }
 
-static struct etl_fact fact_of(const struct etl_facts *facts, const struct etl_event *event,
-			       uint64_t id, enum etl_moment moment)
+static struct etl_fact fact_of(struct etl_facts *facts, const struct etl_event *event, uint64_t id,
+			       enum etl_moment moment)
 {
-	return (struct etl_fact){ id, event->time, facts->count, moment };
+	return (struct etl_fact){ id, event->time, facts->count++, moment };
 }
 
 static void add_process(struct etl_facts *facts, const struct etl_event *event)
@@ -58,6 +60,90 @@ static void add_thread(struct etl_facts *facts, const struct etl_event *event)
 				      keep_text(facts, thread.wide_name, true) };
 }
 
+static const char *keep_file_name(struct etl_facts *facts, struct span wide_path)
+{
+	size_t start = wide_path.len;
+
+	while (start && load_u16((const uint8_t *)wide_path.p + start - 2) != '\\')
+		start -= 2;
+	return keep_text(facts, (struct span){ wide_path.p + start, wide_path.len - start }, true);
+}
+
+static void add_provided_process(struct etl_facts *facts, const struct etl_event *event)
+{
+	struct etl_provided_process process;
+
+	if (!etl_decode_provided_process(event, &process))
+		return;
+	*VEC_PUSH(facts->provided_processes) = (struct process_fact){
+		.is = fact_of(facts, event, process.pid, process.moment),
+		.key = process.key,
+		.ppid = process.ppid,
+		.name = process.name.len ? keep_text(facts, process.name, false)
+					 : keep_file_name(facts, process.wide_path),
+		.command_line = "",
+		.is_provided = true,
+	};
+}
+
+static void add_provided_thread(struct etl_facts *facts, const struct etl_event *event)
+{
+	struct etl_thread_event thread;
+
+	if (etl_decode_provided_thread(event, &thread))
+		*VEC_PUSH(facts->provided_threads) =
+			(struct thread_fact){ fact_of(facts, event, thread.tid, thread.moment),
+					      thread.pid, "" };
+}
+
+/* Stacks come by the million, and a thread's mostly in a row. */
+static void add_sighting(struct etl_facts *facts, const struct etl_event *event)
+{
+	struct etl_stack stack;
+
+	if (!etl_decode_stack(event, &stack) || !stack.tid)
+		return;
+
+	uint64_t ids = (uint64_t)stack.pid << 32 | stack.tid;
+
+	if (ids == facts->last_sighted)
+		return;
+	facts->last_sighted = ids;
+
+	size_t number = intmap_add(&facts->sighting_numbers, ids);
+
+	if (number == facts->sightings.n)
+		*VEC_PUSH(facts->sightings) =
+			(struct thread_fact){ { stack.tid, stack.time, facts->count++,
+						ETL_EXISTS_AT_CLOSING },
+					      stack.pid,
+					      "" };
+	else if (stack.time < facts->sightings.v[number].is.time)
+		facts->sightings.v[number].is.time = stack.time;
+}
+
+/* The path ends the payload, so most images are passed over unread. */
+static void program_add(struct etl_facts *facts, const struct etl_event *event, uint32_t pid,
+			struct cursor path)
+{
+	const uint64_t case_bits = UINT64_C(0x0020002000200000),
+		       dot_exe = UINT64_C(0x006500780065002E);
+
+	if (path.left >= 10 && (load_u64(path.p + path.left - 10) | case_bits) == dot_exe)
+		*VEC_PUSH(facts->programs) =
+			(struct program_fact){ fact_of(facts, event, pid, ETL_STARTS),
+					       keep_file_name(facts, etl_take_wide(&path)) };
+}
+
+static void add_provided_image(struct etl_facts *facts, const struct etl_event *event)
+{
+	uint32_t pid;
+	struct cursor path;
+
+	if (etl_decode_provided_image(event, &pid, &path))
+		program_add(facts, event, pid, path);
+}
+
 /* A driver that loads during the trace is logged under the process that loaded it. */
 static uint32_t image_pid(const struct etl_event *event, uint32_t pid, uint64_t base)
 {
@@ -73,6 +159,7 @@ static void add_image(struct etl_facts *facts, const struct etl_event *event)
 	if (!etl_decode_image(event, &image))
 		return;
 	image.pid = image_pid(event, image.pid, image.base);
+	program_add(facts, event, image.pid, image.path);
 	if (image.pid && facts->drivers_only)
 		return;
 	*VEC_PUSH(facts->images) = (struct image_fact){
@@ -125,6 +212,7 @@ static void add_service(struct etl_facts *facts, const struct etl_event *event)
 {
 	struct etl_service_event service;
 
+	facts->count++;
 	if (etl_decode_service(event, &service) && service.wide_name.len)
 		*VEC_PUSH(facts->services) =
 			(struct service_fact){ service.pid, event->time,
@@ -144,6 +232,7 @@ static void add_volume(struct etl_facts *facts, const struct etl_event *event)
 
 static void add_mark(struct etl_facts *facts, const struct etl_event *event)
 {
+	facts->count++;
 	*VEC_PUSH(facts->model->marks) =
 		(struct etl_mark){ event->time, keep_text(facts, etl_decode_mark(event), false) };
 }
@@ -175,6 +264,10 @@ fact_adder *etl_fact_adder(const struct etl_type *type)
 	} adders[] = {
 		{ etl_process_events, add_process },
 		{ etl_thread_events, add_thread },
+		{ etl_provided_process_events, add_provided_process },
+		{ etl_provided_thread_events, add_provided_thread },
+		{ etl_provided_image_events, add_provided_image },
+		{ etl_stack_events, add_sighting },
 		{ etl_image_events, add_image },
 		{ etl_pdb_events, add_pdb },
 		{ etl_file_name_events, add_file },
@@ -210,6 +303,7 @@ static int mark_compare(const void *left, const void *right)
 void etl_model_build(struct etl_facts *facts)
 {
 	etl_build_processes(facts->model, facts);
+	etl_mend_names(facts->model, facts);
 	etl_build_paths(facts->model, facts);
 	VEC_SORT(facts->model->lookup->intervals, etl_fact_compare);
 	VEC_SORT(facts->model->marks, mark_compare);
@@ -220,6 +314,11 @@ void etl_facts_release(struct etl_facts *facts)
 	free(facts->processes.v);
 	free(facts->threads.v);
 	free(facts->thread_names.v);
+	free(facts->provided_processes.v);
+	free(facts->provided_threads.v);
+	free(facts->sightings.v);
+	intmap_release(&facts->sighting_numbers);
+	free(facts->programs.v);
 	free(facts->images.v);
 	free(facts->files.v);
 	free(facts->services.v);

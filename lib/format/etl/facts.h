@@ -22,11 +22,18 @@ struct process_fact {
 	uint64_t key;
 	uint32_t ppid;
 	const char *name, *command_line;
+	bool is_provided; /* by Kernel-Process, whose stops have only the start of a name */
 };
 
 struct thread_fact {
 	struct etl_fact is;
 	uint32_t pid;
+	const char *name;
+};
+
+/* An .exe file that a process, its id, had loaded. */
+struct program_fact {
+	struct etl_fact is;
 	const char *name;
 };
 
@@ -60,6 +67,13 @@ struct etl_facts {
 	struct etl_model *model;
 	VEC(struct process_fact) processes;
 	VEC(struct thread_fact) threads, thread_names;
+	/* These count only where the kernel logger's records say nothing: Kernel-Process's events,
+	 * and the ids in stacks, each pair at the first time that it is seen. */
+	VEC(struct process_fact) provided_processes;
+	VEC(struct thread_fact) provided_threads, sightings;
+	struct intmap sighting_numbers;
+	uint64_t last_sighted; /* both ids, until the next buffer */
+	VEC(struct program_fact) programs;
 	VEC(struct image_fact) images;
 	VEC(struct file_fact) files;
 	VEC(struct service_fact) services;

@@ -31,10 +31,11 @@ static struct id_range index_find(const struct id_index *index, uint64_t id)
 	return number == MAP_NONE ? (struct id_range){ 0, 0 } : index->ranges.v[number];
 }
 
-static void index_release(struct id_index *index)
+void etl_index_release(struct id_index *index)
 {
 	intmap_release(&index->numbers);
 	free(index->ranges.v);
+	*index = (struct id_index){ 0 };
 }
 
 /* Among items that begin with a time: the last whose time has come, else the first. */
@@ -58,12 +59,18 @@ static const void *holder_at(const void *items, size_t item_size, struct id_rang
 
 const struct etl_process *etl_process_at(const struct etl_model *model, uint32_t pid, int64_t time)
 {
-	return HOLDER_AT(model->processes, index_find(&model->lookup->processes, pid), time);
+	const struct etl_process *process =
+		HOLDER_AT(model->processes, index_find(&model->lookup->processes, pid), time);
+
+	return process && process->from <= time ? process : NULL;
 }
 
 const struct etl_thread *etl_thread_at(const struct etl_model *model, uint32_t tid, int64_t time)
 {
-	return HOLDER_AT(model->threads, index_find(&model->lookup->threads, tid), time);
+	const struct etl_thread *thread =
+		HOLDER_AT(model->threads, index_find(&model->lookup->threads, tid), time);
+
+	return thread && thread->from <= time ? thread : NULL;
 }
 
 const char *etl_file_at(const struct etl_model *model, uint64_t file_key, int64_t time)
@@ -146,10 +153,10 @@ void etl_model_release(struct etl_model *model)
 	free(model->threads.v);
 	free(model->images.v);
 	free(model->marks.v);
-	index_release(&lookup->processes);
-	index_release(&lookup->threads);
-	index_release(&lookup->files);
-	index_release(&lookup->image_owners);
+	etl_index_release(&lookup->processes);
+	etl_index_release(&lookup->threads);
+	etl_index_release(&lookup->files);
+	etl_index_release(&lookup->image_owners);
 	free(lookup->file_names.v);
 	free(lookup->intervals.v);
 	free(lookup->image_places.v);

@@ -19,15 +19,15 @@ struct etl_process {
 	/* NULL if it is gone or its id has a new holder. Following parents always ends. */
 	const struct etl_process *parent;
 	int64_t start, end;
-	const char *name, *command_line;
-	struct strlist services; /* short names, in byte order */
+	const char *name, *command_line; /* empty if only its threads tell of it */
+	struct strlist services;	 /* short names, in byte order */
 };
 
 struct etl_thread {
 	int64_t from;
 	size_t index; /* in the model's threads */
 	uint32_t tid, pid;
-	const struct etl_process *process; /* NULL if the trace does not describe it */
+	const struct etl_process *process;
 	int64_t start, end;
 	const char *name; /* often empty */
 };
@@ -63,8 +63,8 @@ struct etl_model {
 	struct etl_lookup *lookup;
 };
 
-/* Each is NULL if the trace does not know. An id keeps its meaning until it is reused, as events
- * can follow an end record. */
+/* Each is NULL if the trace does not know. An id has no meaning before its first holder starts,
+ * and keeps one until it is reused, as events can follow an end record. */
 const struct etl_process *etl_process_at(const struct etl_model *model, uint32_t pid, int64_t time);
 const struct etl_thread *etl_thread_at(const struct etl_model *model, uint32_t tid, int64_t time);
 /* Among the images of that process, then the kernel's. With pid 0, only the kernel's. */

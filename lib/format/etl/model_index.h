@@ -47,12 +47,14 @@ int etl_fact_compare(const void *left, const void *right); /* by id, then time *
 
 /* Notes that the item at position has that id. Call it for each item in turn. */
 void etl_index_add(struct id_index *index, uint64_t id, size_t position);
+void etl_index_release(struct id_index *index); /* and leaves it empty */
 
 /* Whose address space a pid means at that time. The kernel's is 0. */
 uint64_t etl_image_owner(const struct etl_model *model, uint32_t pid, int64_t time);
 
 /* The parts of etl_model_build(), in order. */
 void etl_build_processes(struct etl_model *model, struct etl_facts *facts);
+void etl_mend_names(struct etl_model *model, struct etl_facts *facts);
 void etl_build_paths(struct etl_model *model, struct etl_facts *facts); /* images and files */
 
 #endif

@@ -116,7 +116,6 @@ static void record_take(struct file_scan *scan, const uint8_t *p, struct record_
 
 	etl_record_decode(&scan->trace->types, p, &frame, &event);
 	scan->roles.v[frame.type].add_fact(&scan->facts, &event);
-	scan->facts.count++;
 }
 
 static void first_record_take(struct file_scan *scan, const uint8_t *p, struct record_frame frame)
@@ -138,6 +137,7 @@ FLATTEN static void buffer_walk(struct file_scan *scan, struct etl_buffer *buffe
 	bool is_ordered = true;
 	size_t at = 0;
 
+	scan->facts.last_sighted = 0;
 	if (etl_record_frame(types, records, len, &frame))
 		buffer->first_time = frame.time;
 	while (at < len && etl_record_frame(types, records + at, len - at, &frame)) {

@@ -21,7 +21,7 @@ bool etl_decode_stack(const struct etl_event *event, struct etl_stack *out)
 	struct cursor c = etl_payload(event);
 
 	out->time = etl_ticks(cur_u64(&c));
-	cur_skip(&c, 4); /* the process id */
+	out->pid = cur_u32(&c);
 	out->tid = cur_u32(&c);
 	out->form = event->opcode == KERNEL_KEY ? ETL_STACK_KERNEL_KEY : ETL_STACK_USER_KEY;
 	if (event->opcode == STACK)

@@ -7,7 +7,7 @@
 /* A piece of the stack of the event that the thread logged at that time. */
 struct etl_stack {
 	int64_t time;
-	uint32_t tid;
+	uint32_t pid, tid;
 	enum { ETL_STACK_FRAMES, ETL_STACK_KERNEL_KEY, ETL_STACK_USER_KEY } form;
 	struct cursor words; /* pointers: the frames, innermost first, or the key */
 };

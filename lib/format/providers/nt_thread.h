@@ -23,6 +23,12 @@ enum etl_thread_state {
 	ETL_STATE_DEFERRED_READY = 7,
 };
 
+static inline bool etl_state_is_runnable(unsigned state)
+{
+	return (state >= ETL_STATE_READY && state <= ETL_STATE_STANDBY) ||
+	       state == ETL_STATE_DEFERRED_READY;
+}
+
 static inline bool etl_state_is_waiting(unsigned state)
 {
 	return state >= ETL_STATE_WAITING && state != ETL_STATE_DEFERRED_READY;

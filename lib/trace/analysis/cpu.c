@@ -96,14 +96,32 @@ static void switch_tables_finish(struct subject *s, double span)
 	sum_table_finish(precise);
 	if (has_ready)
 		pass_recorded(s->pass, &s->analysis->more_metrics);
-	sum_table_finish(&s->tables[PROCESSORS]);
+	if (scheduler_is_filtered(s->pass->scheduler))
+		issues_add(
+			&s->pass->result->issues,
+			&(struct issue){ SEVERITY_INFO, "not_recorded", .metric = "cpu_util" },
+			"not recorded: the trace has only the context switches of some processes");
+	else
+		sum_table_finish(&s->tables[PROCESSORS]);
 	if (etl_count(info, etl_compact_switch_events))
 		pass_recorded(s->pass, &of_compact_switches);
 }
 
+/* Nothing is known of the time of Idle, nor of threads outside the chosen processes. */
+static void strangers_drop(struct subject *s)
+{
+	size_t owners[] = { s->pass->scheduler->idle_owner, pass_owner_of_thread(s->pass, NULL) };
+
+	for (size_t i = 0; i < COUNT_OF(owners); i++)
+		memset(sum_table_row(&s->tables[PRECISE], owners[i]), 0, sizeof(*s->tables->cells));
+	issues_warn(
+		&s->pass->result->issues, "self_check",
+		"the trace was trimmed to some of its processes; CPU time and its total cover only those");
+}
+
 static void check_chain(struct pass *pass, const struct scheduler *scheduler)
 {
-	if (scheduler->broken_links)
+	if (scheduler->broken_links && !scheduler_is_filtered(scheduler))
 		issues_warn(
 			&pass->result->issues, "self_check",
 			"%" PRIu64 " of %" PRIu64
@@ -170,7 +188,10 @@ static void finish(struct subject *s)
 {
 	const struct cpu_totals *totals = s->state;
 	int64_t span = scheduler_span(s->pass->scheduler);
+	bool is_filtered = scheduler_is_filtered(s->pass->scheduler);
 
+	if (span && is_filtered)
+		strangers_drop(s);
 	if (span || totals->has_samples)
 		add_up(s, span > 0);
 	if (span)
@@ -178,7 +199,7 @@ static void finish(struct subject *s)
 	if (totals->has_samples)
 		sum_table_finish(&s->tables[SAMPLED]);
 	check_chain(s->pass, s->pass->scheduler);
-	if (span)
+	if (span && !is_filtered)
 		check_coverage(s->pass, span);
 	if (span && totals->has_samples)
 		check_against_samples(s->pass, totals);

@@ -7,14 +7,25 @@
 enum { GENERATIONS = 3, COUNT = GENERATIONS, PAUSE };
 
 struct runtime {
-	int64_t paused_at;
+	int64_t resumed_at; /* the end of its last pause */
 	uint32_t last_collection;
-	bool is_paused;
 };
 
+/* Several threads can suspend one runtime at a time, and each restarts its own suspension. */
 struct collections {
 	VEC(struct runtime) runtimes; /* by owner */
+	struct intmap suspenders;     /* by owner and thread id */
+	VEC(int64_t) suspended_at;    /* by those; NOT_YET unless it is for a collection */
 };
+
+static int64_t *suspension_of(struct collections *gc, size_t owner, uint32_t tid)
+{
+	size_t number = intmap_add(&gc->suspenders, (uint64_t)owner << 32 | tid);
+
+	if (number == gc->suspended_at.n)
+		*VEC_PUSH(gc->suspended_at) = NOT_YET;
+	return &gc->suspended_at.v[number];
+}
 
 static void take_gc(struct subject *s, const struct etl_event *event)
 {
@@ -26,13 +37,17 @@ static void take_gc(struct subject *s, const struct etl_event *event)
 		(void)VEC_PUSH(gc->runtimes);
 
 	struct runtime *runtime = &gc->runtimes.v[owner];
+	int64_t *suspended_at = suspension_of(gc, owner, event->tid);
 
-	if (event->id == ETL_GC_SUSPEND_BEGIN && etl_suspension_is_for_gc(event)) {
-		runtime->is_paused = true;
-		runtime->paused_at = event->time;
-	} else if (event->id == ETL_GC_RESTART_END && runtime->is_paused) {
-		runtime->is_paused = false;
-		sum_table_add_time(s->tables, owner, PAUSE, runtime->paused_at, event->time);
+	if (event->id == ETL_GC_SUSPEND_BEGIN) {
+		*suspended_at = etl_suspension_is_for_gc(event) ? event->time : NOT_YET;
+	} else if (event->id == ETL_GC_RESTART_END && *suspended_at != NOT_YET) {
+		int64_t from =
+			*suspended_at > runtime->resumed_at ? *suspended_at : runtime->resumed_at;
+
+		sum_table_add_time(s->tables, owner, PAUSE, from, event->time);
+		runtime->resumed_at = event->time;
+		*suspended_at = NOT_YET;
 	} else if (event->id == ETL_GC_START && etl_decode_gc_start(event, &start) &&
 		   start.generation < GENERATIONS && start.number != runtime->last_collection) {
 		/* A runtime that two sessions listen to logs each twice, under one number. */
@@ -44,13 +59,17 @@ static void take_gc(struct subject *s, const struct etl_event *event)
 
 static void finish(struct subject *s)
 {
+	struct collections *gc = s->state;
+
 	sum_table_finish(s->tables);
-	free(((struct collections *)s->state)->runtimes.v);
+	free(gc->runtimes.v);
+	intmap_release(&gc->suspenders);
+	free(gc->suspended_at.v);
 }
 
 const struct analysis dotnet_gc_analysis = {
 	.name = "dotnet_gc",
-	.revision = 1,
+	.revision = 2,
 	.state_size = sizeof(struct collections),
 	.listeners = { { etl_gc_events, take_gc } },
 	.finish = finish,

@@ -63,6 +63,15 @@ char *native_revision(void)
 	return strbuf_detach(&text);
 }
 
+static bool is_explained(const struct issues *issues, const char *metric)
+{
+	for (size_t i = 0; i < issues->all.n; i++)
+		if (str_equal(issues->all.v[i].metric, metric) &&
+		    str_equal(issues->all.v[i].kind, "not_recorded"))
+			return true;
+	return false;
+}
+
 static void name_unrecorded(struct native_result *result)
 {
 	const struct metric_info *m;
@@ -74,7 +83,7 @@ static void name_unrecorded(struct native_result *result)
 	for (size_t i = 0; i < keys.n; i++) {
 		struct issue issue = { SEVERITY_INFO, "not_recorded", .metric = keys.v[i] };
 
-		if (strlist_find(&keys, keys.v[i]) == (long)i &&
+		if (!is_explained(&result->issues, keys.v[i]) &&
 		    strlist_find(&result->recorded, keys.v[i]) < 0 && (m = metric_find(keys.v[i])))
 			issues_add(&result->issues, &issue, "not recorded: the trace has no %s; %s",
 				   m->events, m->advice);

@@ -41,6 +41,9 @@ static bool begin(struct subject *s)
 			.is_reused = i + 1 < count && thread[1].tid == thread->tid,
 		};
 	}
+	/* The cache starts with the first thread, which must not answer before its time. */
+	if (count)
+		scheduler->recent[scheduler->threads[0].tid / 4 % RECENT_THREADS] = (uint32_t)count;
 	return true;
 }
 
@@ -86,8 +89,7 @@ static void thread_leave(struct scheduled_thread *thread, const struct etl_switc
 			 int64_t time)
 {
 	unsigned state = change->old_state;
-	bool is_ready = state == ETL_STATE_READY || state == ETL_STATE_STANDBY ||
-			state == ETL_STATE_DEFERRED_READY ||
+	bool is_ready = etl_state_is_runnable(state) ||
 			thread->ready_at > (thread->is_running ? thread->switched_at : NOT_YET);
 
 	thread->switched_at = time;
@@ -149,6 +151,11 @@ static void take_switch(struct subject *s, const struct etl_event *event)
 		thread_leave(leaving, &change, time);
 	processor->thread = thread_find(scheduler, change.new_tid, time);
 
+	if (!processor->thread && (!leaving || change.new_tid != IDLE_TID)) {
+		scheduler->to_strangers += change.new_tid != IDLE_TID;
+		scheduler->among_strangers += !leaving;
+	}
+
 	uint32_t owner = thread_owner(scheduler, processor->thread, change.new_tid);
 	struct wait_interval wait = thread_enter(processor->thread, change.new_tid, owner, time);
 
@@ -177,7 +184,7 @@ static void finish(struct subject *s)
 
 const struct analysis scheduler_analysis = {
 	.name = "scheduler",
-	.revision = 2,
+	.revision = 3,
 	.state_size = sizeof(struct scheduler),
 	.begin = begin,
 	.listeners = { { etl_switch_events, take_switch }, { etl_ready_events, take_ready } },

@@ -38,6 +38,9 @@ struct scheduler {
 	uint32_t *recent;		  /* the thread last found, by a hash of its id */
 	uint32_t idle_owner;
 	uint64_t switches, broken_links, misfits;
+	/* Switches to a thread that the trace does not describe, and those in which it describes
+	 * neither thread, Idle aside. */
+	uint64_t to_strangers, among_strangers;
 	int64_t first_switch, last_switch;
 };
 
@@ -45,6 +48,13 @@ extern const struct analysis scheduler_analysis; /* it begins first, and sets pa
 
 /* As pass_owner_of_tid(), but quicker for events that come by the million, and it knows Idle. */
 uint32_t scheduler_owner_of_tid(struct scheduler *scheduler, uint32_t tid, int64_t time);
+
+/* Was the trace trimmed to some processes? It then has only the switches of their threads, and the
+ * time between two of those may have gone to any number of others. */
+static inline bool scheduler_is_filtered(const struct scheduler *scheduler)
+{
+	return scheduler->broken_links && scheduler->to_strangers && !scheduler->among_strangers;
+}
 
 /* The ticks of the window in which switches were recorded. Rundowns make a trace longer. */
 static inline int64_t scheduler_span(const struct scheduler *scheduler)

@@ -57,9 +57,9 @@ static uint32_t stack_store(struct assembly *assembly, struct cursor c, unsigned
 	return count ? (uint32_t)map_add(&assembly->stacks, bytes) + 1 : 0;
 }
 
-static uint32_t piece_add(struct assembly *assembly, uint32_t stack)
+static uint32_t piece_add(struct assembly *assembly, uint32_t stack, bool is_key)
 {
-	*VEC_PUSH(assembly->pieces) = stack;
+	*VEC_PUSH(assembly->pieces) = (struct assembled_piece){ stack, is_key };
 	return (uint32_t)assembly->pieces.n - 1;
 }
 
@@ -70,7 +70,7 @@ static uint32_t key_await(struct assembler *as, uint64_t key)
 	if (number == as->awaited.n)
 		*VEC_PUSH(as->awaited) = 0;
 	if (!as->awaited.v[number])
-		as->awaited.v[number] = piece_add(as->out, 0);
+		as->awaited.v[number] = piece_add(as->out, 0, true);
 	return as->awaited.v[number];
 }
 
@@ -86,7 +86,7 @@ static void key_define(struct assembler *as, const struct etl_event *event)
 	if (number >= as->awaited.n || !as->awaited.v[number])
 		return;
 	if (is_usable)
-		as->out->pieces.v[as->awaited.v[number]] =
+		as->out->pieces.v[as->awaited.v[number]].stack =
 			stack_store(as->out, defined.frames, event->ptr_size);
 	as->awaited.v[number] = 0;
 }
@@ -96,8 +96,8 @@ static uint32_t piece_number(struct assembler *as, struct piece *piece)
 	if (!piece->number && piece->is_key)
 		piece->number = key_await(as, piece->key);
 	else if (!piece->number)
-		piece->number =
-			piece_add(as->out, stack_store(as->out, piece->addresses, piece->ptr_size));
+		piece->number = piece_add(
+			as->out, stack_store(as->out, piece->addresses, piece->ptr_size), false);
 	return piece->number;
 }
 
@@ -187,11 +187,15 @@ static void sample_take(struct assembler *as, const struct etl_event *event)
 		as->out->malformed++;
 		return;
 	}
-	if (!etl_window_has(&as->request->window, event->time))
+	if (event->time < as->request->window.start)
 		return;
 
 	struct assembled_thread *thread = thread_find(as, taken.tid, event->cpu, event->time);
-	if (!thread->wanted)
+
+	/* It has left the kernel, so a user part that its earlier stacks still lack never came. */
+	if (as->out->has_addresses && !address_is_kernel(taken.address, event->ptr_size))
+		thread->completed = thread->samples.n;
+	if (!thread->wanted || event->time > as->request->window.end)
 		return;
 	if (!thread->runs.n || thread->runs.v[thread->runs.n - 1].amount != taken.amount)
 		VEC_PUSH(thread->runs)->amount = taken.amount;
@@ -230,7 +234,8 @@ int assembly_read(struct assembly *assembly, const struct assembly_request *requ
 	const struct etl_event *event;
 
 	assembly->has_addresses = source->is_sampled;
-	piece_add(assembly, 0); /* number 0 stands for none */
+	assembly->ptr_size = etl_info(request->trace)->ptr_size;
+	piece_add(assembly, 0, false); /* number 0 stands for none */
 	while (as.samples <= ASSEMBLY_MAX_SAMPLES && (event = etl_next(reader)))
 		handlers[event->type](&as, event);
 	free(handlers);
@@ -258,7 +263,7 @@ void assembly_release(struct assembly *assembly)
 
 static size_t piece_copy(const struct assembly *assembly, uint32_t piece, uint64_t *addresses)
 {
-	uint32_t stack = assembly->pieces.v[piece];
+	uint32_t stack = assembly->pieces.v[piece].stack;
 
 	if (!stack)
 		return 0;
@@ -268,19 +273,38 @@ static size_t piece_copy(const struct assembly *assembly, uint32_t piece, uint64
 	return bytes.len / sizeof *addresses;
 }
 
+/* A key can come back with another meaning, if the record that ended the first was lost. */
+bool assembly_has_stale_piece(const struct assembly *assembly,
+			      const struct assembled_sample *sample)
+{
+	const struct assembled_piece *piece =
+		&assembly->pieces
+			 .v[sample->kernel_piece ? sample->kernel_piece : sample->user_piece];
+
+	return assembly->has_addresses && piece->is_key && piece->stack &&
+	       (sample->kernel_piece || !address_is_kernel(sample->address, assembly->ptr_size)) &&
+	       memcmp(assembly->stacks.keys[piece->stack - 1].p, &sample->address,
+		      sizeof sample->address) != 0;
+}
+
 size_t assembly_stack(const struct assembly *assembly, const struct assembled_sample *sample,
 		      uint64_t *addresses)
 {
-	size_t count = piece_copy(assembly, sample->kernel_piece, addresses);
+	bool is_stale = assembly_has_stale_piece(assembly, sample);
+	size_t count = is_stale ? 0 : piece_copy(assembly, sample->kernel_piece, addresses);
 
-	if (!count && assembly->has_addresses &&
-	    (sample->kernel_piece || !assembly->pieces.v[sample->user_piece]))
-		addresses[count++] = sample->address;
-	return count + piece_copy(assembly, sample->user_piece, addresses + count);
+	if (!is_stale || sample->kernel_piece)
+		count += piece_copy(assembly, sample->user_piece, addresses + count);
+	if (!assembly->has_addresses || (count && addresses[0] == sample->address))
+		return count;
+	/* The time belongs to the code that was running, whatever the walk began with. */
+	memmove(addresses + 1, addresses, count * sizeof *addresses);
+	addresses[0] = sample->address;
+	return count + 1;
 }
 
 bool assembly_lacks_piece(const struct assembly *assembly, const struct assembled_sample *sample)
 {
-	return (sample->kernel_piece && !assembly->pieces.v[sample->kernel_piece]) ||
-	       (sample->user_piece && !assembly->pieces.v[sample->user_piece]);
+	return (sample->kernel_piece && !assembly->pieces.v[sample->kernel_piece].stack) ||
+	       (sample->user_piece && !assembly->pieces.v[sample->user_piece].stack);
 }

@@ -9,7 +9,7 @@
 #include "trace/stacks/source.h"
 
 #define ASSEMBLY_MAX_PIECE 512u /* frames; Windows logs at most 256 */
-#define ASSEMBLY_MAX_DEPTH (2 * ASSEMBLY_MAX_PIECE)
+#define ASSEMBLY_MAX_DEPTH (2 * ASSEMBLY_MAX_PIECE + 1)
 #define ASSEMBLY_MAX_SAMPLES 100000000u
 
 struct assembled_sample {
@@ -42,12 +42,18 @@ struct assembly_request {
 	void *context;
 };
 
+struct assembled_piece {
+	uint32_t stack; /* a number in the assembly's stacks, plus 1; 0 if it never came */
+	bool is_key;
+};
+
 struct assembly {
 	VEC(struct assembled_thread) threads; /* Idle has one for each processor */
 	bool has_addresses;		      /* each sample has one of its own */
 	uint64_t malformed;		      /* records that could not be used */
 	struct map stacks;		      /* lists of u64 addresses, innermost first */
-	VEC(uint32_t) pieces;		      /* a number in stacks, plus 1; 0 if it never came */
+	VEC(struct assembled_piece) pieces;
+	unsigned ptr_size;
 };
 
 /* Fills a zeroed assembly. Release it also after a failure. Errors do not name the file. */
@@ -55,13 +61,16 @@ int assembly_read(struct assembly *assembly, const struct assembly_request *requ
 		  struct err *err);
 void assembly_release(struct assembly *assembly);
 
-/* Stores at most ASSEMBLY_MAX_DEPTH addresses, innermost first, and gives their number. A sample
- * without a stack has its own address, if it has one. */
+/* Stores at most ASSEMBLY_MAX_DEPTH addresses, innermost first, and gives their number. A sample's
+ * own address, if it has one, is always the first. */
 size_t assembly_stack(const struct assembly *assembly, const struct assembled_sample *sample,
 		      uint64_t *addresses);
 
 /* Does it refer to a key that the trace never defines? */
 bool assembly_lacks_piece(const struct assembly *assembly, const struct assembled_sample *sample);
+/* Is the definition of its innermost key that of another stack? That piece is left out. */
+bool assembly_has_stale_piece(const struct assembly *assembly,
+			      const struct assembled_sample *sample);
 
 static inline bool address_is_kernel(uint64_t address, unsigned ptr_size)
 {

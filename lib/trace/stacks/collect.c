@@ -22,14 +22,14 @@ struct stack_collector {
 	struct assembly assembly;
 	struct symbolizer symbolizer;
 	struct known_process *processes; /* by the model's index */
-	uint64_t samples, with_stack, with_lost_piece;
+	uint64_t samples, with_stack, with_lost_piece, with_stale_piece;
 };
 
 static bool thread_wanted(void *context, const struct etl_thread *thread)
 {
 	struct stack_collector *c = context;
 
-	if (!thread || !thread->process)
+	if (!thread)
 		return process_filter_takes(c->request->filter, thread);
 
 	struct known_process *known = &c->processes[thread->process->index];
@@ -52,8 +52,7 @@ static uint32_t process_frame(struct stack_collector *c, const struct etl_thread
 			      int64_t pid)
 {
 	struct known_process undescribed = { 0 };
-	struct known_process *known =
-		thread && thread->process ? &c->processes[thread->process->index] : &undescribed;
+	struct known_process *known = thread ? &c->processes[thread->process->index] : &undescribed;
 
 	if (!known->frame) {
 		char *label = process_label(c->request, thread, pid);
@@ -129,6 +128,7 @@ static int thread_collect(struct stack_collector *c, const struct assembled_thre
 		c->samples++;
 		c->with_stack += sample->kernel_piece || sample->user_piece;
 		c->with_lost_piece += assembly_lacks_piece(&c->assembly, sample);
+		c->with_stale_piece += assembly_has_stale_piece(&c->assembly, sample);
 		if (profile->nodes.n > profile->max_nodes)
 			return err_set(err,
 				       "more than %zu different call paths; choose fewer %s "
@@ -175,6 +175,12 @@ static void stacks_warn(struct issues *warnings, const struct stack_collector *c
 			    "%" PRIu64 " of %" PRIu64 " %s lack callers, as the trace "
 			    "ends before it spells out their cached stacks",
 			    c->with_lost_piece, c->samples, source->counted);
+	if (c->with_stale_piece)
+		issues_warn(warnings, "bad_stacks",
+			    "%" PRIu64 " of %" PRIu64
+			    " %s lack callers, as the trace gives their cached "
+			    "stacks another meaning; other callers may be wrong too",
+			    c->with_stale_piece, c->samples, source->counted);
 	if (c->samples && !c->with_stack)
 		issues_warn(warnings, "no_stacks",
 			    "its %s have no stacks, so callers are unknown and "

@@ -57,13 +57,12 @@ void process_filter_release(struct process_filter *filter)
 
 const char *process_name_of(const struct etl_thread *thread)
 {
-	return thread && thread->process ? thread->process->name : "Unknown";
+	return thread && *thread->process->name ? thread->process->name : "Unknown";
 }
 
 static bool hosts_services(const struct etl_thread *thread)
 {
-	return thread && thread->process &&
-	       !str_compare_nocase(thread->process->name, SERVICE_HOST);
+	return thread && !str_compare_nocase(thread->process->name, SERVICE_HOST);
 }
 
 /* A host that ended early is missing from the trace's list of services. */
@@ -89,6 +88,8 @@ char *process_entity_of(const struct etl_thread *thread)
 {
 	struct strlist services = { 0 };
 
+	if (thread && !*thread->process->name)
+		return mem_strdup(pid_label(thread->pid).text);
 	if (!hosts_services(thread))
 		return mem_strdup(process_name_of(thread));
 	services_list(&services, thread->process);
@@ -106,8 +107,8 @@ static void aliases_list(struct strlist *aliases, const struct etl_thread *threa
 	if (hosts_services(thread)) {
 		services_list(aliases, thread->process);
 		services_list_recorded(aliases, thread->process);
-		strlist_take(aliases, process_entity_of(thread));
 	}
+	strlist_take(aliases, process_entity_of(thread));
 	strlist_add(aliases, name);
 	if (str_ends_nocase(name, ".exe"))
 		strlist_take(aliases, mem_strndup(name, strlen(name) - strlen(".exe")));

@@ -15,7 +15,7 @@
 
 enum { MAX_BOXES = 400 };
 
-#define REVISION "flames 1" /* change it when the same trace gives another picture */
+#define REVISION "flames 2" /* change it when the same trace gives another picture */
 #define MIN_BOX_SHARE 0.002
 #define NO_SAMPLES_TYPE "no_samples" /* a record that only the cache holds */
 
