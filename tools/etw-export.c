@@ -24,6 +24,7 @@ int main(int argc, char **argv)
 		.flags = STAGE_FILE_OPERANDS,
 		.view = { "file", "trace_type,scenario,run,kind,engine,path",
 			  "scenario,run,engine,path" },
+		.output_advice = "the tables go below the folder that -d names",
 	};
 	struct stage *st = tool_begin(&spec, argc, argv);
 

@@ -15,9 +15,10 @@ samples 400 500 0 ${KERNEL}2000
 EOF
 }
 
-# stacks_compare OURS THEIRS: prints the number of TraceEvent's stacks, those that we have too, and
-# those of the others in which TraceEvent placed every address in a module. Case is ignored, as it
-# spells one module in several ways.
+# stacks_compare OURS THEIRS: prints the number of TraceEvent's stacks, and how many of them we have
+# alike, without a user part that belongs to a later sample, with the sampled address on top, and
+# otherwise although TraceEvent placed every address in a module. Case is ignored, as it spells one
+# module in several ways.
 stacks_compare() {
 	awk -F '\t' '
 		NR == FNR {
@@ -27,14 +28,24 @@ stacks_compare() {
 			left[pid, tolower($0)] += count
 			next
 		}
-		$5 == 1 { all++; if (left[$3, tolower($7)]-- > 0) alike++; else if ($7 !~ /(^|;)0x/) wrong++ }
-		END { print all, alike, wrong + 0 }' "$1" "$2"
+		$5 == 1 { all++; if (left[$3, tolower($7)]-- > 0) alike++; else { pids[all] = $3; others[all] = tolower($7) } }
+		END {
+			for (key in left) if (left[key] > 0) { callers = key; sub(/;[^;]*$/, "", callers); topped[callers] += left[key] }
+			for (i in others) {
+				stack = others[i]
+				if (topped[pids[i], stack]-- > 0) { with_top++; continue }
+				while (sub(/^[^;]*;/, "", stack) && left[pids[i], stack] <= 0) {}
+				if (left[pids[i], stack]-- > 0 && stack ~ /^[^;]*(ntoskrnl|\.sys|hal|win32k)/) orphans++
+				else if (others[i] !~ /(^|;)0x/) wrong++
+			}
+			print all, alike, orphans + 0, with_top + 0, wrong + 0
+		}' "$1" "$2"
 }
 
 @test "real traces give TraceEvent's stacks, and every sample" {
 	need_samples
 	for name in slow-ppt net.4.5.x86 net.4.5.2.x64; do
-		etw-stacks -q --no-symbols --idle "$ETW_SAMPLES/etl/$name.etl" >ours
+		etw-stacks -q --whole --no-symbols --idle "$ETW_SAMPLES/etl/$name.etl" >ours
 		gzip -dc "$ETW_SAMPLES/expected/$name.stacks.tsv.gz" >theirs
 		stacks_compare ours theirs | tee -a counts
 		same "$(sed -E 's/^[^;]*\(([0-9-]+)\);.* /\1 /' ours |
@@ -42,8 +53,9 @@ stacks_compare() {
 			"$(jq -r '[.per_process.list[] | select(.samples)] | group_by(.pid)[] |
 				"\(.[0].pid) \(map(.samples) | add)"' "$ETW_SAMPLES/expected/$name.json")"
 	done
-	near "$(awk '{ all += $1; alike += $2 } END { print 100 * alike / all }' counts)" 100 0.5
-	same "$(cut -d ' ' -f 3 counts | sort -u)" 0
+	near "$(awk '{ all += $1; alike += $2 } END { print 100 * alike / all }' counts)" 100 1
+	near "$(awk '{ all += $1; known += $2 + $3 + $4 } END { print 100 * known / all }' counts)" 100 0.5
+	same "$(cut -d ' ' -f 5 counts | sort -u)" 0
 }
 
 @test "folded lines are the default in a pipe, without Idle" {
@@ -148,7 +160,7 @@ mark 150 go
 mark 250 stop
 EOF
 	chosen() { etw-stacks --no-symbols "$@" t.etl | sed 's/.*(\(.*\)).*/\1/' | paste -sd ' ' -; }
-	same "$(chosen)" '-1 100 200 300'
+	same "$(chosen)" '998 100 200 300'
 	same "$(chosen --process APP)" 100
 	same "$(chosen --process app.exe,dhcp)" '100 200'
 	same "$(chosen --process svchost)" '200 300'
@@ -259,7 +271,7 @@ EOF
 	run -0 --separate-stderr etw-stacks t.etl
 	# shellcheck disable=SC2154
 	has "$stderr" 'deeper than 512 frames'
-	same "$(awk -F ';' '{ print NF - 1, length($NF) - 2 }' <<<"$output")" "$(lines '512 3' '1 2048')"
+	same "$(awk -F ';' '{ print NF - 1, length($NF) - 2 }' <<<"$output")" "$(lines '513 2048' '1 2048')"
 }
 
 @test "a bad trace or option is an error that writes nothing" {

@@ -117,7 +117,7 @@ static void add_sighting(struct etl_facts *facts, const struct etl_event *event)
 			(struct thread_fact){ { stack.tid, stack.time, facts->count++,
 						ETL_EXISTS_AT_CLOSING },
 					      stack.pid,
-					      "" };
+					      NULL };
 	else if (stack.time < facts->sightings.v[number].is.time)
 		facts->sightings.v[number].is.time = stack.time;
 }

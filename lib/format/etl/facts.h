@@ -28,7 +28,7 @@ struct process_fact {
 struct thread_fact {
 	struct etl_fact is;
 	uint32_t pid;
-	const char *name;
+	const char *name; /* NULL for a sighting */
 };
 
 /* An .exe file that a process, its id, had loaded. */

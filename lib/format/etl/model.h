@@ -14,8 +14,8 @@
 
 struct etl_process {
 	int64_t from;
-	size_t index; /* in the model's processes */
-	uint32_t pid, ppid;
+	size_t index;	    /* in the model's processes */
+	uint32_t pid, ppid; /* the second is ETL_NO_ID if the trace does not say */
 	/* NULL if it is gone or its id has a new holder. Following parents always ends. */
 	const struct etl_process *parent;
 	int64_t start, end;
@@ -30,6 +30,7 @@ struct etl_thread {
 	const struct etl_process *process;
 	int64_t start, end;
 	const char *name; /* often empty */
+	bool is_inferred; /* it has no record, and only stacks tell its process */
 };
 
 struct etl_pdb_id {

@@ -131,6 +131,7 @@ static void build_threads(struct etl_model *model, struct etl_facts *facts)
 				.start = ETL_BEFORE,
 				.end = ETL_AFTER,
 				.name = "",
+				.is_inferred = true,
 			};
 			/* Whatever had its id before its process started was another thread. */
 			if (thread->process && thread->from < thread->process->from)
@@ -138,7 +139,8 @@ static void build_threads(struct etl_model *model, struct etl_facts *facts)
 			etl_index_add(&model->lookup->threads, thread->tid, thread->index);
 		}
 		fact_apply(&fact->is, &thread->start, &thread->end);
-		if (*fact->name)
+		thread->is_inferred &= !fact->name;
+		if (fact->name && *fact->name)
 			thread->name = fact->name;
 	}
 }

@@ -19,7 +19,14 @@ struct unpacker {
 struct type_choice {
 	bool *has; /* by type */
 	struct type_set set;
+	int64_t start, end;
 };
+
+static bool buffer_is_wanted(const struct etl_buffer *buffer, const struct type_choice *wanted)
+{
+	return type_sets_meet(&buffer->types, &wanted->set) && buffer->last_time >= wanted->start &&
+	       buffer->first_time <= wanted->end;
+}
 
 struct record_stream {
 	const struct etl_buffer *buffer, *next_buffer, *end_buffer;
@@ -54,8 +61,7 @@ struct etl_reader {
 
 static bool stream_load(struct etl_reader *reader, struct record_stream *s)
 {
-	while (s->next_buffer < s->end_buffer &&
-	       !type_sets_meet(&s->next_buffer->types, &s->wanted->set))
+	while (s->next_buffer < s->end_buffer && !buffer_is_wanted(s->next_buffer, s->wanted))
 		s->next_buffer++;
 	if (s->next_buffer == s->end_buffer || reader->failed)
 		return false;
@@ -190,7 +196,7 @@ static void tournament_start(struct etl_reader *reader)
 static void stream_add(struct etl_reader *reader, const struct etl_buffer *first,
 		       const struct etl_buffer *end, const struct type_choice *wanted)
 {
-	while (first < end && !type_sets_meet(&first->types, &wanted->set))
+	while (first < end && !buffer_is_wanted(first, wanted))
 		first++;
 	if (first == end)
 		return;
@@ -221,7 +227,8 @@ static void streams_add(struct etl_reader *reader, bool unpacks)
 static struct type_choice types_choose(const struct etl_info *info,
 				       const struct etl_subscription *const *wanted)
 {
-	struct type_choice choice = { .has = mem_alloc(info->type_count, sizeof(bool)) };
+	struct type_choice choice = { mem_alloc(info->type_count, sizeof(bool)), .start = INT64_MIN,
+				      .end = INT64_MAX };
 
 	for (uint32_t type = TYPE_UNSEEN + 1; type < info->type_count; type++) {
 		choice.has[type] = !wanted || etl_any_subscribes_to(wanted, &info->types[type]);
@@ -240,6 +247,22 @@ struct etl_reader *etl_reader_open(const struct etl_trace *trace,
 	reader->wanted = types_choose(&trace->info, wanted);
 	reader->batches = types_choose(&trace->info, ETL_WANT(etl_compact_switch_events));
 	streams_add(reader, wanted && reader->wanted.has[trace->types.of_hook[ETL_HOOK_SWITCH]]);
+	tournament_start(reader);
+	return reader;
+}
+
+struct etl_reader *etl_reader_open_part(const struct etl_trace *trace, const bool *types,
+					int64_t start, int64_t end)
+{
+	struct etl_reader *reader = mem_alloc(1, sizeof(*reader));
+
+	reader->trace = trace;
+	reader->wanted = (struct type_choice){ mem_alloc(trace->info.type_count, sizeof(bool)),
+					       .start = start, .end = end };
+	for (uint32_t type = TYPE_UNSEEN + 1; type < trace->info.type_count; type++)
+		if ((reader->wanted.has[type] = types[type]))
+			type_set_add(&reader->wanted.set, type);
+	streams_add(reader, false);
 	tournament_start(reader);
 	return reader;
 }

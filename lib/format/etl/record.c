@@ -112,6 +112,8 @@ inline struct etl_type_key etl_record_type_key(const uint8_t *p)
 	key.form = header == ETL_HEADER_EVENT ? ETL_FORM_MANIFEST : ETL_FORM_CLASSIC;
 	key.id = header == ETL_HEADER_EVENT ? load_u16(p + EVENT_ID_AT) : p[4];
 	key.keywords = header == ETL_HEADER_EVENT ? load_u64(p + EVENT_KEYWORDS_AT) : 0;
+	key.version = header == ETL_HEADER_EVENT ? p[EVENT_ID_AT + 2] : 0;
+	key.has_items = header == ETL_HEADER_EVENT && p[4] & EVENT_HAS_ITEMS;
 	return key;
 }
 

@@ -12,8 +12,10 @@ enum etl_form { ETL_FORM_MANIFEST, ETL_FORM_CLASSIC, ETL_FORM_HOOK, ETL_FORM_MES
 struct etl_type_key {
 	uint8_t guid[ETL_GUID_SIZE];
 	uint64_t keywords;
-	uint32_t form;
-	uint32_t id; /* or opcode, or hook */
+	uint16_t form;
+	uint8_t version;
+	bool has_items; /* which may name each event differently */
+	uint32_t id;	/* or opcode, or hook */
 };
 
 struct etl_type {

@@ -51,6 +51,11 @@ void etl_close(struct etl_trace *trace)
 	free(trace);
 }
 
+void etl_set_manifests(struct etl_trace *trace, const struct etl_manifests *manifests)
+{
+	trace->info.manifests = manifests;
+}
+
 const struct etl_info *etl_info(const struct etl_trace *trace)
 {
 	return &trace->info;

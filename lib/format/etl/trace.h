@@ -37,6 +37,7 @@ struct etl_info {
 	/* Where the file is cut off or damaged. What could be read around each place is used. */
 	struct issues damages;
 	uint64_t damages_omitted;
+	const struct etl_manifests *manifests; /* the user's, or NULL */
 };
 
 struct etl_trace;
@@ -49,6 +50,8 @@ enum etl_images { ETL_ALL_IMAGES, ETL_DRIVERS_ONLY }; /* in the model; the secon
 struct etl_trace *etl_open(const char *path, enum etl_images images, struct err *err);
 struct etl_trace *etl_open_memory(struct span bytes, struct err *err); /* borrows them */
 void etl_close(struct etl_trace *trace);			       /* NULL is harmless */
+/* For every decoder of the trace; borrows them. Call it before the trace is shared. */
+void etl_set_manifests(struct etl_trace *trace, const struct etl_manifests *manifests);
 
 const struct etl_info *etl_info(const struct etl_trace *trace);
 const struct etl_model *etl_model(const struct etl_trace *trace);
@@ -76,6 +79,10 @@ struct etl_reader;
  * time. Without a list, every record comes as it is stored: exactly info.events of them. */
 struct etl_reader *etl_reader_open(const struct etl_trace *trace,
 				   const struct etl_subscription *const *wanted);
+/* The records of the types that are true, as they are stored. Only buffers that reach into the
+ * time from start to end are read, so some records outside it come too. */
+struct etl_reader *etl_reader_open_part(const struct etl_trace *trace, const bool *types,
+					int64_t start, int64_t end);
 const struct etl_event *etl_next(struct etl_reader *reader); /* NULL at the end */
 /* In its place, and quicker: some events in a row. 0 at the end. */
 size_t etl_next_events(struct etl_reader *reader, const struct etl_event **events);

@@ -68,6 +68,7 @@ bool etl_decode_provided_process(const struct etl_event *event, struct etl_provi
 	cur_skip(&c, sequence_size);
 	out->key = cur_u64(&c);
 	if (is_stop) {
+		out->ppid = ETL_NO_ID;
 		cur_skip(&c, version ? 64 : 36); /* exit time to hard faults, or to peak commit */
 		out->name = etl_take_narrow(&c);
 		return !c.overrun;

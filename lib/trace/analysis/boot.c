@@ -140,12 +140,12 @@ static void finish(struct subject *s)
 	};
 	struct boot *boot = s->state;
 	const struct etl_info *info = s->pass->info;
-	struct strbuf *csv =
-		pass_add_table(s->pass, "Boot_Phases_Summary_Table_Timeline_by_Phase.csv");
+	const struct sum_layout *layout = s->tables->layout;
+	struct strbuf *csv = pass_add_table(s->pass, layout->name);
 	int64_t start = info->origin;
 
 	boot->ends[PHASE_POST_BOOT] = post_boot_end(boot, s->pass);
-	strbuf_adds(csv, "Phase Name,Start Time (s),End Time (s),Duration (ms)\n");
+	strbuf_addf(csv, "%s\n", layout->key_headers);
 	for (size_t phase = 0; phase < PHASES && boot->ends[phase] != NOT_YET; phase++) {
 		int64_t end = boot->ends[phase];
 
@@ -166,6 +166,8 @@ const struct analysis boot_analysis = {
 		       { etl_disk_events, take_io } },
 	.take_intervals = take_intervals,
 	.finish = finish,
+	.tables[0] = { "Boot_Phases_Summary_Table_Timeline_by_Phase.csv",
+		       .key_headers = "Phase Name,Start Time (s),End Time (s),Duration (ms)" },
 	.more_metrics = { "boot_phases", "boot",
 			  "wpr -start GeneralProfile -filemode -onoffscenario Boot records one",
 			  "boot phases",

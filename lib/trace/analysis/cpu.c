@@ -52,8 +52,8 @@ static void take_sample(struct subject *s, const struct etl_event *event)
 		      etl_sample_interval_ms(s->pass->model, time));
 }
 
-/* Fills the totals, and gives the result each process's time. */
-static void add_up(struct subject *s, bool has_switches)
+/* Fills the totals, and gives the result each process's time. is_known may be NULL for all. */
+static void add_up(struct subject *s, bool has_switches, const bool *is_known)
 {
 	struct pass *pass = s->pass;
 	struct cpu_totals *totals = s->state;
@@ -65,6 +65,8 @@ static void add_up(struct subject *s, bool has_switches)
 		const double *sampled = sum_table_row(&s->tables[SAMPLED], owner);
 
 		process_ms[owner] = has_switches ? ms : sampled[WEIGHT];
+		if (is_known && !is_known[owner])
+			process_ms[owner] = NAN;
 		if (owner == pass->scheduler->idle_owner)
 			continue;
 		totals->precise_ms += ms;
@@ -107,16 +109,25 @@ static void switch_tables_finish(struct subject *s, double span)
 		pass_recorded(s->pass, &of_compact_switches);
 }
 
-/* Nothing is known of the time of Idle, nor of threads outside the chosen processes. */
-static void strangers_drop(struct subject *s)
+/* Nothing is known of the time of Idle, nor of threads outside the chosen processes. Says
+ * which owners those are. */
+static const bool *strangers_drop(struct subject *s)
 {
-	size_t owners[] = { s->pass->scheduler->idle_owner, pass_owner_of_thread(s->pass, NULL) };
+	const struct etl_model *model = s->pass->model;
+	size_t owners = model->processes.n + s->pass->unknown_pids.n;
+	bool *is_kept = arena_alloc(&s->pass->arena, owners, sizeof(*is_kept));
 
-	for (size_t i = 0; i < COUNT_OF(owners); i++)
-		memset(sum_table_row(&s->tables[PRECISE], owners[i]), 0, sizeof(*s->tables->cells));
+	for (size_t i = 0; i < model->threads.n; i++)
+		if (model->threads.v[i].tid != IDLE_TID && !model->threads.v[i].is_inferred)
+			is_kept[pass_owner_of_thread(s->pass, &model->threads.v[i])] = true;
+	for (size_t owner = 0; owner < owners; owner++)
+		if (!is_kept[owner])
+			memset(sum_table_row(&s->tables[PRECISE], owner), 0,
+			       sizeof(*s->tables->cells));
 	issues_warn(
 		&s->pass->result->issues, "self_check",
 		"the trace was trimmed to some of its processes; CPU time and its total cover only those");
+	return is_kept;
 }
 
 static void check_chain(struct pass *pass, const struct scheduler *scheduler)
@@ -189,11 +200,10 @@ static void finish(struct subject *s)
 	const struct cpu_totals *totals = s->state;
 	int64_t span = scheduler_span(s->pass->scheduler);
 	bool is_filtered = scheduler_is_filtered(s->pass->scheduler);
+	const bool *is_known = span && is_filtered ? strangers_drop(s) : NULL;
 
-	if (span && is_filtered)
-		strangers_drop(s);
 	if (span || totals->has_samples)
-		add_up(s, span > 0);
+		add_up(s, span > 0, is_known);
 	if (span)
 		switch_tables_finish(s, (double)span);
 	if (totals->has_samples)

@@ -53,6 +53,24 @@ bool native_has_metric(const char *key)
 	return metric_find(key) != NULL;
 }
 
+void native_list_headers(struct strlist *names, struct strlist *headers)
+{
+	for (const struct analysis *const *analysis = analyses; *analysis; analysis++) {
+		for (size_t t = 0; t < ANALYSIS_MAX_TABLES && (*analysis)->tables[t].name; t++) {
+			const struct sum_layout *layout = &(*analysis)->tables[t];
+			struct strbuf line = { 0 };
+
+			strbuf_adds(&line, layout->key_headers ? layout->key_headers : "");
+			for (size_t c = 0; c < SUM_MAX_COLUMNS; c++)
+				if (layout->columns[c].header)
+					strbuf_addf(&line, "%s%s", line.len ? "," : "",
+						    layout->columns[c].header);
+			strlist_add(names, layout->name);
+			strlist_take(headers, strbuf_detach(&line));
+		}
+	}
+}
+
 char *native_revision(void)
 {
 	struct strbuf text = { 0 };

@@ -21,7 +21,7 @@ struct native_result {
 	struct issues issues;
 	struct strlist recorded; /* the metrics that the tables hold */
 	/* CPU time in the window by etl_process.index: from context switches, else from samples,
-	 * else NULL. */
+	 * else NULL. NaN for a process that a trimmed trace left out. */
 	double *process_cpu_ms;
 	bool cpu_is_sampled;
 };
@@ -38,6 +38,8 @@ void native_list_overwritten(const struct etl_trace *trace, struct etl_window wi
 			     struct strlist *metrics);
 /* Whether some trace could give that built-in metric. */
 bool native_has_metric(const char *key);
+/* Adds the file name and the header line of each table that some trace could give. */
+void native_list_headers(struct strlist *names, struct strlist *headers);
 /* The names and revisions of the analyses, for the cache. The caller frees it. */
 char *native_revision(void);
 

@@ -11,7 +11,7 @@ struct scheduled_thread {
 	uint32_t tid, owner;
 	int64_t switched_at, ready_at; /* when it last entered or left; either may be NOT_YET */
 	uint8_t wait_reason;
-	bool is_running;
+	bool is_running, is_inferred;
 	bool is_reused; /* its id passes on to the model's next thread */
 };
 
@@ -38,6 +38,7 @@ static bool begin(struct subject *s)
 			.switched_at = NOT_YET,
 			.ready_at = NOT_YET,
 			.wait_reason = ETL_NO_WAIT_REASON,
+			.is_inferred = thread->is_inferred,
 			.is_reused = i + 1 < count && thread[1].tid == thread->tid,
 		};
 	}
@@ -116,6 +117,11 @@ static inline struct wait_interval thread_enter(struct scheduled_thread *thread,
 	return wait;
 }
 
+static bool has_record(const struct scheduled_thread *thread)
+{
+	return thread && !thread->is_inferred;
+}
+
 static void take_switch(struct subject *s, const struct etl_event *event)
 {
 	struct scheduler *scheduler = s->state;
@@ -151,9 +157,9 @@ static void take_switch(struct subject *s, const struct etl_event *event)
 		thread_leave(leaving, &change, time);
 	processor->thread = thread_find(scheduler, change.new_tid, time);
 
-	if (!processor->thread && (!leaving || change.new_tid != IDLE_TID)) {
+	if (!has_record(processor->thread)) {
 		scheduler->to_strangers += change.new_tid != IDLE_TID;
-		scheduler->among_strangers += !leaving;
+		scheduler->among_strangers += !has_record(leaving);
 	}
 
 	uint32_t owner = thread_owner(scheduler, processor->thread, change.new_tid);

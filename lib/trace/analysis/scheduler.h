@@ -38,8 +38,7 @@ struct scheduler {
 	uint32_t *recent;		  /* the thread last found, by a hash of its id */
 	uint32_t idle_owner;
 	uint64_t switches, broken_links, misfits;
-	/* Switches to a thread that the trace does not describe, and those in which it describes
-	 * neither thread, Idle aside. */
+	/* Switches to a thread without a record, and those with only such threads or Idle. */
 	uint64_t to_strangers, among_strangers;
 	int64_t first_switch, last_switch;
 };

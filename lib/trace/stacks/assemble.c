@@ -167,6 +167,13 @@ static void piece_take(struct assembler *as, const struct etl_event *event)
 	if (!thread->wanted)
 		return;
 
+	if (!as->request->source && etl_window_has(&as->request->window, stack.time) &&
+	    (!thread->samples.n || thread->samples.v[thread->samples.n - 1].time < stack.time)) {
+		*VEC_PUSH(thread->samples) =
+			(struct assembled_sample){ .time = stack.time, .address = event->cpu };
+		as->samples++;
+	}
+
 	size_t count = VEC_SEARCH(thread->samples, &stack.time, sample_is_up_to);
 	if (count && thread->samples.v[count - 1].time == stack.time) {
 		struct assembled_sample *owner = &thread->samples.v[count - 1];
@@ -228,12 +235,13 @@ int assembly_read(struct assembly *assembly, const struct assembly_request *requ
 {
 	const struct stack_source *source = request->source;
 	struct assembler as = { assembly, request, .model = etl_model(request->trace) };
-	struct etl_reader *reader = etl_reader_open(
-		request->trace, ETL_WANT(etl_stack_events, etl_stack_key_events, source->events));
+	struct etl_reader *reader =
+		etl_reader_open(request->trace, ETL_WANT(etl_stack_events, etl_stack_key_events,
+							 source ? source->events : NULL));
 	event_handler **handlers = handlers_list(etl_info(request->trace));
 	const struct etl_event *event;
 
-	assembly->has_addresses = source->is_sampled;
+	assembly->has_addresses = source && source->is_sampled;
 	assembly->ptr_size = etl_info(request->trace)->ptr_size;
 	piece_add(assembly, 0, false); /* number 0 stands for none */
 	while (as.samples <= ASSEMBLY_MAX_SAMPLES && (event = etl_next(reader)))
@@ -246,7 +254,7 @@ int assembly_read(struct assembly *assembly, const struct assembly_request *requ
 		return -1;
 	if (as.samples > ASSEMBLY_MAX_SAMPLES)
 		return err_set(err, "more than %u %s; choose fewer with --process or --range",
-			       ASSEMBLY_MAX_SAMPLES, source->counted);
+			       ASSEMBLY_MAX_SAMPLES, source ? source->counted : "stacks");
 	return 0;
 }
 

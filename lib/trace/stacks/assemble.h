@@ -14,7 +14,7 @@
 
 struct assembled_sample {
 	int64_t time;
-	uint64_t address;
+	uint64_t address; /* without a source, the processor that logged the first piece */
 	uint32_t kernel_piece, user_piece; /* numbers in the assembly's pieces, or 0 */
 };
 
@@ -36,7 +36,7 @@ struct assembled_thread {
 
 struct assembly_request {
 	const struct etl_trace *trace;
-	const struct stack_source *source;
+	const struct stack_source *source; /* NULL: each stack in the trace is a sample */
 	struct etl_window window;
 	bool (*wants)(void *context, const struct etl_thread *thread); /* which may be NULL */
 	void *context;

@@ -1,6 +1,7 @@
 #include "trace/stacks/collect.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "format/etl/loss.h"
@@ -113,6 +114,12 @@ static int thread_collect(struct stack_collector *c, const struct assembled_thre
 	uint32_t process = profile_child(profile, PROFILE_ROOT, thread->process);
 	const struct assembled_run *run = from->runs.v;
 
+	for (size_t i = 0; i < from->runs.n; i++) {
+		if (run[i].amount > 0 &&
+		    (profile->least_amount == 0 || run[i].amount < profile->least_amount))
+			profile->least_amount = run[i].amount;
+		profile->most_amount = fmax(profile->most_amount, run[i].amount);
+	}
 	for (size_t i = 0, run_end = run->count; i < from->samples.n; i++) {
 		const struct assembled_sample *sample = &from->samples.v[i];
 

@@ -106,10 +106,30 @@ static int stage_options_check(const struct stacks_command *c, struct err *err)
 	return 0;
 }
 
+static void idle_options_warn(struct stacks_command *c)
+{
+	const struct stacks_options *options = c->options;
+	enum stacks_format format = c->output.format;
+	bool has_rows =
+		format != FORMAT_FOLDED && format != FORMAT_SVG && format != FORMAT_SPEEDSCOPE;
+
+	if (options->as_stage && options->no_offsets)
+		stage_warn(c->st, "unused_option",
+			   "--no-offsets has no effect with --stage, which shows none");
+	if (!options->as_stage && !has_rows && (options->top >= 0 || options->sort))
+		stage_warn(c->st, "unused_option",
+			   "%s has no effect without rows; add --format table",
+			   options->sort ? "--sort" : "--top");
+	if (!options->as_stage && (c->st->given.input || c->st->given.config))
+		stage_warn(c->st, "unused_option", "%s has no effect without --stage",
+			   c->st->given.input ? "--input" : "--config");
+}
+
 static int options_check(struct stacks_command *c, struct err *err)
 {
 	if ((c->options->as_stage ? stage_options_check(c, err) : trace_options_check(c, err)) < 0)
 		return -1;
+	idle_options_warn(c);
 	return etl_limits_check(&c->options->limits, err) < 0 ? -1 : symbol_path_choose(c, err);
 }
 
@@ -205,6 +225,11 @@ static void profile_show(struct stacks_command *c, const struct strlist *bases)
 
 	if (!c->options->no_symbols && !c->st->given.quiet)
 		unnamed_report(c);
+	if (c->output.format == FORMAT_FOLDED && profile_mixes_intervals(&c->profile))
+		stage_warn(
+			c->st, "unequal_intervals",
+			"samples were taken at intervals from %g to %g ms, so each count is in units of %g ms",
+			c->profile.least_amount, c->profile.most_amount, c->profile.least_amount);
 	if (c->options->no_offsets)
 		profile_merge(&c->profile, MERGE_ADDRESSES);
 	names_add(&title, &c->st->given.operands);

@@ -12,7 +12,8 @@ struct folded_writer {
 static void count_add(struct folded_writer *f, const struct weight *self, enum profile_side side)
 {
 	const struct profile *profile = f->tree->profile;
-	double scale = profile->source->folded_scale;
+	double scale = profile_mixes_intervals(profile) ? 1 / profile->least_amount
+							: profile->source->folded_scale;
 	double count = scale > 0 ? round(self[side].amount * scale) : (double)self[side].count;
 
 	strbuf_addc(&f->line, ' ');

@@ -73,6 +73,7 @@ struct profile {
 	VEC(struct profile_node) nodes;
 	VEC(struct profile_thread) threads;
 	struct profile_extent sides[SIDE_COUNT];
+	double least_amount, most_amount; /* of one event; 0 without any */
 	bool keeps_samples;
 	size_t max_nodes;
 	struct map module_index, frame_index, strings;
@@ -93,6 +94,12 @@ static inline void weight_add(struct weight *sum, struct weight more)
 {
 	sum->count += more.count;
 	sum->amount += more.amount;
+}
+
+/* Counts of samples then do not stand for time. */
+static inline bool profile_mixes_intervals(const struct profile *profile)
+{
+	return profile->source->is_sampled && profile->least_amount < profile->most_amount;
 }
 
 static inline bool profile_compares(const struct profile *profile)
