@@ -67,6 +67,9 @@ const struct record_type record_types[] = {
 	{ "event", .fields = FIELDS(PLAIN("time_ms", EXACT), TEXT("provider"), TEXT("name"),
 		PLAIN("pid", EXACT), PLAIN("tid", EXACT), PLAIN("cpu"), TEXT("fields"),
 		PLAIN("activity_id"), PLAIN("related_activity_id"), TEXT("stack")) },
+	{ "span", FIELDS(WHERE, PLAIN("kind"), TEXT("name"), TEXT("process"), PLAIN("pid", EXACT),
+		PLAIN("tid", EXACT), PLAIN("start_ms", EXACT), PLAIN("end_ms", EXACT),
+		PLAIN("duration_ms"), PLAIN("open"), TEXT("fields")), .is_evidence = true },
 	{ "event_count", .fields = FIELDS(TEXT("provider", KEY), TEXT("name", KEY), PLAIN("count"),
 		PLAIN("per_second")) },
 	{ 0 }

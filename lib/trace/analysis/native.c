@@ -168,17 +168,25 @@ void native_list_overwritten(const struct etl_trace *trace, struct etl_window wi
 			strlist_split(metrics, m->keys, " ");
 }
 
-int native_analyse(const struct etl_trace *trace, const struct etl_limits *limits,
-		   struct native_result *result, struct err *err)
+int native_find_spans(const struct etl_trace *trace, const struct etl_limits *limits,
+		      const struct span_request *request, struct native_result *result,
+		      struct err *err)
 {
-	*result = (struct native_result){ 0 };
+	*result = (struct native_result){ .spans.request = request };
 	if (native_window(trace, limits, &result->window, err) < 0)
 		return -1;
 	etl_add_warnings(trace, result->window, &result->issues);
 	if (analyses_run(analyses, trace, result->window, result, err) < 0)
 		return -1;
+	span_set_sort(&result->spans);
 	name_unrecorded(result);
 	return 0;
+}
+
+int native_analyse(const struct etl_trace *trace, const struct etl_limits *limits,
+		   struct native_result *result, struct err *err)
+{
+	return native_find_spans(trace, limits, NULL, result, err);
 }
 
 void native_release(struct native_result *result)
@@ -189,5 +197,6 @@ void native_release(struct native_result *result)
 	issues_release(&result->issues);
 	strlist_release(&result->recorded);
 	free(result->process_cpu_ms);
+	span_set_release(&result->spans);
 	*result = (struct native_result){ 0 };
 }

@@ -3,7 +3,7 @@
 #ifndef TRACE_ANALYSIS_NATIVE_H
 #define TRACE_ANALYSIS_NATIVE_H
 
-#include "format/etl/window.h"
+#include "trace/analysis/span.h"
 
 /* Only recorded tables are made, so one without rows means that nothing happened. */
 struct native_table {
@@ -24,6 +24,7 @@ struct native_result {
 	 * else NULL. NaN for a process that a trimmed trace left out. */
 	double *process_cpu_ms;
 	bool cpu_is_sampled;
+	struct span_set spans;
 };
 
 /* Errors do not name the file. The window points to the limits. */
@@ -31,6 +32,11 @@ int native_window(const struct etl_trace *trace, const struct etl_limits *limits
 		  struct etl_window *window, struct err *err);
 int native_analyse(const struct etl_trace *trace, const struct etl_limits *limits,
 		   struct native_result *result, struct err *err);
+/* The same pass, with the spans that are asked for, also of kinds that the export leaves out. The
+ * result borrows the request. */
+int native_find_spans(const struct etl_trace *trace, const struct etl_limits *limits,
+		      const struct span_request *request, struct native_result *result,
+		      struct err *err);
 void native_release(struct native_result *result);
 
 /* Adds the metrics whose first events in the window a ring has overwritten. */

@@ -1,0 +1,187 @@
+#include "trace/analysis/span.h"
+
+#include <stdlib.h>
+
+#include "base/search.h"
+#include "stream/record/write.h"
+#include "trace/analysis/pass.h"
+
+const char *const span_kind_names[SPAN_KINDS] = {
+	[SPAN_HANG] = "hang",
+	[SPAN_GC] = "gc",
+	[SPAN_PROCESS] = "process",
+	[SPAN_SERVICE] = "service",
+	[SPAN_BOOT_PHASE] = "boot_phase",
+	[SPAN_MARK] = "mark",
+	[SPAN_REQUEST] = "request",
+	[SPAN_DNS] = "dns",
+	[SPAN_RPC] = "rpc",
+	[SPAN_ACTIVITY] = "activity",
+};
+
+/* The first moment of it that the trace shows. */
+static int64_t first_seen(const struct trace_span *span)
+{
+	return span->start == ETL_BEFORE ? span->end : span->start;
+}
+
+int span_compare_times(const void *a, const void *b)
+{
+	const struct trace_span *x = a, *y = b;
+
+	if (first_seen(x) != first_seen(y))
+		return ORDER_OF(first_seen(x), first_seen(y));
+	if (x->end != y->end)
+		return ORDER_OF(y->end, x->end);
+	return x->kind != y->kind ? ORDER_OF(x->kind, y->kind) : ORDER_OF(x->serial, y->serial);
+}
+
+int span_compare_lengths(const void *a, const void *b)
+{
+	int order = ORDER_OF(span_length(b), span_length(a));
+
+	return order ? order : span_compare_times(a, b);
+}
+
+static void span_release(struct trace_span *span)
+{
+	free((char *)span->name);
+	free((char *)span->process);
+	strbuf_release(&span->fields);
+}
+
+/* The heap has the shortest span on top. These two move others aside, and give the new one's
+ * place. */
+static struct trace_span *heap_push(struct span_list *list, const struct trace_span *span)
+{
+	size_t at = list->kept.n;
+
+	(void)VEC_PUSH(list->kept);
+	for (; at && span_compare_lengths(span, &list->kept.v[(at - 1) / 2]) > 0; at = (at - 1) / 2)
+		list->kept.v[at] = list->kept.v[(at - 1) / 2];
+	return &list->kept.v[at];
+}
+
+static struct trace_span *heap_replace_top(struct span_list *list, const struct trace_span *span)
+{
+	struct trace_span *heap = list->kept.v;
+	size_t at = 0;
+
+	span_release(heap);
+	for (size_t child; (child = 2 * at + 1) < list->kept.n; at = child) {
+		if (child + 1 < list->kept.n &&
+		    span_compare_lengths(&heap[child + 1], &heap[child]) > 0)
+			child++;
+		if (span_compare_lengths(&heap[child], span) <= 0)
+			break;
+		heap[at] = heap[child];
+	}
+	return &heap[at];
+}
+
+bool span_is_wanted(const struct pass *pass, enum span_kind kind)
+{
+	const struct span_request *request = pass->result->spans.request;
+
+	return !request || request->kinds[kind];
+}
+
+static bool is_chosen(const struct pass *pass, const struct trace_span *span)
+{
+	const struct span_request *request = pass->result->spans.request;
+	const struct etl_window *window = request ? &request->window : &pass->window;
+
+	if (span->start > window->end || span->end < window->start)
+		return false;
+	return !request ||
+	       (request->kinds[span->kind] && (request->pid < 0 || request->pid == span->pid) &&
+		(request->tid < 0 || request->tid == span->tid));
+}
+
+struct trace_span *span_add(struct pass *pass, const struct trace_span *span)
+{
+	struct span_set *set = &pass->result->spans;
+	struct span_list *list = &set->of[span->kind];
+	struct trace_span copy = *span, *place;
+
+	if (!is_chosen(pass, span))
+		return NULL;
+	copy.serial = list->count++;
+	if (span_is_open(span))
+		list->open++;
+	else
+		list->ticks += (double)span_length(span);
+	if (list->kept.n < (set->request ? set->request->limit : SPANS_KEPT_BY_EXPORT))
+		place = heap_push(list, &copy);
+	else if (span_compare_lengths(&copy, list->kept.v) < 0)
+		place = heap_replace_top(list, &copy);
+	else
+		return NULL;
+
+	/* A service's process can begin after the span does. */
+	const struct etl_process *process = etl_process_at(
+		pass->model, span->pid, span->end == ETL_AFTER ? span->start : span->end);
+
+	copy.name = mem_strdup(span->name);
+	copy.process = mem_strdup(process ? process->name : "");
+	*place = copy;
+	return place;
+}
+
+static void put_id(struct strbuf *line, const char *key, uint32_t id)
+{
+	if (id == ETL_NO_ID)
+		record_put_str(line, key, NULL);
+	else
+		record_put_int(line, key, id);
+}
+
+static void put_ms(struct strbuf *line, const char *key, bool is_known, double ms)
+{
+	record_put_key(line, key);
+	if (is_known)
+		etl_add_ms(line, ms);
+	else
+		strbuf_adds(line, "null");
+}
+
+void span_format(struct strbuf *line, const struct trace_span *span, const struct etl_info *info,
+		 const struct where *where)
+{
+	bool has_start = span->start != ETL_BEFORE, has_end = span->end != ETL_AFTER;
+
+	record_begin(line, "span");
+	if (where)
+		record_put_where(line, where);
+	record_put_str(line, "kind", span_kind_names[span->kind]);
+	record_put_str(line, "name", span->name);
+	record_put_str(line, "process", *span->process ? span->process : NULL);
+	put_id(line, "pid", span->pid);
+	put_id(line, "tid", span->tid);
+	put_ms(line, "start_ms", has_start, has_start ? etl_time_ms(info, span->start) : 0);
+	put_ms(line, "end_ms", has_end, has_end ? etl_time_ms(info, span->end) : 0);
+	put_ms(line, "duration_ms", !span_is_open(span),
+	       etl_span_ms(info, (double)span_length(span)));
+	if (span_is_open(span))
+		record_put_bool(line, "open", true);
+	record_put_key(line, "fields");
+	/* Each field begins with a comma. */
+	strbuf_addf(line, "{%s}", span->fields.len ? span->fields.p + 1 : "");
+	record_end(line);
+}
+
+void span_set_sort(struct span_set *set)
+{
+	for (size_t kind = 0; kind < SPAN_KINDS; kind++)
+		VEC_SORT(set->of[kind].kept, span_compare_times);
+}
+
+void span_set_release(struct span_set *set)
+{
+	for (size_t kind = 0; kind < SPAN_KINDS; kind++) {
+		for (size_t i = 0; i < set->of[kind].kept.n; i++)
+			span_release(&set->of[kind].kept.v[i]);
+		free(set->of[kind].kept.v);
+	}
+	*set = (struct span_set){ 0 };
+}
