@@ -1,9 +1,11 @@
+#include <math.h>
+
 #include "study/compare/diff.h"
 #include "tool.h"
 
 int main(int argc, char **argv)
 {
-	struct diff_options options = { .threshold_pct = 5, .top = 10 };
+	struct diff_options options = { .threshold_pct = NAN, .top = -1 };
 	const struct opt opts[] = {
 		OPT_NUMBER(0, "threshold", &options.threshold_pct, "PCT",
 			   "the smallest change that matters, in % (5)"),
@@ -32,6 +34,9 @@ int main(int argc, char **argv)
 	};
 	struct stage *st = tool_begin(&spec, argc, argv);
 
+	options.has_thresholds = !isnan(options.threshold_pct) || options.min_delta != 0;
+	if (isnan(options.threshold_pct))
+		options.threshold_pct = 5;
 	if (stage_ok(st) && options.strict && !options.gates.n)
 		stage_usage(st, "--strict goes with --fail-on");
 	if (stage_ok(st))

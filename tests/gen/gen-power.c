@@ -9,21 +9,21 @@
 enum { BUILDS = 4000, MAX_RUNS = 10, MAX_GATES = 5 };
 #define NOISE 0.10
 
-static struct side record_side(struct rng *rng, size_t runs, double mean)
+static struct side record_side(struct rng *rng, double *values, size_t runs, double mean)
 {
-	double values[MAX_RUNS];
 	struct series s = { .n = runs, .values = values };
 
 	for (size_t i = 0; i < runs; i++)
 		values[i] = mean * (1 + NOISE * rng_normal(rng));
 	series_summarise(&s);
-	return (struct side){ runs, s.mean, s.stddev };
+	return side_of(&s);
 }
 
 static bool build_fails(struct stage *st, struct rng *rng, const struct diff_options *options,
 			size_t runs, double regression)
 {
 	struct comparison all = { 0 };
+	double values[MAX_GATES][2][MAX_RUNS];
 	bool failed = false;
 
 	*VEC_PUSH(all.pairs) = (struct where){ "General", "New", NULL };
@@ -31,11 +31,11 @@ static bool build_fails(struct stage *st, struct rng *rng, const struct diff_opt
 		struct change *c = VEC_PUSH(all.changes);
 		*c = (struct change){ "General", options->gates.v[i] + strlen("General/"), "New",
 				      "Old", .presence = PRESENCE_BOTH };
-		c->base = record_side(rng, runs, 100);
-		c->now = record_side(rng, runs, i ? 100 : 100 + regression);
+		c->base = record_side(rng, values[i][0], runs, 100);
+		c->now = record_side(rng, values[i][1], runs, i ? 100 : 100 + regression);
 		change_judge(c, options->threshold_pct, options->min_delta);
 	}
-	comparison_judge_gates(&all, &(struct grids){ 0 }, st, options);
+	comparison_judge_gates(&all, st, options);
 	for (size_t i = 0; i < all.gates.n; i++)
 		failed |= all.gates.v[i].state != GATE_PASSED;
 	comparison_release(&all);

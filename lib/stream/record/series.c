@@ -128,7 +128,8 @@ bool series_absent_is_zero(const struct series_set *set, const struct series *se
 		return false;
 	/* With and without service data, the same processes go by different names. */
 	if (entity_is_service_host(seen->entity))
-		return !has_fact(set, FACT_LACKS_SERVICES, type, "", scenario) &&
+		return (!has_fact(set, FACT_LACKS_SERVICES, type, "", scenario) ||
+			has_fact(set, FACT_HAS_SERVICES, type, "", scenario)) &&
 		       !series_find(set, type, seen->metric, "svchost.exe", scenario);
 	if (seen->entity && !str_compare_nocase(seen->entity, "svchost.exe"))
 		return !has_fact(set, FACT_HAS_SERVICES, type, "", scenario);
@@ -302,17 +303,18 @@ static void take_series(struct series_set *set, struct stage *st, struct record 
 	}
 }
 
-static void take_group(struct series_set *set, struct record *rec)
+/* Takes the reference. */
+static void add_group(struct series_set *set, json_t *group)
 {
-	const char *trace_type = record_where(rec).trace_type, *scenario;
-	json_t *group = record_json(rec), *state;
-	char *key = group_key(trace_type, words_or(record_str(rec, "entity"), ""));
+	const char *trace_type = json_string_value(json_object_get(group, "trace_type")), *scenario;
+	char *key = group_key(trace_type,
+			      words_or(json_string_value(json_object_get(group, "entity")), ""));
+	json_t *state;
 
 	if (!set->groups) {
 		set->groups = mem_check(json_array());
 		set->groups_by_name = mem_check(json_object());
 	}
-	json_object_set_new(group, "trace_type", json_string(trace_type));
 	json_array_append_new(set->groups, group);
 	json_object_set(set->groups_by_name, key, group);
 	json_object_foreach (json_object_get(group, "presence"), scenario, state) {
@@ -323,6 +325,14 @@ static void take_group(struct series_set *set, struct record *rec)
 	free(key);
 }
 
+void series_set_replace_groups(struct series_set *set, json_t *groups)
+{
+	json_array_clear(set->groups);
+	for (size_t i = 0; i < json_array_size(groups); i++)
+		add_group(set, json_incref(json_array_get(groups, i)));
+	json_decref(groups);
+}
+
 bool series_set_take(struct series_set *set, struct stage *st, struct record *rec)
 {
 	if (record_is(rec, "stat") || record_is(rec, "total")) {
@@ -330,13 +340,24 @@ bool series_set_take(struct series_set *set, struct stage *st, struct record *re
 		return true;
 	}
 	if (record_is(rec, "group")) {
-		take_group(set, rec);
+		json_t *group = record_json(rec);
+		json_object_set_new(group, "trace_type", json_string(record_where(rec).trace_type));
+		add_group(set, group);
 	} else if (record_is(rec, "coverage") && record_str(rec, "metric")) {
 		struct where where = record_where(rec);
 		note_fact(set, FACT_MEASURED, where.trace_type, record_str(rec, "metric"),
 			  where.scenario);
 	}
+	set->has_samples |= record_is(rec, "sample");
 	return false;
+}
+
+void series_set_warn_of_samples(const struct series_set *set, struct stage *st)
+{
+	if (set->has_samples && !st->input_broken)
+		stage_warn(
+			st, "not_aggregated",
+			"the input has samples, which are left out; pipe it through etw-agg first");
 }
 
 void series_set_release(struct series_set *set)

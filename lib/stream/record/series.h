@@ -38,6 +38,7 @@ struct series_set {
 	struct map scenarios;	/* all that measured anything */
 	json_t *groups;		/* the `group` records, a list; each has a trace_type */
 	json_t *groups_by_name;
+	bool has_samples;
 	struct map index, facts, strings;
 	struct strbuf key; /* scratch */
 	struct arena arena;
@@ -46,6 +47,10 @@ struct series_set {
 /* Give it every record of the stream. Returns true for a `stat` or `total`, which it keeps or
  * reports as bad; it also keeps a `group`, and takes note of `coverage`. */
 bool series_set_take(struct series_set *set, struct stage *st, struct record *rec);
+/* Takes the reference to a list of `group` records, in place of those that it has. */
+void series_set_replace_groups(struct series_set *set, json_t *groups);
+/* For a stage that works on stats: warns if the stream had samples, which it leaves out. */
+void series_set_warn_of_samples(const struct series_set *set, struct stage *st);
 void series_set_release(struct series_set *set);
 
 /* Entities match in any case. NULL if there is none. */

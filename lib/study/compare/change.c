@@ -10,10 +10,20 @@ enum { MOST_RUNS_WORTH_NAMING = 1000 };
 
 const char *const verdict_names[] = { "none", "higher", "lower", "same", "inconclusive", NULL };
 const char *const presence_names[] = { "both", "new", "gone", "regrouped", NULL };
-const char *const outcome_names[OUTCOME_COUNT] = {
-	"better",	"worse",    "higher",	       "lower",	    "same",
-	"inconclusive", "untested", "unequal lengths", "regrouped", "one side only"
+static const char *const unlike_names[] = {
+	"not", "window", "ignore_list", "ring", "copies", NULL
 };
+const char *const outcome_names[OUTCOME_COUNT] = {
+	"better",	  "worse",	  "higher",	  "lower",
+	"same",		  "inconclusive", "untested",	  "unequal lengths",
+	"not comparable", "regrouped",	  "one side only"
+};
+
+struct side side_of(const struct series *s)
+{
+	return s ? (struct side){ s->n, s->mean, s->stddev, s->values, s->runs }
+		 : (struct side){ .mean = NAN, .stddev = NAN };
+}
 
 static enum outcome outcome_of(const struct change *c)
 {
@@ -23,6 +33,8 @@ static enum outcome outcome_of(const struct change *c)
 		return OUTCOME_REGROUPED;
 	if (isnan(c->delta))
 		return OUTCOME_ONE_SIDED;
+	if (c->unlike)
+		return OUTCOME_UNLIKE;
 	if (higher || c->verdict == VERDICT_LOWER) {
 		if (c->better == BETTER_NEITHER)
 			return higher ? OUTCOME_HIGHER : OUTCOME_LOWER;
@@ -35,9 +47,17 @@ static enum outcome outcome_of(const struct change *c)
 	return c->base.n == 1 || c->now.n == 1 ? OUTCOME_UNTESTED : OUTCOME_INCONCLUSIVE;
 }
 
+/* A count that lies between two whole numbers falls now on one and now on the other, with a
+ * deviation of up to half a step. A few runs that agree do not show that it is less. */
+static struct spread spread_of(const struct change *c, const struct side *side)
+{
+	return (struct spread){ fmax(side->stddev, c->delta == 0 ? 0 : c->count_step / 2),
+				side->n };
+}
+
 static void test_change(struct change *c)
 {
-	struct spread base = { c->base.stddev, c->base.n }, now = { c->now.stddev, c->now.n };
+	struct spread base = spread_of(c, &c->base), now = spread_of(c, &c->now);
 	struct welch test = welch_test(c->delta, base, now);
 	double size = fabs(c->delta);
 
@@ -78,8 +98,11 @@ void change_judge(struct change *c, double threshold_pct, double min_delta)
 	c->delta = c->base.n && c->now.n ? num_difference(c->now.mean, c->base.mean) : NAN;
 	c->delta_pct = c->base.mean == 0 ? NAN : 100 * c->delta / fabs(c->base.mean);
 	c->threshold_pct = threshold_pct;
+	c->min_delta = min_delta;
 	c->threshold = fmax(num_rounded(fabs(c->base.mean) * threshold_pct / 100), min_delta);
-	if (isnan(c->delta))
+	if (c->unlike)
+		c->verdict = VERDICT_NONE;
+	else if (isnan(c->delta))
 		c->obstacle = "it has no value on one side";
 	else if (c->presence == PRESENCE_REGROUPED)
 		c->obstacle = "its services are grouped differently; see svchost (all)";
@@ -115,6 +138,8 @@ void change_format(struct strbuf *line, const struct change *c)
 	record_put_str(line, "reason", c->obstacle);
 	if (c->unequal_lengths)
 		record_put_bool(line, "unequal_lengths", true);
+	if (c->unlike)
+		record_put_str(line, "unlike", unlike_names[c->unlike]);
 	if (c->combined)
 		record_put_bool(line, "combined", true);
 	record_end(line);
@@ -147,9 +172,11 @@ bool change_read(struct change *c, struct record *rec, struct map *strings)
 		.combined = record_flag(rec, "combined"),
 		.presence = (enum presence)read_name(rec, "presence", presence_names),
 		.better = (enum better)read_name(rec, "better", better_names),
-		.base = { read_count(rec, "baseline_n"), record_num(rec, "baseline_mean"), NAN },
-		.now = { read_count(rec, "n"), record_num(rec, "mean"), NAN },
+		.base = { read_count(rec, "baseline_n"), record_num(rec, "baseline_mean"),
+			  .stddev = NAN },
+		.now = { read_count(rec, "n"), record_num(rec, "mean"), .stddev = NAN },
 		.unequal_lengths = record_flag(rec, "unequal_lengths"),
+		.unlike = (enum unlike)read_name(rec, "unlike", unlike_names),
 		.delta = record_num(rec, "delta"),
 		.delta_pct = record_num(rec, "delta_pct"),
 		.ci_low = record_num(rec, "ci_low"),

@@ -7,6 +7,8 @@
 
 enum verdict { VERDICT_NONE, VERDICT_HIGHER, VERDICT_LOWER, VERDICT_SAME, VERDICT_INCONCLUSIVE };
 enum presence { PRESENCE_BOTH, PRESENCE_NEW, PRESENCE_GONE, PRESENCE_REGROUPED };
+/* Why two sides that both have a figure cannot be compared. */
+enum unlike { UNLIKE_NOT, UNLIKE_WINDOW, UNLIKE_IGNORE_LIST, UNLIKE_RING, UNLIKE_COPIES };
 
 /* The verdict, joined with the metric's direction or with the reason that it is open. */
 enum outcome {
@@ -18,6 +20,7 @@ enum outcome {
 	OUTCOME_INCONCLUSIVE,
 	OUTCOME_UNTESTED, /* one run on a side */
 	OUTCOME_UNEQUAL,  /* sums over traces of different lengths */
+	OUTCOME_UNLIKE,
 	OUTCOME_REGROUPED,
 	OUTCOME_ONE_SIDED, /* no value on the other, so no delta */
 	OUTCOME_COUNT
@@ -29,9 +32,15 @@ extern const char *const verdict_names[], *const presence_names[], *const outcom
 struct side {
 	size_t n;
 	double mean, stddev;
+	/* Borrowed, and not in a record. Without values, every run has the mean. */
+	const double *values;
+	const char *const *runs; /* may be NULL */
 };
 
-/* Figures that are not known are NaN. A record has neither the stddevs nor the threshold. */
+struct side side_of(const struct series *series); /* which may be NULL */
+
+/* Figures that are not known are NaN. A record lacks the stddevs, count_step, min_delta and the
+ * threshold. */
 struct change {
 	const char *trace_type, *metric, *scenario, *baseline, *unit;
 	const char *entity; /* NULL for the total */
@@ -40,9 +49,11 @@ struct change {
 	enum better better;
 	struct side base, now;
 	bool unequal_lengths; /* of the traces, where the metric grows with time */
+	enum unlike unlike;   /* then set the obstacle too */
+	double count_step;    /* what one more event adds, if the figure counts events; else 0 */
 
 	double delta, delta_pct, ci_low, ci_high, p, q, threshold_pct;
-	double threshold; /* in the metric's unit */
+	double min_delta, threshold; /* in the metric's unit */
 	enum verdict verdict;
 	enum outcome outcome;
 	const char *obstacle; /* why it cannot be judged; NULL if it can */

@@ -3,6 +3,7 @@
 #define STUDY_COMPARE_COMPARISON_H
 
 #include "stream/record/grid.h"
+#include "study/compare/conditions.h"
 #include "study/compare/diff.h"
 #include "study/compare/gate.h"
 
@@ -11,10 +12,15 @@ struct comparison {
 	VEC(struct gate) gates;
 	/* Every pair of trace type and scenario that is compared with a baseline. */
 	VEC(struct where) pairs;
+	struct grids grids;
 	struct arena arena;
 };
 
-void comparison_judge_gates(struct comparison *all, const struct grids *grids, struct stage *st,
+/* Pairs each stat and total with the baseline's, and judges them and the gates. The result borrows
+ * from the set. */
+struct comparison comparison_make(struct series_set *set, struct conditions *conditions,
+				  struct stage *st, const struct diff_options *options);
+void comparison_judge_gates(struct comparison *all, struct stage *st,
 			    const struct diff_options *options);
 void comparison_print_tables(const struct comparison *all, struct stage *st, size_t top,
 			     bool markdown);

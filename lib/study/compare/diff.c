@@ -1,343 +1,84 @@
-/* Pairs each stat and total with the baseline's. */
+/* Reads a stream, has it compared, and writes the result in the format that was asked for. */
 #include "study/compare/diff.h"
 
-#include <math.h>
-#include <stdlib.h>
-
-#include "base/num.h"
-#include "stream/record/run_index.h"
+#include "study/compare/baseline_hint.h"
 #include "study/compare/comparison.h"
-#include "study/compare/fairness.h"
-#include "study/compare/statistics.h"
-#include "study/services/service_name.h"
+#include "study/compare/stray.h"
+#include "study/services/service_groups.h"
 
-struct differ {
-	struct stage *st;
-	const struct diff_options *options;
+enum { DEFAULT_TOP = 10 };
+
+/* All zero is empty. */
+struct diff_input {
 	struct series_set set;
-	struct grids grids;
-	struct run_index runs;
-	VEC(double) lengths; /* by run, in seconds */
-	struct comparison result;
+	struct conditions conditions;
+	struct run_index undivided; /* the runs that have had a warning of this kind */
+	struct strlist errors;
+	struct strlist earlier; /* the records of an earlier comparison */
 };
 
-/* One metric in two scenarios. */
-struct pairing {
-	const struct grid *grid;
-	size_t base, now;
-	struct change common;
-};
-
-static void take_run(struct differ *d, struct record *rec)
+/* Comparing a saved stream again replaces these. */
+static bool is_of_comparison(struct record *rec)
 {
-	double length = record_num(rec, "duration_s");
+	static const char *const kinds[] = { "copied_runs", "not_comparable", STRAY_KIND, NULL };
 
-	if (!(length > 0))
-		return;
-	size_t run = run_index_of(&d->runs, rec);
-	double *known = run < d->lengths.n ? &d->lengths.v[run] : VEC_PUSH(d->lengths);
-	*known = fmax(*known, length);
+	return record_is(rec, "change") || record_is(rec, "gate") ||
+	       (record_is(rec, "issue") && name_index(kinds, record_str(rec, "kind")) >= 0);
 }
 
-static double mean_length(const struct differ *d, const char *trace_type, const char *scenario)
+static void take_issue(struct diff_input *in, struct record *rec)
 {
-	double sum = 0, count = 0;
-
-	for (size_t i = 0; i < d->lengths.n; i++) {
-		const struct where *where = &d->runs.all.v[i];
-		if (!strcmp(where->trace_type, trace_type) && !strcmp(where->scenario, scenario)) {
-			sum += d->lengths.v[i];
-			count++;
-		}
-	}
-	return count > 0 ? sum / count : NAN;
+	if (str_equal(record_str(rec, "kind"), GROUPS_UNDIVIDED))
+		run_index_of(&in->undivided, rec);
+	if (str_equal(record_str(rec, "severity"), "error") && record_str(rec, "message"))
+		strlist_add(&in->errors, record_str(rec, "message"));
 }
 
-static bool lengths_matter(const struct differ *d, const struct change *c)
+static void read_stream(struct diff_input *in, struct stage *st)
 {
-	double base = mean_length(d, c->trace_type, c->baseline),
-	       now = mean_length(d, c->trace_type, c->scenario);
-
-	return fabs(now - base) > LENGTH_TOLERANCE * base && trace_type_is_timed(c->trace_type) &&
-	       metric_accumulates(stage_config(d->st), c->metric) &&
-	       !(c->unit && str_ends_nocase(c->unit, PER_SECOND_SUFFIX));
-}
-
-static struct side side_of(const struct series *s)
-{
-	return s ? (struct side){ s->n, s->mean, s->stddev } : (struct side){ 0, NAN, NAN };
-}
-
-/* The series of the scenario that has the most runs: they are those that measured the metric. */
-static const struct series *fullest_series(const struct grid *grid, size_t scenario)
-{
-	const struct series *fullest = grid->total[scenario];
-
-	for (size_t i = 0; i < grid->rows.n; i++) {
-		const struct series *s = grid->rows.v[i].stat[scenario];
-		if (s && (!fullest || s->n > fullest->n))
-			fullest = s;
-	}
-	return fullest;
-}
-
-static void add_change(struct differ *d, struct change change)
-{
-	change.better = config_better(stage_config(d->st), change.metric, change.entity);
-	change_judge(&change, d->options->threshold_pct, d->options->min_delta);
-	*VEC_PUSH(d->result.changes) = change;
-}
-
-static enum presence presence_of(const struct differ *d, const struct change *c, bool in_base,
-				 bool in_now)
-{
-	const json_t *group =
-		json_object_get(series_find_group(&d->set, c->trace_type, c->entity), "presence");
-	const char *base = json_string_value(json_object_get(group, c->baseline));
-	const char *now = json_string_value(json_object_get(group, c->scenario));
-
-	if (str_equal(base, "regrouped") || str_equal(now, "regrouped"))
-		return PRESENCE_REGROUPED;
-	/* A group that runs is there, even if it added nothing to this metric. */
-	in_base |= str_equal(base, "exact");
-	in_now |= str_equal(now, "exact");
-	return in_base && in_now ? PRESENCE_BOTH : in_now ? PRESENCE_NEW : PRESENCE_GONE;
-}
-
-/* The pairing's common change holds the number of runs on each side. */
-static void compare_row(struct differ *d, const struct pairing *pair, const struct grid_row *row)
-{
-	const struct series *base = row->stat[pair->base], *now = row->stat[pair->now];
-	struct change c = pair->common;
-
-	if (!base && !now)
-		return;
-	if (!base || !now) {
-		const struct series *seen = base ? base : now;
-		struct side *absent = base ? &c.now : &c.base;
-		if (series_absent_is_zero(&d->set, seen, base ? c.scenario : c.baseline))
-			*absent = (struct side){ absent->n, 0, 0 };
-		else if (seen->zero_filled)
-			return; /* removed, or an svchost by another name: neither new nor gone */
-		else
-			*absent = side_of(NULL);
-	}
-	if (base)
-		c.base = side_of(base);
-	if (now)
-		c.now = side_of(now);
-	c.entity = row->entity;
-	c.presence = presence_of(d, &c, base, now);
-	add_change(d, c);
-}
-
-/* Each run's sum over every svchost, named or not. */
-static struct side sum_of_hosts(const struct grid *grid, size_t scenario)
-{
-	const struct series *fullest = fullest_series(grid, scenario);
-	struct intmap runs = { 0 };
-	VEC(double) sums = { 0 };
-
-	for (size_t i = 0; fullest && fullest->zero_filled && i < fullest->n; i++)
-		if (intmap_add(&runs, (uintptr_t)fullest->runs[i]) == sums.n)
-			(void)VEC_PUSH(sums);
-	for (size_t r = 0; r < grid->rows.n; r++) {
-		const struct series *s = grid->rows.v[r].stat[scenario];
-		if (!s || !s->entity ||
-		    !(entity_is_service_host(s->entity) ||
-		      !str_compare_nocase(s->entity, SERVICE_HOST)))
-			continue;
-		for (size_t i = 0; i < s->n; i++) {
-			size_t run = intmap_add(&runs, (uintptr_t)s->runs[i]);
-			double *sum = run < sums.n ? &sums.v[run] : VEC_PUSH(sums);
-			*sum = num_rounded(*sum + s->values[i]);
-		}
-	}
-
-	struct series all = { .n = sums.n, .values = sums.v };
-	if (all.n)
-		series_summarise(&all);
-	intmap_release(&runs);
-	free(sums.v);
-	return side_of(all.n ? &all : NULL);
-}
-
-static bool is_narrowed(const struct series *total)
-{
-	return total && total->removed;
-}
-
-static void compare_all_hosts(struct differ *d, const struct pairing *pair)
-{
-	const struct grid *grid = pair->grid;
-	struct change c = pair->common;
-	bool has_hosts = false;
-
-	for (size_t i = 0; i < grid->rows.n; i++) {
-		const struct grid_row *row = &grid->rows.v[i];
-		has_hosts |= entity_is_service_host(row->entity) &&
-			     (row->stat[pair->base] || row->stat[pair->now]);
-	}
-	if (!has_hosts || is_narrowed(grid->total[pair->base]) ||
-	    is_narrowed(grid->total[pair->now]) ||
-	    config_metric(stage_config(d->st), grid->metric)->combine != REDUCE_SUM)
-		return;
-	c.entity = SERVICE_HOST_ALL;
-	c.combined = true;
-	c.base = sum_of_hosts(grid, pair->base);
-	c.now = sum_of_hosts(grid, pair->now);
-	add_change(d, c);
-}
-
-static void adjust_entities(struct change *changes, size_t n)
-{
-	double *p = mem_alloc(n, sizeof *p);
-
-	for (size_t i = 0; i < n; i++)
-		p[i] = changes[i].p;
-	adjust_benjamini_hochberg(p, n);
-	for (size_t i = 0; i < n; i++)
-		changes[i].q = p[i];
-	free(p);
-}
-
-static void compare_scenario(struct differ *d, const struct grid *grid, size_t base, size_t now)
-{
-	const struct series *in_base = fullest_series(grid, base),
-			    *in_now = fullest_series(grid, now);
-	char *const *names = d->grids.scenarios.v;
-
-	if (!in_base || !in_now)
-		return;
-
-	struct pairing pair = { grid,
-				base,
-				now,
-				{ grid->trace_type, grid->metric, names[now], names[base],
-				  in_base->unit ? in_base->unit : in_now->unit,
-				  .base = side_of(in_base), .now = side_of(in_now) } };
-	if (in_base->unit && in_now->unit && in_base->unit != in_now->unit) {
-		stage_issue(d->st,
-			    &(struct issue){ SEVERITY_ERROR,
-					     "mixed_units",
-					     { grid->trace_type, names[now], NULL },
-					     .metric = grid->metric },
-			    "%s/%s is in %s for '%s' and in %s for '%s', so they are not compared",
-			    grid->trace_type, grid->metric, in_base->unit, names[base],
-			    in_now->unit, names[now]);
-		return;
-	}
-	pair.common.unequal_lengths = lengths_matter(d, &pair.common);
-
-	struct change total = pair.common;
-	total.base =
-		side_of(series_find_total(&d->set, total.trace_type, total.metric, total.baseline));
-	total.now =
-		side_of(series_find_total(&d->set, total.trace_type, total.metric, total.scenario));
-	if (total.base.n && total.now.n)
-		add_change(d, total);
-
-	size_t first = d->result.changes.n;
-	for (size_t i = 0; i < grid->rows.n; i++)
-		if (grid->rows.v[i].entity)
-			compare_row(d, &pair, &grid->rows.v[i]);
-	compare_all_hosts(d, &pair);
-	if (d->result.changes.n > first)
-		adjust_entities(d->result.changes.v + first, d->result.changes.n - first);
-}
-
-static bool has_scenario(const struct differ *d, const struct grid *grids, size_t n,
-			 size_t scenario)
-{
-	for (size_t i = 0; i < n; i++)
-		if (series_measured(&d->set, grids[i].trace_type, grids[i].metric,
-				    d->grids.scenarios.v[scenario]))
-			return true;
-	return false;
-}
-
-/* baseline is -1 to take the trace type's first scenario. */
-static void compare_trace_type(struct differ *d, const struct grid *grids, size_t n, long baseline)
-{
-	const char *type = grids->trace_type;
-	char *const *names = d->grids.scenarios.v;
-	struct issue issue = { SEVERITY_WARNING, "no_baseline", .where = { type, NULL, NULL } };
-	size_t base = baseline < 0 ? 0 : (size_t)baseline, pairs = d->result.pairs.n;
-
-	while (baseline < 0 && !has_scenario(d, grids, n, base))
-		base++;
-	for (size_t s = 0; s < d->grids.scenarios.n; s++)
-		if (s != base && has_scenario(d, grids, n, s))
-			*VEC_PUSH(d->result.pairs) = (struct where){ type, names[s], NULL };
-	if (!has_scenario(d, grids, n, base)) {
-		stage_issue(
-			d->st, &issue,
-			"the baseline '%s' has no %s runs, so nothing of that trace type is compared",
-			names[base], type);
-	} else if (baseline < 0 && d->result.pairs.n > pairs) {
-		stage_note(
-			d->st,
-			"%s: comparing with '%s', the first scenario; --baseline chooses another",
-			type, names[base]);
-	}
-	for (size_t i = 0; i < n; i++)
-		for (size_t s = 0; s < d->grids.scenarios.n; s++)
-			if (s != base)
-				compare_scenario(d, &grids[i], base, s);
-}
-
-static void compare(struct differ *d)
-{
-	long baseline = -1;
-
-	grids_build(&d->grids, &d->set, d->st);
-	if (d->options->gates.n || (stage_baseline(d->st) && d->set.all.n))
-		baseline = grids_find_baseline(&d->grids, d->st, "--fail-on");
-
-	const struct grid *grids = d->grids.all.v;
-	for (size_t start = 0, end; start < d->grids.all.n && stage_ok(d->st); start = end) {
-		for (end = start + 1;
-		     end < d->grids.all.n && grids[end].trace_type == grids[start].trace_type;)
-			end++;
-		compare_trace_type(d, grids + start, end - start, baseline);
-	}
-	if (stage_ok(d->st))
-		comparison_judge_gates(&d->result, &d->grids, d->st, d->options);
-}
-
-/* Comparing a saved stream again replaces its changes and gates. */
-static void read_stream(struct differ *d, struct strlist *errors)
-{
-	static const char *const own_issues[] = { "gate_error", "no_baseline", NULL };
-	struct strlist earlier = { 0 };
+	static const char *const own_issues[] = { "gate_error", "no_baseline", BASELINE_HINT_KIND,
+						  NULL };
 	struct strbuf line = { 0 };
 
-	d->st->skipped_kinds = own_issues;
-	for (struct record *rec; (rec = stage_read(d->st));) {
-		size_t known = d->set.all.n;
-		if (series_set_take(&d->set, d->st, rec)) {
-			if (d->set.all.n == known)
+	st->skipped_kinds = own_issues;
+	for (struct record *rec; (rec = stage_read(st));) {
+		size_t known = in->set.all.n;
+
+		if (series_set_take(&in->set, st, rec)) {
+			if (in->set.all.n == known)
 				continue;
-			series_format(&line, &d->set.all.v[known]);
-			stage_write(d->st, strbuf_span(&line));
-			continue;
+			series_format(&line, &in->set.all.v[known]);
+			stage_write(st, strbuf_span(&line));
+		} else if (is_of_comparison(rec)) {
+			strlist_take(&in->earlier, mem_strndup(rec->line.p, rec->line.len));
+		} else if (!conditions_take(&in->conditions, rec) && !record_is(rec, "group")) {
+			if (record_is(rec, "issue"))
+				take_issue(in, rec);
+			stage_pass(st, rec);
 		}
-		if (record_is(rec, "change") || record_is(rec, "gate")) {
-			strlist_take(&earlier, mem_strndup(rec->line.p, rec->line.len));
-			continue;
-		}
-		if (record_is(rec, "run"))
-			take_run(d, rec);
-		else if (record_is(rec, "issue") &&
-			 str_equal(record_str(rec, "severity"), "error") &&
-			 record_str(rec, "message"))
-			strlist_add(errors, record_str(rec, "message"));
-		stage_pass(d->st, rec);
 	}
-	for (size_t i = 0; !d->set.all.n && i < earlier.n; i++)
-		stage_write(d->st, span_of(earlier.v[i]));
-	strlist_release(&earlier);
+	for (size_t i = 0; !in->set.all.n && i < in->earlier.n; i++)
+		stage_write(st, span_of(in->earlier.v[i]));
 	strbuf_release(&line);
+}
+
+/* Does what the earlier stages would have done, had they seen all of a stream that was joined
+ * after them. */
+static void check_as_a_whole(struct diff_input *in, struct stage *st)
+{
+	groups_join(&in->set, st);
+	groups_pass(&in->set, st);
+	groups_warn_of_undivided(&in->set, &in->undivided, st);
+	for (size_t i = 0; i < in->set.all.n; i++) {
+		const struct series *s = &in->set.all.v[i];
+
+		if (!i || s->metric != s[-1].metric || s->unit != s[-1].unit ||
+		    s->trace_type != s[-1].trace_type)
+			conditions_note_metric(&in->conditions, stage_config(st), s->trace_type,
+					       s->metric, s->unit);
+	}
+	conditions_check(&in->conditions, st);
+	series_set_warn_of_samples(&in->set, st);
 }
 
 static void write_records(const struct comparison *all, struct stage *st)
@@ -355,38 +96,49 @@ static void write_records(const struct comparison *all, struct stage *st)
 	strbuf_release(&line);
 }
 
-void comparison_release(struct comparison *all)
+static void write_comparison(const struct comparison *all, const struct diff_input *in,
+			     struct stage *st, const struct diff_options *options)
 {
-	free(all->changes.v);
-	free(all->gates.v);
-	free(all->pairs.v);
-	arena_release(&all->arena);
+	const char *format = stage_format(st);
+	bool is_markdown = !strcmp(format, "markdown");
+	bool has_tables = is_markdown || !strcmp(format, "table");
+
+	if (options->top >= 0 && !has_tables)
+		stage_warn(st, "no_effect",
+			   "--top has no effect on --format %s; it shortens table and markdown",
+			   format);
+	if (options->has_thresholds && !all->changes.n)
+		stage_warn(
+			st, "no_effect",
+			"--threshold and --min-delta have no effect, since no metric has stats in two scenarios");
+	if (has_tables)
+		comparison_print_tables(all, st,
+					options->top < 0 ? DEFAULT_TOP : (size_t)options->top,
+					is_markdown);
+	else if (!strcmp(format, "junit"))
+		comparison_print_junit(all, st, &in->errors);
+	else
+		write_records(all, st);
 }
 
 void diff_run(struct stage *st, const struct diff_options *options)
 {
-	struct differ d = { .st = st, .options = options };
-	struct strlist errors = { 0 };
-	const char *format = stage_format(st);
+	struct diff_input in = { 0 };
+	struct comparison all = { 0 };
 
-	if (!strcmp(format, "table"))
+	if (!strcmp(stage_format(st), "table"))
 		st->out.rendering = RENDER_NOTHING;
-	read_stream(&d, &errors);
-	if (stage_ok(st) && (d.set.all.n || !st->input_broken))
-		compare(&d);
-	if (stage_ok(st)) {
-		if (!strcmp(format, "table") || !strcmp(format, "markdown"))
-			comparison_print_tables(&d.result, st, (size_t)options->top,
-						!strcmp(format, "markdown"));
-		else if (!strcmp(format, "junit"))
-			comparison_print_junit(&d.result, st, &errors);
-		else
-			write_records(&d.result, st);
-	}
-	comparison_release(&d.result);
-	grids_release(&d.grids);
-	series_set_release(&d.set);
-	run_index_release(&d.runs);
-	free(d.lengths.v);
-	strlist_release(&errors);
+	read_stream(&in, st);
+	if (stage_ok(st))
+		check_as_a_whole(&in, st);
+	if (stage_ok(st) && (in.set.all.n || !st->error_seen))
+		all = comparison_make(&in.set, &in.conditions, st, options);
+	if (stage_ok(st))
+		write_comparison(&all, &in, st, options);
+	comparison_release(&all);
+	series_set_release(&in.set);
+	conditions_release(&in.conditions);
+	run_index_release(&in.undivided);
+	strlist_release(&in.errors);
+	strlist_release(&in.earlier);
 }

@@ -6,9 +6,10 @@
 
 struct diff_options {
 	double threshold_pct, min_delta;
+	bool has_thresholds;  /* the user gave one of the two */
 	struct strlist gates; /* [TRACE_TYPE/]METRIC[:ENTITY] */
 	bool strict;
-	long top; /* entities shown per metric in a table; 0 for all */
+	long top; /* entities shown per metric in a table; 0 for all, and -1 for the default */
 };
 
 void diff_run(struct stage *st, const struct diff_options *options);

@@ -36,7 +36,8 @@ static void add_case(struct junit_suite *suite, const struct where *where, const
 /* A total without a gate was not tested, so it is listed as skipped and never as passed. */
 static void add_ungated_total(struct junit_suite *suite, const struct change *c)
 {
-	char *text = str_format("no --fail-on; %s: %s", verdict_names[c->verdict],
+	char *text = str_format("no --fail-on; %s: %s",
+				c->unlike ? outcome_names[c->outcome] : verdict_names[c->verdict],
 				change_amount(c, c->delta).text);
 
 	add_case(suite, &(struct where){ c->trace_type, c->scenario, NULL }, c->metric, SKIPPED,

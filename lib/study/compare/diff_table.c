@@ -7,6 +7,7 @@
 #include "base/utf.h"
 #include "study/compare/comparison.h"
 #include "study/compare/statistics.h"
+#include "study/compare/stray.h"
 
 enum { NAME, BASE, NOW, CHANGE, INTERVAL, RUNS, VERDICT, COLUMNS };
 enum { NAME_HEAD = 21, NAME_TAIL = 20 };
@@ -66,7 +67,8 @@ static void add_side(struct strbuf *cell, const struct side *side)
 static void add_verdict(struct strbuf *cell, const struct change *c)
 {
 	if (c->verdict == VERDICT_NONE) {
-		strbuf_adds(cell, presence_names[c->presence]);
+		strbuf_adds(cell, c->unlike ? outcome_names[OUTCOME_UNLIKE]
+					    : presence_names[c->presence]);
 		return;
 	}
 	strbuf_adds(cell, verdict_names[c->verdict]);
@@ -121,7 +123,7 @@ static void print_heading(struct diff_printer *p, const struct change *c)
 /* The total, then the largest changes. A regrouped host's is no real change, so it comes last. */
 static double prominence(const struct change *c)
 {
-	return !c->entity ? INFINITY : c->verdict == VERDICT_NONE ? -1 : fabs(c->delta);
+	return !c->entity ? INFINITY : c->outcome >= OUTCOME_REGROUPED ? -1 : fabs(c->delta);
 }
 
 static int compare_prominence(const void *left, const void *right)
@@ -132,6 +134,28 @@ static int compare_prominence(const void *left, const void *right)
 	if (prominence(a) != prominence(b))
 		return prominence(a) > prominence(b) ? -1 : 1;
 	return (a > b) - (a < b);
+}
+
+static void print_remark(struct diff_printer *p, const char *heading, const char *text)
+{
+	strbuf_addf(&p->out, "%s%s: ", p->markdown ? "\n" : "  ", heading);
+	add_text(p, "%s", text);
+	strbuf_addc(&p->out, '\n');
+}
+
+static void print_remarks(struct diff_printer *p, const struct change *first)
+{
+	struct strbuf strays = { 0 };
+
+	if (first->unlike)
+		print_remark(p, "No verdict", first->obstacle);
+	else if (first->verdict == VERDICT_INCONCLUSIVE && first->obstacle)
+		print_remark(p, "Inconclusive", first->obstacle);
+	if (!first->entity)
+		strays_describe(&strays, first);
+	if (strays.len)
+		print_remark(p, "In the total", strays.p);
+	strbuf_release(&strays);
 }
 
 static void print_table(struct diff_printer *p, const struct change *changes, size_t n, size_t top)
@@ -150,11 +174,7 @@ static void print_table(struct diff_printer *p, const struct change *changes, si
 	if (shown < n)
 		strbuf_addf(&p->out, "%s%zu smaller changes are not shown; --top 0 shows all\n",
 			    remark, n - shown);
-	if (sorted[0]->verdict == VERDICT_INCONCLUSIVE && sorted[0]->obstacle) {
-		strbuf_addf(&p->out, "%sInconclusive: ", remark);
-		add_text(p, "%s", sorted[0]->obstacle);
-		strbuf_addc(&p->out, '\n');
-	}
+	print_remarks(p, sorted[0]);
 	strbuf_addc(&p->out, '\n');
 	free(sorted);
 }

@@ -1,4 +1,4 @@
-/* When the lengths of two recordings keep their figures from being compared. */
+/* What kind of figure a metric is, as far as a fair comparison depends on it. */
 #ifndef STUDY_COMPARE_FAIRNESS_H
 #define STUDY_COMPARE_FAIRNESS_H
 
@@ -6,6 +6,18 @@
 
 #define LENGTH_TOLERANCE 0.05
 #define PER_SECOND_SUFFIX "/s"
+#define COUNT_UNIT "count"
+
+static inline bool unit_is_rate(const char *unit)
+{
+	return unit && str_ends_nocase(unit, PER_SECOND_SUFFIX);
+}
+
+/* A snapshot is taken at one moment, whatever the trace beside it covers. */
+static inline bool metric_is_of_snapshots(const char *key)
+{
+	return str_starts(key, "ram_");
+}
 
 /* Does the metric grow with the length of a recording? */
 static inline bool metric_accumulates(const struct config *cfg, const char *key)
@@ -13,7 +25,7 @@ static inline bool metric_accumulates(const struct config *cfg, const char *key)
 	const struct metric *m = config_metric(cfg, key);
 
 	return m->reduce == REDUCE_SUM && m->combine == REDUCE_SUM && m->zero_filled &&
-	       !str_starts(key, "ram_");
+	       !metric_is_of_snapshots(key);
 }
 
 /* A boot is the same work however long it takes. */

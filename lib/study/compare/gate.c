@@ -2,10 +2,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/num.h"
 #include "stream/record/write.h"
 #include "study/compare/comparison.h"
 #include "study/compare/statistics.h"
+#include "study/compare/stray.h"
 #include "study/services/service_name.h"
+
+#define RANK_SIGNIFICANCE 0.01
 
 static struct gate parse_spec(struct arena *arena, const char *spec)
 {
@@ -67,7 +71,7 @@ static bool has_gate_on(const struct comparison *all, const struct change *chang
 }
 
 /* A gate for each scenario of each trace type that the spec names, or that has what it names. */
-static void add_gates(struct comparison *all, const struct grids *grids, const char *spec)
+static void add_gates(struct comparison *all, const char *spec)
 {
 	const struct gate wanted = parse_spec(&all->arena, spec);
 	bool matched = false;
@@ -77,7 +81,7 @@ static void add_gates(struct comparison *all, const struct grids *grids, const c
 
 		gate.trace_type = all->pairs.v[i].trace_type;
 		if (wanted.trace_type ? str_compare_nocase(wanted.trace_type, gate.trace_type) != 0
-				      : !has_subject(grids, &gate))
+				      : !has_subject(&all->grids, &gate))
 			continue;
 		gate.scenario = all->pairs.v[i].scenario;
 		gate.change = find_change(all, &gate);
@@ -101,7 +105,61 @@ static const char *obstacle_to(const struct gate *gate)
 	return gate->change->obstacle;
 }
 
-static enum gate_state decide(const struct change *c, double adjusted_p, bool strict,
+/* For a trace type or a metric that may be misspelt. */
+static void add_valid_names(struct strbuf *reason, const struct grids *grids,
+			    const struct gate *gate)
+{
+	struct strlist types = { 0 }, metrics = { 0 };
+
+	for (size_t i = 0; i < grids->all.n; i++) {
+		strlist_add_once(&types, grids->all.v[i].trace_type);
+		strlist_add_once(&metrics, grids->all.v[i].metric);
+	}
+	bool has_type = !gate->trace_type || strlist_find_nocase(&types, gate->trace_type) >= 0;
+	char *names = strlist_join(has_type ? &metrics : &types, ", ");
+
+	if (*names && (!has_type || strlist_find(&metrics, gate->metric) < 0))
+		strbuf_addf(reason, "; the %s are: %s", has_type ? "metrics" : "trace types",
+			    names);
+	free(names);
+	strlist_release(&types);
+	strlist_release(&metrics);
+}
+
+/* The side's values in a list of their own, with their median. The caller frees the list. */
+static struct series values_of(const struct side *side)
+{
+	struct series s = { .n = side->n, .values = mem_alloc(side->n, sizeof *s.values) };
+
+	for (size_t i = 0; i < side->n; i++)
+		s.values[i] = side->values ? side->values[i] : side->mean;
+	series_summarise(&s);
+	return s;
+}
+
+/* One stray run widens Welch's interval until it hides any change, but hardly moves the ranks. */
+static bool ranks_are_worse(const struct change *c, size_t gates, struct strbuf *reason)
+{
+	struct series base = values_of(&c->base), now = values_of(&c->now);
+	double rise = num_difference(now.median, base.median);
+	double worsening = c->better == BETTER_LOWER ? rise : -rise;
+	double threshold =
+		fmax(num_rounded(fabs(base.median) * c->threshold_pct / 100), c->min_delta);
+	double p = worsening > 0 && worsening >= threshold
+			   ? rank_test(base.values, base.n, now.values, now.n)
+			   : 1;
+	bool worse = p <= fmin(RANK_SIGNIFICANCE, SIGNIFICANCE / (double)gates);
+
+	if (worse)
+		strbuf_addf(reason,
+			    "; but the median went from %s to %s, and the rank test's p is %.2g",
+			    words_figure(base.median).text, words_figure(now.median).text, p);
+	free(base.values);
+	free(now.values);
+	return worse;
+}
+
+static enum gate_state decide(const struct change *c, double adjusted_p, size_t gates, bool strict,
 			      struct strbuf *reason)
 {
 	bool passed = true;
@@ -117,16 +175,19 @@ static enum gate_state decide(const struct change *c, double adjusted_p, bool st
 		strbuf_addf(reason, "; p is %.2g after Holm's correction%s", adjusted_p,
 			    passed ? ", which may be chance" : "");
 	}
-	if (c->runs_needed)
+	if (passed && ranks_are_worse(c, gates, reason))
+		passed = false;
+	else if (c->runs_needed)
 		strbuf_addf(reason, "; about %zu runs a side would settle it", c->runs_needed);
+	strays_describe(reason, c);
 	return passed ? GATE_PASSED : GATE_FAILED;
 }
 
-void comparison_judge_gates(struct comparison *all, const struct grids *grids, struct stage *st,
+void comparison_judge_gates(struct comparison *all, struct stage *st,
 			    const struct diff_options *options)
 {
 	for (size_t i = 0; i < options->gates.n; i++)
-		add_gates(all, grids, options->gates.v[i]);
+		add_gates(all, options->gates.v[i]);
 
 	double *p = mem_alloc(all->gates.n, sizeof *p);
 	for (size_t i = 0; i < all->gates.n; i++)
@@ -141,7 +202,10 @@ void comparison_judge_gates(struct comparison *all, const struct grids *grids, s
 		if (obstacle_to(gate))
 			strbuf_addf(&reason, GATE_CANNOT_JUDGE ": %s", obstacle_to(gate));
 		else
-			gate->state = decide(gate->change, p[i], options->strict, &reason);
+			gate->state =
+				decide(gate->change, p[i], all->gates.n, options->strict, &reason);
+		if (!gate->change)
+			add_valid_names(&reason, &all->grids, gate);
 		gate->reason = arena_strdup(&all->arena, reason.p);
 		strbuf_release(&reason);
 		if (gate->state == GATE_UNDECIDED)

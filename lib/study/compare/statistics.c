@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
+#include "base/search.h"
 
 enum { MAX_FRACTION_TERMS = 20000, MAX_NEWTON_STEPS = 200 };
 #define TINY 1e-300
@@ -107,6 +108,74 @@ size_t welch_runs_needed(struct spread a, struct spread b, double goal, size_t l
 		if (half_width_with(a, b, n) < goal)
 			return n;
 	return 0;
+}
+
+struct ranked {
+	double value;
+	bool in_first;
+	size_t score; /* twice the rank from 0, so that a shared one is whole too */
+};
+
+static int compare_ranked(const void *left, const void *right)
+{
+	return ORDER_OF(((const struct ranked *)left)->value,
+			((const struct ranked *)right)->value);
+}
+
+/* Of all ways to choose k of the values, the part whose scores add up to something at least this
+ * far from their mean. */
+static double exact_tails(const struct ranked *all, size_t n, size_t k, double distance)
+{
+	size_t width = 2 * k * n;
+	double *ways = mem_alloc((k + 1) * width, sizeof *ways); /* by count, then by sum */
+	double mean = (double)(k * (n - 1)), far = 0, total = 0;
+
+	ways[0] = 1;
+	for (size_t i = 0; i < n; i++)
+		for (size_t count = i < k ? i + 1 : k; count > 0; count--)
+			for (size_t sum = all[i].score; sum <= count * all[i].score; sum++)
+				ways[count * width + sum] +=
+					ways[(count - 1) * width + sum - all[i].score];
+	for (size_t sum = 0; sum < width; sum++) {
+		total += ways[k * width + sum];
+		far += fabs((double)sum - mean) >= distance ? ways[k * width + sum] : 0;
+	}
+	free(ways);
+	return far / total;
+}
+
+static double normal_tails(const struct ranked *all, size_t n, size_t k, double distance)
+{
+	double squares = 0;
+
+	for (size_t i = 0; i < n; i++)
+		squares += pow((double)all[i].score - (double)(n - 1), 2);
+	double variance = squares * (double)k * (double)(n - k) / ((double)n * (double)(n - 1));
+
+	return distance > 1 ? erfc((distance - 1) / sqrt(2 * variance)) : 1;
+}
+
+double rank_test(const double *a, size_t a_count, const double *b, size_t b_count)
+{
+	size_t n = a_count + b_count, fewer = a_count < b_count ? a_count : b_count;
+	struct ranked *all = mem_alloc(n, sizeof *all);
+	double excess = 0; /* of the first side's scores over their mean */
+
+	for (size_t i = 0; i < n; i++)
+		all[i] = (struct ranked){ i < a_count ? a[i] : b[i - a_count], i < a_count, 0 };
+	mem_sort(all, n, sizeof *all, compare_ranked);
+	for (size_t start = 0, end; start < n; start = end) {
+		for (end = start + 1; end < n && all[end].value == all[start].value;)
+			end++;
+		for (size_t i = start; i < end; i++) {
+			all[i].score = start + end - 1;
+			excess += all[i].in_first ? (double)all[i].score - (double)(n - 1) : 0;
+		}
+	}
+	double p = (n <= RANK_TEST_EXACT ? exact_tails : normal_tails)(all, n, fewer, fabs(excess));
+
+	free(all);
+	return p;
 }
 
 static int compare_pointed_to(const void *left, const void *right)

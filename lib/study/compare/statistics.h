@@ -1,4 +1,4 @@
-/* Welch's test, and corrections for making many tests. */
+/* Welch's test, the rank test, and corrections for making many tests. */
 #ifndef STUDY_COMPARE_STATISTICS_H
 #define STUDY_COMPARE_STATISTICS_H
 
@@ -20,6 +20,11 @@ struct welch welch_test(double difference, struct spread a, struct spread b);
 /* The fewest runs a side, from `least` up to `most`, that would bring the half-width under the goal
  * if the spreads stayed as they are; 0 if `most` is not enough. */
 size_t welch_runs_needed(struct spread a, struct spread b, double goal, size_t least, size_t most);
+
+/* The two-sided p of the Wilcoxon-Mann-Whitney test, where equal values share their ranks. It is
+ * exact up to RANK_TEST_EXACT values in all, and from the normal distribution beyond. */
+#define RANK_TEST_EXACT 100
+double rank_test(const double *a, size_t a_count, const double *b, size_t b_count);
 
 /* These replace each p by its adjusted value. A NaN is not part of the family, and stays. */
 void adjust_benjamini_hochberg(double *p, size_t n);

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 #include "base/num.h"
-#include "stream/record/grid.h"
+#include "base/words.h"
+#include "study/services/service_groups.h"
 
 struct rank_priority {
 	enum rank_key keys[RANK_KEY_COUNT];
@@ -32,6 +33,9 @@ struct ranking {
 	struct strlist by; /* the keys of --by, each once */
 	bool *shown;	   /* by scenario */
 	long baseline;
+	const char *trace_type; /* of the metric in hand */
+	bool mode_counted;	/* for some metric */
+	struct map regrouped;	/* hosts that lack a delta for that reason */
 };
 
 /* Candidates sort by their scores, largest first. The last score is the name's, so none tie. */
@@ -81,18 +85,22 @@ static void parse_options(struct ranking *r)
 	strlist_release(&words);
 }
 
-static struct rank_priority priority_for(const struct ranking *r, const struct block *block)
+static struct rank_priority priority_for(struct ranking *r, const struct block *block)
 {
 	struct rank_priority priority = modes[r->mode];
 	const struct strlist *keys = r->by.n ? &r->by : &block->hybrid_metrics;
+	bool mode_counts = true;
 
 	if (keys->n)
 		priority.count = keys->n;
 	for (size_t i = keys->n; i--;) {
 		priority.keys[i] = (enum rank_key)name_index(rank_key_names, keys->v[i]);
-		if (priority.keys[i] <= RANK_PEAK)
-			priority.plotted = priority.keys[i];
+		if (priority.keys[i] > RANK_PEAK)
+			continue;
+		priority.plotted = priority.keys[i];
+		mode_counts = false;
 	}
+	r->mode_counted |= mode_counts;
 	return priority;
 }
 
@@ -130,23 +138,34 @@ static double value_in(const struct ranking *r, const struct grid_row *row, size
 											      : NAN;
 }
 
-/* An entity without any delta comes last. */
-static double largest_delta(const struct ranking *r, const struct grid_row *row,
-			    enum rank_key plotted, bool absolute)
+static bool is_regrouped(const struct ranking *r, const struct grid_row *row, size_t scenario)
+{
+	return str_equal(
+		groups_presence(r->set, r->trace_type, row->entity, r->grids.scenarios.v[scenario]),
+		"regrouped");
+}
+
+/* An entity without any delta comes last. Splitting or merging service hosts gives none. */
+static double largest_delta(struct ranking *r, const struct grid_row *row, enum rank_key plotted,
+			    bool absolute)
 {
 	double base = value_in(r, row, (size_t)r->baseline, plotted), largest = -INFINITY;
 
 	for (size_t s = 0; s < r->grids.scenarios.n; s++) {
 		if (!r->shown[s] || s == (size_t)r->baseline)
 			continue;
+		if (is_regrouped(r, row, s) || is_regrouped(r, row, (size_t)r->baseline)) {
+			map_intern(&r->regrouped, row->entity);
+			continue;
+		}
 		double delta = num_difference(value_in(r, row, s, plotted), base);
 		largest = fmax(largest, absolute ? fabs(delta) : delta);
 	}
 	return largest;
 }
 
-static void score(const struct ranking *r, struct rank_candidate *c,
-		  const struct rank_priority *priority, size_t name_order)
+static void score(struct ranking *r, struct rank_candidate *c, const struct rank_priority *priority,
+		  size_t name_order)
 {
 	for (size_t i = 0; i <= priority->count; i++) {
 		enum rank_key key = i < priority->count ? priority->keys[i] : RANK_PROCESS;
@@ -212,12 +231,16 @@ static size_t rank_grid(struct ranking *r, const struct grid *grid)
 {
 	const struct rank_options *options = r->options;
 	const struct metric *metric = config_metric(stage_config(r->st), grid->metric);
-	struct rank_priority priority = priority_for(r, metric->block);
 	size_t top = (size_t)(options->top >= 0 ? options->top : metric->block->top_n), n = 0;
 
 	if (!passes(&options->trace_types, grid->trace_type) ||
-	    !passes(&options->metrics, grid->metric) || !find_baseline(r, &priority))
+	    !passes(&options->metrics, grid->metric))
 		return 0;
+
+	struct rank_priority priority = priority_for(r, metric->block);
+	if (!find_baseline(r, &priority))
+		return 0;
+	r->trace_type = grid->trace_type;
 
 	struct rank_candidate *candidates = mem_alloc(grid->rows.n, sizeof *candidates);
 	for (size_t i = 0; i < grid->rows.n; i++) {
@@ -239,11 +262,22 @@ static size_t rank_grid(struct ranking *r, const struct grid *grid)
 	return n;
 }
 
+static void note_regrouped(const struct ranking *r)
+{
+	if (r->regrouped.n)
+		stage_note(
+			r->st,
+			"%zu regrouped service %s, such as %s, %s no delta where services were split or merged; etw-diff compares svchost (all)",
+			r->regrouped.n, words_plural(r->regrouped.n, "host", "hosts"),
+			r->regrouped.keys[0].p, words_plural(r->regrouped.n, "has", "have"));
+}
+
 /* Leaves the grids built, for the caller to release. */
 static void rank_all(struct ranking *r, struct series_set *set)
 {
 	size_t chosen = 0, rows = 0;
 
+	groups_join(set, r->st);
 	grids_build(&r->grids, set, r->st);
 	parse_options(r);
 	r->shown = arena_alloc(&r->grids.arena, r->grids.scenarios.n, sizeof *r->shown);
@@ -255,10 +289,14 @@ static void rank_all(struct ranking *r, struct series_set *set)
 		chosen += rank_grid(r, &r->grids.all.v[i]);
 		rows += r->grids.all.v[i].rows.n;
 	}
-	if (rows && !chosen && stage_ok(r->st))
-		stage_warn(
-			r->st, "nothing_chosen",
-			"no stat matches --trace-type, --metric, --scenario, --entity and --exclude; names must match whole, so try a * pattern");
+	if (rows && stage_ok(r->st))
+		rank_check_patterns(r->st, &r->grids, r->options, chosen > 0);
+	if (chosen && r->options->mode && !r->mode_counted)
+		stage_warn(r->st, "no_effect",
+			   "--mode has no effect, since %s the keys and the plotted figure",
+			   r->by.n ? "--by gives" : "the blocks' hybrid_metrics give");
+	note_regrouped(r);
+	map_release(&r->regrouped);
 	strlist_release(&r->by);
 }
 
@@ -328,10 +366,16 @@ void rank_run(struct stage *st, const struct rank_options *options, bool keep)
 	struct ranking r = { st, &set, options, .baseline = -1 };
 
 	for (struct record *rec; (rec = stage_read(st));)
-		if (!series_set_take(&set, st, rec))
+		if (!series_set_take(&set, st, rec) && !record_is(rec, "group"))
 			stage_pass(st, rec);
 	if (stage_ok(st))
 		rank_all(&r, &set);
+	if (stage_ok(st)) {
+		groups_pass(&set, st);
+		series_set_warn_of_samples(&set, st);
+		if (!set.all.n && !set.has_samples && !st->input_broken)
+			stage_note(st, "the input has no stats to rank; etw-agg makes them");
+	}
 	for (size_t i = 0; i < r.grids.all.n && stage_ok(st); i++) {
 		if (!keep)
 			note_removals(&r, &r.grids.all.v[i]);

@@ -2,7 +2,7 @@
 #ifndef STUDY_RANK_RANK_H
 #define STUDY_RANK_RANK_H
 
-#include "stream/record/series.h"
+#include "stream/record/grid.h"
 
 /* All zero, with top at -1, ranks as the config says. */
 struct rank_options {
@@ -15,6 +15,10 @@ struct rank_options {
 /* Sets rank, position, plotted and value in the chosen stats, and clears them in the others.
  * Returns -1 after stage_fatal(). */
 int rank_choose(struct stage *st, struct series_set *set, const struct rank_options *options);
+
+/* Warns of each pattern that matches nothing, or else if they leave nothing together. */
+void rank_check_patterns(struct stage *st, const struct grids *grids,
+			 const struct rank_options *options, bool any_chosen);
 
 /* etw-rank: reads the stream, chooses, and writes it again. */
 void rank_run(struct stage *st, const struct rank_options *options, bool keep);

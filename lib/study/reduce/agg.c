@@ -5,6 +5,7 @@
 
 #include "base/num.h"
 #include "stream/record/series.h"
+#include "study/compare/conditions.h"
 #include "study/compare/fairness.h"
 #include "study/reduce/raw_csv.h"
 #include "study/services/service_name.h"
@@ -207,8 +208,17 @@ static void prepare_cells(struct reduction *r, const struct sample_store *store,
 	}
 }
 
-static void reduce_table(struct stage *st, struct sample_store *store,
-			 const struct sample_table *table, const struct agg_options *options)
+/* All zero is empty. */
+struct agg_input {
+	struct sample_store store;
+	struct conditions conditions;
+	struct issues problems; /* for --validate */
+	bool has_results;
+	bool has_sums; /* results that --per-second would have divided */
+};
+
+static void reduce_table(struct stage *st, struct agg_input *in, const struct sample_table *table,
+			 const struct agg_options *options)
 {
 	const struct metric *metric = config_metric(stage_config(st), table->metric);
 	bool per_second =
@@ -225,7 +235,10 @@ static void reduce_table(struct stage *st, struct sample_store *store,
 		options->missing ? !strcmp(options->missing, "zero") : metric->zero_filled;
 	r.series.runs = mem_alloc(table->cells.n, sizeof *r.series.runs);
 	r.series.values = mem_alloc(table->cells.n, sizeof *r.series.values);
-	prepare_cells(&r, store, per_second);
+	prepare_cells(&r, &in->store, per_second);
+	if (table->samples.n || !in->has_results)
+		conditions_note_metric(&in->conditions, stage_config(st), table->trace_type,
+				       table->metric, r.series.unit);
 	for (size_t start = 0, end; start < table->samples.n; start = end) {
 		for (end = start + 1;
 		     end < table->samples.n && samples[end].entity == samples[start].entity;)
@@ -233,7 +246,7 @@ static void reduce_table(struct stage *st, struct sample_store *store,
 		reduce_entity(&r, samples + start, samples + end);
 	}
 	if (metric->total != TOTAL_NONE)
-		write_totals(&r, store);
+		write_totals(&r, &in->store);
 	free(r.series.runs);
 	free(r.series.values);
 	free(r.cells);
@@ -241,11 +254,10 @@ static void reduce_table(struct stage *st, struct sample_store *store,
 	strbuf_release(&r.line);
 }
 
-static void reduce_tables(struct stage *st, struct sample_store *store,
-			  const struct agg_options *options)
+static void reduce_tables(struct stage *st, struct agg_input *in, const struct agg_options *options)
 {
-	for (size_t i = 0; i < store->tables.n && stage_ok(st); i++) {
-		const struct sample_table *table = &store->tables.v[i];
+	for (size_t i = 0; i < in->store.tables.n && stage_ok(st); i++) {
+		const struct sample_table *table = &in->store.tables.v[i];
 		struct issue issue = { SEVERITY_ERROR, "mixed_units",
 				       .where.trace_type = table->trace_type,
 				       .metric = table->metric };
@@ -255,7 +267,7 @@ static void reduce_tables(struct stage *st, struct sample_store *store,
 				"%s/%s is left out: its samples are in both %s and %s; give the metric a unit or a transform in its block",
 				table->trace_type, table->metric, table->unit, table->other_unit);
 		else
-			reduce_table(st, store, table, options);
+			reduce_table(st, in, table, options);
 	}
 }
 
@@ -269,33 +281,75 @@ static bool has_work(const struct sample_store *store, bool has_results)
 	return has_samples || (store->tables.n && !has_results);
 }
 
-void agg_run(struct stage *st, const struct agg_options *options)
+static void take_result(struct agg_input *in, struct stage *st, struct record *rec)
 {
-	struct sample_store store = { 0 };
-	struct issues problems = { 0 };
-	bool has_results = false;
+	const char *metric = record_str(rec, "metric");
 
+	in->has_results = true;
+	if (!metric)
+		return;
+	conditions_note_metric(&in->conditions, stage_config(st), record_where(rec).trace_type,
+			       metric, record_str(rec, "unit"));
+	in->has_sums = in->conditions.types_with_sums.n > 0;
+}
+
+static void read_stream(struct agg_input *in, struct stage *st, const struct agg_options *options)
+{
 	for (struct record *rec; (rec = stage_read(st));) {
-		if (sample_store_take(&store, st, rec))
+		if (sample_store_take(&in->store, st, rec))
 			continue;
-		has_results |= record_is(rec, "stat") || record_is(rec, "total");
+		if (record_is(rec, "stat") || record_is(rec, "total"))
+			take_result(in, st, rec);
 		if (options->validate && record_is(rec, "issue") && record_str(rec, "severity") &&
 		    record_str(rec, "message"))
-			issues_add(&problems, &(struct issue){ 0 }, "%s: %s",
+			issues_add(&in->problems, &(struct issue){ 0 }, "%s: %s",
 				   record_str(rec, "severity"), record_str(rec, "message"));
-		stage_pass(st, rec);
+		if (!conditions_take(&in->conditions, rec))
+			stage_pass(st, rec);
 	}
+}
+
+static void warn_of_idle_options(const struct agg_input *in, struct stage *st,
+				 const struct agg_options *options, bool worked)
+{
+	static const char again[] = "give it to the etw-run or etw-agg that reads the samples";
+	const char *input =
+		worked ? "the results that the input already has" : "an input without samples";
+
+	if (options->per_second && (in->has_sums || !worked))
+		stage_warn(st, "no_effect", "--per-second has no effect on %s; %s", input, again);
+	/* An update of some metrics repeats the options of the whole. */
+	else if (options->per_second && !options->update && !in->conditions.types_with_rates.n)
+		stage_warn(
+			st, "no_effect",
+			"--per-second has no effect, since none of these metrics grows with time");
+	if (options->missing && (in->has_results || !worked))
+		stage_warn(st, "no_effect", "--missing has no effect on %s; %s", input, again);
+	if (options->raw && !worked)
+		stage_note(st, "--raw has no effect on an input without samples, so " RAW_FILE
+			       " is not written");
+}
+
+void agg_run(struct stage *st, const struct agg_options *options)
+{
+	struct agg_input in = { 0 };
+
+	read_stream(&in, st, options);
 	if (stage_ok(st)) {
-		sample_store_sort(&store, st);
-		if (has_work(&store, has_results)) {
-			sample_store_check_runs(&store, st, options->per_second);
-			reduce_tables(st, &store, options);
-			if (options->raw && stage_ok(st) && !st->input_broken)
-				raw_write(st, &store, options->update);
-		}
+		sample_store_sort(&in.store, st);
+		bool works = has_work(&in.store, in.has_results);
+
+		if (works)
+			reduce_tables(st, &in, options);
+		conditions_check(&in.conditions, st);
+		if (!st->input_broken)
+			warn_of_idle_options(&in, st, options, works);
+		if (works && options->raw && stage_ok(st) && !st->input_broken)
+			raw_write(st, &in.store, options->update);
 		if (options->validate && !st->input_broken)
-			raw_validate(st, &store, &problems);
+			raw_validate(st, &in.store, &in.problems);
 	}
-	issues_release(&problems);
-	sample_store_release(&store);
+	issues_release(&in.problems);
+	conditions_release(&in.conditions);
+	sample_store_release(&in.store);
 }

@@ -62,6 +62,7 @@ static void take_cell(void *bytes, size_t len, void *context)
 	if (reader->cells.n > RAW_COLUMNS)
 		return;
 	utf_add_utf8_or_cp1252(&text, cell);
+	unescape_csv_spelling(&text, 0);
 	strlist_take(&reader->cells, strbuf_detach(&text));
 }
 

@@ -9,8 +9,7 @@
 static struct run_facts *facts_at(struct sample_store *store, size_t run)
 {
 	while (store->facts.n <= run)
-		*VEC_PUSH(store->facts) =
-			(struct run_facts){ .duration_s = NAN, .cpus = NAN, .memory_mib = NAN };
+		*VEC_PUSH(store->facts) = (struct run_facts){ .duration_s = NAN };
 	return &store->facts.v[run];
 }
 
@@ -127,12 +126,7 @@ static void take_run(struct sample_store *store, struct record *rec)
 {
 	struct run_facts *facts = facts_at(store, run_index_of(&store->runs, rec));
 
-	facts->has_run_record = true;
 	facts->duration_s = fmax(facts->duration_s, record_num(rec, "duration_s"));
-	facts->cpus = fmax(facts->cpus, record_num(rec, "cpus"));
-	facts->memory_mib = fmax(facts->memory_mib, record_num(rec, "memory_mib"));
-	if (record_has(rec, "engine"))
-		facts->engine = map_intern(&store->strings, record_str(rec, "engine"));
 }
 
 /* Lasts until the store's key is used again. */

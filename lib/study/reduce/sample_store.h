@@ -37,9 +37,8 @@ struct sample_table {
 };
 
 struct run_facts {
-	bool has_run_record, has_service_records, has_named_hosts;
-	double duration_s, cpus, memory_mib; /* NaN if not known */
-	const char *engine;
+	bool has_service_records, has_named_hosts;
+	double duration_s; /* NaN if not known */
 };
 
 /* All zero is empty. */
@@ -59,8 +58,5 @@ bool sample_store_has_total(struct sample_store *store, struct where where, cons
  * depend on the order of the stream. Nothing can be taken afterwards. */
 void sample_store_sort(struct sample_store *store, struct stage *st);
 void sample_store_release(struct sample_store *store);
-
-/* Warns where the runs of one trace type cannot fairly be compared. */
-void sample_store_check_runs(const struct sample_store *store, struct stage *st, bool per_second);
 
 #endif

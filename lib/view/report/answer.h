@@ -6,8 +6,8 @@
 
 /* One sentence, such as "Tuned is better than Stock on 9 of 14 totals, and worse on 1." */
 char *answer_headline(const struct findings *findings);
-/* What to say beside it if the traces differ in length, or NULL. The caller frees both. */
-char *answer_length_caveat(const struct findings *findings);
+/* What to say beside it of the totals that could get no verdict, or NULL. The caller frees both. */
+char *answer_caveat(const struct findings *findings);
 
 /* Each picks at most room results, no two of them from one table, and gives their number. */
 
@@ -23,9 +23,11 @@ size_t answer_main_totals(const struct findings *findings, const struct result *
 bool answer_is_echo(const struct topic *topic);
 /* Can the change be named as a part of its total's? */
 bool answer_is_mover(const struct topic *topic, const struct change *change);
-/* The entity that moved furthest in the direction of the total, or NULL. */
+/* The entity that moved furthest in the direction of the total. NULL if there is none, or if both
+ * it and the total may have moved by chance. */
 const struct change *answer_top_mover(const struct result *result);
-/* The entity that most clearly got worse where no total did, or NULL. */
+/* The entity that got worse by the largest part of a total that did not. It must hold up over all
+ * metrics together, and matter beside that total. NULL if none does. */
 const struct change *answer_hidden_setback(const struct findings *findings,
 					   const struct result **where);
 /* The largest entity that is in the total and not the cost of recording, or NULL. A mean, such as

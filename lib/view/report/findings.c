@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "view/report/asset.h"
+#include "view/report/ignored.h"
 
 static const char *findings_text(struct findings *findings, struct record *rec, const char *key)
 {
@@ -48,6 +49,12 @@ static void take_run(struct findings *findings, struct record *rec)
 
 	json_decref(run->facts);
 	run->facts = record_json(rec);
+}
+
+static void take_coverage(struct findings *findings, struct record *rec)
+{
+	findings_run(findings, rec);
+	ignored_take(findings, rec);
 }
 
 static void take_change(struct findings *findings, struct stage *st, struct record *rec)
@@ -130,7 +137,7 @@ void findings_take(struct findings *findings, struct stage *st, struct record *r
 	else if (record_is(rec, "run"))
 		take_run(findings, rec);
 	else if (record_is(rec, "coverage"))
-		findings_run(findings, rec);
+		take_coverage(findings, rec);
 	else if (record_is(rec, "gate"))
 		take_gate(findings, rec);
 	else if (record_is(rec, "chart"))
@@ -178,6 +185,8 @@ void findings_release(struct findings *findings)
 	free(findings->gates.v);
 	free(findings->flames.v);
 	free(findings->runs.v);
+	free(findings->ignored.v);
+	map_release(&findings->ignored_numbers);
 	json_decref(findings->labels);
 	strlist_release(&findings->scenarios);
 	series_set_release(&findings->series);

@@ -5,6 +5,7 @@
 
 #include "stream/record/run_index.h"
 #include "study/compare/gate.h"
+#include "study/compare/stray.h"
 #include "view/report/issues.h"
 
 /* Of a metric and a scenario, over all trace types. Each is a cell on the page. */
@@ -15,6 +16,7 @@
 #define NOTE_NOT_RECORDED "not_recorded"
 #define NOTE_UNVERIFIED "unverified_table"
 #define NOTE_APPROXIMATION "approximation"
+#define NOTE_STRAY STRAY_KIND
 
 /* One metric in one scenario. */
 struct result {
@@ -40,7 +42,7 @@ struct topic {
 	bool measured;		/* in any of them */
 	bool hidden;		/* by the config: in the tables, but not among the highlights */
 	const struct report_chart *chart;
-	VEC(struct issue) notes; /* not recorded, unverified, approximate; by issue_brief() */
+	VEC(struct issue) notes; /* of the kinds above; by issue_brief() */
 };
 
 /* One trace type. */
@@ -82,6 +84,12 @@ struct run_summary {
 	size_t tables;
 };
 
+/* A process that the ignore list kept out of a metric. */
+struct ignored_process {
+	const char *trace_type, *metric, *name, *unit;
+	double most; /* in one run */
+};
+
 /* All zero is empty. */
 struct findings {
 	const struct config *config;
@@ -97,6 +105,8 @@ struct findings {
 	size_t gate_counts[GATE_PASSED + 1]; /* by state */
 	VEC(struct report_flame) flames;
 	VEC(struct run_summary) runs;
+	VEC(struct ignored_process) ignored; /* the largest first */
+	struct map ignored_numbers;
 	json_t *labels; /* of scenarios, from the sidecars */
 	struct issues issues;
 	bool has_samples;

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "base/search.h"
+#include "study/services/service_groups.h"
 #include "view/report/findings.h"
+#include "view/report/ignored.h"
 
 /* Adds it if it is new. The first one over the limit takes all further ones. */
 static struct type_findings *type_named(struct findings *f, const char *name)
@@ -29,7 +31,7 @@ static bool issue_is_note(const struct findings *findings, const struct issue *i
 {
 	return *issue->metric && *issue->where.trace_type &&
 	       (str_equal(issue->kind, NOTE_NOT_RECORDED) ||
-		str_equal(issue->kind, NOTE_UNVERIFIED) ||
+		str_equal(issue->kind, NOTE_UNVERIFIED) || str_equal(issue->kind, NOTE_STRAY) ||
 		str_equal(issue->kind, NOTE_APPROXIMATION)) &&
 	       config_wants(findings->config, issue->where.trace_type, issue->metric);
 }
@@ -354,6 +356,8 @@ static int gate_compare(const void *left, const void *right)
 int findings_arrange(struct findings *findings, struct stage *st, struct err *err)
 {
 	issues_sort(&findings->issues);
+	ignored_sort(findings);
+	groups_join(&findings->series, st);
 	VEC_SORT(findings->runs, run_compare);
 	VEC_SORT(findings->flames, flame_compare);
 	VEC_SORT(findings->gates, gate_compare);

@@ -63,6 +63,9 @@ static char *sentence_of_pair(const struct outcome_tally *tally, const char *nam
 	if (tally->of[OUTCOME_SAME] == tally->all)
 		return str_format("%s is the same as %s on every total that both have.", name,
 				  baseline);
+	if (tally->of[OUTCOME_UNLIKE])
+		return str_format("%s cannot be compared with %s%s.", name, baseline,
+				  tally->of[OUTCOME_UNLIKE] < tally->all ? " on every total" : "");
 	if (tally->of[OUTCOME_UNEQUAL])
 		return str_format("The traces of %s and %s differ in length, so their sums cannot "
 				  "be compared.",
@@ -87,6 +90,11 @@ static char *sentence_of_many(const struct findings *findings, size_t compared,
 		return str_format("One run cannot tell whether these %zu scenarios really differ "
 				  "from %s.",
 				  compared, baseline);
+	if (!better && !worse && findings->tally.of[OUTCOME_UNLIKE])
+		return str_format("%s totals cannot be compared with those of %s.",
+				  findings->tally.of[OUTCOME_UNLIKE] < findings->tally.all ? "Some"
+											   : "The",
+				  baseline);
 	if (!better && !worse && findings->tally.of[OUTCOME_UNEQUAL])
 		return str_format("Some traces differ in length from those of %s, so their sums "
 				  "cannot be compared.",
@@ -117,15 +125,38 @@ static const char *baseline_label(const struct findings *findings)
 	return name ? findings_label(findings, name) : "the baseline";
 }
 
-char *answer_length_caveat(const struct findings *findings)
+/* Gives the reason of the first, and counts those that have the same kind of reason. */
+static void add_unlike(struct strbuf *text, const struct findings *findings, enum unlike unlike)
+{
+	const char *reason = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; i < findings->results.n; i++) {
+		const struct change *total = findings->results.v[i]->total_change;
+
+		if (total && total->unlike == unlike && !count++)
+			reason = total->obstacle;
+	}
+	if (count)
+		strbuf_addf(text, "%s%zu %s no verdict, as %s.", text->len ? " " : "", count,
+			    words_plural(count, "total has", "totals have"),
+			    words_or(reason, "the runs were not measured alike"));
+}
+
+char *answer_caveat(const struct findings *findings)
 {
 	size_t count = findings->tally.of[OUTCOME_UNEQUAL];
+	struct strbuf text = { 0 };
 
-	if (!count)
-		return NULL;
-	return str_format("%zu %s no verdict, as the traces differ in length; use --per-second or "
-			  "--range.",
-			  count, words_plural(count, "total has", "totals have"));
+	for (enum unlike unlike = UNLIKE_WINDOW; unlike <= UNLIKE_COPIES; unlike++)
+		add_unlike(&text, findings, unlike);
+	if (count)
+		strbuf_addf(
+			&text,
+			"%s%zu %s no verdict, as the traces differ in length; use --per-second or --range.",
+			text.len ? " " : "", count,
+			words_plural(count, "total has", "totals have"));
+	return text.p;
 }
 
 char *answer_headline(const struct findings *findings)

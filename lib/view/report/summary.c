@@ -6,10 +6,12 @@
 #include "base/table.h"
 #include "base/utf.h"
 #include "view/report/answer.h"
+#include "view/report/ignored.h"
 
 #define SUMMARY_ROWS 8
 #define CONSUMER_METRICS 4
 #define CONSUMERS_EACH 3
+#define STRAYS_SHOWN 3
 #define NAME_END_WIDTH 20
 #define INDENT "  "
 
@@ -92,6 +94,31 @@ static void summary_add_setback(struct strbuf *out, const struct findings *findi
 			 where->topic->type->name, where->label);
 }
 
+/* Those that decide a verdict come first, since they are warnings. */
+static void summary_add_strays(struct strbuf *out, const struct findings *findings)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < findings->issues.all.n; i++) {
+		const struct issue *issue = &findings->issues.all.v[i];
+
+		if (str_equal(issue->kind, NOTE_STRAY) && count++ < STRAYS_SHOWN)
+			line_add(out, "%s.", issue->message);
+	}
+	if (count > STRAYS_SHOWN)
+		line_add(out, "%zu more %s a stray run.", count - STRAYS_SHOWN,
+			 words_plural(count - STRAYS_SHOWN, "total has", "totals have"));
+}
+
+static void summary_add_ignored(struct strbuf *out, const struct findings *findings)
+{
+	char *sentence = ignored_sentence(findings);
+
+	if (sentence)
+		line_add(out, "%s", sentence);
+	free(sentence);
+}
+
 static void table_add_consumers(struct table *table, const struct result *total)
 {
 	size_t shown = 0;
@@ -146,7 +173,7 @@ void summary_add(struct strbuf *out, const struct findings *findings, const char
 	size_t errors = issues_count(&findings->issues, SEVERITY_ERROR);
 	size_t warnings = issues_count(&findings->issues, SEVERITY_WARNING);
 	char *sentence = answer_headline(findings);
-	char *caveat = answer_length_caveat(findings);
+	char *caveat = answer_caveat(findings);
 
 	line_add(out, "%s", sentence);
 	if (caveat)
@@ -161,6 +188,8 @@ void summary_add(struct strbuf *out, const struct findings *findings, const char
 		summary_add_movers(out, findings);
 	strbuf_addc(out, '\n');
 	summary_add_setback(out, findings);
+	summary_add_strays(out, findings);
+	summary_add_ignored(out, findings);
 	summary_add_gates(out, findings);
 	if (errors || warnings)
 		line_add(out, "The report lists %zu %s and %zu %s.", errors,

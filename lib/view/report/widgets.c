@@ -68,8 +68,17 @@ const char *widget_absence(const struct result *result)
 
 void widget_advice(struct strbuf *out, const struct change *change)
 {
+	static const char *const unlike_advice[] = {
+		[UNLIKE_WINDOW] = "the windows differ",
+		[UNLIKE_IGNORE_LIST] = "the ignore lists differ",
+		[UNLIKE_RING] = "a ring buffer overwrote the start",
+		[UNLIKE_COPIES] = "runs are copies",
+	};
+
 	if (change->outcome == OUTCOME_UNEQUAL)
 		html_add(out, "use --per-second or --range");
+	else if (change->outcome == OUTCOME_UNLIKE)
+		html_add(out, "%s", unlike_advice[change->unlike]);
 	else if (change->outcome >= OUTCOME_INCONCLUSIVE)
 		html_add(out, "%s", words_or(change->obstacle, change_runs_needed(change).text));
 }

@@ -79,6 +79,19 @@ static void add_setback(struct strbuf *out, const struct findings *findings)
 	html_add(out, ".");
 }
 
+static void add_strays(struct strbuf *out, const struct findings *findings)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < findings->issues.all.n; i++)
+		count += str_equal(findings->issues.all.v[i].kind, NOTE_STRAY) &&
+			 findings->issues.all.v[i].severity == SEVERITY_WARNING;
+	if (count)
+		html_add(out,
+			 " On %zu %s, <a href=\"#problems\">a stray run</a> decides the verdict.",
+			 count, words_plural(count, "total", "totals"));
+}
+
 static void add_open_questions(struct strbuf *out, const struct findings *findings)
 {
 	size_t same = findings->tally.of[OUTCOME_SAME];
@@ -92,7 +105,7 @@ static void add_open_questions(struct strbuf *out, const struct findings *findin
 			 "Record at least three runs of each scenario to get verdicts.</p>\n");
 		return;
 	}
-	char *caveat = answer_length_caveat(findings);
+	char *caveat = answer_caveat(findings);
 
 	if (caveat)
 		html_add(out, "<b>%s</b> ", caveat);
@@ -106,6 +119,7 @@ static void add_open_questions(struct strbuf *out, const struct findings *findin
 	if (untested)
 		html_add(out, "%zu could not be tested, with one run on a side. ", untested);
 	add_setback(out, findings);
+	add_strays(out, findings);
 	html_add(out, "</p>\n");
 }
 

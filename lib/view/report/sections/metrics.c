@@ -1,5 +1,8 @@
 /* Each metric in full: its chart, what to know about it, and its figures. */
+#include <stdlib.h>
+
 #include "view/report/asset.h"
+#include "view/report/ignored.h"
 #include "view/report/section.h"
 
 static void add_chart(struct strbuf *out, const struct topic *topic)
@@ -66,6 +69,23 @@ static void add_recording_cost(struct strbuf *out, const struct topic *topic)
 			 words_share(largest).text);
 }
 
+static void add_strays(struct strbuf *out, const struct topic *topic)
+{
+	for (size_t i = 0; i < topic->notes.n; i++)
+		if (str_equal(topic->notes.v[i].kind, NOTE_STRAY))
+			html_add(out, "<p class=\"note\">%s.</p>\n", topic->notes.v[i].message);
+}
+
+static void add_ignored(struct strbuf *out, const struct topic *topic)
+{
+	char *processes = ignored_of_topic(topic);
+
+	if (processes)
+		html_add(out, "<p class=\"note\"><b>The ignore list</b> leaves out %s.</p>\n",
+			 processes);
+	free(processes);
+}
+
 static void add_topic(struct strbuf *out, const struct topic *topic)
 {
 	html_add(out,
@@ -77,7 +97,9 @@ static void add_topic(struct strbuf *out, const struct topic *topic)
 	add_note(out, topic, NOTE_NOT_RECORDED, "Not recorded");
 	add_note(out, topic, NOTE_UNVERIFIED, "Unverified");
 	add_note(out, topic, NOTE_APPROXIMATION, "Approximate");
+	add_strays(out, topic);
 	add_recording_cost(out, topic);
+	add_ignored(out, topic);
 	figure_table_add(out, topic);
 	html_add(out, "</article>\n");
 }

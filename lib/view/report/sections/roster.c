@@ -59,7 +59,7 @@ static void take_processes(struct roster *roster, const struct result *result, i
 			continue;
 		struct roster_entry *process = roster_get(roster, change->entity);
 
-		process->compared = true;
+		process->compared |= !change->unlike;
 		process->on[SIDE_BASELINE] |= change->presence != PRESENCE_NEW;
 		process->on[SIDE_SCENARIO] |= change->presence != PRESENCE_GONE;
 	}

@@ -1,6 +1,8 @@
 /* Each metric's total: as a profile of one scenario, a comparison of two, or a matrix of many. */
 #include <math.h>
+#include <stdlib.h>
 
+#include "view/report/ignored.h"
 #include "view/report/section.h"
 
 /* More scenarios go into further tables, so that each fits on a printed page. */
@@ -172,7 +174,10 @@ static void add_entity_tally(struct strbuf *out, const struct result *result)
 	if (*separator)
 		html_add(out, " of %zu</span>", result->changes.n);
 	else
-		html_add(out, "%s</span>", tested ? "no clear change" : "untested");
+		html_add(out, "%s</span>",
+			 tested				? "no clear change"
+			 : result->changes.v[0]->unlike ? outcome_names[OUTCOME_UNLIKE]
+							: "untested");
 }
 
 /* 0 if no total has an interval. */
@@ -212,7 +217,7 @@ static void add_pair_row(struct strbuf *out, const struct topic *topic, size_t o
 	if (change) {
 		widget_outcome(out, change);
 		html_add(out, " <span class=\"advice\">");
-		if (tested)
+		if (tested || change->unlike)
 			widget_advice(out, change);
 		html_add(out, "</span>");
 	} else if (topic->results[other].changes.n) {
@@ -361,6 +366,11 @@ static void add_section(struct strbuf *out, const struct findings *findings)
 			add_table(out, type);
 		add_not_recorded(out, type);
 	}
+	char *ignored = ignored_sentence(findings);
+
+	if (ignored)
+		html_add(out, "<p class=\"note\">%s</p>\n", ignored);
+	free(ignored);
 	if (findings->changes.n)
 		html_add(
 			out,

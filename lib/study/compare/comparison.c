@@ -1,0 +1,325 @@
+#include "study/compare/comparison.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/num.h"
+#include "study/compare/baseline_hint.h"
+#include "study/compare/fairness.h"
+#include "study/compare/likeness.h"
+#include "study/compare/statistics.h"
+#include "study/compare/stray.h"
+#include "study/services/service_groups.h"
+#include "study/services/service_name.h"
+
+struct differ {
+	struct stage *st;
+	const struct diff_options *options;
+	struct series_set *set;
+	struct conditions *conditions;
+	struct comparison result;
+};
+
+/* One metric in two scenarios. */
+struct pairing {
+	const struct grid *grid;
+	size_t base, now;
+	struct change common;
+};
+
+/* The series of the scenario that has the most runs: they are those that measured the metric. */
+static const struct series *fullest_series(const struct grid *grid, size_t scenario)
+{
+	const struct series *fullest = grid->total[scenario];
+
+	for (size_t i = 0; i < grid->rows.n; i++) {
+		const struct series *s = grid->rows.v[i].stat[scenario];
+		if (s && (!fullest || s->n > fullest->n))
+			fullest = s;
+	}
+	return fullest;
+}
+
+static bool is_whole(const struct side *side)
+{
+	for (size_t i = 0; side->values && i < side->n; i++)
+		if (side->values[i] != floor(side->values[i]))
+			return false;
+	return true;
+}
+
+/* The step of a rate is the same for all entities, and has been set. */
+static double count_step(const struct differ *d, const struct change *c)
+{
+	const char *unit = c->unit ? c->unit : config_metric(stage_config(d->st), c->metric)->unit;
+
+	if (str_equal(unit, COUNT_UNIT))
+		return is_whole(&c->base) && is_whole(&c->now);
+	return c->count_step;
+}
+
+static void add_change(struct differ *d, struct change change)
+{
+	change.better = config_better(stage_config(d->st), change.metric, change.entity);
+	change.count_step = count_step(d, &change);
+	change_judge(&change, d->options->threshold_pct, d->options->min_delta);
+	*VEC_PUSH(d->result.changes) = change;
+}
+
+static enum presence presence_of(const struct differ *d, const struct change *c, bool in_base,
+				 bool in_now)
+{
+	const char *base = groups_presence(d->set, c->trace_type, c->entity, c->baseline);
+	const char *now = groups_presence(d->set, c->trace_type, c->entity, c->scenario);
+
+	if (str_equal(base, "regrouped") || str_equal(now, "regrouped"))
+		return PRESENCE_REGROUPED;
+	/* A group that runs is there, even if it added nothing to this metric. */
+	in_base |= str_equal(base, "exact");
+	in_now |= str_equal(now, "exact");
+	return in_base && in_now ? PRESENCE_BOTH : in_now ? PRESENCE_NEW : PRESENCE_GONE;
+}
+
+/* The pairing's common change holds the number of runs on each side. */
+static void compare_row(struct differ *d, const struct pairing *pair, const struct grid_row *row)
+{
+	const struct series *base = row->stat[pair->base], *now = row->stat[pair->now];
+	struct change c = pair->common;
+
+	if (!base && !now)
+		return;
+	if (!base || !now) {
+		const struct series *seen = base ? base : now;
+		struct side *absent = base ? &c.now : &c.base;
+		if (c.unlike == UNLIKE_IGNORE_LIST)
+			return; /* it may be on the other side's list */
+		if (series_absent_is_zero(d->set, seen, base ? c.scenario : c.baseline))
+			*absent = (struct side){ .n = absent->n };
+		else if (seen->zero_filled)
+			return; /* removed, or an svchost by another name: neither new nor gone */
+		else
+			*absent = side_of(NULL);
+	}
+	if (base)
+		c.base = side_of(base);
+	if (now)
+		c.now = side_of(now);
+	c.entity = row->entity;
+	c.presence = presence_of(d, &c, base, now);
+	add_change(d, c);
+}
+
+/* Each run's sum over every svchost, named or not. */
+static struct side sum_of_hosts(struct arena *arena, const struct grid *grid, size_t scenario)
+{
+	const struct series *fullest = fullest_series(grid, scenario);
+	struct intmap runs = { 0 };
+	VEC(double) sums = { 0 };
+
+	for (size_t i = 0; fullest && fullest->zero_filled && i < fullest->n; i++)
+		if (intmap_add(&runs, (uintptr_t)fullest->runs[i]) == sums.n)
+			(void)VEC_PUSH(sums);
+	for (size_t r = 0; r < grid->rows.n; r++) {
+		const struct series *s = grid->rows.v[r].stat[scenario];
+		if (!s || !s->entity ||
+		    !(entity_is_service_host(s->entity) ||
+		      !str_compare_nocase(s->entity, SERVICE_HOST)))
+			continue;
+		for (size_t i = 0; i < s->n; i++) {
+			size_t run = intmap_add(&runs, (uintptr_t)s->runs[i]);
+			double *sum = run < sums.n ? &sums.v[run] : VEC_PUSH(sums);
+			*sum = num_rounded(*sum + s->values[i]);
+		}
+	}
+
+	struct series all = { .n = sums.n, .values = arena_alloc(arena, sums.n, sizeof *sums.v) };
+	if (all.n) {
+		memcpy(all.values, sums.v, sums.n * sizeof *sums.v);
+		series_summarise(&all);
+	}
+	intmap_release(&runs);
+	free(sums.v);
+	return side_of(all.n ? &all : NULL);
+}
+
+static bool is_narrowed(const struct series *total)
+{
+	return total && total->removed;
+}
+
+static void compare_all_hosts(struct differ *d, const struct pairing *pair)
+{
+	const struct grid *grid = pair->grid;
+	struct change c = pair->common;
+	bool has_hosts = false;
+
+	for (size_t i = 0; i < grid->rows.n; i++) {
+		const struct grid_row *row = &grid->rows.v[i];
+		has_hosts |= entity_is_service_host(row->entity) &&
+			     (row->stat[pair->base] || row->stat[pair->now]);
+	}
+	if (!has_hosts || is_narrowed(grid->total[pair->base]) ||
+	    is_narrowed(grid->total[pair->now]) ||
+	    config_metric(stage_config(d->st), grid->metric)->combine != REDUCE_SUM)
+		return;
+	c.entity = SERVICE_HOST_ALL;
+	c.combined = true;
+	c.base = sum_of_hosts(&d->result.arena, grid, pair->base);
+	c.now = sum_of_hosts(&d->result.arena, grid, pair->now);
+	add_change(d, c);
+}
+
+static void adjust_entities(struct change *changes, size_t n)
+{
+	double *p = mem_alloc(n, sizeof *p);
+
+	for (size_t i = 0; i < n; i++)
+		p[i] = changes[i].p;
+	adjust_benjamini_hochberg(p, n);
+	for (size_t i = 0; i < n; i++)
+		changes[i].q = p[i];
+	free(p);
+}
+
+static void check_likeness(struct differ *d, struct change *common, const struct series *base,
+			   const struct series *now)
+{
+	struct strbuf reason = { 0 };
+
+	common->unequal_lengths =
+		likeness_lengths_matter(d->conditions, stage_config(d->st), common);
+	common->unlike = likeness_check(d->conditions, base, now, &reason);
+	common->obstacle = common->unlike ? arena_strdup(&d->result.arena, reason.p) : NULL;
+	strbuf_release(&reason);
+}
+
+static void compare_scenario(struct differ *d, const struct grid *grid, size_t base, size_t now)
+{
+	const struct series *in_base = fullest_series(grid, base),
+			    *in_now = fullest_series(grid, now);
+	char *const *names = d->result.grids.scenarios.v;
+
+	if (!in_base || !in_now)
+		return;
+
+	struct pairing pair = { grid,
+				base,
+				now,
+				{ grid->trace_type, grid->metric, names[now], names[base],
+				  in_base->unit ? in_base->unit : in_now->unit,
+				  .base = side_of(in_base), .now = side_of(in_now) } };
+	if (in_base->unit && in_now->unit && in_base->unit != in_now->unit) {
+		stage_issue(d->st,
+			    &(struct issue){ SEVERITY_ERROR,
+					     "mixed_units",
+					     { grid->trace_type, names[now], NULL },
+					     .metric = grid->metric },
+			    "%s/%s is in %s for '%s' and in %s for '%s', so they are not compared",
+			    grid->trace_type, grid->metric, in_base->unit, names[base],
+			    in_now->unit, names[now]);
+		return;
+	}
+	check_likeness(d, &pair.common, in_base, in_now);
+	if (str_equal(pair.common.unit, COUNT_UNIT PER_SECOND_SUFFIX))
+		pair.common.count_step = fmax(
+			0, 1 / likeness_mean_length(d->conditions, grid->trace_type, names[base]));
+
+	struct change total = pair.common;
+	total.base =
+		side_of(series_find_total(d->set, total.trace_type, total.metric, total.baseline));
+	total.now =
+		side_of(series_find_total(d->set, total.trace_type, total.metric, total.scenario));
+	if (total.base.n && total.now.n)
+		add_change(d, total);
+
+	size_t first = d->result.changes.n;
+	for (size_t i = 0; i < grid->rows.n; i++)
+		if (grid->rows.v[i].entity)
+			compare_row(d, &pair, &grid->rows.v[i]);
+	compare_all_hosts(d, &pair);
+	if (d->result.changes.n > first)
+		adjust_entities(d->result.changes.v + first, d->result.changes.n - first);
+}
+
+static bool has_scenario(const struct differ *d, const struct grid *grids, size_t n,
+			 size_t scenario)
+{
+	for (size_t i = 0; i < n; i++)
+		if (series_measured(d->set, grids[i].trace_type, grids[i].metric,
+				    d->result.grids.scenarios.v[scenario]))
+			return true;
+	return false;
+}
+
+/* baseline is -1 to take the trace type's first scenario. */
+static void compare_trace_type(struct differ *d, const struct grid *grids, size_t n, long baseline)
+{
+	const char *type = grids->trace_type;
+	char *const *names = d->result.grids.scenarios.v;
+	struct issue issue = { SEVERITY_WARNING, "no_baseline", .where = { type, NULL, NULL } };
+	size_t base = baseline < 0 ? 0 : (size_t)baseline, pairs = d->result.pairs.n;
+
+	while (baseline < 0 && !has_scenario(d, grids, n, base))
+		base++;
+	for (size_t s = 0; s < d->result.grids.scenarios.n; s++)
+		if (s != base && has_scenario(d, grids, n, s))
+			*VEC_PUSH(d->result.pairs) = (struct where){ type, names[s], NULL };
+	if (!has_scenario(d, grids, n, base)) {
+		stage_issue(
+			d->st, &issue,
+			"the baseline '%s' has no %s runs, so nothing of that trace type is compared",
+			names[base], type);
+	} else if (baseline < 0 && d->result.pairs.n > pairs) {
+		struct strlist others = { 0 };
+
+		for (size_t i = pairs; i < d->result.pairs.n; i++)
+			strlist_add(&others, d->result.pairs.v[i].scenario);
+		baseline_announce(d->st, type, names[base], &others, d->conditions->named_first);
+		strlist_release(&others);
+	}
+	for (size_t i = 0; i < n; i++)
+		for (size_t s = 0; s < d->result.grids.scenarios.n; s++)
+			if (s != base)
+				compare_scenario(d, &grids[i], base, s);
+}
+
+static void compare(struct differ *d)
+{
+	long baseline = -1;
+
+	grids_build(&d->result.grids, d->set, d->st);
+	copies_find(d->conditions, d->set, d->st);
+	if (d->options->gates.n || (stage_baseline(d->st) && d->set->all.n))
+		baseline = grids_find_baseline(&d->result.grids, d->st, "--fail-on");
+
+	const struct grid *grids = d->result.grids.all.v;
+	for (size_t start = 0, end; start < d->result.grids.all.n && stage_ok(d->st); start = end) {
+		for (end = start + 1; end < d->result.grids.all.n &&
+				      grids[end].trace_type == grids[start].trace_type;)
+			end++;
+		compare_trace_type(d, grids + start, end - start, baseline);
+	}
+	if (!stage_ok(d->st))
+		return;
+	likeness_warn(d->result.changes.v, d->result.changes.n, d->st);
+	strays_report(d->set, d->result.changes.v, d->result.changes.n, d->st);
+	comparison_judge_gates(&d->result, d->st, d->options);
+}
+
+struct comparison comparison_make(struct series_set *set, struct conditions *conditions,
+				  struct stage *st, const struct diff_options *options)
+{
+	struct differ d = { st, options, set, .conditions = conditions };
+
+	compare(&d);
+	return d.result;
+}
+
+void comparison_release(struct comparison *all)
+{
+	free(all->changes.v);
+	free(all->gates.v);
+	free(all->pairs.v);
+	grids_release(&all->grids);
+	arena_release(&all->arena);
+}

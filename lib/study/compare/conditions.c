@@ -1,0 +1,160 @@
+#include "study/compare/conditions.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/words.h"
+#include "study/compare/fairness.h"
+
+static const char *const checked_kinds[] = { "unequal_length",	"unequal_cpus",	   "unequal_memory",
+					     "unequal_engines", "unequal_sources", NULL };
+
+struct run_conditions *conditions_of_run(struct conditions *all, const struct where *where)
+{
+	size_t run = run_index_add(&all->index, where);
+
+	if (run == all->runs.n)
+		*VEC_PUSH(all->runs) = (struct run_conditions){ .duration_s = NAN,
+								.cpus = NAN,
+								.memory_mib = NAN };
+	return &all->runs.v[run];
+}
+
+struct reading *conditions_of_reading(struct conditions *all, const struct where *where,
+				      const char *metric)
+{
+	const struct run_conditions *run = conditions_of_run(all, where);
+	struct reading fresh = { (size_t)(run - all->runs.v),
+				 .metric = map_intern(&all->strings, metric) };
+	const uintptr_t key[] = { fresh.run, (uintptr_t)fresh.metric };
+	size_t number =
+		map_add(&all->reading_numbers, (struct span){ (const char *)key, sizeof key });
+
+	if (number == all->readings.n)
+		*VEC_PUSH(all->readings) = fresh;
+	return &all->readings.v[number];
+}
+
+/* A run of several traces has several records, whose order must not matter. */
+static void take_text(struct conditions *all, const char **known, const char *text)
+{
+	if (text && (!*known || strcmp(text, *known) < 0))
+		*known = map_intern(&all->strings, text);
+}
+
+static void take_run(struct conditions *all, struct record *rec)
+{
+	struct where where = record_where(rec);
+	struct run_conditions *run = conditions_of_run(all, &where);
+	struct span metrics = record_raw(rec, "overwritten"), item;
+
+	run->has_record = true;
+	run->duration_s = fmax(run->duration_s, record_num(rec, "duration_s"));
+	run->cpus = fmax(run->cpus, record_num(rec, "cpus"));
+	run->memory_mib = fmax(run->memory_mib, record_num(rec, "memory_mib"));
+	take_text(all, &run->engine, record_str(rec, "engine"));
+	take_text(all, &run->trace_id, record_str(rec, "trace_id"));
+	take_text(all, &run->window, record_str(rec, "window"));
+	while (record_next_item(&metrics, &item)) {
+		const char *metric = record_text(rec, item);
+
+		if (metric)
+			conditions_of_reading(all, &where, metric)->overwritten = true;
+	}
+}
+
+/* Lists that drop the same processes give the same text. */
+static const char *read_ignore_list(struct conditions *all, struct record *rec)
+{
+	struct span list = record_raw(rec, "ignore_list"), item;
+	struct strlist names = { 0 };
+	struct strbuf name = { 0 };
+
+	if (!record_has(rec, "ignore_list"))
+		return NULL;
+	while (record_next_item(&list, &item)) {
+		strbuf_truncate(&name, 0);
+		strbuf_add_folded(&name, span_of(words_or(record_text(rec, item), "")));
+		strlist_add_once(&names, strbuf_str(&name));
+	}
+	strlist_sort(&names, strcmp);
+	char *text = strlist_join(&names, ", ");
+	const char *kept = map_intern(&all->strings, text);
+
+	free(text);
+	strbuf_release(&name);
+	strlist_release(&names);
+	return kept;
+}
+
+static void take_coverage(struct conditions *all, struct record *rec)
+{
+	struct where where = record_where(rec);
+	struct reading *reading = conditions_of_reading(all, &where, record_str(rec, "metric"));
+
+	all->runs.v[reading->run].has_coverage = true;
+	reading->csv_path = map_intern(&all->strings, record_str(rec, "csv_path"));
+	reading->ignore_list = read_ignore_list(all, rec);
+}
+
+static void take_file(struct conditions *all, struct record *rec)
+{
+	map_intern(record_has(rec, "engine") ? &all->own_tables : &all->other_tables,
+		   record_str(rec, "path"));
+	if (record_flag(rec, "named_first") && !all->named_first)
+		all->named_first = map_intern(&all->strings, record_where(rec).scenario);
+}
+
+static bool take_issue(struct conditions *all, struct record *rec)
+{
+	const char *message = record_str(rec, "message");
+
+	if (!message || name_index(checked_kinds, record_str(rec, "kind")) < 0)
+		return false;
+	if (map_add(&all->earlier_messages, span_of(message)) == all->earlier_issues.n)
+		strlist_take(&all->earlier_issues, mem_strndup(rec->line.p, rec->line.len));
+	return true;
+}
+
+bool conditions_take(struct conditions *all, struct record *rec)
+{
+	if (record_is(rec, "run"))
+		take_run(all, rec);
+	else if (record_is(rec, "coverage") && record_str(rec, "metric"))
+		take_coverage(all, rec);
+	else if (record_is(rec, "file"))
+		take_file(all, rec);
+	return record_is(rec, "issue") && take_issue(all, rec);
+}
+
+void conditions_note_metric(struct conditions *all, const struct config *cfg,
+			    const char *trace_type, const char *metric, const char *unit)
+{
+	if (metric_accumulates(cfg, metric))
+		map_intern(unit_is_rate(unit) ? &all->types_with_rates : &all->types_with_sums,
+			   trace_type);
+}
+
+bool reading_is_ready_made(const struct conditions *all, const struct reading *reading)
+{
+	if (!reading->csv_path ||
+	    map_find(&all->own_tables, span_of(reading->csv_path)) != MAP_NONE)
+		return false;
+	return !all->runs.v[reading->run].has_record ||
+	       map_find(&all->other_tables, span_of(reading->csv_path)) != MAP_NONE;
+}
+
+void conditions_release(struct conditions *all)
+{
+	run_index_release(&all->index);
+	free(all->runs.v);
+	free(all->readings.v);
+	map_release(&all->reading_numbers);
+	map_release(&all->strings);
+	map_release(&all->own_tables);
+	map_release(&all->other_tables);
+	map_release(&all->types_with_sums);
+	map_release(&all->types_with_rates);
+	map_release(&all->earlier_messages);
+	strlist_release(&all->earlier_issues);
+}

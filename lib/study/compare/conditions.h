@@ -1,0 +1,59 @@
+/* How each run was measured, from a stream's `run`, `coverage` and `file` records. */
+#ifndef STUDY_COMPARE_CONDITIONS_H
+#define STUDY_COMPARE_CONDITIONS_H
+
+#include "stream/record/run_index.h"
+#include "stream/record/stage.h"
+
+/* Figures that are not known are NaN, and texts NULL. Equal texts are equal pointers. */
+struct run_conditions {
+	bool has_record, has_coverage;
+	double duration_s, cpus, memory_mib;
+	const char *engine, *trace_id;
+	const char *window; /* NULL for the default one */
+	/* For its trace or tables, and for its snapshots: a number above 0 that it shares with its
+	 * copies, or 0. See copies_find(). */
+	size_t copy_group[2];
+};
+
+/* One metric in one run. */
+struct reading {
+	size_t run;
+	const char *metric, *csv_path;
+	const char *ignore_list; /* folded and sorted */
+	bool overwritten;	 /* a ring lost its first events */
+};
+
+/* All zero is empty. */
+struct conditions {
+	struct run_index index;
+	VEC(struct run_conditions) runs; /* by their numbers in the index */
+	VEC(struct reading) readings;
+	struct map reading_numbers, strings;
+	struct map own_tables, other_tables;	      /* paths */
+	struct map types_with_sums, types_with_rates; /* of metrics that grow with time */
+	const char *named_first; /* the scenario of etw-find's first operand, or NULL */
+	struct map earlier_messages;
+	struct strlist earlier_issues; /* whole records, by the number of their message */
+};
+
+/* Give it every record. It keeps back the issues of an earlier conditions_check(), which saw only
+ * a part if streams were joined since, and returns true for them. */
+bool conditions_take(struct conditions *all, struct record *rec);
+/* Call it for each stat and total. The unit may be NULL. */
+void conditions_note_metric(struct conditions *all, const struct config *cfg,
+			    const char *trace_type, const char *metric, const char *unit);
+void conditions_release(struct conditions *all);
+
+/* Both give an empty one where the stream says nothing. It lasts until the next call. */
+struct run_conditions *conditions_of_run(struct conditions *all, const struct where *where);
+struct reading *conditions_of_reading(struct conditions *all, const struct where *where,
+				      const char *metric);
+/* Is it from a table that we did not export, so that its window is not known? */
+bool reading_is_ready_made(const struct conditions *all, const struct reading *reading);
+
+/* Warns where the runs of one trace type differ in length, machine or source. What an earlier
+ * check has said is passed on, and not said again. */
+void conditions_check(struct conditions *all, struct stage *st);
+
+#endif
