@@ -20,6 +20,7 @@
 # scenario_labels: {Stock: Windows as installed}   # labels only, when `scenarios` is absent
 # baseline_scenario: Stock
 # run_names: [Run1, Run2, Run3]                    # without it, every run that is found
+# manifests: [providers/MyApp.man]                 # name the events of your own providers
 
 # Exported tables live in <base_dir>/<trace_type>/<scenario>/<run>/.
 # base_dir: traces/export                          # default: export/ beside the trace folders
@@ -64,7 +65,8 @@ entity_column_sets:
   service: [Service, Service Name]
 
 # A block says how to read one kind of table and how to chart it. Yours are tried first, and
-# replace a block of the same name or a metric of the same key.
+# replace a block of the same name or a metric of the same key. Such a metric inherits the rules
+# that it does not set, but no unit.
 blocks:
   cpu_by_processor:
     csv_filename_aliases: ["*_Busy_by_Processor"]
@@ -225,6 +227,7 @@ blocks:
         title: Peak working set
         unit: MiB
         reduce: max
+        time_column: [Time, Snap Time]             # for the largest sum at one moment
         total: false                               # shared pages would count many times
         exclude: ["PagedPoolWs*", "SystemCacheWs*", "SystemPteWs*"]
       commit:
@@ -232,6 +235,7 @@ blocks:
         title: Peak commit
         unit: MiB
         reduce: max
+        time_column: [Time, Snap Time]
         exclude: ["PagedPoolWs*", "SystemCacheWs*", "SystemPteWs*"]
 
   system_memory:
@@ -268,6 +272,14 @@ blocks:
     metrics:
       gc_count: {aliases: [GC Count], title: .NET garbage collections, unit: count}
       gc_pause: {aliases: [GC Pause], title: .NET garbage collection pauses, unit: ms}
+
+  event_counts:
+    csv_filename_aliases: [Events_by_Name]
+    match_name_only: true
+    entity: Event
+    entity_label: events
+    metrics:
+      event_rate: {aliases: [Count], title: Events, unit: count, better: neither, on_request: true}
 
   rammap_systemlist:
     csv_filename_aliases: ["*_rammap_systemlist"]

@@ -5,6 +5,8 @@
 
 #include "base/embed.h"
 #include "base/path.h"
+#include "base/words.h"
+#include "stream/config/config_inherit.h"
 #include "stream/config/config_keys.h"
 
 #define HIDDEN_SUFFIX "_Hidden"
@@ -84,30 +86,40 @@ static void add_entity_columns(const struct config *cfg, struct metric *metric, 
 		strlist_add(&metric->entity_columns, name);
 }
 
+static void add_entity_sets(const struct config *cfg, struct metric *metric, const json_t *names)
+{
+	for (size_t i = 0; i < json_array_size(names); i++)
+		add_entity_columns(cfg, metric, json_string_value(json_array_get(names, i)));
+}
+
 static void add_metric(const struct config *cfg, struct block *block, const json_t *block_json,
 		       const char *key)
 {
 	struct metric *m = VEC_PUSH(block->metrics);
 	const json_t *json = key ? member_of(block_json, "metrics", key) : NULL;
 	const json_t *entity = json_object_get(json, "entity");
-	const char *missing = text_of(json, "missing");
 
 	m->block = block;
 	m->key = m->title = key;
 	m->total = TOTAL_ALWAYS;
-	store_keys(metric_keys, json, NULL, m);
-	add_items(&m->aliases, json); /* a list stands for its aliases */
-	if (!m->aliases.n && m->key)
-		strlist_add(&m->aliases, m->key);
-	m->zero_filled = missing ? !strcmp(missing, "zero") : m->combine == REDUCE_SUM;
-
 	if (!entity)
 		entity = json_object_get(block_json, "entity");
 	m->entity_given = entity != NULL;
+	add_entity_sets(cfg, m,
+			entity ? entity : json_object_get(inherit_block_of(cfg, key), "entity"));
+
+	json_t *rules = block->built_in ? NULL : inherit_rules(cfg, m, json);
+	const char *missing = words_or(text_of(json, "missing"), text_of(rules, "missing"));
+
+	add_items(&m->aliases, json); /* a list stands for its aliases */
+	if (key && !m->aliases.n && !json_array_size(json_object_get(json, "aliases")))
+		strlist_add(&m->aliases, key);
+	store_keys(metric_keys, json, rules, m);
+	m->zero_filled = missing ? !strcmp(missing, "zero") : m->combine == REDUCE_SUM;
+	m->combine_given = json_object_get(json, "combine") || json_object_get(rules, "combine");
 	if (!entity)
-		add_entity_columns(cfg, m, "list");
-	for (size_t i = 0; i < json_array_size(entity); i++)
-		add_entity_columns(cfg, m, json_string_value(json_array_get(entity, i)));
+		add_entity_columns(cfg, m, json_object_get(rules, "shares") ? "processor" : "list");
+	json_decref(rules);
 }
 
 static struct block *block_new(const struct config *cfg, const char *name, const json_t *json)
@@ -142,7 +154,7 @@ static void read_blocks(struct config *cfg, const json_t *root, bool built_in)
 		/* A block that was copied from cfg_default.yaml unchanged is still ours. */
 		const json_t *users = member_of(cfg->source, "blocks", name);
 		bool is_ours =
-			!users || json_equal(users, member_of(cfg->defaults, "blocks", name));
+			!users || inherit_is_copy(users, member_of(cfg->defaults, "blocks", name));
 		if (is_ours != built_in)
 			continue;
 		struct block *block = block_new(cfg, name, json);
@@ -216,6 +228,11 @@ static void read_scenarios(struct config *cfg)
 	add_items(&cfg->scenarios, scenarios);
 	json_object_foreach (scenarios, name, label)
 		strlist_add(&cfg->scenarios, name);
+	/* ETWView's manual gives Python's None as the default, which YAML reads as a text. */
+	name = cfg->baseline_scenario;
+	if (str_equal(name, "None") && strlist_find(&cfg->scenarios, name) < 0 &&
+	    !member_of(cfg->source, "scenario_labels", name))
+		cfg->baseline_scenario = NULL;
 }
 
 static void read_rammap(struct config *cfg)

@@ -46,10 +46,14 @@ struct metric {
 	struct strlist entity_columns;
 	bool entity_given; /* else the columns are a default, and a table may lack them */
 	enum reducer reduce, combine;
+	bool combine_given; /* else it is a sum only by default */
+	/* Headers of the column that times a table's snapshots, for the peak of a sum. */
+	struct strlist time_columns;
 	bool zero_filled;
 	enum better better;
 	enum total_rule total;
-	bool count_rows;	      /* without a value column, each row counts 1 */
+	bool on_request; /* read only if it is asked for by name, or a run has nothing else */
+	bool count_rows; /* without a value column, each row counts 1 */
 	const char *only_column;      /* if the table has this column, ... */
 	struct strlist only_values;   /* ... only rows where it matches one of these globs count */
 	struct strlist exclude;	      /* globs of entities that are dropped */
@@ -94,7 +98,8 @@ struct config {
 	VEC(struct trace_type) trace_types;
 	struct strlist scenarios; /* the active ones, in order; empty for all that are found */
 	struct strlist run_names;
-	const char *trace_path; /* when given as one string */
+	struct strlist manifests; /* paths */
+	const char *trace_path;	  /* when given as one string */
 	const char *base_dir, *output_dir;
 	const char *baseline_scenario;
 	const char *data_note; /* shown on every chart and on the report */

@@ -81,6 +81,9 @@ static json_t *check_text(struct schema_check *c, const struct key *key, const c
 
 	if (!key->choices) {
 		const char *wanted = !text ? "text" : key->check ? key->check(text) : NULL;
+		if (!wanted && key->check && c->tree && yaml_tree_is_misread_path(c->tree, origin))
+			wanted =
+				"text without backslash escapes (put a Windows path in single quotes)";
 		return wanted ? refuse(c, origin, wanted) : json_string(text);
 	}
 	int truth = truth_of(origin);
