@@ -9,8 +9,9 @@ CPU='New Process,CPU Usage (in view) (ms)'
 	table t.csv "$CPU" 'a.exe (1),1.5' 'IDLE (0),90.0' 'a.exe (1),2.0' 'cmd.exe (3),0.5' 'idle2 (4),1.0'
 	norm --trace-type Boot --scenario S --run R t.csv
 	where='"trace_type":"Boot","scenario":"S","run":"R"'
+	ignored='"ignored_by":{"IDLE":90,"cmd.exe":0.5},"ignore_list":["idle","registry","?","cmd.exe","reg.exe"]'
 	same "$output" "{\"type\":\"file\",$where,\"kind\":\"csv\",\"path\":\"$PWD/t.csv\"}
-{\"type\":\"coverage\",$where,\"metric\":\"cpu_time\",\"csv_path\":\"$PWD/t.csv\",\"rows\":3,\"ignored\":90.5,\"unit\":\"ms\"}
+{\"type\":\"coverage\",$where,\"metric\":\"cpu_time\",\"csv_path\":\"$PWD/t.csv\",\"rows\":3,\"ignored\":90.5,$ignored,\"unit\":\"ms\"}
 {\"type\":\"sample\",$where,\"block\":\"cpu_precise\",\"metric\":\"cpu_time\",\"entity\":\"a.exe\",\"pid\":1,\"value\":3.5,\"unit\":\"ms\",\"rows\":2}
 {\"type\":\"sample\",$where,\"block\":\"cpu_precise\",\"metric\":\"cpu_time\",\"entity\":\"idle2\",\"pid\":4,\"value\":1,\"unit\":\"ms\",\"rows\":1}"
 	same "$stderr" ''
@@ -27,7 +28,7 @@ CPU='New Process,CPU Usage (in view) (ms)'
 		got study/answers.tsv >differences
 	empty <differences
 	same "$(pick coverage .metric <stream | sort -u)" \
-		"$(sed -n 's/^      \([a-z_]*\):.*/\1/p' "$ROOT/cfg_default.yaml" | sort)"
+		"$(sed -n '/on_request/!s/^      \([a-z_]*\):.*/\1/p' "$ROOT/cfg_default.yaml" | sort)"
 }
 
 @test "a stream without tables passes unchanged, and an empty one is an error" {

@@ -27,7 +27,7 @@ tables() {
 	pick file '.path | sub(".*/out/"; "")' <<<"$output" | tr '\n' ' '
 }
 
-GENERAL='CPU_Usage_(Precise)_Busy_by_Processor.csv CPU_Usage_(Precise)_Time_by_Process.csv CPU_Usage_(Sampled)_Weight_by_Process.csv DPC_ISR_Time_by_Module.csv Disk_Usage_Each_IO.csv Hard_Faults_Faults_by_Process.csv UI_Delays_Each_Delay.csv Virtual_Memory_Snapshots_Peak_by_Process.csv svchost/Processes_Hosted_Services.csv '
+GENERAL='CPU_Usage_(Precise)_Busy_by_Processor.csv CPU_Usage_(Precise)_Time_by_Process.csv CPU_Usage_(Sampled)_Weight_by_Process.csv DPC_ISR_Time_by_Module.csv Disk_Usage_Each_IO.csv Hard_Faults_Faults_by_Process.csv UI_Delays_Each_Delay.csv Virtual_Memory_Snapshots_Peak_by_Process.csv Virtual_Memory_Snapshots_Readings.csv svchost/Processes_Hosted_Services.csv '
 
 @test "the columns of our profiles are those that the built-in blocks read" {
 	for type in General Boot Battery; do

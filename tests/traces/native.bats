@@ -38,7 +38,7 @@ dpc_isr_time: Unknown=4 net.sys=0.875 new.sys=2 old.sys=1
 gc_count: app.exe=3
 gc_pause: app.exe=45
 hard_faults: app.exe=2
-net_received: Unknown=5 second.exe=70
+net_received: pid 999=5 second.exe=70
 net_sent: first.exe=1000
 nonpaged_pool: all=286720
 paged_pool: all=409600

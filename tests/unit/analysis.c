@@ -157,7 +157,7 @@ static void test_fields_fill_a_declared_table(void)
 	CHECK_INT(result.tables.n, 1);
 	CHECK_STR(result.tables.v[0].csv.p, "Process,Level,Largest,ms\n"
 					    "app.exe (10),-7,9,25.000000\n"
-					    "Unknown (77),0,0,10.000000\n");
+					    "pid 77 (77),0,0,10.000000\n");
 	CHECK_INT(result.recorded.n, 1);
 	CHECK_STR(result.issues.all.v[0].kind, "unverified_table");
 }

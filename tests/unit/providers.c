@@ -102,10 +102,12 @@ static void process(void)
 
 static void counters(void)
 {
-	READ(struct etl_process_memory, etl_decode_process_counters);
-	same("ProcessID", out.pid);
-	same("WorkingSetSize", out.working_set);
-	same("PagefileUsage", out.commit);
+	READ(struct etl_process_counters, etl_decode_process_counters);
+	same("ProcessID", out.now.pid);
+	same("WorkingSetSize", out.now.working_set);
+	same("PagefileUsage", out.now.commit);
+	same("PeakWorkingSetSize", out.peak.working_set);
+	same("PeakPagefileUsage", out.peak.commit);
 }
 
 static void thread(void)

@@ -38,8 +38,14 @@ struct etl_process_memory {
 	uint64_t working_set, commit; /* bytes */
 };
 
+struct etl_process_counters {
+	struct etl_process_memory now, peak; /* the second over its whole life */
+	bool at_exit;			     /* else in a rundown */
+};
+
 extern const struct etl_subscription etl_process_events[], etl_process_counter_events[];
+extern const struct etl_subscription etl_any_process_events[]; /* those of Kernel-Process too */
 bool etl_decode_process(const struct etl_event *event, struct etl_process_event *out);
-bool etl_decode_process_counters(const struct etl_event *event, struct etl_process_memory *out);
+bool etl_decode_process_counters(const struct etl_event *event, struct etl_process_counters *out);
 
 #endif

@@ -13,7 +13,7 @@ struct aliases {
 struct metric_headers {
 	const struct metric *metric;
 	const struct unit *unit;
-	struct aliases values, entities, shares, only;
+	struct aliases values, entities, shares, only, times;
 };
 
 struct block_headers {
@@ -94,6 +94,7 @@ static void add_block(struct catalog *catalog, const struct block *block)
 			.values = parse_list(catalog, &metric->aliases),
 			.entities = parse_list(catalog, &metric->entity_columns),
 			.shares = parse_list(catalog, &metric->shares),
+			.times = parse_list(catalog, &metric->time_columns),
 			.only = parse_aliases(catalog, &metric->only_column,
 					      metric->only_column != NULL),
 		};
@@ -179,6 +180,35 @@ static size_t find_value(const struct catalog *catalog, const struct sheet *shee
 	return column;
 }
 
+bool metric_sums_peaks(const struct metric *metric)
+{
+	return metric->time_columns.n && metric->reduce == REDUCE_MAX &&
+	       metric->combine == REDUCE_SUM;
+}
+
+char *metric_columns_text(const struct metric *metric)
+{
+	char *values = strlist_join(&metric->aliases, " or ");
+	char *entities = strlist_join(&metric->entity_columns, " or ");
+	char *text = metric->entity_given && *entities
+			     ? str_format("%s beside %s", values, entities)
+			     : mem_strdup(values);
+
+	free(values);
+	free(entities);
+	return text;
+}
+
+static size_t find_time(const struct sheet *sheet, const struct metric_headers *wanted)
+{
+	size_t time = metric_sums_peaks(wanted->metric) ? find_column(sheet, &wanted->times)
+							: COLUMN_NONE;
+
+	return time != COLUMN_NONE && unit_fits(sheet->columns.v[time].unit, unit_named("s"))
+		       ? time
+		       : COLUMN_NONE;
+}
+
 static bool bind_metric(const struct catalog *catalog, const struct sheet *sheet,
 			const struct metric_headers *wanted, struct measure *measure)
 {
@@ -198,6 +228,7 @@ static bool bind_metric(const struct catalog *catalog, const struct sheet *sheet
 		.value = value,
 		.entity = entity,
 		.only = find_column(sheet, &wanted->only),
+		.time = find_time(sheet, wanted),
 		.conversion = conversion_choose(catalog->cfg, metric, wanted->unit, unit),
 		.is_share = value != COLUMN_NONE && find_column(sheet, &wanted->shares) == value,
 	};
@@ -219,12 +250,13 @@ static void bind_by_name(const struct catalog *catalog, const struct sheet *shee
 }
 
 /* Headers such as Count are in many tables. So a block that has no match_headers takes a file that
- * is named for another block only if every one of its metrics is there. */
+ * is named for another block only if the value of each of its metrics is there, though some may be
+ * by an entity that the file lacks. */
 static void bind_by_headers(const struct catalog *catalog, const struct sheet *sheet,
 			    const struct block_headers *known, struct binding *binding)
 {
 	size_t before = binding->measures.n;
-	size_t metrics = known->block->metrics.n;
+	size_t metrics = known->block->metrics.n, present = 0;
 	bool has_match_header = find_column(sheet, &known->match_headers) != COLUMN_NONE;
 
 	if (known->block->match_name_only || (known->match_headers.n && !has_match_header))
@@ -234,9 +266,9 @@ static void bind_by_headers(const struct catalog *catalog, const struct sheet *s
 		if (bind_metric(catalog, sheet, &known->metrics[i], &measure) &&
 		    (measure.value != COLUMN_NONE || has_match_header || !known->stems.n))
 			*VEC_PUSH(binding->measures) = measure;
+		present += find_value(catalog, sheet, &known->metrics[i]) != COLUMN_NONE;
 	}
-	if (!has_match_header && known->stems.n && binding->claimed &&
-	    binding->measures.n - before < metrics)
+	if (!has_match_header && known->stems.n && binding->claimed && present < metrics)
 		binding->measures.n = before;
 }
 

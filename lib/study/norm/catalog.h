@@ -10,10 +10,16 @@ struct measure {
 	const struct metric *metric;
 	bool by_name; /* the file belongs to the block by its name */
 	/* Columns, or COLUMN_NONE. Without a value, each row counts 1. */
-	size_t value, entity, only;
+	size_t value, entity, only, time;
 	struct conversion conversion; /* if that is impossible, the column cannot be used */
 	bool is_share;		      /* of all entities together */
 };
+
+/* Is it a peak whose PIDs add up, and which a table of snapshots can therefore tell best? */
+bool metric_sums_peaks(const struct metric *metric);
+
+/* As in "Size beside Process or Path Name", for messages. The caller frees it. */
+char *metric_columns_text(const struct metric *metric);
 
 /* All zero is empty. */
 struct binding {

@@ -1,5 +1,6 @@
 #include "study/norm/column.h"
 
+#include "base/escape.h"
 #include "base/utf.h"
 
 #define ENDLESS_NS 1e18 /* 31 years; WPA writes 292 for what never ended */
@@ -42,6 +43,7 @@ void cell_add_text(struct strbuf *sb, struct span cell)
 	size_t start = kept;
 
 	utf_add_utf8_or_cp1252(sb, cell);
+	unescape_csv_spelling(sb, start);
 	if (!memchr(strbuf_str(sb) + start, 0, sb->len - start))
 		return;
 	for (size_t i = start; i < sb->len; i++)

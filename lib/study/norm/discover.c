@@ -37,8 +37,8 @@ struct found_table {
 /* YAML takes no control characters, and takes U+2028 and U+2029 for line ends. */
 static bool is_unsafe_in_yaml(uint32_t c)
 {
-	return c < ' ' || (c >= 0x7F && c < 0xA0) || c == 0x2028 || c == 0x2029 || c == 0xFEFF ||
-	       c == 0xFFFE || c == 0xFFFF || c == UTF_INVALID;
+	return utf_is_control(c) || utf_is_directional(c) || c == 0xFEFF || c == 0xFFFE ||
+	       c == 0xFFFF || c == UTF_INVALID;
 }
 
 static void add_line_safe(struct strbuf *out, const char *text, bool quoted)
@@ -47,7 +47,10 @@ static void add_line_safe(struct strbuf *out, const char *text, bool quoted)
 		uint32_t c = utf_next(&rest);
 		if (quoted && (c == '"' || c == '\\'))
 			strbuf_addc(out, '\\');
-		utf_add(out, is_unsafe_in_yaml(c) ? ' ' : c);
+		if (is_unsafe_in_yaml(c) && quoted && c && c != UTF_INVALID)
+			strbuf_addf(out, "\\u%04X", (unsigned)c);
+		else
+			utf_add(out, is_unsafe_in_yaml(c) ? ' ' : c);
 	}
 }
 

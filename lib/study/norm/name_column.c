@@ -4,6 +4,7 @@
 
 #include "base/escape.h"
 #include "base/num.h"
+#include "study/services/host_id.h"
 
 /* As Excel writes them too, in some of its languages. */
 static const char *const total_words[] = {
@@ -74,6 +75,7 @@ static struct name_cell name_parse(struct name_column *names, struct span cell,
 	if (names->of_processes) {
 		parse_pid(pid_cell, &parsed.pid);
 		name = take_pid(name, &parsed.pid);
+		name = host_id_take(name, &parsed.pid);
 	}
 	parsed.name = arena_strndup(&names->arena, name.p, name.len);
 	/* The WPA window draws | before a stack's frames, which are parts of the row above. */

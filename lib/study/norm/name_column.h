@@ -10,7 +10,7 @@ enum name_kind { NAME_ENTITY, NAME_BLANK, NAME_TOTAL, NAME_IGNORED };
 
 struct name_cell {
 	const char *name; /* valid UTF-8, without the PID */
-	int64_t pid;
+	int64_t pid;	  /* as host_id.h has it */
 	enum name_kind kind;
 };
 

@@ -6,7 +6,9 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "stream/record/write.h"
+#include "study/norm/ad_hoc.h"
 #include "study/norm/discover.h"
+#include "study/norm/gaps.h"
 #include "study/norm/run.h"
 
 enum { MAX_LISTED_TABLES = 8, BATCH_RUNS = 64 };
@@ -14,12 +16,15 @@ enum { MAX_LISTED_TABLES = 8, BATCH_RUNS = 64 };
 struct norm {
 	struct stage *st;
 	struct norm_job job;
+	struct block *const *blocks; /* that define the metrics */
+	size_t block_count;
 	VEC(struct run_tables) runs; /* in order of arrival */
 	size_t batch;		     /* the first of those being read */
 	struct map places;	     /* numbers the runs */
 	struct map texts;
 	struct map covered; /* what some run has measured, by coverage_key() */
 	struct strbuf key;
+	struct gaps gaps;
 };
 
 static struct span key_of(struct norm *norm, const char *a, const char *b, const char *c)
@@ -54,6 +59,7 @@ static void add_table(struct norm *norm, struct where where, struct table_file f
 		};
 	file.path = map_intern(&norm->texts, file.path);
 	file.engine = map_intern(&norm->texts, file.engine);
+	file.hash = map_intern(&norm->texts, file.hash);
 	*VEC_PUSH(norm->runs.v[index].files) = file;
 }
 
@@ -64,6 +70,7 @@ static void take_file(struct norm *norm, struct record *rec)
 	struct table_file file = {
 		.path = record_str(rec, "path"),
 		.engine = record_str(rec, "engine"),
+		.hash = record_str(rec, "hash"),
 		.recorded = record_flag(rec, "recorded"),
 		.services_only = shared || record_flag(rec, "services_only"),
 	};
@@ -84,6 +91,7 @@ static void take_stream(struct norm *norm)
 	struct record *rec;
 
 	while ((rec = stage_read(norm->st))) {
+		gaps_take(&norm->gaps, rec);
 		if (record_is(rec, "file"))
 			take_file(norm, rec);
 		else if (record_is(rec, "coverage") && record_str(rec, "metric"))
@@ -131,6 +139,7 @@ static void write_run(void *context, size_t index)
 	for (size_t i = 0; i < run->out.measured.n; i++)
 		map_add(&norm->covered,
 			coverage_key(norm, run->out.where.trace_type, run->out.measured.v[i]));
+	gaps_add_run(&norm->gaps, &run->out);
 	run_output_flush(&run->out, norm->st);
 	stage_progress(norm->st, norm->batch + index + 1, norm->runs.n, "runs read");
 }
@@ -177,30 +186,76 @@ static char *list_headers(const struct norm *norm, const char *trace_type)
 	return list;
 }
 
-static void report_unmet(struct norm *norm, const char *trace_type, const char *asked)
+static void add_needs(struct strbuf *text, const struct metric *metric)
+{
+	const struct block *block = metric->block;
+	char *columns = metric_columns_text(metric);
+	char *names = strlist_join(&block->filename_aliases, " or ");
+	char *headers = strlist_join(&block->match_headers, " or ");
+
+	strbuf_addf(text, ", which needs the column %s", columns);
+	if (*names && (block->match_name_only || *headers || block->metrics.n > 1))
+		strbuf_addf(text, ", in a table named %s", names);
+	if (*headers && !block->match_name_only)
+		strbuf_addf(text, "%s with the column %s", *names ? " or" : ", in a table",
+			    headers);
+	else if (*names && !block->match_name_only && block->metrics.n > 1)
+		strbuf_addf(text, " or with the columns of all metrics of the block %s",
+			    block->name);
+	free(columns);
+	free(names);
+	free(headers);
+}
+
+static bool is_defined(const struct norm *norm, const char *glob, struct strlist *keys)
+{
+	bool found = false;
+
+	for (size_t b = 0; b < norm->block_count; b++) {
+		for (size_t m = 0; m < norm->blocks[b]->metrics.n; m++) {
+			strlist_add(keys, norm->blocks[b]->metrics.v[m].key);
+			found |= str_glob(glob, norm->blocks[b]->metrics.v[m].key);
+		}
+	}
+	return found;
+}
+
+/* With may_lack, only a name that no block defines is worth a word, and that is a warning. */
+static void report_unmet(struct norm *norm, const char *trace_type, const char *asked,
+			 bool may_lack)
 {
 	const struct metric *metric = config_metric(norm->job.cfg, asked);
 	char *headers = list_headers(norm, trace_type);
-	char *aliases = strlist_join(&metric->aliases, " or ");
+	struct strlist keys = { 0 };
+	struct strbuf reason = { 0 };
 	struct issue issue = {
-		.severity = SEVERITY_ERROR,
+		.severity = may_lack ? SEVERITY_WARNING : SEVERITY_ERROR,
 		.kind = "missing_columns",
 		.where.trace_type = trace_type,
 		.block = metric->block->name,
 		.metric = asked,
 	};
+	bool is_known = is_defined(norm, asked, &keys) && (metric->key || !trace_type);
+	char *valid = strlist_join(&keys, ", ");
 
-	stage_issue(norm->st, &issue, "no run%s%s yields %s%s%s. Tables and headers found: %s",
-		    trace_type ? " of " : "", words_or(trace_type, ""), asked,
-		    metric->key		   ? ", which needs the column "
-		    : strpbrk(asked, "*?") ? ""
-					   : ", which no block defines",
-		    aliases, headers);
+	if (!is_known && trace_type)
+		strbuf_adds(&reason, ", which no block defines");
+	else if (!is_known)
+		strbuf_addf(&reason, ", which no block defines. The metrics are %s", valid);
+	else if (metric->key)
+		add_needs(&reason, metric);
+	if (!is_known || !may_lack)
+		stage_issue(norm->st, &issue,
+			    "no run%s%s yields %s%s. Tables and headers found: %s",
+			    trace_type ? " of " : "", words_or(trace_type, ""), asked,
+			    strbuf_str(&reason), headers);
 	free(headers);
-	free(aliases);
+	free(valid);
+	strlist_release(&keys);
+	strbuf_release(&reason);
 }
 
-static void check_globs(struct norm *norm)
+static void check_globs(struct norm *norm, bool may_lack)
 {
 	const struct strlist *globs = &norm->job.options->metrics;
 
@@ -209,7 +264,7 @@ static void check_globs(struct norm *norm)
 		for (size_t i = 0; i < norm->covered.n && !met; i++)
 			met = str_glob(globs->v[g], norm->covered.keys[i].p);
 		if (!met)
-			report_unmet(norm, NULL, globs->v[g]);
+			report_unmet(norm, NULL, globs->v[g], may_lack);
 	}
 }
 
@@ -222,7 +277,7 @@ static bool has_tables_of(const struct norm *norm, const char *trace_type)
 }
 
 /* Operands are of one trace type, so they are not held to the metrics of the others. */
-static void check_trace_metrics(struct norm *norm)
+static void check_trace_metrics(struct norm *norm, bool may_lack)
 {
 	const struct config *cfg = norm->job.cfg;
 
@@ -235,51 +290,9 @@ static void check_trace_metrics(struct norm *norm)
 			if (!config_is_hidden(cfg, type->name, metric) &&
 			    map_find(&norm->covered, coverage_key(norm, type->name, metric)) ==
 				    MAP_NONE)
-				report_unmet(norm, type->name, metric);
+				report_unmet(norm, type->name, metric, may_lack);
 		}
 	}
-}
-
-static struct metric *add_metric(struct block *block, char *key, const char *entity)
-{
-	struct metric *metric = VEC_PUSH(block->metrics);
-
-	metric->block = block;
-	metric->key = key;
-	metric->entity_given = true;
-	if (entity)
-		strlist_add(&metric->entity_columns, entity);
-	return metric;
-}
-
-/* The block that --entity and --value stand for. It claims every table. Without an entity, each
- * value is one figure. Without values, rows are counted. */
-static struct block *ad_hoc_new(const char *entity, const struct strlist *values)
-{
-	struct block *block = mem_alloc(1, sizeof(*block));
-
-	block->name = "ad_hoc";
-	strlist_add(&block->filename_aliases, "*");
-	for (size_t i = 0; i < values->n; i++)
-		strlist_add(&add_metric(block, column_key(values->v[i]), entity)->aliases,
-			    values->v[i]);
-	if (!values->n)
-		add_metric(block, mem_strdup("rows"), entity)->count_rows = true;
-	return block;
-}
-
-static void ad_hoc_free(struct block *block)
-{
-	if (!block)
-		return;
-	for (size_t i = 0; i < block->metrics.n; i++) {
-		free((char *)block->metrics.v[i].key);
-		strlist_release(&block->metrics.v[i].aliases);
-		strlist_release(&block->metrics.v[i].entity_columns);
-	}
-	free(block->metrics.v);
-	strlist_release(&block->filename_aliases);
-	free(block);
 }
 
 static void read_tables(struct norm *norm)
@@ -288,8 +301,11 @@ static void read_tables(struct norm *norm)
 	const struct config *cfg = norm->job.cfg;
 	struct block *ad_hoc =
 		norm->job.ad_hoc ? ad_hoc_new(options->entity, &options->values) : NULL;
-	struct catalog *catalog = ad_hoc ? catalog_new(cfg, &ad_hoc, 1)
-					 : catalog_new(cfg, cfg->blocks.v, cfg->blocks.n);
+
+	norm->blocks = ad_hoc ? &ad_hoc : cfg->blocks.v;
+	norm->block_count = ad_hoc ? 1 : cfg->blocks.n;
+
+	struct catalog *catalog = catalog_new(cfg, norm->blocks, norm->block_count);
 
 	norm->job.catalog = catalog;
 	if (options->discover)
@@ -297,11 +313,11 @@ static void read_tables(struct norm *norm)
 	else
 		read_runs(norm);
 
-	bool is_whole = stage_ok(norm->st) && !options->discover && !options->partial;
-	if (is_whole && options->metrics.n)
-		check_globs(norm);
-	else if (is_whole && !ad_hoc)
-		check_trace_metrics(norm);
+	bool is_read = stage_ok(norm->st) && !options->discover;
+	if (is_read && options->metrics.n)
+		check_globs(norm, options->partial);
+	else if (is_read && !ad_hoc)
+		check_trace_metrics(norm, options->partial);
 	catalog_free(catalog);
 	ad_hoc_free(ad_hoc);
 }
@@ -331,6 +347,7 @@ static void norm_release(struct norm *norm)
 	map_release(&norm->texts);
 	map_release(&norm->covered);
 	strbuf_release(&norm->key);
+	gaps_release(&norm->gaps);
 }
 
 void norm_run(struct stage *st, const struct norm_options *options)
@@ -355,5 +372,7 @@ void norm_run(struct stage *st, const struct norm_options *options)
 		stage_error(st, "no_files",
 			    "there is no table to look at; traces need etw-export first");
 	}
+	if (stage_ok(st) && !options->discover)
+		gaps_report(&norm.gaps, st, options);
 	norm_release(&norm);
 }

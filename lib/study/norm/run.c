@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "stream/record/write.h"
 #include "study/norm/hosted_services.h"
+#include "study/norm/table_issues.h"
 
 /* A table that could serve a metric. */
 struct table_offer {
@@ -20,15 +20,28 @@ int table_file_open(const struct norm_job *job, const struct table_file *file, s
 		sheet->mark = '.';
 		sheet->is_flat = true;
 	}
-	if (table_text_open(&sheet->text, file->path, err) < 0)
+	if (table_text_open_exported(&sheet->text, file->path, file->hash, err) < 0)
 		return -1;
 	return sheet_find_header(sheet, catalog_headers(job->catalog), err);
+}
+
+static bool is_requested(const struct run_tables *run, const struct metric *metric)
+{
+	const struct strlist *globs = &run->job->options->metrics;
+	const struct trace_type *type = config_trace_type(run->job->cfg, run->out.where.trace_type);
+	bool is_named = !globs->n && type && strlist_find(&type->metrics, metric->key) >= 0;
+
+	for (size_t i = 0; i < globs->n; i++)
+		is_named |= strcmp(globs->v[i], "*") != 0 && str_glob(globs->v[i], metric->key);
+	return is_named;
 }
 
 static bool is_wanted(const struct run_tables *run, const struct metric *metric)
 {
 	const struct norm_job *job = run->job;
 
+	if (metric->on_request && !run->has_nothing_else && !is_requested(run, metric))
+		return false;
 	if (job->options->metrics.n)
 		return strlist_matches(&job->options->metrics, metric->key);
 	return job->ad_hoc || config_wants(job->cfg, run->out.where.trace_type, metric->key);
@@ -66,15 +79,11 @@ static void warn_of_missing(struct run_tables *run, const struct bound_table *ta
 			continue;
 		if (!is_useless && strlist_find(&run->out.measured, metric->key) >= 0)
 			continue;
-		char *values = strlist_join(&metric->aliases, " or ");
-		char *entities = strlist_join(&metric->entity_columns, " or ");
-		bool needs_entity = metric->entity_given && metric->entity_columns.n;
+		char *columns = metric_columns_text(metric);
 		table_issue(table, metric, job->ad_hoc ? SEVERITY_ERROR : SEVERITY_WARNING,
-			    "missing_columns", "%s needs the column %s%s%s; the headers are %s",
-			    metric->key, values, needs_entity ? " beside " : "",
-			    needs_entity ? entities : "", headers);
-		free(values);
-		free(entities);
+			    "missing_columns", "%s needs the column %s; the headers are %s",
+			    metric->key, columns, headers);
+		free(columns);
 		if (is_useless && metric->block->built_in)
 			return;
 	}
@@ -122,7 +131,7 @@ static bool take_up(struct bound_table *table)
 
 	if (text->copied)
 		return true;
-	int status = table_text_open(text, table->file->path, &err);
+	int status = table_text_open_exported(text, table->file->path, table->file->hash, &err);
 	if (!status && text->bytes.size != table->size)
 		status = err_set(&err, "the file changed while it was being read");
 	if (status < 0)
@@ -139,20 +148,40 @@ static bool has_measured(const struct table_offer *offer)
 /* The lower, the better. Tables are in order of name, so the first of equals wins. */
 static int offer_rank(const struct table_offer *offer)
 {
-	return !has_measured(offer) << 2 | !offer->measure->by_name << 1 |
-	       (offer->table->file->engine != NULL);
+	return !has_measured(offer) << 3 | !offer->measure->by_name << 2 |
+	       (offer->table->file->engine != NULL) << 1 | (offer->measure->time == COLUMN_NONE);
+}
+
+static bool has_snapshots(const struct bound_table *table)
+{
+	for (size_t i = 0; i < table->binding.measures.n; i++)
+		if (table->binding.measures.v[i].time != COLUMN_NONE)
+			return true;
+	return false;
 }
 
 static void warn_of_duplicate(const struct table_offer *best, const struct table_offer *other)
 {
 	bool is_stranger = best->measure->by_name && !other->measure->by_name &&
 			   (other->table->file->engine || other->table->binding.claimed);
+	/* An export has both the peaks of memory and the snapshots that they come from. */
+	bool is_companion = has_snapshots(best->table) != has_snapshots(other->table) &&
+			    !best->table->file->engine == !other->table->file->engine;
 
-	if (other->table == best->table || is_stranger || !has_measured(other))
+	if (other->table == best->table || is_stranger || is_companion || !has_measured(other))
 		return;
 	table_issue(other->table, other->measure->metric, SEVERITY_WARNING, "duplicate_table",
 		    "%s comes from %s and not from this table, since they are in one run",
 		    other->measure->metric->key, path_name(best->table->file->path));
+}
+
+static bool has_nothing_else(const struct run_tables *run, const struct bound_table *tables)
+{
+	for (size_t t = 0; t < run->files.n; t++)
+		for (size_t m = 0; m < tables[t].binding.measures.n; m++)
+			if (!tables[t].binding.measures.v[m].metric->on_request)
+				return false;
+	return true;
 }
 
 static void choose_tables(struct run_tables *run, struct bound_table *tables)
@@ -188,22 +217,6 @@ static void choose_tables(struct run_tables *run, struct bound_table *tables)
 	free(offers.v);
 	free(best);
 	map_release(&keys);
-}
-
-static void write_services(struct run_tables *run, struct hosts *hosts)
-{
-	hosts_sort(hosts);
-	for (size_t i = 0; i < hosts->all.n; i++) {
-		run_output_begin(&run->out, "service");
-		if (!run->out.where.run) {
-			record_put_str(&run->out.line, "run", NULL);
-			record_put_bool(&run->out.line, "shared", true);
-		}
-		record_put_int(&run->out.line, "pid", hosts->all.v[i].pid);
-		record_put_str(&run->out.line, "process", hosts->all.v[i].process);
-		record_put_list(&run->out.line, "services", &hosts->all.v[i].services);
-		run_output_end(&run->out);
-	}
 }
 
 static void read_table(struct run_tables *run, struct bound_table *table, struct hosts *hosts)
@@ -265,11 +278,12 @@ void run_read(struct run_tables *run)
 		tables[i] = (struct bound_table){ .out = &run->out, .file = &run->files.v[i] };
 		survey(run, &tables[i]);
 	}
+	run->has_nothing_else = has_nothing_else(run, tables);
 	choose_tables(run, tables);
 	hosts.with_long_names = needs_whole_names(run, tables);
 	for (size_t i = 0; i < run->files.n; i++)
 		read_table(run, &tables[i], &hosts);
-	write_services(run, &hosts);
+	hosts_write(&hosts, &run->out);
 	for (size_t i = 0; i < run->files.n; i++) {
 		warn_if_unused(run, &tables[i]);
 		sheet_release(&tables[i].sheet);

@@ -8,6 +8,7 @@ struct run_tables {
 	const struct norm_job *job;
 	VEC(struct table_file) files;
 	struct run_output out;
+	bool has_nothing_else; /* than metrics that are read on request, which then serve unasked */
 	struct strlist headers; /* of each table, for messages */
 };
 

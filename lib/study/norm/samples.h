@@ -1,4 +1,4 @@
-/* One table's sums as records, and what went wrong with them as issues. */
+/* One table's sums as records. */
 #ifndef STUDY_NORM_SAMPLES_H
 #define STUDY_NORM_SAMPLES_H
 
@@ -10,6 +10,7 @@
 struct table_file {
 	const char *path;
 	const char *engine; /* NULL for the user's own */
+	const char *hash;   /* of a table that we exported, or NULL */
 	bool recorded, services_only;
 };
 
@@ -30,11 +31,6 @@ struct bound_table {
 	struct binding binding;
 	VEC(const struct measure *) chosen;
 };
-
-/* The message follows the table's path. metric may be NULL. */
-void table_issue(const struct bound_table *table, const struct metric *metric,
-		 enum severity severity, const char *kind, const char *fmt, ...) PRINTF_LIKE(5, 6);
-void table_unreadable(const struct bound_table *table, const struct err *err); /* as an issue */
 
 /* Reads the chosen measures of a table that is open. */
 void samples_write(const struct norm_job *job, struct bound_table *table);

@@ -249,6 +249,12 @@ void sums_release(struct sums *sums)
 	*sums = (struct sums){ 0 };
 }
 
+const struct entity_sum *sum_find(const struct sum *sum, const struct entity_sum *like)
+{
+	return sum->kept.n ? bsearch(like, sum->kept.v, sum->kept.n, sizeof *like, compare_figures)
+			   : NULL;
+}
+
 double sum_value(const struct sum *sum, const struct entity_sum *figure)
 {
 	const struct measure *measure = sum->measure;

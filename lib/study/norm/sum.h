@@ -11,6 +11,7 @@
 enum drop {
 	DROP_MALFORMED, /* this spoils the whole sum */
 	DROP_TEXT,
+	DROP_NOT_AVAILABLE, /* n/a and the like, in place of a value */
 	DROP_NEGATIVE,
 	DROP_BLANK,
 	DROP_ENDLESS,
@@ -61,7 +62,8 @@ struct sum_request {
 	unsigned threads;	       /* at most; 0: one for each processor */
 	int64_t min_chunk; /* the fewest bytes that are worth a thread; 0 for the default */
 	/* Optional: sees each row that counts, on the caller's thread. */
-	void (*on_row)(void *context, size_t measure, const struct entity_sum *row);
+	void (*on_row)(void *context, size_t measure, const struct entity_sum *figure,
+		       const struct row *row);
 	void *context;
 };
 
@@ -77,6 +79,8 @@ struct sums {
 int sums_read(const struct sum_request *request, struct sums *sums, struct err *err);
 void sums_release(struct sums *sums);
 
+/* The kept figure of that entity and PID, or NULL. */
+const struct entity_sum *sum_find(const struct sum *sum, const struct entity_sum *like);
 /* In the measure's unit. */
 double sum_value(const struct sum *sum, const struct entity_sum *figure);
 /* Several figures as one, by the metric's `combine`. */

@@ -93,7 +93,7 @@ static inline struct name_sum *find_sum(struct measure_accumulator *acc, const s
 }
 
 static void show_row(const struct sum_chunk *chunk, const struct measure_accumulator *acc,
-		     struct fixed_point amount)
+		     const struct row *row, struct fixed_point amount)
 {
 	const struct sum_request *request = chunk->request;
 	struct entity_sum figure = { .pid = NAME_NO_PID, .amount = amount, .rows = 1 };
@@ -102,7 +102,7 @@ static void show_row(const struct sum_chunk *chunk, const struct measure_accumul
 		figure.entity = current_name(acc->entity)->name;
 		figure.pid = current_name(acc->entity)->pid;
 	}
-	request->on_row(request->context, (size_t)(acc - chunk->accumulators), &figure);
+	request->on_row(request->context, (size_t)(acc - chunk->accumulators), &figure, row);
 }
 
 static inline void accumulate_row(struct sum_chunk *chunk, struct measure_accumulator *acc,
@@ -121,6 +121,9 @@ static inline void accumulate_row(struct sum_chunk *chunk, struct measure_accumu
 	if (value && value->kind != NUMBER_OK) {
 		if (value->kind == NUMBER_NEEDS_MARK)
 			stop(chunk, row, CHUNK_NEEDS_MARK);
+		else if (value->kind == NUMBER_BLANK && row_cell(row, value->column).len &&
+			 !process_is(acc, NAME_IGNORED))
+			note(&acc->drops[DROP_NOT_AVAILABLE], row);
 		else
 			note(&acc->drops[drops[value->kind]], row);
 		return;
@@ -132,7 +135,7 @@ static inline void accumulate_row(struct sum_chunk *chunk, struct measure_accumu
 		sum = name_sum_of(&acc->ignored, acc->process, acc->measure->metric);
 		acc->drops[DROP_IGNORED].count++;
 	} else if (chunk->request->on_row) {
-		show_row(chunk, acc, amount);
+		show_row(chunk, acc, row, amount);
 	}
 	sum->rows++;
 	fixed_point_reduce(&sum->amount, amount, acc->keeps_max);

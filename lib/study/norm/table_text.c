@@ -1,7 +1,10 @@
 #include "study/norm/table_text.h"
 
+#include <stdlib.h>
+
 #include "base/os.h"
 #include "base/text.h"
+#include "stream/cache/table_file.h"
 
 #define MAX_IN_MEMORY ((size_t)4 << 20)
 #define MAX_COPIED_GIB 64
@@ -72,17 +75,24 @@ static int open_copy(struct table_text *text, struct text_reader *reader, struct
 }
 
 /* 1 if the file can be read as it is, 0 if it may be UTF-16. */
-static int open_plain(struct table_text *text, const char *path, struct err *err)
+static int check_plain(const struct table_text *text, struct err *err)
 {
 	char head[SNIFF_BYTES + 1] = "";
 
-	text->bytes.file = os_file_open(path, &text->bytes.size);
 	int64_t len = text->bytes.file ? os_file_read(text->bytes.file, 0, head, SNIFF_BYTES) : -1;
 	if (len < 0)
 		return err_sys(err, "cannot read it");
 	if (memchr(head, 0, (size_t)len) || (unsigned char)head[0] >= 0xFE)
 		return 0;
 	return check_text((struct span){ head, (size_t)len }, err) < 0 ? -1 : 1;
+}
+
+static int open_rest(struct table_text *text, const char *path, int plain, struct err *err)
+{
+	if (plain > 0)
+		return 0;
+	table_text_close(text);
+	return plain < 0 ? -1 : open_copy(text, text_open(path, err), err);
 }
 
 int table_text_open(struct table_text *text, const char *path, struct err *err)
@@ -94,12 +104,22 @@ int table_text_open(struct table_text *text, const char *path, struct err *err)
 		return err_sys(err, "cannot read it");
 	if (info.is_dir)
 		return err_set(err, "this is a folder; use etw-find FOLDER | wpacsv-norm");
+	if (info.is_regular)
+		text->bytes.file = os_file_open(path, &text->bytes.size);
+	return open_rest(text, path, info.is_regular ? check_plain(text, err) : 0, err);
+}
 
-	int plain = info.is_regular ? open_plain(text, path, err) : 0;
-	if (plain > 0)
-		return 0;
-	table_text_close(text);
-	return plain < 0 ? -1 : open_copy(text, text_open(path, err), err);
+int table_text_open_exported(struct table_text *text, const char *path, const char *hash,
+			     struct err *err)
+{
+	if (!hash)
+		return table_text_open(text, path, err);
+	*text = (struct table_text){ 0 };
+
+	char *place = cache_table_open(path, hash, &text->bytes, err);
+	int status = place ? open_rest(text, place, check_plain(text, err), err) : -1;
+	free(place);
+	return status;
 }
 
 int table_text_open_memory(struct table_text *text, struct span bytes, struct err *err)

@@ -15,6 +15,9 @@ struct table_text {
 };
 
 int table_text_open(struct table_text *text, const char *path, struct err *err);
+/* The table of a `file` record, also if a later export has taken its path. hash may be NULL. */
+int table_text_open_exported(struct table_text *text, const char *path, const char *hash,
+			     struct err *err);
 int table_text_open_memory(struct table_text *text, struct span bytes, struct err *err);
 void table_text_close(struct table_text *text);
 

@@ -4,6 +4,7 @@
 
 #include "base/escape.h"
 #include "stream/record/run_index.h"
+#include "study/services/host_id.h"
 #include "study/services/service_groups.h"
 #include "study/services/service_name.h"
 #include "study/services/truncated_names.h"
@@ -14,7 +15,7 @@ enum { SHARED_TABLE_MIN_PERCENT = 90 };
 struct svchost {
 	struct strlist services;
 	int64_t pid;
-	char *name;
+	char *name; /* set at once if it has only a group */
 	bool is_other_program;
 };
 
@@ -24,6 +25,7 @@ struct run_hosts {
 	VEC(struct svchost) hosts;
 	struct intmap sampled_pids; /* of the svchost samples, but for a snapshot's */
 	bool has_host_samples;
+	bool has_services;		/* else its hosts have only groups */
 	const struct run_hosts *source; /* whose hosts serve this run, if any */
 	bool shared_table_refused;
 };
@@ -45,6 +47,7 @@ struct resolver {
 	VEC(struct held_sample) held;
 	struct map beginnings;
 	struct strlist old_groups;
+	struct strlist types_by_group; /* trace types whose hosts go by the name after -k */
 	struct truncated_names truncated;
 	struct service_groups groups;
 	struct arena arena;
@@ -62,7 +65,8 @@ static void take_service(struct resolver *r, struct record *rec)
 	struct where where = record_where(rec);
 	struct span services = record_raw(rec, "services"), item;
 	const char *process = record_str(rec, "process");
-	int64_t pid = record_int(rec, "pid", NO_PID);
+	const char *group = record_str(rec, "group");
+	int64_t pid = host_id_of(rec, NO_PID);
 
 	if (pid == NO_PID || !services.p || services.p[0] != '[') {
 		stage_bad_record(r->st,
@@ -84,6 +88,9 @@ static void take_service(struct resolver *r, struct record *rec)
 	struct svchost *host = at < run->hosts.n ? &run->hosts.v[at] : VEC_PUSH(run->hosts);
 	host->pid = pid;
 	host->is_other_program |= is_other_program;
+	run->has_services |= !span_is(services, "[]");
+	if (group && !host->name)
+		host->name = service_group_name(group);
 	while (record_next_item(&services, &item)) {
 		const char *name = record_text(rec, item);
 		if (name)
@@ -123,6 +130,7 @@ static bool take_sample(struct resolver *r, struct record *rec)
 				    .from_snapshot = is_from_snapshot(rec),
 				    .pid = record_int(rec, "pid", NO_PID) };
 	if (is_host) {
+		held.pid = host_id_of(rec, NO_PID);
 		struct run_hosts *run = run_at(r, number);
 		run->has_host_samples = true;
 		if (!held.from_snapshot && held.pid != NO_PID)
@@ -151,12 +159,35 @@ static size_t count_known_pids(const struct run_hosts *run, const struct run_hos
 /* PIDs change with every boot, so a scenario's table serves only the run that it fits. */
 static void choose_source(struct run_hosts *run, const struct run_hosts *shared)
 {
-	if (run->hosts.n) {
+	if (run->has_services) {
 		run->source = run;
 	} else if (shared->hosts.n) {
 		run->shared_table_refused = count_known_pids(run, shared) * 100 <
 					    run->sampled_pids.n * SHARED_TABLE_MIN_PERCENT;
 		run->source = run->shared_table_refused ? NULL : shared;
+	}
+}
+
+static void name_host(struct svchost *host)
+{
+	if (host->name && !host->services.n)
+		return;
+	free(host->name);
+	host->name = service_host_name(&host->services);
+}
+
+/* Beside runs that know their services, hosts that are named otherwise would seem new. */
+static void fall_back_on_groups(struct resolver *r)
+{
+	for (size_t i = 0; i < r->index.all.n; i++) {
+		const struct where *where = &r->index.all.v[i];
+		struct run_hosts *run = &r->runs.v[i];
+
+		if (!where->run || run->source || !run->hosts.n ||
+		    groups_has_type(&r->groups, where->trace_type))
+			continue;
+		run->source = run;
+		strlist_add_once(&r->types_by_group, where->trace_type);
 	}
 }
 
@@ -176,7 +207,7 @@ static void choose_sources(struct resolver *r)
 
 		groups_add_scenario(&r->groups, where);
 		for (size_t h = 0; h < run->hosts.n; h++)
-			run->hosts.v[h].name = service_host_name(&run->hosts.v[h].services);
+			name_host(&run->hosts.v[h]);
 		if (where->run)
 			choose_source(run, &r->runs.v[shared[i]]);
 		for (size_t h = 0; run->source && h < run->source->hosts.n; h++) {
@@ -186,6 +217,7 @@ static void choose_sources(struct resolver *r)
 		}
 	}
 	free(shared);
+	fall_back_on_groups(r);
 }
 
 static void warn_of_runs_without_services(struct resolver *r)
@@ -195,7 +227,8 @@ static void warn_of_runs_without_services(struct resolver *r)
 		const struct run_hosts *run = &r->runs.v[i];
 
 		if (run->source || !run->has_host_samples ||
-		    !(run->shared_table_refused || groups_has_type(&r->groups, where->trace_type)))
+		    !(run->shared_table_refused || groups_has_type(&r->groups, where->trace_type) ||
+		      strlist_find(&r->types_by_group, where->trace_type) >= 0))
 			continue;
 		stage_issue(
 			r->st,
@@ -273,6 +306,7 @@ static void resolver_release(struct resolver *r)
 	map_release(&r->beginnings);
 	run_index_release(&r->index);
 	strlist_release(&r->old_groups);
+	strlist_release(&r->types_by_group);
 	truncated_names_release(&r->truncated);
 	groups_release(&r->groups);
 	arena_release(&r->arena);

@@ -39,17 +39,34 @@ char *service_host_name(struct strlist *services)
 	return name;
 }
 
-void service_option_add(struct strlist *services, const char *command_line)
+/* The word after -LETTER or /LETTER, or NULL. The caller frees it. */
+static char *option_value(const char *command_line, const char *letter)
 {
 	struct strlist words = { 0 };
+	char *value = NULL;
 
 	strlist_split(&words, command_line, " \t\"");
-	for (size_t i = 0; i + 1 < words.n; i++) {
-		if (!str_compare_nocase(words.v[i], "-s") ||
-		    !str_compare_nocase(words.v[i], "/s")) {
-			strlist_add(services, words.v[i + 1]);
-			break;
-		}
-	}
+	for (size_t i = 0; !value && i + 1 < words.n; i++)
+		if (strchr("-/", words.v[i][0]) && !str_compare_nocase(words.v[i] + 1, letter))
+			value = mem_strdup(words.v[i + 1]);
 	strlist_release(&words);
+	return value;
+}
+
+void service_option_add(struct strlist *services, const char *command_line)
+{
+	char *service = option_value(command_line, "s");
+
+	if (service)
+		strlist_take(services, service);
+}
+
+char *service_group_of(const char *command_line)
+{
+	return option_value(command_line, "k");
+}
+
+char *service_group_name(const char *group)
+{
+	return str_format("svchost (-k %s)", group);
 }

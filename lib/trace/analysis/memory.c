@@ -1,4 +1,8 @@
-/* Peaks of memory over the window's snapshots, for each process and for the system. */
+/* Peaks of memory over the window's snapshots, for each process and for the system; and
+ * the snapshots themselves, which tell the peak of several processes together. */
+#include <inttypes.h>
+#include <stdlib.h>
+
 #include "format/providers/nt_memory.h"
 #include "trace/analysis/analysis.h"
 
@@ -9,7 +13,7 @@ enum { SYSTEM_COMMIT = SNAPSHOTS + 1, PAGED_POOL, NONPAGED_POOL };
 static const struct metric_info of_counters = {
 	"working_set commit",
 	.approximation =
-		"approximate: sizes are known only from when a process or the recording ended; wpr -start GeneralProfile takes snapshots throughout",
+		"approximate: a process has the peak of its life if it started or exited in the window, else its size when the recording ended, and several make a sum of peaks; wpr -start GeneralProfile takes snapshots throughout",
 };
 
 static bool begin(struct subject *s)
@@ -19,27 +23,39 @@ static bool begin(struct subject *s)
 	return true;
 }
 
+/* A snapshot from after the measuring has ended counts, at that end, only for want of any other. */
+static int64_t snapshot_time(const struct subject *s, const struct etl_event *event, size_t table)
+{
+	const struct etl_window *window = &s->pass->window;
+	bool is_needed = etl_window_is_open(window) && !s->tables[table].rows;
+
+	return is_needed && event->time > window->end ? window->end : event->time;
+}
+
 static void take_system(struct subject *s, const struct etl_event *event)
 {
 	struct sum_table *table = &s->tables[SYSTEM];
 	struct etl_memory sizes;
+	int64_t time = snapshot_time(s, event, SYSTEM);
 
 	if (!etl_decode_memory(event, &sizes))
 		return;
-	sum_table_add(table, 0, SNAPSHOTS, event->time, 1);
-	sum_table_add(table, 0, SYSTEM_COMMIT, event->time, (double)sizes.commit);
-	sum_table_add(table, 0, PAGED_POOL, event->time, (double)sizes.paged_pool);
-	sum_table_add(table, 0, NONPAGED_POOL, event->time, (double)sizes.nonpaged_pool);
+	sum_table_add(table, 0, SNAPSHOTS, time, 1);
+	sum_table_add(table, 0, SYSTEM_COMMIT, time, (double)sizes.commit);
+	sum_table_add(table, 0, PAGED_POOL, time, (double)sizes.paged_pool);
+	sum_table_add(table, 0, NONPAGED_POOL, time, (double)sizes.nonpaged_pool);
 }
 
-static void snapshot_add(struct subject *s, const struct etl_process_memory *sizes, int64_t time)
+/* The kernel's own working sets are listed under made-up negative ids. */
+static bool is_process(const struct etl_process_memory *sizes)
 {
-	/* The kernel's own working sets are listed under made-up negative ids. */
-	if (sizes->pid > INT32_MAX || !etl_window_has(&s->pass->window, time))
-		return;
+	return sizes->pid <= INT32_MAX;
+}
 
+static void peaks_add(struct subject *s, size_t owner, const struct etl_process_memory *sizes,
+		      int64_t time)
+{
 	struct sum_table *table = &s->tables[PROCESSES];
-	size_t owner = pass_owner_of_pid(s->pass, sizes->pid, time);
 
 	sum_table_add(table, owner, SNAPSHOTS, time, 1);
 	sum_table_add(table, owner, WORKING_SET, time, (double)sizes->working_set);
@@ -48,29 +64,75 @@ static void snapshot_add(struct subject *s, const struct etl_process_memory *siz
 
 static void take_working_sets(struct subject *s, const struct etl_event *event)
 {
+	struct strbuf *readings = s->state;
 	struct etl_working_sets sets;
 	struct etl_process_memory sizes;
+	int64_t counts_at = snapshot_time(s, event, PROCESSES);
 
-	if (!etl_decode_working_sets(event, &sets))
+	if (!etl_window_has(&s->pass->window, counts_at) || !etl_decode_working_sets(event, &sets))
 		return;
-	while (etl_working_sets_next(&sets, &sizes))
-		snapshot_add(s, &sizes, event->time);
+
+	char *time = str_format(",%.9f,", etl_time_ms(s->pass->info, event->time) / 1000);
+
+	while (etl_working_sets_next(&sets, &sizes)) {
+		if (!is_process(&sizes))
+			continue;
+
+		size_t owner = pass_owner_of_pid(s->pass, sizes.pid, event->time);
+
+		peaks_add(s, owner, &sizes, counts_at);
+		pass_add_owner_cell(s->pass, owner, readings);
+		strbuf_addf(readings, "%s%" PRIu64 ",%" PRIu64 "\n", time, sizes.working_set,
+			    sizes.commit);
+	}
+	free(time);
 }
 
-/* Logged only as a process exits and in rundowns: better than nothing. */
+/* Logged only as a process exits and in rundowns: better than nothing. Their peaks are of a whole
+ * life, which may have begun days before the window. At an exit, though, nothing else is left. */
 static void take_counters(struct subject *s, const struct etl_event *event)
 {
-	bool is_needed = s->tables[PROCESSES].metrics == &of_counters;
-	struct etl_process_memory sizes;
+	const struct etl_window *window = &s->pass->window;
+	struct etl_process_counters counters;
 
-	if (is_needed && etl_decode_process_counters(event, &sizes))
-		snapshot_add(s, &sizes, event->time);
+	if (s->tables[PROCESSES].metrics != &of_counters ||
+	    !etl_decode_process_counters(event, &counters) || !is_process(&counters.now))
+		return;
+
+	const struct etl_process *process =
+		etl_process_at(s->pass->model, counters.now.pid, event->time);
+	bool has_peaks = counters.at_exit || (process && process->start >= window->start);
+	bool is_closing = etl_window_is_open(window) && event->time > window->end &&
+			  !(process && process->start > window->end);
+
+	if (is_closing || etl_window_has(window, event->time))
+		peaks_add(s, pass_owner_of_pid(s->pass, counters.now.pid, event->time),
+			  has_peaks ? &counters.peak : &counters.now,
+			  is_closing ? window->end : event->time);
+}
+
+static void finish(struct subject *s)
+{
+	struct strbuf *readings = s->state;
+
+	sum_table_finish(&s->tables[PROCESSES]);
+	if (readings->len) {
+		struct strbuf *csv =
+			pass_add_table(s->pass, "Virtual_Memory_Snapshots_Readings.csv");
+
+		strbuf_adds(csv, "Process,Time (s),Working Set (B),Commit (B)\n");
+		strbuf_add(csv, readings->p, readings->len);
+	}
+	strbuf_release(readings);
+	sum_table_finish(&s->tables[SYSTEM]);
 }
 
 const struct analysis memory_analysis = {
 	.name = "memory",
-	.revision = 1,
+	.revision = 2,
+	.state_size = sizeof(struct strbuf),
 	.begin = begin,
+	.finish = finish,
 	.listeners = { { etl_memory_events, take_system },
 		       { etl_working_set_events, take_working_sets },
 		       { etl_process_counter_events, take_counters } },

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "study/services/host_id.h"
+#include "study/services/service_name.h"
 
 void pass_release(struct pass *pass)
 {
@@ -44,6 +46,18 @@ size_t pass_owner_of_thread(struct pass *pass, const struct etl_thread *thread)
 	return thread->process ? thread->process->index : owner_of_unknown(pass, thread->pid);
 }
 
+static bool is_earlier_host(const struct etl_model *model, size_t index)
+{
+	const struct etl_process *all = model->processes.v;
+
+	if (str_compare_nocase(all[index].name, SERVICE_HOST) != 0)
+		return false;
+	for (size_t i = index + 1; i < model->processes.n && all[i].pid == all[index].pid; i++)
+		if (!str_compare_nocase(all[i].name, SERVICE_HOST))
+			return true;
+	return false;
+}
+
 void pass_add_owner_cell(const struct pass *pass, size_t owner, struct strbuf *csv)
 {
 	size_t known = pass->model->processes.n;
@@ -52,7 +66,12 @@ void pass_add_owner_cell(const struct pass *pass, size_t owner, struct strbuf *c
 	const char *name = owner < known ? pass->model->processes.v[owner].name : pid ? "" : "Idle";
 	struct strbuf label = { 0 };
 
-	strbuf_adds(&label, *name ? name : "Unknown");
+	if (*name || pid == ETL_NO_ID)
+		strbuf_adds(&label, *name ? name : "Unknown");
+	else
+		strbuf_addf(&label, "pid %" PRIu32, pid);
+	if (owner < known && is_earlier_host(pass->model, owner))
+		strbuf_addf(&label, HOLDER_MARK "%zu", owner + 1);
 	if (pid != ETL_NO_ID)
 		strbuf_addf(&label, " (%" PRIu32 ")", pid);
 	escape_csv(csv, label.p);

@@ -35,7 +35,10 @@ static void lifetimes_write(struct pass *pass)
 		if (process->start > pass->window.end || process->end < pass->window.start)
 			continue;
 		pass_add_owner_cell(pass, i, csv);
-		strbuf_addf(csv, ",%" PRIu32 ",", process->ppid);
+		strbuf_addc(csv, ',');
+		if (process->ppid != ETL_NO_ID)
+			strbuf_addf(csv, "%" PRIu32, process->ppid);
+		strbuf_addc(csv, ',');
 		time_add(csv, pass->info, process->start);
 		time_add(csv, pass->info, process->end);
 		escape_csv(csv, process->command_line);
@@ -59,13 +62,13 @@ static void finish(struct subject *s)
 
 const struct analysis processes_analysis = {
 	.name = "processes",
-	.revision = 1,
+	.revision = 2,
 	.finish = finish,
 	.tables[0] = {
 		.name = "Process_Starts.csv",
 		.key_headers = "Process",
 		.columns = { { "Starts", SUM_WHOLE } },
 		.metrics = { "process_starts", "process events", .advice = BY_GENERAL },
-		.recorded_by = { .events = etl_process_events },
+		.recorded_by = { .events = etl_any_process_events },
 	},
 };

@@ -8,6 +8,7 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "format/wpa/tables.h"
+#include "study/norm/header_trial.h"
 #include "trace/analysis/native.h"
 #include "trace/export/wpaexporter.h"
 
@@ -88,6 +89,7 @@ void engine_headers_read(const struct config *cfg, struct strlist *headers)
 			const struct metric *metric = &block->metrics.v[j];
 			headers_add(headers, &metric->aliases);
 			headers_add(headers, &metric->entity_columns);
+			headers_add(headers, &metric->time_columns);
 			if (metric->only_column)
 				strlist_add_once(headers, metric->only_column);
 		}
@@ -183,37 +185,58 @@ static void engines_search(struct engines *engines)
 	free(dir);
 }
 
-/* A metric that the config asks of the trace type and that only wpaexporter can give, or NULL. */
-static const char *metric_needing_wpa(const struct config *cfg, const char *trace_type)
+struct native_fit {
+	const char *metric; /* that no native table is meant for; NULL if there is none */
+	bool has_columns;   /* a native table of another name would serve it */
+};
+
+/* Of the metrics that the config asks of the trace type. One that no block defines is left to
+ * wpacsv-norm, since no engine could give it. */
+static struct native_fit native_fit_worst(const struct config *cfg, const char *trace_type)
 {
 	const struct trace_type *type = config_trace_type(cfg, trace_type);
+	struct strlist names = { 0 }, headers = { 0 };
+	struct header_trial trial = { 0 };
+	struct native_fit worst = { .has_columns = true };
 
-	for (size_t i = 0; type && i < type->metrics.n; i++) {
+	native_list_headers(&names, &headers);
+	header_trial_run(&trial, cfg, &names, &headers);
+	for (size_t i = 0; type && i < type->metrics.n && worst.has_columns; i++) {
 		const char *key = type->metrics.v[i];
-		if (!native_has_metric(key) && !str_starts(key, "ram_"))
-			return key;
+
+		if (config_metric(cfg, key)->key && !native_has_metric(key) &&
+		    !str_starts(key, "ram_") && strlist_find(&trial.meant, key) < 0)
+			worst = (struct native_fit){ key,
+						     strlist_find(&trial.by_columns, key) >= 0 };
 	}
-	return NULL;
+	header_trial_release(&trial);
+	strlist_release(&names);
+	strlist_release(&headers);
+	return worst;
 }
 
 static enum engine_kind engines_decide(const struct engines *engines, const char *trace_type)
 {
 	struct stage *st = engines->stage;
-	const char *metric = metric_needing_wpa(stage_config(st), trace_type);
+	struct native_fit worst = native_fit_worst(stage_config(st), trace_type);
 	const char *dir = engines->profile_dir;
-	bool use_wpa = engines->program && (engines->is_forced || dir || metric);
+	bool use_wpa = engines->program && (engines->is_forced || dir || worst.metric);
 
 	if (use_wpa && engines->is_forced)
 		stage_note(st, "%s: using %s, which forcepath names", trace_type, engines->program);
 	else if (use_wpa && dir)
 		stage_note(st, "%s: using %s, because of %s", trace_type, engines->program, dir);
+	else if (use_wpa && worst.has_columns)
+		stage_note(st,
+			   "%s: using %s, because no native table has the name that %s asks for",
+			   trace_type, engines->program, worst.metric);
 	else if (use_wpa)
 		stage_note(st, "%s: using %s, which %s needs", trace_type, engines->program,
-			   metric);
-	else if (metric)
+			   worst.metric);
+	else if (worst.metric && !worst.has_columns)
 		stage_note(st,
 			   "%s: using the native reader; %s needs wpaexporter, which was not found",
-			   trace_type, metric);
+			   trace_type, worst.metric);
 	else
 		stage_note(st, "%s: using the native reader", trace_type);
 	return use_wpa ? ENGINE_WPA : ENGINE_NATIVE;
