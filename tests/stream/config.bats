@@ -19,6 +19,7 @@ baseline_scenario: A
 run_names: [Run1, Run2]
 export_images: true
 data_note: Synthetic figures
+manifests: [mine.man]
 hybrid_tiebreaker: rank_first
 global_top_n: 3
 ignore_processes: [NOISE.exe]
@@ -59,7 +60,7 @@ blocks:
       size: {aliases: Size}
       converted: {aliases: Size, transform: bytes_to_mib}
       auto: {aliases: Wait, transform: auto}
-      largest: {aliases: Time, unit: s, reduce: max, combine: max}
+      largest: {aliases: Time, unit: s, reduce: max, combine: max, time_column: [When], on_request: false}
       average: {aliases: Ticks, reduce: mean, combine: mean, missing: zero}
       sparse: {aliases: Ticks, missing: skip, order: [c, a, b]}
       whole: {aliases: Ticks, total: complete}
