@@ -143,6 +143,15 @@ static int slot_serve_orphans(struct cache_slot *slot, struct cache_entry *entry
 		return -1;
 	if (!slot->held.tables.n || !manifest_key_has(slot->key, "source", request->source))
 		return err_set(err, "%s: no such file", request->source);
+
+	char *reason = manifest_mark_read(slot->manifest, slot->key);
+	if (reason) {
+		err_format(err, "%s: no such file, and its tables in %s are left out, since %s",
+			   request->source, request->dir, reason);
+		free(reason);
+		return -1;
+	}
+	slot->held.is_orphan = true;
 	if (!manifest_key_has(slot->key, "options", request->options))
 		cache_add_issue(
 			&slot->held, SEVERITY_WARNING, "source_gone",
@@ -334,6 +343,8 @@ int cache_fetch(const struct cache_request *request, struct cache_entry *entry, 
 		status = slot_serve_orphans(&slot, entry, err);
 	else
 		status = err_sys(err, "cannot read %s", request->source);
+	if (key && status == 0)
+		manifest_mark_remove(slot.manifest);
 	entry->dir = mem_strdup(request->dir);
 	json_decref(key);
 	slot_forget(&slot);

@@ -30,6 +30,7 @@ struct cache_entry {
 	json_t *origin;	  /* the cache's own; see origin.h */
 	bool provisional; /* a producer sets it: serve these tables now, and try again next time */
 	bool reused;	  /* the source was not read */
+	bool is_orphan;	  /* the source is gone */
 };
 
 struct cache_request {
@@ -56,11 +57,13 @@ struct cache_request {
 
 /* Fills a zeroed entry from the cache, after calling produce if the source, the engine, the
  * options, the revision or our version differ, or a table is missing. If the source is gone, its
- * tables serve as they are. Safe on any thread and in several processes. Release the entry also
- * after a failure. */
+ * tables serve as they are, unless they were left out; see leftover.h. Safe on any thread and in
+ * several processes. Release the entry also after a failure. */
 int cache_fetch(const struct cache_request *request, struct cache_entry *entry, struct err *err);
 bool cache_has_slot(const char *dir, const char *slot); /* whether it was ever filled */
 void cache_entry_release(struct cache_entry *entry);
+/* Writes one of an entry's records, which may be an issue. */
+void cache_announce_record(struct stage *st, json_t *record, const struct where *where);
 
 /* For producers */
 

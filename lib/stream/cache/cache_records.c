@@ -48,16 +48,16 @@ static const char *field_text(const json_t *record, const char *key, const char 
 	return text ? text : otherwise;
 }
 
-static void issue_announce(const json_t *record, const struct cache_job *job)
+static void issue_announce(struct stage *st, const json_t *record, const struct where *where)
 {
 	int severity = name_index(severity_names, field_text(record, "severity", ""));
 	struct issue issue = {
 		.severity = severity < 0 ? SEVERITY_WARNING : (enum severity)severity,
 		.kind = field_text(record, "kind", "export"),
-		.where = job->where,
+		.where = *where,
 		.metric = field_text(record, "metric", NULL),
 	};
-	stage_issue(job->batch->stage, &issue, "%s", field_text(record, "message", ""));
+	stage_issue(st, &issue, "%s", field_text(record, "message", ""));
 }
 
 static void table_explain(const struct cache_table *table, const char *path,
@@ -102,17 +102,22 @@ static void table_announce(const struct cache_table *table, const struct cache_j
 	free(path);
 }
 
-void cache_job_announce_record(const struct cache_job *job, json_t *record)
+void cache_announce_record(struct stage *st, json_t *record, const struct where *where)
 {
 	struct strbuf line = { 0 };
 
 	if (!strcmp(field_text(record, "type", ""), "issue")) {
-		issue_announce(record, job);
+		issue_announce(st, record, where);
 		return;
 	}
-	record_format_object(&line, record, &job->where);
-	stage_write(job->batch->stage, strbuf_span(&line));
+	record_format_object(&line, record, where);
+	stage_write(st, strbuf_span(&line));
 	strbuf_release(&line);
+}
+
+void cache_job_announce_record(const struct cache_job *job, json_t *record)
+{
+	cache_announce_record(job->batch->stage, record, &job->where);
 }
 
 void cache_job_announce(struct cache_job *job)
@@ -122,6 +127,9 @@ void cache_job_announce(struct cache_job *job)
 	if (job->spare_dir && !entry->reused && !str_equal(entry->dir, job->request.dir))
 		stage_note(job->batch->stage, "%s cannot be written, so the tables are in %s",
 			   job->request.dir, entry->dir);
+	if (entry->is_orphan && !job->services_only)
+		stage_note(job->batch->stage, "%s is gone, so its tables in %s serve",
+			   job->request.source, entry->dir);
 	for (size_t i = 0; i < json_array_size(entry->records); i++)
 		cache_job_announce_record(job, json_array_get(entry->records, i));
 	for (size_t i = 0; i < entry->tables.n; i++)

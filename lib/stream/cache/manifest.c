@@ -23,18 +23,30 @@ static json_t *parts_json(const struct strlist *parts)
 	return list;
 }
 
-json_t *manifest_key(const struct cache_request *request)
+json_t *manifest_stamp(const char *path)
 {
 	struct os_stat info;
-	if (os_stat(request->source, &info) < 0)
+	if (os_stat(path, &info) < 0)
 		return NULL;
-	return mem_check(json_pack("{s:o, s:s, s:o, s:s, s:I, s:I, s:I, s:s*, s:o*}", "source",
-				   json_text(request->source), "engine", request->engine, "options",
-				   json_text(request->options ? request->options : ""), "version",
-				   ETWPIPE_VERSION, "size", (json_int_t)info.size, "mtime_ns",
+	return mem_check(json_pack("{s:I, s:I, s:I}", "size", (json_int_t)info.size, "mtime_ns",
 				   (json_int_t)info.mtime_ns, "change_ns",
-				   (json_int_t)info.change_ns, "revision", request->revision,
-				   "parts", parts_json(request->parts)));
+				   (json_int_t)info.change_ns));
+}
+
+json_t *manifest_key(const struct cache_request *request)
+{
+	json_t *stamp = manifest_stamp(request->source);
+	if (!stamp)
+		return NULL;
+
+	json_t *key = mem_check(json_pack(
+		"{s:o, s:s, s:o, s:s, s:s*, s:o*}", "source", json_text(request->source), "engine",
+		request->engine, "options", json_text(request->options ? request->options : ""),
+		"version", ETWPIPE_VERSION, "revision", request->revision, "parts",
+		parts_json(request->parts)));
+	json_object_update(key, stamp);
+	json_decref(stamp);
+	return key;
 }
 
 bool manifest_key_has(const json_t *key, const char *field, const char *text)
@@ -77,9 +89,8 @@ static void tables_load(struct cache_entry *entry, const json_t *list, enum cach
 	}
 }
 
-json_t *manifest_parse(struct span bytes, struct cache_entry *entry)
+json_t *manifest_load(const json_t *root, struct cache_entry *entry)
 {
-	json_t *root = json_loadb(bytes.p, bytes.len, 0, NULL);
 	json_t *key = json_object_get(root, "key");
 	json_t *records = json_object_get(root, "records");
 	const json_t *ours = json_object_get(root, "tables");
@@ -87,31 +98,44 @@ json_t *manifest_parse(struct span bytes, struct cache_entry *entry)
 	const char *engine = json_string_value(json_object_get(root, "engine"));
 
 	if (!json_is_object(key) || !engine || !items_have(records, "type", NULL) ||
-	    !items_have(ours, "name", name_is_plain) ||
-	    !items_have(foreign, "name", name_is_plain)) {
-		json_decref(root);
+	    !items_have(ours, "name", name_is_plain) || !items_have(foreign, "name", name_is_plain))
 		return NULL;
-	}
 	entry->engine = mem_strdup(engine);
 	entry->records = json_incref(records);
 	entry->origin = json_incref(json_object_get(root, "origin"));
 	entry->provisional = json_is_true(json_object_get(root, "provisional"));
 	tables_load(entry, ours, CACHE_OURS);
 	tables_load(entry, foreign, CACHE_FOREIGN);
-	json_incref(key);
+	return json_incref(key);
+}
+
+json_t *manifest_parse(struct span bytes, struct cache_entry *entry)
+{
+	json_t *root = json_loadb(bytes.p, bytes.len, 0, NULL);
+	json_t *key = manifest_load(root, entry);
+
 	json_decref(root);
 	return key;
 }
 
-json_t *manifest_read(const char *path, struct cache_entry *entry)
+static json_t *json_file_read(const char *path)
 {
 	struct strbuf bytes = { 0 };
 	struct err ignored;
-	json_t *key = file_read(path, MANIFEST_MAX_BYTES, &bytes, &ignored) < 0
-			      ? NULL
-			      : manifest_parse(strbuf_span(&bytes), entry);
+	json_t *root = file_read(path, MANIFEST_MAX_BYTES, &bytes, &ignored) < 0
+			       ? NULL
+			       : json_loadb(strbuf_str(&bytes), bytes.len, 0, NULL);
 
 	strbuf_release(&bytes);
+	return root;
+}
+
+json_t *manifest_read(const char *path, struct cache_entry *entry)
+{
+	json_t *root = json_file_read(path);
+	json_t *key = manifest_load(root, entry);
+
+	json_decref(root);
 	return key;
 }
 
@@ -130,15 +154,10 @@ static json_t *tables_json(const struct cache_entry *entry, bool foreign)
 	return list;
 }
 
-int manifest_write(const char *path, json_t *key, const struct cache_entry *entry, struct err *err)
+/* Takes the reference. */
+static int json_file_write(const char *path, json_t *root, struct err *err)
 {
 	struct strbuf text = { 0 };
-	json_t *root = mem_check(
-		json_pack("{s:O, s:s, s:O, s:O*, s:b, s:o, s:o, s:o}", "source",
-			  json_object_get(key, "source"), "engine", entry->engine, "key", key,
-			  "origin", entry->origin, "provisional", entry->provisional, "tables",
-			  tables_json(entry, false), "foreign", tables_json(entry, true), "records",
-			  entry->records ? json_incref(entry->records) : json_array()));
 
 	json_add_compact(&text, root);
 	strbuf_addc(&text, '\n');
@@ -146,6 +165,54 @@ int manifest_write(const char *path, json_t *key, const struct cache_entry *entr
 	strbuf_release(&text);
 	json_decref(root);
 	return status;
+}
+
+int manifest_write(const char *path, json_t *key, const struct cache_entry *entry, struct err *err)
+{
+	json_t *root = mem_check(
+		json_pack("{s:O, s:s, s:O, s:O*, s:b, s:o, s:o, s:o}", "source",
+			  json_object_get(key, "source"), "engine", entry->engine, "key", key,
+			  "origin", entry->origin, "provisional", entry->provisional, "tables",
+			  tables_json(entry, false), "foreign", tables_json(entry, true), "records",
+			  entry->records ? json_incref(entry->records) : json_array()));
+
+	return json_file_write(path, root, err);
+}
+
+static char *mark_path(const char *manifest)
+{
+	return str_format("%s.left-out", manifest);
+}
+
+int manifest_mark_write(const char *path, json_t *key, const char *reason, struct err *err)
+{
+	char *mark = mark_path(path);
+	int status = json_file_write(
+		mark, mem_check(json_pack("{s:o, s:O}", "reason", json_text(reason), "key", key)),
+		err);
+
+	free(mark);
+	return status;
+}
+
+char *manifest_mark_read(const char *path, const json_t *key)
+{
+	char *mark = mark_path(path), *reason = NULL;
+	json_t *root = json_file_read(mark);
+
+	if (json_equal(json_object_get(root, "key"), key))
+		reason = mem_strdup(manifest_text(root, "reason"));
+	json_decref(root);
+	free(mark);
+	return reason;
+}
+
+void manifest_mark_remove(const char *path)
+{
+	char *mark = mark_path(path);
+
+	(void)os_remove(mark);
+	free(mark);
 }
 
 const char *manifest_text(const json_t *object, const char *field)
@@ -157,6 +224,11 @@ const char *manifest_text(const json_t *object, const char *field)
 int64_t manifest_number(const json_t *object, const char *field)
 {
 	return json_integer_value(json_object_get(object, field));
+}
+
+bool manifest_both_have(const json_t *a, const json_t *b, const char *field)
+{
+	return json_equal(json_object_get(a, field), json_object_get(b, field));
 }
 
 json_t *manifest_run(const struct cache_entry *entry)

@@ -62,22 +62,18 @@ json_t *origin_new(const struct cache_request *request, const char *staging)
 	return mem_check(origin);
 }
 
-static bool both_have(const json_t *a, const json_t *b, const char *field)
-{
-	return json_equal(json_object_get(a, field), json_object_get(b, field));
-}
-
 /* Without a fingerprint there are the size and the time, which renaming keeps. */
 static bool is_same_recording(const struct cache_entry *fresh, const json_t *key,
 			      const struct cache_entry *old, const json_t *old_key)
 {
 	if (!old->origin)
-		return both_have(key, old_key, "size") && both_have(key, old_key, "mtime_ns");
+		return manifest_both_have(key, old_key, "size") &&
+		       manifest_both_have(key, old_key, "mtime_ns");
 	if (origin_is_packed(manifest_text(key, "source")) ||
 	    origin_is_packed(manifest_text(old_key, "source")))
-		if (both_have(manifest_run(fresh), manifest_run(old), "trace_id"))
+		if (manifest_both_have(manifest_run(fresh), manifest_run(old), "trace_id"))
 			return true;
-	return both_have(fresh->origin, old->origin, "fingerprint");
+	return manifest_both_have(fresh->origin, old->origin, "fingerprint");
 }
 
 bool origin_inherit(struct cache_entry *fresh, const json_t *key, const struct cache_entry *old,
@@ -95,7 +91,8 @@ bool origin_inherit(struct cache_entry *fresh, const json_t *key, const struct c
 		return true;
 	}
 	/* If the earlier file is still there, it has only been given another run number. */
-	if (both_have(key, old_key, "source") || !file_exists(manifest_text(old_key, "source")))
+	if (manifest_both_have(key, old_key, "source") ||
+	    !file_exists(manifest_text(old_key, "source")))
 		json_object_set(fresh->origin, "replaced_ns", json_object_get(key, "change_ns"));
 	return false;
 }

@@ -1,5 +1,6 @@
 #include "trace/export/export.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/path.h"
@@ -185,4 +186,14 @@ void export_run(struct stage *st, const struct export_options *options)
 	strlist_release(&scenarios);
 	strlist_release(&state.other_windows);
 	free(state.window);
+}
+
+char *export_trace_id(const char *path)
+{
+	struct err ignored;
+	struct etl_trace *trace = etl_open(path, ETL_DRIVERS_ONLY, &ignored);
+	char *id = trace ? str_format("%016" PRIx64, etl_info(trace)->id) : NULL;
+
+	etl_close(trace);
+	return id;
 }

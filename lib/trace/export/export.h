@@ -14,5 +14,8 @@ struct export_options {
 };
 
 void export_run(struct stage *st, const struct export_options *options);
+/* The `trace_id` that a `run` record would have, or NULL if the trace cannot be read. It reads the
+ * whole file. The caller frees it. */
+char *export_trace_id(const char *path);
 
 #endif

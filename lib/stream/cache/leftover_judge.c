@@ -1,0 +1,294 @@
+/* The rules that leave cached tables out. */
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "stream/cache/leftover_match.h"
+#include "stream/cache/manifest.h"
+#include "stream/record/run_index.h"
+
+/* The latest recording of a scenario that took another's place. */
+struct replacement {
+	const struct leftover_source *source;
+	int64_t time_ns;
+};
+
+/* Traces and snapshots are kept apart in all of these. */
+struct judging {
+	struct leftovers *all;
+	struct map runs, scenarios;
+	VEC(struct leftover_source *) of_run;
+	VEC(struct replacement) of_scenario;
+};
+
+static bool source_is_snapshot(const struct leftover_source *source)
+{
+	return str_ends_nocase(source->path, ".rmp");
+}
+
+static struct span place_key(struct leftovers *all, bool is_snapshot, const struct where *where,
+			     const char *run)
+{
+	return span_of(leftovers_keep(all, str_format("%d\n%s\n%s\n%s", is_snapshot,
+						      where->trace_type, where->scenario, run)));
+}
+
+static struct span folder_key(struct leftovers *all, bool is_snapshot, const char *path)
+{
+	const char *folder = leftovers_keep(all, path_dir(path));
+
+	return span_of(leftovers_keep(all, str_format("%d%s", is_snapshot, folder)));
+}
+
+/* Takes the reason. */
+static void slot_leave_out(struct leftovers *all, struct leftover *slot, char *reason)
+{
+	struct err err;
+
+	slot->reason = leftovers_keep(all, reason);
+	if (manifest_mark_write(slot->manifest, slot->key, slot->reason, &err) < 0 &&
+	    !slot->has_source)
+		slot->reason = leftovers_keep(
+			all, str_format("%s (this will be forgotten: %s)", slot->reason, err.text));
+}
+
+static bool is_undecided(const struct leftover *slot)
+{
+	return slot->where.scenario && !slot->reason;
+}
+
+/* With no source at all, the inputs are more likely mistyped than changed, and nothing is marked.
+ */
+static void judge_outside(struct leftovers *all, struct leftover *slot)
+{
+	static const char reason[] = "it lay outside the present inputs";
+
+	if (slot->is_bystander || !all->sources.n)
+		slot->reason = reason;
+	else
+		slot_leave_out(all, slot, mem_strdup(reason));
+}
+
+static void judge_twin(struct leftovers *all, struct leftover *slot)
+{
+	const struct leftover_source *twin = leftover_find(all, slot);
+
+	if (twin && !strcmp(twin->path, slot->source))
+		slot_leave_out(all, slot, mem_strdup("it has become another run"));
+	else if (twin)
+		slot_leave_out(all, slot,
+			       str_format("the same recording is present as %s", twin->path));
+}
+
+/* Files without a run number are numbered in order. While some of a folder's files are the ones
+ * that were exported, a missing one keeps its number. Otherwise the new ones start again at 1. */
+void leftovers_survey(struct leftovers *all)
+{
+	struct map filled = { 0 }, continued = { 0 };
+
+	leftovers_prepare_matching(all);
+	for (size_t i = 0; i < all->sources.n; i++)
+		map_add(&filled, folder_key(all, source_is_snapshot(all->sources.v[i]),
+					    all->sources.v[i]->path));
+	for (size_t i = 0; i < all->slots.n; i++) {
+		const struct leftover *slot = all->slots.v[i];
+		struct leftover_source *source = leftover_at_path(all, slot);
+
+		if (source && leftover_matches(all, slot, source))
+			map_add(&continued, folder_key(all, slot->is_snapshot, slot->source));
+	}
+	for (size_t i = 0; i < all->slots.n; i++) {
+		struct leftover *slot = all->slots.v[i];
+		struct span folder = folder_key(all, slot->is_snapshot, slot->source);
+		bool is_continued = map_find(&continued, folder) != MAP_NONE;
+
+		if (!is_undecided(slot) || slot->is_bystander || leftover_at_path(all, slot))
+			continue;
+		slot->holds_run = is_continued && !slot->is_snapshot && !leftover_find(all, slot);
+		if (slot->is_unnumbered)
+			judge_twin(all, slot);
+		if (slot->is_unnumbered && !slot->reason && !is_continued &&
+		    map_find(&filled, folder) != MAP_NONE)
+			slot_leave_out(
+				all, slot,
+				mem_strdup("new snapshots have replaced those of its folder"));
+	}
+	map_release(&filled);
+	map_release(&continued);
+}
+
+static struct replacement *scenario_replacement(struct judging *j, bool is_snapshot,
+						const struct where *where)
+{
+	size_t at = map_add(&j->scenarios, place_key(j->all, is_snapshot, where, ""));
+
+	if (at == j->of_scenario.n)
+		*VEC_PUSH(j->of_scenario) = (struct replacement){ 0 };
+	return &j->of_scenario.v[at];
+}
+
+static void replacement_note(struct judging *j, const struct leftover *slot,
+			     const struct leftover_source *source, int64_t time_ns)
+{
+	struct replacement *latest = scenario_replacement(j, slot->is_snapshot, &slot->where);
+
+	if (time_ns > latest->time_ns)
+		*latest = (struct replacement){ source, time_ns };
+}
+
+static struct leftover_source *source_of_run(struct judging *j, const struct leftover *slot)
+{
+	size_t at = slot->where.run ? map_find(&j->runs, place_key(j->all, slot->is_snapshot,
+								   &slot->where, slot->where.run))
+				    : MAP_NONE;
+
+	return at == MAP_NONE ? NULL : j->of_run.v[at];
+}
+
+/* The file that has taken the place of the slot's source, or NULL. A source that exists and was
+ * only given another run number has not been replaced. */
+static const struct leftover_source *successor_of(struct judging *j, const struct leftover *slot)
+{
+	struct leftover_source *source = slot->is_copy ? NULL : leftover_at_path(j->all, slot);
+
+	if (!source && !file_exists(slot->source))
+		source = source_of_run(j, slot);
+	return source && !leftover_matches(j->all, slot, source) ? source : NULL;
+}
+
+/* A replacement that is seen for the first time is later than all tables, whatever the clocks say.
+ */
+static void replacements_find(struct judging *j, struct leftover *slot)
+{
+	const struct leftover_source *source = successor_of(j, slot);
+
+	if (source)
+		replacement_note(j, slot, source,
+				 slot->is_marked ? manifest_number(source->stamp, "change_ns")
+						 : INT64_MAX);
+	else if ((source = source_of_run(j, slot)))
+		replacement_note(j, slot, source,
+				 manifest_number(slot->entry.origin, "replaced_ns"));
+}
+
+/* New traces make a scenario's old snapshots stale too, but a new snapshot says nothing of traces.
+ */
+static void judge_stale(struct judging *j, struct leftover *slot)
+{
+	int64_t exported_ns = manifest_number(slot->entry.origin, "first_ns");
+
+	for (int kind = 0; kind <= slot->is_snapshot && !slot->reason; kind++) {
+		const struct replacement *latest = scenario_replacement(j, kind, &slot->where);
+
+		if (latest->time_ns > exported_ns)
+			slot_leave_out(j->all, slot,
+				       str_format("its scenario has been recorded again (%s)",
+						  latest->source->path));
+	}
+}
+
+static void judge_alone(struct judging *j, struct leftover *slot)
+{
+	const struct leftover_source *own = leftover_at_path(j->all, slot);
+
+	if (slot->is_bystander) {
+		if (!file_exists(slot->source))
+			judge_stale(j, slot);
+	} else if (slot->is_outside) {
+		judge_outside(j->all, slot);
+	} else if (!own || own->where.scenario || slot->is_copy) {
+		judge_twin(j->all, slot);
+		if (!slot->reason && leftover_is_orphan(j->all, slot))
+			judge_stale(j, slot);
+	}
+	if (slot->is_outside && !slot->reason)
+		judge_outside(j->all, slot);
+}
+
+/* An export writes over a trace's old tables. A snapshot's are named after it, and would stay. */
+static void judge_succeeded(struct judging *j, struct leftover *slot)
+{
+	const struct leftover_source *source = successor_of(j, slot);
+
+	if (source)
+		slot_leave_out(j->all, slot,
+			       str_format("%s has been recorded in its place", source->path));
+	else if (slot->is_snapshot && slot->has_source && !slot->is_bystander &&
+		 !file_exists(slot->source))
+		judge_twin(j->all, slot);
+}
+
+static bool is_likelier(struct leftovers *all, const struct leftover *a, const struct leftover *b)
+{
+	const struct leftover *pair[] = { a, b };
+	int64_t times[2];
+	bool is_in_path[2];
+
+	for (size_t i = 0; i < COUNT_OF(pair); i++) {
+		times[i] = manifest_number(pair[i]->key, "mtime_ns");
+		is_in_path[i] =
+			strstr(pair[i]->source,
+			       leftovers_keep(all, str_format("/%s/", pair[i]->where.scenario)));
+	}
+	return times[0] != times[1] ? times[0] > times[1] : is_in_path[0] > is_in_path[1];
+}
+
+/* Other operands give one file another place, so it may have left tables in two. */
+static void judge_doubles(struct leftovers *all)
+{
+	struct map paths = { 0 };
+	VEC(const struct leftover *) best = { 0 };
+
+	for (int is_settled = 0; is_settled < 2; is_settled++) {
+		for (size_t i = 0; i < all->slots.n; i++) {
+			struct leftover *slot = all->slots.v[i];
+
+			if (!leftover_serves(slot) || slot->is_copy)
+				continue;
+			size_t at = map_add(&paths, span_of(slot->source));
+			if (!best.v || at == best.n)
+				*VEC_PUSH(best) = slot;
+			else if (!is_settled && is_likelier(all, slot, best.v[at]))
+				best.v[at] = slot;
+			else if (is_settled && where_compare(&slot->where, &best.v[at]->where) != 0)
+				slot->reason = leftovers_keep(
+					all, str_format("its tables in %s serve", best.v[at]->dir));
+		}
+	}
+	free(best.v);
+	map_release(&paths);
+}
+
+/* Replaced tables are marked last, since until then they are the sign of the replacement. */
+void leftovers_judge(struct leftovers *all)
+{
+	struct judging j = { .all = all };
+	struct leftover **slots = all->slots.v;
+
+	for (size_t i = 0; i < all->sources.n; i++) {
+		struct leftover_source *source = all->sources.v[i];
+		const struct where *where = &source->where;
+
+		if (where->scenario && where->run &&
+		    map_add(&j.runs, place_key(all, source_is_snapshot(source), where,
+					       where->run)) == j.of_run.n)
+			*VEC_PUSH(j.of_run) = source;
+	}
+	for (size_t i = 0; i < all->slots.n; i++) {
+		if (!slots[i]->where.scenario)
+			continue;
+		slots[i]->has_source |= source_of_run(&j, slots[i]) != NULL;
+		replacements_find(&j, slots[i]);
+	}
+	for (size_t i = 0; i < all->slots.n; i++)
+		if (is_undecided(slots[i]) && !slots[i]->has_source && !successor_of(&j, slots[i]))
+			judge_alone(&j, slots[i]);
+	for (size_t i = 0; i < all->slots.n; i++)
+		if (is_undecided(slots[i]))
+			judge_succeeded(&j, slots[i]);
+	judge_doubles(all);
+	free(j.of_run.v);
+	free(j.of_scenario.v);
+	map_release(&j.runs);
+	map_release(&j.scenarios);
+}
