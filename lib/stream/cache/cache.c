@@ -14,7 +14,8 @@
 struct cache_slot {
 	const struct cache_request *request;
 	char *manifest, *lock, *staging;
-	json_t *key; /* of the manifest; NULL without one */
+	json_t *key;  /* of the manifest; NULL without one */
+	json_t *mark; /* if its tables are left out */
 	struct cache_entry held;
 	bool damaged;	 /* there is a manifest, but it says nothing */
 	bool incomplete; /* a table that it lists is missing, and was left out of held */
@@ -78,7 +79,8 @@ static void slot_forget(struct cache_slot *slot)
 {
 	cache_entry_release(&slot->held);
 	json_decref(slot->key);
-	slot->key = NULL;
+	json_decref(slot->mark);
+	slot->key = slot->mark = NULL;
 	slot->damaged = false;
 	slot->incomplete = false;
 }
@@ -114,6 +116,7 @@ static int slot_inspect(struct cache_slot *slot, struct err *err)
 	int status = file_read(slot->manifest, MANIFEST_MAX_BYTES, &bytes, err);
 	if (status == 0) {
 		slot->key = manifest_parse(strbuf_span(&bytes), &slot->held);
+		slot->mark = manifest_mark_read(slot->manifest, slot->key);
 		slot->damaged = !slot->key;
 		status = slot_check_tables(slot, err);
 	}
@@ -143,14 +146,9 @@ static int slot_serve_orphans(struct cache_slot *slot, struct cache_entry *entry
 		return -1;
 	if (!slot->held.tables.n || !manifest_key_has(slot->key, "source", request->source))
 		return err_set(err, "%s: no such file", request->source);
-
-	char *reason = manifest_mark_read(slot->manifest, slot->key);
-	if (reason) {
-		err_format(err, "%s: no such file, and its tables in %s are left out, since %s",
-			   request->source, request->dir, reason);
-		free(reason);
-		return -1;
-	}
+	if (slot->mark)
+		return err_set(err, "%s: no such file, and its tables in %s are left out, since %s",
+			       request->source, request->dir, manifest_text(slot->mark, "reason"));
 	slot->held.is_orphan = true;
 	if (!manifest_key_has(slot->key, "options", request->options))
 		cache_add_issue(
@@ -249,7 +247,7 @@ static int slot_move_in(const struct cache_slot *slot, const char *name, struct 
 static int slot_commit(const struct cache_slot *slot, json_t *key, struct cache_entry *entry,
 		       struct err *err)
 {
-	bool is_same = origin_inherit(entry, key, &slot->held, slot->key);
+	bool is_same = origin_inherit(entry, key, &slot->held, slot->key, slot->mark);
 	bool keeps = slot->request->keeps_displaced;
 
 	for (size_t i = 0; i < entry->tables.n; i++)
@@ -343,7 +341,7 @@ int cache_fetch(const struct cache_request *request, struct cache_entry *entry, 
 		status = slot_serve_orphans(&slot, entry, err);
 	else
 		status = err_sys(err, "cannot read %s", request->source);
-	if (key && status == 0)
+	if (key && status == 0 && slot.mark)
 		manifest_mark_remove(slot.manifest);
 	entry->dir = mem_strdup(request->dir);
 	json_decref(key);

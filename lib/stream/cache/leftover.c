@@ -25,15 +25,15 @@ struct leftover *leftovers_add_slot(struct leftovers *all, const char *path, con
 
 	struct leftover *slot = mem_alloc(1, sizeof *slot);
 	*slot = (struct leftover){
-		.reason = leftovers_keep(all, manifest_mark_read(path, key)),
 		.manifest = map_intern(&all->slot_paths, path),
 		.dir = leftovers_keep(all, path_dir(path)),
 		.source = manifest_text(key, "source"),
 		.key = key,
+		.mark = manifest_mark_read(path, key),
 		.entry = entry,
 		.is_snapshot = !strcmp(entry.engine, "rammap"),
 	};
-	slot->is_marked = slot->reason != NULL;
+	slot->reason = slot->mark ? manifest_text(slot->mark, "reason") : NULL;
 	slot->is_copy = strcmp(slot_first_dir(slot), slot->dir) != 0;
 	*VEC_PUSH(all->slots) = slot;
 	return slot;
@@ -102,6 +102,7 @@ void leftovers_release(struct leftovers *all)
 {
 	for (size_t i = 0; i < all->slots.n; i++) {
 		json_decref(all->slots.v[i]->key);
+		json_decref(all->slots.v[i]->mark);
 		cache_entry_release(&all->slots.v[i]->entry);
 		free(all->slots.v[i]);
 	}

@@ -11,7 +11,7 @@
 
 #include "stream/cache/cache.h"
 
-enum { LEFTOVER_NAMES = 4 };
+enum { LEFTOVER_NAMES = 3 };
 
 /* A trace or a snapshot that is present. */
 struct leftover_source {
@@ -39,9 +39,9 @@ struct leftover {
 	const char *reason; /* why they are left out, or NULL */
 
 	const char *manifest, *dir, *source;
-	json_t *key;
+	json_t *key, *mark;
 	struct cache_entry entry;
-	bool is_snapshot, is_marked, is_announced;
+	bool is_snapshot, is_announced;
 	bool is_copy; /* the user has put them here, away from where their source is exported */
 };
 
@@ -55,8 +55,9 @@ struct leftovers {
 	VEC(struct leftover *) slots;
 	VEC(struct leftover_source *) sources;
 	struct map slot_paths, source_paths, texts;
-	bool is_indexed, compares_ids, compares_all_ids;
-	struct map names; /* of the sources' contents */
+	bool is_indexed;
+	bool is_missing[2]; /* the source of some tables: a plain trace, and a packed one */
+	struct map names;   /* of the sources' contents */
 	VEC(const struct leftover_source *) named;
 };
 

@@ -41,15 +41,21 @@ static struct span folder_key(struct leftovers *all, bool is_snapshot, const cha
 }
 
 /* Takes the reason. */
-static void slot_leave_out(struct leftovers *all, struct leftover *slot, char *reason)
+static void slot_mark(struct leftovers *all, struct leftover *slot, char *reason,
+		      int64_t replaced_ns)
 {
 	struct err err;
 
 	slot->reason = leftovers_keep(all, reason);
-	if (manifest_mark_write(slot->manifest, slot->key, slot->reason, &err) < 0 &&
+	if (manifest_mark_write(slot->manifest, slot->key, slot->reason, replaced_ns, &err) < 0 &&
 	    !slot->has_source)
 		slot->reason = leftovers_keep(
 			all, str_format("%s (this will be forgotten: %s)", slot->reason, err.text));
+}
+
+static void slot_leave_out(struct leftovers *all, struct leftover *slot, char *reason)
+{
+	slot_mark(all, slot, reason, 0);
 }
 
 static bool is_undecided(const struct leftover *slot)
@@ -142,7 +148,7 @@ static struct leftover_source *source_of_run(struct judging *j, const struct lef
 								   &slot->where, slot->where.run))
 				    : MAP_NONE;
 
-	return at == MAP_NONE ? NULL : j->of_run.v[at];
+	return at < j->of_run.n ? j->of_run.v[at] : NULL;
 }
 
 /* The file that has taken the place of the slot's source, or NULL. A source that exists and was
@@ -160,15 +166,14 @@ static const struct leftover_source *successor_of(struct judging *j, const struc
  */
 static void replacements_find(struct judging *j, struct leftover *slot)
 {
-	const struct leftover_source *source = successor_of(j, slot);
+	const struct leftover_source *source = slot->mark ? NULL : successor_of(j, slot);
 
 	if (source)
-		replacement_note(j, slot, source,
-				 slot->is_marked ? manifest_number(source->stamp, "change_ns")
-						 : INT64_MAX);
+		replacement_note(j, slot, source, INT64_MAX);
 	else if ((source = source_of_run(j, slot)))
 		replacement_note(j, slot, source,
-				 manifest_number(slot->entry.origin, "replaced_ns"));
+				 manifest_number(slot->mark ? slot->mark : slot->entry.origin,
+						 "replaced_ns"));
 }
 
 /* New traces make a scenario's old snapshots stale too, but a new snapshot says nothing of traces.
@@ -211,8 +216,9 @@ static void judge_succeeded(struct judging *j, struct leftover *slot)
 	const struct leftover_source *source = successor_of(j, slot);
 
 	if (source)
-		slot_leave_out(j->all, slot,
-			       str_format("%s has been recorded in its place", source->path));
+		slot_mark(j->all, slot,
+			  str_format("%s has been recorded in its place", source->path),
+			  manifest_number(source->stamp, "change_ns"));
 	else if (slot->is_snapshot && slot->has_source && !slot->is_bystander &&
 		 !file_exists(slot->source))
 		judge_twin(j->all, slot);

@@ -2,9 +2,9 @@
  *
  *	bytes F    its fingerprint
  *	stamp S T  its size and time, which is all that a manifest of version 0.1.0 knows
- *	packed ID  its trace_id, for tables that were made from an archive
- *	plain ID   the same for other tables. Only archives have this name, since their bytes tell
- *	           nothing, while two traces that differ only in their payloads have one id
+ *	plain ID   the trace_id of tables that were made from a plain trace, and of an archive
+ *	packed ID  the other way round. Files that are packed alike go by their bytes, since two
+ *	           traces that differ only in their payloads have one id
  *
  * A source is read only when some tables are in doubt and it has no current ones itself. */
 #include "stream/cache/leftover_match.h"
@@ -48,10 +48,9 @@ void leftovers_prepare_matching(struct leftovers *all)
 		if (source && is_current(slot, source)) {
 			if (!source->exported || manifest_run(&slot->entry))
 				source->exported = slot;
-		} else if (!source && slot->where.scenario && !slot->is_bystander &&
-			   !slot->is_marked && !slot->is_snapshot) {
-			all->compares_ids = true;
-			all->compares_all_ids |= origin_is_packed(slot->source);
+		} else if (!source && slot->where.scenario && !slot->is_bystander && !slot->mark &&
+			   !slot->is_snapshot) {
+			all->is_missing[origin_is_packed(slot->source)] = true;
 		}
 	}
 }
@@ -97,12 +96,11 @@ static void source_name(struct leftovers *all, struct leftover_source *source)
 	if (!*fingerprint)
 		fingerprint = leftovers_keep(all, origin_fingerprint(source->path));
 	if (!*id && source->where.scenario && !str_ends_nocase(source->path, ".rmp") &&
-	    (is_packed ? all->compares_ids : all->compares_all_ids))
+	    all->is_missing[!is_packed])
 		id = leftovers_keep(all, all->trace_id(source->path));
 	source->names[0] = name_of(all, "bytes", fingerprint);
 	source->names[1] = stamp_name(all, source->stamp);
-	source->names[2] = name_of(all, "packed", id);
-	source->names[3] = is_packed ? name_of(all, "plain", id) : NULL;
+	source->names[2] = name_of(all, is_packed ? "plain" : "packed", id);
 }
 
 bool leftover_matches(struct leftovers *all, const struct leftover *slot,

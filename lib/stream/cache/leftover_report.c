@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/words.h"
 #include "stream/cache/leftover_match.h"
 #include "stream/cache/manifest.h"
 #include "stream/record/run_index.h"
@@ -24,12 +25,21 @@ static const char *scenario_name(struct leftovers *all, const struct where *wher
 	return leftovers_keep(all, str_format("%s/%s", where->trace_type, where->scenario));
 }
 
-/* The output folder also holds the tables of other studies, which are nobody's concern here. */
-static bool is_missed(struct leftovers *all, const struct leftover *slot,
-		      const struct map *scenarios)
+static const char *run_key(struct leftovers *all, const struct leftover *slot)
 {
+	return leftovers_keep(all, str_format("%s\n%s\n%s", scenario_name(all, &slot->where),
+					      words_or(slot->where.run, ""),
+					      slot->is_snapshot ? "rmp" : "etl"));
+}
+
+/* served has the scenarios with a source, and the runs whose cached tables serve. The output folder
+ * also holds the tables of other studies, which are nobody's concern here. */
+static bool is_missed(struct leftovers *all, const struct leftover *slot, const struct map *served)
+{
+	if (map_find(served, span_of(run_key(all, slot))) != MAP_NONE)
+		return false;
 	return !slot->is_bystander ||
-	       (map_find(scenarios, span_of(scenario_name(all, &slot->where))) != MAP_NONE &&
+	       (map_find(served, span_of(scenario_name(all, &slot->where))) != MAP_NONE &&
 		!file_exists(slot->source));
 }
 
@@ -41,7 +51,7 @@ static void slot_warn(struct leftovers *all, const struct leftover *slot)
 		all->stage, &issue,
 		"%s%s%s: the tables of %s are left out, since %s; to end this warning, delete them from %s",
 		scenario_name(all, &slot->where), slot->where.run ? "/" : "",
-		slot->where.run ? slot->where.run : "", slot->source, slot->reason, slot->dir);
+		words_or(slot->where.run, ""), slot->source, slot->reason, slot->dir);
 }
 
 static void orphans_name(struct leftovers *all, const char *scenario, struct strlist *runs)
@@ -58,18 +68,21 @@ static void orphans_name(struct leftovers *all, const char *scenario, struct str
 void leftovers_report(struct leftovers *all)
 {
 	VEC(const struct leftover *) slots = { 0 };
-	struct map scenarios = { 0 };
+	struct map served = { 0 };
 	struct strlist orphans = { 0 };
 	const char *scenario = NULL;
 
 	for (size_t i = 0; i < all->sources.n; i++)
 		if (all->sources.v[i]->where.scenario)
-			map_intern(&scenarios, scenario_name(all, &all->sources.v[i]->where));
+			map_intern(&served, scenario_name(all, &all->sources.v[i]->where));
+	for (size_t i = 0; i < all->slots.n; i++)
+		if (leftover_serves(all->slots.v[i]))
+			map_intern(&served, run_key(all, all->slots.v[i]));
 	for (size_t i = 0; i < all->slots.n; i++) {
 		const struct leftover *slot = all->slots.v[i];
 
 		if (slot->where.scenario && !slot->has_source &&
-		    (slot->reason ? is_missed(all, slot, &scenarios)
+		    (slot->reason ? is_missed(all, slot, &served)
 				  : leftover_serves(slot) && leftover_is_orphan(all, slot)))
 			*VEC_PUSH(slots) = slot;
 	}
@@ -86,13 +99,12 @@ void leftovers_report(struct leftovers *all)
 		if (slot->reason)
 			slot_warn(all, slot);
 		else
-			strlist_take(&orphans,
-				     str_format("%s (%s)", path_name(slot->source),
-						slot->where.run ? slot->where.run : "every run"));
+			strlist_take(&orphans, str_format("%s (%s)", path_name(slot->source),
+							  words_or(slot->where.run, "every run")));
 	}
 	orphans_name(all, scenario, &orphans);
 	free(slots.v);
-	map_release(&scenarios);
+	map_release(&served);
 }
 
 /* Version 0.1.0 has the window only among the options of its key: "range\nA\nB\n". */

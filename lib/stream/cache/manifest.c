@@ -184,27 +184,28 @@ static char *mark_path(const char *manifest)
 	return str_format("%s.left-out", manifest);
 }
 
-int manifest_mark_write(const char *path, json_t *key, const char *reason, struct err *err)
+int manifest_mark_write(const char *path, json_t *key, const char *reason, int64_t replaced_ns,
+			struct err *err)
 {
 	char *mark = mark_path(path);
-	int status = json_file_write(
-		mark, mem_check(json_pack("{s:o, s:O}", "reason", json_text(reason), "key", key)),
-		err);
+	json_t *root = json_pack("{s:o, s:I, s:O}", "reason", json_text(reason), "replaced_ns",
+				 (json_int_t)replaced_ns, "key", key);
+	int status = json_file_write(mark, mem_check(root), err);
 
 	free(mark);
 	return status;
 }
 
-char *manifest_mark_read(const char *path, const json_t *key)
+json_t *manifest_mark_read(const char *path, const json_t *key)
 {
-	char *mark = mark_path(path), *reason = NULL;
+	char *mark = mark_path(path);
 	json_t *root = json_file_read(mark);
 
-	if (json_equal(json_object_get(root, "key"), key))
-		reason = mem_strdup(manifest_text(root, "reason"));
-	json_decref(root);
 	free(mark);
-	return reason;
+	if (json_equal(json_object_get(root, "key"), key))
+		return root;
+	json_decref(root);
+	return NULL;
 }
 
 void manifest_mark_remove(const char *path)

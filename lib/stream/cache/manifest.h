@@ -20,9 +20,11 @@ json_t *manifest_load(const json_t *root, struct cache_entry *entry); /* the sam
 json_t *manifest_read(const char *path, struct cache_entry *entry);   /* the same, from a file */
 int manifest_write(const char *path, json_t *key, const struct cache_entry *entry, struct err *err);
 
-/* The mark that the tables of the manifest at path are left out. It lapses if the key changes. */
-int manifest_mark_write(const char *path, json_t *key, const char *reason, struct err *err);
-char *manifest_mark_read(const char *path, const json_t *key); /* the reason to free, or NULL */
+/* The mark that the tables of the manifest at path are left out. It lapses if the key changes. It
+ * has a `reason`, and `replaced_ns`, which is 0 unless another file took the source's place. */
+int manifest_mark_write(const char *path, json_t *key, const char *reason, int64_t replaced_ns,
+			struct err *err);
+json_t *manifest_mark_read(const char *path, const json_t *key); /* a new reference, or NULL */
 void manifest_mark_remove(const char *path);
 
 /* A field of a key, an origin or a record. They give "" and 0 for what is absent. */

@@ -69,15 +69,14 @@ static bool is_same_recording(const struct cache_entry *fresh, const json_t *key
 	if (!old->origin)
 		return manifest_both_have(key, old_key, "size") &&
 		       manifest_both_have(key, old_key, "mtime_ns");
-	if (origin_is_packed(manifest_text(key, "source")) ||
+	if (origin_is_packed(manifest_text(key, "source")) !=
 	    origin_is_packed(manifest_text(old_key, "source")))
-		if (manifest_both_have(manifest_run(fresh), manifest_run(old), "trace_id"))
-			return true;
+		return manifest_both_have(manifest_run(fresh), manifest_run(old), "trace_id");
 	return manifest_both_have(fresh->origin, old->origin, "fingerprint");
 }
 
 bool origin_inherit(struct cache_entry *fresh, const json_t *key, const struct cache_entry *old,
-		    const json_t *old_key)
+		    const json_t *old_key, const json_t *old_mark)
 {
 	if (!old_key)
 		return false;
@@ -90,9 +89,13 @@ bool origin_inherit(struct cache_entry *fresh, const json_t *key, const struct c
 			json_object_set(fresh->origin, "replaced_ns", replaced);
 		return true;
 	}
-	/* If the earlier file is still there, it has only been given another run number. */
-	if (manifest_both_have(key, old_key, "source") ||
-	    !file_exists(manifest_text(old_key, "source")))
+	/* Tables that were already left out had no place to lose. And if the earlier file is still
+	 * there, it has only been given another run number. */
+	if (old_mark)
+		json_object_set(fresh->origin, "replaced_ns",
+				json_object_get(old_mark, "replaced_ns"));
+	else if (manifest_both_have(key, old_key, "source") ||
+		 !file_exists(manifest_text(old_key, "source")))
 		json_object_set(fresh->origin, "replaced_ns", json_object_get(key, "change_ns"));
 	return false;
 }

@@ -4,7 +4,8 @@
  *	fingerprint  of the source's bytes
  *	dir          where the tables were written, which shows that a study has been moved
  *	first_ns     when this recording was first exported to the slot
- *	replaced_ns  when its file took the place of another recording's; absent if it did not */
+ *	replaced_ns  when its file took the place of another recording's; absent or 0 if it did not
+ */
 #ifndef STREAM_CACHE_ORIGIN_H
 #define STREAM_CACHE_ORIGIN_H
 
@@ -19,6 +20,6 @@ json_t *origin_new(const struct cache_request *request, const char *staging);
 /* Carries over the history of a slot whose tables were old, and says whether fresh is of the same
  * recording. */
 bool origin_inherit(struct cache_entry *fresh, const json_t *key, const struct cache_entry *old,
-		    const json_t *old_key);
+		    const json_t *old_key, const json_t *old_mark);
 
 #endif
