@@ -39,6 +39,7 @@ struct cell_state {
 	double divisor; /* 0 if the run is left out */
 	bool has_services;
 	struct accumulator total;
+	struct level_sum total_levels;
 	size_t entities_seen;
 };
 
@@ -87,6 +88,25 @@ static double reduce_cell(const struct metric *metric, const struct sample **nex
 	return accumulated(&pids, metric->combine);
 }
 
+/* Peaks that came at different moments do not add up. Gives the largest sum at one moment of an
+ * entity's samples in one run, if they have levels. */
+static double peak_of_cell(struct reduction *r, const struct sample *s, const struct sample *end,
+			   bool in_total, double sum_of_peaks)
+{
+	struct level_sum entity = { 0 };
+
+	if (!r->table->levels.steps.n || r->metric->reduce != REDUCE_MAX ||
+	    r->metric->combine != REDUCE_SUM)
+		return sum_of_peaks;
+	for (; s < end; s++) {
+		level_sum_add(&entity, &r->table->levels, s->levels);
+		if (in_total && r->metric->total != TOTAL_NONE)
+			level_sum_add(&r->cells[s->cell].total_levels, &r->table->levels,
+				      s->levels);
+	}
+	return level_sum_finish(&entity, sum_of_peaks);
+}
+
 /* With and without service data the same processes go by different names, so absence proves
  * nothing. */
 static bool absence_is_zero(const struct reduction *r, size_t cell, const char *entity)
@@ -124,7 +144,9 @@ static void reduce_entity(struct reduction *r, const struct sample *next, const 
 			cell--;
 		for (; cell < last; cell++) {
 			bool seen = next < end && next->cell == cell;
+			const struct sample *first = next;
 			double value = seen ? reduce_cell(r->metric, &next, end) : 0;
+			value = peak_of_cell(r, first, next, in_total, value);
 			if (r->cells[cell].divisor == 0 ||
 			    (!seen && !absence_is_zero(r, cell, entity)))
 				continue;
@@ -163,12 +185,14 @@ static void write_totals(struct reduction *r, struct sample_store *store)
 		/* The coverage of results that were joined to new samples no longer means 0. */
 		bool is_done = sample_store_has_total(store, *where, r->table->metric);
 		for (size_t last = scenario_end(r->table, cell); cell < last; cell++) {
-			const struct cell_state *state = &r->cells[cell];
+			struct cell_state *state = &r->cells[cell];
+			double total = level_sum_finish(
+				&state->total_levels, accumulated(&state->total, metric->combine));
 			is_done &= !state->entities_seen;
 			if (state->divisor == 0 || state->entities_seen < needed ||
 			    (state->total.weight == 0 && !metric->zero_filled))
 				continue;
-			add_value(r, cell, accumulated(&state->total, metric->combine));
+			add_value(r, cell, total);
 			r->series.present++;
 		}
 		write_series(r, scenario, r->series.n > 0 && !is_done);

@@ -99,6 +99,7 @@ static void take_sample(struct sample_store *store, struct stage *st, struct rec
 	sample.cell = cell_for(store, table, run);
 	sample.entity = entity_for(store, table, entity);
 	sample.block = (uint32_t)map_add(&store->blocks, span_of(block ? block : ""));
+	sample.levels = level_store_take(&table->levels, rec, value);
 	*VEC_PUSH(table->samples) = sample;
 	note_unit(store, table, rec);
 	if (entity_is_service_host(entity))
@@ -314,6 +315,7 @@ void sample_store_release(struct sample_store *store)
 		struct sample_table *table = &store->tables.v[i];
 		free(table->samples.v);
 		free(table->cells.v);
+		level_store_release(&table->levels);
 		free(table->entities.v);
 		free(table->entity_of_spelling.v);
 		intmap_release(&table->cell_numbers);

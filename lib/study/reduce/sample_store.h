@@ -4,6 +4,7 @@
 
 #include "stream/record/run_index.h"
 #include "stream/record/stage.h"
+#include "study/reduce/level_sum.h"
 
 #define SAMPLE_NO_PID INT64_MIN
 #define SAMPLE_MAX_VALUE 1e40 /* so that any sum of them is a value that a stat may hold */
@@ -11,6 +12,7 @@
 struct sample {
 	uint32_t entity, cell; /* in its table */
 	uint32_t rows, block;  /* the block is a number in sample_store.blocks */
+	uint32_t levels;       /* a number in its table's levels */
 	int64_t pid;
 	double value;
 };
@@ -30,6 +32,7 @@ struct sample_table {
 	bool has_unitless;
 	VEC(struct sample) samples;
 	VEC(struct cell) cells;
+	struct level_store levels;
 	VEC(const char *) entities; /* NULL for the samples that have none */
 	struct intmap cell_numbers;
 	struct map folded_names, spellings;

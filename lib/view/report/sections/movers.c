@@ -95,11 +95,13 @@ static void add_mover_rows(struct strbuf *out, const struct topic *topic,
 	}
 }
 
-/* What the movers leave of the total's change; 0 if the parts do not add up to it. */
+/* What the movers leave of the total's change; 0 if the parts do not add up to it, as peaks do
+ * not. */
 static double movers_remainder(const struct movers *movers, const struct result *result)
 {
 	if (!result->total_change || !topic_adds_up(result->topic) || !result->stats.n ||
-	    !result->stats.v[0]->zero_filled || movers->n == result->changes.n)
+	    result->topic->rules->reduce == REDUCE_MAX || !result->stats.v[0]->zero_filled ||
+	    movers->n == result->changes.n)
 		return 0;
 	double rest = result->total_change->delta;
 
