@@ -51,9 +51,7 @@ static bool is_whole(const struct side *side)
 /* The step of a rate is the same for all entities, and has been set. */
 static double count_step(const struct differ *d, const struct change *c)
 {
-	const char *unit = c->unit ? c->unit : config_metric(stage_config(d->st), c->metric)->unit;
-
-	if (str_equal(unit, COUNT_UNIT))
+	if (unit_is_count(stage_config(d->st), c->metric, c->unit))
 		return is_whole(&c->base) && is_whole(&c->now);
 	return c->count_step;
 }

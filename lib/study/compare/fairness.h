@@ -13,6 +13,12 @@ static inline bool unit_is_rate(const char *unit)
 	return unit && str_ends_nocase(unit, PER_SECOND_SUFFIX);
 }
 
+/* Without a unit of its own, a figure has its metric's. */
+static inline bool unit_is_count(const struct config *cfg, const char *key, const char *unit)
+{
+	return str_equal(unit ? unit : config_metric(cfg, key)->unit, COUNT_UNIT);
+}
+
 /* A snapshot is taken at one moment, whatever the trace beside it covers. */
 static inline bool metric_is_of_snapshots(const char *key)
 {

@@ -114,7 +114,7 @@ void strays_report(const struct series_set *set, const struct change *changes, s
 
 		if (s->entity ||
 		    s != series_find_total(set, s->trace_type, s->metric, s->scenario) ||
-		    !find_stray(&side, str_equal(s->unit, COUNT_UNIT), &stray))
+		    !find_stray(&side, unit_is_count(stage_config(st), s->metric, s->unit), &stray))
 			continue;
 		bool decides = intmap_find(&decisive, (uintptr_t)s->values) != MAP_NONE;
 
