@@ -139,3 +139,10 @@ decodes() {
 	same "$(pick event 'select(.name | endswith("/Parse")) | .fields.Url[:7]' <http | uniq -c | xargs)" '291 http://'
 	same "$(pick event 'select(.name | endswith("/FastResp")) | .fields.Verb' <http | uniq -c | xargs)" '289 GET'
 }
+
+@test "real traces: every event of Kernel-Process fits its layout" {
+	need_samples
+	etw-dump --provider '*Kernel-Process' "$ETW_SAMPLES/partial/Process.etl" >stream
+	same "$(jq -sc 'map(select(.type == "event")) | [length, (map(select(.fields | has("hex") or has("more_hex"))) | length)]' stream)" '[10343,0]'
+	same "$(pick event 'select(.name == "ProcessStart/Start") | .fields.ImageName[-4:]' <stream | xargs)" '.exe .EXE .exe .exe'
+}

@@ -1,5 +1,5 @@
 /* Names and fields for any event. They come from the layouts in format/providers, from TraceLogging
- * events themselves, and from schemas stored in the trace. */
+ * events themselves, from schemas stored in the trace, and from the user's manifests. */
 #ifndef FORMAT_ETL_DECODER_H
 #define FORMAT_ETL_DECODER_H
 
@@ -24,6 +24,9 @@ struct etl_identity etl_decoder_identify(struct etl_decoder *decoder,
 /* The payload as a structure, for etl_member(). It is empty if no schema fits. */
 const struct etl_value *etl_decoder_read(struct etl_decoder *decoder,
 					 const struct etl_event *event);
+struct etl_subject etl_decoder_subject(struct etl_decoder *decoder,
+				       const struct etl_identity *identity,
+				       const struct etl_event *event);
 /* Appends the payload as a JSON object. */
 struct etl_subject etl_decoder_add_fields(struct etl_decoder *decoder,
 					  const struct etl_identity *identity,

@@ -53,7 +53,8 @@ struct field_printer {
 	struct strbuf *json, *scratch;
 };
 
-/* Appends an object. What the fields do not cover is "hex", or after some of them "more_hex". */
+/* Appends an object. What the fields do not cover is "hex", or after some of them "more_hex".
+ * A payload that looks like one string is "text" too, and only that if its header says so. */
 void etl_fields_add_json(const struct field_printer *to, const struct etl_fields *fields);
 
 /* A JSON number, to the nanosecond. */

@@ -5,6 +5,7 @@
 
 #include "base/escape.h"
 #include "base/num.h"
+#include "base/utf.h"
 #include "format/etl/fields.h"
 #include "format/etl/model.h"
 
@@ -14,7 +15,7 @@
 #define SECONDS_PER_DAY 86400u
 #define DAYS_PER_400_YEARS 146097u
 
-enum { SID_AUTHORITY_SIZE = 6, SYSTEMTIME_PARTS = 8 };
+enum { SID_AUTHORITY_SIZE = 6, SYSTEMTIME_PARTS = 8, MIN_GUESSED_TEXT = 4 };
 enum { IPV6_SIZE = 16, IPV6_GROUPS = 8 };
 enum {
 	FAMILY_IPV4 = 2,
@@ -363,6 +364,53 @@ static void items_add(const struct field_printer *to, const struct etl_value *pa
 	}
 }
 
+static bool byte_is_printable(uint8_t byte)
+{
+	return byte >= ' ' ? byte != 0x7F : byte == '\t' || byte == '\n' || byte == '\r';
+}
+
+/* One terminated string and nothing else. Numbers can pass for wide characters, so most of those
+ * must be ASCII. */
+static bool payload_is_text(struct cursor c, bool is_wide)
+{
+	size_t width = is_wide ? 2 : 1, size = c.left, ascii = 0;
+	struct span text = is_wide ? etl_take_wide(&c) : etl_take_narrow(&c);
+
+	if (text.len + width != size || text.len < MIN_GUESSED_TEXT * width)
+		return false;
+	for (size_t i = 0; i < text.len; i += width) {
+		bool is_small = !is_wide || !text.p[i + 1];
+
+		if (is_small && !byte_is_printable((uint8_t)text.p[i]))
+			return false;
+		ascii += is_small && (uint8_t)text.p[i] < 0x80;
+	}
+	return is_wide ? 2 * ascii > text.len / 2 : utf_is_valid(text);
+}
+
+static void payload_add_as_text(const struct field_printer *to, bool is_wide)
+{
+	struct etl_field text = { .type = is_wide ? FIELD_WIDE : FIELD_NARROW };
+
+	item_begin(to->json, "text");
+	text_add(to, &(struct etl_value){ &text, .bytes = { (const char *)to->event->payload,
+							    to->event->size } });
+}
+
+static void rest_add(const struct field_printer *to, struct cursor rest)
+{
+	bool is_all = rest.left == to->event->size;
+
+	if (is_all && etl_event_is_text(to->event)) {
+		payload_add_as_text(to, true);
+		return;
+	}
+	if (is_all && (payload_is_text(rest, true) || payload_is_text(rest, false)))
+		payload_add_as_text(to, payload_is_text(rest, true));
+	item_begin(to->json, is_all ? "hex" : "more_hex");
+	hex_add(to->json, rest.p, rest.left);
+}
+
 void etl_fields_add_json(const struct field_printer *to, const struct etl_fields *fields)
 {
 	struct cursor rest = fields->rest;
@@ -374,9 +422,7 @@ void etl_fields_add_json(const struct field_printer *to, const struct etl_fields
 		strbuf_truncate(to->json, start);
 		rest = etl_payload(to->event);
 	}
-	if (rest.left) {
-		item_begin(to->json, rest.left == to->event->size ? "hex" : "more_hex");
-		hex_add(to->json, rest.p, rest.left);
-	}
+	if (rest.left)
+		rest_add(to, rest);
 	strbuf_addc(to->json, '}');
 }

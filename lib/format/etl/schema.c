@@ -100,6 +100,15 @@ const struct etl_schema *catalog_add(struct schema_catalog *catalog, struct span
 	return found;
 }
 
+void catalog_alias(struct schema_catalog *catalog, struct span key, const struct etl_schema *schema)
+{
+	if (catalog_is_full(catalog))
+		return;
+	catalog->weight++;
+	map_add(&catalog->keys, key);
+	*VEC_PUSH(catalog->schemas) = schema;
+}
+
 const struct etl_schema *catalog_find(const struct schema_catalog *catalog, struct span key)
 {
 	size_t index = map_find(&catalog->keys, key);

@@ -3,13 +3,14 @@
 #define FORMAT_ETL_SCHEMA_H
 
 #include "base/map.h"
-#include "format/etl/event.h"
+#include "format/etl/trace.h"
 
-#define ETL_MAX_FIELDS 1024	   /* in one schema */
-#define ETL_MAX_ALL_FIELDS 1000000 /* in all schemas, and labels in all maps */
-#define ETL_MAX_NESTING 16	   /* structures within structures */
-#define ETL_MAX_NAME 256	   /* bytes; longer names and labels are cut */
-#define ETL_MAX_MANIFEST (4u << 20)
+#define ETL_MAX_FIELDS 1024	    /* in one schema */
+#define ETL_MAX_ALL_FIELDS 1000000  /* in all schemas, and labels in all maps */
+#define ETL_MAX_NESTING 16	    /* structures within structures */
+#define ETL_MAX_NAME 256	    /* bytes; longer names and labels are cut */
+#define ETL_MAX_MANIFEST (4u << 20) /* in a trace */
+#define ETL_MAX_MANIFEST_FILE (32u << 20)
 
 #define ETL_MANIFEST_EVENT 65534 /* its id, whatever the provider */
 
@@ -147,6 +148,9 @@ bool catalog_is_full(const struct schema_catalog *catalog);
 /* Empties the draft. Fields with the same name get a number. */
 const struct etl_schema *catalog_add(struct schema_catalog *catalog, struct span key,
 				     struct etl_schema schema, struct schema_draft *draft);
+/* Lets a schema of the catalog serve a key that has none. */
+void catalog_alias(struct schema_catalog *catalog, struct span key,
+		   const struct etl_schema *schema);
 const struct etl_schema *catalog_find(const struct schema_catalog *catalog, struct span key);
 /* NULL if it is there already. The result moves when the next is added. */
 struct value_map *catalog_add_map(struct schema_catalog *catalog, const uint8_t *provider,
@@ -171,11 +175,25 @@ struct extent draft_extent(const struct schema_draft *draft, struct span text);
 /* schema_layout.c: for an unknown event, a name from its number. NULL if the catalog is full. */
 const struct etl_schema *schema_built_in(struct schema_catalog *catalog,
 					 const struct etl_event *event, struct span key);
+/* What format/providers has for an event of a manifest provider. */
+struct known_event {
+	struct span name;   /* or empty */
+	const char *fields; /* its layout, or NULL */
+};
+
+struct known_event schema_known(const uint8_t *provider, unsigned id, unsigned version);
+/* Marks the fields that our layout of the same event takes for its process and thread. */
+void draft_mark_subject(struct schema_draft *draft, const char *layout);
+/* schema_logged.c: all that the trace holds. Fails if it can no longer be read. */
+int schema_read_logged(struct schema_catalog *catalog, const struct etl_trace *trace,
+		       struct err *err);
 /* schema_stored.c */
 void schema_read_stored(struct schema_catalog *catalog, const struct etl_event *event);
 const struct etl_schema *schema_read_tracelogging(struct schema_catalog *catalog,
 						  struct span metadata);
-/* schema_manifest.c: the XML that a .NET EventSource writes about itself. */
-void schema_read_manifest(struct schema_catalog *catalog, const uint8_t *provider, const char *xml);
+/* schema_manifest.c: XML in UTF-8. provider is the one that logged it, or NULL for a file, which
+ * names its own and is checked strictly. Errors give the line. */
+int schema_read_manifest(struct schema_catalog *catalog, const uint8_t *provider, struct span xml,
+			 struct err *err);
 
 #endif

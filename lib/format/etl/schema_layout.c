@@ -60,16 +60,41 @@ static struct etl_field field_parse(struct schema_catalog *catalog,
 	return field;
 }
 
+/* Takes the next field off a layout, which may be NULL. */
+static bool layout_take(const char **layout, struct span *name, struct span *word)
+{
+	const char *colon = *layout ? strchr(*layout, ':') : NULL;
+
+	if (!colon)
+		return false;
+	*name = span_trim((struct span){ *layout, (size_t)(colon - *layout) });
+	*word = (struct span){ colon + 1, strcspn(colon + 1, " ") };
+	*layout = word->p + word->len;
+	return true;
+}
+
 static void draft_parse(struct schema_draft *draft, struct schema_catalog *catalog,
 			const char *layout)
 {
-	for (const char *colon; (colon = strchr(layout, ':'));) {
-		struct span name = span_trim((struct span){ layout, (size_t)(colon - layout) });
-		struct span word = { colon + 1, strcspn(colon + 1, " ") };
+	for (struct span name, word; layout_take(&layout, &name, &word);) {
 		struct etl_field field = field_parse(catalog, draft, name, word);
-
 		*VEC_PUSH(draft->fields) = field;
-		layout = word.p + word.len;
+	}
+}
+
+void draft_mark_subject(struct schema_draft *draft, const char *layout)
+{
+	for (struct span name, word; layout_take(&layout, &name, &word);) {
+		bool is_process = span_is(word, "pid");
+
+		if (!is_process && !span_is(word, "tid"))
+			continue;
+		for (size_t i = 0; i < draft->fields.n; i++) {
+			struct etl_field *field = &draft->fields.v[i];
+
+			if (field->type == FIELD_U32 && span_is_any_nocase(name, &field->name, 1))
+				field->style = is_process ? STYLE_PID : STYLE_TID;
+		}
 	}
 }
 
@@ -98,21 +123,29 @@ static struct span layout_event_name(const struct etl_layout *layout, unsigned n
 	return span_of("");
 }
 
-/* Gives the event's fields, which are "" if they are not known, and its name if that is known. */
-static const char *provider_describe(const struct etl_provider *provider, unsigned number,
-				     unsigned version, struct span *name)
+/* The provider may be NULL. */
+static struct known_event provider_describe(const struct etl_provider *provider, unsigned number,
+					    unsigned version)
 {
-	const char *fields = "";
+	struct known_event known = { .name = span_of("") };
 
-	for (const struct etl_layout *layout = provider->layouts; layout && layout->events;
-	     layout++) {
+	for (const struct etl_layout *layout = provider ? provider->layouts : NULL;
+	     layout && layout->events; layout++) {
 		struct span found = layout_event_name(layout, number);
 		if (found.len)
-			*name = found;
+			known.name = found;
 		if (found.len && version >= layout->since)
-			fields = layout->fields;
+			known.fields = layout->fields;
 	}
-	return fields;
+	return known;
+}
+
+struct known_event schema_known(const uint8_t *provider, unsigned id, unsigned version)
+{
+	const struct etl_provider *found = etl_provider_of_guid(provider);
+
+	return provider_describe(found && found->form == ETL_FORM_MANIFEST ? found : NULL, id,
+				 version);
 }
 
 static void name_add_unknown(struct strbuf *name, const struct etl_event *event, bool has_provider,
@@ -138,7 +171,7 @@ const struct etl_schema *schema_built_in(struct schema_catalog *catalog,
 	bool has_id = event->header == ETL_HEADER_EVENT || event->header == ETL_HEADER_MESSAGE;
 	unsigned number = is_kernel ? event->hook & 0xFFu : has_id ? event->id : event->opcode;
 	struct etl_schema schema = { .provider = is_kernel ? NT_KERNEL : NULL };
-	struct span known = span_of("");
+	struct known_event known = provider_describe(provider, number, event->version);
 	struct strbuf name = { 0 };
 	struct schema_draft draft = { 0 };
 
@@ -146,13 +179,12 @@ const struct etl_schema *schema_built_in(struct schema_catalog *catalog,
 		return NULL;
 	if (provider) {
 		schema.provider = provider->name;
-		draft_parse(&draft, catalog,
-			    provider_describe(provider, number, event->version, &known));
-		if (provider->task && !memchr(known.p, '/', known.len))
+		draft_parse(&draft, catalog, known.fields);
+		if (provider->task && !memchr(known.name.p, '/', known.name.len))
 			strbuf_addf(&name, "%s/", provider->task);
 	}
-	if (known.len)
-		strbuf_add(&name, known.p, known.len);
+	if (known.name.len)
+		strbuf_add(&name, known.name.p, known.name.len);
 	else
 		name_add_unknown(&name, event, provider != NULL, number);
 	schema.name = catalog_text(catalog, strbuf_span(&name));

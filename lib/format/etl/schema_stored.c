@@ -131,6 +131,7 @@ static void event_info_read(struct schema_catalog *catalog, struct cursor blob)
 	catalog_name_provider(catalog, blob.p, info_text(catalog, blob, INFO_PROVIDER_NAME_AT));
 	for (size_t i = 0; i < count; i++)
 		*VEC_PUSH(draft.fields) = property_read(catalog, blob, i);
+	draft_mark_subject(&draft, schema_known(blob.p, id, blob.p[INFO_VERSION_AT]).fields);
 	catalog_add(catalog, event_key_span(&key), schema, &draft);
 }
 

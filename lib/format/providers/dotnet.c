@@ -15,11 +15,30 @@ static const struct etl_layout runtime[] = {
 	{ "3=GC/RestartEEStop", 1, "ClrInstanceID:u16" },
 	{ "9=GC/SuspendEEStart", 1, "Reason:u32 Count:u32 ClrInstanceID:u16" },
 	{ "143=Method/LoadVerbose 144=Method/UnloadVerbose", 1, METHOD },
+	{ "4=GC/HeapStats 5=GC/CreateSegment 6=GC/FreeSegment 7=GC/RestartEEStart "
+	  "8=GC/SuspendEEStop 10=GC/AllocationTick 11=GC/CreateConcurrentThread "
+	  "12=GC/TerminateConcurrentThread 13=GC/FinalizersStop 14=GC/FinalizersStart "
+	  "15=Type/BulkType 21=GC/BulkSurvivingObjectRanges 22=GC/BulkMovedObjectRanges "
+	  "23=GC/GenerationRange 25=GC/MarkStackRoots 26=GC/MarkFinalizeQueueRoots "
+	  "27=GC/MarkHandles 28=GC/MarkCards 29=GC/FinalizeObject 33=GC/PinObjectAtGCTime "
+	  "35=GC/Triggered 50=ThreadPoolWorkerThread/Start 51=ThreadPoolWorkerThread/Stop "
+	  "80=Exception/Start 81=Contention/Start 82=ClrStack/Walk 91=Contention/Stop "
+	  "145=Method/JittingStarted 151=Loader/DomainModuleLoad 152=Loader/ModuleLoad "
+	  "153=Loader/ModuleUnload 154=Loader/AssemblyLoad 155=Loader/AssemblyUnload "
+	  "156=Loader/AppDomainLoad 157=Loader/AppDomainUnload 187=Runtime/Start "
+	  "190=Method/ILToNativeMap 202=GC/MarkWithType 204=GC/PerHeapHistory "
+	  "205=GC/GlobalHeapHistory 208=GC/LOHCompact 209=GC/FitBucketInfo",
+	  0, NULL },
 	{ 0 },
 };
 
 static const struct etl_layout rundown[] = {
 	{ "143=Method/DCStartVerbose 144=Method/DCStopVerbose", 1, METHOD },
+	{ "10=GC/SettingsRundown 146=Method/DCStopComplete 148=Method/DCStopInit "
+	  "150=Method/ILToNativeMapDCStop 152=Loader/DomainModuleDCStop 154=Loader/ModuleDCStop "
+	  "156=Loader/AssemblyDCStop 158=Loader/AppDomainDCStop 187=Runtime/Start "
+	  "280=TieredCompilationRundown/SettingsDCStart",
+	  0, NULL },
 	{ 0 },
 };
 

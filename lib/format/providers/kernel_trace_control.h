@@ -17,6 +17,7 @@ struct etl_volume_event {
 	struct span wide_nt_path, wide_dos_path;
 };
 
+extern const struct etl_provider merged_image_ids;
 extern const struct etl_subscription etl_pdb_events[], etl_volume_events[],
 	etl_system_path_events[], etl_schema_events[];
 bool etl_decode_pdb(const struct etl_event *event, struct etl_pdb_event *out);

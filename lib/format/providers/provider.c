@@ -13,7 +13,7 @@
 	X(kernel_registry) X(tcpip_provider) X(dns_client_provider) X(services_provider) \
 	X(services_svchost_provider) X(http_service_provider) X(rpc_provider) \
 	X(kernel_power_provider) X(battery_provider) X(energy_engine_provider) \
-	X(uiforetw_provider)
+	X(uiforetw_provider) X(kernel_process)
 /* clang-format on */
 #define DECLARE(name) extern const struct etl_provider name;
 #define ADDRESS(name) &(name),

@@ -19,7 +19,7 @@
 struct etl_layout {
 	const char *events; /* NUMBER=NAME, with spaces between */
 	unsigned since;	    /* the first version; of those that apply, the last is used */
-	const char *fields;
+	const char *fields; /* NULL if only the names are known */
 };
 
 struct etl_provider {
