@@ -3,18 +3,28 @@
 
 int main(int argc, char **argv)
 {
-	struct dump_options o = { .top = -1, .min_cpu_pct = -1, .pid = -1, .limit = -1 };
+	struct dump_options o = {
+		.top = -1, .min_cpu_pct = -1, .min_share = -1, .pid = -1, .limit = -1
+	};
 	const struct opt opts[] = {
 		OPT_FLAG(0, "info", &o.info, "the machine and what was recorded (the default)"),
 		OPT_FLAG(0, "processes", &o.processes, "the processes, busiest first"),
-		OPT_COUNT(0, "top", &o.top, "N", "only the N busiest processes"),
-		OPT_NUMBER(0, "min-cpu", &o.min_cpu_pct, "PCT",
-			   "only processes that used PCT% of the machine"),
 		OPT_FLAG(0, "tree", &o.tree, "the processes below their parents"),
 		OPT_FLAG(0, "events", &o.events, "the events, with their fields"),
+		OPT_FLAG(0, "stats", &o.stats, "how many events there are of each name"),
+		OPT_COUNT(0, "pid", &o.pid, "PID", "only this process, in any mode"),
+		OPT_COUNT(0, "top", &o.top, "N",
+			  "only the first N; alone, the N busiest processes"),
+		OPT_NUMBER(0, "min-cpu", &o.min_cpu_pct, "PCT",
+			   "only processes that used PCT% of the machine"),
+		OPT_NUMBER(0, "min-share", &o.min_share, "PCT",
+			   "only processes with PCT% of the CPU time used"),
+		OPT_STR(0, "sort", &o.sort, "KEY",
+			"processes by cpu, start, or end (the last first)"),
 		OPT_LIST(0, "provider", &o.providers, "GLOB", "only events of this provider"),
 		OPT_LIST(0, "name", &o.names, "GLOB", "only events of this name"),
-		OPT_COUNT(0, "pid", &o.pid, "PID", "only events of this process"),
+		OPT_LIST(0, "manifest", &o.manifests, "FILE",
+			 "decode a provider by its XML manifest"),
 		OPT_COUNT(0, "limit", &o.limit, "N", "stop after N events"),
 		ETL_LIMITS_OPTIONS(o.limits),
 		OPT_END
@@ -25,9 +35,10 @@ int main(int argc, char **argv)
 		.summary = "Look inside one Windows event trace.",
 		.examples = "etw-dump trace.etl\n"
 			    "etw-dump --processes --top 10 trace.etl\n"
+			    "etw-dump --stats --top 20 trace.etl\n"
 			    "etw-dump --events --name 'DiskIO/*' --range 2s 3s trace.etl\n",
 		.opts = opts,
-		.flags = STAGE_FILE_OPERANDS | STAGE_NO_RECORDS_IN | STAGE_NO_CONFIG,
+		.flags = STAGE_FILE_OPERANDS | STAGE_NO_RECORDS_IN,
 		.view = { "run", "duration_s", NULL }, /* each mode sets its own */
 	};
 	struct stage *st = tool_begin(&spec, argc, argv);
@@ -36,5 +47,6 @@ int main(int argc, char **argv)
 		dump_run(st, &o);
 	strlist_release(&o.providers);
 	strlist_release(&o.names);
+	strlist_release(&o.manifests);
 	return stage_end(st);
 }

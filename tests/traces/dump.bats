@@ -35,7 +35,7 @@ names() {
 
 @test "--tree shows every process once, even in a cycle" {
 	run -0 etw-dump --tree --format table trace.etl
-	has "$output" $'\napp.exe (100)  600 ms\n  worker.exe (200)  300 ms\n'
+	has "$output" $'\napp.exe (100)  600 ms  66.7%\n  worker.exe (200)  300 ms  33.3%\n'
 	has "$output" 'ping.exe (300)  [Pinger]'
 	same "${#lines[@]}" 5
 	same "$(etw-dump --tree trace.etl | pick process 'select(.pid == 200) | .depth')" 1
@@ -66,7 +66,7 @@ names() {
 
 @test "bad usage, a file that is no trace and a trace cut short are told apart" {
 	run -2 etw-dump
-	run -2 etw-dump --tree --pid 1 trace.etl
+	run -2 etw-dump --tree --limit 1 trace.etl
 	echo 'no trace' >text.etl
 	run -1 --separate-stderr etw-dump text.etl
 	has "$stderr" text.etl

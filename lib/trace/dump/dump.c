@@ -2,21 +2,33 @@
 
 #include "base/table.h"
 #include "format/etl/loss.h"
+#include "format/etl/manifests.h"
 #include "format/etl/model.h"
 #include "stream/record/write.h"
 #include "trace/export/run_record.h"
 
-enum dump_mode { DUMP_INFO, DUMP_PROCESSES, DUMP_TREE, DUMP_EVENTS, DUMP_NONE };
+enum dump_mode { DUMP_INFO, DUMP_PROCESSES, DUMP_TREE, DUMP_EVENTS, DUMP_STATS, DUMP_NONE };
 
-#define PROCESS_COLUMNS "pid,ppid,name,command_line,start_ms,end_ms,services,cpu_ms,cpu_pct"
+static const char *const order_names[] = { "cpu", "start", "end", NULL };
+
+#define PROCESS_COLUMNS                                                                            \
+	"pid,ppid,name,command_line,start_ms,end_ms,services,cpu_ms,cpu_pct,cpu_share"
 
 static const struct view views[] = {
 	[DUMP_INFO] = { "run", "duration_s,os_build,cpus,memory_mib,events,events_lost,recorded",
 			NULL },
-	[DUMP_PROCESSES] = { "process", PROCESS_COLUMNS, "pid,ppid,name,cpu_ms,cpu_pct,services" },
+	[DUMP_PROCESSES] = { "process", PROCESS_COLUMNS,
+			     "pid,ppid,name,cpu_ms,cpu_pct,cpu_share,services" },
 	[DUMP_TREE] = { "process", "depth," PROCESS_COLUMNS, NULL },
-	[DUMP_EVENTS] = { "event", "time_ms,provider,name,pid,tid,cpu,fields", NULL },
+	[DUMP_EVENTS] = { "event",
+			  "time_ms,provider,name,pid,tid,cpu,fields,activity_id,related_activity_id,stack",
+			  NULL },
+	[DUMP_STATS] = { "event_count", "provider,name,count,per_second",
+			 "count,per_second,provider,name" },
 };
+
+static const struct view view_by_time = { "process", PROCESS_COLUMNS,
+					  "pid,ppid,name,start_ms,end_ms,cpu_ms,services" };
 
 static json_t *list_add(json_t *record, const char *key)
 {
@@ -32,8 +44,15 @@ static json_t *info_record(const struct dump *dump)
 	const struct etl_info *info = etl_info(dump->trace);
 	const struct etl_model *model = etl_model(dump->trace);
 	json_t *record = run_record("native", dump->trace, &summary->window);
+	long pid = dump->options->pid;
+	json_int_t processes = 0;
 
-	json_object_set_new(record, "processes", json_integer((json_int_t)model->processes.n));
+	for (size_t i = 0; i < model->processes.n; i++)
+		processes += pid < 0 || model->processes.v[i].pid == (uint32_t)pid;
+	json_object_set_new(record, "processes", json_integer(processes));
+	if (pid >= 0)
+		json_object_set_new(record, "events",
+				    json_integer((json_int_t)dump_count_events(dump)));
 
 	json_t *recorded = list_add(record, "recorded");
 	json_t *missing = list_add(record, "not_recorded");
@@ -44,7 +63,7 @@ static json_t *info_record(const struct dump *dump)
 	for (size_t i = 0; i < summary->issues.all.n; i++)
 		if (str_equal(summary->issues.all.v[i].kind, "not_recorded"))
 			json_array_append_new(missing, json_text(summary->issues.all.v[i].metric));
-	for (size_t i = 0; i < model->marks.n; i++) {
+	for (size_t i = 0; i < dump_top_of(dump, model->marks.n); i++) {
 		json_t *name = json_text(model->marks.v[i].text);
 		json_t *time = json_figure(etl_time_ms(info, model->marks.v[i].time));
 
@@ -109,6 +128,11 @@ static void dump_issues(const struct dump *dump, enum dump_mode mode)
 	}
 }
 
+static bool is_of_events(enum dump_mode mode)
+{
+	return mode == DUMP_EVENTS || mode == DUMP_STATS;
+}
+
 static int dump_prepare(struct dump *dump, enum dump_mode mode, struct err *err)
 {
 	const struct etl_limits *limits = &dump->options->limits;
@@ -119,25 +143,41 @@ static int dump_prepare(struct dump *dump, enum dump_mode mode, struct err *err)
 	dump->window = etl_window_is_open(&window)
 			       ? (struct etl_window){ INT64_MIN, INT64_MAX, limits }
 			       : window;
-	if (mode != DUMP_EVENTS)
-		return native_analyse(dump->trace, limits, &dump->summary, err);
-	etl_add_warnings(dump->trace, window, &dump->summary.issues);
-	return 0;
+	if (!is_of_events(mode) && native_analyse(dump->trace, limits, &dump->summary, err) < 0)
+		return -1;
+	if (is_of_events(mode))
+		etl_add_warnings(dump->trace, window, &dump->summary.issues);
+	if (!is_of_events(mode) && (mode != DUMP_INFO || dump->options->pid < 0))
+		return 0;
+	dump->filter->decoder = etl_decoder_new(dump->trace, err);
+	return dump->filter->decoder ? 0 : -1;
+}
+
+static bool filters_events(const struct dump_options *o)
+{
+	return o->providers.n || o->names.n || o->manifests.n || o->limit >= 0;
+}
+
+static bool filters_processes(const struct dump_options *o)
+{
+	return o->min_cpu_pct >= 0 || o->min_share >= 0 || o->sort;
 }
 
 /* A filter alone chooses its mode. */
 static enum dump_mode options_mode(const struct dump_options *o)
 {
-	const bool asked[] = {
-		[DUMP_INFO] = o->info,
-		[DUMP_PROCESSES] = o->processes || o->top >= 0 || o->min_cpu_pct >= 0,
-		[DUMP_TREE] = o->tree,
-		[DUMP_EVENTS] =
-			o->events || o->providers.n || o->names.n || o->pid >= 0 || o->limit >= 0,
-	};
-	enum dump_mode mode = DUMP_INFO;
+	const bool asked[] = { [DUMP_INFO] = o->info,
+			       [DUMP_PROCESSES] = o->processes,
+			       [DUMP_TREE] = o->tree,
+			       [DUMP_EVENTS] = o->events,
+			       [DUMP_STATS] = o->stats };
+	enum dump_mode mode = o->pid >= 0 ? DUMP_EVENTS : DUMP_INFO;
 	size_t count = 0;
 
+	if (filters_events(o))
+		mode = DUMP_EVENTS;
+	else if (filters_processes(o) || o->top >= 0)
+		mode = DUMP_PROCESSES;
 	for (size_t i = 0; i < COUNT_OF(asked); i++) {
 		count += asked[i];
 		mode = asked[i] ? (enum dump_mode)i : mode;
@@ -145,28 +185,49 @@ static enum dump_mode options_mode(const struct dump_options *o)
 	return count > 1 ? DUMP_NONE : mode;
 }
 
-static void dump_show(struct dump *dump, enum dump_mode mode)
+/* What is wrong with them, or NULL. */
+static const char *options_fault(const struct dump_options *o, enum dump_mode mode)
+{
+	if (mode == DUMP_NONE)
+		return "choose one of --info, --processes, --tree, --events and --stats";
+	if (o->limit >= 0 && mode != DUMP_EVENTS)
+		return "--limit is for --events; --top shortens any list";
+	if (filters_events(o) && !is_of_events(mode))
+		return "--provider, --name and --manifest are for --events and --stats";
+	if (filters_processes(o) && mode != DUMP_PROCESSES && mode != DUMP_TREE)
+		return "--min-cpu, --min-share and --sort are for --processes and --tree";
+	if (o->sort && name_index(order_names, o->sort) < 0)
+		return "--sort is cpu, start or end";
+	return NULL;
+}
+
+static void dump_show(struct dump *dump, enum dump_mode mode, const struct etl_manifests *manifests)
 {
 	static void (*const show[])(const struct dump *) = { dump_info, dump_processes, dump_tree,
-							     dump_events };
+							     dump_events, dump_stats };
 	struct stage *st = dump->stage;
 	struct err err;
 
 	dump->as_text = !strcmp(stage_format(st), "table");
-	stage_set_view(st, views[mode]);
-	if (dump->as_text && mode != DUMP_PROCESSES)
+	stage_set_view(st, mode == DUMP_PROCESSES && dump->order != ORDER_CPU ? view_by_time
+									      : views[mode]);
+	if (dump->as_text && mode != DUMP_PROCESSES && mode != DUMP_STATS)
 		st->out.rendering = RENDER_NOTHING;
 
 	struct etl_trace *trace = etl_open(dump->path, ETL_ALL_IMAGES, &err);
-	dump->trace = trace;
 	if (!trace) {
 		stage_fatal(st, STATUS_ERROR, "bad_trace", "%s", err.text);
-	} else if (dump_prepare(dump, mode, &err) < 0) {
+		return;
+	}
+	etl_set_manifests(trace, manifests);
+	dump->trace = trace;
+	if (dump_prepare(dump, mode, &err) < 0) {
 		stage_fatal(st, STATUS_ERROR, "bad_trace", "%s: %s", dump->path, err.text);
 	} else {
 		show[mode](dump);
 		dump_issues(dump, mode);
 	}
+	etl_decoder_free(dump->filter->decoder);
 	native_release(&dump->summary);
 	etl_close(trace);
 }
@@ -175,17 +236,32 @@ void dump_run(struct stage *st, const struct dump_options *options)
 {
 	const struct strlist *operands = &st->given.operands;
 	enum dump_mode mode = options_mode(options);
+	const char *fault = options_fault(options, mode);
+	struct event_filter filter = { NULL, &options->providers, &options->names,
+				       .pid = options->pid };
+	struct etl_manifests manifests = { 0 };
 	struct err err;
 
 	if (operands->n != 1)
 		stage_usage(st, "name one trace, as in: etw-dump --processes trace.etl");
-	else if (mode == DUMP_NONE)
-		stage_usage(
-			st,
-			"choose one of --info, --processes (--top, --min-cpu), --tree and --events (--provider, --name, --pid, --limit)");
+	else if (fault)
+		stage_usage(st, "%s", fault);
 	else if (etl_limits_check(&options->limits, &err) < 0)
 		stage_usage(st, "%s", err.text);
+	else if (is_of_events(mode) &&
+		 (etl_manifests_load(&manifests, &options->manifests, &err) < 0 ||
+		  etl_manifests_load(&manifests, &stage_config(st)->manifests, &err) < 0))
+		stage_fatal(st, STATUS_ERROR, "bad_manifest", "%s", err.text);
 	else
-		dump_show(&(struct dump){ .stage = st, .options = options, .path = operands->v[0] },
-			  mode);
+		dump_show(&(struct dump){ .stage = st,
+					  .options = options,
+					  .path = operands->v[0],
+					  .filter = &filter,
+					  .order = options->sort
+							   ? (enum process_order)name_index(
+								     order_names, options->sort)
+							   : ORDER_CPU },
+			  mode, &manifests);
+	etl_manifests_release(&manifests);
+	event_filter_release(&filter);
 }

@@ -1,17 +1,21 @@
-/* The work of etw-dump: one trace, seen in one of four ways. */
+/* The work of etw-dump: one trace, seen in one of five ways. */
 #ifndef TRACE_DUMP_DUMP_H
 #define TRACE_DUMP_DUMP_H
 
 #include "stream/record/stage.h"
+#include "stream/record/write.h"
 #include "trace/analysis/native.h"
+#include "trace/dump/event_filter.h"
 
-/* Counts are -1 if they were not given, and min_cpu_pct is negative. */
+/* Counts are -1 if they were not given, and percentages negative. */
 struct dump_options {
-	bool info, processes, tree, events;
+	bool info, processes, tree, events, stats;
 	struct etl_limits limits;
 	long top;
-	double min_cpu_pct;
+	double min_cpu_pct, min_share;
+	const char *sort;		 /* or NULL */
 	struct strlist providers, names; /* globs */
+	struct strlist manifests;
 	long pid, limit;
 };
 
@@ -19,18 +23,39 @@ void dump_run(struct stage *st, const struct dump_options *options);
 
 /* The rest is shared by dump*.c. */
 
+enum process_order { ORDER_CPU, ORDER_START, ORDER_END };
+
 struct dump {
 	struct stage *stage;
 	const struct dump_options *options;
 	const char *path;
 	const struct etl_trace *trace;
 	struct etl_window window;     /* all of time, without --range and --marks */
-	struct native_result summary; /* for events, only the warnings of loss and damage */
-	bool as_text;		      /* the format is `table` */
+	struct native_result summary; /* for events and counts, only the warnings */
+	struct event_filter *filter;  /* its decoder is NULL where no event is looked at */
+	enum process_order order;
+	bool as_text; /* the format is `table` */
 };
+
+/* How many of so many rows --top leaves. */
+static inline size_t dump_top_of(const struct dump *dump, size_t rows)
+{
+	long top = dump->options->top;
+	return top > 0 && (size_t)top < rows ? (size_t)top : rows;
+}
+
+static inline void dump_put_id(struct strbuf *line, const char *key, uint32_t id)
+{
+	if (id == ETL_NO_ID)
+		record_put_str(line, key, NULL);
+	else
+		record_put_int(line, key, id);
+}
 
 void dump_processes(const struct dump *dump);
 void dump_tree(const struct dump *dump);
 void dump_events(const struct dump *dump);
+void dump_stats(const struct dump *dump);
+uint64_t dump_count_events(const struct dump *dump); /* those that the filter keeps */
 
 #endif
