@@ -152,7 +152,7 @@ int services_read(const struct sheet *sheet, struct hosts *hosts, struct err *er
 	name_column_init(&processes, sheet, columns.process, NULL);
 	while ((status = rows_next_data(sheet, rows, &row, err)) > 0) {
 		size_t index = name_column_read(&processes, &row);
-		if (index == identities.n)
+		while (index >= identities.n)
 			(void)VEC_PUSH(identities);
 		if (index >= MAX_PROCESSES)
 			status =
