@@ -230,14 +230,11 @@ static void warn_of_runs_without_services(struct resolver *r)
 		    !(run->shared_table_refused || groups_has_type(&r->groups, where->trace_type) ||
 		      strlist_find(&r->types_by_group, where->trace_type) >= 0))
 			continue;
-		stage_issue(
-			r->st,
-			&(struct issue){ SEVERITY_WARNING, "no_service_data", .where = *where },
-			"%s/%s/%s keeps its svchost.exe undivided: %s; export the Processes table of this run",
-			where->trace_type, where->scenario, where->run,
+		groups_warn_of_run(
+			r->st, where,
 			run->shared_table_refused
 				? "the scenario's svchost/ table knows under 90% of its PIDs"
-				: "unlike other runs it has no list of services");
+				: NULL);
 	}
 }
 
