@@ -8,7 +8,7 @@
 #define START_FILETIME UINT64_C(134000000000000000)
 
 enum { FLAG_WIDE_CPU = 0x20, FLAG_COMPRESSED = 0x40, TYPE_FIRST = 4 };
-enum { MODE_SEQUENTIAL = 1, MODE_COMPRESSED = 0x04000000 };
+enum { MODE_SEQUENTIAL = 1, MODE_CIRCULAR = 2, MODE_COMPRESSED = 0x04000000 };
 
 static void die(const char *text)
 {
@@ -63,19 +63,24 @@ static void first_buffer_encode(const struct etlw *w, struct strbuf *out)
 	etlw_put(&payload, o->os_build, 4);
 	etlw_put(&payload, o->cpus, 4);
 	etlw_put(&payload, START_FILETIME + (uint64_t)(o->duration * 1e7 / o->frequency), 8);
-	etlw_put(&payload, 156250, 8);
-	etlw_put(&payload, MODE_SEQUENTIAL | (o->compression ? MODE_COMPRESSED : 0), 4);
+	etlw_put(&payload, 156250, 4);
+	etlw_put(&payload, o->ring_mib, 4);
+	etlw_put(&payload,
+		 (o->ring_mib ? MODE_CIRCULAR : MODE_SEQUENTIAL) |
+			 (o->compression ? MODE_COMPRESSED : 0),
+		 4);
 	etlw_put(&payload, w->buffers_written, 8);
 	etlw_put(&payload, o->ptr_size, 4);
 	etlw_put(&payload, o->events_lost, 4);
 	etlw_put(&payload, 3000, 4);
-	etlw_put(&payload, 0, 2 * o->ptr_size + 176 + 8);
+	etlw_put(&payload, 0, 2 * o->ptr_size + 176);
+	etlw_put(&payload, o->booted_s * 10000000, 8);
 	etlw_put(&payload, o->frequency, 8);
-	etlw_put(&payload, START_FILETIME, 8);
+	etlw_put(&payload, START_FILETIME + (uint64_t)(o->begins * 1e7 / o->frequency), 8);
 	etlw_put(&payload, 1, 8); /* the performance counter; no lost buffers */
 	etlw_put_wide(&payload, "Synthetic");
 	etlw_put_wide(&payload, "synthetic.etl");
-	etlw_record_encode(w, 0,
+	etlw_record_encode(w, o->begins,
 			   &(struct etlw_record){ .header = ETLW_SYSTEM,
 						  .version = 2,
 						  .payload = strbuf_span(&payload) },
@@ -147,7 +152,8 @@ static struct etlw *writer_begin(struct etlw *w, const struct etlw_options *opti
 	w->buffers_written = 1;
 	first_buffer_encode(w, &w->packed);
 	output(w, strbuf_span(&w->packed));
-	etlw_log_opening(w);
+	if (!o->is_bare)
+		etlw_log_opening(w);
 	return w;
 }
 

@@ -34,7 +34,11 @@ struct etlw_options {
 	uint32_t events_lost;
 	enum etlw_compression compression;
 	bool compact_switches;
-	bool is_ring; /* no process is in the opening rundown */
+	bool is_ring;	/* no process is in the opening rundown */
+	bool is_bare;	/* a session without the kernel logger: no rundown, and no Idle */
+	int64_t begins; /* how long after time 0 the session starts; all times still count from 0 */
+	int64_t booted_s;  /* seconds that tell one boot from another */
+	unsigned ring_mib; /* it is a circular file of this largest size */
 	bool ordered; /* each processor's calls come in time order, so nothing is kept in memory */
 };
 

@@ -1,7 +1,9 @@
-/* Loading a trace's buffers, and noting their damage. */
+/* A trace's files and buffers, and their damage. */
 #include "format/etl/container.h"
 
 #include <stdlib.h>
+
+#include "base/path.h"
 
 void etl_room_reserve(struct etl_room *room, size_t size)
 {
@@ -17,19 +19,22 @@ void etl_room_reserve(struct etl_room *room, size_t size)
 int64_t etl_buffer_load(const struct etl_trace *trace, const struct etl_buffer *buffer,
 			struct etl_room *records, struct etl_room *scratch, struct err *err)
 {
+	const struct etl_file *file = &trace->files.v[buffer->file];
 	struct etl_room *stored = buffer->is_compressed ? scratch : records;
 
 	etl_room_reserve(stored, buffer->stored_size);
-	if (byte_source_read(&trace->source, buffer->offset + BUFFER_HEADER_SIZE, stored->p,
+	if (byte_source_read(&file->source, buffer->offset + BUFFER_HEADER_SIZE, stored->p,
 			     buffer->stored_size, err) < 0)
 		return -1;
 	if (!buffer->is_compressed)
 		return buffer->stored_size;
 	etl_room_reserve(records, buffer->size);
-	return (int64_t)trace->expand(stored->p, buffer->stored_size, records->p, buffer->size);
+	return (int64_t)file->header.expand(stored->p, buffer->stored_size, records->p,
+					    buffer->size);
 }
 
-void etl_add_damage(struct etl_trace *trace, bool cut_off, const char *fmt, ...)
+void etl_add_damage(struct etl_trace *trace, const struct etl_file *file, bool cut_off,
+		    const char *fmt, ...)
 {
 	struct strbuf text = { 0 };
 
@@ -37,10 +42,24 @@ void etl_add_damage(struct etl_trace *trace, bool cut_off, const char *fmt, ...)
 		trace->info.damages_omitted++;
 		return;
 	}
+	if (file && trace->files.n > 1)
+		strbuf_addf(&text, "%s: ", file->name);
 	STRBUF_ADD_VARARGS(&text, fmt);
 	issues_warn(&trace->info.damages, cut_off ? "trace_cut_off" : "trace_damaged", "%s; %s",
 		    text.p,
 		    cut_off ? "figures cover only what is there, and names may be missing"
 			    : "figures may be wrong");
 	strbuf_release(&text);
+}
+
+struct etl_file *etl_file_add(struct etl_trace *trace, const char *name,
+			      const struct etl_input *input, struct err *err)
+{
+	if (trace->files.n == ETL_MAX_FILES) {
+		err_format(err, "it has over %u .etl files, which is the limit", ETL_MAX_FILES);
+		return NULL;
+	}
+	*VEC_PUSH(trace->files) =
+		(struct etl_file){ mem_strdup(path_name(name)), .packed_size = input->source.size };
+	return &trace->files.v[trace->files.n - 1];
 }

@@ -3,12 +3,10 @@
 #define FORMAT_ETL_CONTAINER_H
 
 #include "base/file.h"
-#include "format/etl/expand.h"
+#include "format/etl/header.h"
 #include "format/etl/model_index.h"
 #include "format/etl/type_index.h"
 #include "format/zip/zip.h"
-
-#define BUFFER_HEADER_SIZE 72u
 
 /* A buffer holds records of one processor. Its sizes leave out the header. */
 struct etl_buffer {
@@ -19,31 +17,52 @@ struct etl_buffer {
 	uint32_t size;	      /* once expanded */
 	uint32_t good_size;   /* up to the first damage */
 	uint16_t cpu;
+	uint8_t file; /* its number in the trace */
 	bool is_compressed;
 };
 
-/* What the file says of its own buffers. */
-struct etl_file_header {
-	uint32_t buffer_size;
-	uint32_t buffers_written; /* 0 if that does not tell how many to expect */
-	unsigned algorithm;
-	bool is_compressed, is_circular;
+/* Ticks, both of which belong to it. */
+struct etl_stretch {
+	int64_t first, last;
+};
+
+/* One .etl file of a trace. */
+struct etl_file {
+	char *name;
+	struct etl_file_header header;
+	struct byte_source source;
+	int64_t packed_size; /* of the file or archive that it comes from */
+	struct strbuf unzipped;
+	struct tempfile spool;	       /* in its place, if it is large */
+	bool has_activity, has_kernel; /* the second: activity of the kernel logger */
+	bool is_out_of_order;
+	uint64_t repeated; /* records that are left out */
+	uint64_t buffers;  /* so far */
+	/* By type: when the files before it have such events, so that its own are left out. */
+	VEC(struct etl_stretch) taken;
+};
+
+/* What was opened: a file, or an archive of some. */
+struct etl_input {
+	struct byte_source source;
+	struct zip archive; /* its source is NULL for a bare .etl */
 };
 
 struct etl_trace {
 	struct etl_info info;
-	struct etl_file_header file_header;
 	struct etl_model model;
 	struct etl_lookup lookup; /* the model's */
 	struct type_index types;
-	struct byte_source file;   /* what was opened */
-	struct byte_source source; /* the .etl in it */
-	struct zip archive;	   /* its source is NULL for a bare .etl */
-	struct strbuf unzipped;
-	struct tempfile spool;		/* in its place, if it is large */
-	expand_fn *expand;		/* NULL if the file names no known algorithm */
-	VEC(struct etl_buffer) buffers; /* by processor, then time */
+	VEC(struct etl_input *) inputs;
+	VEC(struct etl_file) files;	/* by their start */
+	VEC(struct etl_buffer) buffers; /* by processor, then file, then time */
 };
+
+static inline bool etl_file_repeats(const struct etl_file *file, uint32_t type, int64_t time)
+{
+	return type < file->taken.n && time >= file->taken.v[type].first &&
+	       time <= file->taken.v[type].last;
+}
 
 /* Memory that grows to the largest size asked of it, plus the expanders' slack. */
 struct etl_room {
@@ -56,12 +75,18 @@ void etl_room_reserve(struct etl_room *room, size_t size);
 int64_t etl_buffer_load(const struct etl_trace *trace, const struct etl_buffer *buffer,
 			struct etl_room *records, struct etl_room *scratch, struct err *err);
 
-/* The text gives the offset. */
-void etl_add_damage(struct etl_trace *trace, bool cut_off, const char *fmt, ...) PRINTF_LIKE(3, 4);
+/* The text gives the offset. file is NULL for a fault of the archive. */
+void etl_add_damage(struct etl_trace *trace, const struct etl_file *file, bool cut_off,
+		    const char *fmt, ...) PRINTF_LIKE(4, 5);
 
-/* The steps of opening. */
-int etl_unzip(struct etl_trace *trace, struct err *err);
-int etl_read_header(struct etl_trace *trace, struct err *err);
+/* The steps of opening. A file gets its header and its source from the caller. */
+struct etl_file *etl_file_add(struct etl_trace *trace, const char *name,
+			      const struct etl_input *input, struct err *err);
+/* Each fails unless the files are one recording, as far as their headers or the scan can tell. */
+int etl_files_check_headers(const struct etl_file *files, size_t count, struct err *err);
+int etl_files_check_events(const struct etl_trace *trace, struct err *err);
+int etl_unzip(struct etl_trace *trace, struct etl_input *input, struct err *err);
 int etl_scan(struct etl_trace *trace, bool drivers_only, struct err *err);
+int etl_order_buffers(struct etl_trace *trace, struct err *err); /* a part of etl_scan() */
 
 #endif

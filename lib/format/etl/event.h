@@ -61,7 +61,8 @@ enum etl_item {
 bool etl_event_item(const struct etl_event *event, unsigned type, struct cursor *data);
 /* The GUID of the activity that the event belongs to, or NULL. */
 const uint8_t *etl_event_activity(const struct etl_event *event);
-bool etl_event_is_text(const struct etl_event *event); /* its payload is one wide string */
+unsigned etl_event_task(const struct etl_event *event); /* of its descriptor, or 0 */
+bool etl_event_is_text(const struct etl_event *event);	/* its payload is one wide string */
 
 /* A GUID's bytes as stored, for an initialiser. */
 #define ETL_GUID(a, b, c, d, e)                                                                    \

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "format/etl/model_index.h"
+#include "format/providers/dotnet.h"
 #include "format/providers/kernel_process.h"
 #include "format/providers/kernel_trace_control.h"
 #include "format/providers/nt_event_trace.h"
@@ -291,6 +292,18 @@ bool etl_is_timeless(const struct etl_type *type)
 					      etl_service_events, etl_system_path_events,
 					      etl_schema_events, etl_sample_interval_events),
 				     type);
+}
+
+extern const struct etl_provider merged_image_ids, nt_system_config;
+static ETL_SUBSCRIPTION(descriptions, { .provider = &merged_image_ids },
+			{ .provider = &nt_system_config });
+
+bool etl_is_activity(const struct etl_type *type)
+{
+	return !etl_is_timeless(type) &&
+	       !etl_any_subscribes_to(ETL_WANT(etl_opening_events, etl_closing_events,
+					       etl_dotnet_rundown_events, descriptions),
+				      type);
 }
 
 static int mark_compare(const void *left, const void *right)

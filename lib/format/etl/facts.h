@@ -91,6 +91,8 @@ typedef void fact_adder(struct etl_facts *facts, const struct etl_event *event);
 fact_adder *etl_fact_adder(const struct etl_type *type); /* NULL if it holds no fact */
 /* Does it describe the machine or the session, whenever it was logged? */
 bool etl_is_timeless(const struct etl_type *type);
+/* Did something happen then? That is neither timeless, nor a rundown or other description. */
+bool etl_is_activity(const struct etl_type *type);
 void etl_model_build(struct etl_facts *facts);
 void etl_facts_release(struct etl_facts *facts);
 

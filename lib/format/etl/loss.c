@@ -4,6 +4,7 @@
 #include "format/etl/loss.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "format/etl/facts.h"
 #include "format/providers/nt_perf_info.h"
@@ -21,7 +22,7 @@ struct overwrite {
 
 static bool is_activity_of(enum etl_session session, const struct etl_type *type, int64_t closing)
 {
-	return type->count && type->first_time < closing && !etl_is_timeless(type) &&
+	return type->count && type->first_time < closing && etl_is_activity(type) &&
 	       (session == ETL_KERNEL_SESSION ? type->hook != ETL_NO_HOOK
 					      : type->key.form == ETL_FORM_MANIFEST);
 }
@@ -36,6 +37,11 @@ static int64_t first_activity(const struct etl_info *info, enum etl_session sess
 		    info->types[i].first_time < first)
 			first = info->types[i].first_time;
 	return first;
+}
+
+static bool has_wrapped(const struct etl_info *info, enum etl_session session)
+{
+	return session == ETL_KERNEL_SESSION ? info->kernel_wrapped : info->user_wrapped;
 }
 
 static bool is_late(const struct etl_info *info, int64_t time)
@@ -112,7 +118,7 @@ static struct overwrite overwrite_find(const struct etl_trace *trace, enum etl_s
 		return (struct overwrite){ INT64_MIN, false };
 	if (session == ETL_KERNEL_SESSION && first_steady_event(info) != INT64_MAX)
 		first = first_steady_event(info);
-	else if (!info->has_wrapped) {
+	else if (!has_wrapped(info, session)) {
 		int64_t abrupt = was_ring ? abrupt_start(trace, session, closing) : INT64_MAX;
 
 		if (abrupt == INT64_MAX)
@@ -179,7 +185,8 @@ static void ring_warn(const struct etl_trace *trace, struct etl_window window, s
 				etl_time_ms(info, overwrite.until) / 1000,
 				overwrite.is_certain ? "were" : "seem to be",
 				overwrite.is_certain ? "" : "may ", 100 * missed,
-				info->has_wrapped ? "to a larger file" : "with wpr -filemode");
+				has_wrapped(info, session) ? "to a larger file"
+							   : "with wpr -filemode");
 	}
 }
 
@@ -205,4 +212,22 @@ void etl_add_warnings(const struct etl_trace *trace, struct etl_window window, s
 		issues_warn(list, "trace_damaged", "it is damaged in %" PRIu64 " more places",
 			    info->damages_omitted);
 	ring_warn(trace, window, list);
+	if (info->repeated)
+		issues_warn(
+			list, "repeated_events",
+			"%" PRIu64
+			" events are left out, since another of its files has such events at that time",
+			info->repeated);
+	if (info->kernel_file)
+		issues_warn(
+			list, "part_left_out",
+			"%s is a part of the same recording, and is not read; name their folder, or both with --merge",
+			info->kernel_file);
+	if (info->joined.n) {
+		char *names = strlist_join(&info->joined, ", ");
+
+		issues_add(list, &(struct issue){ SEVERITY_INFO, .kind = "joined" },
+			   "merged %zu files as one recording: %s", info->joined.n, names);
+		free(names);
+	}
 }

@@ -4,8 +4,8 @@
 
 #include "format/etl/window.h"
 
-/* Adds warnings, which do not name the file: events_lost, trace_cut_off, trace_damaged, and
- * self_check for a ring. */
+/* Adds warnings, which do not name the file: events_lost, trace_cut_off, trace_damaged,
+ * self_check for a ring, repeated_events and part_left_out; and the notice joined. */
 void etl_add_warnings(const struct etl_trace *trace, struct etl_window window, struct issues *list);
 
 enum etl_session { ETL_KERNEL_SESSION = 1, ETL_USER_SESSION = 2 };

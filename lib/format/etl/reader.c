@@ -1,4 +1,5 @@
-/* Events in time order: one stream of records for each processor, merged by a tournament. */
+/* Events in time order: one stream of records for each processor of each file, merged by a
+ * tournament. */
 #include <stdlib.h>
 
 #include "format/etl/container.h"
@@ -33,8 +34,9 @@ struct record_stream {
 	const struct type_choice *wanted;
 	struct etl_room room;
 	size_t at, len, next_at;
-	struct record_frame frame; /* of the record at `at` */
-	struct unpacker *unpacker; /* or NULL */
+	struct record_frame frame;	 /* of the record at `at` */
+	struct unpacker *unpacker;	 /* or NULL */
+	const struct etl_file *repeater; /* its file, if that repeats another's events */
 };
 
 /* Events are merged a few dozen at a time. Mixed with the listeners' work, each turn of the
@@ -91,7 +93,9 @@ static inline int64_t stream_step(struct etl_reader *reader, struct record_strea
 						       s->len - at, &s->frame)) {
 			size_t next_at = at + etl_record_stride(&s->frame);
 
-			if (s->wanted->has[s->frame.type]) {
+			if (s->wanted->has[s->frame.type] &&
+			    (!s->repeater ||
+			     !etl_file_repeats(s->repeater, s->frame.type, s->frame.time))) {
 				/* Too many streams take turns for a processor to foresee it. */
 				PREFETCH(s->room.p + next_at + EXPAND_SLACK - 8);
 				s->at = at;
@@ -204,6 +208,8 @@ static void stream_add(struct etl_reader *reader, const struct etl_buffer *first
 	struct record_stream *s = VEC_PUSH(reader->streams);
 
 	*s = (struct record_stream){ .next_buffer = first, .end_buffer = end, .wanted = wanted };
+	if (reader->trace->files.v[first->file].repeated)
+		s->repeater = &reader->trace->files.v[first->file];
 	if (wanted == &reader->batches) {
 		s->unpacker = mem_alloc(1, sizeof(*s->unpacker));
 		unpacker_step(reader, s);
@@ -216,7 +222,8 @@ static void streams_add(struct etl_reader *reader, bool unpacks)
 	size_t count = reader->trace->buffers.n;
 
 	for (size_t first = 0, end = 0; first < count; first = end) {
-		while (end < count && buffers[end].cpu == buffers[first].cpu)
+		while (end < count && buffers[end].cpu == buffers[first].cpu &&
+		       buffers[end].file == buffers[first].file)
 			end++;
 		stream_add(reader, buffers + first, buffers + end, &reader->wanted);
 		if (unpacks)

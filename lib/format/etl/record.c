@@ -5,6 +5,7 @@ enum {
 	MESSAGE_MARKER = 0x90,
 	PROVIDER_AT = 24,
 	EVENT_ID_AT = 40,
+	EVENT_TASK_AT = 46,
 	EVENT_KEYWORDS_AT = 48,
 	EVENT_ACTIVITY_AT = 64,
 	EVENT_HAS_ITEMS = 0x1,
@@ -202,6 +203,13 @@ const uint8_t *etl_event_activity(const struct etl_event *event)
 	const uint8_t *guid = event->provider - PROVIDER_AT + EVENT_ACTIVITY_AT;
 
 	return memcmp(guid, none, sizeof none) ? guid : NULL;
+}
+
+unsigned etl_event_task(const struct etl_event *event)
+{
+	return event->header == ETL_HEADER_EVENT
+		       ? load_u16(event->provider - PROVIDER_AT + EVENT_TASK_AT)
+		       : 0;
 }
 
 bool etl_event_is_text(const struct etl_event *event)

@@ -17,8 +17,7 @@ enum {
 	FLAG_COMPRESSED = 0x40,
 	LAST_BUFFER_TYPE = 7,
 	SEARCH_SIZE = 1 << 20,
-	/* A longer wait for the first event means a session that slept, or a ring that wrapped. */
-	MAX_QUIET_START_S = 5,
+	REPEAT_SLACK_MS = 10, /* two sessions log one occurrence at slightly different times */
 };
 
 /* Any file may expand to this much, whatever its size. */
@@ -33,10 +32,11 @@ struct type_role {
 
 struct file_scan {
 	struct etl_trace *trace;
+	struct etl_file *file; /* the one being scanned */
 	struct etl_facts facts;
 	VEC(struct type_role) roles; /* by type */
 	struct etl_room records, scratch;
-	uint64_t claimed_size; /* of all buffers, damaged or not */
+	uint64_t claimed_size; /* of all its buffers, damaged or not */
 };
 
 /* The size that a plausible buffer header claims in the file, or 0. */
@@ -44,7 +44,7 @@ static uint32_t buffer_parse(const struct file_scan *scan, const uint8_t *p,
 			     struct etl_buffer *buffer)
 {
 	uint32_t total = load_u32(p), filled = load_u32(p + FILLED_AT);
-	uint32_t largest = scan->trace->file_header.buffer_size;
+	uint32_t largest = scan->file->header.buffer_size;
 	unsigned flags = load_u16(p + FLAGS_AT);
 
 	buffer->is_compressed = flags & FLAG_COMPRESSED;
@@ -66,8 +66,8 @@ static bool looks_like_buffer(const struct file_scan *scan, const uint8_t *p)
 {
 	struct etl_buffer buffer;
 
-	if (!scan->trace->file_header.is_compressed)
-		return load_u32(p) == scan->trace->file_header.buffer_size &&
+	if (!scan->file->header.is_compressed)
+		return load_u32(p) == scan->file->header.buffer_size &&
 		       buffer_parse(scan, p, &buffer);
 	return load_u32(p + SAVED_OFFSET_AT) == load_u32(p + FILLED_AT) &&
 	       buffer_parse(scan, p, &buffer) && buffer.is_compressed;
@@ -76,7 +76,7 @@ static bool looks_like_buffer(const struct file_scan *scan, const uint8_t *p)
 /* The offset of the next buffer after a bad header, else the size of the file; -1 on failure. */
 static int64_t buffer_search(struct file_scan *scan, int64_t from, struct err *err)
 {
-	const struct byte_source *source = &scan->trace->source;
+	const struct byte_source *source = &scan->file->source;
 
 	/* Small steps at first keep a file of many small faults from being read many times. */
 	for (size_t step = 2 * BUFFER_HEADER_SIZE; source->size - from >= BUFFER_HEADER_SIZE;) {
@@ -127,14 +127,29 @@ static void first_record_take(struct file_scan *scan, const uint8_t *p, struct r
 	scan->trace->types.all.v[frame.type].first_pid = event.pid;
 }
 
+static void record_count(struct file_scan *scan, struct etl_buffer *buffer, const uint8_t *p,
+			 struct record_frame frame)
+{
+	struct type_role *role = &scan->roles.v[frame.type];
+
+	role->count++;
+	type_set_add(&buffer->types, frame.type);
+	role->last_time = frame.time > role->last_time ? frame.time : role->last_time;
+	if (frame.time < role->first_time)
+		first_record_take(scan, p, frame);
+	if (role->add_fact)
+		record_take(scan, p, frame);
+}
+
 /* Goes through the len bytes that were loaded, up to the first that make no record. */
 FLATTEN static void buffer_walk(struct file_scan *scan, struct etl_buffer *buffer, size_t len)
 {
 	const struct type_index *types = &scan->trace->types;
-	struct record_frame frame = { .time = scan->trace->info.origin };
+	struct record_frame frame = { .time = scan->file->header.origin };
 	const uint8_t *records = scan->records.p;
 	int64_t previous = 0;
-	bool is_ordered = true;
+	uint64_t digest = 0;
+	bool is_ordered = true, has_taken = scan->file->taken.n;
 	size_t at = 0;
 
 	scan->facts.last_sighted = 0;
@@ -143,35 +158,30 @@ FLATTEN static void buffer_walk(struct file_scan *scan, struct etl_buffer *buffe
 	while (at < len && etl_record_frame(types, records + at, len - at, &frame)) {
 		if (frame.type == TYPE_UNSEEN)
 			frame.type = type_add(scan, etl_record_type_key(records + at));
-
-		struct type_role *role = &scan->roles.v[frame.type];
-
-		role->count++;
-		type_set_add(&buffer->types, frame.type);
 		is_ordered &= frame.time >= previous;
 		previous = frame.time;
-		role->last_time = frame.time > role->last_time ? frame.time : role->last_time;
-		if (frame.time < role->first_time)
-			first_record_take(scan, records + at, frame);
-		if (role->add_fact)
-			record_take(scan, records + at, frame);
+		digest += (uint64_t)frame.time +
+			  load_u64(records + at + frame.size - RECORD_MIN_SIZE);
+		if (has_taken && etl_file_repeats(scan->file, frame.type, frame.time))
+			scan->file->repeated++;
+		else
+			record_count(scan, buffer, records + at, frame);
 		at += etl_record_stride(&frame);
 	}
+	scan->trace->info.id += digest * (2u * buffer->cpu + 1);
 	buffer->last_time = previous;
 	buffer->good_size = (uint32_t)(at < len ? at : len);
 	if (!is_ordered)
-		etl_add_damage(scan->trace, false,
+		etl_add_damage(scan->trace, scan->file, false,
 			       "time runs backwards in the buffer at offset %" PRId64,
 			       buffer->offset);
 }
 
 static int limits_check(struct file_scan *scan, const struct etl_buffer *buffer, struct err *err)
 {
-	const struct byte_source *file = &scan->trace->file;
-
 	scan->claimed_size += buffer->size;
 	if (scan->claimed_size > EXPANSION_ALLOWANCE &&
-	    scan->claimed_size / ETL_MAX_EXPANSION > (uint64_t)file->size)
+	    scan->claimed_size / ETL_MAX_EXPANSION > (uint64_t)scan->file->packed_size)
 		return err_set(err,
 			       "by offset %" PRId64
 			       " it has expanded to over %d times its size, which is the limit",
@@ -193,7 +203,7 @@ static int limits_check(struct file_scan *scan, const struct etl_buffer *buffer,
 static int buffer_scan(struct file_scan *scan, struct etl_buffer *buffer, struct err *err)
 {
 	struct etl_trace *trace = scan->trace;
-	int64_t left = trace->source.size - buffer->offset - BUFFER_HEADER_SIZE;
+	int64_t left = scan->file->source.size - buffer->offset - BUFFER_HEADER_SIZE;
 	bool is_whole = buffer->stored_size <= left;
 
 	if (limits_check(scan, buffer, err) < 0)
@@ -204,9 +214,9 @@ static int buffer_scan(struct file_scan *scan, struct etl_buffer *buffer, struct
 	int64_t len = etl_buffer_load(trace, buffer, &scan->records, &scan->scratch, err);
 	if (len < 0)
 		return -1;
-	trace->info.buffers++;
+	scan->file->buffers++;
 	if (is_whole && len < buffer->size) {
-		etl_add_damage(trace, false,
+		etl_add_damage(trace, scan->file, false,
 			       "the buffer at offset %" PRId64
 			       " does not decompress, and is left out",
 			       buffer->offset);
@@ -214,7 +224,7 @@ static int buffer_scan(struct file_scan *scan, struct etl_buffer *buffer, struct
 	}
 	buffer_walk(scan, buffer, (size_t)len);
 	if (is_whole && buffer->good_size < len)
-		etl_add_damage(trace, false,
+		etl_add_damage(trace, scan->file, false,
 			       "the buffer at offset %" PRId64
 			       " has a damaged record; its last %" PRId64 " bytes are left out",
 			       buffer->offset, len - buffer->good_size);
@@ -234,22 +244,24 @@ static int64_t damage_skip(struct file_scan *scan, int64_t offset, const uint8_t
 	if (next < 0)
 		return -1;
 	/* A file that was given its full size in advance ends in zeros. */
-	if (next < trace->source.size || trace->info.buffers < trace->file_header.buffers_written ||
+	if (next < scan->file->source.size ||
+	    scan->file->buffers < scan->file->header.buffers_written ||
 	    memcmp(header, unused, sizeof(unused)) != 0)
-		etl_add_damage(trace, false,
+		etl_add_damage(trace, scan->file, false,
 			       "the buffer header at offset %" PRId64 " is damaged; %" PRId64
 			       " bytes are left out",
 			       offset, next - offset);
 	return next;
 }
 
-static void header_inspect(struct etl_trace *trace, int64_t offset, const uint8_t *header)
+static void header_inspect(struct file_scan *scan, int64_t offset, const uint8_t *header)
 {
+	struct etl_trace *trace = scan->trace;
 	uint32_t saved = load_u32(header + SAVED_OFFSET_AT);
 
 	trace->info.lossy_buffers += (load_u16(header + FLAGS_AT) & FLAGS_LOSS) != 0;
 	if (offset && saved && saved != load_u32(header + FILLED_AT))
-		etl_add_damage(trace, false,
+		etl_add_damage(trace, scan->file, false,
 			       "the buffer header at offset %" PRId64
 			       " gives two different lengths",
 			       offset);
@@ -258,35 +270,36 @@ static void header_inspect(struct etl_trace *trace, int64_t offset, const uint8_
 /* The offset of the buffer after this one, which can be past the end of the file, or -1. */
 static int64_t scan_step(struct file_scan *scan, int64_t offset, struct err *err)
 {
-	struct etl_trace *trace = scan->trace;
-	struct etl_buffer buffer = { .offset = offset };
+	struct etl_buffer buffer = { .offset = offset,
+				     .file = (uint8_t)(scan->file - scan->trace->files.v) };
 	uint8_t header[BUFFER_HEADER_SIZE];
 
-	if (trace->source.size - offset < BUFFER_HEADER_SIZE)
+	if (scan->file->source.size - offset < BUFFER_HEADER_SIZE)
 		return offset + BUFFER_HEADER_SIZE;
-	if (byte_source_read(&trace->source, offset, header, sizeof(header), err) < 0)
+	if (byte_source_read(&scan->file->source, offset, header, sizeof(header), err) < 0)
 		return -1;
 
 	uint32_t total = buffer_parse(scan, header, &buffer);
-	if (total && buffer.is_compressed && !trace->expand) {
-		if (trace->file_header.is_compressed)
+	if (total && buffer.is_compressed && !scan->file->header.expand) {
+		if (scan->file->header.is_compressed)
 			return err_set(
 				err,
 				"it is compressed with algorithm %u; only LZNT1 (2), XPRESS (3) and XPRESS Huffman (4) can be read. Record it without compression",
-				trace->file_header.algorithm);
+				scan->file->header.algorithm);
 		total = 0;
 	}
 	if (!total)
 		return damage_skip(scan, offset, header, err);
-	header_inspect(trace, offset, header);
+	header_inspect(scan, offset, header);
 	return buffer_scan(scan, &buffer, err) < 0 ? -1 : offset + total;
 }
 
 static int scan_file(struct file_scan *scan, struct err *err)
 {
 	struct etl_trace *trace = scan->trace;
-	uint32_t written = trace->file_header.buffers_written;
-	int64_t offset = 0, size = trace->source.size;
+	uint32_t written = scan->file->header.buffers_written;
+	size_t damages = trace->info.damages.all.n;
+	int64_t offset = 0, size = scan->file->source.size;
 
 	while (offset < size) {
 		offset = scan_step(scan, offset, err);
@@ -294,85 +307,58 @@ static int scan_file(struct file_scan *scan, struct err *err)
 			return -1;
 	}
 	if (offset > size)
-		etl_add_damage(trace, true,
+		etl_add_damage(trace, scan->file, true,
 			       "the trace is cut off at offset %" PRId64 ", within a buffer", size);
-	else if (trace->info.buffers < written && !trace->info.damages.all.n)
-		etl_add_damage(trace, true,
+	else if (scan->file->buffers < written && trace->info.damages.all.n == damages)
+		etl_add_damage(trace, scan->file, true,
 			       "the trace is cut off at offset %" PRId64 ", after %" PRIu64
 			       " of its %" PRIu32 " buffers",
-			       size, trace->info.buffers, written);
+			       size, scan->file->buffers, written);
 	return 0;
 }
 
-static int buffer_compare(const void *left, const void *right)
+static uint64_t activity_count(const struct file_scan *scan, bool of_kernel)
 {
-	const struct etl_buffer *a = left, *b = right;
+	uint64_t count = 0;
 
-	if (a->cpu != b->cpu)
-		return ORDER_OF(a->cpu, b->cpu);
-	if (a->first_time != b->first_time)
-		return ORDER_OF(a->first_time, b->first_time);
-	return ORDER_OF(a->offset, b->offset);
+	for (size_t i = 0; i < scan->roles.n; i++)
+		if ((!of_kernel || scan->trace->types.all.v[i].hook != ETL_NO_HOOK) &&
+		    etl_is_activity(&scan->trace->types.all.v[i]))
+			count += scan->roles.v[i].count;
+	return count;
 }
 
-/* File order would do, except in a circular file that has wrapped. */
-static int buffers_order(struct etl_trace *trace, struct err *err)
+static bool is_of_known_provider(const struct etl_type *type)
 {
-	uint64_t memory = 0;
-	uint32_t largest = 0;
+	return type->hook != ETL_NO_HOOK || etl_provider_of_guid(type->key.guid);
+}
 
-	VEC_SORT(trace->buffers, buffer_compare);
-	for (size_t i = 0; i < trace->buffers.n; i++) {
-		const struct etl_buffer *buffer = &trace->buffers.v[i];
+/* Where files overlap, each kind of event is taken from the first that has it. Rundowns only
+ * describe, so all of them are read. So is a lone event of a provider that feeds no metric, as
+ * Visual Studio logs one into each session. */
+static int scan_next_file(struct file_scan *scan, struct etl_file *file, struct err *err)
+{
+	const struct etl_type *types = scan->trace->types.all.v;
+	int64_t slack = scan->trace->info.frequency * REPEAT_SLACK_MS / 1000;
+	uint64_t events = activity_count(scan, false), kernel_events = activity_count(scan, true);
 
-		if (!i || buffer[-1].cpu != buffer->cpu)
-			largest = 0;
-		else if (buffer[-1].last_time > buffer->first_time)
-			etl_add_damage(trace, false,
-				       "the buffers at offsets %" PRId64 " and %" PRId64
-				       " overlap in time",
-				       buffer[-1].offset, buffer->offset);
-		else if (buffer[-1].offset > buffer->offset)
-			trace->info.has_wrapped |= trace->file_header.is_circular;
-		if (buffer->size > largest) {
-			memory += buffer->size - largest;
-			largest = buffer->size;
-		}
+	for (size_t i = 0; file > scan->trace->files.v && i < scan->roles.n; i++) {
+		const struct type_role *role = &scan->roles.v[i];
+
+		*VEC_PUSH(file->taken) =
+			role->count > !is_of_known_provider(&types[i]) && etl_is_activity(&types[i])
+				? (struct etl_stretch){ role->first_time - slack,
+							role->last_time + slack }
+				: (struct etl_stretch){ INT64_MAX, INT64_MIN };
 	}
-	if (memory > ETL_MAX_READER_MEMORY)
-		return err_set(err,
-			       "one buffer of each of its processors takes %" PRIu64
-			       " MiB; the limit is %u MiB",
-			       memory >> 20, ETL_MAX_READER_MEMORY >> 20);
+	scan->file = file;
+	scan->claimed_size = 0;
+	if (scan_file(scan, err) < 0)
+		return scan->trace->files.n > 1 ? err_prefix(err, "%s", file->name) : -1;
+	scan->trace->info.repeated += file->repeated;
+	file->has_activity = activity_count(scan, false) > events;
+	file->has_kernel = activity_count(scan, true) > kernel_events;
 	return 0;
-}
-
-static void info_find_times(struct etl_trace *trace)
-{
-	struct etl_info *info = &trace->info;
-	int64_t earliest = info->origin, first_activity = INT64_MAX;
-
-	for (size_t i = 0; i < info->type_count; i++)
-		if (info->types[i].first_time < first_activity && !etl_is_timeless(&info->types[i]))
-			first_activity = info->types[i].first_time;
-	info->end = info->origin;
-	info->id = (uint64_t)info->start_time;
-	for (size_t i = 0; i < trace->buffers.n; i++) {
-		const struct etl_buffer *buffer = &trace->buffers.v[i];
-
-		if (buffer->first_time < earliest)
-			earliest = buffer->first_time;
-		if (buffer->last_time > info->end)
-			info->end = buffer->last_time;
-		info->id = hash_bytes(
-			(int64_t[]){ buffer->first_time, buffer->last_time, buffer->good_size },
-			3 * sizeof(int64_t), info->id);
-	}
-	info->start = info->origin;
-	if (first_activity >= earliest && first_activity <= info->end &&
-	    (first_activity < info->origin ||
-	     first_activity - info->origin > MAX_QUIET_START_S * info->frequency))
-		info->start = first_activity;
 }
 
 static void info_take_counts(struct etl_info *info, struct file_scan *scan)
@@ -393,23 +379,21 @@ static void info_take_counts(struct etl_info *info, struct file_scan *scan)
 
 int etl_scan(struct etl_trace *trace, bool drivers_only, struct err *err)
 {
-	struct file_scan scan = { trace,
-				  { &trace->info, &trace->model, .drivers_only = drivers_only },
-				  .claimed_size = 0 };
+	struct file_scan scan = { trace, .facts = { &trace->info, &trace->model,
+						    .drivers_only = drivers_only } };
+	int status = 0;
 
 	type_add(&scan, (struct etl_type_key){ .form = ETL_FORM_MESSAGE, .id = UINT32_MAX });
-
-	int status = scan_file(&scan, err);
-
+	for (size_t i = 0; i < trace->files.n && !status; i++)
+		status = scan_next_file(&scan, &trace->files.v[i], err);
 	free(scan.records.p);
 	free(scan.scratch.p);
-	if (!status)
-		status = buffers_order(trace, err);
 	if (!status) {
 		info_take_counts(&trace->info, &scan);
-		info_find_times(trace);
-		etl_model_build(&scan.facts);
+		status = etl_order_buffers(trace, err);
 	}
+	if (!status)
+		etl_model_build(&scan.facts);
 	free(scan.roles.v);
 	etl_facts_release(&scan.facts);
 	return status;

@@ -1,4 +1,4 @@
-/* Reading a Windows event trace: an .etl file, or the one in an .etl.zip.
+/* Reading a Windows event trace: an .etl file, or the several that make one recording.
  *
  * Opening reads the file once, to find its buffers and to build the model of what ran. Readers then
  * give its events in time order. An open trace never changes, so threads may share it. */
@@ -15,23 +15,27 @@
 #define ETL_MAX_EXPANSION 1000		    /* expanded bytes for each byte of a large file */
 #define ETL_MAX_MODEL_RECORDS 20000000u	    /* about processes, threads, images and files */
 #define ETL_MAX_TYPES 1000000u
+#define ETL_MAX_FILES 256u /* of one recording */
 #define ETL_MAX_DAMAGES 10 /* further ones are only counted */
 
 struct etl_info {
 	unsigned os_build;
 	unsigned cpus, ptr_size;
-	uint32_t memory_mib;	       /* 0 if the trace does not say */
-	int64_t frequency;	       /* ticks a second */
-	int64_t origin;		       /* the time that is shown as 0 */
-	int64_t start, end;	       /* the stretch that holds the events */
-	uint64_t events;	       /* every record in the file */
-	uint64_t id;		       /* a hash of the header's times and the records' */
-	int64_t start_time, boot_time; /* FILETIMEs; the first is that of the origin */
-	bool has_wrapped;	       /* a circular file whose oldest buffers were overwritten */
-	const struct etl_type *types;  /* by an event's type */
+	uint32_t memory_mib; /* 0 if the trace does not say */
+	int64_t frequency;   /* ticks a second */
+	int64_t origin;	     /* the time that is shown as 0 */
+	int64_t start, end;  /* the stretch that holds the events */
+	uint64_t events;     /* every record in the file */
+	uint64_t id;	     /* a hash of the header's times and the records' */
+	int64_t start_time;  /* the FILETIME of the origin */
+	bool kernel_wrapped,
+		user_wrapped;  /* the oldest buffers of a circular file are overwritten */
+	struct strlist joined; /* the names of its files, if it has several */
+	char *kernel_file; /* one beside it that was not opened, though it belongs to it; or NULL */
+	uint64_t repeated; /* records left out, since another file has such events then */
+	const struct etl_type *types; /* by an event's type */
 	size_t type_count;
 	uint32_t events_lost, buffers_lost;
-	uint64_t buffers;
 	uint64_t lossy_buffers; /* those that say that something was lost near them */
 	uint32_t enabled;	/* what the kernel was told to record: see nt_event_trace.h */
 	/* Where the file is cut off or damaged. What could be read around each place is used. */
@@ -46,8 +50,12 @@ struct zip;
 
 enum etl_images { ETL_ALL_IMAGES, ETL_DRIVERS_ONLY }; /* in the model; the second is quicker */
 
-/* Errors name the file. Damage is no error, as long as the trace's header can be read. */
+/* Errors name the file. Damage is no error, as long as the trace's header can be read. The .etl
+ * files in an archive or a folder must be those of one recording. */
 struct etl_trace *etl_open(const char *path, enum etl_images images, struct err *err);
+/* The same, joined with other files that share its clock. parts may be NULL, or hold path too. */
+struct etl_trace *etl_open_parts(const char *path, const struct strlist *parts,
+				 enum etl_images images, struct err *err);
 struct etl_trace *etl_open_memory(struct span bytes, struct err *err); /* borrows them */
 void etl_close(struct etl_trace *trace);			       /* NULL is harmless */
 /* For every decoder of the trace; borrows them. Call it before the trace is shared. */

@@ -23,3 +23,5 @@ ETL_SUBSCRIPTION(etl_mask_events, ETL_IDS(nt_event_trace, 5, 32));
 ETL_SUBSCRIPTION(etl_closing_events, ETL_IDS(nt_process, ETL_OPCODE_CLOSING),
 		 ETL_IDS(nt_thread, ETL_OPCODE_CLOSING), ETL_IDS(nt_image, ETL_OPCODE_CLOSING),
 		 ETL_IDS(nt_file_io, 36));
+ETL_SUBSCRIPTION(etl_opening_events, ETL_IDS(nt_process, ETL_OPCODE_OPENING),
+		 ETL_IDS(nt_thread, ETL_OPCODE_OPENING), ETL_IDS(nt_image, ETL_OPCODE_OPENING));

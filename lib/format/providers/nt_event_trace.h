@@ -6,8 +6,8 @@
 #include "format/providers/provider.h"
 
 extern const struct etl_subscription etl_session_events[], etl_mask_events[];
-/* The rundown with which the kernel ends: processes, threads, images and file names. */
-extern const struct etl_subscription etl_closing_events[];
+/* The kernel's two rundowns of processes, threads and images; the second has file names too. */
+extern const struct etl_subscription etl_opening_events[], etl_closing_events[];
 
 /* Bits of the first group mask, which says what the kernel was told to record. */
 enum { ETL_MASK_DISK = 0x100, ETL_MASK_HARD_FAULTS = 0x2000, ETL_MASK_NETWORK = 0x10000 };

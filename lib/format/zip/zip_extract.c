@@ -6,7 +6,13 @@
 #include "base/cursor.h"
 #include "format/zip/zip.h"
 
-enum { METHOD_STORED = 0, METHOD_DEFLATED = 8, FLAG_ENCRYPTED = 1, PIECE_SIZE = 1 << 17 };
+enum {
+	METHOD_STORED = 0,
+	METHOD_DEFLATED = 8,
+	METHOD_DEFLATE64 = 9,
+	FLAG_ENCRYPTED = 1,
+	PIECE_SIZE = 1 << 17
+};
 
 struct zip_extraction {
 	const struct zip_member *member;
@@ -111,6 +117,10 @@ static int extract(struct zip_extraction *x, struct err *err)
 
 	if (member->flags & FLAG_ENCRYPTED)
 		return err_set(err, "it is encrypted; unzip it first");
+	if (member->method == METHOD_DEFLATE64)
+		return err_set(
+			err,
+			"it is packed with Deflate64, as Windows Explorer packs large files; unzip it first, with Explorer or 7-Zip");
 	if (member->method != METHOD_STORED && member->method != METHOD_DEFLATED)
 		return err_set(err, "it is packed with zip method %u; unzip it first",
 			       member->method);
