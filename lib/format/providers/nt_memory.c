@@ -46,8 +46,13 @@ bool etl_decode_memory(const struct etl_event *event, struct etl_memory *out)
 	unsigned width = event->ptr_size;
 	size_t priorities = event->hook == ETL_NO_HOOK ? cur_u8(&c) : KERNEL_PRIORITIES;
 
-	/* Five page lists, two more for each priority, and modified pages for the page file. */
-	cur_skip(&c, (5 + 2 * priorities + 1) * width);
+	out->available = take_pages(&c, width);
+	out->available += take_pages(&c, width);
+	cur_skip(&c, 3 * (size_t)width); /* two lists of modified pages, and the bad ones */
+	for (size_t i = 0; i < priorities; i++)
+		out->available += take_pages(&c, width);
+	/* The repurposed pages of each priority, and the modified ones for the page file. */
+	cur_skip(&c, (priorities + 1) * width);
 	out->paged_pool = take_pages(&c, width);
 	out->nonpaged_pool = take_pages(&c, width);
 	cur_skip(&c, width); /* MDL */

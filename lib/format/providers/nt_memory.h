@@ -30,6 +30,7 @@ struct etl_hard_fault {
 /* Sizes of memory are bytes. */
 struct etl_memory {
 	uint64_t paged_pool, nonpaged_pool, commit;
+	uint64_t available; /* the zeroed, free and standby lists */
 };
 
 struct etl_working_sets {

@@ -30,7 +30,7 @@ const struct record_type record_types[] = {
 		PLAIN("cpus"), PLAIN("memory_mib"), PLAIN("events"), PLAIN("events_lost"),
 		PLAIN("buffers_lost"), PLAIN("processes"), PLAIN("recorded"), PLAIN("not_recorded"),
 		TEXT("marks"), TEXT("window"), PLAIN("start_ms"), PLAIN("end_ms"), PLAIN("trace_id"),
-		PLAIN("overwritten")), .is_evidence = true },
+		PLAIN("overwritten"), PLAIN("timeline")), .is_evidence = true },
 	{ "sample", FIELDS(WHERE, TEXT("block"), TEXT("metric"), TEXT("entity"), PLAIN("pid", EXACT),
 		PLAIN("value"), TEXT("unit"), PLAIN("rows"), PLAIN("holder", EXACT), PLAIN("times_ms"),
 		PLAIN("levels")), .is_evidence = true },
@@ -70,6 +70,9 @@ const struct record_type record_types[] = {
 	{ "span", FIELDS(WHERE, PLAIN("kind"), TEXT("name"), TEXT("process"), PLAIN("pid", EXACT),
 		PLAIN("tid", EXACT), PLAIN("start_ms", EXACT), PLAIN("end_ms", EXACT),
 		PLAIN("duration_ms"), PLAIN("open"), TEXT("fields")), .is_evidence = true },
+	{ "track", FIELDS(WHERE_KEY, PLAIN("metric", KEY), TEXT("entity", KEY), PLAIN("pid", EXACT),
+		PLAIN("unit"), PLAIN("reduce"), PLAIN("start_ms", EXACT), PLAIN("end_ms", EXACT),
+		PLAIN("step_ms"), PLAIN("values")), .is_evidence = true },
 	{ "event_count", .fields = FIELDS(TEXT("provider", KEY), TEXT("name", KEY), PLAIN("count"),
 		PLAIN("per_second")) },
 	{ 0 }

@@ -22,9 +22,7 @@ static void subject_begin(const struct analysis *analysis, struct pass *pass, st
 	*subject = (struct subject){ analysis, pass,
 				     .state = arena_alloc(&pass->arena, 1, analysis->state_size) };
 	for (size_t i = 0; i < ANALYSIS_MAX_TABLES && analysis->tables[i].name; i++)
-		subject->tables[i] =
-			(struct sum_table){ &analysis->tables[i], pass, subject, pass->window,
-					    .metrics = &analysis->tables[i].metrics };
+		sum_table_init(&subject->tables[i], &analysis->tables[i], pass, subject);
 	if (analysis->begin && !analysis->begin(subject))
 		return;
 	*VEC_PUSH(d->subjects) = subject;
@@ -38,13 +36,15 @@ static void subject_begin(const struct analysis *analysis, struct pass *pass, st
 
 static void subject_finish(struct subject *subject)
 {
+	for (size_t i = 0; i < ANALYSIS_MAX_TABLES; i++)
+		sum_table_settle(&subject->tables[i]);
 	if (subject->analysis->finish)
 		subject->analysis->finish(subject);
 	else
 		for (size_t i = 0; i < ANALYSIS_MAX_TABLES && subject->tables[i].layout; i++)
 			sum_table_finish(&subject->tables[i]);
 	for (size_t i = 0; i < ANALYSIS_MAX_TABLES; i++)
-		free(subject->tables[i].cells);
+		sum_table_release(&subject->tables[i]);
 }
 
 static void dispatch_events(struct dispatch *d, struct pass *pass)
@@ -78,12 +78,17 @@ int analyses_run(const struct analysis *const *analyses, const struct etl_trace 
 	struct pass pass = { trace, etl_info(trace), etl_model(trace), window, result, .err = err };
 	struct dispatch d = { 0 };
 
+	if (track_steps_init(&pass.steps, pass.info, window, result->track_request, err) < 0)
+		return -1;
 	subject_begin(&scheduler_analysis, &pass, &d);
 	for (; *analyses; analyses++)
 		subject_begin(*analyses, &pass, &d);
 	dispatch_events(&d, &pass);
 	for (size_t i = 0; i < d.subjects.n; i++)
 		subject_finish(d.subjects.v[i]);
+	for (size_t i = 0; i < pass.feeds.n; i++)
+		track_feed_release(pass.feeds.v[i]);
+	free(pass.feeds.v);
 	free(d.subjects.v);
 	free(d.all.v);
 	free(d.by_type.v);

@@ -120,10 +120,15 @@ static const bool *strangers_drop(struct subject *s)
 	for (size_t i = 0; i < model->threads.n; i++)
 		if (model->threads.v[i].tid != IDLE_TID && !model->threads.v[i].is_inferred)
 			is_kept[pass_owner_of_thread(s->pass, &model->threads.v[i])] = true;
-	for (size_t owner = 0; owner < owners; owner++)
-		if (!is_kept[owner])
-			memset(sum_table_row(&s->tables[PRECISE], owner), 0,
-			       sizeof(*s->tables->cells));
+	for (size_t owner = 0; owner < owners; owner++) {
+		struct sum_table *precise = &s->tables[PRECISE];
+
+		if (is_kept[owner])
+			continue;
+		memset(sum_table_row(precise, owner), 0, sizeof(*precise->cells));
+		track_feed_drop(precise->feeds[RAN], owner);
+		track_feed_drop(precise->feeds[SWITCHES], owner);
+	}
 	issues_warn(
 		&s->pass->result->issues, "self_check",
 		"the trace was trimmed to some of its processes; CPU time and its total cover only those");
@@ -206,6 +211,9 @@ static void finish(struct subject *s)
 		add_up(s, span > 0, is_known);
 	if (span)
 		switch_tables_finish(s, (double)span);
+	/* Samples stand in for switches over time, and would only repeat them. */
+	if (span)
+		s->tables[SAMPLED].feeds[WEIGHT] = NULL;
 	if (totals->has_samples)
 		sum_table_finish(&s->tables[SAMPLED]);
 	check_chain(s->pass, s->pass->scheduler);
@@ -217,7 +225,7 @@ static void finish(struct subject *s)
 
 const struct analysis cpu_analysis = {
 	.name = "cpu",
-	.revision = 1,
+	.revision = 2,
 	.state_size = sizeof(struct cpu_totals),
 	.listeners = { { etl_sample_events, take_sample } },
 	.take_intervals = take_intervals,
@@ -229,6 +237,8 @@ const struct analysis cpu_analysis = {
 			     [READY] = { "Ready (µs)", SUM_TICKS_AS_US },
 			     [RAN] = { "CPU Usage (in view) (ms)", SUM_TICKS_AS_MS },
 			     [SHARE] = { "% CPU Usage", SUM_TWO_DECIMALS } },
+		.tracks = { [RAN] = { "cpu_time", .unit = TRACK_TICKS },
+			    [SWITCHES] = { "context_switches", .unit = TRACK_COUNT } },
 		.metrics = { "cpu_time context_switches", "context switches", .advice = BY_CPU },
 	},
 	.tables[PROCESSORS] = {
@@ -244,6 +254,7 @@ const struct analysis cpu_analysis = {
 		.key_headers = "Process",
 		.columns = { [SAMPLES] = { "Count", SUM_WHOLE },
 			     [WEIGHT] = { "Weight (in view) (ms)", SUM_SIX_DECIMALS } },
+		.tracks[WEIGHT] = { "cpu_sampled", .unit = TRACK_MS },
 		.metrics = { "cpu_sampled", "CPU samples", .advice = BY_CPU },
 	},
 	.more_metrics = { "cpu_ready", "ready-thread events with context switches", BY_CPU,

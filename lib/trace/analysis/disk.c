@@ -19,15 +19,27 @@ struct disk {
 	int64_t completed_at[ETL_MAX_DISKS];
 };
 
+static struct disk_key key_of(const struct subject *s, size_t row)
+{
+	const struct disk *disk = s->state;
+	struct disk_key key;
+
+	memcpy(&key, disk->keys.keys[row].p, sizeof(key));
+	return key;
+}
+
+static size_t owner_of(const struct subject *s, size_t row)
+{
+	return key_of(s, row).owner;
+}
+
 static void add_key(const struct subject *s, size_t row, struct strbuf *csv)
 {
 	static const char *const type_cells[] = { [ETL_DISK_READ] = ",Read,",
 						  [ETL_DISK_WRITE] = ",Write,",
 						  [ETL_DISK_FLUSH] = ",Flush," };
-	const struct disk *disk = s->state;
-	struct disk_key key;
+	struct disk_key key = key_of(s, row);
 
-	memcpy(&key, disk->keys.keys[row].p, sizeof(key));
 	pass_add_owner_cell(s->pass, key.owner, csv);
 	strbuf_adds(csv, type_cells[key.type]);
 	escape_csv(csv, key.path && *key.path ? key.path : "Unknown");
@@ -83,6 +95,9 @@ const struct analysis disk_analysis = {
 			     [SERVICE_TIME] = { "Disk Service Time (µs)", SUM_TICKS_AS_US },
 			     [IO_TIME] = { "IO Time (µs)", SUM_TICKS_AS_US },
 			     [SIZE] = { "Size (B)", SUM_WHOLE } },
+		.tracks = { [SERVICE_TIME] = { "disk_service_time", .unit = TRACK_TICKS },
+			    [SIZE] = { "disk_size", .unit = TRACK_BYTES } },
+		.track_key = owner_of,
 		.metrics = { "disk_service_time disk_io_time disk_size disk_size_by_file",
 			     "disk events", .advice = BY_GENERAL },
 		.recorded_by = { etl_disk_events, ETL_MASK_DISK },

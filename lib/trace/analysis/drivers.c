@@ -26,12 +26,17 @@ static size_t driver_find(struct subject *s, uint64_t routine, int64_t time)
 }
 
 /* Each driver has a row for DPCs and one for ISRs. */
-static void add_key(const struct subject *s, size_t row, struct strbuf *csv)
+static const char *driver_name(const struct pass *pass, size_t row)
 {
-	const struct etl_model *model = s->pass->model;
+	const struct etl_model *model = pass->model;
 	const char *name = row / 2 < model->images.n ? model->images.v[row / 2].name : "";
 
-	escape_csv(csv, *name ? name : "Unknown");
+	return *name ? name : "Unknown";
+}
+
+static void add_key(const struct subject *s, size_t row, struct strbuf *csv)
+{
+	escape_csv(csv, driver_name(s->pass, row));
 	strbuf_adds(csv, row % 2 ? ",Interrupt" : ",DPC");
 }
 
@@ -61,6 +66,7 @@ const struct analysis drivers_analysis = {
 		.add_key = add_key,
 		.columns = { [COUNT] = { "Count", SUM_WHOLE },
 			     [DURATION] = { "Duration (Fragmented) (ms)", SUM_TICKS_AS_MS } },
+		.tracks[DURATION] = { "dpc_isr_time", TRACK_TICKS, TRACK_SUM, driver_name },
 		.metrics = { "dpc_isr_time", "DPC or ISR events", .advice = BY_GENERAL },
 	},
 	.tables[LONGEST] = {
@@ -68,6 +74,7 @@ const struct analysis drivers_analysis = {
 		.key_headers = "Module,Type",
 		.add_key = add_key,
 		.columns = { { "Longest (ms)", SUM_TICKS_AS_MS | SUM_PEAK } },
+		.tracks[0] = { "dpc_isr_max", TRACK_TICKS, TRACK_PEAK, driver_name },
 		.metrics = { "dpc_isr_max", "DPC or ISR events", .advice = BY_GENERAL },
 		.recorded_by = { .events = etl_interrupt_events },
 	},

@@ -29,6 +29,7 @@ const struct analysis hard_faults_analysis = {
 		.columns = { [COUNT] = { "Count", SUM_WHOLE },
 			     [IO_TIME] = { "IO Time (µs)", SUM_TICKS_AS_US },
 			     [SIZE] = { "Size (B)", SUM_WHOLE } },
+		.tracks[COUNT] = { "hard_faults", .unit = TRACK_COUNT },
 		.metrics = { "hard_faults", "hard-fault events", .advice = BY_GENERAL },
 		.recorded_by = { etl_hard_fault_events, ETL_MASK_HARD_FAULTS },
 	},

@@ -168,11 +168,10 @@ void native_list_overwritten(const struct etl_trace *trace, struct etl_window wi
 			strlist_split(metrics, m->keys, " ");
 }
 
-int native_find_spans(const struct etl_trace *trace, const struct etl_limits *limits,
-		      const struct span_request *request, struct native_result *result,
-		      struct err *err)
+/* The result has its requests, and is otherwise zero. */
+static int result_fill(const struct etl_trace *trace, const struct etl_limits *limits,
+		       struct native_result *result, struct err *err)
 {
-	*result = (struct native_result){ .spans.request = request };
 	if (native_window(trace, limits, &result->window, err) < 0)
 		return -1;
 	etl_add_warnings(trace, result->window, &result->issues);
@@ -181,6 +180,22 @@ int native_find_spans(const struct etl_trace *trace, const struct etl_limits *li
 	span_set_sort(&result->spans);
 	name_unrecorded(result);
 	return 0;
+}
+
+int native_find_spans(const struct etl_trace *trace, const struct etl_limits *limits,
+		      const struct span_request *request, struct native_result *result,
+		      struct err *err)
+{
+	*result = (struct native_result){ .spans.request = request };
+	return result_fill(trace, limits, result, err);
+}
+
+int native_find_tracks(const struct etl_trace *trace, const struct etl_limits *limits,
+		       const struct track_request *request, struct native_result *result,
+		       struct err *err)
+{
+	*result = (struct native_result){ .track_request = request };
+	return result_fill(trace, limits, result, err);
 }
 
 int native_analyse(const struct etl_trace *trace, const struct etl_limits *limits,
@@ -198,5 +213,6 @@ void native_release(struct native_result *result)
 	strlist_release(&result->recorded);
 	free(result->process_cpu_ms);
 	span_set_release(&result->spans);
+	track_list_release(&result->tracks);
 	*result = (struct native_result){ 0 };
 }

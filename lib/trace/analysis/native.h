@@ -3,6 +3,7 @@
 #ifndef TRACE_ANALYSIS_NATIVE_H
 #define TRACE_ANALYSIS_NATIVE_H
 
+#include "stream/record/track.h"
 #include "trace/analysis/span.h"
 
 /* Only recorded tables are made, so one without rows means that nothing happened. */
@@ -25,6 +26,8 @@ struct native_result {
 	double *process_cpu_ms;
 	bool cpu_is_sampled;
 	struct span_set spans;
+	const struct track_request *track_request; /* or NULL */
+	struct track_list tracks;
 };
 
 /* Errors do not name the file. The window points to the limits. */
@@ -37,6 +40,10 @@ int native_analyse(const struct etl_trace *trace, const struct etl_limits *limit
 int native_find_spans(const struct etl_trace *trace, const struct etl_limits *limits,
 		      const struct span_request *request, struct native_result *result,
 		      struct err *err);
+/* The same pass, with other steps or processes in its tracks. */
+int native_find_tracks(const struct etl_trace *trace, const struct etl_limits *limits,
+		       const struct track_request *request, struct native_result *result,
+		       struct err *err);
 void native_release(struct native_result *result);
 
 /* Adds the metrics whose first events in the window a ring has overwritten. */

@@ -29,6 +29,8 @@ const struct analysis network_analysis = {
 		.columns = { [COUNT] = { "Count", SUM_WHOLE },
 			     [SENT] = { "Sent (B)", SUM_WHOLE },
 			     [RECEIVED] = { "Received (B)", SUM_WHOLE } },
+		.tracks = { [SENT] = { "net_sent", .unit = TRACK_BYTES },
+			    [RECEIVED] = { "net_received", .unit = TRACK_BYTES } },
 		.metrics = { "net_sent net_received", "network events",
 			     .advice = "wpr -start Network records them" },
 		.recorded_by = { etl_packet_events, ETL_MASK_NETWORK },

@@ -6,6 +6,7 @@
 #include "format/etl/decoder.h"
 #include "format/etl/model.h"
 #include "trace/analysis/native.h"
+#include "trace/analysis/track_feed.h"
 
 #define PASS_MAX_UNKNOWN_PIDS 100000 /* further ones share one row */
 #define NOT_YET (-1)		     /* as a time */
@@ -31,6 +32,8 @@ struct pass {
 	int status;	    /* -1 once err is set */
 	struct err *err;
 
+	struct track_steps steps;
+	VEC(struct track_feed *) feeds;
 	struct etl_decoder *decoder;
 	struct intmap unknown_numbers;
 	VEC(uint32_t) unknown_pids;

@@ -1,5 +1,6 @@
 /* A table of sums and peaks over the window, whose columns are data. It is written as wpaexporter
- * would write it, but with plain numbers. */
+ * would write it, but with plain numbers. A column can have tracks too, which the same calls feed.
+ */
 #ifndef TRACE_ANALYSIS_SUM_TABLE_H
 #define TRACE_ANALYSIS_SUM_TABLE_H
 
@@ -31,6 +32,9 @@ struct sum_layout {
 	/* Appends those cells. Without it, a row's number is its owner. */
 	void (*add_key)(const struct subject *subject, size_t row, struct strbuf *csv);
 	struct sum_column columns[SUM_MAX_COLUMNS];
+	struct track_layout tracks[SUM_MAX_COLUMNS]; /* by column, for those that have any */
+	/* A row's key in them. Without it, that is its number, unless the table has no key. */
+	size_t (*track_key)(const struct subject *subject, size_t row);
 	struct metric_info metrics;
 	/* A table without rows is written, and means zero, only if the trace has such events or
 	 * the kernel was told by that mask to record them. */
@@ -41,21 +45,45 @@ struct sum_layout {
 	bool is_numbered; /* a row's key is its number, and none is left out */
 };
 
-/* Free its cells. */
+/* A row that has had amounts in the current step, with its cells as they were before. */
+struct open_row {
+	size_t row;
+	double before[SUM_MAX_COLUMNS];
+};
+
+/* Events come by the million, so those of the current step only add to the cells. The tracks get
+ * what the cells have gained when the step is over. */
 struct sum_table {
 	const struct sum_layout *layout;
 	struct pass *pass;
 	const struct subject *subject;
-	struct etl_window window;
 	const struct metric_info *metrics; /* the layout's, unless the analysis knows better */
 	const struct sum_column *left_out; /* one that the trace did not record, or NULL */
+	/* By column. An analysis may set one to NULL as it begins, to go without that track. */
+	struct track_feed *feeds[SUM_MAX_COLUMNS];
 	double (*cells)[SUM_MAX_COLUMNS];
 	size_t rows, capacity;
+
+	struct etl_window step; /* the current one; all of the window for a table without tracks */
+	VEC(struct open_row) open;
+	uint32_t *open_places; /* by row: 1 more than its place in open, or 0 */
 };
 
-/* Adds it to the result, if it was recorded. */
-void sum_table_finish(const struct sum_table *table);
+void sum_table_init(struct sum_table *table, const struct sum_layout *layout, struct pass *pass,
+		    const struct subject *subject);
+/* Brings the tracks up to date, after which cells may be changed without them. The pass does so
+ * before an analysis finishes. */
+void sum_table_settle(struct sum_table *table);
+/* Adds it and its tracks to the result, if it was recorded. */
+void sum_table_finish(struct sum_table *table);
+void sum_table_release(struct sum_table *table);
+
+/* For the functions below. */
 void sum_table_grow(struct sum_table *table, size_t rows);
+void sum_table_add_anew(struct sum_table *table, size_t row, unsigned column, int64_t time,
+			double amount);
+void sum_table_add_time_anew(struct sum_table *table, size_t row, unsigned column, int64_t start,
+			     int64_t end);
 
 /* A row's cells by column, until another row is asked for. NaN is written as an empty cell. */
 static inline double *sum_table_row(struct sum_table *table, size_t row)
@@ -65,26 +93,31 @@ static inline double *sum_table_row(struct sum_table *table, size_t row)
 	return table->cells[row];
 }
 
+static inline bool sum_table_is_open(const struct sum_table *table, size_t row)
+{
+	return row < table->rows && table->open_places[row];
+}
+
 /* An amount at one moment, which counts if that is in the window. */
 static inline void sum_table_add(struct sum_table *table, size_t row, unsigned column, int64_t time,
 				 double amount)
 {
-	if (!etl_window_has(&table->window, time))
-		return;
-
-	double *cell = &sum_table_row(table, row)[column];
-
-	if (!(table->layout->columns[column].kind & SUM_PEAK))
-		*cell += amount;
-	else if (amount > *cell)
-		*cell = amount;
+	if (etl_window_has(&table->step, time) && sum_table_is_open(table, row) &&
+	    !(table->layout->columns[column].kind & SUM_PEAK))
+		table->cells[row][column] += amount;
+	else
+		sum_table_add_anew(table, row, column, time, amount);
 }
 
 /* Adds up the ticks of a stretch of time, as far as it lies in the window. */
 static inline void sum_table_add_time(struct sum_table *table, size_t row, unsigned column,
 				      int64_t start, int64_t end)
 {
-	sum_table_row(table, row)[column] += (double)window_overlap(table->window, start, end);
+	if (table->step.start <= start && start <= end && end <= table->step.end &&
+	    sum_table_is_open(table, row))
+		table->cells[row][column] += (double)(end - start);
+	else
+		sum_table_add_time_anew(table, row, column, start, end);
 }
 
 #endif

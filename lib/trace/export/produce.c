@@ -15,7 +15,8 @@ int produce_native(void *context, const char *staging, struct cache_entry *entry
 {
 	const struct cache_job *job = context;
 	const struct export_job *how = job->data;
-	struct etl_trace *trace = etl_open(job->request.source, ETL_DRIVERS_ONLY, err);
+	struct etl_trace *trace =
+		etl_open_parts(job->request.source, job->request.parts, ETL_DRIVERS_ONLY, err);
 	struct native_result result;
 	int status = 0;
 
@@ -62,6 +63,13 @@ int produce_wpa(void *context, const char *staging, struct cache_entry *entry, s
 	const struct cache_job *job = context;
 	const struct export_job *how = job->data;
 	bool is_services = job == &how->services;
+
+	if (job->request.parts)
+		return err_set(
+			err,
+			"%s: the recording has several files, and wpaexporter reads one; merge them with xperf -merge, or use --engine native",
+			job->request.source);
+
 	const struct engine_profile *profile =
 		is_services ? &how->engine->services : &how->engine->tables;
 	struct etl_trace *trace = etl_open(job->request.source, ETL_DRIVERS_ONLY, err);
