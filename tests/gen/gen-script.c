@@ -1,17 +1,21 @@
 /* Writes a synthetic trace from lines of text on stdin, so that a test can hold any provider's
  * events. Usage: gen-script FILE [POINTER_SIZE]
  *
- *	seconds N                             the length, 10 unless the first line says otherwise
- *	process PID PARENT NAME [START END]   with the thread PID+1; a time of - is outside the
- *trace run CPU TID START END                 the thread runs, and then the processor is idle mark
- *MS TEXT MS PROVIDER ID [KEY=VALUE...] [TYPE:VALUE...]
+ * seconds N: the length, 10 unless the first line says otherwise
+ * session KEY=VALUE...: in its place; seconds, begins (ms), boot (s), circular (MiB), bare, ring
+ * process PID PARENT NAME [START END [COMMAND_LINE]]: with the thread PID+1
+ * thread PID TID [START END]
+ * run CPU TID START END: the thread runs, and then the processor is idle
+ * mark MS TEXT
+ * MS PROVIDER ID [KEY=VALUE...] [TYPE:VALUE...]: any event
  *
- * Times are ms. PROVIDER is a GUID, a name from the list below, or `kernel`, whose ID is a hook
- *such as 0x0440. The keys are v (version), pid and tid (100 and 101), cpu, opcode, keywords, count
- *(of copies), text (1 for EventWriteString), activity and related (GUIDs) and stack (addresses with
- *commas between). The payload is made of u8, u16, u32, u64, ptr, f32, f64, wstr, astr, guid, hex,
- *ms (a time as the trace stores it), ip4, port and sock (A.B.C.D:PORT after its length). Double
- *quotes keep spaces in a word, and # begins a comment. */
+ * Times are ms, and - is outside the trace. PROVIDER is a GUID, a name from the list below, or
+ * `kernel`, whose ID is a hook such as 0x0440. The keys are v (version), pid and tid (100 and 101),
+ * cpu, opcode, keywords, count (of copies), every (ms between them), text (1 for EventWriteString),
+ * activity and related (GUIDs) and stack (addresses with commas between). The payload is made of
+ * u8, u16, u32, u64, ptr, f32, f64, wstr, astr, guid, hex, ms (a time as the trace stores it), ip4,
+ * port and sock (A.B.C.D:PORT after its length). Double quotes keep spaces in a word, and # begins
+ * a comment. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -39,6 +43,7 @@ static const char *const providers[][2] = {
 	{ "Energy-Estimation-Engine", "ddcc3826-a68a-4e0d-bcfd-9c06c27c6948" },
 	{ "Multi-Main", "231cf54b-22a0-49e4-a59a-47052a30ffed" },
 	{ "DotNETRuntime", "e13c0d23-ccbc-4e12-931b-d9cc2eee27e4" },
+	{ "DotNETRuntimeRundown", "a669021c-c450-4609-a035-5af59af4df18" },
 };
 
 static struct etlw *trace;
@@ -173,6 +178,7 @@ static void event_put(char **words)
 	struct strbuf payload = { 0 }, related = { 0 }, stack = { 0 };
 	struct etlw_item *item = record.items;
 	uint64_t count = 1;
+	int64_t every = 0;
 	const char *text;
 
 	for (words += 3; *words; words++) {
@@ -190,6 +196,8 @@ static void event_put(char **words)
 			record.keywords = number(text);
 		else if ((text = after(*words, "count=")))
 			count = number(text);
+		else if ((text = after(*words, "every=")))
+			every = moment(text);
 		else if ((text = after(*words, "text=")))
 			record.is_text = number(text);
 		else if ((text = after(*words, "activity=")))
@@ -206,7 +214,7 @@ static void event_put(char **words)
 	if (stack.len)
 		*item = (struct etlw_item){ ITEM_STACK, strbuf_span(&stack) };
 	record.payload = strbuf_span(&payload);
-	while (count--)
+	for (; count--; at.time += every)
 		etlw_record(trace, at, &record);
 	strbuf_release(&payload);
 	strbuf_release(&related);
@@ -216,13 +224,15 @@ static void event_put(char **words)
 static void line_put(char **words, size_t count)
 {
 	if (!strcmp(words[0], "process") && count >= 4) {
-		struct etlw_process process = {
-			number(words[1]), number(words[2]), words[3],
-			words[3],	  moment(words[4]), moment(words[5])
-		};
+		struct etlw_process process = { number(words[1]), number(words[2]),
+						words[3],	  count > 6 ? words[6] : words[3],
+						moment(words[4]), moment(words[5]) };
 
 		etlw_process(trace, &process);
 		etlw_thread(trace, process.pid, process.pid + 1, process.start, process.end);
+	} else if (!strcmp(words[0], "thread") && count >= 3) {
+		etlw_thread(trace, number(words[1]), number(words[2]), moment(words[3]),
+			    moment(words[4]));
 	} else if (!strcmp(words[0], "run") && count == 5) {
 		unsigned cpu = number(words[1]);
 
@@ -236,6 +246,28 @@ static void line_put(char **words, size_t count)
 		event_put(words);
 	} else {
 		refuse(words[0]);
+	}
+}
+
+static void session_read(char **words)
+{
+	const char *text;
+
+	while (*++words) {
+		if ((text = after(*words, "seconds=")))
+			options.duration = 1000 * moment(text);
+		else if ((text = after(*words, "begins=")))
+			options.begins = moment(text);
+		else if ((text = after(*words, "boot=")))
+			options.booted_s = (int64_t)number(text);
+		else if ((text = after(*words, "circular=")))
+			options.ring_mib = number(text);
+		else if (!strcmp(*words, "bare"))
+			options.is_bare = true;
+		else if (!strcmp(*words, "ring"))
+			options.is_ring = true;
+		else
+			refuse(*words);
 	}
 }
 
@@ -274,12 +306,15 @@ int main(int argc, char **argv)
 		char *words[MAX_WORDS] = { 0 };
 		size_t count = words_split(line, words);
 		bool is_length = !trace && count == 2 && !strcmp(words[0], "seconds");
+		bool is_session = !trace && count && !strcmp(words[0], "session");
 
+		if (is_session)
+			session_read(words);
 		if (is_length)
 			options.duration = 1000 * moment(words[1]);
 		if (count && !trace)
 			trace = etlw_open(argv[1], &options);
-		if (count && !is_length)
+		if (count && !is_length && !is_session)
 			line_put(words, count);
 	}
 	etlw_close(trace ? trace : etlw_open(argv[1], &options));

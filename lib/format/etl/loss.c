@@ -46,7 +46,7 @@ static bool has_wrapped(const struct etl_info *info, enum etl_session session)
 
 static bool is_late(const struct etl_info *info, int64_t time)
 {
-	return time != INT64_MAX && time - info->origin > MAX_STARTUP_S * info->frequency;
+	return time != INT64_MAX && time > info->origin + MAX_STARTUP_S * info->frequency;
 }
 
 /* Events that keep coming until the end, so often that their absence before is no chance, nor
