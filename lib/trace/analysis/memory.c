@@ -16,10 +16,24 @@ static const struct metric_info of_counters = {
 		"approximate: a process has the peak of its life if it started or exited in the window, else its size when the recording ended, and several make a sum of peaks; wpr -start GeneralProfile takes snapshots throughout",
 };
 
+static const struct track_layout available_layout = { "memory_available", TRACK_BYTES,
+						      .kind = TRACK_LOW };
+
+struct memory {
+	struct strbuf readings;
+	struct track_feed *available; /* it has no table */
+};
+
 static bool begin(struct subject *s)
 {
-	if (!etl_count(s->pass->info, etl_working_set_events))
-		s->tables[PROCESSES].metrics = &of_counters;
+	struct sum_table *processes = &s->tables[PROCESSES];
+
+	((struct memory *)s->state)->available = track_feed_new(s->pass, &available_layout);
+	if (!etl_count(s->pass->info, etl_working_set_events)) {
+		processes->metrics = &of_counters;
+		/* A peak that is logged at an exit does not say when it was. */
+		processes->feeds[WORKING_SET] = processes->feeds[COMMIT] = NULL;
+	}
 	return true;
 }
 
@@ -44,6 +58,8 @@ static void take_system(struct subject *s, const struct etl_event *event)
 	sum_table_add(table, 0, SYSTEM_COMMIT, time, (double)sizes.commit);
 	sum_table_add(table, 0, PAGED_POOL, time, (double)sizes.paged_pool);
 	sum_table_add(table, 0, NONPAGED_POOL, time, (double)sizes.nonpaged_pool);
+	track_feed_add(((struct memory *)s->state)->available, TRACK_MACHINE, time,
+		       (double)sizes.available);
 }
 
 /* The kernel's own working sets are listed under made-up negative ids. */
@@ -64,7 +80,7 @@ static void peaks_add(struct subject *s, size_t owner, const struct etl_process_
 
 static void take_working_sets(struct subject *s, const struct etl_event *event)
 {
-	struct strbuf *readings = s->state;
+	struct strbuf *readings = &((struct memory *)s->state)->readings;
 	struct etl_working_sets sets;
 	struct etl_process_memory sizes;
 	int64_t counts_at = snapshot_time(s, event, PROCESSES);
@@ -113,7 +129,8 @@ static void take_counters(struct subject *s, const struct etl_event *event)
 
 static void finish(struct subject *s)
 {
-	struct strbuf *readings = s->state;
+	struct memory *memory = s->state;
+	struct strbuf *readings = &memory->readings;
 
 	sum_table_finish(&s->tables[PROCESSES]);
 	if (readings->len) {
@@ -125,12 +142,14 @@ static void finish(struct subject *s)
 	}
 	strbuf_release(readings);
 	sum_table_finish(&s->tables[SYSTEM]);
+	if (s->tables[SYSTEM].rows)
+		track_feed_finish(memory->available);
 }
 
 const struct analysis memory_analysis = {
 	.name = "memory",
-	.revision = 2,
-	.state_size = sizeof(struct strbuf),
+	.revision = 3,
+	.state_size = sizeof(struct memory),
 	.begin = begin,
 	.finish = finish,
 	.listeners = { { etl_memory_events, take_system },
@@ -142,6 +161,8 @@ const struct analysis memory_analysis = {
 		.columns = { [SNAPSHOTS] = { "Snapshots", SUM_WHOLE },
 			     [WORKING_SET] = { "Working Set (B)", SUM_PEAK },
 			     [COMMIT] = { "Commit (B)", SUM_PEAK } },
+		.tracks = { [WORKING_SET] = { "working_set", TRACK_BYTES, .kind = TRACK_LEVEL },
+			    [COMMIT] = { "commit", TRACK_BYTES, .kind = TRACK_LEVEL } },
 		.metrics = { "working_set commit", "snapshots of working sets", BY_GENERAL,
 			     .unverified = "snapshots of working sets" },
 	},
@@ -151,6 +172,9 @@ const struct analysis memory_analysis = {
 			     [SYSTEM_COMMIT] = { "System Commit (B)", SUM_PEAK },
 			     [PAGED_POOL] = { "Paged Pool (B)", SUM_PEAK },
 			     [NONPAGED_POOL] = { "Nonpaged Pool (B)", SUM_PEAK } },
+		.tracks = { [SYSTEM_COMMIT] = { "system_commit", TRACK_BYTES, .kind = TRACK_PEAK },
+			    [PAGED_POOL] = { "paged_pool", TRACK_BYTES, .kind = TRACK_PEAK },
+			    [NONPAGED_POOL] = { "nonpaged_pool", TRACK_BYTES, .kind = TRACK_PEAK } },
 		.metrics = { "system_commit paged_pool nonpaged_pool", "snapshots of system memory",
 			     BY_GENERAL, .unverified = "snapshots of system memory" },
 	},
