@@ -256,6 +256,14 @@ blocks:
       net_sent: {aliases: [Sent], title: Network bytes sent, unit: MiB}
       net_received: {aliases: [Received], title: Network bytes received, unit: MiB}
 
+  dns:
+    csv_filename_aliases: [DNS_Lookups_by_Process]
+    match_name_only: true
+    entity: process
+    entity_label: processes
+    metrics:
+      dns_time: {aliases: [Lookup Time], title: Time in name lookups, unit: ms}
+
   process_starts:
     csv_filename_aliases: [Process_Starts]
     match_name_only: true

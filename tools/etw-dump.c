@@ -4,7 +4,7 @@
 int main(int argc, char **argv)
 {
 	struct dump_options o = {
-		.top = -1, .min_cpu_pct = -1, .min_share = -1, .pid = -1, .limit = -1
+		.top = -1, .min_cpu_pct = -1, .min_share = -1, .pid = -1, .tid = -1, .limit = -1
 	};
 	const struct opt opts[] = {
 		OPT_FLAG(0, "info", &o.info, "the machine and what was recorded (the default)"),
@@ -12,7 +12,12 @@ int main(int argc, char **argv)
 		OPT_FLAG(0, "tree", &o.tree, "the processes below their parents"),
 		OPT_FLAG(0, "events", &o.events, "the events, with their fields"),
 		OPT_FLAG(0, "stats", &o.stats, "how many events there are of each name"),
+		OPT_FLAG(0, "spans", &o.spans,
+			 "hangs, collections, requests and all else that lasts"),
+		OPT_LIST(0, "kind", &o.kinds, "GLOB",
+			 "only spans of this kind, such as hang or gc"),
 		OPT_COUNT(0, "pid", &o.pid, "PID", "only this process, in any mode"),
+		OPT_COUNT(0, "tid", &o.tid, "TID", "only this thread"),
 		OPT_COUNT(0, "top", &o.top, "N",
 			  "only the first N; alone, the N busiest processes"),
 		OPT_NUMBER(0, "min-cpu", &o.min_cpu_pct, "PCT",
@@ -22,7 +27,7 @@ int main(int argc, char **argv)
 		OPT_STR(0, "sort", &o.sort, "KEY",
 			"processes by cpu, start, or end (the last first)"),
 		OPT_LIST(0, "provider", &o.providers, "GLOB", "only events of this provider"),
-		OPT_LIST(0, "name", &o.names, "GLOB", "only events of this name"),
+		OPT_LIST(0, "name", &o.names, "GLOB", "only events or spans of this name"),
 		OPT_LIST(0, "manifest", &o.manifests, "FILE",
 			 "decode a provider by its XML manifest"),
 		OPT_COUNT(0, "limit", &o.limit, "N", "stop after N events"),
@@ -36,6 +41,7 @@ int main(int argc, char **argv)
 		.examples = "etw-dump trace.etl\n"
 			    "etw-dump --processes --top 10 trace.etl\n"
 			    "etw-dump --stats --top 20 trace.etl\n"
+			    "etw-dump --spans --kind request --top 10 trace.etl\n"
 			    "etw-dump --events --name 'DiskIO/*' --range 2s 3s trace.etl\n",
 		.opts = opts,
 		.flags = STAGE_FILE_OPERANDS | STAGE_NO_RECORDS_IN,
@@ -47,6 +53,7 @@ int main(int argc, char **argv)
 		dump_run(st, &o);
 	strlist_release(&o.providers);
 	strlist_release(&o.names);
+	strlist_release(&o.kinds);
 	strlist_release(&o.manifests);
 	return stage_end(st);
 }

@@ -1,10 +1,10 @@
-/* Microsoft-Windows-DNS-Client. Layouts: its manifest, which names no event from 3006 on; those
- * names are our own. Real traces of Windows 7 and 8 have checked event 1001, and no other. */
-#include "format/providers/provider.h"
+#include "format/providers/dns_client.h"
 
 #define QUERY "QueryName:wstr QueryType:u32 "
 #define ASKED_BY "ClientPID:u32 QueryBlob:ptr"
 #define SENT_FOR "ClientPID:u32 SendBlob:ptr SendBlobContext:ptr"
+
+enum { QUERY_START = 3006, QUERY_END = 3008 };
 
 static const struct etl_layout layouts[] = {
 	{ "1000=DnsNoServerConfigV4 1019=DnsNoServerConfigV6", 0, "Location:u32 Context:u32" },
@@ -31,3 +31,18 @@ static const struct etl_layout layouts[] = {
 const struct etl_provider dns_client_provider =
 	ETL_MANIFEST("Microsoft-Windows-DNS-Client", layouts,
 		     ETL_GUID(0x1c95126e, 0x7eea, 0x49a9, 0xa3fe, 0xa378b03ddb4d));
+ETL_SUBSCRIPTION(etl_dns_query_events, ETL_IDS(dns_client_provider, QUERY_START, QUERY_END));
+
+bool etl_decode_dns_query(const struct etl_event *event, struct etl_dns_query *out)
+{
+	struct cursor c = etl_payload(event);
+
+	*out = (struct etl_dns_query){ event->id == QUERY_END, .wide_name = etl_take_wide(&c) };
+	out->type = cur_u32(&c);
+	if (out->is_end) {
+		cur_skip(&c, 8); /* options */
+		out->status = cur_u32(&c);
+		out->wide_results = etl_take_wide(&c);
+	}
+	return !c.overrun;
+}

@@ -1,11 +1,14 @@
 #include "format/providers/dotnet.h"
 
+#include "base/mem.h"
+
 #define METHOD                                                                                     \
 	"MethodID:x64 ModuleID:x64 MethodStartAddress:x64 MethodSize:u32 MethodToken:x32 "         \
 	"MethodFlags:x32 MethodNamespace:wstr MethodName:wstr MethodSignature:wstr "               \
 	"ClrInstanceID:u16 ReJITID:u64"
 
 enum { METHOD_LOAD = 143, METHOD_UNLOAD = 144 };
+enum { HEAP_STATS = 4, HEAP_HISTORY = 204, PRIVATE_HEAP_HISTORY = 4 };
 enum { SUSPEND_FOR_GC = 1, SUSPEND_FOR_GC_PREPARATION = 6 };
 
 static const struct etl_layout runtime[] = {
@@ -48,6 +51,14 @@ const struct etl_provider dotnet_runtime =
 const struct etl_provider dotnet_rundown =
 	ETL_MANIFEST("Microsoft-Windows-DotNETRuntimeRundown", rundown,
 		     ETL_GUID(0xa669021c, 0xc450, 0x4609, 0xa035, 0x5af59af4df18));
+static const struct etl_provider dotnet_private =
+	ETL_MANIFEST(NULL, NULL, ETL_GUID(0x763fd754, 0x7086, 0x4dfe, 0x95eb, 0xc01a46faf4ca));
+ETL_SUBSCRIPTION(etl_gc_start_events, ETL_IDS(dotnet_runtime, ETL_GC_START));
+ETL_SUBSCRIPTION(etl_gc_end_events, ETL_IDS(dotnet_runtime, ETL_GC_END));
+ETL_SUBSCRIPTION(etl_suspension_events, ETL_IDS(dotnet_runtime, ETL_GC_SUSPEND_BEGIN,
+						ETL_GC_SUSPENDED, ETL_GC_RESTART_END));
+ETL_SUBSCRIPTION(etl_heap_size_events, ETL_IDS(dotnet_runtime, HEAP_STATS, HEAP_HISTORY),
+		 ETL_IDS(dotnet_private, PRIVATE_HEAP_HISTORY));
 ETL_SUBSCRIPTION(etl_gc_events,
 		 ETL_IDS(dotnet_runtime, ETL_GC_START, ETL_GC_RESTART_END, ETL_GC_SUSPEND_BEGIN));
 ETL_SUBSCRIPTION(etl_dotnet_rundown_events, { .provider = &dotnet_rundown });
@@ -62,7 +73,70 @@ bool etl_decode_gc_start(const struct etl_event *event, struct etl_gc_start *out
 
 	out->number = cur_u32(&c);
 	out->generation = cur_u32(&c);
+
+	struct cursor rest = event->id == ETL_GC_START ? c : cur_over(NULL, 0);
+
+	out->reason = cur_u32(&rest);
+	out->kind = cur_u32(&rest);
 	return !c.overrun;
+}
+
+const char *etl_gc_reason_name(uint32_t reason)
+{
+	static const char *const names[] = {
+		"AllocSmall",	     "Induced",
+		"LowMemory",	     "Empty",
+		"AllocLarge",	     "OutOfSpaceSOH",
+		"OutOfSpaceLOH",     "InducedNotForced",
+		"Internal",	     "InducedLowMemory",
+		"InducedCompacting", "LowMemoryHost",
+		"PMFullGC",	     "LowMemoryHostBlocking",
+	};
+
+	return reason < COUNT_OF(names) ? names[reason] : NULL;
+}
+
+/* Adds up the first number of each of some entries, which are that many numbers long. */
+static double entries_sum(struct cursor *c, size_t count, size_t numbers, unsigned width)
+{
+	double sum = 0;
+
+	for (; count && !c->overrun; count--) {
+		sum += (double)cur_ptr(c, width);
+		cur_skip(c, (numbers - 1) * width);
+	}
+	return sum;
+}
+
+/* The heaps are generations 0 to 2, the large objects and, in newer runtimes, the pinned ones. */
+bool etl_decode_heap_size(const struct etl_event *event, struct etl_heap_size *out)
+{
+	enum { HEAPS = 4, HISTORY_NUMBERS = 10 };
+	struct cursor c = etl_payload(event);
+	unsigned width = event->ptr_size;
+
+	if (!memcmp(event->provider, dotnet_private.guid, ETL_GUID_SIZE)) {
+		/* Its fifth entry is no heap. */
+		out->source = ETL_HEAP_BEFORE_PRIVATELY;
+		out->bytes = entries_sum(&c, HEAPS, HISTORY_NUMBERS, width);
+		return event->version == 2 && !c.overrun;
+	}
+	if (event->id == HEAP_HISTORY) {
+		cur_skip(&c, 26 + 7 * (size_t)width); /* how it was collected, and why */
+
+		uint32_t count = cur_u32(&c);
+
+		out->source = ETL_HEAP_BEFORE;
+		out->bytes = entries_sum(&c, count, HISTORY_NUMBERS, width);
+		return event->version >= 3 && !c.overrun;
+	}
+	out->source = ETL_HEAP_AFTER;
+	out->bytes = entries_sum(&c, HEAPS, 2, 8);
+	if (event->version >= 2) {
+		cur_skip(&c, 30); /* finalization, pins, handles */
+		out->bytes += entries_sum(&c, 1, 2, 8);
+	}
+	return event->version >= 1 && !c.overrun;
 }
 
 bool etl_suspension_is_for_gc(const struct etl_event *event)
@@ -71,6 +145,13 @@ bool etl_suspension_is_for_gc(const struct etl_event *event)
 	unsigned reason = cur_u16(&c); /* all that the first version has */
 
 	return reason == SUSPEND_FOR_GC || reason == SUSPEND_FOR_GC_PREPARATION;
+}
+
+bool etl_suspension_is_later_pause(const struct etl_event *event)
+{
+	struct cursor c = etl_payload(event);
+
+	return cur_u16(&c) == SUSPEND_FOR_GC_PREPARATION;
 }
 
 bool etl_decode_method(const struct etl_event *event, struct etl_method_event *out)

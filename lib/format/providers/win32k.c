@@ -4,7 +4,7 @@
 	"TimeSinceInputRemoveMs:u32 TimeSinceOldestInputMs:u32 ClassName:wstr "                    \
 	"TopLevelClassName:wstr ImagePath:wstr MessageId:u32 WParam:x64"
 
-enum { UI_KEYWORD = 0x40000, MESSAGE_CHECK_DELAY = 38 };
+enum { UI_KEYWORD = 0x40000, INPUT_DELAY = 37, MESSAGE_CHECK_DELAY = 38 };
 
 static const struct etl_layout layouts[] = {
 	{ "37=InputProcessDelay", 0, "Flags:u32 " INPUT_AGES },
@@ -21,11 +21,21 @@ const struct etl_provider win32k_of_windows_7 =
 ETL_SUBSCRIPTION(etl_ui_events, { .provider = &win32k, .keywords = UI_KEYWORD },
 		 { .provider = &win32k_of_windows_7, .keywords = UI_KEYWORD });
 
-bool etl_decode_message_check_delay(const struct etl_event *event, uint32_t *ms)
+static bool delay_decode(const struct etl_event *event, uint32_t *ms)
 {
 	struct cursor c = etl_payload(event);
 
 	cur_skip(&c, 4); /* flags */
 	*ms = cur_u32(&c);
-	return event->id == MESSAGE_CHECK_DELAY && !c.overrun;
+	return !c.overrun;
+}
+
+bool etl_decode_message_check_delay(const struct etl_event *event, uint32_t *ms)
+{
+	return event->id == MESSAGE_CHECK_DELAY && delay_decode(event, ms);
+}
+
+bool etl_decode_input_delay(const struct etl_event *event, uint32_t *ms)
+{
+	return event->id == INPUT_DELAY && delay_decode(event, ms);
 }

@@ -1,4 +1,4 @@
-/* Boot phases, after Microsoft's descriptions of them. They ignore the window. */
+/* Boot phases, after Microsoft's descriptions of them. Their table ignores the window. */
 #include "format/providers/nt_disk_io.h"
 #include "format/providers/shell_core.h"
 #include "trace/analysis/scheduler.h"
@@ -146,9 +146,13 @@ static void finish(struct subject *s)
 
 	boot->ends[PHASE_POST_BOOT] = post_boot_end(boot, s->pass);
 	strbuf_addf(csv, "%s\n", layout->key_headers);
-	for (size_t phase = 0; phase < PHASES && boot->ends[phase] != NOT_YET; phase++) {
-		int64_t end = boot->ends[phase];
+	for (size_t phase = 0; phase < PHASES; phase++) {
+		int64_t end = boot->ends[phase] == NOT_YET ? ETL_AFTER : boot->ends[phase];
 
+		span_add(s->pass, &(struct trace_span){ SPAN_BOOT_PHASE, names[phase], ETL_NO_ID,
+							ETL_NO_ID, .start = start, .end = end });
+		if (end == ETL_AFTER)
+			break;
 		strbuf_addf(csv, "%s,%.9f,%.9f,%.6f\n", names[phase],
 			    etl_time_ms(info, start) / 1000, etl_time_ms(info, end) / 1000,
 			    etl_span_ms(info, (double)(end - start)));
@@ -159,7 +163,7 @@ static void finish(struct subject *s)
 
 const struct analysis boot_analysis = {
 	.name = "boot",
-	.revision = 1,
+	.revision = 2,
 	.state_size = sizeof(struct boot),
 	.begin = begin,
 	.listeners = { { etl_desktop_ready_events, take_desktop_ready },

@@ -69,7 +69,7 @@ static void finish(struct subject *s)
 
 const struct analysis dotnet_gc_analysis = {
 	.name = "dotnet_gc",
-	.revision = 2,
+	.revision = 3,
 	.state_size = sizeof(struct collections),
 	.listeners = { { etl_gc_events, take_gc } },
 	.finish = finish,
@@ -79,6 +79,8 @@ const struct analysis dotnet_gc_analysis = {
 		.columns = { { "Gen 0", SUM_WHOLE }, { "Gen 1", SUM_WHOLE }, { "Gen 2", SUM_WHOLE },
 			     [COUNT] = { "GC Count", SUM_WHOLE },
 			     [PAUSE] = { "GC Pause (ms)", SUM_TICKS_AS_MS } },
+		.tracks = { [COUNT] = { "gc_count", .unit = TRACK_COUNT },
+			    [PAUSE] = { "gc_pause", .unit = TRACK_TICKS } },
 		.metrics = { "gc_count gc_pause", ".NET garbage collections",
 			     .advice = "wpr -start DotNET records them" },
 		.recorded_by = { .events = etl_gc_events },

@@ -7,11 +7,12 @@
 #include "trace/analysis/scheduler.h"
 
 /* Each is the file NAME.c, which defines NAME_analysis. Tables come in this order. */
-#define ANALYSES(X)                                                                                \
-	X(cpu)                                                                                     \
-	X(disk)                                                                                    \
-	X(hard_faults)                                                                             \
-	X(network) X(drivers) X(ui_delays) X(dotnet_gc) X(memory) X(processes) X(boot)
+/* clang-format off */
+#define ANALYSES(X) \
+	X(cpu) X(disk) X(hard_faults) X(network) X(drivers) X(ui_delays) X(dotnet_gc) X(memory) \
+	X(processes) X(boot) X(services) X(dns) \
+	X(gc_spans) X(model_spans) X(http_requests) X(rpc_calls) X(activities)
+/* clang-format on */
 #define DECLARE(name) extern const struct analysis name##_analysis;
 #define ADDRESS(name) &name##_analysis,
 
@@ -124,13 +125,18 @@ static const struct etl_subscription *events_at(const struct analysis *analysis,
 	return place == ANALYSIS_MAX_TABLES ? etl_switch_events : etl_compact_switch_events;
 }
 
+static bool feeds_a_metric(const struct analysis *analysis)
+{
+	return analysis->tables[0].metrics.keys || analysis->more_metrics.keys;
+}
+
 int native_window(const struct etl_trace *trace, const struct etl_limits *limits,
 		  struct etl_window *window, struct err *err)
 {
 	int64_t last_measured = INT64_MIN;
 
 	for (const struct analysis *const *analysis = analyses; *analysis; analysis++) {
-		for (size_t place = 0; place < EVENT_PLACES; place++) {
+		for (size_t place = 0; place < EVENT_PLACES && feeds_a_metric(*analysis); place++) {
 			const struct etl_subscription *events = events_at(*analysis, place);
 			int64_t last = events ? etl_last_time(etl_info(trace), events) : INT64_MIN;
 

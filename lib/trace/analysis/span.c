@@ -1,5 +1,6 @@
 #include "trace/analysis/span.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/search.h"
@@ -19,18 +20,12 @@ const char *const span_kind_names[SPAN_KINDS] = {
 	[SPAN_ACTIVITY] = "activity",
 };
 
-/* The first moment of it that the trace shows. */
-static int64_t first_seen(const struct trace_span *span)
-{
-	return span->start == ETL_BEFORE ? span->end : span->start;
-}
-
 int span_compare_times(const void *a, const void *b)
 {
 	const struct trace_span *x = a, *y = b;
 
-	if (first_seen(x) != first_seen(y))
-		return ORDER_OF(first_seen(x), first_seen(y));
+	if (span_first_seen(x) != span_first_seen(y))
+		return ORDER_OF(span_first_seen(x), span_first_seen(y));
 	if (x->end != y->end)
 		return ORDER_OF(y->end, x->end);
 	return x->kind != y->kind ? ORDER_OF(x->kind, y->kind) : ORDER_OF(x->serial, y->serial);
@@ -79,11 +74,11 @@ static struct trace_span *heap_replace_top(struct span_list *list, const struct 
 	return &heap[at];
 }
 
-bool span_is_wanted(const struct pass *pass, enum span_kind kind)
+bool span_is_asked_for(const struct pass *pass, enum span_kind kind)
 {
 	const struct span_request *request = pass->result->spans.request;
 
-	return !request || request->kinds[kind];
+	return request && request->kinds[kind];
 }
 
 static bool is_chosen(const struct pass *pass, const struct trace_span *span)
@@ -95,7 +90,9 @@ static bool is_chosen(const struct pass *pass, const struct trace_span *span)
 		return false;
 	return !request ||
 	       (request->kinds[span->kind] && (request->pid < 0 || request->pid == span->pid) &&
-		(request->tid < 0 || request->tid == span->tid));
+		(request->tid < 0 || request->tid == span->tid) &&
+		(!request->names || !request->names->n ||
+		 strlist_matches(request->names, span->name)));
 }
 
 struct trace_span *span_add(struct pass *pass, const struct trace_span *span)
@@ -126,6 +123,16 @@ struct trace_span *span_add(struct pass *pass, const struct trace_span *span)
 	copy.process = mem_strdup(process ? process->name : "");
 	*place = copy;
 	return place;
+}
+
+void span_note_unpaired(struct pass *pass, const char *metric, uint64_t count, const char *noun)
+{
+	if (count)
+		issues_add(&pass->result->issues,
+			   &(struct issue){ SEVERITY_INFO, "approximation", .metric = metric },
+			   "leaves out %" PRIu64
+			   " %s%s whose beginning or end the trace does not show",
+			   count, noun, count == 1 ? "" : "s");
 }
 
 static void put_id(struct strbuf *line, const char *key, uint32_t id)

@@ -41,8 +41,9 @@ struct trace_span {
 struct span_request {
 	bool kinds[SPAN_KINDS];
 	struct etl_window window;
-	int64_t pid, tid; /* negative for any */
-	size_t limit;	  /* of each kind; at least 1 */
+	int64_t pid, tid;	     /* negative for any */
+	size_t limit;		     /* of each kind; at least 1 */
+	const struct strlist *names; /* globs; NULL or empty for any */
 };
 
 struct span_list {
@@ -62,10 +63,18 @@ struct span_set {
 
 struct pass;
 
-bool span_is_wanted(const struct pass *pass, enum span_kind kind);
+/* For the begin() of a kind that costs time and feeds no metric. False in the export. */
+bool span_is_asked_for(const struct pass *pass, enum span_kind kind);
 /* Counts a span that touches the window, which does not cut it. If it is kept, gives the copy, for
  * its fields to be added before the next call; otherwise NULL. */
 struct trace_span *span_add(struct pass *pass, const struct trace_span *span);
+/* Says that a metric leaves out so many open spans, if there are any. */
+void span_note_unpaired(struct pass *pass, const char *metric, uint64_t count, const char *noun);
+
+static inline int64_t span_first_seen(const struct trace_span *span)
+{
+	return span->start == ETL_BEFORE ? span->end : span->start;
+}
 
 static inline bool span_is_open(const struct trace_span *span)
 {

@@ -7,7 +7,15 @@
 #include "stream/record/write.h"
 #include "trace/export/run_record.h"
 
-enum dump_mode { DUMP_INFO, DUMP_PROCESSES, DUMP_TREE, DUMP_EVENTS, DUMP_STATS, DUMP_NONE };
+enum dump_mode {
+	DUMP_INFO,
+	DUMP_PROCESSES,
+	DUMP_TREE,
+	DUMP_EVENTS,
+	DUMP_STATS,
+	DUMP_SPANS,
+	DUMP_NONE
+};
 
 static const char *const order_names[] = { "cpu", "start", "end", NULL };
 
@@ -25,6 +33,8 @@ static const struct view views[] = {
 			  NULL },
 	[DUMP_STATS] = { "event_count", "provider,name,count,per_second",
 			 "count,per_second,provider,name" },
+	[DUMP_SPANS] = { "span", "kind,name,process,pid,tid,start_ms,end_ms,duration_ms,fields",
+			 NULL },
 };
 
 static const struct view view_by_time = { "process", PROCESS_COLUMNS,
@@ -143,6 +153,8 @@ static int dump_prepare(struct dump *dump, enum dump_mode mode, struct err *err)
 	dump->window = etl_window_is_open(&window)
 			       ? (struct etl_window){ INT64_MIN, INT64_MAX, limits }
 			       : window;
+	if (mode == DUMP_SPANS)
+		return dump_find_spans(dump, err);
 	if (!is_of_events(mode) && native_analyse(dump->trace, limits, &dump->summary, err) < 0)
 		return -1;
 	if (is_of_events(mode))
@@ -166,15 +178,16 @@ static bool filters_processes(const struct dump_options *o)
 /* A filter alone chooses its mode. */
 static enum dump_mode options_mode(const struct dump_options *o)
 {
-	const bool asked[] = { [DUMP_INFO] = o->info,
-			       [DUMP_PROCESSES] = o->processes,
-			       [DUMP_TREE] = o->tree,
-			       [DUMP_EVENTS] = o->events,
-			       [DUMP_STATS] = o->stats };
+	const bool asked[] = {
+		[DUMP_INFO] = o->info,	   [DUMP_PROCESSES] = o->processes, [DUMP_TREE] = o->tree,
+		[DUMP_EVENTS] = o->events, [DUMP_STATS] = o->stats,	    [DUMP_SPANS] = o->spans
+	};
 	enum dump_mode mode = o->pid >= 0 ? DUMP_EVENTS : DUMP_INFO;
 	size_t count = 0;
 
-	if (filters_events(o))
+	if (o->kinds.n)
+		mode = DUMP_SPANS;
+	else if (filters_events(o))
 		mode = DUMP_EVENTS;
 	else if (filters_processes(o) || o->top >= 0)
 		mode = DUMP_PROCESSES;
@@ -189,11 +202,17 @@ static enum dump_mode options_mode(const struct dump_options *o)
 static const char *options_fault(const struct dump_options *o, enum dump_mode mode)
 {
 	if (mode == DUMP_NONE)
-		return "choose one of --info, --processes, --tree, --events and --stats";
+		return "choose one of --info, --processes, --tree, --events, --stats and --spans";
 	if (o->limit >= 0 && mode != DUMP_EVENTS)
 		return "--limit is for --events; --top shortens any list";
-	if (filters_events(o) && !is_of_events(mode))
-		return "--provider, --name and --manifest are for --events and --stats";
+	if (o->providers.n && !is_of_events(mode))
+		return "--provider is for --events and --stats";
+	if (filters_events(o) && !is_of_events(mode) && mode != DUMP_SPANS)
+		return "--name and --manifest are for --events, --stats and --spans";
+	if ((o->kinds.n || o->tid >= 0) && mode != DUMP_SPANS)
+		return "--kind and --tid are for --spans";
+	if (!dump_choose_kinds(o, (bool[SPAN_KINDS]){ 0 }))
+		return "--kind is hang, gc, process, service, boot_phase, mark, request, dns, rpc or activity";
 	if (filters_processes(o) && mode != DUMP_PROCESSES && mode != DUMP_TREE)
 		return "--min-cpu, --min-share and --sort are for --processes and --tree";
 	if (o->sort && name_index(order_names, o->sort) < 0)
@@ -203,8 +222,9 @@ static const char *options_fault(const struct dump_options *o, enum dump_mode mo
 
 static void dump_show(struct dump *dump, enum dump_mode mode, const struct etl_manifests *manifests)
 {
-	static void (*const show[])(const struct dump *) = { dump_info, dump_processes, dump_tree,
-							     dump_events, dump_stats };
+	static void (*const show[])(const struct dump *) = {
+		dump_info, dump_processes, dump_tree, dump_events, dump_stats, dump_spans
+	};
 	struct stage *st = dump->stage;
 	struct err err;
 
@@ -248,7 +268,7 @@ void dump_run(struct stage *st, const struct dump_options *options)
 		stage_usage(st, "%s", fault);
 	else if (etl_limits_check(&options->limits, &err) < 0)
 		stage_usage(st, "%s", err.text);
-	else if (is_of_events(mode) &&
+	else if ((is_of_events(mode) || mode == DUMP_SPANS) &&
 		 (etl_manifests_load(&manifests, &options->manifests, &err) < 0 ||
 		  etl_manifests_load(&manifests, &stage_config(st)->manifests, &err) < 0))
 		stage_fatal(st, STATUS_ERROR, "bad_manifest", "%s", err.text);

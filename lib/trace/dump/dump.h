@@ -1,4 +1,4 @@
-/* The work of etw-dump: one trace, seen in one of five ways. */
+/* The work of etw-dump: one trace, seen in one of several ways. */
 #ifndef TRACE_DUMP_DUMP_H
 #define TRACE_DUMP_DUMP_H
 
@@ -9,14 +9,14 @@
 
 /* Counts are -1 if they were not given, and percentages negative. */
 struct dump_options {
-	bool info, processes, tree, events, stats;
+	bool info, processes, tree, events, stats, spans;
 	struct etl_limits limits;
 	long top;
 	double min_cpu_pct, min_share;
-	const char *sort;		 /* or NULL */
-	struct strlist providers, names; /* globs */
+	const char *sort;			/* or NULL */
+	struct strlist providers, names, kinds; /* globs */
 	struct strlist manifests;
-	long pid, limit;
+	long pid, tid, limit;
 };
 
 void dump_run(struct stage *st, const struct dump_options *options);
@@ -33,6 +33,7 @@ struct dump {
 	struct etl_window window;     /* all of time, without --range and --marks */
 	struct native_result summary; /* for events and counts, only the warnings */
 	struct event_filter *filter;  /* its decoder is NULL where no event is looked at */
+	struct span_request span_request;
 	enum process_order order;
 	bool as_text; /* the format is `table` */
 };
@@ -57,5 +58,10 @@ void dump_tree(const struct dump *dump);
 void dump_events(const struct dump *dump);
 void dump_stats(const struct dump *dump);
 uint64_t dump_count_events(const struct dump *dump); /* those that the filter keeps */
+
+/* False if a --kind matches none. */
+bool dump_choose_kinds(const struct dump_options *options, bool kinds[SPAN_KINDS]);
+int dump_find_spans(struct dump *dump, struct err *err); /* fills the summary */
+void dump_spans(const struct dump *dump);
 
 #endif
