@@ -1,9 +1,10 @@
 #include "study/find/find.h"
 #include "tool.h"
+#include "trace/export/export.h"
 
 int main(int argc, char **argv)
 {
-	struct find_options options = { 0 };
+	struct find_options options = { .trace_id = export_trace_id };
 	const struct opt opts[] = { OPT_STR(0, "trace-type", &options.where.trace_type, "NAME",
 					    "give every file this trace type"),
 				    OPT_STR(0, "scenario", &options.where.scenario, "NAME",

@@ -41,7 +41,7 @@ void file_search_leave_out(struct file_search *all, struct found_file *file,
 			   enum left_out_reason reason)
 {
 	/* Our own tables go unmentioned, so that the words do not depend on the cache. */
-	if (!file->manifest) {
+	if (!file->old) {
 		file->left_out = reason;
 		*VEC_PUSH(all->left_out) = *file;
 	}
@@ -60,7 +60,7 @@ size_t file_search_scenario_end(const struct file_search *all, size_t start)
 	return end;
 }
 
-/* Adds each table that the manifest lists to entries, as name: [manifest, entry]. */
+/* Adds each table that the manifest lists to entries, as name: [the manifest's path, entry]. */
 static void read_manifest(struct file_search *all, const char *dir, const char *file,
 			  json_t *entries)
 {
@@ -73,21 +73,21 @@ static void read_manifest(struct file_search *all, const char *dir, const char *
 	if (file_read(path, MAX_MANIFEST_BYTES, &text, &err) == 0)
 		manifest = json_loadb(text.p, text.len, 0, NULL);
 	strbuf_release(&text);
-	if (!manifest) {
+	if (!leftovers_add_slot(&all->leftovers, path, manifest)) {
+		json_decref(manifest);
 		stage_warn(
 			all->st, "bad_cache",
 			"%s cannot be read, so the tables beside it count as your own; delete them to have them exported again",
 			path);
 		return;
 	}
-	if (!all->manifests)
-		all->manifests = json_array();
-	json_array_append_new(all->manifests, manifest);
 	json_array_foreach (json_object_get(manifest, "tables"), i, entry) {
 		const char *name = json_string_value(json_object_get(entry, "name"));
 		if (name)
-			json_object_set_new(entries, name, json_pack("[OO]", manifest, entry));
+			json_object_set_new(entries, name,
+					    json_pack("[oO]", json_string_nocheck(path), entry));
 	}
+	json_decref(manifest);
 }
 
 static void add_found(struct folder_walk *walk, const char *dir, const char *path,
@@ -101,10 +101,16 @@ static void add_found(struct folder_walk *walk, const char *dir, const char *pat
 	size_t len = file->in_svchost || file->in_rammap ? (size_t)(last - below) : strlen(below);
 	file->folder = file_search_keep(walk->all,
 					mem_strndup(below, len - (len && below[len - 1] == '/')));
-	file->manifest = json_array_get(listed, 0);
-	file->engine = json_string_value(json_object_get(file->manifest, "engine"));
-	file->source = json_string_value(json_object_get(file->manifest, "source"));
-	file->recorded = json_is_true(json_object_get(json_array_get(listed, 1), "recorded"));
+	if (!listed)
+		return;
+
+	const json_t *entry = json_array_get(listed, 1);
+	file->old = leftovers_add_slot(&walk->all->leftovers,
+				       json_string_value(json_array_get(listed, 0)), NULL);
+	file->engine = file->old->entry.engine;
+	file->hash =
+		map_intern(&walk->all->strings, json_string_value(json_object_get(entry, "hash")));
+	file->recorded = json_is_true(json_object_get(entry, "recorded"));
 }
 
 /* Hidden files, Office's lock files, and the two tables among our results. */
@@ -211,5 +217,5 @@ void file_search_release(struct file_search *all)
 	strlist_release(&all->empty_runs);
 	map_release(&all->settled);
 	map_release(&all->strings);
-	json_decref(all->manifests);
+	leftovers_release(&all->leftovers);
 }

@@ -3,7 +3,7 @@
 #define STUDY_FIND_FILE_SEARCH_H
 
 #include "base/map.h"
-#include "stream/record/stage.h"
+#include "stream/cache/leftover.h"
 
 /* Where several searches pass over a file, the first of their reasons is the one given. */
 enum left_out_reason {
@@ -28,10 +28,11 @@ struct found_file {
 	const char *path, *kind;
 	const char *folder; /* below the root of the walk, without a last rammap/ or svchost/ */
 	bool in_svchost, in_rammap, is_operand;
-	/* For a table that we exported: the manifest of its cache, and what that says of it. */
-	const json_t *manifest;
-	const char *engine, *source;
+	/* For a table that we exported: its cache, and what the manifest says of it. */
+	struct leftover *old;
+	const char *engine, *hash;
 	bool recorded;
+	bool is_unasked; /* it lies in the output folder, which is searched beside the operands */
 
 	/* Set once it has a place. Without a scenario it is left out. */
 	struct where where;
@@ -48,7 +49,7 @@ struct file_search {
 	struct strlist empty_runs; /* folders that are named like a run and hold no data */
 	struct map settled;	   /* the paths that were chosen, or were said to be left out */
 	struct map strings;
-	json_t *manifests;
+	struct leftovers leftovers;
 };
 
 /* Adds the files below root, in natural order, less hidden ones and our own output. */

@@ -7,42 +7,27 @@
 #include "stream/record/write.h"
 #include "study/find/find_place.h"
 #include "study/find/left_out.h"
+#include "study/find/old_tables.h"
+
+/* A snapshot's tables take the snapshot's place in the order that numbers the runs. */
+static const char *sorting_path(const struct found_file *file)
+{
+	return file->old && file->old->is_unnumbered ? file->old->source : file->path;
+}
 
 static int compare_files(const void *left, const void *right)
 {
 	const struct found_file *a = left, *b = right;
 	int order = where_compare(&a->where, &b->where);
 
+	if (!order)
+		order = str_compare_natural(sorting_path(a), sorting_path(b));
 	return order ? order : str_compare_natural(a->path, b->path);
 }
 
-/* What the exporting tool would have said about a source that is not there to be asked. */
-static void write_cached_records(struct stage *st, const struct found_file *file)
+static void write_file(struct file_search *all, const struct found_file *file)
 {
 	struct strbuf line = { 0 };
-	json_t *rec;
-	const struct issue gone = { SEVERITY_INFO, "source_gone", file->where,
-				    .csv_path = file->path };
-	size_t i;
-
-	json_array_foreach (json_object_get(file->manifest, "records"), i, rec) {
-		if (!json_is_string(json_object_get(rec, "type")))
-			continue;
-		record_format_object(&line, rec, &file->where);
-		stage_write(st, strbuf_span(&line));
-	}
-	if (file->source && !file_exists(file->source))
-		stage_issue(
-			st, &gone,
-			"%s is gone, and the tables that were exported from it serve; delete them to drop the run",
-			file->source);
-	strbuf_release(&line);
-}
-
-static void write_file(struct stage *st, const struct found_file *file, struct intmap *manifests)
-{
-	struct strbuf line = { 0 };
-	size_t known = manifests->n;
 
 	record_begin(&line, "file");
 	record_put_str(&line, "trace_type", file->where.trace_type);
@@ -56,22 +41,24 @@ static void write_file(struct stage *st, const struct found_file *file, struct i
 		record_put_bool(&line, "named_first", true);
 	if (file->engine)
 		record_put_str(&line, "engine", file->engine);
+	if (file->hash)
+		record_put_str(&line, "hash", file->hash);
 	if (file->in_svchost)
 		record_put_bool(&line, file->where.run ? "services_only" : "shared", true);
 	record_end(&line);
-	stage_write(st, strbuf_span(&line));
-	if (file->manifest && intmap_add(manifests, (uintptr_t)file->manifest) == known)
-		write_cached_records(st, file);
+	stage_write(all->st, strbuf_span(&line));
+	if (file->old)
+		leftover_announce(&all->leftovers, file->old, file->path);
 	strbuf_release(&line);
 }
 
-static void write_trace_type(struct stage *st, const struct found_file *files, size_t n,
+static void write_trace_type(struct file_search *all, const struct found_file *files, size_t n,
 			     bool expects_scenarios, struct strbuf *summary)
 {
+	struct stage *st = all->st;
 	const struct config *cfg = stage_config(st);
 	const char *type = files->where.trace_type;
 	struct strlist scenarios = { 0 };
-	struct intmap manifests = { 0 };
 
 	for (size_t i = 0; i < n; i++)
 		if (!i || strcmp(files[i].where.scenario, files[i - 1].where.scenario) != 0)
@@ -92,13 +79,12 @@ static void write_trace_type(struct stage *st, const struct found_file *files, s
 				continue;
 			runs += !str_equal(run, files[i].where.run);
 			run = files[i].where.run;
-			write_file(st, &files[i], &manifests);
+			write_file(all, &files[i]);
 		}
 		strbuf_addf(summary, "%s %s (%zu run%s)", s ? "," : "", scenarios.v[s], runs,
 			    runs == 1 ? "" : "s");
 	}
 	strlist_release(&scenarios);
-	intmap_release(&manifests);
 }
 
 static const char *layout_seen(const struct file_search *all)
@@ -135,7 +121,7 @@ static void write_files(struct file_search *all, const struct find_options *opti
 		for (end = start + 1; end < all->files.n && !strcmp(files[end].where.trace_type,
 								    files[start].where.trace_type);)
 			end++;
-		write_trace_type(all->st, files + start, end - start,
+		write_trace_type(all, files + start, end - start,
 				 by_config && !options->where.scenario, &summary);
 		strlist_add(&types, files[start].where.trace_type);
 	}
@@ -181,7 +167,8 @@ static void report_idle_options(struct file_search *all, const struct find_optio
 
 void find_run(struct stage *st, const struct find_options *options)
 {
-	struct file_search all = { .st = st };
+	struct file_search all = { .st = st,
+				   .leftovers = { .stage = st, .trace_id = options->trace_id } };
 
 	if (st->given.operands.n) {
 		place_operands(&all, options);
@@ -193,9 +180,12 @@ void find_run(struct stage *st, const struct find_options *options)
 		return;
 	}
 	size_t seen = all.files.n;
+	old_tables_gather(&all);
 	select_files(&all, options);
+	old_tables_survey(&all);
 	VEC_SORT(all.files, compare_files);
 	place_runs(&all);
+	old_tables_judge(&all, options);
 	select_runs(&all, options);
 	VEC_SORT(all.files, compare_files);
 	report_left_out(&all);

@@ -5,8 +5,9 @@
 #include "stream/record/stage.h"
 
 struct find_options {
-	struct where where; /* overrides what the names say */
-	bool rammap;	    /* find snapshots whatever the config says */
+	struct where where;		     /* overrides what the names say */
+	bool rammap;			     /* find snapshots whatever the config says */
+	char *(*trace_id)(const char *path); /* as in struct leftovers */
 };
 
 void find_run(struct stage *st, const struct find_options *options);

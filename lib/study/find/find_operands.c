@@ -131,7 +131,8 @@ static void place_side_folders(struct file_search *all, const struct path_operan
 			all->files.v[i].where.scenario = take_side_folder(all, &all->files.v[i]);
 }
 
-/* Adds the tables that were exported from traces below the operands, where the trace has gone. */
+/* Adds earlier exports, among which old_tables_gather() looks for those of traces that have gone.
+ */
 static void add_orphaned_tables(struct file_search *all)
 {
 	const struct config *cfg = stage_config(all->st);
@@ -140,14 +141,8 @@ static void add_orphaned_tables(struct file_search *all)
 	size_t first = all->files.n;
 
 	walk_layout(all, root, NULL, TAKE_ALL | TAKE_QUIETLY);
-	for (size_t i = first; i < all->files.n; i++) {
-		const char *source = all->files.v[i].source;
-		bool ours = false;
-		for (size_t r = 0; source && r < all->roots.n; r++)
-			ours |= path_below(all->roots.v[r], source) != NULL;
-		if (!ours || file_exists(source))
-			all->files.v[i].where.scenario = NULL;
-	}
+	for (size_t i = first; i < all->files.n; i++)
+		all->files.v[i].is_unasked = true;
 	free(root);
 }
 

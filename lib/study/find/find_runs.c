@@ -123,9 +123,11 @@ static void number_in_order(struct scenario_files *s, bool traces, struct map *b
 	struct map taken = { 0 };
 	long next = 0;
 
-	for (size_t i = 0; i < s->n; i++)
-		if (in_series(&s->files[i], traces) && s->files[i].where.run)
-			map_intern(&taken, s->files[i].where.run);
+	for (size_t i = 0; i < s->n; i++) {
+		const struct found_file *file = &s->files[i];
+		if (in_series(file, traces) || (traces && file->old && file->old->holds_run))
+			map_intern(&taken, file->where.run);
+	}
 	for (size_t i = 0; i < s->n; i++) {
 		struct found_file *file = &s->files[i];
 		if (!in_series(file, traces) || file->where.run)
@@ -223,8 +225,7 @@ static void settle_run(struct stage *st, struct found_file *files, size_t n)
 	bool has_snapshot = settle_sources(st, files, n, "rmp");
 
 	for (size_t i = 0; i < n; i++)
-		if (files[i].manifest &&
-		    (found_is_from_snapshot(&files[i]) ? has_snapshot : has_trace))
+		if (files[i].old && (found_is_from_snapshot(&files[i]) ? has_snapshot : has_trace))
 			files[i].where.scenario = NULL;
 }
 
