@@ -8,6 +8,8 @@ int main(int argc, char **argv)
 		OPT_STR('d', "dir", &options.dir, "DIR", "write the tables below DIR"),
 		OPT_STR(0, "engine", &options.engine, "NAME", "native, wpa or auto (the default)"),
 		ETL_LIMITS_OPTIONS(options.limits),
+		OPT_LIST(0, "manifest", &options.manifests, "FILE",
+			 "name a provider's events by its XML manifest"),
 		OPT_COUNT('j', "workers", &options.jobs, "N",
 			  "traces at once; 0 for one per processor"),
 		OPT_FLAG(0, "force", &options.force, "export again, even if nothing has changed"),
@@ -30,5 +32,6 @@ int main(int argc, char **argv)
 
 	if (stage_ok(st))
 		export_run(st, &options);
+	strlist_release(&options.manifests);
 	return stage_end(st);
 }

@@ -100,14 +100,19 @@ static void jobs_run(struct cache_batch *batch, const struct export_options *opt
 	struct engines engines = { .stage = st, .asked = asked };
 	struct export_job *data = mem_alloc(batch->jobs.n, sizeof *data);
 	const struct export_state *state = batch->context;
+	struct etl_manifests manifests = { 0 };
 	struct err err;
 
+	if (etl_manifests_load(&manifests, &options->manifests, &err) < 0 ||
+	    etl_manifests_load(&manifests, &cfg->manifests, &err) < 0)
+		stage_fatal(st, STATUS_ERROR, "bad_manifest", "%s", err.text);
 	jobs_place(batch,
 		   given ? given : cache_batch_keep(batch, path_join(stage_dir(st), "export")),
 		   options->dir && batch->jobs.n == 1 && st->given.operands.n == 1);
 	for (size_t i = 0; i < batch->jobs.n && stage_ok(st); i++) {
 		data[i].engine = engines_choose(&engines, batch->jobs.v[i].where.trace_type);
 		data[i].limits = &options->limits;
+		data[i].manifests = &manifests;
 		data[i].time_limit_s = cfg->wpa_exporter.time_limit_s;
 		batch->jobs.v[i].data = &data[i];
 	}
@@ -121,6 +126,7 @@ static void jobs_run(struct cache_batch *batch, const struct export_options *opt
 			st, STATUS_ERROR, "nothing_read",
 			"no trace could be read with this %s, so any earlier results stay as they are",
 			options->limits.range[0] ? "--range" : "--marks");
+	etl_manifests_release(&manifests);
 	engines_release(&engines);
 	free(data);
 }
@@ -138,6 +144,9 @@ static void options_check_without_traces(const struct cache_batch *batch,
 	if (options->engine)
 		stage_warn(batch->stage, "unused_option",
 			   "--engine has no effect: there is no trace");
+	if (options->manifests.n)
+		stage_warn(batch->stage, "unused_option",
+			   "--manifest has no effect: there is no trace");
 	if (!batch->announced.n && is_part(&options->limits))
 		stage_warn(batch->stage, "window_not_applied",
 			   "the time window has no effect: there is no trace");

@@ -9,6 +9,7 @@ struct export_options {
 	const char *engine; /* NULL if it was not given */
 	const char *dir;    /* or NULL */
 	struct etl_limits limits;
+	struct strlist manifests;
 	long jobs; /* -1: as the config says */
 	bool force;
 };

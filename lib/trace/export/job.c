@@ -14,7 +14,8 @@
 /* profile is NULL unless wpaexporter is to run. */
 static void job_fetch_with(struct cache_job *job, const struct engine_profile *profile)
 {
-	const struct etl_limits *limits = ((const struct export_job *)job->data)->limits;
+	const struct export_job *how = job->data;
+	const struct etl_limits *limits = how->limits;
 	char *revision = job->request.produce == produce_native ? native_revision()
 								: mem_strdup(WPA_REVISION);
 	struct strbuf options = { 0 };
@@ -27,6 +28,8 @@ static void job_fetch_with(struct cache_job *job, const struct engine_profile *p
 		strbuf_adds(&options, "whole\n");
 	if (profile)
 		strbuf_addf(&options, "profile\n%016" PRIx64 "\n", profile->hash);
+	else if (how->manifests->hash)
+		strbuf_addf(&options, "manifests\n%016" PRIx64 "\n", how->manifests->hash);
 	job->request.options = strbuf_str(&options);
 	job->request.revision = revision;
 	cache_job_fetch(job);

@@ -2,6 +2,7 @@
 #ifndef TRACE_EXPORT_JOB_H
 #define TRACE_EXPORT_JOB_H
 
+#include "format/etl/manifests.h"
 #include "format/etl/window.h"
 #include "stream/cache/batch.h"
 #include "trace/export/engine.h"
@@ -10,6 +11,7 @@
 struct export_job {
 	const struct engine *engine;
 	const struct etl_limits *limits;
+	const struct etl_manifests *manifests;
 	double time_limit_s;
 	struct cache_job services; /* wpaexporter lists them in an export of its own */
 };
