@@ -82,7 +82,9 @@ static void table_announce(const struct cache_table *table, const struct cache_j
 	char *path = path_join(job->entry.dir, table->name);
 
 	table_explain(table, path, job);
-	if (map_find(&job->batch->announced, span_of(path)) == MAP_NONE) {
+	/* Any other file is named by one of the entry's records. */
+	if (str_ends_nocase(path, ".csv") &&
+	    map_find(&job->batch->announced, span_of(path)) == MAP_NONE) {
 		record_begin(&line, "file");
 		record_put_where(&line, &job->where);
 		record_put_str(&line, "kind", "csv");
