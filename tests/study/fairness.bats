@@ -65,6 +65,16 @@ cannot_judge() {
 	same "$(study 20,21 | etw-diff -b Stock | pick change .verdict)" higher
 }
 
+@test "copies of a trace are found beside tables of the user's that differ" {
+	for run in 1 2; do
+		trace Stock Run$run 9 '"trace_id":"1"'
+		printf '{"type":"%s","scenario":"Stock","run":"Run%s","metric":"energy","path":"e","csv_path":"e"}\n' file $run coverage $run
+	done >in
+	{ stats Stock total 10,10 && stats Tuned total 20,21 && stats Stock total 5,6 energy && stats Tuned total 50,51 energy; } >>in
+	cannot_judge copies 'Stock/Run2 is a copy of Stock/Run1' in
+	same "$(pick change 'select(.metric == "energy").verdict' <<<"$output")" higher
+}
+
 @test "copied tables are found by their figures, and round figures may agree" {
 	tables Stock Tuned
 	cp in/Stock/Run1/*.csv in/Stock/Run3
@@ -73,7 +83,7 @@ cannot_judge() {
 	for run in 1 2; do
 		for process in a b c d; do sample A $run $process 10 && sample B $run $process 20; done
 		coverage A $run && coverage B $run
-	done | etw-agg | etw-diff -b A | pick change .verdict >verdicts
+	done | jq -c '.csv_path = "t.csv" | .unit = "ms"' | etw-agg | etw-diff -b A | pick change .verdict >verdicts
 	same "$(sort -u verdicts)" higher
 }
 

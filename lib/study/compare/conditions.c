@@ -72,6 +72,11 @@ static const char *read_ignore_list(struct conditions *all, struct record *rec)
 
 	if (!record_has(rec, "ignore_list"))
 		return NULL;
+	if (all->last_list && span_is(list, all->last_list))
+		return all->last_list_text;
+	size_t number = map_add(&all->strings, list);
+
+	all->last_list = all->strings.keys[number].p;
 	while (record_next_item(&list, &item)) {
 		strbuf_truncate(&name, 0);
 		strbuf_add_folded(&name, span_of(words_or(record_text(rec, item), "")));
@@ -79,12 +84,12 @@ static const char *read_ignore_list(struct conditions *all, struct record *rec)
 	}
 	strlist_sort(&names, strcmp);
 	char *text = strlist_join(&names, ", ");
-	const char *kept = map_intern(&all->strings, text);
 
+	all->last_list_text = map_intern(&all->strings, text);
 	free(text);
 	strbuf_release(&name);
 	strlist_release(&names);
-	return kept;
+	return all->last_list_text;
 }
 
 static void take_coverage(struct conditions *all, struct record *rec)
@@ -92,7 +97,6 @@ static void take_coverage(struct conditions *all, struct record *rec)
 	struct where where = record_where(rec);
 	struct reading *reading = conditions_of_reading(all, &where, record_str(rec, "metric"));
 
-	all->runs.v[reading->run].has_coverage = true;
 	reading->csv_path = map_intern(&all->strings, record_str(rec, "csv_path"));
 	reading->ignore_list = read_ignore_list(all, rec);
 }
@@ -135,13 +139,21 @@ void conditions_note_metric(struct conditions *all, const struct config *cfg,
 			   trace_type);
 }
 
-bool reading_is_ready_made(const struct conditions *all, const struct reading *reading)
+static bool has_path(const struct map *paths, const char *path)
 {
-	if (!reading->csv_path ||
-	    map_find(&all->own_tables, span_of(reading->csv_path)) != MAP_NONE)
-		return false;
-	return !all->runs.v[reading->run].has_record ||
-	       map_find(&all->other_tables, span_of(reading->csv_path)) != MAP_NONE;
+	return path && map_find(paths, span_of(path)) != MAP_NONE;
+}
+
+enum figure_source reading_source(const struct conditions *all, const struct reading *reading)
+{
+	if (metric_is_of_snapshots(reading->metric))
+		return FROM_SNAPSHOTS;
+	if (has_path(&all->own_tables, reading->csv_path))
+		return FROM_TRACE;
+	return all->runs.v[reading->run].has_record &&
+			       !has_path(&all->other_tables, reading->csv_path)
+		       ? FROM_TRACE
+		       : FROM_TABLES;
 }
 
 void conditions_release(struct conditions *all)

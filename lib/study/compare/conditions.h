@@ -5,15 +5,16 @@
 #include "stream/record/run_index.h"
 #include "stream/record/stage.h"
 
+enum figure_source { FROM_TRACE, FROM_TABLES, FROM_SNAPSHOTS, FIGURE_SOURCES };
+
 /* Figures that are not known are NaN, and texts NULL. Equal texts are equal pointers. */
 struct run_conditions {
-	bool has_record, has_coverage;
+	bool has_record;
 	double duration_s, cpus, memory_mib;
 	const char *engine, *trace_id;
 	const char *window; /* NULL for the default one */
-	/* For its trace or tables, and for its snapshots: a number above 0 that it shares with its
-	 * copies, or 0. See copies_find(). */
-	size_t copy_group[2];
+	/* For each source: a number above 0 that the run shares with its copies, or 0. */
+	size_t copy_group[FIGURE_SOURCES];
 };
 
 /* One metric in one run. */
@@ -33,6 +34,7 @@ struct conditions {
 	struct map own_tables, other_tables;	      /* paths */
 	struct map types_with_sums, types_with_rates; /* of metrics that grow with time */
 	const char *named_first; /* the scenario of etw-find's first operand, or NULL */
+	const char *last_list, *last_list_text; /* nearly all runs have the same ignore list */
 	struct map earlier_messages;
 	struct strlist earlier_issues; /* whole records, by the number of their message */
 };
@@ -49,8 +51,8 @@ void conditions_release(struct conditions *all);
 struct run_conditions *conditions_of_run(struct conditions *all, const struct where *where);
 struct reading *conditions_of_reading(struct conditions *all, const struct where *where,
 				      const char *metric);
-/* Is it from a table that we did not export, so that its window is not known? */
-bool reading_is_ready_made(const struct conditions *all, const struct reading *reading);
+/* FROM_TABLES means ready-made ones: we did not export them, and do not know their window. */
+enum figure_source reading_source(const struct conditions *all, const struct reading *reading);
 
 /* Warns where the runs of one trace type differ in length, machine or source. What an earlier
  * check has said is passed on, and not said again. */

@@ -9,10 +9,11 @@
 
 enum { FINE_FIGURES_NEEDED = 3, COPIES_NAMED = 6 };
 
-/* All that one run's trace or tables gave, or all that its snapshots gave. */
+/* The figures that one run has of one metric, or from one source. */
 struct fingerprint {
 	struct where where;
-	bool of_snapshots;
+	const char *metric;
+	enum figure_source source;
 	const char *trace_id;
 	uint64_t hash;	     /* a sum, so that the order of the records does not matter */
 	size_t fine_figures; /* times and snapshots' sizes with a fraction */
@@ -23,10 +24,23 @@ struct fingerprints {
 	struct map numbers;
 };
 
-static void add_series(struct fingerprints *prints, const struct series *s)
+/* The names are those of a series_set, where equal ones are equal pointers. */
+static struct fingerprint *print_for(struct fingerprints *prints, struct where where,
+				     const char *metric, enum figure_source source)
 {
-	bool of_snapshots = metric_is_of_snapshots(s->metric);
-	bool may_be_fine = !s->is_total && (of_snapshots || (s->unit && str_starts(s->unit, "ms")));
+	const uintptr_t key[] = { (uintptr_t)where.trace_type, (uintptr_t)where.scenario,
+				  (uintptr_t)where.run, metric ? (uintptr_t)metric : source };
+	size_t number = map_add(&prints->numbers, (struct span){ (const char *)key, sizeof key });
+
+	if (number == prints->all.n)
+		*VEC_PUSH(prints->all) = (struct fingerprint){ where, metric, .source = source };
+	return &prints->all.v[number];
+}
+
+static void add_series(struct fingerprints *by_metric, const struct series *s)
+{
+	bool may_be_fine = !s->is_total && (metric_is_of_snapshots(s->metric) ||
+					    (s->unit && str_starts(s->unit, "ms")));
 	uint64_t name = hash_bytes(s->metric, strlen(s->metric), s->is_total);
 
 	if (s->entity)
@@ -35,36 +49,32 @@ static void add_series(struct fingerprints *prints, const struct series *s)
 		/* A 0 may only stand for an entity that another run of the scenario has. */
 		if (s->values[i] == 0)
 			continue;
-		const uintptr_t key[] = { (uintptr_t)s->trace_type, (uintptr_t)s->scenario,
-					  (uintptr_t)s->runs[i], of_snapshots };
-		size_t number =
-			map_add(&prints->numbers, (struct span){ (const char *)key, sizeof key });
+		struct fingerprint *print = print_for(
+			by_metric, (struct where){ s->trace_type, s->scenario, s->runs[i] },
+			s->metric, FROM_TRACE);
 
-		if (number == prints->all.n)
-			*VEC_PUSH(prints->all) =
-				(struct fingerprint){ { s->trace_type, s->scenario, s->runs[i] },
-						      .of_snapshots = of_snapshots };
-		prints->all.v[number].hash += hash_bytes(&s->values[i], sizeof *s->values, name);
-		prints->all.v[number].fine_figures +=
-			may_be_fine && s->values[i] != floor(s->values[i]);
+		print->hash += hash_bytes(&s->values[i], sizeof *s->values, name);
+		print->fine_figures += may_be_fine && s->values[i] != floor(s->values[i]);
 	}
 }
 
-/* Drops those that prove nothing, such as the runs of a hand-made stream. */
-static void keep_telling(struct fingerprints *prints, struct conditions *all)
+static void add_metric(struct fingerprints *by_source, const struct fingerprint *part,
+		       struct conditions *all)
 {
-	size_t kept = 0;
+	const struct reading *reading = conditions_of_reading(all, &part->where, part->metric);
+	struct fingerprint *print =
+		print_for(by_source, part->where, NULL, reading_source(all, reading));
 
-	for (size_t i = 0; i < prints->all.n; i++) {
-		struct fingerprint print = prints->all.v[i];
-		const struct run_conditions *run = conditions_of_run(all, &print.where);
+	print->hash += part->hash;
+	/* The figures of a hand-made stream come from no file, and prove nothing. */
+	print->fine_figures += reading->csv_path ? part->fine_figures : 0;
+	print->trace_id = print->source == FROM_TRACE ? all->runs.v[reading->run].trace_id : NULL;
+}
 
-		print.trace_id = print.of_snapshots ? NULL : run->trace_id;
-		if (print.trace_id ||
-		    (run->has_coverage && print.fine_figures >= FINE_FIGURES_NEEDED))
-			prints->all.v[kept++] = print;
-	}
-	prints->all.n = kept;
+static void prints_release(struct fingerprints *prints)
+{
+	free(prints->all.v);
+	map_release(&prints->numbers);
 }
 
 static int compare_contents(const struct fingerprint *a, const struct fingerprint *b)
@@ -85,6 +95,10 @@ static int compare_prints(const void *left, const void *right)
 
 static void warn_of_copies(struct stage *st, const struct fingerprint *copies, size_t n)
 {
+	static const char *const how[FIGURE_SOURCES] = {
+		"are copies of one trace", "have tables that agree to the last digit",
+		"have snapshots that agree to the last digit"
+	};
 	struct strbuf names = { 0 };
 
 	for (size_t i = 0; i < n && i < COPIES_NAMED; i++)
@@ -100,20 +114,18 @@ static void warn_of_copies(struct stage *st, const struct fingerprint *copies, s
 		&(struct issue){ SEVERITY_WARNING, "copied_runs",
 				 .where.trace_type = copies->where.trace_type },
 		"the %s runs %s %s; copies say nothing about noise, so a comparison that holds two of them gets no verdict",
-		copies->where.trace_type, names.p,
-		copies->trace_id       ? "are copies of one trace"
-		: copies->of_snapshots ? "are copies of one snapshot, to the last digit"
-				       : "are copies of one recording, to the last digit");
+		copies->where.trace_type, names.p, how[copies->source]);
 	strbuf_release(&names);
 }
 
 void copies_find(struct conditions *all, const struct series_set *set, struct stage *st)
 {
-	struct fingerprints prints = { 0 };
+	struct fingerprints by_metric = { 0 }, prints = { 0 };
 
 	for (size_t i = 0; i < set->all.n; i++)
-		add_series(&prints, &set->all.v[i]);
-	keep_telling(&prints, all);
+		add_series(&by_metric, &set->all.v[i]);
+	for (size_t i = 0; i < by_metric.all.n; i++)
+		add_metric(&prints, &by_metric.all.v[i], all);
 	VEC_SORT(prints.all, compare_prints);
 
 	const struct fingerprint *sorted = prints.all.v;
@@ -121,13 +133,14 @@ void copies_find(struct conditions *all, const struct series_set *set, struct st
 		for (end = start + 1;
 		     end < prints.all.n && !compare_contents(&sorted[start], &sorted[end]);)
 			end++;
-		if (end - start == 1)
+		if (end - start == 1 ||
+		    (!sorted[start].trace_id && sorted[start].fine_figures < FINE_FIGURES_NEEDED))
 			continue;
 		for (size_t i = start; i < end; i++)
-			conditions_of_run(all, &sorted[i].where)
-				->copy_group[sorted[i].of_snapshots] = end;
+			conditions_of_run(all, &sorted[i].where)->copy_group[sorted[i].source] =
+				end;
 		warn_of_copies(st, sorted + start, end - start);
 	}
-	free(prints.all.v);
-	map_release(&prints.numbers);
+	prints_release(&by_metric);
+	prints_release(&prints);
 }

@@ -21,8 +21,8 @@ static struct measurement measurement_of(struct conditions *all, const struct se
 	const struct where where = { s->trace_type, s->scenario, s->runs[i] };
 	const struct reading *reading = conditions_of_reading(all, &where, s->metric);
 	const struct run_conditions *run = &all->runs.v[reading->run];
-	bool of_snapshots = metric_is_of_snapshots(s->metric);
-	bool has_trace = run->has_record && !of_snapshots && !reading_is_ready_made(all, reading);
+	enum figure_source source = reading_source(all, reading);
+	bool has_trace = source == FROM_TRACE;
 
 	return (struct measurement){ where.scenario,
 				     where.run,
@@ -30,7 +30,7 @@ static struct measurement measurement_of(struct conditions *all, const struct se
 				     .has_trace = has_trace,
 				     .overwritten = reading->overwritten,
 				     .ignore_list = reading->ignore_list,
-				     .copy_group = run->copy_group[of_snapshots] };
+				     .copy_group = run->copy_group[source] };
 }
 
 static void add_window(struct strbuf *reason, const struct measurement *m)

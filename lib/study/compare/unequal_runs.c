@@ -121,13 +121,12 @@ static void check_sources(const struct run_check *check)
 		const struct reading *reading = &all->readings.v[i];
 		const struct where *where = &all->index.all.v[reading->run];
 
-		if (where->trace_type != check->trace_type || !reading->csv_path ||
-		    metric_is_of_snapshots(reading->metric))
+		if (where->trace_type != check->trace_type || !reading->csv_path)
 			continue;
 		size_t number = intmap_add(&numbers, (uintptr_t)reading->metric);
 		if (number == sources.n)
 			VEC_PUSH(sources)->metric = reading->metric;
-		const struct where **first = reading_is_ready_made(all, reading)
+		const struct where **first = reading_source(all, reading) == FROM_TABLES
 						     ? &sources.v[number].table
 						     : &sources.v[number].trace;
 		if (!*first || where_compare(where, *first) < 0)
