@@ -30,8 +30,12 @@ static double draw(struct rng *rng, const struct noisy_metric *metric, double me
 		value = mean * (1 + NOISE * rng_normal(rng));
 		return metric->kind == ROUNDED ? round(value) : value;
 	}
-	for (double product = rng_unit(rng); product > exp(-mean); product *= rng_unit(rng))
+	double product = rng_unit(rng);
+
+	while (product > exp(-mean)) {
+		product *= rng_unit(rng);
 		value++;
+	}
 	return value;
 }
 

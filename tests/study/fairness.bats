@@ -179,6 +179,11 @@ host_study() {
 	etw-diff -b A <<<"$output" 2>&1 >/dev/null | empty
 }
 
+@test "a scenario that was renamed after svc-resolve keeps its groups" {
+	{ host_study A | results && host_study B | results | jq -c 'if .scenario then .scenario = "New" else . end'; } >in
+	same "$(etw-diff -q -b A in | pick change 'select(.entity == "svchost (Dhcp, Dns)").presence')" regrouped
+}
+
 @test "etw-rank gives regrouped hosts no delta, in a joint stream and in joined ones" {
 	{ host_study A && host_study B; } | results >joint
 	{ host_study A | results && host_study B | results; } >joined

@@ -124,11 +124,12 @@ static void check_sources(const struct run_check *check)
 		if (where->trace_type != check->trace_type || !reading->csv_path)
 			continue;
 		size_t number = intmap_add(&numbers, (uintptr_t)reading->metric);
-		if (number == sources.n)
-			VEC_PUSH(sources)->metric = reading->metric;
-		const struct where **first = reading_source(all, reading) == FROM_TABLES
-						     ? &sources.v[number].table
-						     : &sources.v[number].trace;
+		struct metric_sources *known =
+			number < sources.n ? &sources.v[number] : VEC_PUSH(sources);
+		const struct where **first =
+			reading_source(all, reading) == FROM_TABLES ? &known->table : &known->trace;
+
+		known->metric = reading->metric;
 		if (!*first || where_compare(where, *first) < 0)
 			*first = where;
 	}

@@ -105,6 +105,18 @@ static void list_keys(json_t *object, struct strlist *keys)
 	strlist_sort(keys, str_compare_natural);
 }
 
+/* Only a hand-made group is not, and it keeps what it says. */
+static bool is_exact_somewhere(json_t *states)
+{
+	const char *scenario;
+	json_t *state;
+
+	json_object_foreach (states, scenario, state)
+		if (str_equal(json_string_value(state), "exact"))
+			return true;
+	return false;
+}
+
 static void list_trace_type(json_t *records, struct stage *st, const char *trace_type, json_t *type)
 {
 	json_t *groups = json_object_get(type, "groups"), *has = json_object_get(type, "scenarios");
@@ -133,7 +145,9 @@ static void list_trace_type(json_t *records, struct stage *st, const char *trace
 		json_t *record = json_pack("{ss ss}", "type", "group", "trace_type", trace_type);
 
 		json_object_update(record, group);
-		json_object_set_new(record, "presence", states);
+		if (is_exact_somewhere(states))
+			json_object_set(record, "presence", states);
+		json_decref(states);
 		json_array_append_new(records, record);
 	}
 	strlist_release(&keys);
@@ -207,6 +221,33 @@ static void add_record(struct service_groups *groups, json_t *record)
 	strbuf_release(&key);
 }
 
+/* No group speaks of a stream that had no service data, or of a scenario that was renamed. */
+static void add_other_scenarios(struct service_groups *groups, const struct series_set *set)
+{
+	VEC(const struct series *) others = { 0 };
+
+	for (const struct series *s = set->all.v; s < set->all.v + set->all.n; s++) {
+		if (!s->is_total && !entity_is_service_host(s->entity))
+			continue;
+		const json_t *type = json_object_get(groups->by_type, s->trace_type);
+
+		if (type && !json_object_get(json_object_get(type, "scenarios"), s->scenario))
+			*VEC_PUSH(others) = s;
+	}
+	for (size_t i = 0; i < others.n; i++) {
+		const struct series *s = others.v[i];
+		const json_t *group =
+			s->entity ? series_find_group(set, s->trace_type, s->entity) : NULL;
+
+		if (group)
+			add_presence(groups, group, s->scenario, "exact");
+		else
+			groups_add_scenario(groups,
+					    &(struct where){ s->trace_type, s->scenario, NULL });
+	}
+	free(others.v);
+}
+
 void groups_join(struct series_set *set, struct stage *st)
 {
 	struct service_groups groups = { 0 };
@@ -215,19 +256,7 @@ void groups_join(struct series_set *set, struct stage *st)
 		return;
 	for (size_t i = 0; i < json_array_size(set->groups); i++)
 		add_record(&groups, json_array_get(set->groups, i));
-	/* No group speaks of a stream that had no service data, or of a scenario that was renamed.
-	 */
-	for (const struct series *s = set->all.v; s < set->all.v + set->all.n; s++) {
-		const json_t *group = entity_is_service_host(s->entity)
-					      ? series_find_group(set, s->trace_type, s->entity)
-					      : NULL;
-
-		if (group)
-			add_presence(&groups, group, s->scenario, "exact");
-		else if (s->is_total && groups_has_type(&groups, s->trace_type))
-			groups_add_scenario(&groups,
-					    &(struct where){ s->trace_type, s->scenario, NULL });
-	}
+	add_other_scenarios(&groups, set);
 	series_set_replace_groups(set, list_records(&groups, st));
 	groups_release(&groups);
 }
