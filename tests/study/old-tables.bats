@@ -271,6 +271,17 @@ ALL='A1=101 A2=102 B1=201 B2=202 B3=203'
 	same "$(grep -c warning said)" 1
 }
 
+@test "a list of services that was exported later than the other tables shares their fate" {
+	configure traces "wpa_exporter: {forcepath: '$BUILD/tests/gen-wpaexporter'}"
+	study --engine native
+	gen-runs traces/B/run1.etl 261
+	study
+	same "$(pick service 'select(.scenario == "B") | .run' <stream | xargs)" 'Run1 Run2 Run3'
+	rm traces/B/run3.etl
+	study
+	same "$(pick service 'select(.scenario == "B") | .run' <stream | xargs)" 'Run1 Run2'
+}
+
 @test "snapshots: tables serve, but not after a rename, a move or a new recording" {
 	check() {
 		for run in 1 2 3 4; do snapshot traces/B/run$run.rmp $run; done

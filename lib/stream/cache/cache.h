@@ -9,6 +9,9 @@
 #include "base/map.h"
 #include "stream/record/stage.h"
 
+/* Below a trace's tables: the slot of its list of services, where that is an export of its own. */
+#define CACHE_SERVICES_DIR "svchost"
+
 enum cache_owner {
 	CACHE_OURS,
 	CACHE_EDITED,  /* we wrote it, and it has changed since */

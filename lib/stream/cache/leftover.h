@@ -39,6 +39,7 @@ struct leftover {
 	const char *reason; /* why they are left out, or NULL */
 
 	const char *manifest, *dir, *source;
+	const struct leftover *above; /* for a list of services: the tables whose fate it shares */
 	json_t *key, *mark;
 	struct cache_entry entry;
 	bool is_snapshot, is_announced;

@@ -60,7 +60,18 @@ static void slot_leave_out(struct leftovers *all, struct leftover *slot, char *r
 
 static bool is_undecided(const struct leftover *slot)
 {
-	return slot->where.scenario && !slot->reason;
+	return slot->where.scenario && !slot->reason && !slot->above;
+}
+
+static const struct leftover *tables_above(struct leftovers *all, const struct leftover *slot)
+{
+	if (strcmp(path_name(slot->dir), CACHE_SERVICES_DIR) != 0)
+		return NULL;
+
+	const char *above = leftovers_keep(all, path_dir(slot->dir));
+	const char *manifest = leftovers_keep(all, path_join(above, path_name(slot->manifest)));
+	size_t at = map_find(&all->slot_paths, span_of(manifest));
+	return at == MAP_NONE ? NULL : all->slots.v[at];
 }
 
 /* With no source at all, the inputs are more likely mistyped than changed, and nothing is marked.
@@ -97,9 +108,10 @@ void leftovers_survey(struct leftovers *all)
 		map_add(&filled, folder_key(all, source_is_snapshot(all->sources.v[i]),
 					    all->sources.v[i]->path));
 	for (size_t i = 0; i < all->slots.n; i++) {
-		const struct leftover *slot = all->slots.v[i];
+		struct leftover *slot = all->slots.v[i];
 		struct leftover_source *source = leftover_at_path(all, slot);
 
+		slot->above = tables_above(all, slot);
 		if (source && leftover_matches(all, slot, source))
 			map_add(&continued, folder_key(all, slot->is_snapshot, slot->source));
 	}
@@ -249,7 +261,7 @@ static void judge_doubles(struct leftovers *all)
 		for (size_t i = 0; i < all->slots.n; i++) {
 			struct leftover *slot = all->slots.v[i];
 
-			if (!leftover_serves(slot) || slot->is_copy)
+			if (!leftover_serves(slot) || slot->is_copy || slot->above)
 				continue;
 			size_t at = map_add(&paths, span_of(slot->source));
 			if (!best.v || at == best.n)
@@ -284,7 +296,8 @@ void leftovers_judge(struct leftovers *all)
 		if (!slots[i]->where.scenario)
 			continue;
 		slots[i]->has_source |= source_of_run(&j, slots[i]) != NULL;
-		replacements_find(&j, slots[i]);
+		if (!slots[i]->above)
+			replacements_find(&j, slots[i]);
 	}
 	for (size_t i = 0; i < all->slots.n; i++)
 		if (is_undecided(slots[i]) && !slots[i]->has_source && !successor_of(&j, slots[i]))
@@ -293,6 +306,9 @@ void leftovers_judge(struct leftovers *all)
 		if (is_undecided(slots[i]))
 			judge_succeeded(&j, slots[i]);
 	judge_doubles(all);
+	for (size_t i = 0; i < all->slots.n; i++)
+		if (slots[i]->above)
+			slots[i]->reason = slots[i]->above->reason;
 	free(j.of_run.v);
 	free(j.of_scenario.v);
 	map_release(&j.runs);

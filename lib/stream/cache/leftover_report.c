@@ -8,7 +8,6 @@
 #include "stream/cache/manifest.h"
 #include "stream/record/run_index.h"
 
-/* A list of services lies below the other tables of its trace, and comes after them. */
 static int slot_compare(const void *left, const void *right)
 {
 	const struct leftover *a = *(struct leftover *const *)left;
@@ -81,21 +80,18 @@ void leftovers_report(struct leftovers *all)
 	for (size_t i = 0; i < all->slots.n; i++) {
 		const struct leftover *slot = all->slots.v[i];
 
-		if (slot->where.scenario && !slot->has_source &&
+		if (slot->where.scenario && !slot->has_source && !slot->above &&
 		    (slot->reason ? is_missed(all, slot, &served)
 				  : leftover_serves(slot) && leftover_is_orphan(all, slot)))
 			*VEC_PUSH(slots) = slot;
 	}
 	VEC_SORT(slots, slot_compare);
 	for (size_t i = 0; i < slots.n; i++) {
-		const struct leftover *slot = slots.v[i], *before = i ? slots.v[i - 1] : NULL;
+		const struct leftover *slot = slots.v[i];
 
 		if (scenario_name(all, &slot->where) != scenario)
 			orphans_name(all, scenario, &orphans);
 		scenario = scenario_name(all, &slot->where);
-		if (before && !strcmp(before->source, slot->source) &&
-		    path_below(before->dir, slot->dir))
-			continue;
 		if (slot->reason)
 			slot_warn(all, slot);
 		else

@@ -9,7 +9,6 @@
 #include "trace/export/produce.h"
 
 #define TRACE_SLOT "trace"
-#define SERVICES_DIR "svchost"
 
 /* profile is NULL unless wpaexporter is to run. */
 static void job_fetch_with(struct cache_job *job, const struct engine_profile *profile)
@@ -67,7 +66,7 @@ void export_job_fetch(struct cache_job *job)
 	if (job->failure)
 		return;
 
-	char *dir = path_join(job->request.dir, SERVICES_DIR);
+	char *dir = path_join(job->request.dir, CACHE_SERVICES_DIR);
 	how->services = (struct cache_job){ job->batch, job->where, job->request,
 					    .services_only = true, .data = how };
 	how->services.request.dir = dir;
