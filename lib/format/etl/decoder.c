@@ -14,7 +14,8 @@ struct etl_decoder {
 	struct etl_fields fields;
 };
 
-struct etl_decoder *etl_decoder_new(const struct etl_trace *trace, struct err *err)
+static struct etl_decoder *decoder_new(const struct etl_trace *trace, bool names_only,
+				       struct err *err)
 {
 	struct etl_decoder *decoder = mem_alloc(1, sizeof *decoder);
 	const struct etl_manifests *given = etl_info(trace)->manifests;
@@ -24,10 +25,20 @@ struct etl_decoder *etl_decoder_new(const struct etl_trace *trace, struct err *e
 	for (size_t i = 0; given && i < given->texts.n && !status; i++)
 		status = schema_read_manifest(&decoder->catalog, NULL, span_of(given->texts.v[i]),
 					      err);
-	if (!status && schema_read_logged(&decoder->catalog, trace, err) == 0)
+	if (!status && schema_read_logged(&decoder->catalog, trace, names_only, err) == 0)
 		return decoder;
 	etl_decoder_free(decoder);
 	return NULL;
+}
+
+struct etl_decoder *etl_decoder_new(const struct etl_trace *trace, struct err *err)
+{
+	return decoder_new(trace, false, err);
+}
+
+struct etl_decoder *etl_decoder_for_names(const struct etl_trace *trace, struct err *err)
+{
+	return decoder_new(trace, true, err);
 }
 
 void etl_decoder_free(struct etl_decoder *decoder)
@@ -49,17 +60,13 @@ static const struct etl_schema *decoder_older_schema(struct etl_decoder *decoder
 	if (event->header != ETL_HEADER_EVENT ||
 	    schema_known(event->provider, event->id, event->version).fields)
 		return NULL;
-	for (unsigned version = event->version; version-- > 0;) {
-		struct event_key key = event_key(event->provider, false, event->id, version);
-		const struct etl_schema *schema =
-			catalog_find(&decoder->catalog, event_key_span(&key));
 
-		if (schema) {
-			catalog_alias(&decoder->catalog, own_key, schema);
-			return schema;
-		}
-	}
-	return NULL;
+	const struct etl_schema *schema =
+		catalog_find_older(&decoder->catalog, event->provider, event->id, event->version);
+
+	if (schema)
+		catalog_alias(&decoder->catalog, own_key, schema);
+	return schema;
 }
 
 static const struct etl_schema *decoder_schema(struct etl_decoder *decoder,

@@ -9,6 +9,8 @@ struct etl_decoder;
 
 /* Reads the trace's schemas. NULL if it can no longer be read. */
 struct etl_decoder *etl_decoder_new(const struct etl_trace *trace, struct err *err);
+/* Quicker to make. It gives the same names, but may lack fields. */
+struct etl_decoder *etl_decoder_for_names(const struct etl_trace *trace, struct err *err);
 void etl_decoder_free(struct etl_decoder *decoder); /* NULL is harmless */
 
 /* What these give lasts until the next call, and no longer than the event. */

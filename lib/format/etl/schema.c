@@ -115,6 +115,18 @@ const struct etl_schema *catalog_find(const struct schema_catalog *catalog, stru
 	return index == MAP_NONE ? NULL : catalog->schemas.v[index];
 }
 
+const struct etl_schema *catalog_find_older(const struct schema_catalog *catalog,
+					    const uint8_t *provider, unsigned id, unsigned version)
+{
+	const struct etl_schema *schema = NULL;
+
+	while (!schema && version-- > 0) {
+		struct event_key key = event_key(provider, false, id, version);
+		schema = catalog_find(catalog, event_key_span(&key));
+	}
+	return schema;
+}
+
 struct map_key {
 	char bytes[ETL_GUID_SIZE + ETL_MAX_NAME];
 };

@@ -152,6 +152,9 @@ const struct etl_schema *catalog_add(struct schema_catalog *catalog, struct span
 void catalog_alias(struct schema_catalog *catalog, struct span key,
 		   const struct etl_schema *schema);
 const struct etl_schema *catalog_find(const struct schema_catalog *catalog, struct span key);
+/* Of an event with an id: the newest version before this one, or NULL. */
+const struct etl_schema *catalog_find_older(const struct schema_catalog *catalog,
+					    const uint8_t *provider, unsigned id, unsigned version);
 /* NULL if it is there already. The result moves when the next is added. */
 struct value_map *catalog_add_map(struct schema_catalog *catalog, const uint8_t *provider,
 				  const char *name);
@@ -186,7 +189,7 @@ struct known_event schema_known(const uint8_t *provider, unsigned id, unsigned v
 void draft_mark_subject(struct schema_draft *draft, const char *layout);
 /* schema_logged.c: all that the trace holds. Fails if it can no longer be read. */
 int schema_read_logged(struct schema_catalog *catalog, const struct etl_trace *trace,
-		       struct err *err);
+		       bool names_only, struct err *err);
 /* schema_stored.c */
 void schema_read_stored(struct schema_catalog *catalog, const struct etl_event *event);
 const struct etl_schema *schema_read_tracelogging(struct schema_catalog *catalog,

@@ -21,8 +21,6 @@ struct logged_manifests {
 	struct logged_manifest slots[PARTIAL_MANIFESTS];
 	size_t started;
 	struct intmap seen; /* hashes of those that were complete */
-	/* Those of providers that we know, such as .NET's, only fill what binary schemas leave. */
-	VEC(struct logged_manifest) deferred;
 };
 
 static struct logged_manifest *manifest_for(struct logged_manifests *all,
@@ -42,15 +40,6 @@ static struct logged_manifest *manifest_for(struct logged_manifests *all,
 		    !memcmp(slot->provider, event->provider, ETL_GUID_SIZE))
 			return slot;
 	return NULL;
-}
-
-/* The events of one that is broken stay undescribed. */
-static void manifest_read(const struct logged_manifest *manifest, struct schema_catalog *catalog)
-{
-	struct err ignored;
-
-	(void)schema_read_manifest(catalog, manifest->provider, span_of(strbuf_str(&manifest->xml)),
-				   &ignored);
 }
 
 static void manifests_take_chunk(struct logged_manifests *all, const struct etl_event *event,
@@ -76,21 +65,17 @@ static void manifests_take_chunk(struct logged_manifests *all, const struct etl_
 
 	size_t known = all->seen.n;
 	uint64_t hash = hash_bytes(slot->xml.p, slot->xml.len, load_u64(slot->provider));
-	if (catalog_is_full(catalog) || intmap_add(&all->seen, hash) < known)
-		return;
-	if (etl_provider_of_guid(slot->provider) && all->deferred.n < PARTIAL_MANIFESTS) {
-		*VEC_PUSH(all->deferred) = *slot;
-		slot->xml = (struct strbuf){ 0 };
-	} else {
-		manifest_read(slot, catalog);
-	}
+	struct err ignored; /* the events of a broken manifest stay undescribed */
+
+	if (!catalog_is_full(catalog) && intmap_add(&all->seen, hash) == known)
+		(void)schema_read_manifest(catalog, slot->provider, span_of(strbuf_str(&slot->xml)),
+					   &ignored);
 }
 
-int schema_read_logged(struct schema_catalog *catalog, const struct etl_trace *trace,
-		       struct err *err)
+static int types_read(struct schema_catalog *catalog, const struct etl_trace *trace,
+		      const bool *types, struct err *err)
 {
-	struct etl_reader *reader =
-		etl_reader_open(trace, ETL_WANT(etl_schema_events, manifest_chunks));
+	struct etl_reader *reader = etl_reader_open_part(trace, types, INT64_MIN, INT64_MAX);
 	struct logged_manifests manifests = { 0 };
 	const struct etl_event *event;
 
@@ -100,13 +85,52 @@ int schema_read_logged(struct schema_catalog *catalog, const struct etl_trace *t
 		else
 			schema_read_stored(catalog, event);
 	}
-	for (size_t i = 0; i < manifests.deferred.n; i++) {
-		manifest_read(&manifests.deferred.v[i], catalog);
-		strbuf_release(&manifests.deferred.v[i].xml);
-	}
 	for (size_t i = 0; i < PARTIAL_MANIFESTS; i++)
 		strbuf_release(&manifests.slots[i].xml);
-	free(manifests.deferred.v);
 	intmap_release(&manifests.seen);
 	return etl_reader_close(reader, err);
+}
+
+static bool is_gap(const struct schema_catalog *catalog, const struct etl_type_key *type,
+		   bool names_only)
+{
+	if (type->form != ETL_FORM_MANIFEST || type->id == ETL_MANIFEST_EVENT ||
+	    !etl_provider_of_guid(type->guid))
+		return false;
+
+	struct known_event known = schema_known(type->guid, type->id, type->version);
+	struct event_key key = event_key(type->guid, false, type->id, type->version);
+
+	return !(names_only ? known.name.len > 0 : known.fields != NULL) &&
+	       !catalog_find(catalog, event_key_span(&key));
+}
+
+/* The manifests of providers that we know are read last, and only if there is a gap to fill. Each
+ * .NET process logs its own copy of the runtime's, which is most of a megabyte. */
+int schema_read_logged(struct schema_catalog *catalog, const struct etl_trace *trace,
+		       bool names_only, struct err *err)
+{
+	const struct etl_info *info = etl_info(trace);
+	bool *first = mem_alloc(info->type_count, sizeof *first),
+	     *last = mem_alloc(info->type_count, sizeof *last);
+	bool has_gap = false;
+
+	for (size_t i = 0; i < info->type_count; i++) {
+		const struct etl_type *type = &info->types[i];
+
+		last[i] = etl_subscribes_to(manifest_chunks, type) &&
+			  etl_provider_of_guid(type->key.guid);
+		first[i] = !last[i] && etl_any_subscribes_to(
+					       ETL_WANT(etl_schema_events, manifest_chunks), type);
+	}
+
+	int status = types_read(catalog, trace, first, err);
+
+	for (size_t i = 0; i < info->type_count && !has_gap; i++)
+		has_gap = is_gap(catalog, &info->types[i].key, names_only);
+	if (!status && has_gap)
+		status = types_read(catalog, trace, last, err);
+	free(first);
+	free(last);
+	return status;
 }

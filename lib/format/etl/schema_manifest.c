@@ -321,7 +321,8 @@ static void label_resolve(struct manifest_parser *m, struct value_label *label)
 						       : span_of(m->strings.v[found]));
 }
 
-/* Our own layout stays, since analyses read its fields, and so does our name. */
+/* Our own layout stays, since analyses read its fields. An event that we can name keeps the name
+ * that it has without the manifest. */
 static void event_publish(struct manifest_parser *m, const struct manifest_event *event)
 {
 	struct event_key key = event_key(event->provider, false, event->id, event->version);
@@ -332,10 +333,13 @@ static void event_publish(struct manifest_parser *m, const struct manifest_event
 	    catalog_find(m->catalog, event_key_span(&key)))
 		return;
 
-	struct etl_schema schema = {
-		.name = known.name.len ? catalog_text(m->catalog, known.name) : event->name,
-	};
+	struct etl_schema schema = { .name = event->name };
 
+	if (known.name.len) {
+		const struct etl_schema *older =
+			catalog_find_older(m->catalog, event->provider, event->id, event->version);
+		schema.name = older ? older->name : catalog_text(m->catalog, known.name);
+	}
 	if (event->template != MAP_NONE) {
 		const struct schema_draft *template = &m->templates.v[event->template].draft;
 		for (size_t i = 0; i < template->fields.n; i++)

@@ -179,16 +179,17 @@ static void table_write(struct subject *s, const struct event_tally *tally)
 static void finish(struct subject *s)
 {
 	struct pass *pass = s->pass;
-	struct event_tally tally = { .window = pass->window };
+	struct etl_decoder *own = pass->decoder || pass->status
+					  ? NULL
+					  : etl_decoder_for_names(pass->trace, pass->err);
+	struct event_tally tally = { own ? own : pass->decoder, .window = pass->window };
 
-	if (!pass->decoder && !pass->status)
-		pass->decoder = etl_decoder_new(pass->trace, pass->err);
-	tally.decoder = pass->decoder;
 	if (pass->status || !tally.decoder || event_tally_fill(&tally, pass->trace, pass->err) < 0)
 		pass->status = -1;
 	else
 		table_write(s, &tally);
 	event_tally_release(&tally);
+	etl_decoder_free(own);
 }
 
 /* It has no listener, so that it neither slows the pass nor lengthens the default window. */

@@ -11,7 +11,7 @@
 #define ANALYSES(X) \
 	X(cpu) X(disk) X(hard_faults) X(network) X(drivers) X(ui_delays) X(dotnet_gc) X(memory) \
 	X(processes) X(boot) X(services) X(dns) \
-	X(gc_spans) X(model_spans) X(http_requests) X(rpc_calls) X(activities)
+	X(gc_spans) X(model_spans) X(http_requests) X(rpc_calls) X(activities) X(event_counts)
 /* clang-format on */
 #define DECLARE(name) extern const struct analysis name##_analysis;
 #define ADDRESS(name) &name##_analysis,
@@ -149,6 +149,8 @@ int native_window(const struct etl_trace *trace, const struct etl_limits *limits
 static bool is_overwritten(const struct analysis *analysis, const struct etl_info *info,
 			   unsigned sessions)
 {
+	if (analysis == &event_counts_analysis) /* it counts those of every session */
+		return true;
 	for (size_t place = 0; place < EVENT_PLACES; place++) {
 		const struct etl_subscription *events = events_at(analysis, place);
 
