@@ -5,15 +5,17 @@
 int main(int argc, char **argv)
 {
 	struct find_options options = { .trace_id = export_trace_id };
-	const struct opt opts[] = { OPT_STR(0, "trace-type", &options.where.trace_type, "NAME",
-					    "give every file this trace type"),
-				    OPT_STR(0, "scenario", &options.where.scenario, "NAME",
-					    "give every file this scenario"),
-				    OPT_STR(0, "run", &options.where.run, "NAME",
-					    "give every file this run"),
-				    OPT_FLAG(0, "rammap", &options.rammap,
-					     "find snapshots whatever rammap.enabled says"),
-				    OPT_END };
+	const struct opt opts[] = {
+		OPT_STR(0, "trace-type", &options.where.trace_type, "NAME",
+			"give every file this trace type"),
+		OPT_STR(0, "scenario", &options.where.scenario, "NAME",
+			"give every file this scenario"),
+		OPT_STR(0, "run", &options.where.run, "NAME", "give every file this run"),
+		OPT_FLAG(0, "rammap", &options.rammap,
+			 "find snapshots whatever rammap.enabled says"),
+		OPT_FLAG(0, "merge", &options.merge, "the traces that are named are one recording"),
+		OPT_END
+	};
 	const struct stage_spec spec = {
 		.name = "etw-find",
 		.operands = "[PATH...]",

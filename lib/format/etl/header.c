@@ -27,6 +27,7 @@ const char *etl_foreign_archive(const struct byte_source *source)
 		{ "7z\xBC\xAF\x27\x1C", "a 7z archive; unpack it with 7-Zip" },
 		{ "\x1F\x8B\x08", "a gzip file; unpack it with gzip -d or 7-Zip" },
 		{ "Rar!\x1A\x07", "a RAR archive; unpack it with 7-Zip" },
+		{ "BZh", "a bzip2 file; unpack it with bzip2 -d or 7-Zip" },
 		{ "MSCF", "a cabinet; unpack it with expand or 7-Zip" },
 		{ "\xFD"
 		  "7zXZ",

@@ -155,26 +155,63 @@ void etl_find_recordings(struct etl_candidate *candidates, size_t count)
 	free(files.v);
 }
 
-long etl_count_members(const char *path, struct err *err)
+static int piece_refuse(void *context, struct span piece, struct err *err)
+{
+	*(bool *)context = piece.len > 0;
+	return err_set(err, "enough was read");
+}
+
+static int members_list(const struct zip *zip, struct strlist *names, struct err *err)
+{
+	for (size_t i = 0; i < zip->members.n; i++) {
+		const struct zip_member *member = &zip->members.v[i];
+		bool unpacks = false;
+
+		if (!etl_is_member_name(member->name))
+			continue;
+		if (!names->n &&
+		    zip_extract(zip, member, (struct zip_sink){ piece_refuse, &unpacks }, err) <
+			    0 &&
+		    !unpacks)
+			return -1;
+		strlist_add(names, path_name(member->name));
+	}
+	return zip->cut_off && !names->n ? err_set(err, "the zip archive is cut off") : 0;
+}
+
+int etl_list_members(const char *path, struct strlist *names, struct err *err)
 {
 	struct byte_source source;
+	struct etl_file_header header;
 	struct zip zip = { 0 };
-	long count = 0;
+	int status = 0;
 
 	if (byte_source_open(&source, path, "archive", err) < 0)
 		return -1;
-
-	const char *foreign = etl_foreign_archive(&source);
-
-	if (!zip_is_archive(&source))
-		count = err_set(err, "it is %s", foreign ? foreign : "no archive that can be read");
-	else if (zip_open(&zip, &source, err) < 0)
-		count = -1;
-	for (size_t i = 0; count >= 0 && i < zip.members.n; i++)
-		count += etl_is_member_name(zip.members.v[i].name);
-	if (!count && zip.cut_off)
-		count = err_set(err, "the zip archive is cut off");
+	if (zip_is_archive(&source))
+		status = zip_open(&zip, &source, err) < 0 ? -1 : members_list(&zip, names, err);
+	else if (etl_foreign_archive(&source))
+		status = err_set(err, "it is %s", etl_foreign_archive(&source));
+	else if (etl_read_header(&source, &header, err) == 0)
+		status = err_set(err, "it is a trace; give it a name that ends in .etl");
 	zip_release(&zip);
 	byte_source_close(&source);
-	return count;
+	return status;
+}
+
+bool etl_archive_is_one_recording(const char *path, const struct strlist *members)
+{
+	struct err ignored;
+	size_t parts = 1;
+
+	while (parts < members->n && etl_named_like_parts(members->v[0], members->v[parts]))
+		parts++;
+	if (parts == members->n)
+		return true;
+
+	struct etl_trace *trace = etl_open(path, ETL_DRIVERS_ONLY, &ignored);
+	bool opens = trace;
+
+	etl_close(trace);
+	return opens;
 }

@@ -18,9 +18,10 @@ struct etl_candidate {
  * named like parts. A file that cannot be read stands alone. */
 void etl_find_recordings(struct etl_candidate *candidates, size_t count);
 
-/* The number of .etl files in a zip archive. Fails, without naming the file, if it is another kind
- * of archive or cannot be read. */
-long etl_count_members(const char *path, struct err *err);
+/* Adds the names of the .etl files in a zip archive. Fails, and says what to do without naming the
+ * file, if it is an archive that cannot be read, or a trace. Any other file has no members. */
+int etl_list_members(const char *path, struct strlist *names, struct err *err);
+bool etl_archive_is_one_recording(const char *path, const struct strlist *members);
 
 /* Folders that macOS adds to an archive hold small files of the same names. */
 static inline bool etl_is_member_name(const char *name)

@@ -12,7 +12,8 @@ static const char digits[] = "0123456789";
 
 const char *file_kind_by_name(const char *path)
 {
-	if (str_ends_nocase(path, ".etl") || str_ends_nocase(path, ".etl.zip"))
+	if (str_ends_nocase(path, ".etl") || str_ends_nocase(path, ".zip") ||
+	    str_ends_nocase(path, ".diagsession"))
 		return "etl";
 	if (str_ends_nocase(path, ".csv"))
 		return "csv";

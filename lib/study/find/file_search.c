@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "stream/record/outdir.h"
 #include "study/find/file_names.h"
+#include "study/find/recordings.h"
 
 enum { MAX_DEPTH = 16, MAX_MANIFEST_BYTES = 16 << 20 };
 
@@ -161,12 +162,16 @@ static void walk_names(struct folder_walk *walk, const char *dir, const struct s
 		char *path = path_join(dir, names->v[i]);
 		struct os_stat info;
 		bool exists = os_stat(path, &info) == 0;
+		bool is_data = file_kind_by_name(path);
 
+		if (exists && !info.is_dir && archive_is_named(path))
+			is_data = walk->in_output ? str_ends_nocase(path, ".etl.zip")
+						  : archive_admit(all, path);
 		if (exists && info.is_dir)
 			walk_subfolder(walk, path);
-		else if (file_kind_by_name(path) && walk->in_output)
+		else if (is_data && walk->in_output)
 			add_found_in_output(all, dir, path);
-		else if (file_kind_by_name(path))
+		else if (is_data)
 			add_found(walk, dir, path, json_object_get(entries, names->v[i]));
 		else if (!exists && !walk->in_output)
 			stage_warn(all->st, "left_out", "left out %s, which leads nowhere: %s",
@@ -211,6 +216,11 @@ void file_search_walk(struct file_search *all, const char *root)
 
 void file_search_release(struct file_search *all)
 {
+	for (size_t i = 0; i < all->part_lists.n; i++) {
+		strlist_release(all->part_lists.v[i]);
+		free(all->part_lists.v[i]);
+	}
+	free(all->part_lists.v);
 	free(all->files.v);
 	free(all->left_out.v);
 	strlist_release(&all->roots);

@@ -9,6 +9,8 @@
 enum left_out_reason {
 	LEFT_OUT_NONE,
 	LEFT_OUT_TWICE,
+	LEFT_OUT_ARCHIVE,
+	LEFT_OUT_BACKUP,
 	LEFT_OUT_NOT_A_RUN,
 	LEFT_OUT_NO_SCENARIO,
 	LEFT_OUT_IN_OUTPUT,
@@ -28,6 +30,8 @@ struct found_file {
 	const char *path, *kind;
 	const char *folder; /* below the root of the walk, without a last rammap/ or svchost/ */
 	bool in_svchost, in_rammap, is_operand;
+	struct strlist *parts; /* the other files of a trace's recording, or NULL */
+	const char *fault;     /* why an archive cannot be used, or NULL */
 	/* For a table that we exported: its cache, and what the manifest says of it. */
 	struct leftover *old;
 	const char *engine, *hash;
@@ -48,6 +52,7 @@ struct file_search {
 	struct strlist roots;	   /* where it looked */
 	struct strlist empty_runs; /* folders that are named like a run and hold no data */
 	struct map settled;	   /* the paths that were chosen, or were said to be left out */
+	VEC(struct strlist *) part_lists;
 	struct map strings;
 	struct leftovers leftovers;
 };

@@ -8,6 +8,7 @@
 #include "study/find/find_place.h"
 #include "study/find/left_out.h"
 #include "study/find/old_tables.h"
+#include "study/find/recordings.h"
 
 /* A snapshot's tables take the snapshot's place in the order that numbers the runs. */
 static const char *sorting_path(const struct found_file *file)
@@ -35,6 +36,8 @@ static void write_file(struct file_search *all, const struct found_file *file)
 	record_put_str(&line, "run", file->where.run);
 	record_put_str(&line, "kind", file->kind);
 	record_put_str(&line, "path", file->path);
+	if (file->parts)
+		record_put_list(&line, "parts", file->parts);
 	if (file->recorded)
 		record_put_bool(&line, "recorded", true);
 	if (file->named_first)
@@ -103,6 +106,8 @@ static const char *layout_seen(const struct file_search *all)
 	}
 	if (folders)
 		return layouts[runs + 2 * (types || !operands->n)];
+	if (operands->n > 1 && all->files.n == 1 && all->files.v->parts)
+		return "one recording";
 	if (operands->n > 1)
 		return "a scenario for each operand";
 	return operands->n && dir_exists(operands->v[0]) ? "one folder of files as one scenario"
@@ -184,6 +189,7 @@ void find_run(struct stage *st, const struct find_options *options)
 	select_files(&all, options);
 	old_tables_survey(&all);
 	VEC_SORT(all.files, compare_files);
+	recordings_join(&all, options->merge);
 	place_runs(&all);
 	old_tables_judge(&all, options);
 	select_runs(&all, options);

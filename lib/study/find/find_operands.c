@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "format/etl/recording.h"
 #include "study/find/file_names.h"
 #include "study/find/find_layout.h"
 #include "study/find/find_place.h"
@@ -148,18 +149,24 @@ static void add_orphaned_tables(struct file_search *all)
 
 static void place_file_operand(struct file_search *all, const struct path_operand *op, bool is_run)
 {
+	struct strlist members = { 0 };
+	struct err err;
+
 	if (!file_exists(op->path)) {
 		stage_error(all->st, "read_error", "%s: no such file or folder", op->path);
+	} else if (!file_kind_by_name(op->path) && etl_list_members(op->path, &members, &err) < 0) {
+		stage_error(all->st, "unknown_file", "%s: %s", op->path, err.text);
 	} else if (!file_kind_by_name(op->path)) {
 		stage_error(
 			all->st, "unknown_file",
-			"%s is not named like a trace (.etl, .etl.zip), a table (.csv) or a snapshot (.rmp)",
+			"%s is not named like a trace (.etl, .zip, .diagsession), a table (.csv) or a snapshot (.rmp)",
 			op->path);
 	} else {
 		struct found_file *file = file_search_add(all, op->path);
 		file->where = (struct where){ op->trace_type, op->name, is_run ? NULL : "Run1" };
 		file->is_operand = true;
 	}
+	strlist_release(&members);
 }
 
 /* A wildcard gives its matches in this order, which therefore tells nothing. */
@@ -194,7 +201,8 @@ void place_operands(struct file_search *all, const struct find_options *options)
 			place_file_operand(all, &ops[i],
 					   options->where.scenario && operands->n > 1);
 		}
-		if (i == 0 && !options->where.scenario && !is_alphabetical(operands))
+		if (i == 0 && !options->where.scenario && !options->merge &&
+		    !is_alphabetical(operands))
 			for (size_t f = 0; f < all->files.n; f++)
 				all->files.v[f].named_first = true;
 	}

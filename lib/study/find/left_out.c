@@ -19,6 +19,9 @@ static const struct left_out_wording {
 } wordings[LEFT_OUT_REASONS] = {
 	[LEFT_OUT_TWICE] = { WARN, BY_FILE, "files that were found again for another scenario",
 			     "each counts only where it was found first" },
+	[LEFT_OUT_ARCHIVE] = { WARN, BY_FILE, "files that may hold traces",
+			       "a leading dot in a name sets a file aside" },
+	[LEFT_OUT_BACKUP] = { REMARK, BY_FILE, "backups", "the plain traces beside them are read" },
 	[LEFT_OUT_NOT_A_RUN] = { WARN, BY_FOLDER, "folders of a scenario that are not runs",
 				 "name a run's folder Run<N>, or list it in run_names" },
 	[LEFT_OUT_NO_SCENARIO] = { WARN, BY_FILE, "files that lie in no scenario's folder",
@@ -89,7 +92,9 @@ static const char *name_of(struct file_search *all, const struct found_file *fil
 	case BY_RUN:
 		return file->where.run;
 	default:
-		return file->path;
+		return file->fault ? file_search_keep(
+					     all, str_format("%s (%s)", file->path, file->fault))
+				   : file->path;
 	}
 }
 

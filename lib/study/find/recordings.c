@@ -1,0 +1,190 @@
+#include "study/find/recordings.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "format/etl/recording.h"
+#include "study/find/file_names.h"
+
+bool archive_is_named(const char *path)
+{
+	static const char *const patterns[] = {
+		"*.etl.*", "*.zip", "*.diagsession", "*.7z", "*.rar", "*.cab", "*.tgz", "*.tar.*",
+	};
+	const char *name = path_name(path);
+
+	for (size_t i = 0; i < COUNT_OF(patterns); i++)
+		if (str_glob(patterns[i], name))
+			return !str_ends_nocase(name, ".etl") && !str_ends_nocase(name, ".csv");
+	/* Records and logs are gzipped too, but keep their own extension. */
+	return str_ends_nocase(name, ".gz") && strchr(name, '.') == strrchr(name, '.');
+}
+
+static bool lies_beside(struct file_search *all, const char *path, const char *name)
+{
+	return file_exists(
+		file_search_keep(all, path_join(file_search_keep(all, path_dir(path)), name)));
+}
+
+static bool is_backup(struct file_search *all, const char *path, const struct strlist *members)
+{
+	const char *stem = file_search_keep(all, path_stem(path));
+	size_t unpacked = 0;
+
+	while (unpacked < members->n && lies_beside(all, path, members->v[unpacked]))
+		unpacked++;
+	return (members->n && unpacked == members->n) ||
+	       lies_beside(all, path,
+			   str_ends_nocase(stem, ".etl")
+				   ? stem
+				   : file_search_keep(all, str_format("%s.etl", stem)));
+}
+
+bool archive_admit(struct file_search *all, const char *path)
+{
+	struct found_file file = { map_intern(&all->strings, path), "etl", .folder = "" };
+	struct strlist members = { 0 };
+	struct err err;
+	/* One that is named as a trace is one, and its faults are errors of the export. */
+	bool is_trace = str_ends_nocase(path, ".etl.zip");
+	bool is_unreadable = !is_trace && etl_list_members(path, &members, &err) < 0;
+
+	if ((is_trace || is_unreadable || members.n) && is_backup(all, path, &members)) {
+		file_search_leave_out(all, &file, LEFT_OUT_BACKUP);
+		is_trace = false;
+	} else if (is_unreadable) {
+		file.fault = map_intern(&all->strings, err.text);
+	} else if (members.n && !file_kind_by_name(path)) {
+		file.fault = "it is a zip archive; give it a name that ends in .zip";
+	} else if (members.n && !(is_trace = etl_archive_is_one_recording(path, &members))) {
+		file.fault = "its traces are not one recording; unzip them";
+	}
+	if (file.fault)
+		file_search_leave_out(all, &file, LEFT_OUT_ARCHIVE);
+	strlist_release(&members);
+	return is_trace;
+}
+
+static void part_add(struct file_search *all, struct found_file *whole, struct found_file *part)
+{
+	if (!whole->parts)
+		*VEC_PUSH(all->part_lists) = whole->parts = mem_alloc(1, sizeof *whole->parts);
+	strlist_add(whole->parts, part->path);
+	part->where.scenario = NULL;
+}
+
+static void joined_report(struct file_search *all, const struct found_file *file)
+{
+	struct strbuf names = { 0 };
+
+	for (size_t i = 0; i < file->parts->n; i++)
+		strbuf_addf(&names, "%s%s", i ? ", " : "", path_name(file->parts->v[i]));
+	stage_note(all->st, "merged as one recording: %s with %s", file->path, names.p);
+	strbuf_release(&names);
+}
+
+/* The traces of one scenario's folder, or those that were named as operands. */
+struct neighbours {
+	VEC(struct found_file *) files;
+};
+
+static void neighbours_join(struct file_search *all, const struct neighbours *near)
+{
+	struct found_file **files = near->files.v;
+	struct etl_candidate *candidates = mem_alloc(near->files.n, sizeof *candidates);
+
+	for (size_t i = 0; i < near->files.n; i++)
+		candidates[i] = (struct etl_candidate){ files[i]->path,
+							.run = run_number_of_stem(file_search_keep(
+								all, path_stem(files[i]->path))) };
+	etl_find_recordings(candidates, near->files.n);
+	for (size_t i = 0; i < near->files.n; i++) {
+		struct found_file *whole = files[candidates[i].main];
+
+		if (whole != files[i] && !whole->is_operand) {
+			part_add(all, whole, files[i]);
+		} else if (whole != files[i]) {
+			stage_warn(
+				all->st, "part_left_out",
+				"%s and %s look like parts of one recording, but count apart; --merge joins them",
+				whole->path, files[i]->path);
+			break;
+		}
+	}
+	free(candidates);
+}
+
+static bool is_plain_trace(const struct found_file *file)
+{
+	return file->where.scenario && str_ends_nocase(file->path, ".etl");
+}
+
+static void folders_join(struct file_search *all)
+{
+	struct map places = { 0 };
+	VEC(struct neighbours) groups = { 0 };
+
+	for (size_t i = 0; i < all->files.n; i++) {
+		struct found_file *file = &all->files.v[i];
+
+		if (!is_plain_trace(file))
+			continue;
+
+		char *dir = path_dir(file->path);
+		char *place = file->is_operand ? str_format("\n%s", dir)
+					       : str_format("%s\n%s\n%s", file->where.trace_type,
+							    file->where.scenario, dir);
+		size_t at = map_add(&places, span_of(place));
+
+		if (at == groups.n)
+			(void)VEC_PUSH(groups);
+		*VEC_PUSH(groups.v[at].files) = file;
+		free(place);
+		free(dir);
+	}
+	for (size_t i = 0; i < groups.n; i++) {
+		neighbours_join(all, &groups.v[i]);
+		free(groups.v[i].files.v);
+	}
+	free(groups.v);
+	map_release(&places);
+}
+
+static void operands_join(struct file_search *all)
+{
+	const char *first =
+		all->st->given.operands.n
+			? file_search_keep(all, path_absolute(NULL, all->st->given.operands.v[0]))
+			: NULL;
+	struct found_file *whole = NULL;
+
+	for (size_t i = 0; i < all->files.n; i++)
+		if (all->files.v[i].is_operand && !strcmp(all->files.v[i].kind, "etl") &&
+		    (!whole || str_equal(all->files.v[i].path, first)))
+			whole = &all->files.v[i];
+	for (size_t i = 0; whole && i < all->files.n; i++)
+		if (all->files.v[i].is_operand && !strcmp(all->files.v[i].kind, "etl") &&
+		    &all->files.v[i] != whole)
+			part_add(all, whole, &all->files.v[i]);
+	if (!whole || !whole->parts)
+		stage_warn(
+			all->st, "unused_option",
+			"--merge has no effect: it joins several traces that are named as operands");
+}
+
+void recordings_join(struct file_search *all, bool merge)
+{
+	size_t kept = 0;
+
+	if (merge)
+		operands_join(all);
+	folders_join(all);
+	for (size_t i = 0; i < all->files.n; i++) {
+		if (all->files.v[i].parts)
+			joined_report(all, &all->files.v[i]);
+		if (all->files.v[i].where.scenario)
+			all->files.v[kept++] = all->files.v[i];
+	}
+	all->files.n = kept;
+}
