@@ -10,6 +10,7 @@
 #include "trace/analysis/native.h"
 #include "trace/export/run_record.h"
 #include "trace/export/wpaexporter.h"
+#include "trace/timeline/timeline_source.h"
 
 int produce_native(void *context, const char *staging, struct cache_entry *entry, struct err *err)
 {
@@ -22,10 +23,14 @@ int produce_native(void *context, const char *staging, struct cache_entry *entry
 
 	if (!trace)
 		return -1;
+	etl_set_manifests(trace, how->manifests);
 	if (native_analyse(trace, how->limits, &result, err) < 0) {
 		status = err_prefix(err, "%s", job->request.source);
 	} else {
-		cache_add_record(entry, run_record(job->request.engine, trace, &result.window));
+		json_t *run = run_record(job->request.engine, trace, &result.window);
+
+		status = timeline_cache(trace, &result, run, staging, entry, err);
+		cache_add_record(entry, run);
 		cache_add_issues(entry, &result.issues, job->request.source);
 	}
 	etl_close(trace);
