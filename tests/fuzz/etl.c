@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "format/etl/model.h"
+#include "stream/record/record.h"
 #include "trace/analysis/native.h"
 
 static void model_walk(const struct etl_model *model)
@@ -37,6 +38,31 @@ static void events_walk(const struct etl_trace *trace)
 		abort();
 }
 
+/* Every kind, with so few kept that they displace each other. Each must be a valid record. */
+static void spans_walk(const struct etl_trace *trace, const struct etl_limits *limits)
+{
+	struct span_request request = {
+		.window = { INT64_MIN, INT64_MAX, limits }, .pid = -1, .tid = -1, .limit = 3
+	};
+	struct native_result result;
+	struct strbuf line = { 0 };
+	struct record record = { 0 };
+	struct err err;
+
+	memset(request.kinds, true, sizeof(request.kinds));
+	(void)native_find_spans(trace, limits, &request, &result, &err);
+	for (size_t kind = 0; kind < SPAN_KINDS; kind++) {
+		for (size_t i = 0; i < result.spans.of[kind].kept.n; i++) {
+			span_format(&line, &result.spans.of[kind].kept.v[i], etl_info(trace), NULL);
+			if (record_parse(&record, strbuf_span(&line), &err) < 0)
+				abort();
+		}
+	}
+	record_release(&record);
+	strbuf_release(&line);
+	native_release(&result);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const struct etl_limits limits[] = { { .range = { NULL } },
@@ -52,6 +78,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	events_walk(trace);
 	(void)native_analyse(trace, &limits[size % COUNT_OF(limits)], &result, &err);
 	native_release(&result);
+	spans_walk(trace, &limits[0]);
 	etl_close(trace);
 	return 0;
 }

@@ -12,10 +12,10 @@
  * Times are ms, and - is outside the trace. PROVIDER is a GUID, a name from the list below, or
  * `kernel`, whose ID is a hook such as 0x0440. The keys are v (version), pid and tid (100 and 101),
  * cpu, opcode, keywords, count (of copies), every (ms between them), text (1 for EventWriteString),
- * activity and related (GUIDs) and stack (addresses with commas between). The payload is made of
- * u8, u16, u32, u64, ptr, f32, f64, wstr, astr, guid, hex, ms (a time as the trace stores it), ip4,
- * port and sock (A.B.C.D:PORT after its length). Double quotes keep spaces in a word, and # begins
- * a comment. */
+ * name (for TraceLogging), activity and related (GUIDs) and stack (addresses with commas between).
+ * The payload is made of u8, u16, u32, u64, ptr, f32, f64, wstr, astr, guid, hex, ms (a time as the
+ * trace stores it), ip4, port and sock (A.B.C.D:PORT after its length). Double quotes keep spaces
+ * in a word, and # begins a comment. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -23,7 +23,13 @@
 #include "base/os.h"
 #include "support/etl_writer.h"
 
-enum { MAX_LINE = 16384, MAX_WORDS = 128, ITEM_RELATED = 1, ITEM_STACK = 6 };
+enum {
+	MAX_LINE = 16384,
+	MAX_WORDS = 128,
+	ITEM_RELATED = 1,
+	ITEM_STACK = 6,
+	ITEM_TRACELOGGING = 11
+};
 
 static const char *const providers[][2] = {
 	{ "Kernel-Process", "22fb2cd6-0e7b-422b-a0c7-2fad1fd0e716" },
@@ -42,6 +48,7 @@ static const char *const providers[][2] = {
 	{ "Battery", "59819d0a-adaf-46b2-8d7c-990bc39c7c15" },
 	{ "Energy-Estimation-Engine", "ddcc3826-a68a-4e0d-bcfd-9c06c27c6948" },
 	{ "Multi-Main", "231cf54b-22a0-49e4-a59a-47052a30ffed" },
+	{ "Win32k", "8c416c79-d49b-4f01-a467-e56d3aa8234c" },
 	{ "DotNETRuntime", "e13c0d23-ccbc-4e12-931b-d9cc2eee27e4" },
 	{ "DotNETRuntimeRundown", "a669021c-c450-4609-a035-5af59af4df18" },
 };
@@ -165,6 +172,13 @@ static void stack_put(struct strbuf *out, const char *text)
 	strlist_release(&addresses);
 }
 
+/* The size, no tags, and the name. */
+static void name_put(struct strbuf *out, const char *text)
+{
+	etlw_put(out, strlen(text) + 4, 3);
+	etlw_put_narrow(out, text);
+}
+
 static void event_put(char **words)
 {
 	bool is_kernel = !strcmp(words[1], "kernel");
@@ -175,7 +189,7 @@ static void event_put(char **words)
 				      .id = number(words[2]),
 				      .pid = 100,
 				      .tid = 101 };
-	struct strbuf payload = { 0 }, related = { 0 }, stack = { 0 };
+	struct strbuf payload = { 0 }, related = { 0 }, stack = { 0 }, name = { 0 };
 	struct etlw_item *item = record.items;
 	uint64_t count = 1;
 	int64_t every = 0;
@@ -206,19 +220,24 @@ static void event_put(char **words)
 			etlw_put_guid(&related, guid(text));
 		else if ((text = after(*words, "stack=")))
 			stack_put(&stack, text);
+		else if ((text = after(*words, "name=")))
+			name_put(&name, text);
 		else
 			value_put(&payload, *words);
 	}
 	if (related.len)
 		*item++ = (struct etlw_item){ ITEM_RELATED, strbuf_span(&related) };
 	if (stack.len)
-		*item = (struct etlw_item){ ITEM_STACK, strbuf_span(&stack) };
+		*item++ = (struct etlw_item){ ITEM_STACK, strbuf_span(&stack) };
+	if (name.len)
+		*item = (struct etlw_item){ ITEM_TRACELOGGING, strbuf_span(&name) };
 	record.payload = strbuf_span(&payload);
 	for (; count--; at.time += every)
 		etlw_record(trace, at, &record);
 	strbuf_release(&payload);
 	strbuf_release(&related);
 	strbuf_release(&stack);
+	strbuf_release(&name);
 }
 
 static void line_put(char **words, size_t count)

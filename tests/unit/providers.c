@@ -4,6 +4,7 @@
 
 #include "base/os.h"
 #include "format/etl/decoder.h"
+#include "format/providers/dns_client.h"
 #include "format/providers/dotnet.h"
 #include "format/providers/kernel_trace_control.h"
 #include "format/providers/nt_disk_io.h"
@@ -16,6 +17,7 @@
 #include "format/providers/nt_stack_walk.h"
 #include "format/providers/nt_system_config.h"
 #include "format/providers/nt_thread.h"
+#include "format/providers/services.h"
 #include "format/providers/win32k.h"
 #include "support/check.h"
 #include "support/etl_writer.h"
@@ -320,6 +322,25 @@ static void collection(void)
 	READ(struct etl_gc_start, etl_decode_gc_start);
 	same("Count", out.number);
 	same("Depth", out.generation);
+	same("Reason", out.reason);
+	same("Type", out.kind);
+}
+
+static void dns_query(void)
+{
+	READ(struct etl_dns_query, etl_decode_dns_query);
+	same_bytes("QueryName", out.wide_name);
+	same("QueryType", out.type);
+	same("QueryStatus", out.status);
+	same_bytes("QueryResults", out.wide_results);
+}
+
+static void service_status(void)
+{
+	READ(struct etl_service_status, etl_decode_service_status);
+	same("CurrentState", out.state);
+	same("PID", out.pid);
+	same_bytes("ServiceName", out.wide_name);
 }
 
 static void method(void)
@@ -366,6 +387,8 @@ static const struct {
 	{ etl_volume_events, volume },
 	{ etl_ui_events, ui_delay },
 	{ etl_gc_events, collection },
+	{ etl_dns_query_events, dns_query },
+	{ etl_service_status_events, service_status },
 	{ etl_method_events, method },
 };
 

@@ -1,5 +1,6 @@
 /* Any other pair of events with the opcodes Start and Stop, of a manifest, TraceLogging or an
  * EventSource. They can be of any type, so they are read apart from the one pass. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "format/providers/dns_client.h"
@@ -11,6 +12,7 @@
 
 enum { OPCODE_START = 1, OPCODE_STOP = 2 };
 enum { BY_PROCESS = PAIRING_BY_THREAD + 1 };
+enum { MANY_SINGLE = 20 }; /* more than the edges of a trace explain */
 enum { DOTNET_THROW = 80, DOTNET_INFORMATION = 187 };
 
 /* Spans of another kind, and starts that never stop. */
@@ -25,10 +27,17 @@ static const struct etl_subscription *const others[] = { no_activities,
 							 etl_provided_thread_events,
 							 NULL };
 
+/* How the events of one name fared where no activity id tied them. */
+struct loose_events {
+	uint64_t events, pairs;
+};
+
 struct activities {
 	struct pairing pairing;
 	struct etl_decoder *decoder;
 	struct strbuf name;
+	struct map loose_names;
+	VEC(struct loose_events) loose;
 };
 
 static bool begin(struct subject *s)
@@ -36,34 +45,42 @@ static bool begin(struct subject *s)
 	return span_is_asked_for(s->pass, SPAN_ACTIVITY);
 }
 
-/* "provider/task", which a start and its stop share. */
-static void name_add(struct strbuf *name, const struct etl_identity *identity,
+/* Appends "provider/task". False if the name is the event's own, and so may end in its opcode. */
+static bool name_add(struct strbuf *name, const struct etl_identity *identity,
 		     const struct etl_event *event)
 {
-	static const char *const endings[] = { "Start", "Stop", "Begin", "End" };
-	size_t len = strlen(identity->name);
 	const char *slash = strrchr(identity->name, '/');
+	unsigned task = etl_event_task(event);
 
 	strbuf_addf(name, "%s/", identity->provider);
-	if (str_starts(identity->name, "EventID(")) {
-		/* Without a task, a stop's id follows its start's. */
-		if (etl_event_task(event))
-			strbuf_addf(name, "Task(%u)", etl_event_task(event));
-		else
-			strbuf_addf(name, "EventID(%d)",
-				    event->id - (event->opcode == OPCODE_STOP));
-		return;
+	if (!str_starts(identity->name, "EventID(")) {
+		strbuf_add(name, identity->name,
+			   slash ? (size_t)(slash - identity->name) : strlen(identity->name));
+		return slash && task;
 	}
-	for (size_t i = 0; i < COUNT_OF(endings); i++)
-		if (len > strlen(endings[i]) &&
-		    !strcmp(identity->name + strlen(identity->name) - strlen(endings[i]),
-			    endings[i]))
-			len -= strlen(endings[i]);
-	if (slash)
-		len = (size_t)(slash - identity->name);
-	while (len > 1 && strchr("_.- ", identity->name[len - 1]))
-		len--;
-	strbuf_add(name, identity->name, len);
+	if (task)
+		strbuf_addf(name, "Task(%u)", task);
+	else /* A stop's id follows its start's. */
+		strbuf_addf(name, "EventID(%d)", event->id - (event->opcode == OPCODE_STOP));
+	return true;
+}
+
+/* The name without a last word for that opcode, and without the sign before that. */
+static struct span without_ending(struct span name, unsigned opcode)
+{
+	static const char *const words[][2] = {
+		[OPCODE_START] = { "Start", "Begin" }, [OPCODE_STOP] = { "Stop", "End" }
+	};
+
+	for (size_t i = 0; i < 2; i++) {
+		size_t len = strlen(words[opcode][i]);
+
+		if (name.len <= len + 1 || memcmp(name.p + name.len - len, words[opcode][i], len))
+			continue;
+		name.len -= len + (strchr("_.- ", name.p[name.len - len - 1]) != NULL);
+		break;
+	}
+	return name;
 }
 
 /* A stop on another thread than its start can only be placed if nothing else could be meant. */
@@ -86,35 +103,75 @@ static const char *tie_name(const struct pending *start, const struct etl_event 
 	return start->span.tid == stop->tid ? "thread" : "process";
 }
 
+static void loose_count(struct activities *all, const struct pending *activity, bool is_paired)
+{
+	size_t number = map_add(&all->loose_names, strbuf_span(&activity->name));
+
+	if (number == all->loose.n)
+		(void)VEC_PUSH(all->loose);
+	all->loose.v[number].events++;
+	all->loose.v[number].pairs += is_paired;
+}
+
+/* Some events belong together by a field of their payload, which only their author knows. Then
+ * many stay single, and the pairs that a thread suggests are chance. */
+static void loose_warn(const struct activities *all)
+{
+	struct native_result *result = all->pairing.pass->result;
+	const struct strlist *wanted = result->spans.request->names;
+
+	for (size_t i = 0; i < all->loose.n; i++) {
+		uint64_t pairs = all->loose.v[i].pairs, events = all->loose.v[i].events;
+		const char *name = all->loose_names.keys[i].p;
+
+		if (pairs && events >= 2 * pairs + pairs / 10 + MANY_SINGLE &&
+		    (!wanted || !wanted->n || strlist_matches(wanted, name)))
+			issues_add(
+				&result->issues,
+				&(struct issue){ SEVERITY_WARNING, .kind = "doubtful_pairs" },
+				"%" PRIu64 " of the %" PRIu64
+				" starts and stops of %s found no partner, so the others may be wrongly paired",
+				events - 2 * pairs, events, name);
+	}
+}
+
 static void take_event(struct activities *all, const struct etl_event *event)
 {
 	struct etl_identity identity = etl_decoder_identify(all->decoder, event);
 	struct pairing *pairing = &all->pairing;
 	bool is_stop = event->opcode == OPCODE_STOP;
-	struct pending *activity = NULL;
 	uint64_t keys[PAIRING_KEYS];
 
 	strbuf_truncate(&all->name, 0);
-	name_add(&all->name, &identity, event);
 
-	uint64_t scope = hash_bytes(all->name.p, all->name.len, 0);
+	/* LoadStart pairs with LoadStop, and AutoStart with AutoStart. */
+	bool is_task = name_add(&all->name, &identity, event);
+	struct span whole = strbuf_span(&all->name);
+	struct span own = is_task ? whole : without_ending(whole, event->opcode);
+	struct span stem =
+		is_task ? whole : without_ending(without_ending(whole, OPCODE_START), OPCODE_STOP);
+	uint64_t scope = hash_bytes(stem.p, stem.len, 0);
 
 	pairing_keys_of(event, scope, keys);
 	if (!keys[PAIRING_BY_ACTIVITY])
 		keys[BY_PROCESS] = hash_bytes(&event->pid, sizeof(event->pid), scope);
-	if (is_stop && !(activity = pairing_start_of(pairing, event, keys)))
-		activity = only_start_in_process(pairing, keys);
-	if (activity) {
-		record_put_str(&activity->span.fields, "paired_by",
-			       tie_name(activity, event, keys));
-	} else {
-		activity = pairing_start(
-			pairing,
-			&(struct trace_span){ SPAN_ACTIVITY, NULL, event->pid, event->tid,
-					      .start = is_stop ? ETL_BEFORE : event->time },
-			keys);
-		strbuf_adds(&activity->name, all->name.p);
-	}
+
+	struct pending *start = is_stop ? pairing_start_of(pairing, event, keys) : NULL;
+
+	if (is_stop && !start)
+		start = only_start_in_process(pairing, keys);
+
+	struct trace_span span = { SPAN_ACTIVITY, NULL, event->pid, event->tid,
+				   .start = is_stop ? ETL_BEFORE : event->time };
+	struct pending *activity = start ? start : pairing_start(pairing, &span, keys);
+	struct span name = start && start->name.len != own.len ? whole : own;
+
+	strbuf_truncate(&activity->name, 0);
+	strbuf_add(&activity->name, name.p, name.len);
+	if (start)
+		record_put_str(&start->span.fields, "paired_by", tie_name(start, event, keys));
+	if (!activity->keys[PAIRING_BY_ACTIVITY])
+		loose_count(all, activity, start != NULL);
 	record_put_key(&activity->span.fields, is_stop ? "stop" : "start");
 	etl_decoder_add_fields(all->decoder, &identity, event, &activity->span.fields);
 	if (is_stop)
@@ -142,6 +199,9 @@ static void finish(struct subject *s)
 			take_event(&all, event);
 	pass->status = etl_reader_close(reader, pass->err);
 	pairing_finish(&all.pairing);
+	loose_warn(&all);
+	map_release(&all.loose_names);
+	free(all.loose.v);
 	etl_decoder_free(all.decoder);
 	strbuf_release(&all.name);
 }

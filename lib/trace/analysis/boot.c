@@ -158,6 +158,8 @@ static void finish(struct subject *s)
 			    etl_span_ms(info, (double)(end - start)));
 		start = end;
 	}
+	s->pass->result->spans.of[SPAN_BOOT_PHASE].is_unverified =
+		s->analysis->more_metrics.unverified;
 	pass_recorded(s->pass, &s->analysis->more_metrics);
 }
 

@@ -9,6 +9,7 @@
 #include "trace/analysis/span_pairing.h"
 
 enum { COUNT, TIME };
+enum { ABANDONED_AFTER_MS = 60000 }; /* Windows gives up long before */
 enum { TYPE_A = 1, TYPE_AAAA = 28 };
 
 struct lookups {
@@ -19,6 +20,7 @@ struct lookups {
 static bool begin(struct subject *s)
 {
 	((struct lookups *)s->state)->pairing.pass = s->pass;
+	s->pass->result->spans.of[SPAN_DNS].is_unverified = s->tables->metrics->unverified;
 	return true;
 }
 
@@ -58,6 +60,19 @@ static void lookup_end(struct subject *s, struct pending *lookup, const struct e
 	pairing_end(&lookups->pairing, lookup, end);
 }
 
+/* A lookup whose end was lost must not take that of the next, and so shift all that follow. */
+static struct pending *lookup_answered(struct pairing *pairing, uint64_t key, int64_t time)
+{
+	struct pending *oldest;
+
+	while ((oldest = pairing_oldest(pairing, 0, key)) &&
+	       oldest != pairing_newest(pairing, 0, key, ETL_NO_ID) &&
+	       etl_span_ms(pairing->pass->info, (double)(time - oldest->span.start)) >
+		       ABANDONED_AFTER_MS)
+		pairing_end(pairing, oldest, ETL_AFTER);
+	return oldest;
+}
+
 static void take_query(struct subject *s, const struct etl_event *event)
 {
 	struct pairing *pairing = &((struct lookups *)s->state)->pairing;
@@ -74,7 +89,7 @@ static void take_query(struct subject *s, const struct etl_event *event)
 	if (!query.is_end) {
 		lookup_start(pairing, event, &query, key);
 	} else if (query.status != ETL_DNS_PROBE) {
-		lookup = pairing_oldest(pairing, 0, key);
+		lookup = lookup_answered(pairing, key, event->time);
 		lookup_end(s, lookup ? lookup : lookup_start(pairing, event, &query, key), &query,
 			   event->time);
 	} else if ((lookup = pairing_newest(pairing, 0, key, event->tid))) {

@@ -83,7 +83,8 @@ static void take_event(struct subject *s, const struct etl_event *event)
 		request_start(pairing, event, key);
 		return;
 	}
-	if (id && !request && (event->id == SENT || event->id == SENT_FAST))
+	if (id && !request &&
+	    (event->id == DELIVERED || event->id == SENT || event->id == SENT_FAST))
 		request = request_start(pairing, event, key);
 	if (!request)
 		return;

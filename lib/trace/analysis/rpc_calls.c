@@ -15,6 +15,7 @@ static ETL_SUBSCRIPTION(call_events,
 static bool begin(struct subject *s)
 {
 	((struct pairing *)s->state)->pass = s->pass;
+	s->pass->result->spans.of[SPAN_RPC].is_unverified = true;
 	return span_is_asked_for(s->pass, SPAN_RPC);
 }
 

@@ -87,6 +87,7 @@ static void finish(struct subject *s)
 	for (size_t i = 0; i < starts->all.n; i++)
 		if (starts->all.v[i].since != NOT_YET)
 			start_add(s, &starts->all.v[i], ETL_AFTER, "starting");
+	s->pass->result->spans.of[SPAN_SERVICE].is_unverified = s->tables->metrics->unverified;
 	sum_table_finish(s->tables);
 	span_note_unpaired(s->pass, "service_start", starts->unpaired, "service start");
 	map_release(&starts->numbers);

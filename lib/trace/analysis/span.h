@@ -52,6 +52,7 @@ struct span_list {
 	VEC(struct trace_span) kept;
 	uint64_t count, open; /* of all, kept or not; the second lack a start or an end */
 	double ticks;	      /* the lengths of all that are not open */
+	bool is_unverified;   /* only synthetic traces have tested the kind */
 };
 
 /* All zero is ready for a pass, with the export's choice: every kind that its analyses give, in its

@@ -177,6 +177,10 @@ static void rows_gather(const struct dump *dump, struct span_rows *rows)
 
 		for (size_t i = 0; i < list->kept.n; i++)
 			*VEC_PUSH(rows->all) = list->kept.v[i];
+		if (list->count && list->is_unverified)
+			stage_note(dump->stage,
+				   "unverified: %s spans have been tested only on synthetic traces",
+				   span_kind_names[kind]);
 		if (list->count > list->kept.n && list->kept.n == DUMP_MAX_SPANS)
 			stage_issue(
 				dump->stage,
