@@ -31,6 +31,7 @@ int main(int argc, char **argv)
 		OPT_LIST(0, "manifest", &o.manifests, "FILE",
 			 "decode a provider by its XML manifest"),
 		OPT_COUNT(0, "limit", &o.limit, "N", "stop after N events"),
+		OPT_FLAG(0, "merge", &o.merge, "the traces are one recording"),
 		ETL_LIMITS_OPTIONS(o.limits),
 		OPT_END
 	};

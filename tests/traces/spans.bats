@@ -234,3 +234,11 @@ activity 5 1 4.000 10.000 30.000 100 $APP/Work"
 	done >counts
 	same "$(xargs <counts)" '2 2 742 742 1050 1050 264 264'
 }
+
+@test "with --merge, a span of one file has its process's name from another" {
+	echo 'process 100 4 app.exe' | gen-script kernel.etl
+	printf '%s\n' 'session bare' '10 RPC 5' '12 RPC 7 u32:0' | gen-script user.etl
+	has "$(exits 2 etw-dump --spans kernel.etl user.etl 2>&1)" --merge
+	same "$(etw-dump --spans --merge kernel.etl user.etl 2>notes | pick span '[.process, .duration_ms]')" '["app.exe",2]'
+	has "$(cat notes)" 'merged 2 files'
+}

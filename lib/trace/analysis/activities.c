@@ -122,16 +122,17 @@ static void loose_warn(const struct activities *all)
 
 	for (size_t i = 0; i < all->loose.n; i++) {
 		uint64_t pairs = all->loose.v[i].pairs, events = all->loose.v[i].events;
+		uint64_t single = events > 2 * pairs ? events - 2 * pairs : 0;
 		const char *name = all->loose_names.keys[i].p;
 
-		if (pairs && events >= 2 * pairs + pairs / 10 + MANY_SINGLE &&
+		if (pairs && single >= MANY_SINGLE && single > pairs / 10 &&
 		    (!wanted || !wanted->n || strlist_matches(wanted, name)))
 			issues_add(
 				&result->issues,
 				&(struct issue){ SEVERITY_WARNING, .kind = "doubtful_pairs" },
 				"%" PRIu64 " of the %" PRIu64
 				" starts and stops of %s found no partner, so the others may be wrongly paired",
-				events - 2 * pairs, events, name);
+				single, events, name);
 	}
 }
 

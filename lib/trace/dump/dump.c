@@ -135,6 +135,8 @@ static void dump_issues(const struct dump *dump, enum dump_mode mode)
 
 		if (issue->severity != SEVERITY_INFO || mode == DUMP_INFO)
 			stage_issue(dump->stage, issue, "%s: %s", dump->path, issue->message);
+		if (str_equal(issue->kind, "joined"))
+			stage_note(dump->stage, "%s", issue->message);
 	}
 }
 
@@ -234,7 +236,8 @@ static void dump_show(struct dump *dump, enum dump_mode mode, const struct etl_m
 	if (dump->as_text && mode != DUMP_PROCESSES && mode != DUMP_STATS)
 		st->out.rendering = RENDER_NOTHING;
 
-	struct etl_trace *trace = etl_open(dump->path, ETL_ALL_IMAGES, &err);
+	struct etl_trace *trace =
+		etl_open_parts(dump->path, &st->given.operands, ETL_ALL_IMAGES, &err);
 	if (!trace) {
 		stage_fatal(st, STATUS_ERROR, "bad_trace", "%s", err.text);
 		return;
@@ -262,8 +265,10 @@ void dump_run(struct stage *st, const struct dump_options *options)
 	struct etl_manifests manifests = { 0 };
 	struct err err;
 
-	if (operands->n != 1)
+	if (!operands->n)
 		stage_usage(st, "name one trace, as in: etw-dump --processes trace.etl");
+	else if (operands->n > 1 && !options->merge)
+		stage_usage(st, "name one trace, or add --merge if these files are one recording");
 	else if (fault)
 		stage_usage(st, "%s", fault);
 	else if (etl_limits_check(&options->limits, &err) < 0)

@@ -10,6 +10,7 @@
 /* Counts are -1 if they were not given, and percentages negative. */
 struct dump_options {
 	bool info, processes, tree, events, stats, spans;
+	bool merge;
 	struct etl_limits limits;
 	long top;
 	double min_cpu_pct, min_share;
