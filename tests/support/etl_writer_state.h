@@ -17,7 +17,7 @@ struct etlw_pending {
 struct etlw_departure {
 	struct etlw_at at;
 	uint32_t tid;
-	unsigned state;
+	unsigned state, reason;
 	size_t serial;
 };
 

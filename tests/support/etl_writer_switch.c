@@ -1,4 +1,6 @@
 /* Context switches, one a record or compact. */
+#include "support/etl_writer_switch.h"
+
 #include "base/search.h"
 #include "support/etl_writer_state.h"
 
@@ -36,7 +38,7 @@ static void batch_add(struct etlw *w, const struct etlw_departure *departure)
 	struct etlw_cpu *cpu = &w->cpus[departure->at.cpu];
 	int64_t time = departure->at.time;
 	uint64_t wait_reasons = w->options.os_build >= 22000 ? 43 : 40; /* as in current headers */
-	uint64_t reason = departure->state == ETLW_WAITING ? WAIT_REASON_USER_REQUEST
+	uint64_t reason = departure->state == ETLW_WAITING ? departure->reason
 							   : wait_reasons + departure->state;
 
 	if (cpu->packets.len > MAX_PACKET_BYTES || cpu->tid_count == ETLW_BATCH_THREADS ||
@@ -74,21 +76,43 @@ void etlw_batches_finish(struct etlw *w)
 		batch_flush(w, ETLW_AT(cpu, w->options.duration));
 }
 
-void etlw_switch(struct etlw *w, struct etlw_at at, uint32_t old_tid, uint32_t new_tid,
-		 unsigned old_state)
+static void switch_log(struct etlw *w, struct etlw_departure departure, uint32_t new_tid)
 {
-	struct etlw_departure departure = { at, old_tid, old_state, w->departures.n };
-
 	if (w->options.compact_switches && w->options.ordered) {
 		batch_add(w, &departure);
 	} else if (w->options.compact_switches) {
+		departure.serial = w->departures.n;
 		*VEC_PUSH(w->departures) = departure;
 	} else {
 		etlw_put(&w->payload, new_tid, 4);
-		etlw_put(&w->payload, old_tid, 4);
+		etlw_put(&w->payload, departure.tid, 4);
 		etlw_put(&w->payload, 0x0808, 4); /* priorities */
-		etlw_put(&w->payload, WAIT_REASON_USER_REQUEST, 2);
-		etlw_put(&w->payload, old_state, 10);
-		etlw_log(w, at, (struct etlw_record){ .hook = 0x0524, .version = 4 });
+		etlw_put(&w->payload, departure.reason, 2);
+		etlw_put(&w->payload, departure.state, 10);
+		etlw_log(w, departure.at, (struct etlw_record){ .hook = 0x0524, .version = 4 });
 	}
+}
+
+void etlw_switch(struct etlw *w, struct etlw_at at, uint32_t old_tid, uint32_t new_tid,
+		 unsigned old_state)
+{
+	switch_log(w,
+		   (struct etlw_departure){ at, old_tid, old_state,
+					    .reason = WAIT_REASON_USER_REQUEST },
+		   new_tid);
+}
+
+void etlw_block(struct etlw *w, struct etlw_at at, uint32_t old_tid, uint32_t new_tid,
+		unsigned reason)
+{
+	switch_log(w, (struct etlw_departure){ at, old_tid, ETLW_WAITING, .reason = reason },
+		   new_tid);
+}
+
+void etlw_wake(struct etlw *w, struct etlw_at at, uint32_t tid, uint32_t running_tid, bool by_dpc)
+{
+	etlw_put(&w->payload, tid, 6);
+	etlw_put(&w->payload, by_dpc, 2);
+	etlw_log(w, at,
+		 (struct etlw_record){ ETLW_SYSTEM, 0x0532, .version = 2, .tid = running_tid });
 }

@@ -36,6 +36,7 @@ static inline bool etl_state_is_waiting(unsigned state)
 
 enum { ETL_HOOK_SWITCH = 0x0524, ETL_NO_WAIT_REASON = 0xFF };
 enum { ETL_SWITCH_SIZE = 24, ETL_SWITCH_REASON_AT = 12, ETL_SWITCH_STATE_AT = 14 };
+enum { ETL_READY_FLAGS_AT = 6 };
 
 struct etl_switch {
 	uint32_t new_tid; /* ETL_NO_ID for a processor's last compact switch */
@@ -63,6 +64,12 @@ static inline bool etl_decode_ready(const struct etl_event *event, uint32_t *tid
 	struct cursor c = etl_payload(event);
 	*tid = cur_u32(&c);
 	return !c.overrun;
+}
+
+/* Did a DPC wake it? The thread that logged the event was then only interrupted. */
+static inline bool etl_ready_is_from_dpc(const struct etl_event *event)
+{
+	return event->size > ETL_READY_FLAGS_AT && event->payload[ETL_READY_FLAGS_AT] & 1;
 }
 
 /* Many switches of one processor in one record. All zero is used up. */

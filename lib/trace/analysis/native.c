@@ -11,7 +11,8 @@
 #define ANALYSES(X) \
 	X(cpu) X(disk) X(hard_faults) X(network) X(drivers) X(ui_delays) X(dotnet_gc) X(memory) \
 	X(processes) X(boot) X(services) X(dns) \
-	X(gc_spans) X(model_spans) X(http_requests) X(rpc_calls) X(activities) X(event_counts)
+	X(gc_spans) X(model_spans) X(http_requests) X(rpc_calls) X(activities) X(event_counts) \
+	X(hangs)
 /* clang-format on */
 #define DECLARE(name) extern const struct analysis name##_analysis;
 #define ADDRESS(name) &name##_analysis,

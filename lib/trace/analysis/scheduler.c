@@ -3,17 +3,13 @@
 #include <stdlib.h>
 
 #include "format/providers/nt_thread.h"
+#include "trace/analysis/wait_reason.h"
 
 #define RECENT_THREADS 16384
+#define TIMER_TICK_MS 15
 
-/* Most events reach for one at random, so its size, 32 bytes, shows in the time of a pass. */
-struct scheduled_thread {
-	uint32_t tid, owner;
-	int64_t switched_at, ready_at; /* when it last entered or left; either may be NOT_YET */
-	uint8_t wait_reason;
-	bool is_running, is_inferred;
-	bool is_reused; /* its id passes on to the model's next thread */
-};
+static const struct track_layout lock_switches = { "lock_switches", TRACK_COUNT,
+						   .kind = TRACK_SUM };
 
 static bool begin(struct subject *s)
 {
@@ -29,6 +25,8 @@ static bool begin(struct subject *s)
 		.recent = arena_alloc(&pass->arena, RECENT_THREADS, sizeof(*scheduler->recent)),
 		.idle_owner = (uint32_t)pass_owner_of_pid(pass, 0, pass->info->start),
 	};
+	if (pass->result)
+		scheduler->lock_switches = track_feed_new(pass, &lock_switches);
 	for (size_t i = 0; i < count; i++) {
 		const struct etl_thread *thread = &pass->model->threads.v[i];
 
@@ -48,8 +46,7 @@ static bool begin(struct subject *s)
 	return true;
 }
 
-/* NULL for the idle thread and for one that the trace does not describe. Most events need this, so
- * it remembers the model's answers. Thread ids are multiples of 4. */
+/* Most events need this, so it remembers the model's answers. Thread ids are multiples of 4. */
 static inline struct scheduled_thread *thread_find(struct scheduler *scheduler, uint32_t tid,
 						   int64_t time)
 {
@@ -68,6 +65,12 @@ static inline struct scheduled_thread *thread_find(struct scheduler *scheduler, 
 		return NULL;
 	*recent = (uint32_t)thread->index;
 	return &scheduler->threads[*recent];
+}
+
+const struct scheduled_thread *scheduler_thread(struct scheduler *scheduler, uint32_t tid,
+						int64_t time)
+{
+	return thread_find(scheduler, tid, time);
 }
 
 static uint32_t thread_owner(struct scheduler *scheduler, const struct scheduled_thread *thread,
@@ -122,7 +125,20 @@ static bool has_record(const struct scheduled_thread *thread)
 	return thread && !thread->is_inferred;
 }
 
-static void take_switch(struct subject *s, const struct etl_event *event)
+/* Idle workers wait on condition variables for the same reasons, until a timer ends that. */
+static void lock_switch_add(struct scheduler *scheduler, const struct scheduled_thread *thread,
+			    struct wait_interval wait)
+{
+	bool timed_out = wait.ready != NOT_YET
+				 ? thread->was_woken_by_dpc
+				 : etl_span_ms(scheduler->pass->info,
+					       (double)(wait.end - wait.start)) >= TIMER_TICK_MS;
+
+	if (scheduler->lock_switches && !timed_out)
+		track_feed_add(scheduler->lock_switches, wait.owner, wait.end, 1);
+}
+
+void scheduler_take_switch(struct subject *s, const struct etl_event *event)
 {
 	struct scheduler *scheduler = s->state;
 	const struct etl_info *info = scheduler->pass->info;
@@ -165,6 +181,8 @@ static void take_switch(struct subject *s, const struct etl_event *event)
 	uint32_t owner = thread_owner(scheduler, processor->thread, change.new_tid);
 	struct wait_interval wait = thread_enter(processor->thread, change.new_tid, owner, time);
 
+	if (wait_reason_is_lock(wait.reason))
+		lock_switch_add(scheduler, processor->thread, wait);
 	for (size_t i = 0; i < scheduler->listeners.n; i++) {
 		struct subject *to = scheduler->listeners.v[i];
 
@@ -173,26 +191,34 @@ static void take_switch(struct subject *s, const struct etl_event *event)
 	processor->run = (struct run_interval){ time, time, change.new_tid, owner, event->cpu };
 }
 
-static void take_ready(struct subject *s, const struct etl_event *event)
+void scheduler_take_ready(struct subject *s, const struct etl_event *event)
 {
 	uint32_t tid;
 	struct scheduled_thread *thread =
 		etl_decode_ready(event, &tid) ? thread_find(s->state, tid, event->time) : NULL;
 
-	if (thread)
+	/* A thread whose stack must first be paged in is readied twice, and the first counts. */
+	if (thread && (thread->ready_at == NOT_YET || thread->is_running)) {
 		thread->ready_at = event->time;
+		thread->was_woken_by_dpc = etl_ready_is_from_dpc(event);
+	}
 }
 
 static void finish(struct subject *s)
 {
-	free(s->pass->scheduler->listeners.v);
+	struct scheduler *scheduler = s->state;
+
+	if (scheduler->lock_switches && scheduler_span(scheduler))
+		track_feed_finish(scheduler->lock_switches);
+	free(scheduler->listeners.v);
 }
 
 const struct analysis scheduler_analysis = {
 	.name = "scheduler",
-	.revision = 3,
+	.revision = 4,
 	.state_size = sizeof(struct scheduler),
 	.begin = begin,
-	.listeners = { { etl_switch_events, take_switch }, { etl_ready_events, take_ready } },
+	.listeners = { { etl_switch_events, scheduler_take_switch },
+		       { etl_ready_events, scheduler_take_ready } },
 	.finish = finish,
 };

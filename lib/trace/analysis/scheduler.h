@@ -1,4 +1,5 @@
-/* Turns context switches, compact or not, into intervals: who ran, and who waited and why. */
+/* Turns context switches, compact or not, into intervals: who ran, and who waited and why.
+ * thread_states.h completes them with who woke a thread, and with those that are open at an end. */
 #ifndef TRACE_ANALYSIS_SCHEDULER_H
 #define TRACE_ANALYSIS_SCHEDULER_H
 
@@ -13,13 +14,22 @@ struct run_interval {
 	unsigned cpu;
 };
 
-/* The entering thread waited from start to ready, and could have run from then to end. Either of
- * the first two is NOT_YET if the trace does not show it, and both are for idle and unknown
- * threads. */
+/* The entering thread waited from start to ready, when it was first woken, and could have run from
+ * then to end. Either of the first two is NOT_YET if the trace does not show it, and both are for
+ * idle and unknown threads. */
 struct wait_interval {
 	int64_t start, ready, end;
 	uint32_t tid, owner; /* a processor's last compact switch has ETL_NO_ID */
 	unsigned reason;     /* a KWAIT_REASON, or ETL_NO_WAIT_REASON unless it left to wait */
+};
+
+/* Most events reach for one at random, so its size, 32 bytes, shows in the time of a pass. */
+struct scheduled_thread {
+	uint32_t tid, owner;
+	int64_t switched_at, ready_at; /* when it last entered or left; either may be NOT_YET */
+	uint8_t wait_reason;
+	bool is_running, is_inferred, was_woken_by_dpc;
+	bool is_reused; /* its id passes on to the model's next thread */
 };
 
 struct processor {
@@ -36,6 +46,8 @@ struct scheduler {
 	struct processor *processors;
 	struct scheduled_thread *threads; /* by the model's index */
 	uint32_t *recent;		  /* the thread last found, by a hash of its id */
+	struct track_feed
+		*lock_switches; /* those that end a wait on a lock; NULL without a result */
 	uint32_t idle_owner;
 	uint64_t switches, broken_links, misfits;
 	/* Switches to a thread without a record, and those with only such threads or Idle. */
@@ -44,7 +56,12 @@ struct scheduler {
 };
 
 extern const struct analysis scheduler_analysis; /* it begins first, and sets pass->scheduler */
+void scheduler_take_switch(struct subject *s, const struct etl_event *event);
+void scheduler_take_ready(struct subject *s, const struct etl_event *event);
 
+/* NULL for the idle thread and for one that the trace does not describe. */
+const struct scheduled_thread *scheduler_thread(struct scheduler *scheduler, uint32_t tid,
+						int64_t time);
 /* As pass_owner_of_tid(), but quicker for events that come by the million, and it knows Idle. */
 uint32_t scheduler_owner_of_tid(struct scheduler *scheduler, uint32_t tid, int64_t time);
 
