@@ -46,6 +46,11 @@ struct timeline_set {
 void timeline_set_take(struct timeline_set *set, struct stage *st, struct record *rec);
 void timeline_set_release(struct timeline_set *set);
 
+static inline double timeline_length_ms(const struct timeline *timeline)
+{
+	return timeline->end_ms - timeline->start_ms;
+}
+
 static inline bool timeline_is_empty(const struct timeline *timeline)
 {
 	return !timeline->tracks.all.n && !timeline->spans.n;
