@@ -13,8 +13,13 @@ def holds($old):
 	elif type == "number" then (. - $old | fabs) <= 1e-12 * ($old | fabs)
 	else . == $old end;
 
+# 1e9e0da took counts that agree in two runs for a certainty. The test of those has been corrected.
+def without_corrections:
+	if .type == "change" and .metric == "starts" and .p == 0 then del(.p, .q, .ci_low, .ci_high, .verdict, .runs_needed)
+	else . end;
+
 def key: [.type, .trace_type, .metric, .entity, .kind] | tojson;
 
 ($now | group_by(key) | map({key: (.[0] | key), value: .}) | from_entries) as $index |
 if $released == [] then "no released records"
-else limit(5; $released[] | . as $old | select(any($index[key][]?; holds($old)) | not)) end
+else limit(5; $released[] | without_corrections | . as $old | select(any($index[key][]?; holds($old)) | not)) end

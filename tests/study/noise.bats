@@ -56,6 +56,11 @@ summaries() {
 	run -0 etw-diff -b A --fail-on process_starts <<<"$(totals 0,0,0 1,1,1 process_starts)"
 }
 
+@test "nor are counted rows without a unit" {
+	echo 'blocks: {mine: {csv_filename_aliases: [Process_Starts], match_name_only: true, metrics: {starts: {count_rows: true}}}}' >cfg.yaml
+	same "$(totals 3,3,3 4,4,4 starts | jq -c 'del(.unit)' | etw-diff -q -c cfg.yaml -b A | pick change .verdict)" inconclusive
+}
+
 @test "nor are their rates" {
 	for run in 1 2 3; do
 		trace A $run 10 && sample A $run a.exe 3 1 hard_faults

@@ -16,7 +16,10 @@ static inline bool unit_is_rate(const char *unit)
 /* Without a unit of its own, a figure has its metric's. */
 static inline bool unit_is_count(const struct config *cfg, const char *key, const char *unit)
 {
-	return str_equal(unit ? unit : config_metric(cfg, key)->unit, COUNT_UNIT);
+	const struct metric *m = config_metric(cfg, key);
+
+	unit = unit && *unit ? unit : m->unit;
+	return unit && *unit ? !strcmp(unit, COUNT_UNIT) : m->count_rows;
 }
 
 /* A snapshot is taken at one moment, whatever the trace beside it covers. */
