@@ -126,6 +126,46 @@ blocks:
         unit: MiB
         recorder: ["*.etl"]                        # the trace being written
 
+  disk_totals:
+    csv_filename_aliases: [Bytes_by_Disk]
+    match_name_only: true
+    entity: Disk
+    entity_label: disks
+    metrics:
+      disk_size_by_disk: {aliases: [Size], title: Disk bytes by disk, unit: MiB, expected_in: none}
+
+  file_reads:
+    csv_filename_aliases: [File_Reads_by_Process]
+    match_name_only: true
+    entity: process
+    entity_label: processes
+    metrics:
+      file_read: {aliases: [Read], title: File bytes read, unit: MiB, expected_in: none}
+
+  file_writes:
+    csv_filename_aliases: [File_Writes_by_Process]
+    match_name_only: true
+    entity: process
+    entity_label: processes
+    metrics:
+      file_written: {aliases: [Written], title: File bytes written, unit: MiB, expected_in: none}
+
+  file_operations:
+    csv_filename_aliases: [File_Operations_by_Process]
+    match_name_only: true
+    entity: process
+    entity_label: processes
+    metrics:
+      file_ops: {aliases: [Operations], title: File operations, unit: count, expected_in: none}
+
+  registry_operations:
+    csv_filename_aliases: [Registry_Operations_by_Process]
+    match_name_only: true
+    entity: process
+    entity_label: processes
+    metrics:
+      registry_ops: {aliases: [Operations], title: Registry operations, unit: count, expected_in: none}
+
   hard_faults:
     csv_filename_aliases: ["Hard_Faults*"]
     match_name_only: true                          # its headers are those of many tables
@@ -203,6 +243,7 @@ blocks:
         unit: ms
         missing: skip
         total: false                               # services start side by side
+        expected_in: Boot
 
   energy:
     csv_filename_aliases: ["Energy_Estimation_Engine*"]
@@ -215,6 +256,20 @@ blocks:
         title: Estimated energy
         unit: mJ
         exclude: ["EMI_*"]                         # hardware meters, which overlap the rest
+        expected_in: Battery
+
+  battery:
+    csv_filename_aliases: [Battery_Mean_Drain]
+    match_name_only: true
+    entity: none
+    metrics:
+      battery_drain:
+        aliases: [Drain (mW)]
+        title: Battery drain
+        unit: mW
+        reduce: mean
+        combine: mean
+        expected_in: Battery
 
   virtual_memory:
     csv_filename_aliases: ["Virtual_Memory_Snapshots*"]
@@ -247,6 +302,14 @@ blocks:
       paged_pool: {aliases: [Paged Pool], title: Peak paged pool, unit: MiB, reduce: max, combine: max}
       nonpaged_pool: {aliases: [Nonpaged Pool], title: Peak nonpaged pool, unit: MiB, reduce: max, combine: max}
 
+  swaps:
+    csv_filename_aliases: [Swaps_by_Process]
+    match_name_only: true
+    entity: process
+    entity_label: processes
+    metrics:
+      swap_out: {aliases: [Swapped Out], title: Memory swapped out, unit: MiB, expected_in: none}
+
   network:
     csv_filename_aliases: [Network_by_Process]
     match_name_only: true
@@ -256,13 +319,29 @@ blocks:
       net_sent: {aliases: [Sent], title: Network bytes sent, unit: MiB}
       net_received: {aliases: [Received], title: Network bytes received, unit: MiB}
 
+  tcp_retransmits:
+    csv_filename_aliases: [TCP_Retransmits_by_Process]
+    match_name_only: true
+    entity: process
+    entity_label: processes
+    metrics:
+      tcp_retransmits: {aliases: [Retransmits], title: TCP retransmits, unit: count, expected_in: none}
+
+  tcp_failures:
+    csv_filename_aliases: [TCP_Failures_by_Process]
+    match_name_only: true
+    entity: process
+    entity_label: processes
+    metrics:
+      tcp_failures: {aliases: [Failures], title: Failed TCP connections, unit: count, expected_in: none}
+
   dns:
     csv_filename_aliases: [DNS_Lookups_by_Process]
     match_name_only: true
     entity: process
     entity_label: processes
     metrics:
-      dns_time: {aliases: [Lookup Time], title: Time in name lookups, unit: ms}
+      dns_time: {aliases: [Lookup Time], title: Time in name lookups, unit: ms, expected_in: none}
 
   process_starts:
     csv_filename_aliases: [Process_Starts]

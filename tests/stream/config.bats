@@ -60,7 +60,7 @@ blocks:
       size: {aliases: Size}
       converted: {aliases: Size, transform: bytes_to_mib}
       auto: {aliases: Wait, transform: auto}
-      largest: {aliases: Time, unit: s, reduce: max, combine: max, time_column: [When], on_request: false}
+      largest: {aliases: Time, unit: s, reduce: max, combine: max, time_column: [When], on_request: false, expected_in: none}
       average: {aliases: Ticks, reduce: mean, combine: mean, missing: zero}
       sparse: {aliases: Ticks, missing: skip, order: [c, a, b]}
       whole: {aliases: Ticks, total: complete}

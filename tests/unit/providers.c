@@ -6,6 +6,7 @@
 #include "format/etl/decoder.h"
 #include "format/providers/dns_client.h"
 #include "format/providers/dotnet.h"
+#include "format/providers/kernel_power.h"
 #include "format/providers/kernel_trace_control.h"
 #include "format/providers/nt_disk_io.h"
 #include "format/providers/nt_event_trace.h"
@@ -160,6 +161,33 @@ static void file_name(void)
 	same_bytes("FileName", out.wide_path);
 }
 
+static void file_operation(void)
+{
+	READ(struct etl_file_operation, etl_decode_file_operation);
+	same("IrpPtr", out.irp);
+	same("Irp", out.irp);
+	for (const char *const *name =
+		     (const char *const[]){ "ThreadID", "ThreadId", "IssuingThreadId", NULL };
+	     *name; name++)
+		if (field(fields, *name))
+			report((uint32_t)field(fields, *name)->bits == out.tid, *name);
+	same("IoSize", out.bytes);
+	same("IOSize", out.bytes);
+	same("IoFlags", out.flags);
+	same("IOFlags", out.flags);
+}
+
+static void file_end(void)
+{
+	READ(struct etl_file_end, etl_decode_file_end);
+	same("IrpPtr", out.irp);
+	same("Irp", out.irp);
+	same("ExtraInfo", out.result);
+	same("ExtraInformation", out.result);
+	same("NtStatus", out.status);
+	same("Status", out.status);
+}
+
 static void disk(void)
 {
 	READ(struct etl_disk_io, etl_decode_disk);
@@ -173,6 +201,8 @@ static void disk(void)
 
 static void provider_disk(void)
 {
+	if (event->hook != ETL_NO_HOOK)
+		return;
 	READ(struct etl_disk_io, etl_decode_disk);
 	report(out.type == event->id && out.tid == ETL_NO_ID, "type");
 	same("DiskNumber", out.disk);
@@ -216,6 +246,11 @@ static void packet(void)
 	same("ProcessID", out.pid);
 	same("PID", out.pid);
 	same("size", out.bytes);
+}
+
+static void sleep_event(void)
+{
+	same("DurationInUs", etl_decode_sleep(event).duration_us);
 }
 
 static void sample(void)
@@ -368,12 +403,15 @@ static const struct {
 	{ etl_image_events, image },
 	{ etl_file_name_events, file_name },
 	{ etl_disk_events, disk },
-	{ etl_provider_disk_events, provider_disk },
+	{ etl_any_disk_events, provider_disk },
 	{ etl_hard_fault_events, hard_fault },
 	{ etl_memory_events, memory },
 	{ etl_working_set_events, working_sets },
 	{ etl_packet_events, packet },
-	{ etl_provider_packet_events, packet },
+	{ etl_retransmit_events, packet },
+	{ etl_file_operation_events, file_operation },
+	{ etl_file_end_events, file_end },
+	{ etl_sleep_events, sleep_event },
 	{ etl_sample_events, sample },
 	{ etl_sample_interval_events, sample_interval },
 	{ etl_interrupt_events, interrupt },

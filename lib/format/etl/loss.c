@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "format/etl/facts.h"
+#include "format/etl/sleep.h"
 #include "format/providers/nt_perf_info.h"
 #include "format/providers/nt_thread.h"
 
@@ -212,6 +213,7 @@ void etl_add_warnings(const struct etl_trace *trace, struct etl_window window, s
 		issues_warn(list, "trace_damaged", "it is damaged in %" PRIu64 " more places",
 			    info->damages_omitted);
 	ring_warn(trace, window, list);
+	etl_warn_of_sleep(trace, window, list);
 	if (info->repeated)
 		issues_warn(
 			list, "repeated_events",

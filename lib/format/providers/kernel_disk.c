@@ -15,5 +15,3 @@ static const struct etl_layout layouts[] = {
 const struct etl_provider kernel_disk =
 	ETL_MANIFEST("Microsoft-Windows-Kernel-Disk", layouts,
 		     ETL_GUID(0xc7bde69a, 0xe1e0, 0x4177, 0xb6ef, 0x283ad1525271));
-ETL_SUBSCRIPTION(etl_provider_disk_events,
-		 ETL_IDS(kernel_disk, ETL_DISK_READ, ETL_DISK_WRITE, ETL_DISK_FLUSH));

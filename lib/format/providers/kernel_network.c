@@ -23,5 +23,3 @@ static const struct etl_layout layouts[] = {
 const struct etl_provider kernel_network =
 	ETL_MANIFEST("Microsoft-Windows-Kernel-Network", layouts,
 		     ETL_GUID(0x7dd42a49, 0x5329, 0x4832, 0x8dfd, 0x43d979153a88));
-ETL_SUBSCRIPTION(etl_provider_packet_events,
-		 ETL_IDS(kernel_network, 10, 11, 26, 27, 42, 43, 58, 59));

@@ -1,7 +1,6 @@
-/* Microsoft-Windows-Kernel-Power: sleep, modern standby and the source of power. Layouts: its
- * manifest, in which each version of these events only adds to the one before. No real trace has
- * checked them. */
-#include "format/providers/provider.h"
+#include "format/providers/kernel_power.h"
+
+enum { SLEEP = 42, RESUME = 107, STANDBY_BEGINS = 506, STANDBY_ENDS = 507 };
 
 #define SURROUNDINGS "LidOpenState:bool ExternalMonitorConnectedState:bool ScenarioInstanceId:u8 "
 
@@ -33,3 +32,17 @@ static const struct etl_layout layouts[] = {
 const struct etl_provider kernel_power_provider =
 	ETL_MANIFEST("Microsoft-Windows-Kernel-Power", layouts,
 		     ETL_GUID(0x331c3b3a, 0x2005, 0x44c2, 0xac5e, 0x77220c37d6b4));
+ETL_SUBSCRIPTION(etl_sleep_events,
+		 ETL_IDS(kernel_power_provider, SLEEP, RESUME, STANDBY_BEGINS, STANDBY_ENDS));
+
+struct etl_sleep_event etl_decode_sleep(const struct etl_event *event)
+{
+	struct cursor c = etl_payload(event);
+
+	cur_skip(&c, 4 + 4 * 8); /* energy, and four times of parts of the standby */
+	return (struct etl_sleep_event){
+		.is_standby = event->id >= STANDBY_BEGINS,
+		.begins = event->id == SLEEP || event->id == STANDBY_BEGINS,
+		.duration_us = event->id == STANDBY_ENDS ? cur_u64(&c) : 0,
+	};
+}

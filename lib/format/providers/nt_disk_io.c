@@ -14,6 +14,9 @@ const struct etl_provider nt_disk_io = NT_KERNEL_GROUP(
 	"DiskIO", 0x01, layouts, ETL_GUID(0x3d6fa8d4, 0xfe05, 0x11d0, 0x9dda, 0x00c04fd7ba7c));
 ETL_SUBSCRIPTION(etl_disk_events,
 		 ETL_IDS(nt_disk_io, ETL_DISK_READ, ETL_DISK_WRITE, ETL_DISK_FLUSH));
+ETL_SUBSCRIPTION(etl_any_disk_events,
+		 ETL_IDS(nt_disk_io, ETL_DISK_READ, ETL_DISK_WRITE, ETL_DISK_FLUSH),
+		 ETL_IDS(kernel_disk, ETL_DISK_READ, ETL_DISK_WRITE, ETL_DISK_FLUSH));
 
 bool etl_decode_disk(const struct etl_event *event, struct etl_disk_io *out)
 {

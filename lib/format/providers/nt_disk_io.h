@@ -17,8 +17,8 @@ struct etl_disk_io {
 
 extern const struct etl_provider kernel_disk;
 
-/* The kernel logger's and Kernel-Disk's. A trace with both has each operation twice. */
-extern const struct etl_subscription etl_disk_events[], etl_provider_disk_events[];
+/* The kernel logger's; and with them Kernel-Disk's, so that a trace may have each twice. */
+extern const struct etl_subscription etl_disk_events[], etl_any_disk_events[];
 bool etl_decode_disk(const struct etl_event *event, struct etl_disk_io *out);
 
 #define ETL_MAX_DISKS 65536 /* further ones share their queues */

@@ -52,3 +52,69 @@ bool etl_decode_file_name(const struct etl_event *event, struct etl_file_name *o
 	out->wide_path = etl_take_wide(&c);
 	return !c.overrun;
 }
+
+#define OPENS ETL_IDS(nt_file_io, 64), ETL_IDS(kernel_file, 12)
+#define READS ETL_IDS(nt_file_io, 67), ETL_IDS(kernel_file, 15)
+#define WRITES ETL_IDS(nt_file_io, 68), ETL_IDS(kernel_file, 16)
+#define OTHERS                                                                                     \
+	ETL_IDS(nt_file_io, 65, 66, 69, 70, 71, 72, 73, 74, 75, 77),                               \
+		ETL_IDS(kernel_file, 13, 14, 17, 18, 19, 20, 21, 22, 23, 25, 29, 31, 32, 33, 34)
+#define NEW_NOTICES ETL_IDS(kernel_file, 30)
+#define PATH_NOTICES ETL_IDS(nt_file_io, 79, 80, 81), ETL_IDS(kernel_file, 26, 27, 28)
+
+ETL_SUBSCRIPTION(etl_file_operation_events, OPENS, READS, WRITES, OTHERS, NEW_NOTICES,
+		 PATH_NOTICES);
+ETL_SUBSCRIPTION(etl_file_open_events, OPENS);
+ETL_SUBSCRIPTION(etl_file_read_events, READS);
+ETL_SUBSCRIPTION(etl_file_write_events, WRITES);
+ETL_SUBSCRIPTION(etl_file_other_events, OTHERS);
+ETL_SUBSCRIPTION(etl_file_new_notice_events, NEW_NOTICES);
+ETL_SUBSCRIPTION(etl_file_path_notice_events, PATH_NOTICES);
+ETL_SUBSCRIPTION(etl_file_end_events, ETL_IDS(nt_file_io, 76), ETL_IDS(kernel_file, 24));
+
+/* How many pointers stand between the IRP and the thread, in the newer layout of Kernel-File's
+ * event with that id. */
+static size_t pointers_before_thread(int id)
+{
+	if (id == 12 || id == 30)
+		return 1;
+	return id <= 16 || id == 20 || id == 21 || id == 25 ? 2 : 3;
+}
+
+bool etl_decode_file_operation(const struct etl_event *event, struct etl_file_operation *out)
+{
+	enum { OPCODE_TO_ID = 52, PATH_OPCODES = 79, ID_READ = 15, ID_WRITE = 16 };
+	struct cursor c = etl_payload(event);
+	bool is_hook = event->hook != ETL_NO_HOOK;
+	unsigned width = event->ptr_size;
+	int id = is_hook ? event->opcode - OPCODE_TO_ID - (event->opcode >= PATH_OPCODES)
+			 : event->id;
+
+	*out = (struct etl_file_operation){ .type = id == ID_READ    ? ETL_FILE_READ
+						    : id == ID_WRITE ? ETL_FILE_WRITE
+								     : ETL_FILE_OTHER };
+	cur_skip(&c, out->type ? 8 : 0); /* offset */
+	out->irp = cur_ptr(&c, width);
+	if (event->version < (is_hook ? 3 : 1)) {
+		out->tid = (uint32_t)cur_ptr(&c, width);
+		cur_skip(&c, out->type ? 2 * (size_t)width : 0); /* object, key */
+	} else {
+		cur_skip(&c, pointers_before_thread(id) * width);
+		out->tid = cur_u32(&c);
+	}
+	if (out->type) {
+		out->bytes = cur_u32(&c);
+		out->flags = cur_u32(&c);
+	}
+	return !c.overrun;
+}
+
+bool etl_decode_file_end(const struct etl_event *event, struct etl_file_end *out)
+{
+	struct cursor c = etl_payload(event);
+
+	out->irp = cur_ptr(&c, event->ptr_size);
+	out->result = cur_ptr(&c, event->ptr_size);
+	out->status = cur_u32(&c);
+	return !c.overrun;
+}

@@ -2,6 +2,7 @@
 
 #define PACKET(ip) "ProcessID:pid " PACKET_ENDS(ip)
 
+enum { FIRST_UDP_ID = 42 };
 enum { OPCODE_SEND = 10 }; /* 16 more for IPv6, and for Kernel-Network's ids 32 more for UDP */
 
 static const struct etl_layout tcp[] = {
@@ -28,13 +29,20 @@ const struct etl_provider nt_tcp = NT_KERNEL_GROUP(
 const struct etl_provider nt_udp = NT_KERNEL_GROUP(
 	"UdpIp", 0x08, udp, ETL_GUID(0xbf3a50c5, 0xa9c9, 0x4988, 0xa005, 0x2df0b7c80f80));
 ETL_SUBSCRIPTION(etl_packet_events, ETL_IDS(nt_tcp, 10, 11, 26, 27),
-		 ETL_IDS(nt_udp, 10, 11, 26, 27));
+		 ETL_IDS(nt_udp, 10, 11, 26, 27),
+		 ETL_IDS(kernel_network, 10, 11, 26, 27, 42, 43, 58, 59));
+ETL_SUBSCRIPTION(etl_retransmit_events, ETL_IDS(nt_tcp, 14, 30), ETL_IDS(kernel_network, 14, 30));
+ETL_SUBSCRIPTION(etl_tcp_failure_events, ETL_IDS(nt_tcp, 17), ETL_IDS(kernel_network, 17));
+ETL_SUBSCRIPTION(etl_network_events, { .provider = &nt_tcp }, { .provider = &nt_udp },
+		 { .provider = &kernel_network });
 
 bool etl_decode_packet(const struct etl_event *event, struct etl_packet *out)
 {
 	struct cursor c = etl_payload(event);
 
 	out->is_sent = (event->hook == ETL_NO_HOOK ? event->id : event->opcode) % 16 == OPCODE_SEND;
+	out->is_tcp = event->hook == ETL_NO_HOOK ? event->id < FIRST_UDP_ID
+						 : event->hook >> 8 == nt_tcp.group;
 	out->pid = cur_u32(&c);
 	out->bytes = cur_u32(&c);
 	return !c.overrun;

@@ -16,12 +16,14 @@ extern const struct etl_provider nt_tcp, nt_udp, kernel_network;
 #define NETWORK_FAILURE "Proto:u16 FailureCode:u16"
 
 struct etl_packet {
-	bool is_sent;
+	bool is_sent, is_tcp;
 	uint32_t pid, bytes;
 };
 
-/* The kernel logger's and Kernel-Network's. A trace with both has each packet twice. */
-extern const struct etl_subscription etl_packet_events[], etl_provider_packet_events[];
+/* Each takes the kernel logger's and Kernel-Network's, so a trace with both has everything twice.
+ * A failure names no process. The last is every event of either. */
+extern const struct etl_subscription etl_tcp_failure_events[], etl_network_events[];
+extern const struct etl_subscription etl_packet_events[], etl_retransmit_events[];
 bool etl_decode_packet(const struct etl_event *event, struct etl_packet *out);
 
 #endif

@@ -39,6 +39,11 @@ struct etl_provider {
 #define ETL_SOCKET(name) name "Length:u32 " name ":sock(" name "Length) "
 /* clang-format on */
 
+static inline bool etl_status_is_error(uint64_t nt_status)
+{
+	return nt_status >> 30 == 3;
+}
+
 /* Those that have no typed reader, and so no header. */
 extern const struct etl_provider nt_registry, kernel_file, kernel_registry, tcpip_provider,
 	dns_client_provider, services_provider, services_svchost_provider, http_service_provider,

@@ -53,7 +53,8 @@ struct metric {
 	enum better better;
 	enum total_rule total;
 	bool on_request; /* read only if it is asked for by name, or a run has nothing else */
-	bool count_rows; /* without a value column, each row counts 1 */
+	struct strlist expected_in;   /* trace types that are told of its absence; empty for all */
+	bool count_rows;	      /* without a value column, each row counts 1 */
 	const char *only_column;      /* if the table has this column, ... */
 	struct strlist only_values;   /* ... only rows where it matches one of these globs count */
 	struct strlist exclude;	      /* globs of entities that are dropped */
@@ -144,6 +145,8 @@ const char *config_metric_title(const struct config *cfg, const char *key);
 const struct trace_type *config_trace_type(const struct config *cfg, const char *name);
 /* Is the metric used for this trace type, by trace_metrics? */
 bool config_wants(const struct config *cfg, const char *trace_type, const char *metric);
+/* Is a trace of this type to be told that it did not record the metric? */
+bool config_expects(const struct config *cfg, const char *trace_type, const char *metric);
 /* Is it listed under a _Hidden key? Then it is processed, but not announced on the terminal. */
 bool config_is_hidden(const struct config *cfg, const char *trace_type, const char *metric);
 const char *config_scenario_label(const struct config *cfg, const char *scenario);

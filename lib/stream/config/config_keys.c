@@ -64,6 +64,7 @@ const struct key metric_keys[] = {
 	CHOICE("better", better, better_names),
 	CHOICE("total", total, total_rule_names),
 	BOOL("on_request", on_request),
+	LIST("expected_in", expected_in),
 	BOOL("count_rows", count_rows),
 	TEXT("only_column", only_column),
 	LIST("only_values", only_values),

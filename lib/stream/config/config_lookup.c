@@ -35,6 +35,15 @@ bool config_wants(const struct config *cfg, const char *trace_type, const char *
 	       strlist_find(&type->metrics, metric) >= 0;
 }
 
+bool config_expects(const struct config *cfg, const char *trace_type, const char *metric)
+{
+	const struct trace_type *type = config_trace_type(cfg, trace_type);
+	const struct strlist *types = &config_metric(cfg, metric)->expected_in;
+
+	return !types->n || strlist_find_nocase(types, trace_type) >= 0 ||
+	       (type && strlist_find(&type->metrics, metric) >= 0);
+}
+
 bool config_is_hidden(const struct config *cfg, const char *trace_type, const char *metric)
 {
 	const struct trace_type *type = config_trace_type(cfg, trace_type);

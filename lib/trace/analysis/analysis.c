@@ -6,6 +6,7 @@
 struct bound_listener {
 	struct listener is;
 	struct subject *subject;
+	bool is_kernel_only;
 };
 
 struct dispatch {
@@ -27,8 +28,13 @@ static void subject_begin(const struct analysis *analysis, struct pass *pass, st
 		return;
 	*VEC_PUSH(d->subjects) = subject;
 	for (size_t i = 0; i < ANALYSIS_MAX_LISTENERS && analysis->listeners[i].events; i++) {
-		*VEC_PUSH(d->all) = (struct bound_listener){ analysis->listeners[i], subject };
-		*VEC_PUSH(d->wanted) = analysis->listeners[i].events;
+		const struct listener *listener = &analysis->listeners[i];
+
+		*VEC_PUSH(d->all) =
+			(struct bound_listener){ *listener, subject,
+						 analysis->has_one_source &&
+							 pass_kernel_logs(pass, listener->events) };
+		*VEC_PUSH(d->wanted) = listener->events;
 	}
 	if (analysis->take_intervals)
 		*VEC_PUSH(pass->scheduler->listeners) = subject;
@@ -47,6 +53,12 @@ static void subject_finish(struct subject *subject)
 		sum_table_release(&subject->tables[i]);
 }
 
+static bool listener_hears(const struct bound_listener *listener, const struct etl_type *type)
+{
+	return etl_subscribes_to(listener->is.events, type) &&
+	       (!listener->is_kernel_only || type->hook != ETL_NO_HOOK);
+}
+
 static void dispatch_events(struct dispatch *d, struct pass *pass)
 {
 	size_t *starts = arena_alloc(&pass->arena, pass->info->type_count, sizeof(*starts));
@@ -54,7 +66,7 @@ static void dispatch_events(struct dispatch *d, struct pass *pass)
 	for (size_t type = 0; type < pass->info->type_count; type++) {
 		starts[type] = d->by_type.n;
 		for (size_t i = 0; i < d->all.n; i++)
-			if (etl_subscribes_to(d->wanted.v[i], &pass->info->types[type]))
+			if (listener_hears(&d->all.v[i], &pass->info->types[type]))
 				*VEC_PUSH(d->by_type) = d->all.v[i];
 		(void)VEC_PUSH(d->by_type);
 	}

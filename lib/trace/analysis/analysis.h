@@ -32,6 +32,9 @@ struct analysis {
 	size_t state_size;
 	bool (*begin)(struct subject *subject); /* false, with no row added: it stays out */
 	struct listener listeners[ANALYSIS_MAX_LISTENERS];
+	/* The kernel logger and the providers log the same things, at slightly different times. So
+	 * a listener that can hear the kernel logger in a trace hears no provider there. */
+	bool has_one_source;
 	/* At each context switch; see scheduler.h. */
 	void (*take_intervals)(struct subject *subject, const struct run_interval *run,
 			       const struct wait_interval *wait);

@@ -79,9 +79,6 @@ static void add_up(struct subject *s, bool has_switches, const bool *is_known)
 
 static void switch_tables_finish(struct subject *s, double span)
 {
-	static const struct metric_info of_compact_switches = {
-		"cpu_time context_switches cpu_util", .unverified = "compact context switches"
-	};
 	struct sum_table *precise = &s->tables[PRECISE];
 	const struct etl_info *info = s->pass->info;
 	bool has_ready = etl_count(info, etl_ready_events);
@@ -105,8 +102,6 @@ static void switch_tables_finish(struct subject *s, double span)
 			"not recorded: the trace has only the context switches of some processes");
 	else
 		sum_table_finish(&s->tables[PROCESSORS]);
-	if (etl_count(info, etl_compact_switch_events))
-		pass_recorded(s->pass, &of_compact_switches);
 }
 
 /* Nothing is known of the time of Idle, nor of threads outside the chosen processes. Says
@@ -223,6 +218,11 @@ static void finish(struct subject *s)
 		check_against_samples(s->pass, totals);
 }
 
+static bool has_compact_switches(const struct pass *pass)
+{
+	return etl_count(pass->info, etl_compact_switch_events);
+}
+
 const struct analysis cpu_analysis = {
 	.name = "cpu",
 	.revision = 2,
@@ -239,14 +239,16 @@ const struct analysis cpu_analysis = {
 			     [SHARE] = { "% CPU Usage", SUM_TWO_DECIMALS } },
 		.tracks = { [RAN] = { "cpu_time", .unit = TRACK_TICKS },
 			    [SWITCHES] = { "context_switches", .unit = TRACK_COUNT } },
-		.metrics = { "cpu_time context_switches", "context switches", .advice = BY_CPU },
+		.metrics = { "cpu_time context_switches", "context switches", BY_CPU,
+			     "compact context switches", .is_unverified = has_compact_switches },
 	},
 	.tables[PROCESSORS] = {
 		.name = "CPU_Busy_by_Processor.csv",
 		.key_headers = "Processor",
 		.columns = { [BUSY] = { "Busy (ms)", SUM_TICKS_AS_MS },
 			     [UTILIZATION] = { "Utilization (%)", SUM_SIX_DECIMALS } },
-		.metrics = { "cpu_util", "context switches", .advice = BY_CPU },
+		.metrics = { "cpu_util", "context switches", BY_CPU,
+			     "compact context switches", .is_unverified = has_compact_switches },
 		.is_numbered = true,
 	},
 	.tables[SAMPLED] = {

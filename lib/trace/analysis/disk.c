@@ -99,7 +99,7 @@ const struct analysis disk_analysis = {
 			    [SIZE] = { "disk_size", .unit = TRACK_BYTES } },
 		.track_key = owner_of,
 		.metrics = { "disk_service_time disk_io_time disk_size disk_size_by_file",
-			     "disk events", .advice = BY_GENERAL },
+			     "disk events of the kernel logger", .advice = BY_GENERAL },
 		.recorded_by = { etl_disk_events, ETL_MASK_DISK },
 	},
 };

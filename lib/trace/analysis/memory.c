@@ -148,13 +148,14 @@ static void finish(struct subject *s)
 
 const struct analysis memory_analysis = {
 	.name = "memory",
-	.revision = 3,
+	.revision = 4,
 	.state_size = sizeof(struct memory),
 	.begin = begin,
 	.finish = finish,
 	.listeners = { { etl_memory_events, take_system },
 		       { etl_working_set_events, take_working_sets },
 		       { etl_process_counter_events, take_counters } },
+	.has_one_source = true,
 	.tables[PROCESSES] = {
 		.name = "Virtual_Memory_Snapshots_Default.csv",
 		.key_headers = "Process",

@@ -10,7 +10,8 @@
 /* clang-format off */
 #define ANALYSES(X) \
 	X(cpu) X(disk) X(hard_faults) X(network) X(drivers) X(ui_delays) X(dotnet_gc) X(memory) \
-	X(processes) X(boot) X(services) X(dns) \
+	X(processes) X(boot) X(services) X(dns) X(disk_totals) X(tcp) X(files) X(registry) \
+	X(swaps) X(energy) X(battery) \
 	X(gc_spans) X(model_spans) X(http_requests) X(rpc_calls) X(activities) X(event_counts) \
 	X(hangs)
 /* clang-format on */
@@ -38,7 +39,7 @@ static const struct metric_info *metrics_at(size_t place)
 					   : &analysis->more_metrics;
 }
 
-static const struct metric_info *metric_find(const char *key)
+const struct metric_info *native_find_metric(const char *key)
 {
 	const struct metric_info *m;
 	size_t len = strlen(key);
@@ -50,9 +51,17 @@ static const struct metric_info *metric_find(const char *key)
 	return NULL;
 }
 
+void native_list_metrics(struct strlist *keys)
+{
+	const struct metric_info *m;
+
+	for (size_t place = 0; (m = metrics_at(place)); place++)
+		strlist_split(keys, m->keys ? m->keys : "", " ");
+}
+
 bool native_has_metric(const char *key)
 {
-	return metric_find(key) != NULL;
+	return native_find_metric(key) != NULL;
 }
 
 void native_list_headers(struct strlist *names, struct strlist *headers)
@@ -98,13 +107,13 @@ static void name_unrecorded(struct native_result *result)
 	struct strlist keys = { 0 };
 
 	strlist_split(&keys, first_metrics, " ");
-	for (size_t place = 0; (m = metrics_at(place)); place++)
-		strlist_split(&keys, m->keys ? m->keys : "", " ");
+	native_list_metrics(&keys);
 	for (size_t i = 0; i < keys.n; i++) {
 		struct issue issue = { SEVERITY_INFO, "not_recorded", .metric = keys.v[i] };
 
 		if (!is_explained(&result->issues, keys.v[i]) &&
-		    strlist_find(&result->recorded, keys.v[i]) < 0 && (m = metric_find(keys.v[i])))
+		    strlist_find(&result->recorded, keys.v[i]) < 0 &&
+		    (m = native_find_metric(keys.v[i])))
 			issues_add(&result->issues, &issue, "not recorded: the trace has no %s; %s",
 				   m->events, m->advice);
 	}

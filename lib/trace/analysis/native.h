@@ -51,6 +51,9 @@ void native_list_overwritten(const struct etl_trace *trace, struct etl_window wi
 			     struct strlist *metrics);
 /* Whether some trace could give that built-in metric. */
 bool native_has_metric(const char *key);
+/* Adds the keys of all of those; and what an analysis declares of one, or NULL. */
+void native_list_metrics(struct strlist *keys);
+const struct metric_info *native_find_metric(const char *key);
 /* Adds the file name and the header line of each table that some trace could give. */
 void native_list_headers(struct strlist *names, struct strlist *headers);
 /* The names and revisions of the analyses, for the cache. The caller frees it. */

@@ -1,9 +1,25 @@
 /* The payload bytes of TCP and UDP, by process. */
+#include <math.h>
+
 #include "format/providers/nt_event_trace.h"
 #include "format/providers/nt_network.h"
 #include "trace/analysis/analysis.h"
 
 enum { COUNT, SENT, RECEIVED };
+enum { SEGMENT_BYTES = 1460 }; /* the usual payload; Windows logs whole sends */
+
+/* About how many segments TCP sent, against which its retransmits are few or many. */
+static const struct track_layout segments_layout = { "tcp_segments", .unit = TRACK_COUNT };
+
+struct network {
+	struct track_feed *segments; /* it has no table */
+};
+
+static bool begin(struct subject *s)
+{
+	((struct network *)s->state)->segments = track_feed_new(s->pass, &segments_layout);
+	return true;
+}
 
 static void take_packet(struct subject *s, const struct etl_event *event)
 {
@@ -17,12 +33,26 @@ static void take_packet(struct subject *s, const struct etl_event *event)
 	sum_table_add(s->tables, owner, COUNT, event->time, 1);
 	sum_table_add(s->tables, owner, packet.is_sent ? SENT : RECEIVED, event->time,
 		      packet.bytes);
+	if (packet.is_sent && packet.is_tcp)
+		track_feed_add(((struct network *)s->state)->segments, owner, event->time,
+			       ceil((double)packet.bytes / SEGMENT_BYTES));
+}
+
+static void finish(struct subject *s)
+{
+	sum_table_finish(s->tables);
+	if (s->tables->rows)
+		track_feed_finish(((struct network *)s->state)->segments);
 }
 
 const struct analysis network_analysis = {
 	.name = "network",
-	.revision = 1,
+	.revision = 2,
+	.state_size = sizeof(struct network),
+	.begin = begin,
+	.finish = finish,
 	.listeners = { { etl_packet_events, take_packet } },
+	.has_one_source = true,
 	.tables[0] = {
 		.name = "Network_by_Process.csv",
 		.key_headers = "Process",
@@ -33,6 +63,6 @@ const struct analysis network_analysis = {
 			    [RECEIVED] = { "net_received", .unit = TRACK_BYTES } },
 		.metrics = { "net_sent net_received", "network events",
 			     .advice = "wpr -start Network records them" },
-		.recorded_by = { etl_packet_events, ETL_MASK_NETWORK },
+		.recorded_by = { etl_network_events, ETL_MASK_NETWORK },
 	},
 };

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "format/etl/loss.h"
 #include "study/services/host_id.h"
 #include "study/services/service_name.h"
 
@@ -78,6 +79,11 @@ void pass_add_owner_cell(const struct pass *pass, size_t owner, struct strbuf *c
 	strbuf_release(&label);
 }
 
+bool pass_kernel_logs(const struct pass *pass, const struct etl_subscription *events)
+{
+	return etl_sessions_of(pass->info, events) & ETL_KERNEL_SESSION;
+}
+
 /* The trace's schemas are read only for an analysis that needs them. */
 const struct etl_value *pass_fields(struct pass *pass, const struct etl_event *event)
 {
@@ -100,11 +106,13 @@ void pass_recorded(struct pass *pass, const struct metric_info *metrics)
 {
 	struct issues *issues = &pass->result->issues;
 	struct strlist keys = { 0 };
+	bool is_unverified =
+		metrics->unverified && (!metrics->is_unverified || metrics->is_unverified(pass));
 
 	strlist_split(&keys, metrics->keys, " ");
 	for (size_t i = 0; i < keys.n; i++) {
 		strlist_add_once(&pass->result->recorded, keys.v[i]);
-		if (metrics->unverified)
+		if (is_unverified)
 			issues_add(
 				issues,
 				&(struct issue){ SEVERITY_INFO, "unverified_table",

@@ -13,12 +13,15 @@
 
 #define BY_CPU "wpr -start CPU records them"
 #define BY_GENERAL "wpr -start GeneralProfile records them"
+#define BY_LOGMAN(provider) "logman start etwpipe -ets -o trace.etl -p Microsoft-Windows-" provider
 
 struct metric_info {
 	const char *keys;	     /* those of cfg_default.yaml, with spaces between */
 	const char *events, *advice; /* what a trace without them lacks, and how to record that */
 	const char *unverified;	     /* what was read only from synthetic traces, or NULL */
 	const char *approximation;   /* why they are one, or NULL */
+	/* Whether a trace's figures rest on what is unverified. Without it, every trace's do. */
+	bool (*is_unverified)(const struct pass *pass);
 };
 
 struct pass {
@@ -56,6 +59,9 @@ static inline int64_t window_overlap(struct etl_window window, int64_t start, in
 		end = window.end;
 	return start < end ? end - start : 0;
 }
+
+/* Whether the kernel logger has logged any of these events. */
+bool pass_kernel_logs(const struct pass *pass, const struct etl_subscription *events);
 
 /* The fields of any event, for etl_member(). They last until the next call. */
 const struct etl_value *pass_fields(struct pass *pass, const struct etl_event *event);

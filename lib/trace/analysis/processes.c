@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "format/providers/kernel_process.h"
 #include "format/providers/nt_process.h"
 #include "trace/analysis/analysis.h"
 
@@ -60,15 +61,33 @@ static void finish(struct subject *s)
 	sum_table_finish(s->tables);
 }
 
+static ETL_SUBSCRIPTION(kernel_starts, ETL_IDS(nt_process, 1));
+
+/* Windows 10 has moved the fields of Kernel-Process's starts. */
+static bool has_only_new_starts(const struct pass *pass)
+{
+	enum { LAST_CHECKED_VERSION = 1 };
+	const struct etl_info *info = pass->info;
+	bool has_new = false;
+
+	for (size_t i = 0; i < info->type_count; i++)
+		has_new |= info->types[i].count &&
+			   info->types[i].key.version > LAST_CHECKED_VERSION &&
+			   etl_subscribes_to(etl_provided_process_events, &info->types[i]);
+	return has_new && !etl_count(info, kernel_starts);
+}
+
 const struct analysis processes_analysis = {
 	.name = "processes",
-	.revision = 2,
+	.revision = 3,
 	.finish = finish,
 	.tables[0] = {
 		.name = "Process_Starts.csv",
 		.key_headers = "Process",
 		.columns = { { "Starts", SUM_WHOLE } },
-		.metrics = { "process_starts", "process events", .advice = BY_GENERAL },
+		.metrics = { "process_starts", "process events", BY_GENERAL,
+			     "Kernel-Process's events of Windows 10 and later",
+			     .is_unverified = has_only_new_starts },
 		.recorded_by = { .events = etl_any_process_events },
 	},
 };
