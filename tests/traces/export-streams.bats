@@ -28,10 +28,10 @@ app_cpu() {
 
 @test "a saved stream keeps its engine, with the list of services" {
 	echo "wpa_exporter: {forcepath: '$BUILD/tests/gen-wpaexporter'}" >cfg.yaml
-	etw-export -c cfg.yaml --engine native trace.etl >native
+	etw-export -c cfg.yaml --engine native trace.etl >ours
 	etw-export -c cfg.yaml trace.etl >wpa
 	wpacsv-norm <wpa >wanted
-	same "$(app_cpu <native)" 600
+	same "$(app_cpu <ours)" 600
 	etw-export -c cfg.yaml --engine native trace.etl >/dev/null
 	same "$(app_cpu <wpa)" 1500
 	wpacsv-norm <wpa | cmp - wanted
