@@ -14,6 +14,9 @@ int main(int argc, char **argv)
 		OPT_FLAG(0, "stats", &o.stats, "how many events there are of each name"),
 		OPT_FLAG(0, "spans", &o.spans,
 			 "hangs, collections, requests and all else that lasts"),
+		OPT_FLAG(0, "threads", &o.threads,
+			 "how long each thread ran, was ready and waited"),
+		OPT_FLAG(0, "waits", &o.waits, "the longest waits, and who ended them"),
 		OPT_LIST(0, "kind", &o.kinds, "GLOB",
 			 "only spans of this kind, such as hang or gc"),
 		OPT_COUNT(0, "pid", &o.pid, "PID", "only this process, in any mode"),
@@ -43,6 +46,7 @@ int main(int argc, char **argv)
 			    "etw-dump --processes --top 10 trace.etl\n"
 			    "etw-dump --stats --top 20 trace.etl\n"
 			    "etw-dump --spans --kind request --top 10 trace.etl\n"
+			    "etw-dump --waits --tid 5984 --range 3.5 4.6 trace.etl\n"
 			    "etw-dump --events --name 'DiskIO/*' --range 2s 3s trace.etl\n",
 		.opts = opts,
 		.flags = STAGE_FILE_OPERANDS | STAGE_NO_RECORDS_IN,

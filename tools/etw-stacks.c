@@ -5,13 +5,19 @@ int main(int argc, char **argv)
 {
 	struct stacks_options o = { .top = -1 };
 	const struct opt opts[] = {
+		OPT_STR(0, "of", &o.of, "WHAT",
+			"cpu (the default), or wait: where threads blocked"),
 		OPT_LIST('p', "process", &o.processes, "NAME,...",
 			 "only these processes or services"),
 		OPT_LIST(0, "pid", &o.pids, "N,...", "only the processes with these ids"),
+		OPT_LIST(0, "tid", &o.tids, "N,...", "only the threads with these ids"),
 		OPT_FLAG(0, "idle", &o.idle, "include Idle"),
 		ETL_LIMITS_OPTIONS(o.limits),
 		OPT_LIST(0, "diff", &o.bases, "BASE_TRACE", "show what changed since this trace"),
-		OPT_STR(0, "by", &o.by, "UNIT", "function (the default) or module"),
+		OPT_PAIR(0, "base-range", o.base_limits.range, "A B",
+			 "show what differs from this stretch of time"),
+		OPT_FLAG(0, "merge", &o.merge, "the traces are one recording"),
+		OPT_STR(0, "by", &o.by, "UNIT", "function (the default), module or thread"),
 		OPT_FLAG(0, "no-offsets", &o.no_offsets,
 			 "show all of a module's unnamed code as module!?"),
 		OPT_STR(0, "sort", &o.sort, "TIME", "order a table by exclusive or inclusive time"),
@@ -29,10 +35,12 @@ int main(int argc, char **argv)
 	const struct stage_spec spec = {
 		.name = "etw-stacks",
 		.operands = "TRACE...",
-		.summary = "Show which functions used the CPU, from the samples in a trace.",
+		.summary =
+			"Show which functions used the CPU in a trace, or where its threads waited.",
 		.examples =
 			"etw-stacks --process explorer trace.etl\n"
 			"etw-stacks --process Dnscache -o flame.svg trace.etl\n"
+			"etw-stacks --of wait --tid 5984 --range 3.5 4.6 trace.etl\n"
 			"etw-stacks --format speedscope -d profiles trace.etl\n"
 			"etw-stacks --symbols ./pdbs --diff base.etl --format table trace.etl\n",
 		.opts = opts,

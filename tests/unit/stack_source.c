@@ -15,11 +15,12 @@ static struct err err;
 
 /* The sources */
 
-static bool fault_bytes_take(const struct etl_trace *trace, const struct etl_event *event,
-			     struct stack_event *out)
+static bool fault_bytes_take(void *state, const struct etl_trace *trace,
+			     const struct etl_event *event, struct stack_event *out)
 {
 	struct etl_hard_fault fault;
 
+	(void)state;
 	(void)trace;
 	if (!etl_decode_hard_fault(event, &fault))
 		return false;
@@ -38,11 +39,12 @@ static const struct stack_source fault_bytes = {
 	.take = fault_bytes_take,
 };
 
-static bool fault_time_take(const struct etl_trace *trace, const struct etl_event *event,
-			    struct stack_event *out)
+static bool fault_time_take(void *state, const struct etl_trace *trace,
+			    const struct etl_event *event, struct stack_event *out)
 {
 	struct etl_hard_fault fault;
 
+	(void)state;
 	if (!etl_decode_hard_fault(event, &fault))
 		return false;
 	out->tid = fault.tid;

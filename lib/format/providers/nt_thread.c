@@ -25,6 +25,7 @@ ETL_SUBSCRIPTION(etl_thread_events, ETL_IDS(nt_thread, 1, 2, 3, 4, OPCODE_SET_NA
 ETL_SUBSCRIPTION(etl_switch_events, ETL_IDS(nt_thread, ETL_HOOK_SWITCH & 0xFF));
 ETL_SUBSCRIPTION(etl_compact_switch_events, ETL_IDS(nt_thread, 37));
 ETL_SUBSCRIPTION(etl_ready_events, ETL_IDS(nt_thread, 50));
+ETL_SUBSCRIPTION(etl_scheduling_events, ETL_IDS(nt_thread, ETL_HOOK_SWITCH & 0xFF, 50));
 
 bool etl_decode_thread(const struct etl_event *event, struct etl_thread_event *out)
 {

@@ -47,6 +47,7 @@ struct etl_switch {
 /* A reader unpacks compact switches into the first of these. */
 extern const struct etl_subscription etl_switch_events[], etl_compact_switch_events[],
 	etl_ready_events[];
+extern const struct etl_subscription etl_scheduling_events[]; /* switches and ready events */
 
 static inline bool etl_decode_switch(const struct etl_event *event, struct etl_switch *out)
 {

@@ -13,15 +13,6 @@
 
 enum { MODULES_NAMED = 5 };
 
-static void put_ms(struct strbuf *json, const char *key, double ms)
-{
-	record_put_key(json, key);
-	if (isnan(ms))
-		strbuf_adds(json, "null");
-	else
-		etl_add_ms(json, ms);
-}
-
 static int compare_times(const void *a, const void *b)
 {
 	const struct sampled_page *x = a, *y = b;
@@ -50,7 +41,7 @@ static void modules_put(struct strbuf *json, const struct hang_samples *samples,
 	for (size_t i = 0; i < modules.n && i < MODULES_NAMED; i++) {
 		strbuf_adds(json, i ? ",{\"name\":" : "{\"name\":");
 		escape_json(json, span_of(modules.v[i].module));
-		put_ms(json, "ms", modules.v[i].ms);
+		json_put_ms(json, "ms", modules.v[i].ms);
 		strbuf_addc(json, '}');
 	}
 	strbuf_addc(json, ']');
@@ -64,7 +55,7 @@ static void blame_put(struct strbuf *fields, const struct wait_cause *cause, dou
 	if (cause->blamed) {
 		strbuf_addc(fields, '{');
 		thread_add_members(fields, cause->blamed->tid, cause->blamed);
-		put_ms(fields, "running_ms", running_ms);
+		json_put_ms(fields, "running_ms", running_ms);
 		modules_put(fields, samples, cause->blamed);
 		strbuf_addc(fields, '}');
 	} else {
@@ -79,9 +70,9 @@ static void state_put(struct strbuf *fields, const struct wait_cause *cause, con
 	record_put_str(fields, "state",
 		       cause->state == THREAD_UNKNOWN ? NULL : thread_state_names[cause->state]);
 	record_put_str(fields, "source", source);
-	put_ms(fields, "running_ms", ms[THREAD_RUNNING]);
-	put_ms(fields, "ready_ms", ms[THREAD_READY]);
-	put_ms(fields, "waiting_ms", ms[THREAD_WAITING]);
+	json_put_ms(fields, "running_ms", ms[THREAD_RUNNING]);
+	json_put_ms(fields, "ready_ms", ms[THREAD_READY]);
+	json_put_ms(fields, "waiting_ms", ms[THREAD_WAITING]);
 	record_put_str(fields, "reason",
 		       cause->reason == WAIT_UNKNOWN ? NULL : wait_reasons[cause->reason].name);
 	record_put_str(fields, "reason_means", wait_reason_meaning(cause->reason));

@@ -222,3 +222,19 @@ const struct analysis scheduler_analysis = {
 		       { etl_ready_events, scheduler_take_ready } },
 	.finish = finish,
 };
+
+void lone_scheduler_begin(struct lone_scheduler *lone, const struct etl_trace *trace,
+			  const struct analysis *listener, void *state)
+{
+	lone->pass = (struct pass){ trace, etl_info(trace), .model = etl_model(trace) };
+	lone->subject = (struct subject){ &scheduler_analysis, &lone->pass, .state = &lone->is };
+	lone->listener = (struct subject){ listener, &lone->pass, .state = state };
+	begin(&lone->subject);
+	*VEC_PUSH(lone->is.listeners) = &lone->listener;
+}
+
+void lone_scheduler_release(struct lone_scheduler *lone)
+{
+	finish(&lone->subject);
+	pass_release(&lone->pass);
+}

@@ -59,6 +59,18 @@ extern const struct analysis scheduler_analysis; /* it begins first, and sets pa
 void scheduler_take_switch(struct subject *s, const struct etl_event *event);
 void scheduler_take_ready(struct subject *s, const struct etl_event *event);
 
+/* A scheduler outside the one pass, with one listener. Its user reads the events and gives them to
+ * the subject. It must not move. */
+struct lone_scheduler {
+	struct scheduler is;
+	struct pass pass; /* without a window or a result */
+	struct subject subject, listener;
+};
+
+void lone_scheduler_begin(struct lone_scheduler *lone, const struct etl_trace *trace,
+			  const struct analysis *listener, void *state);
+void lone_scheduler_release(struct lone_scheduler *lone);
+
 /* NULL for the idle thread and for one that the trace does not describe. */
 const struct scheduled_thread *scheduler_thread(struct scheduler *scheduler, uint32_t tid,
 						int64_t time);

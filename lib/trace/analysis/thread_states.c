@@ -26,8 +26,8 @@ struct processor_view {
 struct states_reader {
 	const struct states_request *request;
 	const struct etl_info *info;
-	struct pass pass;
-	struct subject scheduler;
+	const struct etl_model *model;
+	struct lone_scheduler scheduler;
 	struct thread_life *lives; /* by the model's index */
 	struct processor_view *processors;
 	unsigned known_processors;
@@ -39,6 +39,11 @@ struct states_reader {
 bool thread_states_are_recorded(const struct etl_info *info)
 {
 	return etl_count(info, etl_switch_events) || etl_count(info, etl_compact_switch_events);
+}
+
+bool wakers_are_recorded(const struct etl_info *info)
+{
+	return etl_count(info, etl_ready_events);
 }
 
 static int64_t later(int64_t a, int64_t b)
@@ -56,12 +61,12 @@ static const struct etl_thread *thread_of(const struct states_reader *r,
 {
 	if (!scheduled || scheduled->is_inferred)
 		return NULL;
-	return &r->pass.model->threads.v[scheduled - r->pass.scheduler->threads];
+	return &r->model->threads.v[scheduled - r->scheduler.is.threads];
 }
 
 static const struct etl_thread *thread_at(struct states_reader *r, uint32_t tid)
 {
-	return thread_of(r, scheduler_thread(r->pass.scheduler, tid, r->event->time));
+	return thread_of(r, scheduler_thread(&r->scheduler.is, tid, r->event->time));
 }
 
 static int64_t birth_of(const struct states_reader *r, const struct etl_thread *thread)
@@ -123,7 +128,7 @@ static void woken_tell(struct states_reader *r, struct processor_view *processor
 		struct stretch *wait = &processor->woken.v[i];
 		const struct etl_image *driver =
 			dpc && dpc->start <= wait->end
-				? etl_image_at(r->pass.model, 0, dpc->routine, wait->end)
+				? etl_image_at(r->model, 0, dpc->routine, wait->end)
 				: NULL;
 
 		if (driver && *driver->name)
@@ -149,7 +154,7 @@ static void thread_left(struct states_reader *r, const struct etl_thread *thread
 	if (!is_first_switch && run->tid == thread->tid)
 		ran.start = run->start;
 	else if (is_first_switch && !r->lives[thread->index].was_seen &&
-		 (r->pass.model->has_opening_rundown || r->processors[r->event->cpu].is_known))
+		 (r->model->has_opening_rundown || r->processors[r->event->cpu].is_known))
 		ran = first_stretch(r, thread, THREAD_RUNNING, time);
 	ran.cpu = r->event->cpu;
 	stretch_tell(r, ran);
@@ -190,7 +195,7 @@ static void take_switch(struct states_reader *r, const struct etl_event *event)
 	struct etl_switch change;
 
 	if (event->time >= r->request->start) {
-		scheduler_take_switch(&r->scheduler, event);
+		scheduler_take_switch(&r->scheduler.subject, event);
 	} else if (etl_decode_switch(event, &change)) {
 		r->processors[event->cpu].earlier_tid = change.new_tid;
 		processor_know(r, &r->processors[event->cpu]);
@@ -200,7 +205,7 @@ static void take_switch(struct states_reader *r, const struct etl_event *event)
 /* Idle wakes nobody, except through a DPC. */
 static struct waker waker_of(struct states_reader *r, const struct etl_event *event)
 {
-	const struct processor *processor = &r->pass.scheduler->processors[event->cpu];
+	const struct processor *processor = &r->scheduler.is.processors[event->cpu];
 	uint32_t tid = event->tid;
 
 	if (tid == ETL_NO_ID && processor->has_switched)
@@ -209,7 +214,7 @@ static struct waker waker_of(struct states_reader *r, const struct etl_event *ev
 		return (struct waker){ .driver = "DPC" };
 	if (tid == ETL_NO_ID)
 		return (struct waker){ 0 };
-	return (struct waker){ tid, .thread = etl_thread_at(r->pass.model, tid, event->time) };
+	return (struct waker){ tid, .thread = etl_thread_at(r->model, tid, event->time) };
 }
 
 static void wait_end(struct states_reader *r, const struct scheduled_thread *scheduled)
@@ -235,11 +240,11 @@ static void take_ready(struct states_reader *r, const struct etl_event *event)
 		return;
 
 	const struct scheduled_thread *thread =
-		scheduler_thread(r->pass.scheduler, tid, event->time);
+		scheduler_thread(&r->scheduler.is, tid, event->time);
 
 	if (thread_of(r, thread) && !thread->is_running && thread->ready_at == NOT_YET)
 		wait_end(r, thread);
-	scheduler_take_ready(&r->scheduler, event);
+	scheduler_take_ready(&r->scheduler.subject, event);
 }
 
 static void take_interrupt(struct states_reader *r, const struct etl_event *event)
@@ -271,12 +276,12 @@ static int events_read(struct states_reader *r, int64_t *stopped_at, struct err 
 		{ etl_switch_events, take_switch },
 		{ etl_ready_events, take_ready },
 		{ etl_disk_events, take_io },
-		{ etl_count(r->info, etl_ready_events) ? etl_interrupt_events : NULL,
-		  take_interrupt },
+		{ wakers_are_recorded(r->info) ? etl_interrupt_events : NULL, take_interrupt },
 	};
 	const struct etl_subscription *wanted[COUNT_OF(kinds) + 1] = { 0 };
-	bool *types = arena_alloc(&r->pass.arena, r->info->type_count, sizeof(*types));
-	uint8_t *kind_of = arena_alloc(&r->pass.arena, r->info->type_count, sizeof(*kind_of));
+	bool *types = arena_alloc(&r->scheduler.pass.arena, r->info->type_count, sizeof(*types));
+	uint8_t *kind_of =
+		arena_alloc(&r->scheduler.pass.arena, r->info->type_count, sizeof(*kind_of));
 
 	for (size_t kind = 0, count = 0; kind < COUNT_OF(kinds); kind++) {
 		if (!kinds[kind].events)
@@ -310,7 +315,7 @@ static int events_read(struct states_reader *r, int64_t *stopped_at, struct err 
 
 static int64_t death_of(const struct states_reader *r, const struct etl_thread *thread)
 {
-	bool is_reused = r->pass.scheduler->threads[thread->index].is_reused;
+	bool is_reused = r->scheduler.is.threads[thread->index].is_reused;
 
 	return earlier(thread->end, is_reused ? thread[1].from : ETL_AFTER);
 }
@@ -327,11 +332,11 @@ static void last_stretch_tell(struct states_reader *r, struct stretch stretch)
 
 static void last_run_tell(struct states_reader *r, unsigned cpu)
 {
-	const struct processor *processor = &r->pass.scheduler->processors[cpu];
+	const struct processor *processor = &r->scheduler.is.processors[cpu];
 	const struct etl_thread *thread =
 		thread_of(r, processor->has_switched
 				     ? processor->thread
-				     : scheduler_thread(r->pass.scheduler,
+				     : scheduler_thread(&r->scheduler.is,
 							r->processors[cpu].earlier_tid, r->begin));
 
 	if (!thread)
@@ -386,7 +391,7 @@ static struct etl_window recorded_time(const struct states_reader *r)
 
 	if (etl_window_find(r->request->trace, &none, last, &window, &ignored) < 0)
 		window.end = last;
-	if (r->pass.model->has_opening_rundown)
+	if (r->model->has_opening_rundown)
 		first = r->begin;
 	return (struct etl_window){ later(first, r->begin),
 				    .end = earlier(later(window.end, last), r->info->end) };
@@ -397,19 +402,13 @@ int thread_states_read(const struct states_request *request, struct err *err)
 	static const struct analysis listener = { "states", .take_intervals = take_intervals };
 	const struct etl_info *info = etl_info(request->trace);
 	const struct etl_model *model = etl_model(request->trace);
-	struct states_reader r = { request,
-				   info,
-				   { request->trace, info, .model = model },
+	struct states_reader r = { request, info, model,
 				   .begin = later(info->start, request->start) };
-	struct subject self = { &listener, &r.pass, .state = &r };
-	struct scheduler scheduler;
 	int64_t stopped_at;
 
-	r.scheduler = (struct subject){ &scheduler_analysis, &r.pass, .state = &scheduler };
-	scheduler_analysis.begin(&r.scheduler);
-	*VEC_PUSH(scheduler.listeners) = &self;
-	r.lives = arena_alloc(&r.pass.arena, model->threads.n, sizeof(*r.lives));
-	r.processors = arena_alloc(&r.pass.arena, info->cpus, sizeof(*r.processors));
+	lone_scheduler_begin(&r.scheduler, request->trace, &listener, &r);
+	r.lives = arena_alloc(&r.scheduler.pass.arena, model->threads.n, sizeof(*r.lives));
+	r.processors = arena_alloc(&r.scheduler.pass.arena, info->cpus, sizeof(*r.processors));
 	r.recorded = recorded_time(&r);
 	for (size_t i = 0; i < model->threads.n; i++)
 		r.lives[i] = (struct thread_life){ .told_until = NOT_YET, .io_ended = NOT_YET };
@@ -423,8 +422,7 @@ int thread_states_read(const struct states_request *request, struct err *err)
 		last_run_tell(&r, cpu);
 	}
 	for (size_t i = 0; i < model->threads.n; i++)
-		life_close(&r, &scheduler.threads[i], earlier(info->end, stopped_at));
-	scheduler_analysis.finish(&r.scheduler);
-	pass_release(&r.pass);
+		life_close(&r, &r.scheduler.is.threads[i], earlier(info->end, stopped_at));
+	lone_scheduler_release(&r.scheduler);
 	return status;
 }

@@ -37,6 +37,14 @@ struct stretch {
 	bool ends_with_own_disk_io; /* of a wait */
 };
 
+/* Says whether anything is left. */
+static inline bool stretch_cut(struct stretch *stretch, int64_t start, int64_t end)
+{
+	stretch->start = stretch->start > start ? stretch->start : start;
+	stretch->end = stretch->end < end ? stretch->end : end;
+	return stretch->start < stretch->end;
+}
+
 struct states_request {
 	const struct etl_trace *trace;
 	/* The time that is of interest. Stretches are not cut to it, and others come too. What
@@ -48,6 +56,7 @@ struct states_request {
 };
 
 bool thread_states_are_recorded(const struct etl_info *info);
+bool wakers_are_recorded(const struct etl_info *info);
 /* Errors do not name the file. */
 int thread_states_read(const struct states_request *request, struct err *err);
 

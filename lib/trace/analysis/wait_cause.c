@@ -1,8 +1,10 @@
 #include "trace/analysis/wait_cause.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "format/etl/fields.h"
 #include "stream/record/write.h"
 #include "trace/analysis/period_index.h"
 #include "trace/analysis/thread_ledger.h"
@@ -27,13 +29,6 @@ struct cause_search {
 	struct thread_ledger *ledger; /* NULL unless it is being filled */
 	struct etl_window part;	      /* that is being read */
 };
-
-static bool stretch_cut(struct stretch *stretch, int64_t start, int64_t end)
-{
-	stretch->start = stretch->start > start ? stretch->start : start;
-	stretch->end = stretch->end < end ? stretch->end : end;
-	return stretch->start < stretch->end;
-}
 
 static void link_take(void *item, void *context)
 {
@@ -236,6 +231,15 @@ int wait_causes_find(const struct etl_trace *trace, struct wait_cause *causes, s
 	free(search.index.all.v);
 	free(search.index.parts.v);
 	return status;
+}
+
+void json_put_ms(struct strbuf *json, const char *key, double ms)
+{
+	record_put_key(json, key);
+	if (isnan(ms))
+		strbuf_adds(json, "null");
+	else
+		etl_add_ms(json, ms);
 }
 
 void thread_add_members(struct strbuf *json, uint32_t tid, const struct etl_thread *thread)

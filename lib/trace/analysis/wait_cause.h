@@ -33,6 +33,7 @@ int wait_causes_find(const struct etl_trace *trace, struct wait_cause *causes, s
 
 /* Adds the fields chain, inferred and cause to a record. */
 void wait_cause_put(struct strbuf *line, const struct wait_cause *cause);
+void json_put_ms(struct strbuf *json, const char *key, double ms); /* to a ns; NaN is null */
 /* Adds the members pid, tid and process to a JSON object that is still empty. */
 void thread_add_members(struct strbuf *json, uint32_t tid, const struct etl_thread *thread);
 

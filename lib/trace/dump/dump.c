@@ -14,6 +14,8 @@ enum dump_mode {
 	DUMP_EVENTS,
 	DUMP_STATS,
 	DUMP_SPANS,
+	DUMP_THREADS,
+	DUMP_WAITS,
 	DUMP_NONE
 };
 
@@ -34,6 +36,12 @@ static const struct view views[] = {
 	[DUMP_STATS] = { "event_count", "provider,name,count,per_second",
 			 "count,per_second,provider,name" },
 	[DUMP_SPANS] = { "span", "kind,name,process,pid,tid,start_ms,end_ms,duration_ms,fields",
+			 NULL },
+	[DUMP_THREADS] = { "thread",
+			   "pid,tid,process,name,start_ms,end_ms,cpu_ms,ready_ms,wait_ms,unknown_ms,waits",
+			   NULL },
+	[DUMP_WAITS] = { "wait",
+			 "pid,tid,process,start_ms,end_ms,duration_ms,open,reason,chain,inferred,cause",
 			 NULL },
 };
 
@@ -180,10 +188,10 @@ static bool filters_processes(const struct dump_options *o)
 /* A filter alone chooses its mode. */
 static enum dump_mode options_mode(const struct dump_options *o)
 {
-	const bool asked[] = {
-		[DUMP_INFO] = o->info,	   [DUMP_PROCESSES] = o->processes, [DUMP_TREE] = o->tree,
-		[DUMP_EVENTS] = o->events, [DUMP_STATS] = o->stats,	    [DUMP_SPANS] = o->spans
-	};
+	const bool asked[] = { [DUMP_INFO] = o->info,	    [DUMP_PROCESSES] = o->processes,
+			       [DUMP_TREE] = o->tree,	    [DUMP_EVENTS] = o->events,
+			       [DUMP_STATS] = o->stats,	    [DUMP_SPANS] = o->spans,
+			       [DUMP_THREADS] = o->threads, [DUMP_WAITS] = o->waits };
 	enum dump_mode mode = o->pid >= 0 ? DUMP_EVENTS : DUMP_INFO;
 	size_t count = 0;
 
@@ -191,6 +199,8 @@ static enum dump_mode options_mode(const struct dump_options *o)
 		mode = DUMP_SPANS;
 	else if (filters_events(o))
 		mode = DUMP_EVENTS;
+	else if (o->tid >= 0)
+		mode = DUMP_THREADS;
 	else if (filters_processes(o) || o->top >= 0)
 		mode = DUMP_PROCESSES;
 	for (size_t i = 0; i < COUNT_OF(asked); i++) {
@@ -204,15 +214,17 @@ static enum dump_mode options_mode(const struct dump_options *o)
 static const char *options_fault(const struct dump_options *o, enum dump_mode mode)
 {
 	if (mode == DUMP_NONE)
-		return "choose one of --info, --processes, --tree, --events, --stats and --spans";
+		return "choose one of --info, --processes, --tree, --events, --stats, --spans, --threads and --waits";
 	if (o->limit >= 0 && mode != DUMP_EVENTS)
 		return "--limit is for --events; --top shortens any list";
 	if (o->providers.n && !is_of_events(mode))
 		return "--provider is for --events and --stats";
 	if (filters_events(o) && !is_of_events(mode) && mode != DUMP_SPANS)
 		return "--name and --manifest are for --events, --stats and --spans";
-	if ((o->kinds.n || o->tid >= 0) && mode != DUMP_SPANS)
-		return "--kind and --tid are for --spans";
+	if (o->kinds.n && mode != DUMP_SPANS)
+		return "--kind is for --spans";
+	if (o->tid >= 0 && mode != DUMP_SPANS && mode != DUMP_THREADS && mode != DUMP_WAITS)
+		return "--tid is for --spans, --threads and --waits";
 	if (!dump_choose_kinds(o, (bool[SPAN_KINDS]){ 0 }))
 		return "--kind is hang, gc, process, service, boot_phase, mark, request, dns, rpc or activity";
 	if (filters_processes(o) && mode != DUMP_PROCESSES && mode != DUMP_TREE)
@@ -224,9 +236,9 @@ static const char *options_fault(const struct dump_options *o, enum dump_mode mo
 
 static void dump_show(struct dump *dump, enum dump_mode mode, const struct etl_manifests *manifests)
 {
-	static void (*const show[])(const struct dump *) = {
-		dump_info, dump_processes, dump_tree, dump_events, dump_stats, dump_spans
-	};
+	static void (*const show[])(
+		const struct dump *) = { dump_info,  dump_processes, dump_tree,	   dump_events,
+					 dump_stats, dump_spans,     dump_threads, dump_waits };
 	struct stage *st = dump->stage;
 	struct err err;
 

@@ -2,6 +2,7 @@
 #ifndef TRACE_DUMP_DUMP_H
 #define TRACE_DUMP_DUMP_H
 
+#include "base/table.h"
 #include "stream/record/stage.h"
 #include "stream/record/write.h"
 #include "trace/analysis/native.h"
@@ -9,7 +10,7 @@
 
 /* Counts are -1 if they were not given, and percentages negative. */
 struct dump_options {
-	bool info, processes, tree, events, stats, spans;
+	bool info, processes, tree, events, stats, spans, threads, waits;
 	bool merge;
 	struct etl_limits limits;
 	long top;
@@ -54,10 +55,25 @@ static inline void dump_put_id(struct strbuf *line, const char *key, uint32_t id
 		record_put_int(line, key, id);
 }
 
+/* Adds a row of the headings, with commas between. So many from the first are those of numbers. */
+static inline void dump_add_headings(struct table *table, const char *headings, size_t first,
+				     size_t numbers)
+{
+	struct strlist names = { 0 };
+
+	strlist_split(&names, headings, ",");
+	for (size_t i = 0; i < names.n; i++)
+		table_add(table, i - first < numbers ? TABLE_RIGHT : TABLE_LEFT, names.v[i]);
+	table_end_row(table);
+	strlist_release(&names);
+}
+
 void dump_processes(const struct dump *dump);
 void dump_tree(const struct dump *dump);
 void dump_events(const struct dump *dump);
 void dump_stats(const struct dump *dump);
+void dump_threads(const struct dump *dump);
+void dump_waits(const struct dump *dump);
 uint64_t dump_count_events(const struct dump *dump); /* those that the filter keeps */
 
 /* False if a --kind matches none. */

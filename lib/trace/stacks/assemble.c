@@ -13,6 +13,7 @@ struct assembler {
 	struct assembly *out;
 	const struct assembly_request *request;
 	const struct etl_model *model;
+	void *state; /* the source's */
 	struct intmap threads;
 	struct intmap keys;
 	VEC(uint32_t) awaited; /* by a key's number: the piece that it will define, or 0 */
@@ -186,15 +187,28 @@ static void piece_take(struct assembler *as, const struct etl_event *event)
 		thread_complete(as, thread, &piece);
 }
 
+/* False if none of it is in the window. */
+static bool window_cut(struct etl_window window, struct stack_event *event)
+{
+	int64_t start = event->start > window.start ? event->start : window.start;
+	int64_t end = event->end < window.end ? event->end : window.end;
+
+	if (start >= end)
+		return false;
+	event->amount *= (double)(end - start) / (double)(event->end - event->start);
+	return true;
+}
+
 static void sample_take(struct assembler *as, const struct etl_event *event)
 {
+	const struct stack_source *source = as->request->source;
 	struct stack_event taken = { 0 };
 
-	if (!as->request->source->take(as->request->trace, event, &taken)) {
+	if (!source->take(as->state, as->request->trace, event, &taken)) {
 		as->out->malformed++;
 		return;
 	}
-	if (event->time < as->request->window.start)
+	if (taken.is_nothing || event->time < as->request->window.start)
 		return;
 
 	struct assembled_thread *thread = thread_find(as, taken.tid, event->cpu, event->time);
@@ -202,7 +216,8 @@ static void sample_take(struct assembler *as, const struct etl_event *event)
 	/* It has left the kernel, so a user part that its earlier stacks still lack never came. */
 	if (as->out->has_addresses && !address_is_kernel(taken.address, event->ptr_size))
 		thread->completed = thread->samples.n;
-	if (!thread->wanted || event->time > as->request->window.end)
+	if (!thread->wanted || !(source->lasts ? window_cut(as->request->window, &taken)
+					       : event->time <= as->request->window.end))
 		return;
 	if (!thread->runs.n || thread->runs.v[thread->runs.n - 1].amount != taken.amount)
 		VEC_PUSH(thread->runs)->amount = taken.amount;
@@ -243,9 +258,12 @@ int assembly_read(struct assembly *assembly, const struct assembly_request *requ
 
 	assembly->has_addresses = source && source->is_sampled;
 	assembly->ptr_size = etl_info(request->trace)->ptr_size;
+	as.state = source && source->open ? source->open(request->trace) : NULL;
 	piece_add(assembly, 0, false); /* number 0 stands for none */
 	while (as.samples <= ASSEMBLY_MAX_SAMPLES && (event = etl_next(reader)))
 		handlers[event->type](&as, event);
+	if (as.state)
+		source->close(as.state);
 	free(handlers);
 	intmap_release(&as.threads);
 	intmap_release(&as.keys);

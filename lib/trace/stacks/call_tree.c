@@ -79,7 +79,7 @@ static void node_charge(struct cost_walk *t, uint32_t number)
 	const struct profile_node *node = &t->tree->profile->nodes.v[number];
 	const struct profile_frame *frame = call_tree_frame(t->tree, number);
 	uint32_t group = t->by == COST_OF_FRAMES ? node->frame : frame->module;
-	bool is_code = frame->kind != FRAME_PROCESS;
+	bool is_code = frame_is_code(frame);
 
 	for (int side = 0; is_code && side < SIDE_COUNT; side++) {
 		weight_add(&t->costs[group].self[side], node->self[side]);

@@ -32,6 +32,8 @@ static bool thread_wanted(void *context, const struct etl_thread *thread)
 
 	if (!thread)
 		return process_filter_takes(c->request->filter, thread);
+	if (!process_filter_has_tid(c->request->filter, thread->tid))
+		return false;
 
 	struct known_process *known = &c->processes[thread->process->index];
 	if (!known->is_judged)
@@ -72,6 +74,7 @@ static struct profile_thread *thread_add(struct stack_collector *c,
 	const char *given = from->thread ? from->thread->name : "";
 
 	thread->pid = from->thread ? (int64_t)from->thread->pid : -1;
+	thread->side = c->request->side;
 	thread->process_name = profile_text(c->profile, process);
 
 	char *name = str_format("thread %" PRIu32 "%s%s", from->tid, *given ? " " : "", given);
@@ -111,9 +114,12 @@ static int thread_collect(struct stack_collector *c, const struct assembled_thre
 {
 	struct profile *profile = c->profile;
 	struct profile_thread *thread = thread_add(c, from);
-	uint32_t process = profile_child(profile, PROFILE_ROOT, thread->process);
+	uint32_t root = profile_child(profile, PROFILE_ROOT, thread->process);
 	const struct assembled_run *run = from->runs.v;
+	struct profile_frame own = { thread->name, FRAME_THREAD, .tid = from->tid };
 
+	if (c->request->by_thread)
+		root = profile_child(profile, root, profile_frame(profile, own));
 	for (size_t i = 0; i < from->runs.n; i++) {
 		if (run[i].amount > 0 &&
 		    (profile->least_amount == 0 || run[i].amount < profile->least_amount))
@@ -127,7 +133,7 @@ static int thread_collect(struct stack_collector *c, const struct assembled_thre
 			run_end += (++run)->count;
 
 		struct weight weight = { 1, run->amount };
-		uint32_t node = stack_add(c, process, from->thread, sample);
+		uint32_t node = stack_add(c, root, from->thread, sample);
 		weight_add(&profile->nodes.v[node].self[c->request->side], weight);
 		weight_add(&thread->weight, weight);
 		if (profile->keeps_samples)
@@ -151,6 +157,7 @@ static int threads_collect(struct stack_collector *c, struct err *err)
 		return -1;
 	for (size_t i = 0; i < c->assembly.threads.n; i++)
 		if (c->assembly.threads.v[i].samples.n &&
+		    process_filter_takes_tid(c->request->filter, c->assembly.threads.v[i].tid) &&
 		    thread_collect(c, &c->assembly.threads.v[i], err) < 0)
 			return -1;
 	return 0;
@@ -164,7 +171,8 @@ static void loss_warn(struct issues *warnings, const struct etl_trace *trace,
 
 	etl_add_warnings(trace, window, warnings);
 	for (size_t i = first; i < warnings->all.n; i++)
-		warnings->all.v[i].kind = "trace_incomplete";
+		if (warnings->all.v[i].severity != SEVERITY_INFO)
+			warnings->all.v[i].kind = "trace_incomplete";
 }
 
 static void stacks_warn(struct issues *warnings, const struct stack_collector *c,
@@ -188,7 +196,11 @@ static void stacks_warn(struct issues *warnings, const struct stack_collector *c
 			    " %s lack callers, as the trace gives their cached "
 			    "stacks another meaning; other callers may be wrong too",
 			    c->with_stale_piece, c->samples, source->counted);
-	if (c->samples && !c->with_stack)
+	/* Now and then an event has the time and the thread of another's stack. */
+	if (source->stacks_advice && c->samples && c->with_stack <= c->samples / 100)
+		issues_warn(warnings, "no_stacks", "its %s have no stacks; %s", source->counted,
+			    source->stacks_advice);
+	else if (c->samples && !c->with_stack)
 		issues_warn(warnings, "no_stacks",
 			    "its %s have no stacks, so callers are unknown and "
 			    "inclusive %s equals exclusive %s",

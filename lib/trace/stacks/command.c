@@ -19,6 +19,7 @@ struct stacks_command {
 	struct process_filter filter;
 	struct symbol_path symbol_path;
 	struct stacks_output output;
+	const struct stack_source *source;
 	struct profile profile;
 };
 
@@ -26,6 +27,7 @@ void stacks_options_release(struct stacks_options *options)
 {
 	strlist_release(&options->processes);
 	strlist_release(&options->pids);
+	strlist_release(&options->tids);
 	strlist_release(&options->bases);
 	strlist_release(&options->symbols);
 }
@@ -55,6 +57,9 @@ static int filter_make(struct stacks_command *c, struct err *err)
 	for (size_t i = 0; i < c->options->pids.n; i++)
 		if (process_filter_add_pids(&c->filter, c->options->pids.v[i], err) < 0)
 			return err_prefix(err, "--pid");
+	for (size_t i = 0; i < c->options->tids.n; i++)
+		if (process_filter_add_tids(&c->filter, c->options->tids.v[i], err) < 0)
+			return err_prefix(err, "--tid");
 	return 0;
 }
 
@@ -69,8 +74,11 @@ static int word_choose(const char *option, const char *given, const char *usual,
 
 static int trace_options_check(struct stacks_command *c, struct err *err)
 {
+	static const char *const units[] = { "function", "module", "thread", NULL };
 	const struct stacks_options *options = c->options;
 	struct stacks_output *how = &c->output;
+	long by = options->by ? name_index(units, options->by) : BY_FUNCTION;
+	bool of_waits;
 
 	how->format = stacks_output_format(c->st);
 	how->top = options->top;
@@ -84,10 +92,18 @@ static int trace_options_check(struct stacks_command *c, struct err *err)
 		return err_set(err, "-d and -o exclude each other");
 	if (options->bases.n && how->format == FORMAT_SPEEDSCOPE)
 		return err_set(err, "a speedscope file cannot hold a comparison; use table or svg");
-	if (word_choose("--by", options->by, "function", "module", &how->by_module, err) < 0 ||
+	if (by < 0)
+		return err_set(err, "--by is function, module or thread, not '%s'", options->by);
+	if (etl_limits_check(&options->base_limits, err) < 0)
+		return err_prefix(err, "--base-range");
+	if (word_choose("--of", options->of, "cpu", "wait", &of_waits, err) < 0 ||
 	    word_choose("--sort", options->sort, "exclusive", "inclusive", &how->by_inclusive,
 			err) < 0)
 		return -1;
+	if (of_waits && options->idle)
+		return err_set(err, "--idle is for CPU time, as Idle never waits");
+	how->by = (enum hotspot_unit)by;
+	c->source = of_waits ? &wait_stack_source : &cpu_stack_source;
 	return filter_make(c, err);
 }
 
@@ -101,6 +117,10 @@ static int stage_options_check(const struct stacks_command *c, struct err *err)
 	    options->sort || options->idle)
 		return err_set(err, "--stage follows the ranking, and takes none of --process, "
 				    "--pid, --idle, --diff, --by and --sort");
+	if (options->of || options->tids.n || options->base_limits.range[0] || options->merge)
+		return err_set(
+			err,
+			"--stage draws the CPU time of whole processes, and takes none of --of, --tid, --base-range and --merge");
 	if (c->st->given.format && strcmp(stage_format(c->st), "json") != 0)
 		return err_set(err, "--stage writes only JSON");
 	return 0;
@@ -135,27 +155,61 @@ static int options_check(struct stacks_command *c, struct err *err)
 
 /* Traces */
 
-static void trace_add(struct stacks_command *c, const char *path, enum profile_side side)
+static int side_collect(struct stacks_command *c, const struct etl_trace *trace, const char *path,
+			enum profile_side side, struct issues *warnings, struct err *err)
 {
-	struct issues warnings = { 0 };
-	struct err err;
-	struct etl_trace *trace = etl_open(path, ETL_ALL_IMAGES, &err);
+	const struct stacks_options *options = c->options;
+	bool has_own_range = side == SIDE_BASE && options->base_limits.range[0];
 	struct collect_request request = {
 		.trace = trace,
 		.path = path,
-		.limits = c->options->limits,
+		.limits = has_own_range ? options->base_limits : options->limits,
 		.filter = &c->filter,
-		.symbol_path = c->options->no_symbols ? NULL : &c->symbol_path,
+		.symbol_path = options->no_symbols ? NULL : &c->symbol_path,
 		.side = side,
-		.by_entity = c->options->bases.n > 0,
+		.by_thread = c->output.by == BY_THREAD,
+		.by_entity = options->bases.n > 0,
 	};
+
+	if (collect_trace(&c->profile, &request, warnings, err) == 0)
+		return 0;
+	return has_own_range ? err_prefix(err, "--base-range") : -1;
+}
+
+/* Two stretches of one trace can have the same faults. */
+static void warnings_report(struct stage *st, const struct issues *warnings, const char *path)
+{
+	struct map said = { 0 };
+
+	for (size_t i = 0; i < warnings->all.n; i++) {
+		const struct issue *issue = &warnings->all.v[i];
+		size_t known = said.n;
+
+		if (map_add(&said, span_of(issue->message)) < known)
+			continue;
+		stage_issue(st, issue, "%s: %s", path, issue->message);
+		if (str_equal(issue->kind, "joined"))
+			stage_note(st, "%s: %s", path, issue->message);
+	}
+	map_release(&said);
+}
+
+/* parts may be NULL. Without --diff, --base-range is a stretch of the same trace. */
+static void trace_add(struct stacks_command *c, const char *path, const struct strlist *parts,
+		      enum profile_side side)
+{
+	bool is_own_base = c->options->base_limits.range[0] && !c->options->bases.n;
+	struct issues warnings = { 0 };
+	struct err err;
+	struct etl_trace *trace = etl_open_parts(path, parts, ETL_ALL_IMAGES, &err);
 
 	/* A sum or a comparison that lacked one of its traces would look complete. */
 	if (!trace)
 		stage_fatal(c->st, STATUS_ERROR, "bad_trace", "%s", err.text);
-	else if (collect_trace(&c->profile, &request, &warnings, &err) < 0)
+	else if (side_collect(c, trace, path, side, &warnings, &err) < 0 ||
+		 (is_own_base && side_collect(c, trace, path, SIDE_BASE, &warnings, &err) < 0))
 		stage_fatal(c->st, STATUS_ERROR, "bad_trace", "%s: %s", path, err.text);
-	stage_issues(c->st, &warnings, path);
+	warnings_report(c->st, &warnings, path);
 	issues_release(&warnings);
 	etl_close(trace);
 }
@@ -163,9 +217,12 @@ static void trace_add(struct stacks_command *c, const char *path, enum profile_s
 static void traces_add(struct stacks_command *c, const struct strlist *paths,
 		       enum profile_side side)
 {
-	for (size_t i = 0; i < paths->n && stage_ok(c->st); i++) {
-		stage_progress(c->st, i, paths->n, paths->v[i]);
-		trace_add(c, paths->v[i], side);
+	bool are_parts = c->options->merge && side == SIDE_MAIN;
+	size_t count = are_parts ? 1 : paths->n;
+
+	for (size_t i = 0; i < count && stage_ok(c->st); i++) {
+		stage_progress(c->st, i, count, paths->v[i]);
+		trace_add(c, paths->v[i], are_parts ? paths : NULL, side);
 	}
 }
 
@@ -178,7 +235,10 @@ static void filter_check(struct stacks_command *c)
 	char *names = strlist_join(&unmatched, ", ");
 	if (!c->profile.threads.n && unmatched.n)
 		stage_fatal(c->st, STATUS_ERROR, "no_samples",
-			    "no %s of %s; etw-dump lists the processes of a trace", counted, names);
+			    "no %s of %s; etw-dump lists the %s of a trace", counted, names,
+			    c->filter.tids.n ? "threads" : "processes");
+	else if (!c->profile.threads.n && c->source != &cpu_stack_source)
+		stage_fatal(c->st, STATUS_ERROR, "no_samples", "no %s there", counted);
 	else if (!c->profile.threads.n)
 		stage_fatal(c->st, STATUS_ERROR, "no_samples",
 			    "no %s there, unless Idle has some: see --idle", counted);
@@ -212,17 +272,26 @@ static void unnamed_report(struct stacks_command *c)
 	strlist_release(&lines);
 }
 
-static void names_add(struct strbuf *title, const struct strlist *paths)
+/* The range is NULL unless it is what tells the sides apart. */
+static void names_add(struct strbuf *title, const struct strlist *paths, const char *const *range)
 {
 	strbuf_adds(title, path_name(paths->v[0]));
 	if (paths->n > 1)
 		strbuf_addf(title, " and %zu more", paths->n - 1);
+	if (range && range[0])
+		strbuf_addf(title, " from %s to %s", range[0], range[1]);
 }
 
 static void profile_show(struct stacks_command *c, const struct strlist *bases)
 {
+	const struct strlist *operands = &c->st->given.operands;
+	const char *const *base_range = c->options->base_limits.range;
 	struct strbuf title = { 0 };
 
+	if (c->source == &wait_stack_source)
+		stage_note(
+			c->st,
+			"waits that began before the trace, or outlast it, are left out; etw-dump --waits lists them");
 	if (!c->options->no_symbols && !c->st->given.quiet)
 		unnamed_report(c);
 	if (c->output.format == FORMAT_FOLDED && profile_mixes_intervals(&c->profile))
@@ -232,12 +301,12 @@ static void profile_show(struct stacks_command *c, const struct strlist *bases)
 			c->profile.least_amount, c->profile.most_amount, c->profile.least_amount);
 	if (c->options->no_offsets)
 		profile_merge(&c->profile, MERGE_ADDRESSES);
-	names_add(&title, &c->st->given.operands);
-	if (bases->n) {
+	names_add(&title, operands, base_range[0] ? c->options->limits.range : NULL);
+	if (profile_compares(&c->profile)) {
 		lengths_check(c);
 		profile_merge(&c->profile, MERGE_INCOMPARABLE);
 		strbuf_adds(&title, " compared with ");
-		names_add(&title, bases);
+		names_add(&title, bases->n ? bases : operands, base_range);
 	}
 	c->output.title = strbuf_str(&title);
 	stacks_output_write(c->st, &c->profile, &c->output);
@@ -251,7 +320,7 @@ static void traces_show(struct stacks_command *c)
 	for (size_t i = 0; i < c->options->bases.n; i++)
 		os_expand_operand(c->options->bases.v[i], &bases);
 	c->st->input_ended = true;
-	profile_init(&c->profile, &cpu_stack_source);
+	profile_init(&c->profile, c->source);
 	c->profile.keeps_samples = c->output.format == FORMAT_SPEEDSCOPE;
 	traces_add(c, &bases, SIDE_BASE);
 	traces_add(c, &c->st->given.operands, SIDE_MAIN);

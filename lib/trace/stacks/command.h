@@ -7,11 +7,11 @@
 
 /* As the user gave them. All zero, with top at -1, is the default. */
 struct stacks_options {
-	struct strlist processes, pids, bases, symbols;
-	struct etl_limits limits;
-	const char *by, *sort;
+	struct strlist processes, pids, tids, bases, symbols;
+	struct etl_limits limits, base_limits;
+	const char *of, *by, *sort;
 	long top;
-	bool idle, no_offsets, no_symbols;
+	bool merge, idle, no_offsets, no_symbols;
 	bool as_stage, force;
 };
 

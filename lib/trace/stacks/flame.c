@@ -80,7 +80,7 @@ static void fill_add(struct flame_painter *p, uint32_t node)
 	if (p->compares) {
 		double change = side_amount(p, node, SIDE_MAIN) - side_amount(p, node, SIDE_BASE);
 		change_color_add(&p->boxes, change / node_width(p, node));
-	} else if (frame->kind == FRAME_PROCESS) {
+	} else if (!frame_is_code(frame)) {
 		color_add(&p->boxes, process_color, process_color, 0);
 	} else {
 		const char *module = p->tree->profile->modules.v[frame->module].name;

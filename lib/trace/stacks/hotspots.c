@@ -16,7 +16,8 @@
 
 struct hotspot {
 	const char *name;
-	const struct profile_module *module;
+	const struct profile_module *module;	      /* NULL for a thread */
+	const struct profile_frame *process, *thread; /* or NULL */
 	struct frame_cost cost;
 	double first_key, second_key;
 };
@@ -56,32 +57,64 @@ static int row_compare(const void *left, const void *right)
 		return ORDER_OF(b->first_key, a->first_key);
 	if (a->second_key != b->second_key)
 		return ORDER_OF(b->second_key, a->second_key);
+	if (a->process != b->process)
+		return strcmp(a->process->name, b->process->name);
 	return strcmp(a->name, b->name);
 }
 
-/* Outside a comparison the base is zero, so the size of the change is the amount itself. */
-static hotspot_list rows_make(const struct call_tree *tree, enum cost_group by, bool by_inclusive)
+static void code_rows_add(hotspot_list *rows, const struct call_tree *tree, bool of_frames)
 {
 	const struct profile *profile = tree->profile;
-	bool of_frames = by == COST_OF_FRAMES;
-	struct frame_cost *costs = call_tree_costs(tree, by);
-	hotspot_list rows = { 0 };
+	struct frame_cost *costs =
+		call_tree_costs(tree, of_frames ? COST_OF_FRAMES : COST_OF_MODULES);
 
 	for (size_t i = 0; i < (of_frames ? profile->frames.n : profile->modules.n); i++) {
 		if (!count_of(costs[i].total))
 			continue;
 
-		struct hotspot *row = VEC_PUSH(rows);
-		double self = num_rounded(fabs(change_of(profile, costs[i].self)));
-		double total = num_rounded(fabs(change_of(profile, costs[i].total)));
+		struct hotspot *row = VEC_PUSH(*rows);
 		row->module = &profile->modules.v[of_frames ? profile->frames.v[i].module : i];
 		row->name = of_frames ? profile->frames.v[i].name : row->module->name;
 		row->cost = costs[i];
+	}
+	free(costs);
+}
+
+/* All of a thread's time is its own. */
+static void thread_rows_add(hotspot_list *rows, const struct call_tree *tree)
+{
+	for (uint32_t node = 0; node < tree->profile->nodes.n; node++) {
+		if (call_tree_frame(tree, node)->kind != FRAME_THREAD)
+			continue;
+
+		struct hotspot *row = VEC_PUSH(*rows);
+		row->thread = call_tree_frame(tree, node);
+		row->process = call_tree_frame(tree, tree->profile->nodes.v[node].parent);
+		row->name = row->thread->name;
+		for (int side = 0; side < SIDE_COUNT; side++)
+			row->cost.self[side] = row->cost.total[side] =
+				tree->nodes[node].total[side];
+	}
+}
+
+/* Outside a comparison the base is zero, so the size of the change is the amount itself. */
+static hotspot_list rows_make(const struct call_tree *tree, enum hotspot_unit by, bool by_inclusive)
+{
+	hotspot_list rows = { 0 };
+
+	if (by == BY_THREAD)
+		thread_rows_add(&rows, tree);
+	else
+		code_rows_add(&rows, tree, by == BY_FUNCTION);
+	for (size_t i = 0; i < rows.n; i++) {
+		struct hotspot *row = &rows.v[i];
+		double self = num_rounded(fabs(change_of(tree->profile, row->cost.self)));
+		double total = num_rounded(fabs(change_of(tree->profile, row->cost.total)));
+
 		row->first_key = by_inclusive ? total : self;
 		row->second_key = by_inclusive ? self : total;
 	}
 	VEC_SORT(rows, row_compare);
-	free(costs);
 	return rows;
 }
 
@@ -172,19 +205,22 @@ static void rest_add(struct table *table, const struct call_tree *tree, const ho
 	table_add(table, TABLE_LEFT, words_format("(%zu more)", rows->n - first).text);
 }
 
-static void section_add(struct strbuf *out, const struct call_tree *tree, enum cost_group by,
+static void section_add(struct strbuf *out, const struct call_tree *tree, enum hotspot_unit by,
 			const struct hotspot_options *options)
 {
+	static const char *const headings[] = { "Function", "Module", "Thread" };
 	bool compares = profile_compares(tree->profile);
 	hotspot_list rows = rows_make(tree, by, options->by_inclusive);
 	size_t shown = rows_shown(&rows, options->top);
 	struct table table = { 0 };
 
-	headings_add(&table, tree->profile, by == COST_OF_FRAMES ? "Function" : "Module");
+	headings_add(&table, tree->profile, headings[by]);
 	for (size_t i = 0; i < shown; i++) {
 		figure_cells_add(&table, tree, &rows.v[i].cost, false);
 		table_add(&table, TABLE_LEFT, rows.v[i].name);
-		if (by == COST_OF_MODULES && !compares && rows.v[i].module->no_symbols)
+		if (by == BY_THREAD)
+			table_add(&table, TABLE_LEFT, rows.v[i].process->name);
+		if (by == BY_MODULE && !compares && rows.v[i].module->no_symbols)
 			table_add(&table, TABLE_LEFT, rows.v[i].module->no_symbols);
 		table_end_row(&table);
 	}
@@ -226,10 +262,9 @@ void hotspots_add_table(struct strbuf *out, const struct call_tree *tree,
 		strbuf_addf(out, "Change: %+.*f %s.%s\n", source->decimals,
 			    change_of(tree->profile, tree->nodes[PROFILE_ROOT].total), source->unit,
 			    source->is_sampled ? " " NOISE_LEGEND : "");
-	if (compares || options->by_module)
-		section_add(out, tree, COST_OF_MODULES, options);
-	if (!options->by_module)
-		section_add(out, tree, COST_OF_FRAMES, options);
+	if (compares && options->by == BY_FUNCTION)
+		section_add(out, tree, BY_MODULE, options);
+	section_add(out, tree, options->by, options);
 }
 
 /* Records */
@@ -251,12 +286,16 @@ static char *record_of(const struct profile *profile, const struct hotspot *row,
 
 	record_begin(&line, "hotspot");
 	record_put_str(&line, "name", row->name);
-	record_put_str(&line, "module", row->module->name);
+	record_put_str(&line, "module", row->module ? row->module->name : NULL);
+	if (row->thread) {
+		record_put_str(&line, "process", row->process->name);
+		record_put_int(&line, "tid", row->thread->tid);
+	}
 	record_put_int(&line, profile->source->counted, (int64_t)row->cost.self[SIDE_MAIN].count);
 	amounts_put(&line, profile, &row->cost, SIDE_MAIN);
 	if (profile_compares(profile))
 		amounts_put(&line, profile, &row->cost, SIDE_BASE);
-	if (is_module && row->module->no_symbols)
+	if (is_module && row->module && row->module->no_symbols)
 		record_put_str(&line, "no_symbols", row->module->no_symbols);
 	record_end(&line);
 	return strbuf_detach(&line);
@@ -265,11 +304,10 @@ static char *record_of(const struct profile *profile, const struct hotspot *row,
 void hotspots_list_records(struct strlist *lines, const struct call_tree *tree,
 			   const struct hotspot_options *options)
 {
-	hotspot_list rows = rows_make(tree, options->by_module ? COST_OF_MODULES : COST_OF_FRAMES,
-				      options->by_inclusive);
+	hotspot_list rows = rows_make(tree, options->by, options->by_inclusive);
 
 	for (size_t i = 0; i < rows_shown(&rows, options->top); i++)
-		strlist_take(lines, record_of(tree->profile, &rows.v[i], options->by_module));
+		strlist_take(lines, record_of(tree->profile, &rows.v[i], options->by == BY_MODULE));
 	free(rows.v);
 }
 

@@ -1,13 +1,15 @@
-/* Weights by function and by module, as tables and as records. */
+/* Weights by function, module or thread, as tables and as records. */
 #ifndef TRACE_STACKS_HOTSPOTS_H
 #define TRACE_STACKS_HOTSPOTS_H
 
 #include "trace/stacks/call_tree.h"
 
+enum hotspot_unit { BY_FUNCTION, BY_MODULE, BY_THREAD };
+
 struct hotspot_options {
-	bool by_module;	   /* a comparison otherwise shows both modules and functions */
-	bool by_inclusive; /* the order; in a comparison, by the size of the change */
-	size_t top;	   /* 0 for all */
+	enum hotspot_unit by; /* a comparison by function shows modules too */
+	bool by_inclusive;    /* the order; in a comparison, by the size of the change */
+	size_t top;	      /* 0 for all */
 };
 
 void hotspots_add_table(struct strbuf *out, const struct call_tree *tree,

@@ -3,11 +3,12 @@
 #include "format/providers/nt_perf_info.h"
 #include "trace/stacks/source.h"
 
-static bool take(const struct etl_trace *trace, const struct etl_event *event,
+static bool take(void *state, const struct etl_trace *trace, const struct etl_event *event,
 		 struct stack_event *out)
 {
 	struct etl_sample sample;
 
+	(void)state;
 	if (!etl_decode_sample(event, &sample))
 		return false;
 	out->tid = sample.tid;

@@ -100,7 +100,7 @@ static void hotspots_print(struct stage *st, const struct call_tree *tree,
 			   const struct stacks_output *how)
 {
 	size_t usual_top = how->format == FORMAT_TABLE ? TABLE_ROWS : 0;
-	struct hotspot_options options = { how->by_module, how->by_inclusive,
+	struct hotspot_options options = { how->by, how->by_inclusive,
 					   how->top < 0 ? usual_top : (size_t)how->top };
 	struct strlist lines = { 0 };
 	struct strbuf text = { 0 };
@@ -134,7 +134,7 @@ static void tree_print(struct stage *st, const struct profile *profile,
 
 void stacks_output_write(struct stage *st, struct profile *profile, const struct stacks_output *how)
 {
-	if (how->by_module)
+	if (how->by == BY_MODULE)
 		profile_merge(profile, MERGE_MODULES);
 	if (how->format != FORMAT_SPEEDSCOPE)
 		tree_print(st, profile, how);

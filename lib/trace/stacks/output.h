@@ -10,7 +10,8 @@ enum stacks_format { FORMAT_FOLDED, FORMAT_SPEEDSCOPE, FORMAT_SVG, FORMAT_TABLE,
 struct stacks_output {
 	enum stacks_format format;
 	const char *title;
-	bool by_module, by_inclusive;
+	enum hotspot_unit by;
+	bool by_inclusive;
 	long top; /* -1 for the format's default */
 };
 

@@ -1,6 +1,7 @@
 #include "trace/stacks/process_filter.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/num.h"
 #include "base/words.h"
@@ -32,20 +33,39 @@ static struct words pid_label(uint32_t pid)
 	return words_format("pid %" PRIu32, pid);
 }
 
-int process_filter_add_pids(struct process_filter *filter, const char *list, struct err *err)
+static struct words tid_label(uint32_t tid)
+{
+	return words_format("thread %" PRIu32, tid);
+}
+
+static bool ids_add(struct strlist *labels, const char *list, struct words (*label)(uint32_t))
 {
 	struct strlist words = { 0 };
-	int64_t pid;
+	int64_t id;
 
 	strlist_split(&words, list, ",");
 	bool valid = words.n > 0;
 	for (size_t i = 0; i < words.n && valid; i++) {
-		valid = num_parse_int(span_of(words.v[i]), &pid) && pid >= 0 && pid <= UINT32_MAX;
+		valid = num_parse_int(span_of(words.v[i]), &id) && id >= 0 && id <= UINT32_MAX;
 		if (valid)
-			strlist_add(&filter->pids, pid_label((uint32_t)pid).text);
+			strlist_add(labels, label((uint32_t)id).text);
 	}
 	strlist_release(&words);
-	return valid ? 0 : err_set(err, "'%s' is not a list of process ids", list);
+	return valid;
+}
+
+int process_filter_add_pids(struct process_filter *filter, const char *list, struct err *err)
+{
+	return ids_add(&filter->pids, list, pid_label)
+		       ? 0
+		       : err_set(err, "'%s' is not a list of process ids", list);
+}
+
+int process_filter_add_tids(struct process_filter *filter, const char *list, struct err *err)
+{
+	return ids_add(&filter->tids, list, tid_label)
+		       ? 0
+		       : err_set(err, "'%s' is not a list of thread ids", list);
 }
 
 void process_filter_release(struct process_filter *filter)
@@ -53,6 +73,7 @@ void process_filter_release(struct process_filter *filter)
 	strlist_release(&filter->names);
 	strlist_release(&filter->found);
 	strlist_release(&filter->pids);
+	strlist_release(&filter->tids);
 }
 
 const char *process_name_of(const struct etl_thread *thread)
@@ -94,7 +115,9 @@ char *process_entity_of(const struct etl_thread *thread)
 		return mem_strdup(process_name_of(thread));
 	services_list(&services, thread->process);
 
-	char *entity = service_host_name(&services);
+	char *group = services.n ? NULL : service_group_of(thread->process->command_line);
+	char *entity = group ? service_group_name(group) : service_host_name(&services);
+	free(group);
 	strlist_release(&services);
 	return entity;
 }
@@ -161,12 +184,26 @@ bool process_filter_takes(struct process_filter *filter, const struct etl_thread
 	return by_name || by_pid || (is_idle && filter->idle);
 }
 
+bool process_filter_has_tid(const struct process_filter *filter, uint32_t tid)
+{
+	return !filter->tids.n || strlist_find(&filter->tids, tid_label(tid).text) >= 0;
+}
+
+bool process_filter_takes_tid(struct process_filter *filter, uint32_t tid)
+{
+	bool is_taken = process_filter_has_tid(filter, tid);
+
+	if (is_taken && filter->tids.n)
+		strlist_add_once(&filter->found, tid_label(tid).text);
+	return is_taken;
+}
+
 void process_filter_list_unmatched(const struct process_filter *filter, struct strlist *unmatched)
 {
-	for (size_t i = 0; i < filter->names.n; i++)
-		if (strlist_find(&filter->found, filter->names.v[i]) < 0)
-			strlist_add_once(unmatched, filter->names.v[i]);
-	for (size_t i = 0; i < filter->pids.n; i++)
-		if (strlist_find(&filter->found, filter->pids.v[i]) < 0)
-			strlist_add_once(unmatched, filter->pids.v[i]);
+	const struct strlist *lists[] = { &filter->names, &filter->pids, &filter->tids };
+
+	for (size_t list = 0; list < COUNT_OF(lists); list++)
+		for (size_t i = 0; i < lists[list]->n; i++)
+			if (strlist_find(&filter->found, lists[list]->v[i]) < 0)
+				strlist_add_once(unmatched, lists[list]->v[i]);
 }

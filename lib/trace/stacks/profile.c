@@ -111,8 +111,7 @@ static uint32_t frame_merged(struct profile *profile, uint32_t number, enum prof
 {
 	struct profile_frame frame = profile->frames.v[number];
 
-	if (frame.kind == FRAME_PROCESS ||
-	    (merge == MERGE_ADDRESSES && frame.kind != FRAME_ADDRESS) ||
+	if (!frame_is_code(&frame) || (merge == MERGE_ADDRESSES && frame.kind != FRAME_ADDRESS) ||
 	    (merge == MERGE_INCOMPARABLE && !frame_is_incomparable(profile, &frame)))
 		return number;
 

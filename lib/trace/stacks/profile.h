@@ -28,6 +28,7 @@ struct profile_module {
 
 enum frame_kind {
 	FRAME_PROCESS,
+	FRAME_THREAD,	/* just below a process, if threads are told apart */
 	FRAME_FUNCTION, /* module!function */
 	FRAME_ADDRESS,	/* module+0xoffset, or a bare address */
 	FRAME_MERGED,	/* module!?, or the whole module */
@@ -39,8 +40,16 @@ struct profile_frame {
 	const char *name; /* printable, and without semicolons */
 	enum frame_kind kind;
 	enum frame_origin origin;
-	uint32_t module; /* not for a process */
+	union {
+		uint32_t module; /* of code */
+		uint32_t tid;	 /* of a thread */
+	};
 };
+
+static inline bool frame_is_code(const struct profile_frame *frame)
+{
+	return frame->kind != FRAME_PROCESS && frame->kind != FRAME_THREAD;
+}
 
 struct profile_node {
 	uint32_t parent, frame; /* a parent comes before its children */
@@ -57,6 +66,7 @@ struct profile_thread {
 	const char *process_name;
 	int64_t pid; /* -1 if unknown */
 	const char *name;
+	enum profile_side side;
 	VEC(struct profile_sample) samples; /* by time; only if the profile keeps them */
 	struct weight weight;
 };

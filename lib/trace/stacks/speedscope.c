@@ -79,7 +79,8 @@ static const char *unit_name(const char *unit)
 
 static void thread_add(struct speedscope_writer *w, const struct profile_thread *thread)
 {
-	char *name = str_format("%s, %s", w->profile->frames.v[thread->process].name, thread->name);
+	char *name = str_format("%s, %s%s", w->profile->frames.v[thread->process].name,
+				thread->name, thread->side == SIDE_BASE ? " (base)" : "");
 
 	strbuf_adds(&w->text, "{\"type\":\"sampled\",\"name\":");
 	escape_json(&w->text, span_of(name));
@@ -92,12 +93,14 @@ static void thread_add(struct speedscope_writer *w, const struct profile_thread 
 	free(name);
 }
 
-/* The busiest comes first, and is the one that speedscope opens. */
+/* The busiest comes first, and is the one that speedscope opens. Those of a base come last. */
 static int thread_compare(const void *left, const void *right)
 {
 	const struct profile_thread *a = *(const struct profile_thread *const *)left;
 	const struct profile_thread *b = *(const struct profile_thread *const *)right;
 
+	if (a->side != b->side)
+		return ORDER_OF(a->side, b->side);
 	return a->weight.amount != b->weight.amount ? ORDER_OF(b->weight.amount, a->weight.amount)
 						    : ORDER_OF(a, b);
 }
