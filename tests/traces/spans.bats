@@ -235,6 +235,13 @@ activity 5 1 4.000 10.000 30.000 100 $APP/Work"
 	same "$(xargs <counts)" '2 2 742 742 1050 1050 264 264'
 }
 
+@test "real traces: gc_pause is the sum of the suspensions" {
+	need_samples
+	cp "$ETW_SAMPLES/etl/GCAnalysisExamples.etl" t.etl
+	known=$(jq '[.processes[].suspended.ms] | add' "$ETW_SAMPLES/expected/dotnet/GCAnalysisExamples.json")
+	near "$(etw-export -q t.etl | wpacsv-norm -q | pick sample 'select(.metric == "gc_pause").value' | jq -s add)" "$known" 0.001
+}
+
 @test "with --merge, a span of one file has its process's name from another" {
 	echo 'process 100 4 app.exe' | gen-script kernel.etl
 	printf '%s\n' 'session bare' '10 RPC 5' '12 RPC 7 u32:0' | gen-script user.etl

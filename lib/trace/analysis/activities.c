@@ -75,7 +75,8 @@ static struct span without_ending(struct span name, unsigned opcode)
 	for (size_t i = 0; i < 2; i++) {
 		size_t len = strlen(words[opcode][i]);
 
-		if (name.len <= len + 1 || memcmp(name.p + name.len - len, words[opcode][i], len))
+		if (name.len <= len + 1 ||
+		    memcmp(name.p + name.len - len, words[opcode][i], len) != 0)
 			continue;
 		name.len -= len + (strchr("_.- ", name.p[name.len - len - 1]) != NULL);
 		break;
