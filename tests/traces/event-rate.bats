@@ -35,6 +35,19 @@ rates() {
 	same "$(pick change "select(.entity == \"$TILL: EventID(1)\") | [.metric, .delta, .delta_pct]" <stream)" '["event_rate",101,100]'
 }
 
+@test "manifests name its events, and a change to one is not hidden by the cache" {
+	trace trace.etl 20
+	cp "$ROOT/tests/data/shop.man" .
+	etw-export trace.etl >/dev/null
+	same "$(etw-export --manifest shop.man trace.etl | rates --metric event_rate)" 'Till: Paid=25 count'
+	sed 's/Paid/Settled/' "$ROOT/tests/data/shop.man" >shop.man
+	echo 'manifests: [shop.man]' >cfg.yaml
+	same "$(etw-export -c cfg.yaml trace.etl | rates --metric event_rate)" 'Till: Settled=25 count'
+	echo '<provider' >shop.man
+	run -1 --separate-stderr etw-export -c cfg.yaml trace.etl
+	has "$stderr" 'shop.man: line 1: '
+}
+
 @test "real traces: one with no other figure gives its events" {
 	need_samples
 	etw-export "$ETW_SAMPLES/etl/HTTP_Server.etl" | wpacsv-norm >stream
