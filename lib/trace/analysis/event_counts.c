@@ -93,7 +93,9 @@ static int part_count(struct counting *c, const bool *types, int64_t start, int6
 
 		if (event->time < start || event->time > end)
 			continue;
-		if (row == MAP_NONE && (row = row_of(c->tally, event)) == MAP_NONE)
+		if (row == MAP_NONE)
+			row = row_of(c->tally, event);
+		if (row >= c->tally->rows.n)
 			continue;
 		if (adds)
 			c->tally->rows.v[row].count++;
