@@ -158,3 +158,13 @@ names() {
 	etw-dump --name RecvReq --name Parse "$ETW_SAMPLES/etl/HTTP_Server.etl" >stream
 	same "$(jq -sc '(map(.related_activity_id // empty) | sort) as $related | [($related | length), $related == (map(select(.name | endswith("Parse")) | .activity_id) | sort)]' stream)" '[291,true]'
 }
+
+@test "real traces: the stacks of samples are as deep as those of TraceEvent" {
+	need_samples
+	gzip -dc "$ETW_SAMPLES/expected/net.4.5.2.x64.stacks.tsv.gz" |
+		awk -F '\t' '$5 == 1 && $4 && (depth = split($6, frames, ",")) > 1 { print $2, $4, depth }' | sort >wanted
+	etw-dump --name PerfInfo/Sample "$ETW_SAMPLES/etl/net.4.5.2.x64.etl" | grep '"stack"' |
+		pick event '"\(.cpu) \(.tid) \(.stack | length)"' | sort >got
+	[ "$(grep -c . wanted)" -gt 6000 ]
+	comm -23 wanted got | empty
+}
