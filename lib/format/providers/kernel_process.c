@@ -62,7 +62,8 @@ bool etl_decode_provided_process(const struct etl_event *event, struct etl_provi
 	bool is_stop = event->id == PROCESS_STOP;
 	size_t sequence_size = version >= (is_stop ? 2 : 3) ? 8 : 0;
 
-	*out = (struct etl_provided_process){ is_stop ? ETL_ENDS : ETL_STARTS, .pid = cur_u32(&c) };
+	*out = (struct etl_provided_process){ is_stop ? ETL_ENDS : ETL_STARTS, .pid = cur_u32(&c),
+					      .name = span_of(""), .wide_path = span_of("") };
 	if (event->id == PROCESS_RUNDOWN)
 		out->moment = ETL_EXISTS_AT_OPENING;
 	cur_skip(&c, sequence_size);

@@ -158,7 +158,8 @@ static void report_listed_runs(struct file_search *all, const struct found_file 
 {
 	const struct strlist *listed = &stage_config(all->st)->run_names;
 	const struct issue issue = { SEVERITY_WARNING, "missing_run",
-				     .where = { files->where.trace_type, files->where.scenario } };
+				     .where = { files->where.trace_type, files->where.scenario,
+						NULL } };
 	struct map present = { 0 }, missing = { 0 };
 
 	for (size_t i = 0; i < n; i++)
