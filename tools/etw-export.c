@@ -7,6 +7,7 @@ int main(int argc, char **argv)
 	const struct opt opts[] = {
 		OPT_STR('d', "dir", &options.dir, "DIR", "write the tables below DIR"),
 		OPT_STR(0, "engine", &options.engine, "NAME", "native, wpa or auto (the default)"),
+		OPT_FLAG(0, "merge", &options.merge, "the traces that are named are one recording"),
 		ETL_LIMITS_OPTIONS(options.limits),
 		OPT_LIST(0, "manifest", &options.manifests, "FILE",
 			 "name a provider's events by its XML manifest"),

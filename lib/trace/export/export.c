@@ -83,8 +83,22 @@ static void jobs_place(struct cache_batch *batch, const char *root, bool is_flat
 	map_release(&dirs);
 }
 
+/* etw-find has named the parts that it found, but does not look into archives. */
+static void joined_say(const struct cache_job *job)
+{
+	size_t i;
+	const json_t *record;
+
+	json_array_foreach (job->entry.records, i, record)
+		if (str_equal(json_string_value(json_object_get(record, "kind")), "joined") &&
+		    (job->is_operand || !job->request.parts))
+			stage_note(job->batch->stage, "%s: %s", job->request.source,
+				   json_string_value(json_object_get(record, "message")));
+}
+
 static void job_announce(struct cache_job *job)
 {
+	joined_say(job);
 	((struct export_state *)job->batch->context)->exported++;
 	export_job_announce(job);
 }
@@ -108,7 +122,9 @@ static void jobs_run(struct cache_batch *batch, const struct export_options *opt
 		stage_fatal(st, STATUS_ERROR, "bad_manifest", "%s", err.text);
 	jobs_place(batch,
 		   given ? given : cache_batch_keep(batch, path_join(stage_dir(st), "export")),
-		   options->dir && batch->jobs.n == 1 && st->given.operands.n == 1);
+		   options->dir && batch->jobs.n == 1 &&
+			   (st->given.operands.n == 1 ||
+			    (options->merge && batch->jobs.v->is_operand)));
 	for (size_t i = 0; i < batch->jobs.n && stage_ok(st); i++) {
 		data[i].engine = engines_choose(&engines, batch->jobs.v[i].where.trace_type);
 		data[i].limits = &options->limits;
@@ -152,6 +168,21 @@ static void options_check_without_traces(const struct cache_batch *batch,
 			   "the time window has no effect: there is no trace");
 }
 
+/* The first operand's job gets the others as its parts. */
+static void operands_merge(struct cache_batch *batch, struct strlist *parts)
+{
+	if (batch->jobs.n < 2) {
+		stage_warn(
+			batch->stage, "unused_option",
+			"--merge has no effect: it joins several traces that are named as operands");
+		return;
+	}
+	for (size_t i = 1; i < batch->jobs.n; i++)
+		strlist_add(parts, batch->jobs.v[i].request.source);
+	batch->jobs.v[0].request.parts = parts;
+	batch->jobs.n = 1;
+}
+
 void export_run(struct stage *st, const struct export_options *options)
 {
 	struct export_state state = { .stage = st, .limits = &options->limits };
@@ -167,7 +198,7 @@ void export_run(struct stage *st, const struct export_options *options)
 		.context = &state,
 	};
 	int asked = options->engine ? name_index(engine_names, options->engine) : ENGINE_AUTO;
-	struct strlist scenarios = { 0 };
+	struct strlist scenarios = { 0 }, parts = { 0 };
 	struct err err;
 
 	if (asked < 0) {
@@ -181,6 +212,8 @@ void export_run(struct stage *st, const struct export_options *options)
 	state.window = etl_limits_text(&options->limits);
 	scenario_names_of_paths(&st->given.operands, &scenarios);
 	cache_batch_add_operands(&batch, &scenarios, "use: etw-find FOLDER | etw-export");
+	if (options->merge)
+		operands_merge(&batch, &parts);
 	cache_batch_read(&batch);
 	windows_check(&state);
 	if (stage_ok(st) && !st->error_seen && !batch.jobs.n)
@@ -193,6 +226,7 @@ void export_run(struct stage *st, const struct export_options *options)
 	}
 	cache_batch_release(&batch);
 	strlist_release(&scenarios);
+	strlist_release(&parts);
 	strlist_release(&state.other_windows);
 	free(state.window);
 }

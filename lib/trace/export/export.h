@@ -12,6 +12,7 @@ struct export_options {
 	struct strlist manifests;
 	long jobs; /* -1: as the config says */
 	bool force;
+	bool merge; /* the operands are one recording */
 };
 
 void export_run(struct stage *st, const struct export_options *options);
