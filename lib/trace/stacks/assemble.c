@@ -153,6 +153,24 @@ static void thread_complete(struct assembler *as, struct assembled_thread *threa
 	}
 }
 
+/* Without a source, a piece stands for its event. A user piece can come after the kernel pieces of
+ * later events, which still wait for it. */
+static void sample_imply(struct assembler *as, struct assembled_thread *thread,
+			 const struct piece *piece, int64_t time, unsigned cpu)
+{
+	size_t at = VEC_SEARCH(thread->samples, &time, sample_is_up_to);
+	size_t later = thread->samples.n - at;
+
+	if ((at && thread->samples.v[at - 1].time == time) ||
+	    (later && (piece->is_kernel || at < thread->completed)))
+		return;
+	(void)VEC_PUSH(thread->samples);
+	memmove(thread->samples.v + at + 1, thread->samples.v + at,
+		later * sizeof(*thread->samples.v));
+	thread->samples.v[at] = (struct assembled_sample){ .time = time, .address = cpu };
+	as->samples++;
+}
+
 /* A sample keeps the first piece of each kind that has its time. */
 static void piece_take(struct assembler *as, const struct etl_event *event)
 {
@@ -168,12 +186,8 @@ static void piece_take(struct assembler *as, const struct etl_event *event)
 	if (!thread->wanted)
 		return;
 
-	if (!as->request->source && etl_window_has(&as->request->window, stack.time) &&
-	    (!thread->samples.n || thread->samples.v[thread->samples.n - 1].time < stack.time)) {
-		*VEC_PUSH(thread->samples) =
-			(struct assembled_sample){ .time = stack.time, .address = event->cpu };
-		as->samples++;
-	}
+	if (!as->request->source && etl_window_has(&as->request->window, stack.time))
+		sample_imply(as, thread, &piece, stack.time, event->cpu);
 
 	size_t count = VEC_SEARCH(thread->samples, &stack.time, sample_is_up_to);
 	if (count && thread->samples.v[count - 1].time == stack.time) {
