@@ -120,14 +120,15 @@ names() {
 	gen-script trace.etl <<-END
 		process 100 4 app.exe
 		0.5 kernel 0x030a v=3 ptr:0x400000 ptr:0x1000 u32:100 u32:0 u32:0 u32:0 ptr:0 hex:00000000000000000000000000000000 wstr:C:\\app.exe
+		0.9 $APP 4
 		1 $APP 1
 		1 $APP 2 tid=999
 		1.1 kernel 0x1820 ms:1 u32:100 u32:101 ptr:$kernel
-		2 kernel 0x1826 cpu=1 ms:1 u32:100 u32:101 ptr:77
+		2 kernel 0x1826 cpu=1 ms:0.9 u32:100 u32:101 ptr:77
 		3 $APP 3 stack=0x400030,0x10
 		4 kernel 0x1824 ptr:77 ptr:0x400010 ptr:0x400020
 	END
-	same "$(etw-dump --provider $APP trace.etl | pick event .stack | xargs)" "[$kernel,app.exe+0x10,app.exe+0x20] null [app.exe+0x30,0x10]"
+	same "$(etw-dump --provider $APP trace.etl | pick event .stack | xargs)" "[app.exe+0x10,app.exe+0x20] [$kernel,app.exe+0x10,app.exe+0x20] null [app.exe+0x30,0x10]"
 	has "$(etw-dump --provider $APP --format table trace.etl)" '{} stack: app.exe+0x30 < 0x10'
 }
 
