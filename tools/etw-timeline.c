@@ -22,11 +22,12 @@ int main(int argc, char **argv)
 		.summary = "Show what happened when in a trace, or add that to a study's stream.",
 		.examples = "etw-timeline trace.etl\n"
 			    "etw-timeline --metric cpu_time --range 3 7 -o cpu.svg trace.etl\n"
+			    "etw-timeline --format trace -o perfetto.json trace.etl\n"
 			    "etw-find traces | etw-export | etw-timeline -o runs.svg\n",
 		.opts = opts,
 		.flags = STAGE_FILE_OPERANDS,
 		.view = { "track", "metric", NULL }, /* it draws its tables itself */
-		.formats = "svg",
+		.formats = "svg,trace",
 	};
 	struct stage *st = tool_begin(&spec, argc, argv);
 

@@ -18,6 +18,7 @@ static void take_run(struct timeline *timeline, struct record *rec)
 	if (start_ms <= end_ms && !timeline->tracks.all.n) {
 		timeline->start_ms = start_ms;
 		timeline->end_ms = end_ms;
+		timeline->has_window = true;
 	}
 	if (!rest.len || rest.p[0] != '[')
 		return;
@@ -32,6 +33,7 @@ static int take_track(struct timeline *timeline, struct record *rec, struct err 
 		return -1;
 	timeline->start_ms = timeline->tracks.all.v->start_ms;
 	timeline->end_ms = timeline->tracks.all.v->end_ms;
+	timeline->has_window = true;
 	return 0;
 }
 
@@ -47,6 +49,7 @@ static int take_span(struct timeline *timeline, struct record *rec, struct err *
 		.tid = record_int(rec, "tid", -1),
 		.start_ms = record_num(rec, "start_ms"),
 		.end_ms = record_num(rec, "end_ms"),
+		.kind_count = record_int(rec, "kind_count", 0),
 		.fields = json_object_get(record, "fields"),
 		.record = record,
 	};
@@ -55,6 +58,8 @@ static int take_span(struct timeline *timeline, struct record *rec, struct err *
 		json_decref(record);
 		return err_set(err, "a span needs a kind, and cannot end before it starts");
 	}
+	if (!timeline->has_window)
+		timeline->end_ms = fmax(timeline->end_ms, fmax(span.start_ms, span.end_ms));
 	json_object_del(record, "trace_type");
 	json_object_del(record, "scenario");
 	json_object_del(record, "run");

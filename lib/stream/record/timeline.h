@@ -12,6 +12,7 @@ struct timeline_span {
 	const char *process;	 /* or NULL */
 	int64_t pid, tid;	 /* or -1 */
 	double start_ms, end_ms; /* NaN if the trace does not show it; not cut to the window */
+	int64_t kind_count;	 /* of all of its kind, if only the longest were kept; else 0 */
 	const json_t *fields;	 /* or NULL */
 	json_t *record;		 /* without where; it holds all the above */
 };
@@ -19,8 +20,9 @@ struct timeline_span {
 /* All zero is empty. It owns all that it points to, except where. */
 struct timeline {
 	struct where where;
-	double start_ms, end_ms; /* the window */
-	unsigned cpus;		 /* 0 if unknown, as is the next */
+	double start_ms, end_ms; /* the window; without tracks or a `run`, what the spans cover */
+	bool has_window;
+	unsigned cpus; /* 0 if unknown, as is the next */
 	double memory_mib;
 	struct strlist recorded; /* the metrics of its tables, if the `run` record lists them */
 	/* A metric without a track for the machine was not recorded, or has no tracks. */

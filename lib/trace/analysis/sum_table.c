@@ -10,6 +10,7 @@ void sum_table_init(struct sum_table *table, const struct sum_layout *layout, st
 	*table =
 		(struct sum_table){ layout, pass, subject, &layout->metrics, .step = pass->window };
 	for (size_t i = 0; i < SUM_MAX_COLUMNS; i++) {
+		table->has_peaks |= (layout->columns[i].kind & SUM_PEAK) != 0;
 		if (!layout->tracks[i].metric)
 			continue;
 		table->feeds[i] = track_feed_new(pass, &layout->tracks[i]);
@@ -84,6 +85,9 @@ static struct open_row *row_open(struct sum_table *table, size_t row, int64_t ti
 
 		open->row = row;
 		memcpy(open->before, cells, sizeof(open->before));
+		for (size_t i = 0; table->has_peaks && i < SUM_MAX_COLUMNS; i++)
+			if (is_peak(table, i))
+				open->before[i] = -INFINITY;
 		table->open_places[row] = (uint32_t)table->open.n;
 	}
 	return &table->open.v[table->open_places[row] - 1];
@@ -94,16 +98,19 @@ void sum_table_add_anew(struct sum_table *table, size_t row, unsigned column, in
 {
 	if (!etl_window_has(&table->pass->window, time))
 		return;
+
+	struct open_row *open = row_open(table, row, time);
+	double *cell = &table->cells[row][column];
+
 	if (!is_peak(table, column)) {
-		row_open(table, row, time);
-		table->cells[row][column] += amount;
+		*cell += amount;
 		return;
 	}
-
-	double *cell = &sum_table_row(table, row)[column];
-
 	if (amount > *cell)
 		*cell = amount;
+	/* A level or a low needs every amount. */
+	if (!table->feeds[column] || table->layout->tracks[column].kind == TRACK_PEAK)
+		open->before[column] = fmax(open->before[column], amount);
 	if (table->feeds[column])
 		track_feed_add(table->feeds[column], key_of(table, row), time, amount);
 }

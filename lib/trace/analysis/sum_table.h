@@ -45,7 +45,8 @@ struct sum_layout {
 	bool is_numbered; /* a row's key is its number, and none is left out */
 };
 
-/* A row that has had amounts in the current step, with its cells as they were before. */
+/* A row that has had amounts in the current step, with its cells as they were before. A column of
+ * peaks has there what an amount must pass to matter. */
 struct open_row {
 	size_t row;
 	double before[SUM_MAX_COLUMNS];
@@ -65,6 +66,7 @@ struct sum_table {
 	size_t rows, capacity;
 
 	struct etl_window step; /* the current one; all of the window for a table without tracks */
+	bool has_peaks;
 	VEC(struct open_row) open;
 	uint32_t *open_places; /* by row: 1 more than its place in open, or 0 */
 };
@@ -102,11 +104,15 @@ static inline bool sum_table_is_open(const struct sum_table *table, size_t row)
 static inline void sum_table_add(struct sum_table *table, size_t row, unsigned column, int64_t time,
 				 double amount)
 {
-	if (etl_window_has(&table->step, time) && sum_table_is_open(table, row) &&
-	    !(table->layout->columns[column].kind & SUM_PEAK))
-		table->cells[row][column] += amount;
-	else
-		sum_table_add_anew(table, row, column, time, amount);
+	if (etl_window_has(&table->step, time) && sum_table_is_open(table, row)) {
+		if (!(table->layout->columns[column].kind & SUM_PEAK)) {
+			table->cells[row][column] += amount;
+			return;
+		}
+		if (amount <= table->open.v[table->open_places[row] - 1].before[column])
+			return;
+	}
+	sum_table_add_anew(table, row, column, time, amount);
 }
 
 /* Adds up the ticks of a stretch of time, as far as it lies in the window. */

@@ -147,19 +147,22 @@ static bool is_earlier(const void *cell, const void *step)
 static struct track_cell *cell_find(struct track_feed *feed, struct track_entity *entity,
 				    size_t step, bool *is_new)
 {
-	size_t low = entity->cells.n;
+	size_t count = entity->cells.n, place = count;
 
-	if (low && entity->cells.v[low - 1].step >= step)
-		low = VEC_SEARCH(entity->cells, &step, is_earlier);
-	*is_new = low == entity->cells.n || entity->cells.v[low].step != step;
-	if (*is_new) {
+	if (count && entity->cells.v[count - 1].step >= step)
+		place = VEC_SEARCH(entity->cells, &step, is_earlier);
+	*is_new = place == count || entity->cells.v[place].step != step;
+	if (!*is_new)
+		return &entity->cells.v[place];
+	if (count < entity->cells.cap)
+		entity->cells.n++;
+	else
 		(void)VEC_PUSH(entity->cells);
-		memmove(entity->cells.v + low + 1, entity->cells.v + low,
-			(entity->cells.n - 1 - low) * sizeof(*entity->cells.v));
-		entity->cells.v[low].step = step;
-		feed->cell_count++;
-	}
-	return &entity->cells.v[low];
+	for (size_t i = count; i > place; i--)
+		entity->cells.v[i] = entity->cells.v[i - 1];
+	entity->cells.v[place] = (struct track_cell){ step, 0 };
+	feed->cell_count++;
+	return &entity->cells.v[place];
 }
 
 static inline void entity_add(struct track_feed *feed, struct track_entity *entity, int64_t time,

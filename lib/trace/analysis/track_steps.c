@@ -5,14 +5,16 @@
 #include "stream/record/track.h"
 #include "trace/analysis/track_feed.h"
 
-/* A short trace has up to a thousand steps. A long one has up to three thousand, so that what
- * recurs every few seconds in ten minutes, or every minute in four hours, spans several. */
-enum { SHORT_STEPS = 1000, LONG_STEPS = 3000, LONG_STEP_MS = 100 };
+/* Steps are from 10 to 100 ms long, and as many as 1000 in between. Beyond that a trace has up to
+ * 3000, so that what recurs every few seconds in ten minutes, or every minute in four hours, spans
+ * several. A window of under a second still has about 100. */
+enum { FEWEST_STEPS = 100, USUAL_STEPS = 1000, MOST_STEPS = 3000, SHORT_MS = 10, LONG_MS = 100 };
 
 static double usual_step_ms(double window_ms)
 {
-	double ms = fmax(fmin(window_ms / SHORT_STEPS, LONG_STEP_MS), window_ms / LONG_STEPS);
+	double ms = fmin(fmax(window_ms / USUAL_STEPS, SHORT_MS), LONG_MS);
 
+	ms = fmin(fmax(ms, window_ms / MOST_STEPS), window_ms / FEWEST_STEPS);
 	return track_round_step(fmax(ms, 1));
 }
 

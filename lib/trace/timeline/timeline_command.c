@@ -8,6 +8,7 @@
 #include "base/words.h"
 #include "trace/analysis/track_feed.h"
 #include "trace/stacks/process_filter.h"
+#include "trace/timeline/perfetto.h"
 #include "trace/timeline/timeline_source.h"
 #include "trace/timeline/typical_runs.h"
 
@@ -54,6 +55,8 @@ static int options_check(struct timeline_command *c, struct err *err)
 		return err_set(err, "name a trace, or give records, but not both");
 	if (!traces && (o->merge || o->pids.n))
 		return err_set(err, "--merge and --pid need a trace");
+	if (!traces && !strcmp(stage_format(c->st), "trace"))
+		return err_set(err, "--format trace needs a trace");
 	if (!traces && (o->limits.range[0] || o->limits.marks[0] || o->limits.whole))
 		return err_set(
 			err,
@@ -70,9 +73,13 @@ static bool filter_takes(struct process_filter *filter, const char *name, int64_
 		filter, &(struct etl_thread){ .pid = (uint32_t)pid, .process = &process });
 }
 
-static bool metric_is_wanted(struct timeline_command *c, const char *metric)
+/* Sums without a table serve etw-diagnose, and are given only to those who name them. */
+static bool metric_is_wanted(struct timeline_command *c, const struct timeline *timeline,
+			     const struct track *track)
 {
-	bool is_wanted = !c->metrics.n;
+	const char *metric = track->metric;
+	bool has_table = !timeline->recorded.n || strlist_find(&timeline->recorded, metric) >= 0;
+	bool is_wanted = !c->metrics.n && (has_table || track->reduce != TRACK_REDUCE_SUM);
 
 	strlist_add_once(&c->metrics_there, metric);
 	for (size_t i = 0; i < c->metrics.n; i++) {
@@ -93,7 +100,7 @@ static void timeline_narrow(struct timeline_command *c, struct timeline *timelin
 	for (size_t i = 0; i < timeline->tracks.all.n; i++) {
 		const struct track *track = &timeline->tracks.all.v[i];
 
-		if (metric_is_wanted(c, track->metric) &&
+		if (metric_is_wanted(c, timeline, track) &&
 		    (!track->entity || !filters_tracks ||
 		     filter_takes(&c->filter, track->entity, track->pid)))
 			timeline->tracks.all.v[tracks++] = *track;
@@ -138,7 +145,6 @@ static bool writes_records(const struct timeline_command *c)
 static void timelines_put(struct timeline_command *c, const struct timeline *timelines,
 			  size_t count, const char *title)
 {
-	unmatched_report(c);
 	if (!writes_records(c))
 		c->show(c->st, timelines, count, title, c->metrics.n || has_filter(c));
 	for (size_t i = 0; writes_records(c) && i < count; i++)
@@ -171,7 +177,12 @@ static void trace_show(struct timeline_command *c, const struct etl_trace *trace
 				"%s has no events that a timeline shows; wpr -start GeneralProfile records them",
 				path);
 		timeline_narrow(c, &timeline, false);
-		timelines_put(c, &timeline, 1, path_name(path));
+		unmatched_report(c);
+		if (strcmp(stage_format(c->st), "trace") != 0)
+			timelines_put(c, &timeline, 1, path_name(path));
+		else if (perfetto_write(c->st, trace, result.window, &timeline, request.processes,
+					&err) < 0)
+			stage_fatal(c->st, STATUS_ERROR, "bad_trace", "%s: %s", path, err.text);
 	}
 	timeline_release(&timeline);
 	native_release(&result);
@@ -232,8 +243,10 @@ static void stream_show(struct timeline_command *c)
 	if (stage_ok(c->st) && !count && !writes_records(c))
 		stage_fatal(c->st, STATUS_ERROR, "no_timeline",
 			    "no run has a timeline; only etw-export's native engine makes them");
-	if (stage_ok(c->st))
+	if (stage_ok(c->st)) {
+		unmatched_report(c);
 		timelines_put(c, set.all.v, count, NULL);
+	}
 	timeline_set_release(&set);
 }
 

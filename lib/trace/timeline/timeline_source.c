@@ -35,8 +35,15 @@ static void records_format(struct strbuf *text, const struct etl_trace *trace,
 		line_add(text, &line);
 	}
 	for (size_t kind = 0; kind < SPAN_KINDS; kind++) {
-		for (size_t i = 0; i < result->spans.of[kind].kept.n; i++) {
-			span_format(&line, &result->spans.of[kind].kept.v[i], info, NULL);
+		const struct span_list *list = &result->spans.of[kind];
+
+		for (size_t i = 0; i < list->kept.n; i++) {
+			span_format(&line, &list->kept.v[i], info, NULL);
+			if (list->count > list->kept.n) {
+				strbuf_truncate(&line, line.len - strlen("}"));
+				record_put_int(&line, "kind_count", (int64_t)list->count);
+				record_end(&line);
+			}
 			line_add(text, &line);
 		}
 	}

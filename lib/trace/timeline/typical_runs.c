@@ -139,8 +139,11 @@ void typical_runs_read(struct stage *st, struct timeline_set *set)
 	VEC_SORT(sources.all, compare_sources);
 
 	const struct timeline_source *runs = sources.all.v;
+	bool has_traces = false; /* a study of ready-made tables misses nothing */
 
-	for (size_t first = 0, end = 0; first < sources.all.n && stage_ok(st); first = end) {
+	for (size_t i = 0; i < sources.all.n; i++)
+		has_traces |= runs[i].trace || runs[i].engine;
+	for (size_t first = 0, end = 0; has_traces && first < sources.all.n; first = end) {
 		while (end < sources.all.n &&
 		       is_same_scenario(&runs[first].where, &runs[end].where))
 			end++;

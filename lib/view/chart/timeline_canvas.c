@@ -4,19 +4,18 @@
 #include <stdlib.h>
 
 #include "base/num.h"
-#include "base/utf.h"
+#include "view/chart/label.h"
 #include "view/report/html.h"
 
 enum { MOST_TICKS = 12, AXIS_PX = 20, LINE_PX = 18, LANE_GAP_PX = 10 };
 enum { SWATCH_PX = 16, ENTRY_GAP_PX = 14 };
 
-#define CELL_PX 6.6
 #define MINUTE_MS 60e3
 #define HOUR_MS 3600e3
 
 double canvas_text_px(const char *text)
 {
-	return CELL_PX * (double)utf_width(span_of(text));
+	return label_width(text, &(struct font){ "sans-serif", .size = 12 });
 }
 
 double canvas_percent(const struct canvas *canvas, double ms)

@@ -4,10 +4,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "view/chart/label.h"
+
 #define LEAST_LAYER_SHARE 0.01 /* of the machine's figure */
 #define NEARLY_ALL 0.999
 
-enum { MAIN = 1, TALL = 2, UNSTACKED = 4 };
+enum { MAIN = 1, TALL = 2, UNSTACKED = 4, OF_DISKS = 8 };
 
 /* A sum is drawn as a rate: its amount per second, times the factor. */
 static const struct lane_kind {
@@ -18,13 +20,17 @@ static const struct lane_kind {
 	{ "cpu_time", "CPU", "processors busy", 1e-3, MAIN | TALL },
 	{ "cpu_sampled", "CPU, sampled", "processors busy", 1e-3, MAIN | TALL },
 	{ "context_switches", "Context switches", "per second", 1, MAIN },
+	{ "lock_switches", "Switches after waits on locks", "per second", 1, 0 },
 	{ "disk_size", "Disk", "MiB/s", 1, MAIN },
+	{ "disk_size_by_disk", "Disk, by disk", "MiB/s", 1, OF_DISKS },
 	{ "disk_service_time", "Disk service time", "ms per second", 1, 0 },
 	{ "hard_faults", "Hard faults", "per second", 1, MAIN },
 	{ "dpc_isr_time", "DPC and ISR time", "ms per second", 1, MAIN },
 	{ "dpc_isr_max", "Longest DPC or ISR", "ms", 1, UNSTACKED },
 	{ "net_received", "Network, received", "MiB/s", 1, MAIN },
 	{ "net_sent", "Network, sent", "MiB/s", 1, MAIN },
+	{ "tcp_segments", "TCP segments sent", "per second", 1, 0 },
+	{ "tcp_retransmits", "TCP retransmits", "per second", 1, MAIN },
 	{ "gc_count", ".NET collections", "per second", 1, 0 },
 	{ "gc_pause", ".NET collection pauses", "ms per second", 1, MAIN },
 	{ "commit", "Commit by process", "MiB", 1, MAIN },
@@ -200,6 +206,7 @@ static void lane_add(const struct builder *b, const struct lane_kind *kind)
 {
 	size_t runs = b->picture->count;
 	struct lane lane = { kind->title, kind->unit, .is_tall = kind->flags & TALL,
+			     .prefix = kind->flags & OF_DISKS ? "disk " : "",
 			     .strips = arena_alloc(&b->lanes->arena, runs, sizeof(*lane.strips)) };
 
 	if (!(kind->flags & UNSTACKED))
@@ -256,12 +263,23 @@ void lanes_build(struct lanes *lanes, const struct timeline_picture *picture, si
 		if (number >= machines.n)
 			continue;
 		machines.v[number] = NULL;
-		if (picture->shows_all || kinds[i].flags & MAIN)
+		/* Some traces tell only the disk, and not the process. */
+		if (picture->shows_all || kinds[i].flags & MAIN ||
+		    (kinds[i].flags & OF_DISKS &&
+		     map_find(&metrics, span_of("disk_size")) == MAP_NONE))
 			lane_add(&b, &kinds[i]);
+		else
+			strlist_add(&lanes->left_out, kinds[i].metric);
 	}
-	for (size_t i = 0; picture->shows_all && i < machines.n; i++)
-		if (machines.v[i])
+
+	bool shows_all = picture->shows_all || !lanes->all.n;
+
+	for (size_t i = 0; i < machines.n; i++) {
+		if (machines.v[i] && shows_all)
 			lane_add_plain(&b, machines.v[i]);
+		else if (machines.v[i])
+			strlist_add(&lanes->left_out, machines.v[i]->metric);
+	}
 	map_release(&metrics);
 	free(machines.v);
 }
@@ -269,7 +287,30 @@ void lanes_build(struct lanes *lanes, const struct timeline_picture *picture, si
 void lanes_release(struct lanes *lanes)
 {
 	free(lanes->all.v);
+	strlist_release(&lanes->left_out);
 	arena_release(&lanes->arena);
+}
+
+void lane_list_labels(const struct lane *lane, size_t max_chars, struct strlist *labels)
+{
+	struct strlist names = { 0 };
+
+	for (size_t i = 0; i < lane->layer_count; i++)
+		strlist_take(&names, str_format("%s%s", lane->prefix, lane->layers[i]));
+	label_shorten_all(&names, max_chars, labels);
+	strlist_release(&names);
+}
+
+struct words lane_words_left_out(const struct timeline *timeline, const char *kind)
+{
+	for (size_t i = 0; i < timeline->spans.n; i++) {
+		const struct timeline_span *span = &timeline->spans.v[i];
+
+		if (span->kind_count > 0 && !strcmp(span->kind, kind))
+			return words_format("the longest of %s",
+					    words_figure((double)span->kind_count).text);
+	}
+	return (struct words){ "" };
 }
 
 struct words lane_words_time(double ms)

@@ -27,6 +27,7 @@ struct lane {
 	bool has_rest; /* the layers leave a part of the machine's figure */
 	size_t layer_count;
 	const char *layers[LANE_MAX_LAYERS]; /* their entities, the largest first */
+	const char *prefix;		     /* for their names */
 	struct lane_strip *strips;	     /* by run */
 };
 
@@ -34,6 +35,7 @@ struct lane {
 struct lanes {
 	double length_ms; /* of the longest run */
 	VEC(struct lane) all;
+	struct strlist left_out; /* metrics with tracks, but no lane */
 	struct arena arena;
 };
 
@@ -48,6 +50,10 @@ void lanes_release(struct lanes *lanes);
 /* Of the first so many layers. Peaks of different moments may not reach above the machine's. */
 double lane_stack_height(const struct lane_strip *strip, size_t layers, size_t column);
 
+/* Fills an empty list with the layers' names, none longer than max_chars. */
+void lane_list_labels(const struct lane *lane, size_t max_chars, struct strlist *labels);
+/* "the longest of 1,234" if a timeline has only some spans of that kind, else empty. */
+struct words lane_words_left_out(const struct timeline *timeline, const char *kind);
 /* A track's sum, or its highest or lowest reading, with its unit. */
 struct words lane_words_amount(const struct track *track);
 struct words lane_words_time(double ms); /* "20 ms", "1.108 s" */

@@ -13,7 +13,7 @@ struct bar {
 	double start_ms, end_ms; /* from the run's start, and cut to its window */
 	char *label, *title;
 	unsigned row;
-	bool ends_label;
+	bool has_room, is_after_label;
 };
 
 struct bars {
@@ -70,7 +70,7 @@ static double label_px(const struct bar *bar)
 }
 
 /* Each goes in the first row that is free, or else in the last. A few bars also keep room for
- * their labels, which end with the bar if they would run off a narrow picture. */
+ * their labels, which stand before the bar if they would run off a narrow picture. */
 static void bars_arrange(struct bars *bars, const struct canvas *canvas)
 {
 	double ms_per_px = bars->all.n > FEW_BARS ? 0 : canvas->length_ms / CANVAS_NARROW_PX;
@@ -82,46 +82,38 @@ static void bars_arrange(struct bars *bars, const struct canvas *canvas)
 		struct bar *bar = &bars->all.v[i];
 		double label_ms = label_px(bar) * ms_per_px;
 
-		bar->ends_label =
-			bar->start_ms + label_ms > canvas->length_ms && bar->end_ms > label_ms;
+		bar->is_after_label =
+			bar->start_ms + label_ms > canvas->length_ms && bar->start_ms > label_ms;
 
-		double from = bar->ends_label ? fmin(bar->start_ms, bar->end_ms - label_ms)
-					      : bar->start_ms;
-		double to = bar->ends_label ? bar->end_ms : fmax(bar->end_ms, from + label_ms);
+		double from = bar->start_ms - (bar->is_after_label ? label_ms : 0);
+		double to = fmax(bar->end_ms, from + label_ms);
 
 		while (bar->row + 1 < BAR_ROWS && free_from[bar->row] > from)
 			bar->row++;
-		bar->ends_label &= free_from[bar->row] <= from;
+		bar->has_room = label_ms > 0 && free_from[bar->row] <= from;
+		bar->is_after_label &= bar->has_room;
 		free_from[bar->row] = fmax(free_from[bar->row], to);
 		bars->rows = bar->row < bars->rows ? bars->rows : bar->row + 1;
 	}
 }
 
-/* A label may run on past its bar, up to the next one in its row. It is never cut there. */
-static void label_draw(const struct canvas *canvas, const struct bars *bars, const struct bar *bar)
+/* Among many bars, only those have a label that can hold it. */
+static void label_draw(const struct canvas *canvas, const struct bar *bar)
 {
-	const struct bar *next = bar + 1, *end = bars->all.v + bars->all.n;
+	double share = (bar->end_ms - bar->start_ms) / canvas->length_ms;
 
-	while (next < end && next->row != bar->row)
-		next++;
-
-	double room = ((next < end ? next->start_ms : canvas->length_ms) - bar->start_ms) /
-		      canvas->length_ms;
-	bool fits_always = bar->ends_label || (next == end && bars->all.n <= FEW_BARS);
-
-	if (fits_always || room * CANVAS_WIDE_PX >= label_px(bar))
+	if (bar->has_room || share * CANVAS_WIDE_PX >= label_px(bar))
 		html_add(
 			canvas->out,
 			"<text class=\"%s\" x=\"%.15g%%\" dx=\"%.1f\" y=\"%u\" text-anchor=\"%s\">%s</text>",
-			fits_always || room * CANVAS_NARROW_PX >= label_px(bar) ? "" : "wide",
-			canvas_percent(canvas, bar->ends_label ? bar->end_ms : bar->start_ms),
-			bar->ends_label ? -1.0 * LABEL_INSET_PX : LABEL_INSET_PX,
-			bar->row * BAR_PX + 14, bar->ends_label ? "end" : "start", bar->label);
+			bar->has_room || share * CANVAS_NARROW_PX >= label_px(bar) ? "" : "wide",
+			canvas_percent(canvas, bar->start_ms),
+			bar->is_after_label ? -1.0 * LABEL_INSET_PX : LABEL_INSET_PX,
+			bar->row * BAR_PX + 14, bar->is_after_label ? "end" : "start", bar->label);
 }
 
 /* The edge at its start shows a bar that is too short to see. */
-static void bar_draw(const struct canvas *canvas, const struct bars *bars, const struct bar *bar,
-		     const char *colour)
+static void bar_draw(const struct canvas *canvas, const struct bar *bar, const char *colour)
 {
 	double x = canvas_percent(canvas, bar->start_ms);
 	unsigned y = bar->row * BAR_PX + 1;
@@ -132,7 +124,7 @@ static void bar_draw(const struct canvas *canvas, const struct bars *bars, const
 		 "width=\"2\" height=\"%u\" fill=\"%s\"/>",
 		 bar->title, x, y, canvas_percent(canvas, bar->end_ms - bar->start_ms), BAR_PX - 2u,
 		 colour, x, y, BAR_PX - 2u, colour);
-	label_draw(canvas, bars, bar);
+	label_draw(canvas, bar);
 	html_add(canvas->out, "</g>\n");
 }
 
@@ -147,17 +139,20 @@ static void bar_lane_add(struct canvas *canvas, const char *kind, const char *ti
 		bars_find(&by_run[run], picture, &picture->timelines[run], kind);
 		has_any |= by_run[run].all.n > 0;
 	}
-	if (has_any)
-		canvas_add_heading(canvas, title, "", NULL, 0);
 	for (size_t run = 0; has_any && run < picture->count; run++) {
 		struct bars *bars = &by_run[run];
+		struct words left_out =
+			lane_words_left_out(&picture->timelines[run], kind ? kind : "");
 
+		if (!run)
+			canvas_add_heading(canvas, title, picture->count == 1 ? left_out.text : "",
+					   NULL, 0);
 		bars_arrange(bars, canvas);
-		canvas_add_run_label(canvas, &picture->timelines[run], "");
+		canvas_add_run_label(canvas, &picture->timelines[run], left_out.text);
 		canvas_begin_strip(canvas, bars->rows * BAR_PX,
 				   timeline_length_ms(&picture->timelines[run]), title);
 		for (size_t i = 0; i < bars->all.n; i++) {
-			bar_draw(canvas, bars, &bars->all.v[i],
+			bar_draw(canvas, &bars->all.v[i],
 				 is_trouble ? CANVAS_TROUBLE_COLOUR : SPAN_COLOUR);
 			free(bars->all.v[i].label);
 			free(bars->all.v[i].title);

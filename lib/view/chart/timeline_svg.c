@@ -6,8 +6,14 @@
 #include "view/chart/timeline_canvas.h"
 #include "view/report/html.h"
 
-enum { COLUMNS = 1000, LEAST_COLUMNS = 250, USUAL_LAYERS = 5, PLOT_UNITS = 1000 };
-enum { TALL_PX = 110, STRIP_PX = 48, MARGIN_PX = 20, TITLE_PX = 40 };
+enum {
+	COLUMNS = 1000,
+	LEAST_COLUMNS = 250,
+	USUAL_LAYERS = 5,
+	LEGEND_CHARS = 36,
+	PLOT_UNITS = 1000
+};
+enum { TALL_PX = 110, STRIP_PX = 48, PLAIN_PX = 33, MARGIN_PX = 20, TITLE_PX = 40 };
 
 /* Each stands out on white and on the dark theme's panel. */
 static const char *const palette[LANE_MAX_LAYERS] = {
@@ -77,7 +83,7 @@ static void values_add(struct strbuf *out, const double *columns, size_t count)
 
 /* The area below the heights, with a column one unit wide. */
 static void area_add(const struct canvas *canvas, const double *heights, size_t count, double top,
-		     const struct lane_curve *curve, const char *colour)
+		     const struct lane_curve *curve, const char *colour, const char *prefix)
 {
 	struct strbuf *out = canvas->out;
 	unsigned last = 0;
@@ -91,8 +97,10 @@ static void area_add(const struct canvas *canvas, const double *heights, size_t 
 		last = height;
 	}
 	html_add(out, "H%uV%uz\"", (unsigned)count, (unsigned)PLOT_UNITS);
-	if (canvas->is_page && curve->track->entity)
-		html_add(out, " data-name=\"%s\"", curve->track->entity);
+	if (!curve->track->entity)
+		html_add(out, " opacity=\".7\"");
+	else if (canvas->is_page)
+		html_add(out, " data-name=\"%s%s\"", prefix, curve->track->entity);
 	if (canvas->is_page)
 		values_add(out, curve->columns, count);
 	html_add(out, "/>\n");
@@ -112,15 +120,15 @@ static void areas_add(const struct canvas *canvas, const struct lane *lane,
 		 "preserveAspectRatio=\"none\" data-column-ms=\"%.15g\" data-unit=\"%s\">\n",
 		 canvas_percent(canvas, ms), ms / strip->column_ms, (unsigned)PLOT_UNITS,
 		 strip->column_ms, lane->unit);
-	area_add(canvas, strip->machine.columns, strip->columns, top, &strip->machine,
-		 lane->layer_count ? REST_COLOUR : palette[0]);
+	area_add(canvas, strip->machine.columns, strip->columns, top, &strip->machine, REST_COLOUR,
+		 "");
 	for (size_t layer = lane->layer_count; layer--;) {
 		if (!strip->layers[layer].track)
 			continue;
 		for (size_t i = 0; i < strip->columns; i++)
 			heights[i] = lane_stack_height(strip, layer + 1, i);
 		area_add(canvas, heights, strip->columns, top, &strip->layers[layer],
-			 colours[layer]);
+			 colours[layer], lane->prefix);
 	}
 	html_add(canvas->out, "</svg>");
 	free(heights);
@@ -148,25 +156,28 @@ static void heading_add(struct painter *p, const struct lane *lane, const char *
 	struct legend_entry legend[LANE_MAX_LAYERS + 1] = { 0 };
 	const struct lane_strip *only = p->canvas.picture->count == 1 ? lane->strips : NULL;
 	size_t count = lane->layer_count;
+	struct strlist labels = { 0 };
 	char *note = str_format("0 to %s %s%s%s%s", words_figure(scale_top(lane->highest)).text,
 				lane->unit, only ? " (" : "",
 				only ? lane_words_amount(only->machine.track).text : "",
 				only ? (only->machine.track->reduce ? ")" : " in all)") : "");
 
+	lane_list_labels(lane, LEGEND_CHARS, &labels);
 	for (size_t i = 0; i < count; i++) {
-		legend[i] = (struct legend_entry){ lane->layers[i], .colour = colours[i] };
+		legend[i] = (struct legend_entry){ labels.v[i], .colour = colours[i] };
 		if (only && only->layers[i].track)
 			legend[i].amount = lane_words_amount(only->layers[i].track);
 	}
 	if (count && lane->has_rest)
 		legend[count++] = (struct legend_entry){ "others", .colour = REST_COLOUR };
 	canvas_add_heading(&p->canvas, lane->title, note, legend, count);
+	strlist_release(&labels);
 	free(note);
 }
 
 static void area_lane_add(struct painter *p, const struct lane *lane)
 {
-	unsigned height = lane->is_tall ? TALL_PX : STRIP_PX;
+	unsigned height = lane->is_tall ? TALL_PX : lane->layer_count ? STRIP_PX : PLAIN_PX;
 	const char *colours[LANE_MAX_LAYERS];
 
 	colours_choose(p, lane, colours);

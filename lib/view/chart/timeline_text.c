@@ -47,15 +47,18 @@ static void curve_add(struct strbuf *out, const struct lane_curve *curve, size_t
 static void lane_add(struct strbuf *out, const struct lane *lane)
 {
 	const struct lane_strip *strip = lane->strips;
+	struct strlist labels = { 0 };
 
+	lane_list_labels(lane, LABEL_CELLS - 3, &labels);
 	label_add(out, "", lane->title);
 	curve_add(out, &strip->machine, strip->columns, lane->highest);
 	for (size_t i = 0; i < lane->layer_count; i++) {
 		if (!strip->layers[i].track)
 			continue;
-		label_add(out, "  ", lane->layers[i]);
+		label_add(out, "  ", labels.v[i]);
 		curve_add(out, &strip->layers[i], strip->columns, lane->highest);
 	}
+	strlist_release(&labels);
 }
 
 /* The longest first, and then by time. */
@@ -97,7 +100,10 @@ static void spans_add(struct strbuf *out, const struct timeline *timeline,
 				      !(all.v[i]->end_ms < from);
 		strbuf_addc(out, is_covered ? '=' : ' ');
 	}
-	strbuf_addf(out, "  %zu\n", all.n);
+
+	struct words left_out = lane_words_left_out(timeline, lane->kind);
+
+	strbuf_addf(out, "  %zu%s%s\n", all.n, *left_out.text ? ", " : "", left_out.text);
 
 	size_t listed = all.n < SPANS_LISTED ? all.n : SPANS_LISTED;
 
@@ -131,11 +137,9 @@ void timeline_add_bars(struct strbuf *out, const struct timeline_picture *pictur
 		       const char *title)
 {
 	const struct timeline *timeline = picture->timelines;
-	struct timeline_picture all = *picture;
 	struct lanes lanes = { 0 };
 
-	all.shows_all = true;
-	lanes_build(&lanes, &all, COLUMNS, picture->shows_all ? LANE_MAX_LAYERS : USUAL_LAYERS);
+	lanes_build(&lanes, picture, COLUMNS, picture->shows_all ? LANE_MAX_LAYERS : USUAL_LAYERS);
 
 	size_t columns = lanes.all.n ? lanes.all.v->strips->columns : COLUMNS;
 	double column_ms = lanes.all.n ? lanes.all.v->strips->column_ms : lanes.length_ms / COLUMNS;
@@ -148,6 +152,11 @@ void timeline_add_bars(struct strbuf *out, const struct timeline_picture *pictur
 		lane_add(out, &lanes.all.v[i]);
 	for (const struct span_lane *lane = span_lanes; lane->kind; lane++)
 		spans_add(out, timeline, lane, column_ms, columns);
+	for (size_t i = 0; i < lanes.left_out.n; i++) {
+		strbuf_adds(out, i ? ", " : "\n--metric also shows ");
+		utf_add_printable(out, span_of(lanes.left_out.v[i]));
+	}
+	strbuf_adds(out, lanes.left_out.n ? ".\n" : "");
 	lanes_release(&lanes);
 }
 
