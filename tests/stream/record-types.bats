@@ -18,6 +18,8 @@ setup_file() {
 			# shellcheck disable=SC2086
 			etw-dump -q $mode --format json "${trace[0]}"
 		done
+		etw-timeline -q "${trace[0]}"
+		gen-timeline --marks 501 marks.etl && etw-timeline marks.etl
 		etw-stacks -q --format json --by module "${trace[0]}"
 		etw-stacks -q --format json --diff "${trace[@]}"
 		{ stats A total 1,2 && stats B total 1,2 && trace A Run1 1 && trace B Run1 9; } | etw-diff -q -b A

@@ -77,7 +77,7 @@ const struct record_type record_types[] = {
 		PLAIN("activity_id"), PLAIN("related_activity_id"), TEXT("stack")) },
 	{ "span", FIELDS(WHERE, PLAIN("kind"), TEXT("name"), TEXT("process"), PLAIN("pid", EXACT),
 		PLAIN("tid", EXACT), PLAIN("start_ms", EXACT), PLAIN("end_ms", EXACT),
-		PLAIN("duration_ms"), PLAIN("open"), TEXT("fields")), .is_evidence = true },
+		PLAIN("duration_ms"), PLAIN("open"), TEXT("fields"), PLAIN("kind_count")), .is_evidence = true },
 	{ "track", FIELDS(WHERE_KEY, PLAIN("metric", KEY), TEXT("entity", KEY), PLAIN("pid", EXACT),
 		PLAIN("unit"), PLAIN("reduce"), PLAIN("start_ms", EXACT), PLAIN("end_ms", EXACT),
 		PLAIN("step_ms"), PLAIN("values")), .is_evidence = true },

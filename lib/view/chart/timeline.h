@@ -8,7 +8,7 @@
 struct timeline_note {
 	struct where where;
 	double start_ms, end_ms;
-	const char *text;
+	const char *text;   /* NULL for no mark */
 	const char *entity; /* gets a layer of its own, however small it is; or NULL */
 };
 
@@ -22,7 +22,7 @@ struct timeline_picture {
 	bool shows_all;		     /* every metric that has a track, not only the main ones */
 };
 
-/* A <figure> for a page that has timeline.css and timeline.js. Nothing if all are empty. */
+/* A <figure> for a page that has timeline.css and timeline.js. Nothing if there is no lane. */
 void timeline_add_figure(struct strbuf *out, const struct timeline_picture *picture);
 void timeline_add_svg(struct strbuf *out, const struct timeline_picture *picture,
 		      const char *title); /* a whole file */

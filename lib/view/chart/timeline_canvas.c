@@ -151,6 +151,7 @@ void canvas_add_axis(struct canvas *canvas)
 
 void canvas_begin_strip(struct canvas *canvas, unsigned height, double run_ms, const char *what)
 {
+	canvas->strips++;
 	svg_begin(canvas, "timeline-strip", height);
 	html_add(canvas->out, " role=\"img\" aria-label=\"%s\">", what);
 	ticks_add(canvas, false);

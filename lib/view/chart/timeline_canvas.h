@@ -16,6 +16,7 @@ struct canvas {
 	const struct timeline_picture *picture;
 	bool is_page;
 	double start_ms, length_ms; /* of the time axis */
+	size_t strips;		    /* so far */
 	unsigned y;		    /* in a file, where the next part goes */
 };
 

@@ -29,7 +29,7 @@ static const struct lane_kind {
 	{ "dpc_isr_max", "Longest DPC or ISR", "ms", 1, UNSTACKED },
 	{ "net_received", "Network, received", "MiB/s", 1, MAIN },
 	{ "net_sent", "Network, sent", "MiB/s", 1, MAIN },
-	{ "tcp_segments", "TCP segments sent", "per second", 1, 0 },
+	{ "tcp_segments", "TCP segments sent, estimated", "per second", 1, 0 },
 	{ "tcp_retransmits", "TCP retransmits", "per second", 1, MAIN },
 	{ "gc_count", ".NET collections", "per second", 1, 0 },
 	{ "gc_pause", ".NET collection pauses", "ms per second", 1, MAIN },

@@ -36,7 +36,7 @@ static void bars_find(struct bars *bars, const struct timeline_picture *picture,
 	for (size_t i = 0; !kind && i < picture->note_count; i++) {
 		const struct timeline_note *note = &picture->notes[i];
 
-		if (!where_compare(&note->where, &timeline->where))
+		if (note->text && !where_compare(&note->where, &timeline->where))
 			bars_add(bars, timeline, note->start_ms, note->end_ms,
 				 (struct bar){ .label = mem_strdup(note->text),
 					       .title = mem_strdup(note->text) });

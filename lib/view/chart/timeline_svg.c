@@ -217,6 +217,8 @@ static void picture_draw(struct painter *p, const struct lanes *lanes)
 	canvas_add_axis(&p->canvas);
 	if (p->canvas.picture->count > 1)
 		canvas_add_label(&p->canvas, "Time counts from the start of each run's window.");
+	if (!p->canvas.strips && !quiet.len)
+		canvas_add_label(&p->canvas, "Nothing was recorded that the picture shows.");
 	if (quiet.len)
 		canvas_add_label(&p->canvas, quiet.p);
 	strbuf_release(&quiet);
@@ -244,21 +246,18 @@ static struct canvas picture_add(struct strbuf *out, const struct timeline_pictu
 void timeline_add_figure(struct strbuf *out, const struct timeline_picture *picture)
 {
 	struct strbuf body = { 0 };
-	bool has_any = false;
+	struct canvas canvas =
+		picture->count ? picture_add(&body, picture, true) : (struct canvas){ 0 };
 
-	for (size_t i = 0; i < picture->count; i++)
-		has_any |= !timeline_is_empty(&picture->timelines[i]);
-	if (!has_any)
-		return;
-
-	struct canvas canvas = picture_add(&body, picture, true);
-
-	html_add(out,
-		 "<figure class=\"timeline\" data-start-ms=\"%.15g\" data-length-ms=\"%.15g\" "
-		 "data-prefix=\"%s\">\n",
-		 canvas.start_ms, canvas.length_ms, picture->count > 1 ? "start+" : "");
-	strbuf_add(out, body.p, body.len);
-	html_add(out, "</figure>\n");
+	if (canvas.strips) {
+		html_add(
+			out,
+			"<figure class=\"timeline\" data-start-ms=\"%.15g\" data-length-ms=\"%.15g\" "
+			"data-prefix=\"%s\">\n",
+			canvas.start_ms, canvas.length_ms, picture->count > 1 ? "start+" : "");
+		strbuf_add(out, body.p, body.len);
+		html_add(out, "</figure>\n");
+	}
 	strbuf_release(&body);
 }
 
