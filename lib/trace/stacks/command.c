@@ -304,7 +304,8 @@ static void profile_show(struct stacks_command *c, const struct strlist *bases)
 	names_add(&title, operands, base_range[0] ? c->options->limits.range : NULL);
 	if (profile_compares(&c->profile)) {
 		lengths_check(c);
-		profile_merge(&c->profile, MERGE_INCOMPARABLE);
+		if (bases->n)
+			profile_merge(&c->profile, MERGE_INCOMPARABLE);
 		strbuf_adds(&title, " compared with ");
 		names_add(&title, bases->n ? bases : operands, base_range);
 	}

@@ -173,19 +173,22 @@ static void slice_begin(struct perfetto_writer *w, const char *name, struct perf
 	put_us(&w->text, "dur", ns_of(w, end) - ns_of(w, start));
 }
 
-/* An arrow from a slice without length in the waker to the slice that follows the wait. */
+/* An arrow from a slice in the waker to the slice that follows the wait. The first begins 1 ns
+ * earlier, since Chrome drops an arrow whose ends have the same time. */
 static void wake_write(struct perfetto_writer *w, const struct stretch *wait)
 {
 	struct perfetto_lane from = thread_lane(w, wait->waker.thread);
 	struct perfetto_lane to = thread_lane(w, wait->thread);
 	int64_t id = (int64_t)++w->ids;
+	int64_t woken = ns_of(w, wait->end), waking = woken ? woken - 1 : 0;
 
-	slice_begin(w, "Wake", from, wait->end, wait->end);
+	event_begin(w, "X", SCHEDULING, "Wake", from, waking);
+	put_us(&w->text, "dur", woken - waking);
 	event_end(w);
-	event_begin(w, "s", SCHEDULING, "Wake", from, ns_of(w, wait->end));
+	event_begin(w, "s", SCHEDULING, "Wake", from, waking);
 	record_put_int(&w->text, "id", id);
 	event_end(w);
-	event_begin(w, "f", SCHEDULING, "Wake", to, ns_of(w, wait->end));
+	event_begin(w, "f", SCHEDULING, "Wake", to, woken);
 	record_put_int(&w->text, "id", id);
 	record_put_str(&w->text, "bp", "e");
 	event_end(w);
