@@ -8,7 +8,7 @@
 
 static void life_add(struct pass *pass, const struct etl_process *process)
 {
-	struct words unnamed = words_format("Unknown (%" PRIu32 ")", process->pid);
+	struct words unnamed = words_format("pid %" PRIu32, process->pid);
 	struct trace_span *kept = span_add(
 		pass,
 		&(struct trace_span){ SPAN_PROCESS, *process->name ? process->name : unnamed.text,
