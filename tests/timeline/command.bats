@@ -93,7 +93,8 @@ paged_pool,,MiB,10000,12000,300'
 	etw-timeline <exported >out
 	same "$(shown_runs <out)" 'A/Run3 B/Run1'
 	grep -vE '^\{"type":"(track|span)"' out | cmp - exported
-	etw-timeline <out | cmp - out
+	etw-timeline <out >again
+	cmp out again
 	# The cache and the trace give the same.
 	same "$(jq -c 'select(.scenario == "B" and (.type | IN("track", "span"))) | del(.trace_type, .scenario, .run)' out)" \
 		"$(etw-timeline traces/B/Run1/t.etl | jq -c .)"
@@ -106,7 +107,8 @@ paged_pool,,MiB,10000,12000,300'
 	etw-find -q traces | etw-export -q | etw-timeline >after
 	same "$(grep '"type":"track"' after)" "$(grep '"type":"track"' before)"
 	find . -name Timeline.ndjson -delete
-	etw-timeline <before | cmp - before
+	etw-timeline <before >again
+	cmp before again
 	run -0 etw-timeline < <(grep -v '"type":"track"' before)
 	has "$output" 'Timeline.ndjson'
 }

@@ -150,9 +150,6 @@ static struct lane_curve curve_of(const struct builder *b, const struct lane_kin
 				  const struct lane_strip *strip, const struct track *machine,
 				  const struct track *track)
 {
-	if (!track || track->step_ms != machine->step_ms)
-		return (struct lane_curve){ 0 };
-
 	size_t steps = (size_t)round(strip->column_ms / track->step_ms);
 	double *columns = arena_alloc(&b->lanes->arena, strip->columns, sizeof(*columns));
 
@@ -191,9 +188,12 @@ static void strip_fill(const struct builder *b, const struct lane_kind *kind, st
 	strip->column_ms = steps * machine->step_ms;
 	strip->columns = (size_t)ceil((double)machine->n / steps);
 	strip->machine = curve_of(b, kind, strip, machine, machine);
-	for (size_t i = 0; i < lane->layer_count; i++)
-		strip->layers[i] = curve_of(b, kind, strip, machine,
-					    track_of(b, run, kind->metric, lane->layers[i]));
+	for (size_t i = 0; i < lane->layer_count; i++) {
+		const struct track *track = track_of(b, run, kind->metric, lane->layers[i]);
+
+		if (track && track->step_ms == machine->step_ms)
+			strip->layers[i] = curve_of(b, kind, strip, machine, track);
+	}
 	for (size_t i = 0; i < strip->columns; i++) {
 		double all = strip->machine.columns[i];
 
