@@ -1,5 +1,5 @@
 /* Writes a trace of any length whose timeline is known. Every second, for the whole trace:
- *   steadyN.exe  (N from 0 below --steady) runs for 30 + N ms, in --slices pieces
+ *   steadyN.exe  (N from 0 below --steady) runs for 30 + N ms
  *   spike.exe    runs for 200 ms, but only in every --period-th second, and reads 1 MiB then
  *   leak.exe     has 10 MiB of commit, and 4 KiB more each second; steadyN.exe have 100 + N
  *   nic.sys      has a DPC of 0.5 ms
@@ -19,7 +19,7 @@
 enum { SPIKE = 100, LEAK = 104, STEADY = 200, CROWD = 10000, BRIEF = 100000 };
 enum { PAGES_PER_MIB = 256, MAX_STEADY = 20 };
 
-static long seconds = 60, period = 5, steady = 12, slices = 1, brief, crowd, marks;
+static long seconds = 60, period = 5, steady = 12, brief, crowd, marks;
 static bool no_memory;
 
 static void process_add(struct etlw *w, uint32_t pid, const char *name)
@@ -55,16 +55,12 @@ static void memory_add(struct etlw *w, long second)
 
 static void second_add(struct etlw *w, long second)
 {
-	double start = 1000.0 * second, at = start;
+	double start = 1000.0 * second;
 
 	if (!no_memory && second % 10 == 0)
 		memory_add(w, second);
-	for (long slice = 0; slice < slices; slice++) {
-		for (long i = 0; i < steady; i++) {
-			run(w, 1, STEADY + 4 * i, at, (30.0 + i) / slices);
-			at += 1000.0 / steady / slices;
-		}
-	}
+	for (long i = 0; i < steady; i++)
+		run(w, 1, STEADY + 4 * i, start + 1000.0 * i / steady, 30.0 + i);
 	if (second % period == 0) {
 		run(w, 2, SPIKE, start + 500, 200);
 		etlw_disk(w, ETLW_AT(0, ETLW_MS(start + 600)),
@@ -109,7 +105,6 @@ int main(int argc, char **argv)
 		OPT_COUNT(0, "seconds", &seconds, "N", ""),
 		OPT_COUNT(0, "period", &period, "N", ""),
 		OPT_COUNT(0, "steady", &steady, "N", ""),
-		OPT_COUNT(0, "slices", &slices, "N", ""),
 		OPT_COUNT(0, "brief", &brief, "N", ""),
 		OPT_COUNT(0, "crowd", &crowd, "N", ""),
 		OPT_COUNT(0, "marks", &marks, "N", ""),

@@ -64,6 +64,14 @@ load timeline
 	[ $compared -ge 200 ]
 }
 
+@test "the machine's track of a trimmed trace is the same, whichever process is asked for" {
+	need_samples
+	trace=$ETW_SAMPLES/partial/diskio.etl
+	etw-timeline -q "$trace" >all
+	etw-timeline -q -p "$(pick track 'select(.metric == "cpu_time") | .entity // empty' <all | sed -n 1p)" "$trace" >one
+	same "$(values cpu_time <one)" "$(values cpu_time <all)"
+}
+
 @test "the usual step is round, and fine enough for what recurs" {
 	for case in '15 20' '120 100' '600 200' '14400 5000'; do
 		gen-timeline --seconds "${case% *}" --steady 1 --no-memory t.etl
@@ -88,12 +96,12 @@ peak_kb() {
 @test "memory does not grow with the length of a trace" {
 	plain_build_only
 	need /usr/bin/time
-	gen-timeline --no-memory --seconds 6000 --slices 2 short.etl
-	gen-timeline --no-memory --seconds 60000 --slices 2 long.etl
+	gen-timeline --seconds 15000 --steady 6 short.etl
+	gen-timeline --seconds 150000 --steady 6 long.etl
 	short=$(peak_kb short.etl)
 	long=$(peak_kb long.etl)
 	[ "$long" -lt $((short + 2048)) ] || fail "$short KB, and then $long KB"
-	same "$(values context_switches <out | jq add)" $((60000 * 24 + 12000))
+	same "$(values context_switches <out | jq add)" $((150000 * 6 + 30000))
 }
 
 @test "many brief processes cost little, and the machine's track has them all" {

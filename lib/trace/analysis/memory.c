@@ -97,6 +97,10 @@ static void take_working_sets(struct subject *s, const struct etl_event *event)
 		size_t owner = pass_owner_of_pid(s->pass, sizes.pid, event->time);
 
 		peaks_add(s, owner, &sizes, counts_at);
+		/* The readings grow with the trace, and whoever asks for tracks has no use for
+		 * them. */
+		if (s->pass->result->track_request)
+			continue;
 		pass_add_owner_cell(s->pass, owner, readings);
 		strbuf_addf(readings, "%s%" PRIu64 ",%" PRIu64 "\n", time, sizes.working_set,
 			    sizes.commit);

@@ -16,6 +16,7 @@ struct track_entity {
 	double reading;
 	const char *name;
 	size_t largest_key;
+	bool is_wanted;
 };
 
 struct track_key {

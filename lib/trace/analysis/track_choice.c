@@ -174,7 +174,7 @@ void track_feed_finish(struct track_feed *feed)
 	size_t count = 0;
 
 	for (size_t i = 0; i < feed->entities.n; i++) {
-		if (!feed->entities.v[i].cells.n)
+		if (!feed->entities.v[i].is_wanted || !feed->entities.v[i].cells.n)
 			continue;
 		all[count] = candidate_of(feed, &feed->entities.v[i], least);
 		count += all[count].size > 0;

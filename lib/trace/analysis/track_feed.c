@@ -11,7 +11,7 @@
 enum { ROOM_IN_ENTITIES = 700, ROOM_IN_STEPS = 3000 };
 
 /* What a key stands for, unless it is an entity: they count from KEY_FIRST. */
-enum { KEY_NEW, KEY_IDLE, KEY_UNWANTED, KEY_FIRST };
+enum { KEY_NEW, KEY_IDLE, KEY_MACHINE, KEY_FIRST };
 
 struct track_feed *track_feed_new(struct pass *pass, const struct track_layout *layout)
 {
@@ -41,8 +41,9 @@ uint32_t track_owner_pid(const struct pass *pass, size_t owner)
 			     : pass->unknown_pids.v[owner - known];
 }
 
-/* NULL if the filter refuses it. The caller frees it. */
-static char *owner_name(const struct pass *pass, size_t owner, struct process_filter *filter)
+/* The caller frees it. */
+static char *owner_name(const struct pass *pass, size_t owner, struct process_filter *filter,
+			bool *is_wanted)
 {
 	static const struct etl_process nameless = { .name = "" };
 	const struct etl_model *model = pass->model;
@@ -51,41 +52,39 @@ static char *owner_name(const struct pass *pass, size_t owner, struct process_fi
 		.process = owner < model->processes.n ? &model->processes.v[owner] : &nameless,
 	};
 	const struct etl_thread *thread = of_owner.pid == ETL_NO_ID ? NULL : &of_owner;
-
-	if (filter && !process_filter_takes(filter, thread))
-		return NULL;
-
 	char *name = process_entity_of(thread);
 
+	*is_wanted = !filter || process_filter_takes(filter, thread);
 	if (model->lists_services || strcmp(name, SERVICE_HOST_UNRESOLVED) != 0)
 		return name;
 	free(name);
 	return mem_strdup(SERVICE_HOST);
 }
 
+/* What a request leaves out is kept all the same, for track_feed_drop(), but apart from what it
+ * takes of the same name. */
 static uint32_t key_resolve(struct track_feed *feed, size_t key)
 {
 	struct pass *pass = feed->pass;
 	const struct track_request *request = pass->result->track_request;
 	struct process_filter *filter = request ? request->processes : NULL;
-	char *name = NULL;
+	bool is_wanted = !filter;
 
 	if (!feed->layout->name_of && track_owner_pid(pass, key) == 0)
 		return KEY_IDLE;
-	if (!feed->layout->name_of)
-		name = owner_name(pass, key, filter);
-	else if (!filter)
-		name = mem_strdup(feed->layout->name_of(pass, key));
-	if (!name)
-		return KEY_UNWANTED;
 
-	size_t number = map_add_folded(&feed->names, name);
+	char *name = feed->layout->name_of ? mem_strdup(feed->layout->name_of(pass, key))
+					   : owner_name(pass, key, filter, &is_wanted);
+	char *marked = str_format("%c%s", is_wanted ? '+' : '-', name);
+	size_t number = map_add_folded(&feed->names, marked);
 
 	if (number == feed->entities.n)
 		*VEC_PUSH(feed->entities) = (struct track_entity){
 			.name = arena_strdup(&pass->arena, name),
 			.largest_key = key,
+			.is_wanted = is_wanted,
 		};
+	free(marked);
 	free(name);
 	return (uint32_t)number + KEY_FIRST;
 }
@@ -128,7 +127,7 @@ static void make_room(struct track_feed *feed, size_t cells_to_keep)
 		const struct track_entity *entity = &feed->entities.v[i];
 
 		ranked[i].number = i;
-		for (size_t c = 0; c < entity->cells.n; c++)
+		for (size_t c = 0; entity->is_wanted && c < entity->cells.n; c++)
 			ranked[i].peak = fmax(ranked[i].peak, entity->cells.v[c].amount);
 	}
 	mem_sort(ranked, feed->entities.n, sizeof(*ranked), compare_peaks);
@@ -213,7 +212,7 @@ void track_feed_add(struct track_feed *feed, size_t key, int64_t time, double am
 		track_steps_move(steps, time);
 	}
 
-	uint32_t entity = key == TRACK_MACHINE ? KEY_UNWANTED : key_find(feed, key)->entity;
+	uint32_t entity = key == TRACK_MACHINE ? KEY_MACHINE : key_find(feed, key)->entity;
 
 	if (entity != KEY_IDLE)
 		entity_add(feed, &feed->machine, time, amount);
