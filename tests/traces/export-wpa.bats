@@ -166,10 +166,13 @@ GENERAL='CPU_Usage_(Precise)_Busy_by_Processor.csv CPU_Usage_(Precise)_Time_by_P
 		has "$stderr" "$2"
 	}
 	engine wpa 'which forcepath names'
-	echo 'trace_metrics: {General: [cpu_time, energy]}' >cfg.yaml
-	engine native 'energy needs wpaexporter, which was not found'
+	printf '%s\n' 'trace_metrics: {General: [cpu_time, gpu_time]}' \
+		'blocks: {gpu: {csv_filename_aliases: ["GPU*"], metrics: {gpu_time: {aliases: [GPU Time]}}}}' >cfg.yaml
+	engine native 'gpu_time needs wpaexporter, which was not found'
 	install_exporter 'adk/Windows Kits/10/Windows Performance Toolkit' wpaexporter.exe
-	ProgramFiles=$PWD/adk engine wpa 'which energy needs'
+	ProgramFiles=$PWD/adk engine wpa 'which gpu_time needs'
+	echo 'trace_metrics: {General: [cpu_time, energy]}' >cfg.yaml
+	ProgramFiles=$PWD/adk engine native 'using the native reader'
 	install_exporter bin wpaexporter
 	PATH=$PWD/bin:$PATH
 	echo 'wpa_exporter: {forcepath: gone.exe}' >cfg.yaml

@@ -57,7 +57,11 @@ static void issue_announce(struct stage *st, const json_t *record, const struct 
 		.where = *where,
 		.metric = field_text(record, "metric", NULL),
 	};
-	stage_issue(st, &issue, "%s", field_text(record, "message", ""));
+
+	/* The cache keeps all that a trace lacks, since another config may ask for more. */
+	if (!issue.metric || strcmp(issue.kind, "not_recorded") != 0 ||
+	    config_expects(stage_config(st), where->trace_type, issue.metric))
+		stage_issue(st, &issue, "%s", field_text(record, "message", ""));
 }
 
 static void table_explain(const struct cache_table *table, const char *path,

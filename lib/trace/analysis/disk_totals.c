@@ -10,10 +10,10 @@ enum { COUNT, SIZE };
 /* It lasts until the next call. */
 static const char *disk_name(const struct pass *pass, size_t disk)
 {
-	static _Thread_local char name[24];
+	static _Thread_local char name[32];
 
 	(void)pass;
-	snprintf(name, sizeof name, "%zu", disk);
+	snprintf(name, sizeof name, "disk %zu", disk);
 	return name;
 }
 
@@ -40,7 +40,7 @@ static bool is_from_provider(const struct pass *pass)
 
 const struct analysis disk_totals_analysis = {
 	.name = "disk_totals",
-	.revision = 1,
+	.revision = 2,
 	.listeners = { { etl_any_disk_events, take_io } },
 	.has_one_source = true,
 	.tables[0] = {
