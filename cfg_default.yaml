@@ -56,6 +56,28 @@ svchost:
   enabled: true
   # profile_path: wpaProfiles/SvchostEng.wpaProfile
 
+# The least that etw-diagnose takes for a finding. etw-diagnose(1) gives the reasons.
+diagnose:
+  max_findings: 3                                  # of each pattern, in each run
+  hang_ms: 200                                     # a window that does not respond
+  contention_per_s: 1000                           # one process's waits for locks,
+  contention_cpu_ms: 1                             # with at most this CPU time for each,
+  contention_s: 1                                  # for this long
+  paging_faults_per_s: 50                          # hard faults,
+  paging_disk_pct: 5                               # with the disks this busy
+  paging_available_pct: 10                         # and less memory than this available,
+  paging_s: 2                                      # for this long
+  spike_cpu_ms: 100                                # CPU time in each spike that recurs
+  growth_mib: 16                                   # a steady climb; more if under ten minutes,
+  growth_s: 20                                     # for this long
+  lookup_ms: 500                                   # one name lookup
+  loss_retransmits: 10                             # TCP retransmits,
+  loss_pct: 2                                      # and their share of the segments sent
+  driver_ms: 1                                     # DPCs or ISRs that recur
+  driver_once_ms: 10                               # a single one
+  gc_pause_pct: 10                                 # time paused for .NET collections,
+  gc_s: 2                                          # for this long
+
 entity_column_sets:
   list: [Process, New Process, Process Name, New Process Name, Module, Function]
   process: [Process, New Process, Process Name, New Process Name]

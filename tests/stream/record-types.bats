@@ -8,6 +8,7 @@ setup_file() {
 	gen-study --runs 2 tables >/dev/null
 	gen-study --runs 2 --etl traces >/dev/null
 	(cd tables && etw-find -q -c cfg.yaml | rmp2csv | wpacsv-norm | svc-resolve) >samples.ndjson
+	echo 'diagnose: {driver_once_ms: 0, driver_ms: 0}' >eager.yaml
 	cd traces || return
 	run -3 etw-run -q --stacks -d ../out --baseline Tuned --fail-on cpu_time
 	local trace=(traces/General/Stock/*.etl) mode
@@ -20,6 +21,7 @@ setup_file() {
 		done
 		etw-timeline -q "${trace[0]}"
 		gen-timeline --marks 501 marks.etl && etw-timeline marks.etl
+		etw-find -q traces | etw-export -q | etw-diagnose -q -c ../eager.yaml
 		etw-stacks -q --format json --by module "${trace[0]}"
 		etw-stacks -q --format json --diff "${trace[@]}"
 		{ stats A total 1,2 && stats B total 1,2 && trace A Run1 1 && trace B Run1 9; } | etw-diff -q -b A

@@ -93,6 +93,21 @@ struct trace_type {
 	bool hidden; /* it has only such a key */
 };
 
+/* What etw-diagnose takes for a finding. */
+struct diagnose_limits {
+	long max_findings;
+	double hang_ms;
+	double contention_per_s, contention_cpu_ms, contention_s;
+	double paging_faults_per_s, paging_available_pct, paging_disk_pct, paging_s;
+	double spike_cpu_ms;
+	double growth_mib, growth_s;
+	double lookup_ms;
+	long loss_retransmits;
+	double loss_pct;
+	double driver_ms, driver_once_ms;
+	double gc_pause_pct, gc_s;
+};
+
 struct config {
 	const char *path; /* NULL without a config file */
 	const char *dir;  /* the file's folder */
@@ -127,6 +142,7 @@ struct config {
 		bool enabled; /* true by default */
 		const char *profile_path;
 	} svchost;
+	struct diagnose_limits diagnose;
 	VEC(struct block *) blocks; /* the user's first */
 	struct block *fallback;	    /* for metrics that no block has */
 	json_t *source, *defaults;

@@ -119,6 +119,28 @@ static const struct key rammap_keys[] = { BOOL("enabled", rammap.enabled),
 					  NAMES("hidden_lists", rammap.hidden_lists), END };
 static const struct key svchost_keys[] = { BOOL("enabled", svchost.enabled),
 					   PATH("profile_path", svchost.profile_path), END };
+static const struct key diagnose_keys[] = {
+	INT("max_findings", diagnose.max_findings, 1, 1000),
+	NUMBER("hang_ms", diagnose.hang_ms, 0, 1e9),
+	NUMBER("contention_per_s", diagnose.contention_per_s, 0, 1e9),
+	NUMBER("contention_cpu_ms", diagnose.contention_cpu_ms, 0, 1e9),
+	NUMBER("contention_s", diagnose.contention_s, 0, 1e6),
+	NUMBER("paging_faults_per_s", diagnose.paging_faults_per_s, 0, 1e9),
+	NUMBER("paging_disk_pct", diagnose.paging_disk_pct, 0, 100),
+	NUMBER("paging_available_pct", diagnose.paging_available_pct, 0, 100),
+	NUMBER("paging_s", diagnose.paging_s, 0, 1e6),
+	NUMBER("spike_cpu_ms", diagnose.spike_cpu_ms, 0, 1e9),
+	NUMBER("growth_mib", diagnose.growth_mib, 0, 1e9),
+	NUMBER("growth_s", diagnose.growth_s, 0, 1e6),
+	NUMBER("lookup_ms", diagnose.lookup_ms, 0, 1e9),
+	INT("loss_retransmits", diagnose.loss_retransmits, 1, 1e9),
+	NUMBER("loss_pct", diagnose.loss_pct, 0, 100),
+	NUMBER("driver_ms", diagnose.driver_ms, 0, 1e9),
+	NUMBER("driver_once_ms", diagnose.driver_once_ms, 0, 1e9),
+	NUMBER("gc_pause_pct", diagnose.gc_pause_pct, 0, 100),
+	NUMBER("gc_s", diagnose.gc_s, 0, 1e6),
+	END,
+};
 
 const struct key config_keys[] = {
 	CHECKED("trace_metrics", KEY_MAP_OF, .members = &any_names),
@@ -143,6 +165,7 @@ const struct key config_keys[] = {
 	CHECKED("wpa_exporter", KEY_MAP, .members = wpa_exporter_keys),
 	CHECKED("rammap", KEY_MAP, .members = rammap_keys),
 	CHECKED("svchost", KEY_MAP, .members = svchost_keys),
+	CHECKED("diagnose", KEY_MAP, .members = diagnose_keys),
 	CHECKED("entity_column_sets", KEY_MAP_OF, .members = &any_list),
 	CHECKED("blocks", KEY_MAP_OF, .members = &any_block),
 	CHECKED("*_Hidden", KEY_CSV_LIST),

@@ -81,6 +81,13 @@ const struct record_type record_types[] = {
 	{ "track", FIELDS(WHERE_KEY, PLAIN("metric", KEY), TEXT("entity", KEY), PLAIN("pid", EXACT),
 		PLAIN("unit"), PLAIN("reduce"), PLAIN("start_ms", EXACT), PLAIN("end_ms", EXACT),
 		PLAIN("step_ms"), PLAIN("values")), .is_evidence = true },
+	{ "diagnosis", FIELDS(WHERE_KEY, PLAIN("pattern"), PLAIN("rank", KEY), TEXT("entity"),
+		PLAIN("pid", EXACT), PLAIN("tid", EXACT), PLAIN("start_ms", EXACT),
+		PLAIN("end_ms", EXACT), PLAIN("inferred"), PLAIN("unverified"), TEXT("evidence"),
+		TEXT("message"), TEXT("next")), .is_evidence = true },
+	{ "diagnosis_count", FIELDS(TEXT("trace_type", KEY), TEXT("scenario", KEY),
+		PLAIN("pattern", KEY), PLAIN("found"), PLAIN("checked"), PLAIN("runs")),
+		.is_evidence = true },
 	{ "event_count", .fields = FIELDS(TEXT("provider", KEY), TEXT("name", KEY), PLAIN("count"),
 		PLAIN("per_second")) },
 	{ 0 }
