@@ -156,6 +156,8 @@ void diagnose_study(struct stage *st)
 			*VEC_PUSH(scenario->runs) = run;
 		}
 	}
+	if (stage_ok(st) && !study.scenarios.n && diagnose_output_is_text(st))
+		stage_note(st, "no run of the stream has a trace, so there is nothing to diagnose");
 	for (size_t i = 0; i < study.scenarios.n; i++) {
 		if (stage_ok(st))
 			scenario_diagnose(&study, &study.scenarios.v[i]);
