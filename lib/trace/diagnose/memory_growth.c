@@ -21,6 +21,9 @@ struct reading {
 struct climb {
 	struct reading floors[PARTS], peaks[PARTS], first, last;
 	double earlier_peak_mib; /* up to the end of the first part */
+	/* The mean change between readings. Those that keep step with a fast sawtooth can seem to
+	 * climb by as much. */
+	double jitter_mib;
 	double mib_per_ms;
 };
 
@@ -29,18 +32,23 @@ static double pace_of(const struct reading *parts, size_t from, size_t to, doubl
 	return (parts[to].mib - parts[from].mib) / ((double)(to - from) * part_ms);
 }
 
-/* By least squares. */
-static double slope_of(const struct reading *points)
+/* Lays a line through the floors by least squares, and moves first and last onto it. */
+static void climb_fit(struct climb *climb)
 {
-	double mean_ms = 0, spread = 0, product = 0;
+	struct reading mean = { 0 };
+	double spread = 0, product = 0;
 
-	for (size_t p = 0; p < PARTS; p++)
-		mean_ms += points[p].ms / PARTS;
 	for (size_t p = 0; p < PARTS; p++) {
-		spread += (points[p].ms - mean_ms) * (points[p].ms - mean_ms);
-		product += (points[p].ms - mean_ms) * points[p].mib;
+		mean.ms += climb->floors[p].ms / PARTS;
+		mean.mib += climb->floors[p].mib / PARTS;
 	}
-	return product / spread;
+	for (size_t p = 0; p < PARTS; p++) {
+		spread += pow(climb->floors[p].ms - mean.ms, 2);
+		product += (climb->floors[p].ms - mean.ms) * climb->floors[p].mib;
+	}
+	climb->mib_per_ms = product / spread;
+	climb->first.mib = fmax(0, mean.mib + climb->mib_per_ms * (climb->first.ms - mean.ms));
+	climb->last.mib = mean.mib + climb->mib_per_ms * (climb->last.ms - mean.ms);
 }
 
 /* There are at least PARTS readings from first on. */
@@ -61,7 +69,9 @@ static void climb_measure(struct climb *climb, const struct reading *all, size_t
 	climb->earlier_peak_mib = climb->peaks[0].mib;
 	for (size_t i = 0; i < first; i++)
 		climb->earlier_peak_mib = fmax(climb->earlier_peak_mib, all[i].mib);
-	climb->mib_per_ms = slope_of(climb->floors);
+	for (size_t i = first + 1; i < end; i++)
+		climb->jitter_mib += fabs(all[i].mib - all[i - 1].mib) / (double)(end - first - 1);
+	climb_fit(climb);
 }
 
 static bool climb_is_steady(const struct climb *climb)
@@ -76,7 +86,7 @@ static bool climb_is_steady(const struct climb *climb)
 	for (size_t p = 0; p + QUARTER <= LAST; p++)
 		if (pace_of(floors, p, p + QUARTER, part_ms) < LEAST_PACE * pace)
 			return false;
-	return rise > 0 && peaks[LAST].mib - climb->earlier_peak_mib >= rise / 2 &&
+	return rise > 2 * climb->jitter_mib && peaks[LAST].mib - climb->earlier_peak_mib >= rise / 2 &&
 	       pace_of(peaks, LAST - 2, LAST, part_ms) >= LEAST_PACE * pace &&
 	       pace_of(floors, LAST - QUARTER, LAST, part_ms) >=
 		       LEAST_LATE_PACE * pace_of(floors, 0, QUARTER, part_ms);
