@@ -112,7 +112,8 @@ static double traffic(const struct actor *a, double start, double end, double ga
 			if (rng_unit(&rng) >= loss)
 				continue;
 			etlw_record(trace, at(a, t),
-				    &(struct etlw_record){ ETLW_SYSTEM, HOOK_RETRANSMIT, .version = 2,
+				    &(struct etlw_record){ ETLW_SYSTEM, HOOK_RETRANSMIT,
+							   .version = 2,
 							   .payload = strbuf_span(&payload) });
 			lost++;
 		}
@@ -413,7 +414,10 @@ static void healthy(struct actor *a)
 	lookup(a, "quick.example", 5, 25);
 }
 
-#define SHAPE(group, name) { group, #name, #name ".exe", "\\Windows\\" #name ".sys", name }
+#define SHAPE(group, name)                                                                         \
+	{                                                                                          \
+		group, #name, #name ".exe", "\\Windows\\" #name ".sys", name                       \
+	}
 static const struct shape {
 	const char *group, *name, *process, *driver;
 	void (*write)(struct actor *a);
@@ -449,7 +453,7 @@ static const struct shape {
 
 static void actor_play(struct actor *a, unsigned number, const struct shape *shape)
 {
-	*a = (struct actor){ shape->process,	   number,     1000 * (number + 1),
+	*a = (struct actor){ shape->process,	      number,	  1000 * (number + 1),
 			     1000 * (number + 1) + 1, 0x10000000, .driver = ETLW_KERNEL_BASE };
 	a->driver += 0x10000 * number;
 	etlw_process(trace, &(struct etlw_process){ a->pid, 4, a->name, a->name, ETLW_BEFORE,
@@ -459,7 +463,7 @@ static void actor_play(struct actor *a, unsigned number, const struct shape *sha
 	etlw_image(trace, &(struct etlw_image){ a->pid, a->code, 0x10000, "\\App\\work.dll",
 						ETLW_BEFORE, .end = ETLW_AFTER });
 	etlw_image(trace, &(struct etlw_image){ 0, a->driver, 0x10000, shape->driver, ETLW_BEFORE,
-		.end = ETLW_AFTER });
+						.end = ETLW_AFTER });
 	for (size_t i = 0; i < readings; i++)
 		a->commit[i] = 100 + between(0, 3);
 	run(a, 0, 0.1, 0.2, WR_QUEUE);
@@ -523,10 +527,11 @@ int main(int argc, char **argv)
 		standby_mib[i] = between(3000, 3100);
 		pool_mib[i] = between(200, 203);
 	}
-	trace = etlw_open(words.v[0], &(struct etlw_options){
-					      ETLW_MS(length), count < 4 ? 4 : count,
-					      .memory_mib = MEMORY_MIB, .buffer_size = 16384,
-					      .enabled = ETLW_DISK | ETLW_HARD_FAULTS | ETLW_NETWORK });
+	trace = etlw_open(
+		words.v[0],
+		&(struct etlw_options){ ETLW_MS(length), count < 4 ? 4 : count,
+					.memory_mib = MEMORY_MIB, .buffer_size = 16384,
+					.enabled = ETLW_DISK | ETLW_HARD_FAULTS | ETLW_NETWORK });
 	sample_ms = fmin(ceil(length / 10000), 100);
 	etlw_sample_interval(trace, 0, sample_ms);
 	for (unsigned n = 0; n < count; n++)

@@ -31,6 +31,9 @@ identifier_uniqueness_threshold: 0.5
 wpa_exporter: {enabled: true, forcepath: kit/wpaexporter.exe, workers: 3, optimize_profile: false, time_limit_s: 60}
 rammap: {enabled: true, path: snapshots, hidden_lists: [Standby]}
 svchost: {enabled: false, profile_path: mine.wpaProfile}
+diagnose: {max_findings: 2, hang_ms: 1, contention_per_s: 1, contention_cpu_ms: 1, contention_s: 1, paging_faults_per_s: 1,
+  paging_available_pct: 1, paging_disk_pct: 1, paging_s: 1, spike_cpu_ms: 1, growth_mib: 1, growth_s: 1, lookup_ms: 1,
+  loss_retransmits: 1, loss_pct: 1, driver_ms: 1, driver_once_ms: 1, gc_pause_pct: 1, gc_s: 1}
 entity_column_sets:
   tasks: [Task, Job]
 blocks:

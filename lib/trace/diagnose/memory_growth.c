@@ -86,7 +86,8 @@ static bool climb_is_steady(const struct climb *climb)
 	for (size_t p = 0; p + QUARTER <= LAST; p++)
 		if (pace_of(floors, p, p + QUARTER, part_ms) < LEAST_PACE * pace)
 			return false;
-	return rise > 2 * climb->jitter_mib && peaks[LAST].mib - climb->earlier_peak_mib >= rise / 2 &&
+	return rise > 2 * climb->jitter_mib &&
+	       peaks[LAST].mib - climb->earlier_peak_mib >= rise / 2 &&
 	       pace_of(peaks, LAST - 2, LAST, part_ms) >= LEAST_PACE * pace &&
 	       pace_of(floors, LAST - QUARTER, LAST, part_ms) >=
 		       LEAST_LATE_PACE * pace_of(floors, 0, QUARTER, part_ms);
