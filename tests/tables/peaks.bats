@@ -97,3 +97,14 @@ traced() {
 		printf "e0=%d e1=%d e2=%d total=%d\n", peak["e0"], peak["e1"], peak["e2"], peak["total"] >"wanted" }' >Virtual_Memory_Snapshots.csv
 	same "$(wpacsv-norm Virtual_Memory_Snapshots.csv | etw-agg | means commit)" "$(<wanted)"
 }
+
+@test "past the limit of readings, peaks are still each process's own, and the warning says so" {
+	plain_build_only
+	sets=$(for pid in $(seq 100 4 136); do printf ' u32:%d ptr:256 ptr:512 u192:0 u192:0' "$pid"; done)
+	gen-script t.etl <<<"process 100 4 app.exe
+1 Kernel-Memory 2 v=2 count=50001 every=0.1 u32:10$sets"
+	traced t.etl 2>/dev/null >out
+	has "$(notes <out)" 'it has over 500000 readings of working sets, so the peak of several processes is the sum'
+	has "$(means commit <out)" 'app.exe=2 '
+	[ ! -e tables/Virtual_Memory_Snapshots_Readings.csv ]
+}

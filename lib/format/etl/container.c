@@ -12,7 +12,7 @@ void etl_room_reserve(struct etl_room *room, size_t size)
 	/* Buffers differ by a few bytes, and fresh pages cost more than a read. */
 	size += size / 64;
 	free(room->p);
-	room->p = mem_alloc(size + EXPAND_SLACK, 1);
+	room->p = mem_resize(NULL, size + EXPAND_SLACK, 1);
 	room->size = size;
 }
 

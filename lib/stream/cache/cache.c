@@ -8,7 +8,7 @@
 #include "base/path.h"
 #include "stream/cache/manifest.h"
 #include "stream/cache/origin.h"
-#include "stream/cache/table_file.h"
+#include "stream/cache/table_hash.h"
 
 /* One slot of one folder, as it was last seen. */
 struct cache_slot {

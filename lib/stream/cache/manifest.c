@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/version.h"
-#include "stream/cache/table_file.h"
+#include "stream/cache/table_hash.h"
 #include "stream/record/write.h"
 
 /* A part that cannot be found has zeros, and the producer reports it. */

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "stream/cache/manifest.h"
-#include "stream/cache/table_file.h"
+#include "stream/cache/table_hash.h"
 #include "stream/record/write.h"
 
 enum { PIECE_BYTES = 64 << 10, PIECES = 64 };

@@ -21,7 +21,7 @@ struct differ {
 };
 
 /* One metric in two scenarios. */
-struct pairing {
+struct metric_pair {
 	const struct grid *grid;
 	size_t base, now;
 	struct change common;
@@ -79,7 +79,8 @@ static enum presence presence_of(const struct differ *d, const struct change *c,
 }
 
 /* The pairing's common change holds the number of runs on each side. */
-static void compare_row(struct differ *d, const struct pairing *pair, const struct grid_row *row)
+static void compare_row(struct differ *d, const struct metric_pair *pair,
+			const struct grid_row *row)
 {
 	const struct series *base = row->stat[pair->base], *now = row->stat[pair->now];
 	struct change c = pair->common;
@@ -145,7 +146,7 @@ static bool is_narrowed(const struct series *total)
 	return total && total->removed;
 }
 
-static void compare_all_hosts(struct differ *d, const struct pairing *pair)
+static void compare_all_hosts(struct differ *d, const struct metric_pair *pair)
 {
 	const struct grid *grid = pair->grid;
 	struct change c = pair->common;
@@ -200,12 +201,12 @@ static void compare_scenario(struct differ *d, const struct grid *grid, size_t b
 	if (!in_base || !in_now)
 		return;
 
-	struct pairing pair = { grid,
-				base,
-				now,
-				{ grid->trace_type, grid->metric, names[now], names[base],
-				  in_base->unit ? in_base->unit : in_now->unit,
-				  .base = side_of(in_base), .now = side_of(in_now) } };
+	struct metric_pair pair = { grid,
+				    base,
+				    now,
+				    { grid->trace_type, grid->metric, names[now], names[base],
+				      in_base->unit ? in_base->unit : in_now->unit,
+				      .base = side_of(in_base), .now = side_of(in_now) } };
 	if (in_base->unit && in_now->unit && in_base->unit != in_now->unit) {
 		stage_issue(d->st,
 			    &(struct issue){ SEVERITY_ERROR,

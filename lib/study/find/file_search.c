@@ -6,8 +6,8 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "stream/record/outdir.h"
+#include "study/find/archives.h"
 #include "study/find/file_names.h"
-#include "study/find/recordings.h"
 
 enum { MAX_DEPTH = 16, MAX_MANIFEST_BYTES = 16 << 20 };
 
@@ -119,6 +119,20 @@ static bool is_skipped(const char *name)
 {
 	return name[0] == '.' || str_starts(name, "~$") || !strcmp(name, "_raw_all.csv") ||
 	       !strcmp(name, "_issues.csv");
+}
+
+/* Is it a trace to use? If it holds one and is not, it is noted as left out. */
+static bool archive_admit(struct file_search *all, const char *path)
+{
+	struct found_file file = { map_intern(&all->strings, path), "etl", .folder = "" };
+	struct err err;
+	enum archive_role role = archive_examine(path, &err);
+
+	if (role == ARCHIVE_UNUSABLE)
+		file.fault = map_intern(&all->strings, err.text);
+	if (role == ARCHIVE_UNUSABLE || role == ARCHIVE_BACKUP)
+		file_search_leave_out(all, &file, file.fault ? LEFT_OUT_ARCHIVE : LEFT_OUT_BACKUP);
+	return role == ARCHIVE_TRACE;
 }
 
 static void walk_folder(struct folder_walk *walk, const char *dir);

@@ -2,69 +2,9 @@
 
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "base/path.h"
 #include "format/etl/recording.h"
 #include "study/find/file_names.h"
-
-bool archive_is_named(const char *path)
-{
-	static const char *const patterns[] = {
-		"*.etl.*", "*.zip", "*.diagsession", "*.7z", "*.rar", "*.cab", "*.tgz", "*.tar.*",
-	};
-	const char *name = path_name(path);
-
-	for (size_t i = 0; i < COUNT_OF(patterns); i++)
-		if (str_glob(patterns[i], name))
-			return !str_ends_nocase(name, ".etl") && !str_ends_nocase(name, ".csv");
-	/* Records and logs are gzipped too, but keep their own extension. */
-	return str_ends_nocase(name, ".gz") && strchr(name, '.') == strrchr(name, '.');
-}
-
-static bool lies_beside(struct file_search *all, const char *path, const char *name)
-{
-	return file_exists(
-		file_search_keep(all, path_join(file_search_keep(all, path_dir(path)), name)));
-}
-
-static bool is_backup(struct file_search *all, const char *path, const struct strlist *members)
-{
-	const char *stem = file_search_keep(all, path_stem(path));
-	size_t unpacked = 0;
-
-	while (unpacked < members->n && lies_beside(all, path, members->v[unpacked]))
-		unpacked++;
-	return (members->n && unpacked == members->n) ||
-	       lies_beside(all, path,
-			   str_ends_nocase(stem, ".etl")
-				   ? stem
-				   : file_search_keep(all, str_format("%s.etl", stem)));
-}
-
-bool archive_admit(struct file_search *all, const char *path)
-{
-	struct found_file file = { map_intern(&all->strings, path), "etl", .folder = "" };
-	struct strlist members = { 0 };
-	struct err err;
-	/* One that is named as a trace is one, and its faults are errors of the export. */
-	bool is_trace = str_ends_nocase(path, ".etl.zip");
-	bool is_unreadable = !is_trace && etl_list_members(path, &members, &err) < 0;
-
-	if ((is_trace || is_unreadable || members.n) && is_backup(all, path, &members)) {
-		file_search_leave_out(all, &file, LEFT_OUT_BACKUP);
-		is_trace = false;
-	} else if (is_unreadable) {
-		file.fault = map_intern(&all->strings, err.text);
-	} else if (members.n && !file_kind_by_name(path)) {
-		file.fault = "it is a zip archive; give it a name that ends in .zip";
-	} else if (members.n && !(is_trace = etl_archive_is_one_recording(path, &members))) {
-		file.fault = "its traces are not one recording; unzip them";
-	}
-	if (file.fault)
-		file_search_leave_out(all, &file, LEFT_OUT_ARCHIVE);
-	strlist_release(&members);
-	return is_trace;
-}
 
 static void part_add(struct file_search *all, struct found_file *whole, struct found_file *part)
 {

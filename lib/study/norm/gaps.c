@@ -5,7 +5,7 @@
 #include "base/path.h"
 
 enum { MAX_LISTED_RUNS = 5 };
-enum source { TRACE, SNAPSHOT, SOURCES };
+enum source_kind { TRACE, SNAPSHOT, SOURCES };
 
 #define BOOT_METRIC "boot_phases"
 
@@ -29,7 +29,7 @@ static uint64_t pair_of(struct gaps *gaps, size_t run, const char *metric)
 	return (uint64_t)run << 32 | map_add(&gaps->metrics, span_of(metric));
 }
 
-static enum source source_of(const char *metric)
+static enum source_kind source_of(const char *metric)
 {
 	return str_starts(metric, "ram_") ? SNAPSHOT : TRACE;
 }
@@ -87,7 +87,8 @@ void gaps_add_run(struct gaps *gaps, const struct run_output *out)
 			   out->issues.all.v[i].severity == SEVERITY_ERROR);
 }
 
-static bool is_asked_for(const struct config *cfg, const struct strlist *globs, enum source source)
+static bool is_asked_for(const struct config *cfg, const struct strlist *globs,
+			 enum source_kind source)
 {
 	bool is_asked = !globs->n;
 
@@ -100,7 +101,7 @@ static bool is_asked_for(const struct config *cfg, const struct strlist *globs, 
 	return is_asked && (source != TRACE || cfg->wpa_exporter.enabled);
 }
 
-static void report_unexported(const struct gaps *gaps, struct stage *st, enum source source)
+static void report_unexported(const struct gaps *gaps, struct stage *st, enum source_kind source)
 {
 	const char *first = NULL;
 	size_t count = 0;
@@ -232,7 +233,7 @@ void gaps_report(struct gaps *gaps, struct stage *st, const struct norm_options 
 	const struct config *cfg = stage_config(st);
 	struct map types = { 0 };
 
-	for (enum source source = TRACE; source < SOURCES && !st->input_broken; source++)
+	for (enum source_kind source = TRACE; source < SOURCES && !st->input_broken; source++)
 		if (is_asked_for(cfg, &options->metrics, source))
 			report_unexported(gaps, st, source);
 	for (size_t i = 0; i < gaps->runs.n; i++) {

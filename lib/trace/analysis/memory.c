@@ -6,6 +6,10 @@
 #include "format/providers/nt_memory.h"
 #include "trace/analysis/analysis.h"
 
+#define MAX_READINGS                                                                               \
+	500000u /* some 25 MB; 300 processes twice a second give them in 14 minutes                \
+		 */
+
 enum { PROCESSES, SYSTEM };
 enum { SNAPSHOTS, WORKING_SET, COMMIT };
 enum { SYSTEM_COMMIT = SNAPSHOTS + 1, PAGED_POOL, NONPAGED_POOL };
@@ -21,6 +25,7 @@ static const struct track_layout available_layout = { "memory_available", TRACK_
 
 struct memory {
 	struct strbuf readings;
+	size_t reading_count;
 	struct track_feed *available; /* it has no table */
 };
 
@@ -80,7 +85,8 @@ static void peaks_add(struct subject *s, size_t owner, const struct etl_process_
 
 static void take_working_sets(struct subject *s, const struct etl_event *event)
 {
-	struct strbuf *readings = &((struct memory *)s->state)->readings;
+	struct memory *memory = s->state;
+	struct strbuf *readings = &memory->readings;
 	struct etl_working_sets sets;
 	struct etl_process_memory sizes;
 	int64_t counts_at = snapshot_time(s, event, PROCESSES);
@@ -97,9 +103,8 @@ static void take_working_sets(struct subject *s, const struct etl_event *event)
 		size_t owner = pass_owner_of_pid(s->pass, sizes.pid, event->time);
 
 		peaks_add(s, owner, &sizes, counts_at);
-		/* The readings grow with the trace, and whoever asks for tracks has no use for
-		 * them. */
-		if (s->pass->result->track_request)
+		/* Whoever asks for tracks has no use for the readings. */
+		if (s->pass->result->track_request || ++memory->reading_count > MAX_READINGS)
 			continue;
 		pass_add_owner_cell(s->pass, owner, readings);
 		strbuf_addf(readings, "%s%" PRIu64 ",%" PRIu64 "\n", time, sizes.working_set,
@@ -137,7 +142,12 @@ static void finish(struct subject *s)
 	struct strbuf *readings = &memory->readings;
 
 	sum_table_finish(&s->tables[PROCESSES]);
-	if (readings->len) {
+	if (memory->reading_count > MAX_READINGS) {
+		issues_warn(
+			&s->pass->result->issues, "too_many_readings",
+			"it has over %u readings of working sets, so the peak of several processes is the sum of their peaks; a shorter --range gives their largest sum at one moment",
+			MAX_READINGS);
+	} else if (readings->len) {
 		struct strbuf *csv =
 			pass_add_table(s->pass, "Virtual_Memory_Snapshots_Readings.csv");
 
@@ -152,7 +162,7 @@ static void finish(struct subject *s)
 
 const struct analysis memory_analysis = {
 	.name = "memory",
-	.revision = 4,
+	.revision = 5,
 	.state_size = sizeof(struct memory),
 	.begin = begin,
 	.finish = finish,
