@@ -111,6 +111,9 @@ static void answer_run(struct answers *a, const struct study_run *run)
 {
 	for (size_t i = 0; i < run->processes.n; i++) {
 		const struct study_process *p = &run->processes.v[i];
+		for (size_t k = 0; k < COUNT_OF(p->io) && run->options->traces; k++)
+			answer(a, "disk_size_by_disk", "disk 0",
+			       p->io[k].count * p->io[k].bytes / MIB);
 		if (str_equal(p->name, "Registry") || str_equal(p->name, "cmd.exe"))
 			continue; /* on the default ignore list */
 		answer_process(a, p);

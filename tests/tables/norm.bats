@@ -27,7 +27,10 @@ CPU='New Process,CPU Usage (in view) (ms)'
 		END { for (key in sum) if (sum[key] > 1e-5 || sum[key] < -1e-5) print key, sum[key] }' \
 		got study/answers.tsv >differences
 	empty <differences
-	same "$(pick coverage .metric <stream | sort -u)" \
+	# The study has no tables of these. Their answers are in the tests of traces.
+	others=(battery_drain disk_size_by_disk dns_time file_ops file_read file_written registry_ops swap_out
+		tcp_failures tcp_retransmits)
+	same "$({ pick coverage .metric <stream && printf '%s\n' "${others[@]}"; } | sort -u)" \
 		"$(sed -n '/on_request/!s/^      \([a-z_]*\):.*/\1/p' "$ROOT/cfg_default.yaml" | sort)"
 }
 

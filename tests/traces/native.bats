@@ -32,6 +32,7 @@ cpu_util: 0=50 1=25
 disk_io_time: app.exe=22 first.exe=7 second.exe=20
 disk_service_time: app.exe=14 first.exe=7 second.exe=5 svchost.exe=30
 disk_size: app.exe=12288 first.exe=512 second.exe=1048576
+disk_size_by_disk: disk 0=1060864 disk 1=512
 disk_size_by_file: C:\new, improved.dat=1048576 C:\old.dat=12288 Unknown=512
 dpc_isr_max: Unknown=4 net.sys=0.5 new.sys=2 old.sys=1
 dpc_isr_time: Unknown=4 net.sys=0.875 new.sys=2 old.sys=1
@@ -89,6 +90,7 @@ cpu_util: 0=60 1=20
 disk_io_time: second.exe=20
 disk_service_time: second.exe=5 svchost.exe=30
 disk_size: second.exe=1048576
+disk_size_by_disk: disk 0=1048576
 disk_size_by_file: C:\new, improved.dat=1048576
 dpc_isr_max: net.sys=0.25 new.sys=2 old.sys=1
 dpc_isr_time: net.sys=0.375 new.sys=2 old.sys=1
