@@ -82,7 +82,7 @@ other.exe (200);(no stack) 50000'
 ["app.exe (100), thread 104",5]
 ["app.exe (100), thread 104 (base)",30]'
 	scripted base.etl <<<$'samples 0 104 1000 1007 0x400010\nsamples 0 104 2000 2050 0x400010'
-	has "$(etw-stacks "${both[@]}" --diff base.etl t.etl)" 'app.exe;app+0x10 7 5'
+	has "$(etw-stacks "${both[@]}" --diff base.etl t.etl)" 'app.exe;app!? 7 5'
 	run -0 etw-stacks --range 2 4 --base-range 1 2 t.etl
 	has "$output" 'the base covers 1.00 s and the other side 2.00 s'
 }
