@@ -86,8 +86,9 @@ spans() {
 
 @test "without their events both are not recorded, with advice" {
 	echo '10 DNS-Client 1001' | gen-script t.etl
-	echo 'trace_metrics: {General: [process_starts, dns_time, service_start]}' >cfg.yaml
-	figures dns_time -c cfg.yaml | empty
+	figures dns_time | empty
+	echo 'trace_metrics: {General: [dns_time, service_start]}' >cfg.yaml
+	etw-export -q -c cfg.yaml t.etl >stream
 	has "$(notes dns_time)" 'not recorded: the trace has no name lookups; logman start'
 	has "$(notes service_start)" '-onoffscenario Boot'
 }
