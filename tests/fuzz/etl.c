@@ -1,9 +1,11 @@
-/* Traces, bare or zipped: every event, the model's lookups, and all the native tables. */
+/* Traces, bare or zipped: every event, the model's lookups, all the native tables, and
+ * the diagnoses of their timeline. */
 #include <stdlib.h>
 
 #include "format/etl/model.h"
 #include "stream/record/record.h"
-#include "trace/analysis/native.h"
+#include "trace/diagnose/diagnosis.h"
+#include "trace/timeline/timeline_source.h"
 
 static void model_walk(const struct etl_model *model)
 {
@@ -63,6 +65,22 @@ static void spans_walk(const struct etl_trace *trace, const struct etl_limits *l
 	native_release(&result);
 }
 
+static void result_diagnose(const struct etl_trace *trace, const struct native_result *result)
+{
+	static struct config *cfg;
+	struct timeline timeline = { 0 };
+	struct diagnoses found = { 0 };
+	struct strlist files = { 0 };
+	struct err err;
+
+	if (!cfg && !(cfg = config_new(NULL, &err)))
+		abort();
+	timeline_of_result(&timeline, trace, result);
+	diagnoses_find(&found, &timeline, cfg, &files);
+	diagnoses_release(&found);
+	timeline_release(&timeline);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const struct etl_limits limits[] = { { .range = { NULL } },
@@ -76,7 +94,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return 0;
 	model_walk(etl_model(trace));
 	events_walk(trace);
-	(void)native_analyse(trace, &limits[size % COUNT_OF(limits)], &result, &err);
+	if (native_analyse(trace, &limits[size % COUNT_OF(limits)], &result, &err) == 0)
+		result_diagnose(trace, &result);
 	native_release(&result);
 	spans_walk(trace, &limits[0]);
 	etl_close(trace);

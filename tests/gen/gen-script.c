@@ -2,7 +2,8 @@
  * events. Usage: gen-script FILE [POINTER_SIZE]
  *
  * seconds N: the length, 10 unless the first line says otherwise
- * session KEY=VALUE...: in its place; seconds, begins (ms), boot (s), circular (MiB), bare, ring
+ * session KEY=VALUE...: in its place; seconds, begins (ms), boot (s), circular (MiB), buffer
+ *   (bytes), bare, ring
  * process PID PARENT NAME [START END [COMMAND_LINE]]: with the thread PID+1
  * thread PID TID [START END]
  * run CPU TID START END: the thread runs, and then the processor is idle
@@ -281,6 +282,8 @@ static void session_read(char **words)
 			options.booted_s = (int64_t)number(text);
 		else if ((text = after(*words, "circular=")))
 			options.ring_mib = number(text);
+		else if ((text = after(*words, "buffer=")))
+			options.buffer_size = number(text);
 		else if (!strcmp(*words, "bare"))
 			options.is_bare = true;
 		else if (!strcmp(*words, "ring"))

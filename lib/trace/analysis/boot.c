@@ -176,6 +176,7 @@ const struct analysis boot_analysis = {
 		       .key_headers = "Phase Name,Start Time (s),End Time (s),Duration (ms)" },
 	.more_metrics = { "boot_phases", "boot",
 			  "wpr -start GeneralProfile -filemode -onoffscenario Boot records one",
-			  "boot phases",
-			  "an approximation of WPA's boot phases, whose exact rules are not published" },
+			  .unverified = "boot phases",
+			  .approximation =
+				  "an approximation of WPA's boot phases, whose exact rules are not published" },
 };
