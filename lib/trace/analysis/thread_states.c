@@ -20,7 +20,7 @@ struct thread_life {
 struct processor_view {
 	uint32_t earlier_tid; /* who entered last before the request's start */
 	bool is_known, has_switched;
-	VEC(struct stretch) woken; /* by a DPC, which is logged when it ends */
+	VEC(struct thread_stretch) woken; /* by a DPC, which is logged when it ends */
 };
 
 struct states_reader {
@@ -75,7 +75,7 @@ static int64_t birth_of(const struct states_reader *r, const struct etl_thread *
 }
 
 /* Fits a stretch to those before it, and tells any gap as unknown. False if nothing is left. */
-static bool stretch_place(struct states_reader *r, struct stretch *stretch)
+static bool stretch_place(struct states_reader *r, struct thread_stretch *stretch)
 {
 	struct thread_life *life = &r->lives[stretch->thread->index];
 	int64_t from = life->told_until;
@@ -85,33 +85,36 @@ static bool stretch_place(struct states_reader *r, struct stretch *stretch)
 	stretch->start = later(earlier(stretch->start, stretch->end), from);
 	if (from < stretch->start)
 		r->request->take(r->request->context,
-				 &(struct stretch){ stretch->thread, THREAD_UNKNOWN, from,
-						    .end = stretch->start });
+				 &(struct thread_stretch){ stretch->thread, THREAD_UNKNOWN, from,
+							   .end = stretch->start });
 	life->told_until = later(stretch->start, stretch->end);
 	return stretch->start < stretch->end;
 }
 
-static void stretch_tell(struct states_reader *r, struct stretch stretch)
+static void stretch_tell(struct states_reader *r, struct thread_stretch stretch)
 {
 	if (stretch_place(r, &stretch))
 		r->request->take(r->request->context, &stretch);
 }
 
 /* A stretch that reaches back to the thread's birth, or as far as switches were recorded. */
-static struct stretch first_stretch(const struct states_reader *r, const struct etl_thread *thread,
-				    enum thread_state state, int64_t end)
+static struct thread_stretch first_stretch(const struct states_reader *r,
+					   const struct etl_thread *thread, enum thread_state state,
+					   int64_t end)
 {
 	int64_t start = later(birth_of(r, thread), r->recorded.start);
 
-	return (struct stretch){ thread, state, start, end, .open_start = thread->start < start };
+	return (struct thread_stretch){ thread, state, start, end,
+					.open_start = thread->start < start };
 }
 
-static struct stretch wait_of(const struct states_reader *r, const struct etl_thread *thread,
-			      int64_t left_at, unsigned reason, int64_t end)
+static struct thread_stretch wait_of(const struct states_reader *r, const struct etl_thread *thread,
+				     int64_t left_at, unsigned reason, int64_t end)
 {
-	struct stretch wait = left_at == NOT_YET ? first_stretch(r, thread, THREAD_WAITING, end)
-						 : (struct stretch){ thread, THREAD_WAITING,
-								     left_at, .end = end };
+	struct thread_stretch wait =
+		left_at == NOT_YET
+			? first_stretch(r, thread, THREAD_WAITING, end)
+			: (struct thread_stretch){ thread, THREAD_WAITING, left_at, .end = end };
 	int64_t io_ended = r->lives[thread->index].io_ended;
 
 	wait.reason = wait_reason_known(reason);
@@ -125,7 +128,7 @@ static void woken_tell(struct states_reader *r, struct processor_view *processor
 		       const struct etl_interrupt *dpc)
 {
 	for (size_t i = 0; i < processor->woken.n; i++) {
-		struct stretch *wait = &processor->woken.v[i];
+		struct thread_stretch *wait = &processor->woken.v[i];
 		const struct etl_image *driver =
 			dpc && dpc->start <= wait->end
 				? etl_image_at(r->model, 0, dpc->routine, wait->end)
@@ -149,7 +152,7 @@ static void thread_left(struct states_reader *r, const struct etl_thread *thread
 			const struct run_interval *run, bool is_first_switch)
 {
 	int64_t time = r->event->time;
-	struct stretch ran = { thread, THREAD_RUNNING, time, .end = time };
+	struct thread_stretch ran = { thread, THREAD_RUNNING, time, .end = time };
 
 	if (!is_first_switch && run->tid == thread->tid)
 		ran.start = run->start;
@@ -165,8 +168,8 @@ static void thread_entered(struct states_reader *r, const struct etl_thread *thr
 			   const struct wait_interval *wait)
 {
 	if (wait->ready != NOT_YET)
-		stretch_tell(
-			r, (struct stretch){ thread, THREAD_READY, wait->ready, .end = wait->end });
+		stretch_tell(r, (struct thread_stretch){ thread, THREAD_READY, wait->ready,
+							 .end = wait->end });
 	else if (wait->start != NOT_YET || !r->lives[thread->index].was_seen)
 		stretch_tell(r, wait_of(r, thread, wait->start, wait->reason, wait->end));
 	r->lives[thread->index].was_seen = true;
@@ -220,8 +223,8 @@ static struct waker waker_of(struct states_reader *r, const struct etl_event *ev
 static void wait_end(struct states_reader *r, const struct scheduled_thread *scheduled)
 {
 	struct processor_view *processor = &r->processors[r->event->cpu];
-	struct stretch wait = wait_of(r, thread_of(r, scheduled), scheduled->switched_at,
-				      scheduled->wait_reason, r->event->time);
+	struct thread_stretch wait = wait_of(r, thread_of(r, scheduled), scheduled->switched_at,
+					     scheduled->wait_reason, r->event->time);
 
 	wait.waker = waker_of(r, r->event);
 	if (!stretch_place(r, &wait))
@@ -320,7 +323,7 @@ static int64_t death_of(const struct states_reader *r, const struct etl_thread *
 	return earlier(thread->end, is_reused ? thread[1].from : ETL_AFTER);
 }
 
-static void last_stretch_tell(struct states_reader *r, struct stretch stretch)
+static void last_stretch_tell(struct states_reader *r, struct thread_stretch stretch)
 {
 	int64_t death = death_of(r, stretch.thread);
 
@@ -342,10 +345,10 @@ static void last_run_tell(struct states_reader *r, unsigned cpu)
 	if (!thread)
 		return;
 
-	struct stretch run =
-		processor->has_switched
-			? (struct stretch){ thread, THREAD_RUNNING, .start = processor->run.start }
-			: first_stretch(r, thread, THREAD_RUNNING, 0);
+	struct thread_stretch run =
+		processor->has_switched ? (struct thread_stretch){ thread, THREAD_RUNNING,
+								   .start = processor->run.start }
+					: first_stretch(r, thread, THREAD_RUNNING, 0);
 
 	run.cpu = cpu;
 	last_stretch_tell(r, run);
@@ -362,11 +365,11 @@ static void life_close(struct states_reader *r, const struct scheduled_thread *s
 	if (scheduled->is_running) {
 		/* Its run has been told, or its end was lost. */
 	} else if (scheduled->ready_at != NOT_YET) {
-		last_stretch_tell(
-			r, (struct stretch){ thread, THREAD_READY, .start = scheduled->ready_at });
+		last_stretch_tell(r, (struct thread_stretch){ thread, THREAD_READY,
+							      .start = scheduled->ready_at });
 	} else if (scheduled->switched_at == NOT_YET ||
 		   scheduled->wait_reason != ETL_NO_WAIT_REASON) {
-		struct stretch wait =
+		struct thread_stretch wait =
 			wait_of(r, thread, scheduled->switched_at, scheduled->wait_reason, 0);
 
 		wait.ends_with_own_disk_io = false;
@@ -376,7 +379,7 @@ static void life_close(struct states_reader *r, const struct scheduled_thread *s
 	}
 	end = earlier(end, death_of(r, thread));
 	if (birth_of(r, thread) < end)
-		stretch_tell(r, (struct stretch){ thread, THREAD_UNKNOWN, end, .end = end });
+		stretch_tell(r, (struct thread_stretch){ thread, THREAD_UNKNOWN, end, .end = end });
 }
 
 /* A ring's record begins at its first switch. Any ends with the kernel's measuring. */

@@ -26,7 +26,7 @@ static inline bool waker_is_known(const struct waker *waker)
 }
 
 /* A wait that no ready event ends includes the time for which the thread was then ready. */
-struct stretch {
+struct thread_stretch {
 	const struct etl_thread *thread;
 	enum thread_state state;
 	int64_t start, end;	    /* never equal */
@@ -38,7 +38,7 @@ struct stretch {
 };
 
 /* Says whether anything is left. */
-static inline bool stretch_cut(struct stretch *stretch, int64_t start, int64_t end)
+static inline bool stretch_cut(struct thread_stretch *stretch, int64_t start, int64_t end)
 {
 	stretch->start = stretch->start > start ? stretch->start : start;
 	stretch->end = stretch->end < end ? stretch->end : end;
@@ -51,7 +51,7 @@ struct states_request {
 	 * began before its start is open, so INT64_MIN tells the most. */
 	int64_t start, end;
 	/* A thread's runs come in order of time. Other stretches can come late. */
-	void (*take)(void *context, const struct stretch *stretch);
+	void (*take)(void *context, const struct thread_stretch *stretch);
 	void *context;
 };
 

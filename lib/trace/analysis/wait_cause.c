@@ -18,7 +18,7 @@ struct link_search {
 	const struct etl_thread *thread; /* NULL once the chain has ended */
 	int64_t start, end;
 	int64_t ticks[THREAD_STATES], by_reason[WAIT_REASONS], for_disk;
-	struct stretch longest_wait; /* cut to the time */
+	struct thread_stretch longest_wait; /* cut to the time */
 };
 
 struct cause_search {
@@ -33,7 +33,7 @@ struct cause_search {
 static void link_take(void *item, void *context)
 {
 	struct link_search *link = item;
-	struct stretch stretch = *(const struct stretch *)context;
+	struct thread_stretch stretch = *(const struct thread_stretch *)context;
 
 	stretch_cut(&stretch, link->start, link->end);
 
@@ -48,10 +48,10 @@ static void link_take(void *item, void *context)
 		link->longest_wait = stretch;
 }
 
-static void take_stretch(void *context, const struct stretch *whole)
+static void take_stretch(void *context, const struct thread_stretch *whole)
 {
 	struct cause_search *search = context;
-	struct stretch stretch = *whole;
+	struct thread_stretch stretch = *whole;
 
 	if (!stretch_cut(&stretch, search->part.start, search->part.end))
 		return;
@@ -162,7 +162,7 @@ static void cause_begin(struct link_search *link, const struct thread_ledger *le
 						      cause->start, cause->end);
 		cause->is_inferred = cause->blamed != NULL;
 	} else if (cause->state == THREAD_WAITING) {
-		const struct stretch *wait = &link->longest_wait;
+		const struct thread_stretch *wait = &link->longest_wait;
 
 		cause->waited_for_disk =
 			!wait->waker.tid && 2 * link->for_disk > link->ticks[THREAD_WAITING];
@@ -177,7 +177,7 @@ static void cause_begin(struct link_search *link, const struct thread_ledger *le
 static bool link_follow(struct link_search *link)
 {
 	struct wait_cause *cause = link->cause;
-	struct stretch wait = link->longest_wait;
+	struct thread_stretch wait = link->longest_wait;
 	bool is_waiting = cause->links
 				  ? link->ticks[THREAD_WAITING] >
 					    link->ticks[THREAD_RUNNING] + link->ticks[THREAD_READY]

@@ -24,7 +24,7 @@ struct thread_rows {
 	struct thread_row *of; /* by the model's index */
 };
 
-bool dump_takes_stretch(const struct dump *dump, struct stretch *stretch)
+bool dump_takes_stretch(const struct dump *dump, struct thread_stretch *stretch)
 {
 	const struct dump_options *options = dump->options;
 
@@ -33,7 +33,7 @@ bool dump_takes_stretch(const struct dump *dump, struct stretch *stretch)
 	       stretch_cut(stretch, dump->summary.window.start, dump->summary.window.end);
 }
 
-bool dump_read_states(const struct dump *dump, void (*take)(void *, const struct stretch *),
+bool dump_read_states(const struct dump *dump, void (*take)(void *, const struct thread_stretch *),
 		      void *context)
 {
 	struct err err;
@@ -64,11 +64,11 @@ void dump_add_thread_cells(struct table *table, const struct etl_thread *thread)
 	table_add(table, TABLE_LEFT, *thread->process->name ? thread->process->name : "-");
 }
 
-static void take_stretch(void *context, const struct stretch *whole)
+static void take_stretch(void *context, const struct thread_stretch *whole)
 {
 	struct thread_rows *rows = context;
 	struct thread_row *row = &rows->of[whole->thread->index];
-	struct stretch stretch = *whole;
+	struct thread_stretch stretch = *whole;
 	size_t at = 0;
 
 	if (!dump_takes_stretch(rows->dump, &stretch))

@@ -6,10 +6,10 @@
 #include "trace/dump/dump.h"
 
 /* Gives all the stretches of the trace. False after an error, which it has reported. */
-bool dump_read_states(const struct dump *dump, void (*take)(void *, const struct stretch *),
+bool dump_read_states(const struct dump *dump, void (*take)(void *, const struct thread_stretch *),
 		      void *context);
 /* Cuts it to the window, and says whether the options choose what is left. */
-bool dump_takes_stretch(const struct dump *dump, struct stretch *stretch);
+bool dump_takes_stretch(const struct dump *dump, struct thread_stretch *stretch);
 
 /* Each adds pid, tid and process. */
 void dump_put_thread(struct strbuf *line, const struct etl_thread *thread);

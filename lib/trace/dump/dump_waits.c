@@ -10,7 +10,7 @@ enum { TABLE_WAITS = 25, RECORD_WAITS = 1000 }; /* without --top */
 #define MAX_WAITS 100000
 
 struct wait_row {
-	struct stretch wait; /* cut to the window */
+	struct thread_stretch wait; /* cut to the window */
 	int64_t whole_start, whole_end;
 };
 
@@ -25,7 +25,7 @@ struct longest_waits {
 
 static int row_compare(const void *a, const void *b)
 {
-	const struct stretch *x = a, *y = b;
+	const struct thread_stretch *x = a, *y = b;
 	int order = ORDER_OF(y->end - y->start, x->end - x->start);
 
 	order = order ? order : ORDER_OF(x->start, y->start);
@@ -39,13 +39,13 @@ static void rows_trim(struct longest_waits *waits)
 		return;
 	waits->rows.n = waits->limit;
 
-	const struct stretch *last = &waits->rows.v[waits->limit - 1].wait;
+	const struct thread_stretch *last = &waits->rows.v[waits->limit - 1].wait;
 
 	waits->least = last->end - last->start;
 }
 
 /* A thread that slept through the whole trace shows nothing of a wait, and there are hundreds. */
-static void take_stretch(void *context, const struct stretch *whole)
+static void take_stretch(void *context, const struct thread_stretch *whole)
 {
 	struct longest_waits *waits = context;
 	struct wait_row row = { *whole, whole->start, whole->end };
@@ -74,7 +74,7 @@ static bool ends_later(const struct wait_row *row)
 static void row_format(struct strbuf *line, const struct etl_info *info, const struct wait_row *row,
 		       const struct wait_cause *cause)
 {
-	const struct stretch *wait = &row->wait;
+	const struct thread_stretch *wait = &row->wait;
 
 	record_begin(line, "wait");
 	dump_put_thread(line, wait->thread);
@@ -108,7 +108,7 @@ static void chain_add_text(struct strbuf *text, const struct wait_cause *cause)
 static void row_add_cells(struct table *table, const struct etl_info *info,
 			  const struct wait_row *row, const struct wait_cause *cause)
 {
-	const struct stretch *wait = &row->wait;
+	const struct thread_stretch *wait = &row->wait;
 	struct strbuf chain = { 0 };
 
 	table_add(table, TABLE_RIGHT,

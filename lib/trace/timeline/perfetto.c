@@ -175,7 +175,7 @@ static void slice_begin(struct perfetto_writer *w, const char *name, struct perf
 
 /* An arrow from a slice in the waker to the slice that follows the wait. The first begins 1 ns
  * earlier, since Chrome drops an arrow whose ends have the same time. */
-static void wake_write(struct perfetto_writer *w, const struct stretch *wait)
+static void wake_write(struct perfetto_writer *w, const struct thread_stretch *wait)
 {
 	struct perfetto_lane from = thread_lane(w, wait->waker.thread);
 	struct perfetto_lane to = thread_lane(w, wait->thread);
@@ -194,7 +194,8 @@ static void wake_write(struct perfetto_writer *w, const struct stretch *wait)
 	event_end(w);
 }
 
-static void stretch_write(struct perfetto_writer *w, const struct stretch *stretch, bool is_open)
+static void stretch_write(struct perfetto_writer *w, const struct thread_stretch *stretch,
+			  bool is_open)
 {
 	static const char *const names[] = {
 		[THREAD_RUNNING] = "Running", [THREAD_READY] = "Ready"
@@ -218,10 +219,10 @@ static void stretch_write(struct perfetto_writer *w, const struct stretch *stret
 }
 
 /* A thread that slept through the whole trace would only add an empty row. */
-static void take_stretch(void *context, const struct stretch *whole)
+static void take_stretch(void *context, const struct thread_stretch *whole)
 {
 	struct perfetto_writer *w = context;
-	struct stretch stretch = *whole;
+	struct thread_stretch stretch = *whole;
 	const struct etl_thread *waker = stretch.waker.thread;
 
 	if (stretch.state == THREAD_UNKNOWN ||
