@@ -22,6 +22,8 @@ setup_file() {
 		etw-timeline -q "${trace[0]}"
 		gen-timeline --marks 501 marks.etl && etw-timeline marks.etl
 		etw-find -q traces | etw-export -q | etw-diagnose -q -c ../eager.yaml
+		gen-script ../requests.etl <<<$'session bare\n1 HttpService 1 u64:1 u64:0\n2 HttpService 12 u64:1 u16:200'
+		etw-export -q -d ../requests ../requests.etl
 		etw-stacks -q --format json --by module "${trace[0]}"
 		etw-stacks -q --format json --diff "${trace[@]}"
 		{ stats A total 1,2 && stats B total 1,2 && trace A Run1 1 && trace B Run1 9; } | etw-diff -q -b A

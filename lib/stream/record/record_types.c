@@ -53,7 +53,7 @@ const struct record_type record_types[] = {
 	{ "chart", FIELDS(TEXT("trace_type"), TEXT("metric"), TEXT("sidecar", KEY, MADE_FILE),
 		TEXT("images", MADE_FILE)), .is_result = true },
 	{ "flame", .fields = FIELDS(WHERE, TEXT("entity"), PLAIN("pid", EXACT), PLAIN("samples"),
-		TEXT("svg", KEY, MADE_FILE)) },
+		TEXT("svg", KEY, MADE_FILE), TEXT("modules")) },
 	{ "issue", FIELDS(PLAIN("severity"), PLAIN("kind"), TEXT("message"), WHERE, TEXT("block"),
 		TEXT("metric"), TEXT("csv_path"), PLAIN("tool"), PLAIN("fatal")),
 		.is_evidence = true },
@@ -88,8 +88,11 @@ const struct record_type record_types[] = {
 	{ "diagnosis_count", FIELDS(TEXT("trace_type", KEY), TEXT("scenario", KEY),
 		PLAIN("pattern", KEY), PLAIN("found"), PLAIN("checked"), PLAIN("runs")),
 		.is_evidence = true },
-	{ "event_count", .fields = FIELDS(TEXT("provider", KEY), TEXT("name", KEY), PLAIN("count"),
-		PLAIN("per_second")) },
+	{ "span_count", .fields = FIELDS(WHERE_KEY, PLAIN("kind", KEY), TEXT("name", KEY),
+		PLAIN("count"), PLAIN("open"), PLAIN("median_ms"), PLAIN("longest_ms"),
+		PLAIN("unverified")) },
+	{ "event_count", .fields = FIELDS(WHERE_KEY, TEXT("provider", KEY), TEXT("name", KEY),
+		PLAIN("count"), PLAIN("per_second")) },
 	{ 0 }
 };
 /* clang-format on */

@@ -3,12 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/search.h"
 #include "base/table.h"
 #include "base/words.h"
+#include "trace/analysis/span_groups.h"
 #include "trace/dump/dump.h"
-
-#define DUMP_MAX_SPANS 1000000 /* of each kind */
 
 /* Copies that borrow their text from the result. */
 struct span_rows {
@@ -44,23 +42,11 @@ int dump_find_spans(struct dump *dump, struct err *err)
 		.window = dump->window,
 		.pid = o->pid,
 		.tid = o->tid,
-		.limit = dump_top_of(dump, DUMP_MAX_SPANS),
+		.limit = dump_top_of(dump, SPANS_GROUPED_AT_MOST),
 		.names = &o->names,
 	};
 	dump_choose_kinds(o, dump->span_request.kinds);
 	return native_find_spans(dump->trace, &o->limits, &dump->span_request, &dump->summary, err);
-}
-
-static void add_headings(struct table *table, const char *headings, size_t first_number,
-			 size_t numbers)
-{
-	struct strlist names = { 0 };
-
-	strlist_split(&names, headings, ",");
-	for (size_t i = 0; i < names.n; i++)
-		table_add(table, i - first_number < numbers ? TABLE_RIGHT : TABLE_LEFT, names.v[i]);
-	table_end_row(table);
-	strlist_release(&names);
 }
 
 static void add_ms(struct table *table, double ms)
@@ -85,7 +71,7 @@ static double length_ms(const struct etl_info *info, const struct trace_span *sp
 
 static void list_add(struct table *table, const struct etl_info *info, const struct span_rows *rows)
 {
-	add_headings(table, "kind,start_ms,end_ms,duration_ms,pid,tid,process,name", 1, 5);
+	dump_add_headings(table, "kind,start_ms,end_ms,duration_ms,pid,tid,process,name", 1, 5);
 	for (size_t i = 0; i < rows->all.n; i++) {
 		const struct trace_span *span = &rows->all.v[i];
 
@@ -101,49 +87,16 @@ static void list_add(struct table *table, const struct etl_info *info, const str
 	}
 }
 
-/* The spans of one kind and name, the longest first and the open ones last. */
-struct span_group {
-	const struct trace_span *spans;
-	size_t count, closed;
-};
-
-static int compare_names(const struct trace_span *x, const struct trace_span *y)
-{
-	return x->kind != y->kind ? ORDER_OF(x->kind, y->kind) : strcmp(x->name, y->name);
-}
-
-static int compare_for_groups(const void *a, const void *b)
-{
-	int order = compare_names(a, b);
-
-	return order ? order : span_compare_lengths(a, b);
-}
-
-/* The phases of a boot are read in their order. */
-static int compare_groups(const void *a, const void *b)
-{
-	const struct trace_span *x = ((const struct span_group *)a)->spans;
-	const struct trace_span *y = ((const struct span_group *)b)->spans;
-
-	if (x->kind != y->kind)
-		return ORDER_OF(x->kind, y->kind);
-	return x->kind == SPAN_BOOT_PHASE ? span_compare_times(x, y) : span_compare_lengths(x, y);
-}
-
 static void group_add(struct table *table, const struct etl_info *info,
 		      const struct span_group *group)
 {
-	const struct trace_span *longest = group->spans;
-	size_t closed = group->closed;
+	const struct trace_span *longest = group->longest;
 
 	table_add(table, TABLE_LEFT, span_kind_names[longest->kind]);
 	table_add_number(table, (double)group->count);
-	table_add_number(table, (double)(group->count - closed));
-	add_ms(table, closed ? (length_ms(info, &longest[(closed - 1) / 2]) +
-				length_ms(info, &longest[closed / 2])) /
-				       2
-			     : NAN);
-	add_ms(table, length_ms(info, longest));
+	table_add_number(table, (double)group->open);
+	add_ms(table, group->median_ms);
+	add_ms(table, group->longest_ms);
 	add_time(table, info, span_first_seen(longest));
 	add_id(table, longest->pid);
 	table_add(table, TABLE_LEFT, longest->name);
@@ -152,19 +105,9 @@ static void group_add(struct table *table, const struct etl_info *info,
 
 static void summary_add(struct table *table, const struct etl_info *info, struct span_rows *rows)
 {
-	VEC(struct span_group) groups = { 0 };
+	span_group_list groups = span_groups_make(rows->all.v, rows->all.n, info);
 
-	VEC_SORT(rows->all, compare_for_groups);
-	for (size_t i = 0; i < rows->all.n; i++) {
-		const struct trace_span *span = &rows->all.v[i];
-
-		if (!groups.n || compare_names(span - 1, span))
-			VEC_PUSH(groups)->spans = span;
-		groups.v[groups.n - 1].count++;
-		groups.v[groups.n - 1].closed += !span_is_open(span);
-	}
-	VEC_SORT(groups, compare_groups);
-	add_headings(table, "kind,count,open,median_ms,longest_ms,at_ms,pid,name", 1, 6);
+	dump_add_headings(table, "kind,count,open,median_ms,longest_ms,at_ms,pid,name", 1, 6);
 	for (size_t i = 0; i < groups.n; i++)
 		group_add(table, info, &groups.v[i]);
 	free(groups.v);
@@ -181,13 +124,14 @@ static void rows_gather(const struct dump *dump, struct span_rows *rows)
 			stage_note(dump->stage,
 				   "unverified: %s spans have been tested only on synthetic traces",
 				   span_kind_names[kind]);
-		if (list->count > list->kept.n && list->kept.n == DUMP_MAX_SPANS)
+		if (list->count > list->kept.n && list->kept.n == SPANS_GROUPED_AT_MOST)
 			stage_issue(
 				dump->stage,
 				&(struct issue){ SEVERITY_WARNING, .kind = "spans_left_out" },
 				"%s: only the longest %d of its %" PRIu64
 				" %s spans are used; choose fewer with --range, --pid or --name",
-				dump->path, DUMP_MAX_SPANS, list->count, span_kind_names[kind]);
+				dump->path, SPANS_GROUPED_AT_MOST, list->count,
+				span_kind_names[kind]);
 	}
 	VEC_SORT(rows->all, dump->options->top > 0 ? span_compare_lengths : span_compare_times);
 	rows->all.n = dump_top_of(dump, rows->all.n);

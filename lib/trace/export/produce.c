@@ -8,6 +8,7 @@
 #include "base/words.h"
 #include "format/etl/loss.h"
 #include "trace/analysis/native.h"
+#include "trace/export/contents.h"
 #include "trace/export/run_record.h"
 #include "trace/export/wpaexporter.h"
 #include "trace/timeline/timeline_source.h"
@@ -32,6 +33,8 @@ int produce_native(void *context, const char *staging, struct cache_entry *entry
 		status = timeline_cache(trace, &result, run, staging, entry, err);
 		cache_add_record(entry, run);
 		cache_add_issues(entry, &result.issues, job->request.source);
+		if (status == 0 && export_contents(trace, &result, entry, err) < 0)
+			status = err_prefix(err, "%s", job->request.source);
 	}
 	etl_close(trace);
 	for (size_t i = 0; !status && i < result.tables.n; i++) {

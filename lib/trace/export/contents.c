@@ -1,0 +1,95 @@
+#include "trace/export/contents.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/num.h"
+#include "stream/record/write.h"
+#include "trace/analysis/event_counts.h"
+#include "trace/analysis/span_groups.h"
+
+#define EVENT_NAMES_KEPT 200
+#define SPAN_NAMES_KEPT 100 /* of each kind */
+
+static void event_count_cache(struct cache_entry *entry, struct event_count row)
+{
+	cache_add_record(entry, json_pack("{s:s, s:o, s:o, s:I}", "type", "event_count", "provider",
+					  json_text(row.provider), "name", json_text(row.name),
+					  "count", (json_int_t)row.count));
+}
+
+static int events_cache(const struct etl_trace *trace, struct etl_window window,
+			struct cache_entry *entry, struct err *err)
+{
+	struct event_tally tally = { etl_decoder_for_names(trace, err), .window = window };
+	int status = tally.decoder ? event_tally_fill(&tally, trace, err) : -1;
+	struct event_count rest = { "", "(other)", 0 };
+
+	for (size_t i = 0; status == 0 && i < tally.rows.n; i++) {
+		if (i < EVENT_NAMES_KEPT)
+			event_count_cache(entry, tally.rows.v[i]);
+		else
+			rest.count += tally.rows.v[i].count;
+	}
+	if (rest.count)
+		event_count_cache(entry, rest);
+	event_tally_release(&tally);
+	etl_decoder_free(tally.decoder);
+	return status;
+}
+
+static json_t *json_ms(double ms)
+{
+	return isnan(ms) ? json_null() : json_real(num_rounded(ms));
+}
+
+static json_t *record_of(const struct span_group *group, bool is_unverified)
+{
+	return json_pack("{s:s, s:s, s:o, s:I, s:I, s:o, s:o, s:b}", "type", "span_count", "kind",
+			 span_kind_names[group->longest->kind], "name",
+			 json_text(group->longest->name), "count", (json_int_t)group->count, "open",
+			 (json_int_t)group->open, "median_ms", json_ms(group->median_ms),
+			 "longest_ms", json_ms(group->longest_ms), "unverified", is_unverified);
+}
+
+static void kind_cache(struct span_list *list, const char *kind, const struct etl_info *info,
+		       struct cache_entry *entry)
+{
+	span_group_list groups = span_groups_make(list->kept.v, list->kept.n, info);
+	size_t counted = 0;
+
+	for (size_t i = 0; i < groups.n && i < SPAN_NAMES_KEPT; i++) {
+		cache_add_record(entry, record_of(&groups.v[i], list->is_unverified));
+		counted += groups.v[i].count;
+	}
+	if (counted < list->count)
+		cache_add_issue(entry, SEVERITY_INFO, "spans_left_out",
+				"the spans by name count %zu of the trace's %" PRIu64
+				" %s spans, the longest among them; etw-dump --spans has more",
+				counted, list->count, kind);
+	free(groups.v);
+}
+
+int export_contents(const struct etl_trace *trace, const struct native_result *result,
+		    struct cache_entry *entry, struct err *err)
+{
+	struct span_request request = {
+		.window = result->window, .pid = -1, .tid = -1, .limit = SPANS_GROUPED_AT_MOST
+	};
+	struct native_result found;
+
+	if (result->tracks.all.n)
+		return 0;
+	if (events_cache(trace, result->window, entry, err) < 0)
+		return -1;
+	for (size_t kind = 0; kind < SPAN_KINDS; kind++)
+		request.kinds[kind] = true;
+
+	int status = native_find_spans(trace, result->window.limits, &request, &found, err);
+
+	for (size_t kind = 0; status == 0 && kind < SPAN_KINDS; kind++)
+		kind_cache(&found.spans.of[kind], span_kind_names[kind], etl_info(trace), entry);
+	native_release(&found);
+	return status;
+}
