@@ -28,6 +28,8 @@ int main(int argc, char **argv)
 		OPT_FLAG(0, "no-symbols", &o.no_symbols, "read no PDB file"),
 		OPT_FLAG(0, "stage", &o.as_stage,
 			 "read records, and add flame graphs for the report"),
+		OPT_FLAG(0, "one-trace", &o.one_trace,
+			 "with --stage, draw only for one trace, without _NT_SYMBOL_PATH"),
 		OPT_FLAG(0, "force", &o.force,
 			 "with --stage, read the traces even if nothing changed"),
 		OPT_END,

@@ -138,6 +138,20 @@ static int slot_serve(struct cache_slot *slot, struct cache_entry *entry)
 	return 0;
 }
 
+bool cache_recall(const char *dir, const char *slot, struct cache_entry *entry)
+{
+	struct cache_request request = { .dir = dir, .slot = slot };
+	struct cache_slot found = { &request, .manifest = slot_path(&request, "cache", ".json") };
+	struct err err;
+	bool is_whole = slot_inspect(&found, &err) == 0 && found.key && !found.incomplete;
+
+	slot_serve(&found, entry);
+	entry->dir = mem_strdup(dir);
+	slot_forget(&found);
+	free(found.manifest);
+	return is_whole;
+}
+
 static int slot_serve_orphans(struct cache_slot *slot, struct cache_entry *entry, struct err *err)
 {
 	const struct cache_request *request = slot->request;

@@ -63,6 +63,9 @@ struct cache_request {
  * tables serve as they are, unless they were left out; see leftover.h. Safe on any thread and in
  * several processes. Release the entry also after a failure. */
 int cache_fetch(const struct cache_request *request, struct cache_entry *entry, struct err *err);
+/* Fills a zeroed entry with what the slot holds, whatever it was made from. False if that is
+ * nothing, or lacks a table. Release the entry either way. */
+bool cache_recall(const char *dir, const char *slot, struct cache_entry *entry);
 bool cache_has_slot(const char *dir, const char *slot); /* whether it was ever filled */
 void cache_entry_release(struct cache_entry *entry);
 /* Writes one of an entry's records, which may be an issue. */

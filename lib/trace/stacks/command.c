@@ -40,6 +40,8 @@ static int symbol_path_choose(struct stacks_command *c, struct err *err)
 
 	if (c->options->no_symbols)
 		return given->n ? err_set(err, "--symbols and --no-symbols exclude each other") : 0;
+	if (c->options->one_trace && !given->n)
+		return 0;
 
 	char *text = given->n ? strlist_join(given, ";") : os_getenv("_NT_SYMBOL_PATH");
 	int status = text ? symbol_path_parse(&c->symbol_path, text, err) : 0;
@@ -84,8 +86,9 @@ static int trace_options_check(struct stacks_command *c, struct err *err)
 	how->top = options->top;
 	if (!c->st->given.operands.n)
 		return err_set(err, "name a trace, or give --stage to read records");
-	if (options->force)
-		return err_set(err, "--force goes with --stage");
+	if (options->force || options->one_trace)
+		return err_set(err, "%s goes with --stage",
+			       options->force ? "--force" : "--one-trace");
 	if (c->st->settings.dir_given && how->format != FORMAT_SPEEDSCOPE)
 		return err_set(err, "-d is for speedscope files; name one file with -o");
 	if (c->st->settings.dir_given && c->st->given.output)
@@ -341,6 +344,7 @@ void stacks_run(struct stage *st, const struct stacks_options *options)
 		.limits = options->limits,
 		.symbol_path = options->no_symbols ? NULL : &c.symbol_path,
 		.force = options->force,
+		.one_trace = options->one_trace,
 	};
 	struct err err;
 

@@ -12,7 +12,7 @@ struct stacks_options {
 	const char *of, *by, *sort;
 	long top;
 	bool merge, idle, no_offsets, no_symbols;
-	bool as_stage, force;
+	bool as_stage, one_trace, force;
 };
 
 void stacks_run(struct stage *st, const struct stacks_options *options);

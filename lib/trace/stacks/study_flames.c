@@ -14,12 +14,34 @@
 /* The first that a trace type has a ranking of decides. */
 static const char *const cpu_metrics[] = { "cpu_time", "cpu_sampled" };
 
+struct studied_run {
+	const char *origin; /* as in a flame_job */
+	bool has_trace;
+};
+
 struct flame_study {
 	struct cache_batch batch; /* a job for each trace; by trace type, scenario and run */
 	const struct study_flames_options *options;
 	struct series_set set;
-	struct where unsampled; /* of the last trace that was said to have no samples */
+	struct run_index index;
+	VEC(struct studied_run) runs; /* by the index's numbers */
+	struct where unsampled;	      /* of the last trace that was said to have no samples */
 };
+
+static void run_take(struct flame_study *study, struct record *rec)
+{
+	size_t number = run_index_of(&study->index, rec);
+
+	if (number == study->runs.n)
+		(void)VEC_PUSH(study->runs);
+	if (record_is(rec, "file"))
+		study->runs.v[number].has_trace |= str_equal(record_str(rec, "kind"), "etl");
+	else if (record_str(rec, "trace_id"))
+		study->runs.v[number].origin = cache_batch_keep(
+			&study->batch,
+			str_format("%s %.3f %.3f", record_str(rec, "trace_id"),
+				   record_num(rec, "start_ms"), record_num(rec, "end_ms")));
+}
 
 static void stream_read(struct flame_study *study)
 {
@@ -27,6 +49,9 @@ static void stream_read(struct flame_study *study)
 
 	for (struct record *rec; (rec = stage_read(st));) {
 		stage_pass(st, rec);
+		if (record_is(rec, "run") ||
+		    (record_is(rec, "file") && !record_flag(rec, "shared")))
+			run_take(study, rec);
 		if (record_is(rec, "stat") && record_has(rec, "rank"))
 			series_set_take(&study->set, st, rec);
 		else if (record_is(rec, "flame"))
@@ -44,7 +69,7 @@ static int job_compare(const void *left, const void *right)
 	return order ? order : strcmp(a->request.source, b->request.source);
 }
 
-/* The batch has one copy of each name. */
+/* The batch has one copy of each name, and so has the index. */
 static bool scenario_is_same(const struct where *a, const struct where *b)
 {
 	return a->trace_type == b->trace_type && a->scenario == b->scenario;
@@ -156,6 +181,48 @@ static void job_announce(struct cache_job *job)
 	study->unsampled = job->where;
 }
 
+static void job_prepare(struct flame_study *study, struct cache_job *job, struct flame_job *wanted)
+{
+	struct cache_batch *batch = &study->batch;
+	size_t number = run_index_add(&study->index, &job->where);
+
+	wanted->config = stage_config(batch->stage);
+	wanted->options = study->options;
+	wanted->folder = cache_batch_run_dir(batch, "stacks", &job->where);
+	wanted->origin = number < study->runs.n ? study->runs.v[number].origin : NULL;
+	job->request.dir =
+		cache_batch_keep(batch, path_join(stage_dir(batch->stage), wanted->folder));
+	job->data = wanted;
+}
+
+static bool scenario_has_trace(const struct flame_study *study, const struct where *where)
+{
+	for (size_t i = 0; i < study->runs.n; i++)
+		if (study->runs.v[i].has_trace && scenario_is_same(&study->index.all.v[i], where))
+			return true;
+	return false;
+}
+
+/* Announces what was drawn of the scenarios whose traces are gone. False if that is nothing. */
+static bool study_recall(struct flame_study *study)
+{
+	bool has_any = false;
+
+	for (size_t i = 0; i < study->runs.n; i++) {
+		struct cache_job job = { &study->batch, study->index.all.v[i],
+					 .request = study->batch.request };
+		struct flame_job wanted = { 0 };
+
+		if (study->runs.v[i].has_trace || !study->runs.v[i].origin)
+			continue;
+		job_prepare(study, &job, &wanted);
+		if (trace_flames_recall(&job) && !scenario_has_trace(study, &job.where))
+			has_any |= trace_flames_announce(&job);
+		cache_job_release(&job);
+	}
+	return has_any;
+}
+
 static void study_draw(struct flame_study *study)
 {
 	struct cache_batch *batch = &study->batch;
@@ -163,16 +230,8 @@ static void study_draw(struct flame_study *study)
 	struct flame_job *wanted = mem_alloc(count, sizeof *wanted);
 
 	VEC_SORT(batch->jobs, job_compare);
-	for (size_t i = 0; i < count; i++) {
-		struct cache_job *job = &batch->jobs.v[i];
-
-		wanted[i].config = stage_config(batch->stage);
-		wanted[i].options = study->options;
-		wanted[i].folder = cache_batch_run_dir(batch, "stacks", &job->where);
-		job->request.dir = cache_batch_keep(
-			batch, path_join(stage_dir(batch->stage), wanted[i].folder));
-		job->data = &wanted[i];
-	}
+	for (size_t i = 0; i < count; i++)
+		job_prepare(study, &batch->jobs.v[i], &wanted[i]);
 	study_plan(study);
 	cache_batch_run(batch);
 	for (size_t i = 0; i < count; i++)
@@ -180,10 +239,34 @@ static void study_draw(struct flame_study *study)
 	free(wanted);
 }
 
+static void study_add(struct flame_study *study)
+{
+	struct stage *st = study->batch.stage;
+	bool one_trace = study->options->one_trace;
+	struct err err;
+
+	if (one_trace && (study->runs.n != 1 || !study->runs.v->origin)) {
+		if (study_flames_names_symbols(study->options))
+			stage_warn(
+				st, "unused_option",
+				"--symbols has no effect without --stacks, since the input is not one trace");
+		return;
+	}
+
+	bool has_recalled = study_recall(study);
+
+	if (study->batch.jobs.n && outdir_mark(stage_dir(st), &err) < 0)
+		stage_error(st, "write_error", "%s", err.text);
+	else if (study->batch.jobs.n)
+		study_draw(study);
+	else if (study->set.all.n && !has_recalled && !one_trace)
+		stage_warn(st, "no_flame",
+			   "there are no flame graphs: they need traces, and the input has none");
+}
+
 void study_flames_run(struct stage *st, const struct study_flames_options *options)
 {
 	struct flame_study study = { .options = options };
-	struct err err;
 
 	study.batch = (struct cache_batch){
 		.stage = st,
@@ -196,15 +279,10 @@ void study_flames_run(struct stage *st, const struct study_flames_options *optio
 		.context = &study,
 	};
 	stream_read(&study);
-	if (stage_ok(st) && !st->input_broken && !study.batch.jobs.n && study.set.all.n)
-		stage_warn(st, "no_flame",
-			   "there are no flame graphs: they need traces, and the input has none");
-	if (stage_ok(st) && !st->input_broken && study.batch.jobs.n) {
-		if (outdir_mark(stage_dir(st), &err) < 0)
-			stage_error(st, "write_error", "%s", err.text);
-		else
-			study_draw(&study);
-	}
+	if (stage_ok(st) && !st->input_broken)
+		study_add(&study);
+	run_index_release(&study.index);
+	free(study.runs.v);
 	cache_batch_release(&study.batch);
 	series_set_release(&study.set);
 }

@@ -13,7 +13,15 @@ struct study_flames_options {
 	struct etl_limits limits;
 	struct symbol_path *symbol_path; /* NULL switches PDB files off */
 	bool force;
+	/* Nobody has asked for them. So a stream of anything but one trace passes unchanged, and
+	 * what would be a warning or an error is only a notice. */
+	bool one_trace;
 };
+
+static inline bool study_flames_names_symbols(const struct study_flames_options *options)
+{
+	return options->symbol_path && options->symbol_path->places.n;
+}
 
 /* Passes the stream on, and adds `flame` records. */
 void study_flames_run(struct stage *st, const struct study_flames_options *options);

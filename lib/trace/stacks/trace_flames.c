@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "base/num.h"
 #include "base/path.h"
 #include "base/search.h"
 #include "stream/record/write.h"
@@ -15,9 +16,12 @@
 
 enum { MAX_BOXES = 400 };
 
-#define REVISION "flames 2" /* change it when the same trace gives another picture */
+#define REVISION "flames 3" /* change it when the same trace gives another picture */
 #define MIN_BOX_SHARE 0.002
-#define NO_SAMPLES_TYPE "no_samples" /* a record that only the cache holds */
+
+/* Records that only the cache holds. */
+#define NO_SAMPLES_TYPE "no_samples"
+#define ORIGIN_TYPE "origin"
 
 struct flame_drawing {
 	const struct flame_job *job;
@@ -27,6 +31,11 @@ struct flame_drawing {
 	struct profile profile;
 	struct call_tree tree;
 };
+
+static const char *text_of(const json_t *record, const char *key)
+{
+	return json_string_value(json_object_get(record, key));
+}
 
 /* The id of the one process that a frame stands for, else null. */
 static json_t *process_pid(const struct profile *profile, uint32_t frame)
@@ -45,6 +54,31 @@ static json_t *process_pid(const struct profile *profile, uint32_t frame)
 	return pid < 0 ? json_null() : json_integer(pid);
 }
 
+/* The exclusive time of each module below a process's node. */
+static json_t *process_modules(const struct profile *profile, uint32_t process)
+{
+	bool *is_below = mem_alloc(profile->nodes.n, sizeof *is_below);
+	double *amounts = mem_alloc(profile->modules.n, sizeof *amounts);
+	json_t *modules = mem_check(json_object());
+
+	is_below[process] = true;
+	for (size_t i = process + 1; i < profile->nodes.n; i++) {
+		const struct profile_node *node = &profile->nodes.v[i];
+
+		is_below[i] = is_below[node->parent];
+		if (is_below[i])
+			amounts[profile->frames.v[node->frame].module] +=
+				node->self[SIDE_MAIN].amount;
+	}
+	for (size_t i = 0; i < profile->modules.n; i++)
+		if (amounts[i] > 0)
+			json_object_set_new(modules, profile->modules.v[i].name,
+					    json_real(num_rounded(amounts[i])));
+	free(amounts);
+	free(is_below);
+	return modules;
+}
+
 static void flame_record_add(struct flame_drawing *d, uint32_t node, const char *entity,
 			     const char *file)
 {
@@ -53,9 +87,10 @@ static void flame_record_add(struct flame_drawing *d, uint32_t node, const char 
 	json_int_t samples = (json_int_t)d->tree.nodes[node].total[SIDE_MAIN].count;
 
 	cache_add_table(d->entry, file, false);
-	cache_add_record(d->entry, json_pack("{s:s, s:o, s:o, s:I, s:o}", "type", "flame", "entity",
-					     json_text(entity), "pid", pid, "samples", samples,
-					     "svg", json_text(svg)));
+	cache_add_record(d->entry,
+			 json_pack("{s:s, s:o, s:o, s:I, s:o, s:o}", "type", "flame", "entity",
+				   json_text(entity), "pid", pid, "samples", samples, "svg",
+				   json_text(svg), "modules", process_modules(&d->profile, node)));
 	free(svg);
 }
 
@@ -94,7 +129,7 @@ static int ranked_draw(struct flame_drawing *d, struct err *err)
 {
 	for (size_t i = 0; i < d->job->entities.n; i++) {
 		const char *entity = d->job->entities.v[i];
-		uint32_t node = process_find(&d->tree, entity);
+		uint32_t node = process_find(&d->tree, profile_text(&d->profile, entity));
 
 		if (!node)
 			cache_add_issue(d->entry, SEVERITY_INFO, "no_flame",
@@ -151,6 +186,12 @@ static void unnamed_note(struct flame_drawing *d)
 	strlist_release(&lines);
 }
 
+/* Whoever names a place for symbols wants to hear what is wrong with them. */
+static bool is_unasked(const struct study_flames_options *options)
+{
+	return options->one_trace && !study_flames_names_symbols(options);
+}
+
 static int samples_collect(struct flame_drawing *d, const struct etl_trace *trace, struct err *err)
 {
 	struct process_filter filter = { 0 };
@@ -170,6 +211,8 @@ static int samples_collect(struct flame_drawing *d, const struct etl_trace *trac
 		strlist_add(&filter.names, d->job->entities.v[i]);
 
 	int status = collect_trace(&d->profile, &request, &warnings, err);
+	for (size_t i = 0; i < warnings.all.n && is_unasked(d->job->options); i++)
+		warnings.all.v[i].severity = SEVERITY_INFO;
 	cache_add_issues(d->entry, &warnings, d->path);
 	d->entry->provisional = request.symbol_path && symbol_path_lost_server(request.symbol_path);
 	issues_release(&warnings);
@@ -203,11 +246,13 @@ static int produce(void *context, const char *staging, struct cache_entry *entry
 				   .path = job->request.source,
 				   .staging = staging,
 				   .entry = entry };
-	struct etl_trace *trace = etl_open(d.path, ETL_ALL_IMAGES, err);
+	struct etl_trace *trace = etl_open_parts(d.path, job->request.parts, ETL_ALL_IMAGES, err);
 	int status = 0;
 
 	if (!trace)
 		return -1;
+	cache_add_record(entry,
+			 json_pack("{s:s, s:s*}", "type", ORIGIN_TYPE, "origin", d.job->origin));
 	if (etl_count(etl_info(trace), cpu_stack_source.events))
 		status = trace_draw(&d, trace, err);
 	else
@@ -224,6 +269,8 @@ static char *settings_text(const struct cache_job *job)
 	struct strbuf text = { 0 };
 
 	record_begin(&text, "flames");
+	record_put_str(&text, "origin", wanted->origin);
+	record_put_bool(&text, "unasked", is_unasked(options));
 	record_put_list(&text, "entities", &wanted->entities);
 	if (wanted->takes_busiest) {
 		record_put_int(&text, "top", (int64_t)options->top);
@@ -251,6 +298,21 @@ void trace_flames_fetch(struct cache_job *job)
 	job->request.revision = REVISION;
 	job->request.produce = produce;
 	cache_job_fetch(job);
+	if (job->failure && is_unasked(((const struct flame_job *)job->data)->options)) {
+		cache_entry_release(&job->entry);
+		cache_add_issue(&job->entry, SEVERITY_INFO, job->batch->failure_kind,
+				"no flame graphs from %s", job->failure);
+		free(job->failure);
+		job->failure = NULL;
+	}
+}
+
+bool trace_flames_recall(struct cache_job *job)
+{
+	const struct flame_job *wanted = job->data;
+
+	return cache_recall(job->request.dir, job->request.slot, &job->entry) && wanted->origin &&
+	       str_equal(wanted->origin, text_of(json_array_get(job->entry.records, 0), "origin"));
 }
 
 static void edits_report(const struct cache_job *job)
@@ -275,11 +337,12 @@ bool trace_flames_announce(const struct cache_job *job)
 
 	edits_report(job);
 	json_array_foreach (job->entry.records, i, record) {
-		const char *svg = json_string_value(json_object_get(record, "svg"));
+		const char *svg = text_of(record, "svg"), *type = text_of(record, "type");
 
-		if (str_equal(json_string_value(json_object_get(record, "type")), NO_SAMPLES_TYPE))
+		if (str_equal(type, NO_SAMPLES_TYPE))
 			has_samples = false;
-		else if (!svg || map_find(&job->batch->announced, span_of(svg)) == MAP_NONE)
+		else if (!str_equal(type, ORIGIN_TYPE) &&
+			 (!svg || map_find(&job->batch->announced, span_of(svg)) == MAP_NONE))
 			cache_job_announce_record(job, record);
 	}
 	return has_samples;
