@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "view/report/contents.h"
+
 /* Its table's name, without a variant in brackets such as "(Sampled)". */
 static struct span topic_subject(const struct topic *topic)
 {
@@ -115,6 +117,39 @@ size_t answer_largest_changes(const struct findings *findings, const struct resu
 	return count;
 }
 
+/* Sending and receiving share a table, but neither follows from the other. */
+static bool is_other_direction(const struct result *a, const struct result *b)
+{
+	return str_equal(a->topic->metric, "net_sent")
+		       ? str_equal(b->topic->metric, "net_received")
+		       : str_equal(a->topic->metric, "net_received") &&
+				 str_equal(b->topic->metric, "net_sent");
+}
+
+/* The bytes of each disk stand in where no figure says which process used them. */
+static bool total_is_told(const struct result **told, size_t count, const struct result *next)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (result_is_told(&told[i], 1, next) && !is_other_direction(told[i], next))
+			return true;
+		if (str_equal(next->topic->metric, "disk_size_by_disk") &&
+		    str_starts_nocase(told[i]->topic->metric, "disk_"))
+			return true;
+	}
+	return next->topic->hidden || contents_repeat(next->topic);
+}
+
+/* Of the two directions, the larger goes first. */
+static void total_pick(const struct result **picked, size_t place, const struct result *next)
+{
+	if (place && is_other_direction(picked[place - 1], next) &&
+	    next->total->mean > picked[place - 1]->total->mean) {
+		picked[place] = picked[place - 1];
+		place--;
+	}
+	picked[place] = next;
+}
+
 size_t answer_main_totals(const struct findings *findings, const struct result **picked,
 			  size_t room)
 {
@@ -126,8 +161,8 @@ size_t answer_main_totals(const struct findings *findings, const struct result *
 
 			if (topic_lists_processes(next->topic) == of_processes &&
 			    topic_adds_up(next->topic) && next->total &&
-			    answer_top_consumer(next) && !result_is_told(picked, count, next))
-				picked[count++] = next;
+			    answer_top_consumer(next) && !total_is_told(picked, count, next))
+				total_pick(picked, count++, next);
 		}
 	}
 	return count;

@@ -15,7 +15,8 @@ char *answer_caveat(const struct findings *findings);
  * those that got worse. */
 size_t answer_largest_changes(const struct findings *findings, const struct result **picked,
 			      size_t room);
-/* Of one scenario, the first totals that are sums of their entities, those of processes first. */
+/* Of one scenario, the first totals that are sums of their entities, those of processes first.
+ * Bytes sent and received can both be among them. */
 size_t answer_main_totals(const struct findings *findings, const struct result **picked,
 			  size_t room);
 

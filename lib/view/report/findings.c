@@ -4,14 +4,15 @@
 
 #include "base/path.h"
 #include "view/report/asset.h"
+#include "view/report/contents.h"
 #include "view/report/ignored.h"
 
-static const char *findings_text(struct findings *findings, struct record *rec, const char *key)
+const char *findings_text(struct findings *findings, struct record *rec, const char *key)
 {
 	return map_intern(&findings->strings, record_str(rec, key));
 }
 
-static struct where findings_where(struct findings *findings, struct record *rec)
+struct where findings_where(struct findings *findings, struct record *rec)
 {
 	struct where where = record_where(rec);
 
@@ -41,6 +42,13 @@ static void take_file(struct findings *findings, struct record *rec)
 		strlist_add_once(&run->sources, path_name(path));
 	else if (!record_has(rec, "engine"))
 		run->tables++;
+
+	struct span rest = record_raw(rec, "parts"), item;
+	bool has_parts = rest.len && rest.p[0] == '[';
+
+	while (has_parts && record_next_item(&rest, &item))
+		if (record_text(rec, item))
+			strlist_add_once(&run->parts, path_name(record_text(rec, item)));
 }
 
 static void take_run(struct findings *findings, struct record *rec)
@@ -120,16 +128,21 @@ static void take_flame(struct findings *findings, struct stage *st, struct recor
 		.samples = record_num(rec, "samples"),
 	};
 
-	if (flame.entity && flame.svg_name)
-		*VEC_PUSH(findings->flames) = flame;
-	else
+	if (!flame.entity || !flame.svg_name) {
 		stage_bad_record(st, "a flame needs entity and svg");
+		return;
+	}
+	flame.record = record_json(rec);
+	*VEC_PUSH(findings->flames) = flame;
 }
 
 void findings_take(struct findings *findings, struct stage *st, struct record *rec)
 {
 	if (series_set_take(&findings->series, st, rec))
 		return;
+	timeline_set_take(&findings->timelines, st, rec);
+	diagnoses_take(findings, st, rec);
+	contents_take(findings, st, rec);
 	if (record_is(rec, "change"))
 		take_change(findings, st, rec);
 	else if (record_is(rec, "file"))
@@ -172,11 +185,14 @@ void findings_release(struct findings *findings)
 		json_decref(findings->charts.v[i].sidecar);
 		strbuf_release(&findings->charts.v[i].image);
 	}
-	for (size_t i = 0; i < findings->flames.n; i++)
+	for (size_t i = 0; i < findings->flames.n; i++) {
 		strbuf_release(&findings->flames.v[i].svg);
+		json_decref(findings->flames.v[i].record);
+	}
 	for (size_t i = 0; i < findings->runs.n; i++) {
 		json_decref(findings->runs.v[i].facts);
 		strlist_release(&findings->runs.v[i].sources);
+		strlist_release(&findings->runs.v[i].parts);
 	}
 	free(findings->types.v);
 	free(findings->results.v);
@@ -184,6 +200,10 @@ void findings_release(struct findings *findings)
 	free(findings->charts.v);
 	free(findings->gates.v);
 	free(findings->flames.v);
+	report_diagnoses_release(&findings->diagnoses);
+	timeline_set_release(&findings->timelines);
+	free(findings->event_counts.v);
+	free(findings->span_counts.v);
 	free(findings->runs.v);
 	free(findings->ignored.v);
 	map_release(&findings->ignored_numbers);
@@ -194,6 +214,23 @@ void findings_release(struct findings *findings)
 	map_release(&findings->strings);
 	run_index_release(&findings->run_index);
 	arena_release(&findings->arena);
+}
+
+size_t findings_scenario_place(const struct findings *findings, const struct where *where)
+{
+	size_t place = 0;
+
+	for (size_t i = 0; i < findings->types.n; i++) {
+		const struct type_findings *type = &findings->types.v[i];
+
+		if (str_equal(type->name, where->trace_type)) {
+			size_t found = map_find(&type->scenario_places, span_of(where->scenario));
+
+			return place + (found == MAP_NONE ? type->scenarios.n : found);
+		}
+		place += type->scenarios.n + 1;
+	}
+	return place;
 }
 
 const char *findings_label(const struct findings *findings, const char *scenario)

@@ -3,9 +3,10 @@
 #ifndef VIEW_REPORT_FINDINGS_H
 #define VIEW_REPORT_FINDINGS_H
 
-#include "stream/record/run_index.h"
+#include "stream/record/timeline.h"
 #include "study/compare/gate.h"
 #include "study/compare/stray.h"
+#include "view/report/diagnoses.h"
 #include "view/report/issues.h"
 
 /* Of a metric and a scenario, over all trace types. Each is a cell on the page. */
@@ -17,6 +18,8 @@
 #define NOTE_UNVERIFIED "unverified_table"
 #define NOTE_APPROXIMATION "approximation"
 #define NOTE_STRAY STRAY_KIND
+/* The kind that is shown beside its run. */
+#define NOTE_JOINED "joined"
 
 /* One metric in one scenario. */
 struct result {
@@ -75,12 +78,29 @@ struct report_flame {
 	const char *entity, *svg_name;
 	double pid, samples;
 	struct strbuf svg; /* empty if it could not be read */
+	json_t *record;
+};
+
+/* The events of one provider and name. */
+struct event_kind {
+	const char *provider, *name;
+	double count;
+};
+
+/* The spans of one kind and name. */
+struct span_count {
+	const char *kind, *name;
+	double count, open;
+	double median_ms, longest_ms; /* NaN if all are open */
+	bool is_unverified;
 };
 
 struct run_summary {
 	struct where where;
 	json_t *facts;		/* its `run` record, or NULL */
 	struct strlist sources; /* the names of its traces and snapshots */
+	struct strlist parts;	/* the names of the files that were joined to its trace */
+	const char *joined;	/* what the export said of such files, or NULL */
 	size_t tables;
 };
 
@@ -104,6 +124,10 @@ struct findings {
 	VEC(struct gate) gates;		     /* failed ones first */
 	size_t gate_counts[GATE_PASSED + 1]; /* by state */
 	VEC(struct report_flame) flames;
+	struct report_diagnoses diagnoses;
+	struct timeline_set timelines;
+	VEC(struct event_kind) event_counts; /* the commonest first */
+	VEC(struct span_count) span_counts;  /* the longest first */
 	VEC(struct run_summary) runs;
 	VEC(struct ignored_process) ignored; /* the largest first */
 	struct map ignored_numbers;
@@ -124,6 +148,18 @@ void findings_load_files(struct findings *findings, struct stage *st);
 int findings_arrange(struct findings *findings, struct stage *st, struct err *err);
 void findings_release(struct findings *findings);
 
+/* Copies that last as long as the findings. Equal texts have one address. */
+const char *findings_text(struct findings *findings, struct record *rec, const char *key);
+struct where findings_where(struct findings *findings, struct record *rec);
+
+static inline bool findings_are_of_one_run(const struct findings *findings)
+{
+	return findings->runs.n == 1 && findings->scenarios.n <= 1;
+}
+
+/* A number that orders trace types, and the scenarios of each, as the report does. Those without
+ * figures come last. */
+size_t findings_scenario_place(const struct findings *findings, const struct where *where);
 const char *findings_label(const struct findings *findings, const char *scenario);
 
 /* Is a result the sum of its entities, so that each has a share of it? */

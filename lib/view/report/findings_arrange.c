@@ -4,7 +4,7 @@
 
 #include "base/search.h"
 #include "study/services/service_groups.h"
-#include "view/report/findings.h"
+#include "view/report/contents.h"
 #include "view/report/ignored.h"
 
 /* Adds it if it is new. The first one over the limit takes all further ones. */
@@ -353,11 +353,27 @@ static int gate_compare(const void *left, const void *right)
 			     &(struct where){ b->trace_type, b->scenario, b->spec });
 }
 
+/* Call it while the runs are in the order of their index. */
+static void runs_note_joined(struct findings *f)
+{
+	for (size_t i = 0; i < f->issues.all.n; i++) {
+		const struct issue *issue = &f->issues.all.v[i];
+		size_t number = str_equal(issue->kind, NOTE_JOINED)
+					? run_index_add(&f->run_index, &issue->where)
+					: SIZE_MAX;
+
+		if (number < f->runs.n)
+			f->runs.v[number].joined = issue->message;
+	}
+}
+
 int findings_arrange(struct findings *findings, struct stage *st, struct err *err)
 {
 	issues_sort(&findings->issues);
 	ignored_sort(findings);
 	groups_join(&findings->series, st);
+	contents_sort(findings);
+	runs_note_joined(findings);
 	VEC_SORT(findings->runs, run_compare);
 	VEC_SORT(findings->flames, flame_compare);
 	VEC_SORT(findings->gates, gate_compare);
@@ -367,5 +383,6 @@ int findings_arrange(struct findings *findings, struct stage *st, struct err *er
 	if (check_limits(findings, err) < 0)
 		return -1;
 	make_topics(findings, stage_baseline(st));
+	diagnoses_arrange(findings);
 	return place_records(findings, err);
 }

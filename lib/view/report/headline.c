@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "view/report/answer.h"
+#include "view/report/contents.h"
 
 static struct words count_or_none(size_t count)
 {
@@ -20,11 +21,12 @@ static void sentence_add_title(struct strbuf *sentence, const char *title)
 static char *sentence_of_profile(const struct findings *findings)
 {
 	struct strbuf sentence = { 0 };
-	const struct result *first;
+	const struct result *totals[2]; /* the second may take the lead from the first */
 
-	if (!answer_main_totals(findings, &first, 1))
+	if (!answer_main_totals(findings, totals, COUNT_OF(totals)))
 		return str_format("A profile of %s.",
 				  findings_label(findings, findings->scenarios.v[0]));
+	const struct result *first = totals[0];
 	const struct series *top = answer_top_consumer(first);
 	double share = answer_share(first, top);
 
@@ -159,11 +161,14 @@ char *answer_caveat(const struct findings *findings)
 	return text.p;
 }
 
-char *answer_headline(const struct findings *findings)
+static char *sentence_of_figures(const struct findings *findings)
 {
+	const struct result *any;
 	const char *name = NULL;
 	size_t compared = 0;
 
+	if (contents_are_shown(findings) && !answer_main_totals(findings, &any, 1))
+		return contents_sentence(findings);
 	if (!findings->series.all.n && !findings->changes.n)
 		return mem_strdup("There are no figures to report.");
 	if (findings->scenarios.n == 1)
@@ -179,4 +184,11 @@ char *answer_headline(const struct findings *findings)
 	if (compared == 1)
 		return sentence_of_pair(&findings->tally, name, baseline_label(findings));
 	return sentence_of_many(findings, compared, baseline_label(findings));
+}
+
+char *answer_headline(const struct findings *findings)
+{
+	const struct report_diagnosis *worst = diagnoses_leader(findings);
+
+	return worst ? diagnosis_sentence(worst) : sentence_of_figures(findings);
 }

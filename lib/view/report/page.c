@@ -13,6 +13,7 @@ EMBEDDED(theme_css);
 EMBEDDED(report_css);
 EMBEDDED(sections_css);
 EMBEDDED(tables_css);
+EMBEDDED(timeline_css);
 EMBEDDED(media_css);
 EMBEDDED(editor_css);
 EMBEDDED(dom_js);
@@ -23,6 +24,7 @@ EMBEDDED(chart_marks_js);
 EMBEDDED(chart_draw_js);
 EMBEDDED(chart_view_js);
 EMBEDDED(tables_js);
+EMBEDDED(timeline_js);
 EMBEDDED(report_js);
 EMBEDDED(editor_model_js);
 EMBEDDED(editor_style_js);
@@ -36,19 +38,27 @@ static const struct span *const chart_scripts[] = {
 	&embedded_chart_marks_js, &embedded_chart_draw_js,
 	&embedded_chart_view_js,  NULL,
 };
-static const struct span *const report_scripts[] = { &embedded_tables_js, &embedded_report_js,
-						     NULL };
+static const struct span *const report_scripts[] = { &embedded_tables_js, &embedded_timeline_js,
+						     &embedded_report_js, NULL };
 static const struct span *const editor_scripts[] = { &embedded_editor_model_js,
 						     &embedded_editor_style_js,
 						     &embedded_editor_form_js, &embedded_editor_js,
 						     NULL };
 
-static const struct span *const report_sheets[] = { &embedded_theme_css,    &embedded_report_css,
-						    &embedded_sections_css, &embedded_tables_css,
-						    &embedded_media_css,    NULL };
+static const struct span *const report_sheets[] = { &embedded_theme_css,
+						    &embedded_report_css,
+						    &embedded_sections_css,
+						    &embedded_tables_css,
+						    &embedded_timeline_css,
+						    &embedded_media_css,
+						    NULL };
 
 #define SECTION_ADDRESS(name) &name##_section,
 static const struct section *const sections[] = { SECTIONS(SECTION_ADDRESS) };
+static const struct section *const first_for_one_run[] = {
+	&answer_section,   &gates_section,   &contents_section, &diagnoses_section,
+	&timeline_section, &modules_section, &flames_section,
+};
 
 static void files_add(struct strbuf *out, const struct span *const *files)
 {
@@ -75,6 +85,22 @@ static void section_add(const struct section *section, struct strbuf *body, stru
 	strbuf_release(&content);
 }
 
+static void sections_add(struct strbuf *body, struct strbuf *nav, const struct findings *findings)
+{
+	size_t moved = findings_are_of_one_run(findings) ? COUNT_OF(first_for_one_run) : 0;
+
+	for (size_t i = 0; i < moved; i++)
+		section_add(first_for_one_run[i], body, nav, findings);
+	for (size_t i = 0; i < COUNT_OF(sections); i++) {
+		size_t place = 0;
+
+		while (place < moved && first_for_one_run[place] != sections[i])
+			place++;
+		if (place == moved)
+			section_add(sections[i], body, nav, findings);
+	}
+}
+
 void page_add(struct strbuf *out, const struct findings *findings)
 {
 	char *headline = answer_headline(findings);
@@ -85,8 +111,7 @@ void page_add(struct strbuf *out, const struct findings *findings)
 	rest = html_add_until(out, rest, "{{style}}");
 	files_add(out, report_sheets);
 	rest = html_add_until(out, rest, "{{nav}}");
-	for (size_t i = 0; i < COUNT_OF(sections); i++)
-		section_add(sections[i], &body, out, findings);
+	sections_add(&body, out, findings);
 	rest = html_add_until(out, rest, "{{body}}");
 	strbuf_add(out, body.p, body.len);
 	rest = html_add_until(out, rest, "{{version}}");

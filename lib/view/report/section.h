@@ -11,15 +11,20 @@ struct section {
 	void (*add)(struct strbuf *out, const struct findings *findings);
 };
 
-/* All of them, in the order of the page and of its navigation. */
+/* All of them, in the order of a study's page and of its navigation. The page of one run moves some
+ * to the front; see page.c. */
 #define SECTIONS(X)                                                                                \
 	X(answer)                                                                                  \
 	X(gates)                                                                                   \
+	X(contents)                                                                                \
 	X(totals)                                                                                  \
 	X(movers)                                                                                  \
 	X(consumers)                                                                               \
 	X(roster)                                                                                  \
+	X(diagnoses)                                                                               \
+	X(timeline)                                                                                \
 	X(metrics)                                                                                 \
+	X(modules)                                                                                 \
 	X(flames)                                                                                  \
 	X(runs)                                                                                    \
 	X(problems)

@@ -1,6 +1,29 @@
 #include "view/report/widgets.h"
 
 #define CARDS_SHOWN 6
+#define NOTICES_SHOWN 3
+
+void widget_unverified(struct strbuf *out, const char *why)
+{
+	html_add(out, " <span class=\"tag\" title=\"%s\">unverified</span>", why);
+}
+
+void widget_scenario(struct strbuf *out, const struct findings *findings, const struct where *where)
+{
+	html_add(out, "<bdi>%s</bdi>", findings_label(findings, where->scenario));
+	if (findings->types.n > 1)
+		html_add(out, " (%s)", where->trace_type);
+}
+
+void widget_notices(struct strbuf *out, const struct findings *findings, const char *kind)
+{
+	for (size_t i = 0, shown = 0; i < findings->issues.all.n && shown < NOTICES_SHOWN; i++) {
+		if (!str_equal(findings->issues.all.v[i].kind, kind))
+			continue;
+		html_add(out, "<p class=\"note\">%s</p>\n", findings->issues.all.v[i].message);
+		shown++;
+	}
+}
 
 static void add_doubts(struct strbuf *out, const struct topic *topic)
 {
@@ -8,8 +31,7 @@ static void add_doubts(struct strbuf *out, const struct topic *topic)
 	const struct issue *approximate = topic_note(topic, NOTE_APPROXIMATION);
 
 	if (unverified)
-		html_add(out, " <span class=\"tag\" title=\"%s\">unverified</span>",
-			 unverified->message);
+		widget_unverified(out, unverified->message);
 	if (approximate)
 		html_add(out, " <span class=\"tag\" title=\"%s\">approximate</span>",
 			 approximate->message);
@@ -160,7 +182,8 @@ void cards_finish(struct cards *cards, struct strbuf *out)
 		size_t more = cards->count - CARDS_SHOWN;
 
 		html_add(out, "<details class=\"more\"><summary>%zu more %s</summary>", more,
-			 words_plural(more, "metric", "metrics"));
+			 cards->of_processes ? words_plural(more, "process", "processes")
+					     : words_plural(more, "metric", "metrics"));
 		strbuf_addf(out, "<div class=\"cards\">\n%s</div></details>\n",
 			    strbuf_str(&cards->folded));
 	}

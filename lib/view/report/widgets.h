@@ -11,6 +11,12 @@ void figure_table_add(struct strbuf *out, const struct topic *topic);
 /* A link to the topic's chart, with tags if its figures are unverified or approximate. Its trace
  * type is named only among several. */
 void widget_topic_link(struct strbuf *out, const struct topic *topic, bool with_trace_type);
+void widget_unverified(struct strbuf *out, const char *why); /* the tag alone */
+/* The scenario's label, with its trace type if there are several. */
+void widget_scenario(struct strbuf *out, const struct findings *findings,
+		     const struct where *where);
+/* The first few messages of the issues of a kind. */
+void widget_notices(struct strbuf *out, const struct findings *findings, const char *kind);
 void widget_entity(struct strbuf *out, const struct topic *topic, const char *entity);
 const char *outcome_tone(enum outcome outcome); /* a class in report.css */
 void widget_outcome(struct strbuf *out, const struct change *change);
@@ -39,6 +45,7 @@ void card_add_name(struct strbuf *out, const struct topic *topic, const char *en
 struct cards {
 	struct strbuf shown, folded;
 	size_t count;
+	bool of_processes; /* else of metrics */
 };
 
 struct strbuf *cards_next(struct cards *cards); /* where the next card goes */

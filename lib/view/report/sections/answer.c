@@ -134,6 +134,22 @@ static void add_lead(struct strbuf *out, const struct findings *findings)
 			 "does.</p>\n");
 }
 
+static void add_pattern_alerts(struct strbuf *out, const struct report_diagnoses *diagnoses)
+{
+	for (size_t p = 0; p < diagnoses->found.n; p++) {
+		size_t runs = 0;
+
+		for (size_t i = 0; i < diagnoses->counts.n; i++)
+			if (str_equal(diagnoses->counts.v[i].pattern, diagnoses->found.v[p]))
+				runs += diagnoses->counts.v[i].found;
+		if (runs)
+			html_add(out,
+				 "<a class=\"alert moved\" href=\"#diagnoses\">%s in %zu %s</a>",
+				 pattern_title(diagnoses->found.v[p]), runs,
+				 words_plural(runs, "run", "runs"));
+	}
+}
+
 static void add_alerts(struct strbuf *out, const struct findings *findings)
 {
 	size_t failed = findings->gate_counts[GATE_FAILED];
@@ -151,6 +167,8 @@ static void add_alerts(struct strbuf *out, const struct findings *findings)
 			 undecided, words_plural(undecided, "gate", "gates"));
 	if (findings->gates.n && !failed && !undecided)
 		html_add(out, "<a class=\"alert better\" href=\"#gates\">Every gate passed</a>");
+	if (!findings_are_of_one_run(findings))
+		add_pattern_alerts(out, &findings->diagnoses);
 	if (errors)
 		html_add(out,
 			 "<a class=\"alert error\" href=\"#problems\">%zu %s: figures may be "
@@ -219,7 +237,8 @@ static void add_tiles(struct strbuf *out, const struct findings *findings)
 	size_t count = is_profile ? answer_main_totals(findings, tiles, TILES)
 				  : answer_largest_changes(findings, tiles, TILES);
 
-	if (!count)
+	/* They would push the diagnoses off the first screen. */
+	if (!count || diagnoses_leader(findings))
 		return;
 	html_add(out, "<div class=\"tiles\">\n");
 	for (size_t i = 0; i < count; i++)

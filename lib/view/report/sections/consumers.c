@@ -1,6 +1,7 @@
 /* With one scenario, the largest entities of each metric. */
 #include <math.h>
 
+#include "view/report/contents.h"
 #include "view/report/section.h"
 
 #define CONSUMERS_SHOWN 6
@@ -41,7 +42,7 @@ static void add_consumer_cards(struct cards *cards, const struct findings *findi
 	for (size_t i = 0; i < findings->results.n; i++) {
 		const struct result *result = findings->results.v[i];
 
-		if (result->topic->type->scenarios.n == 1 &&
+		if (result->topic->type->scenarios.n == 1 && !contents_repeat(result->topic) &&
 		    answer_is_echo(result->topic) == echoes && answer_top_consumer(result))
 			add_consumer_card(cards_next(cards), result);
 	}

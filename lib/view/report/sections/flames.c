@@ -17,6 +17,19 @@ static void add_flame(struct strbuf *out, const struct report_flame *flame, bool
 	html_add(out, "\"></details>\n");
 }
 
+static void add_intro(struct strbuf *out, const struct findings *findings)
+{
+	size_t i = 0;
+
+	while (i < findings->issues.all.n &&
+	       !str_equal(findings->issues.all.v[i].kind, "no_symbols"))
+		i++;
+	if (i < findings->issues.all.n)
+		html_add(out,
+			 "<p class=\"intro\">A frame such as <code>module!?</code> is code without "
+			 "symbols; <code>--symbols</code> says where PDB files are.</p>\n");
+}
+
 static void add_section(struct strbuf *out, const struct findings *findings)
 {
 	const struct where *previous = NULL;
@@ -27,8 +40,11 @@ static void add_section(struct strbuf *out, const struct findings *findings)
 
 		if (!flame->svg.len)
 			continue;
+		if (!previous)
+			add_intro(out, findings);
 		/* The texts are interned, so equal ones have one address. */
-		if (!previous || memcmp(previous, where, sizeof *where) != 0)
+		if (!findings_are_of_one_run(findings) &&
+		    (!previous || memcmp(previous, where, sizeof *where) != 0))
 			html_add(out,
 				 "<h3><bdi>%s</bdi> <span class=\"quiet\">%s, %s</span></h3>\n",
 				 findings_label(findings, where->scenario), where->trace_type,

@@ -9,6 +9,7 @@
 struct message_places {
 	struct strbuf places;
 	size_t count;
+	const struct where *last;
 };
 
 static void message_add_place(struct message_places *message, const struct findings *findings,
@@ -19,6 +20,11 @@ static void message_add_place(struct message_places *message, const struct findi
 				      issue->where.run };
 	const char *separator = message->places.len ? "; " : "";
 
+	/* Several metrics of a run can have one message. */
+	if (findings_are_of_one_run(findings) ||
+	    (message->last && !where_compare(message->last, &issue->where)))
+		return;
+	message->last = &issue->where;
 	if (message->count++ >= PLACES_SHOWN)
 		return;
 	for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -30,7 +36,7 @@ static void message_add_place(struct message_places *message, const struct findi
 }
 
 static void add_messages(struct strbuf *out, const struct findings *findings,
-			 const struct issue *group, size_t count)
+			 const struct issue *group, size_t count, const char *heading)
 {
 	struct message_places messages[MESSAGES_SHOWN] = { 0 };
 	struct map texts = { 0 };
@@ -41,9 +47,12 @@ static void add_messages(struct strbuf *out, const struct findings *findings,
 		if (number < MESSAGES_SHOWN)
 			message_add_place(&messages[number], findings, &group[i]);
 	}
-	html_add(out, "<span class=\"first\">%s</span></summary><ul>\n", texts.keys[0].p);
+	html_add(out, "<span class=\"first\">");
+	if (texts.n > 1)
+		html_add(out, "%zu messages, such as: ", texts.n);
+	html_add(out, "%s</span></summary><ul>\n", words_without_heading(texts.keys[0].p, heading));
 	for (size_t i = 0; i < texts.n && i < MESSAGES_SHOWN; i++) {
-		html_add(out, "<li>%s<small>", texts.keys[i].p);
+		html_add(out, "<li>%s<small>", words_without_heading(texts.keys[i].p, heading));
 		strbuf_adds(out, strbuf_str(&messages[i].places));
 		if (messages[i].count > PLACES_SHOWN)
 			html_add(out, " and %zu more", messages[i].count - PLACES_SHOWN);
@@ -69,9 +78,17 @@ static void add_group(struct strbuf *out, const struct findings *findings,
 		 "<details class=\"problem\"%s><summary><span class=\"verdict %s\">%s</span> "
 		 "<b>%s</b> <span class=\"quiet\">&times;%zu</span> ",
 		 group->severity == SEVERITY_ERROR ? " open" : "", severity, severity, kind, count);
-	add_messages(out, findings, group, count);
+	add_messages(out, findings, group, count, kind);
 	html_add(out, "</details>\n");
 	free(kind);
+}
+
+/* These are no problems, and another section has them. */
+static bool is_shown_elsewhere(const struct findings *findings, const struct issue *issue)
+{
+	return issue->severity == SEVERITY_INFO &&
+	       ((str_equal(issue->kind, NOTE_JOINED) && findings->runs.n) ||
+		str_equal(issue->kind, NOTE_NOT_CHECKED));
 }
 
 static void add_section(struct strbuf *out, const struct findings *findings)
@@ -88,7 +105,8 @@ static void add_section(struct strbuf *out, const struct findings *findings)
 		while (i + count < issues->all.n && group[count].severity == group->severity &&
 		       str_equal(group[count].kind, group->kind))
 			count++;
-		add_group(out, findings, group, count);
+		if (!is_shown_elsewhere(findings, group))
+			add_group(out, findings, group, count);
 	}
 }
 

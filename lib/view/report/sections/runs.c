@@ -51,9 +51,13 @@ static void add_run(struct strbuf *out, const struct findings *findings,
 	html_add(out, "<td class=\"text\">");
 	for (size_t i = 0; i < run->sources.n; i++)
 		html_add(out, "%s%s", i ? ", " : "", run->sources.v[i]);
+	for (size_t i = 0; !run->joined && i < run->parts.n; i++)
+		html_add(out, " + %s", run->parts.v[i]);
 	if (run->tables)
 		html_add(out, "%s%zu exported %s", run->sources.n ? ", " : "", run->tables,
 			 words_plural(run->tables, "table", "tables"));
+	if (run->joined)
+		html_add(out, "<small>%s</small>", run->joined);
 	html_add(out, "</td></tr>\n");
 }
 

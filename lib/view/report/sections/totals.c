@@ -6,6 +6,7 @@
 #include "view/report/section.h"
 
 /* More scenarios go into further tables, so that each fits on a printed page. */
+#define UNRECORDED_NAMED 6
 #define MATRIX_COLUMNS 6
 /* The interval plots of one table share a scale, whose reach from 0, in %, is within these. */
 #define INTERVAL_LEAST_REACH 10.0
@@ -313,10 +314,13 @@ static void add_matrices(struct strbuf *out, const struct type_findings *type)
 	}
 }
 
+/* Neighbours that lack the same events share their reason. */
 static void add_not_recorded(struct strbuf *out, const struct type_findings *type)
 {
 	struct strbuf titles = { 0 };
 	struct strbuf reasons = { 0 };
+	const char *reason = NULL;
+	size_t count = 0;
 
 	for (size_t t = 0; t < type->topic_count; t++) {
 		const struct topic *topic = &type->topics[t];
@@ -324,15 +328,26 @@ static void add_not_recorded(struct strbuf *out, const struct type_findings *typ
 
 		if (topic->measured || !note)
 			continue;
-		html_add(&titles, "%s%s", titles.len ? ", " : "", topic->title);
-		html_add(&reasons, "<dt>%s</dt><dd>%s</dd>\n", topic->title, note->message);
+		if (count++ < UNRECORDED_NAMED)
+			html_add(&titles, "%s%s", titles.len ? ", " : "", topic->title);
+		if (reason &&
+		    !str_equal(reason, words_without_heading(note->message, "not recorded")))
+			html_add(&reasons, "</dt><dd>%s</dd>\n<dt>", reason);
+		else if (reason)
+			html_add(&reasons, ", ");
+		html_add(&reasons, "%s", topic->title);
+		reason = words_without_heading(note->message, "not recorded");
 	}
-	if (titles.len)
+	if (count > UNRECORDED_NAMED)
+		html_add(&titles, " and %zu more", count - UNRECORDED_NAMED);
+	if (reason) {
+		html_add(&reasons, "</dt><dd>%s</dd>\n", reason);
 		strbuf_addf(
 			out,
 			"<details class=\"not-recorded\"><summary><b>Not recorded</b>, so unknown: "
-			"%s</summary><dl>\n%s</dl></details>\n",
+			"%s</summary><dl>\n<dt>%s</dl></details>\n",
 			titles.p, reasons.p);
+	}
 	strbuf_release(&titles);
 	strbuf_release(&reasons);
 }
