@@ -39,9 +39,11 @@ param(
     [switch] $Report,
     # Redoes only the memory results, from RAMMap snapshots.
     [switch] $RamMap,
-    # Adds flame graphs of the top processes.
+    # Adds flame graphs to a study too, and uses _NT_SYMBOL_PATH.
     [switch] $Stacks,
-    # Where -Stacks looks for PDB files (--symbols).
+    # No flame graphs or hot modules, even for one trace.
+    [switch] $NoStacks,
+    # Where the flame graphs' PDB files are (--symbols).
     [string] $SymbolPath,
     # Exits with 3 if one of these, each [TRACE_TYPE/]METRIC[:ENTITY], is really worse.
     [string[]] $FailOn,
@@ -69,12 +71,18 @@ param(
     [string[]] $BetweenMarks,
     # All of each trace, with the recorder's stopping.
     [switch] $Whole,
+    # Names providers' events by these XML manifests (--manifest).
+    [string[]] $ProviderManifest,
     # Traces to export at once.
     [Alias('j')] [string] $Workers,
     # Reads traces and snapshots again, cached or not.
     [switch] $Force,
+    # Reads only these metrics, such as event_rate (--metric).
+    [string[]] $OnlyMetric,
     # The tables' decimal mark, where they cannot tell.
     [string] $Decimal,
+    # The traces that are named are one recording.
+    [switch] $Merge,
     # Gives every file this trace type.
     [string] $TraceType,
     # Gives every file this scenario.
@@ -100,39 +108,43 @@ $PSNativeCommandUseErrorActionPreference = $false
 # Under powershell -File, "--range" would bind to a parameter -Range and lose its second value.
 # Hence the other names of the parameters whose flags take two values, or may be repeated.
 $Options = @'
-Name         Flag         Letter Values For
-Config       --config     -c     1      settings
-Dir          --dir        -d     1      settings
-Style        --style      -      1      settings
-Baseline     --baseline   -b     1      find
-TraceType    --trace-type -      1      find
-Scenario     --scenario   -      1      find
-Run          --run        -      1      find
-Engine       --engine     -      1      export
-TimeRange    --range      -      2      export,stacks
-BetweenMarks --marks      -      2      export,stacks
-Whole        --whole      -      0      export,stacks
-Workers      --workers    -j     1      export
-Force        --force      -      0      export,rmp,stacks
-Decimal      --decimal    -      1      norm
-PerSecond    --per-second -      0      agg
-Missing      --missing    -      1      agg
-FailOn       --fail-on    -      1      diff
-Strict       --strict     -      0      diff
-Threshold    --threshold  -      1      diff
-MinDelta     --min-delta  -      1      diff
-By           --by         -      1      rank
-Mode         --mode       -      1      rank
-Top          --top        -n     1      rank
-SymbolPath   --symbols    -      1      stacks
-Discover     --discover   -      0      mode
-Validate     --validate   -      0      mode
-Report       --report     -      0      mode
-RamMap       --rammap     -      0      mode
-Stacks       --stacks     -      0      script
-Quiet        --quiet      -q     0      script
-Help         --help       -h     0      script
-Version      --version    -      0      script
+Name             Flag         Letter Values For
+Config           --config     -c     1      settings
+Dir              --dir        -d     1      settings
+Style            --style      -      1      settings
+Baseline         --baseline   -b     1      find
+Merge            --merge      -      0      find
+TraceType        --trace-type -      1      find
+Scenario         --scenario   -      1      find
+Run              --run        -      1      find
+Engine           --engine     -      1      export
+TimeRange        --range      -      2      export,stacks
+BetweenMarks     --marks      -      2      export,stacks
+Whole            --whole      -      0      export,stacks
+ProviderManifest --manifest   -      1      export
+Workers          --workers    -j     1      export
+Force            --force      -      0      export,rmp,stacks
+OnlyMetric       --metric     -      1      norm
+Decimal          --decimal    -      1      norm
+PerSecond        --per-second -      0      agg
+Missing          --missing    -      1      agg
+FailOn           --fail-on    -      1      diff
+Strict           --strict     -      0      diff
+Threshold        --threshold  -      1      diff
+MinDelta         --min-delta  -      1      diff
+By               --by         -      1      rank
+Mode             --mode       -      1      rank
+Top              --top        -n     1      rank
+SymbolPath       --symbols    -      1      stacks
+Discover         --discover   -      0      mode
+Validate         --validate   -      0      mode
+Report           --report     -      0      mode
+RamMap           --rammap     -      0      mode
+Stacks           --stacks     -      0      script
+NoStacks         --no-stacks  -      0      script
+Quiet            --quiet      -q     0      script
+Help             --help       -h     0      script
+Version          --version    -      0      script
 '@ -replace ' - ', ' "" ' -replace ' +', ' ' | ConvertFrom-Csv -Delimiter ' '
 
 $Given = @{ paths = @(); flags = @() }  # and the words for each of the groups in the column For
@@ -222,11 +234,12 @@ function Select-Settings([string] $RunMode) {
 # An option has no effect if the mode leaves out the option itself, or the first group that it is for.
 function Write-UnusedOptions([string] $RunMode) {
     $unused, $why = '', "with --$RunMode"
-    if ($RunMode -in 'discover', 'validate') { $unused = '--style --baseline --stacks agg rank stacks' }
+    if ($RunMode -in 'discover', 'validate') { $unused = '--style --baseline --stacks --no-stacks agg rank stacks' }
     elseif ($RunMode -eq 'report') {
-        $unused, $why = '--stacks find export norm agg rank stacks', "$why, which only draws the saved results again"
+        $unused, $why = '--stacks --no-stacks find export norm agg rank stacks', "$why, which only draws the saved results again"
     }
-    elseif ($Given.script -notcontains '--stacks') { $unused, $why = 'stacks', 'without --stacks' }
+    elseif ($Given.script -contains '--no-stacks') { $unused, $why = '--stacks stacks', 'with --no-stacks' }
+    elseif ($RunMode -eq 'rammap' -and $Given.script -notcontains '--stacks') { $unused, $why = 'stacks', 'without --stacks' }
     foreach ($option in $Options | Where-Object { $_.Flag -in $Given.flags }) {
         if ($option.Flag -in -split $unused -or $option.For.Split(',')[0] -in -split $unused) {
             Write-Notice "etw-run: warning: $($option.Flag) has no effect $why"
@@ -284,9 +297,13 @@ function Invoke-Stage([string] $Tool, [string[]] $Arguments = @()) {
     $State.Records = $output
 }
 
-function Build-Tables {
+function Build-Tables([switch] $WithTimelines) {
     Invoke-Stage etw-find ($Given.settings + $Given.find + '--' + $Given.paths)
     Invoke-Stage etw-export $Given.export
+    if ($WithTimelines) {
+        Invoke-Stage etw-diagnose
+        Invoke-Stage etw-timeline
+    }
     Invoke-Stage rmp2csv $Given.rmp
     Add-Lap export
 }
@@ -304,19 +321,25 @@ function Build-Charts {
     Add-Lap comparison
     Invoke-Stage etw-plot
     Add-Lap 'chart generation'
-    if ($Given.script -contains '--stacks') {
-        Invoke-Stage etw-stacks (@('--stage') + $Given.stacks)
-        Add-Lap 'flame graphs'
-    }
 }
 
+function Build-Flames {
+    if ($Given.script -contains '--no-stacks') { return }
+    if ($Given.script -notcontains '--stacks') { $Given.stacks += '--one-trace' }
+    Invoke-Stage etw-stacks (@('--stage') + $Given.stacks)
+    Add-Lap 'flame graphs'
+}
+
+# The answer comes first and the report's path last, so the timing goes before that line.
 function Build-Report([string[]] $Arguments = @()) {
     $summary = @(Read-ToolOutput etw-report $Arguments)
     Add-Lap report
     $State.LastLap = 0.0
     Add-Lap total
+    if ($Given.script -contains '--quiet') { return }
+    $summary | Select-Object -SkipLast 1
     Write-Notice "Timing: $($State.Laps -join ', ')"
-    if ($Given.script -notcontains '--quiet') { $summary }
+    $summary | Select-Object -Last 1
 }
 
 function Invoke-Mode([string] $RunMode) {
@@ -342,13 +365,15 @@ function Invoke-Mode([string] $RunMode) {
             Build-Tables
             Build-Results
             Build-Charts
+            if ($Given.script -contains '--stacks') { Build-Flames }
             Build-Report '--update'
         }
         'full' {
             $Given.agg += '--raw'
-            Build-Tables
+            Build-Tables -WithTimelines
             Build-Results
             Build-Charts
+            Build-Flames
             Build-Report
         }
     }

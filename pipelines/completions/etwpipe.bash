@@ -10,5 +10,5 @@ _etwpipe() {
 	done
 }
 
-complete -o default -F _etwpipe etw-agg etw-diff etw-dump etw-export etw-find etw-fleet etw-plot \
-	etw-rank etw-report etw-run etw-stacks rmp2csv svc-resolve wpacsv-norm
+complete -o default -F _etwpipe etw-agg etw-diagnose etw-diff etw-dump etw-export etw-find etw-fleet \
+	etw-plot etw-rank etw-report etw-run etw-stacks etw-timeline rmp2csv svc-resolve wpacsv-norm

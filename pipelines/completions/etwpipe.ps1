@@ -2,8 +2,9 @@
 # --help, so it is never out of date. PowerShell completes etw-run.ps1 by itself.
 
 Register-ArgumentCompleter -Native -CommandName (
-    'etw-agg', 'etw-diff', 'etw-dump', 'etw-export', 'etw-find', 'etw-plot', 'etw-rank', 'etw-report',
-    'etw-stacks', 'rmp2csv', 'svc-resolve', 'wpacsv-norm' | ForEach-Object { $_; "$_.exe" }
+    'etw-agg', 'etw-diagnose', 'etw-diff', 'etw-dump', 'etw-export', 'etw-find', 'etw-plot', 'etw-rank',
+    'etw-report', 'etw-stacks', 'etw-timeline', 'rmp2csv', 'svc-resolve', 'wpacsv-norm' |
+        ForEach-Object { $_; "$_.exe" }
 ) -ScriptBlock {
     param([string] $Word, [Management.Automation.Language.CommandAst] $Command)
 

@@ -80,7 +80,7 @@ outcome() {
 
 @test "etw-run gives each option to its tools, however it is spelt" {
 	mkdir bin
-	for tool in etw-{find,export,agg,diff,rank,plot,stacks,report} rmp2csv wpacsv-norm svc-resolve; do
+	for tool in etw-{find,export,diagnose,timeline,agg,diff,rank,plot,stacks,report} rmp2csv wpacsv-norm svc-resolve; do
 		ln -s "$ROOT/tests/stand-ins/tool" "bin/$tool"
 	done
 	export ETW_BIN=$PWD/bin

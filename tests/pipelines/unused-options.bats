@@ -5,7 +5,7 @@ load ../charts/plot
 
 use_stand_ins() {
 	mkdir bin
-	for tool in etw-{find,export,agg,diff,rank,plot,stacks,report} rmp2csv wpacsv-norm svc-resolve; do
+	for tool in etw-{find,export,diagnose,timeline,agg,diff,rank,plot,stacks,report} rmp2csv wpacsv-norm svc-resolve; do
 		ln -s "$ROOT/tests/stand-ins/tool" "bin/$tool"
 	done
 	export ETW_BIN=$PWD/bin CALLS=$PWD/calls
@@ -27,7 +27,9 @@ receivers() {
 			# shellcheck disable=SC2086
 			run etw-run -c c $mode "$option" $values
 			[ "$option" = --stacks ] && sign=--stage || sign=$option
-			if grep -q -e " $sign " calls; then
+			if [ "$option" = --no-stacks ] && [[ $mode == '' || $mode == --rammap ]]; then
+				lacks "$(cat calls)" etw-stacks
+			elif grep -q -e " $sign " calls; then
 				[[ $mode == --discover || $mode == --validate || $output != *warning* ]] || fail "$mode $option: $output"
 			elif [ "$status" != 2 ]; then
 				has "$output" "warning: $option has no effect"
@@ -44,8 +46,10 @@ receivers() {
 	has "$output" 'a path has no effect with --report'
 	run -0 etw-run --validate t --per-second -b A --style s --range 1 2 --force
 	same "$(sed -n 's/.*warning: \(.*\) has no effect with --validate/\1/p' <<<"$output" | xargs)" '--style --baseline --per-second'
-	run -0 etw-run t --symbols s
+	run -0 etw-run t --symbols s --rammap
 	has "$output" '--symbols has no effect without --stacks'
+	run -0 etw-run t --symbols s --stacks --no-stacks
+	same "$(sed -n 's/.*warning: \(.*\) has no effect with --no-stacks/\1/p' <<<"$output" | xargs)" '--stacks --symbols'
 	run -0 etw-run t --symbols s --stacks
 	lacks "$output" warning
 	etw-run -q --report -d d --top 3 2>&1 >/dev/null | empty
@@ -79,6 +83,8 @@ receivers() {
 	run -0 etw-run --stacks --engine native Disk_Usage.csv
 	has "$output" 'there are no flame graphs'
 	has "$output" '--engine has no effect'
+	run -0 etw-run --symbols s Disk_Usage.csv
+	has "$output" '--symbols has no effect without --stacks'
 }
 
 @test "an output file whose name promises a table says that it holds records" {

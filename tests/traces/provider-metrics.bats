@@ -365,7 +365,7 @@ drain() {
 	done
 	etw-run Battery >said 2>&1
 	lacks "$(cat said)" wpaexporter
-	same "$(grep -cE '(Battery drain|Estimated energy).* -50% +better' said)" 2
+	same "$(grep -cE '(Battery drain|Estimated energy) \(unverified\) +-50% +better' said)" 2
 	grep -qE 'Battery drain</a> <span class="tag"[^>]*>unverified' etw-out/report.html
 }
 

@@ -24,7 +24,7 @@ powershell() {
 use_stand_ins() {
 	local tool
 	mkdir bin
-	for tool in etw-{find,export,agg,diff,rank,plot,stacks,report} rmp2csv wpacsv-norm svc-resolve; do
+	for tool in etw-{find,export,diagnose,timeline,agg,diff,rank,plot,stacks,report} rmp2csv wpacsv-norm svc-resolve; do
 		ln -s "$ROOT/tests/stand-ins/tool" "bin/$tool"
 	done
 	export ETW_BIN=$PWD/bin CALLS=$PWD/calls
@@ -48,7 +48,7 @@ same_calls() {
 # Every option of etw-run --help that combines with the others, with a value for each placeholder.
 all_flags() {
 	etw-run --help | sed -nE 's/^ +(-[a-z], )?(--[a-z-]+( [^ ]+)*)  .*/\2/p' |
-		grep -vE -- '--(help|version|discover|validate|report|rammap)$' | sed -E 's/ [^ ]+/ x/g' | xargs
+		grep -vE -- '--(help|version|discover|validate|report|rammap|no-stacks)$' | sed -E 's/ [^ ]+/ x/g' | xargs
 }
 
 @test "etw-run.ps1 makes the same calls as etw-run, for every flag and in every mode" {
@@ -74,19 +74,20 @@ all_flags() {
 		t --fail-on a --fail-on 'b:svchost (A, B)' --strict --threshold 2.5 --min-delta 0|t -FailOn a, 'b:svchost (A, B)' -Strict -Threshold 2.5 -MinDelta 0
 		t --rammap --decimal , --per-second --missing skip --by a,b --mode m -n 0 -q|t -RamMap -Decimal ',' -PerSecond -Missing skip -By a, b -Mode m -Top 0 -Quiet -Force:$false
 		t --whole --stacks|t -Whole -Stacks
+		t u --merge --manifest a.man --manifest b.man --metric m --metric n --no-stacks|t u -Merge -ProviderManifest a.man, b.man -OnlyMetric m, n -NoStacks
 		t --discover|t -Discover
 		t --validate|t -Validate
 		--report -d d|-Report -Dir d
 	END
-	same "$(grep -c 'status 0' calls)" 8
+	same "$(grep -c 'status 0' calls)" 9
 }
 
 @test "started with -File, as etw-run.cmd does, it takes both styles" {
 	use_stand_ins
 	read -ra flags <<<"$(all_flags)"
-	etw-run "${flags[@]}" --fail-on=a:b --fail-on c --fail-on d 'my traces'
+	etw-run "${flags[@]}" --manifest y --metric y --fail-on=a:b --fail-on c --fail-on d 'my traces'
 	mv calls wanted
-	pwsh -NoProfile -File "$PS1_SCRIPT" "${flags[@]}" --fail-on=a:b -FailOn c,d 'my traces'
+	pwsh -NoProfile -File "$PS1_SCRIPT" "${flags[@]}" --manifest y --metric y --fail-on=a:b -FailOn c,d 'my traces'
 	diff wanted calls
 }
 
@@ -124,7 +125,7 @@ all_flags() {
 	use_stand_ins
 	all=$(all_flags | sed -E 's/ ?--(quiet|strict|(fail-on|threshold|min-delta) x)//g')
 	script=()
-	for line in "--report t $all" "--discover t $all" "--validate t $all" 't --symbols s' '-q --report t -n 3 -d d'; do
+	for line in "--report t $all" "--discover t $all" "--validate t $all" 't --symbols s --rammap' "t --no-stacks $all" '-q --report t -n 3 -d d'; do
 		eval "etw-run $line" >>wanted 2>&1
 		script+=("& '$PS1_SCRIPT' $line")
 	done

@@ -11,6 +11,8 @@
 #include "study/find/recordings.h"
 
 /* A snapshot's tables take the snapshot's place in the order that numbers the runs. */
+#define LAYOUT_OF_ONE_FILE "one file" /* which goes without saying */
+
 static const char *sorting_path(const struct found_file *file)
 {
 	return file->old && file->old->is_unnumbered ? file->old->source : file->path;
@@ -111,7 +113,7 @@ static const char *layout_seen(const struct file_search *all)
 	if (operands->n > 1)
 		return "a scenario for each operand";
 	return operands->n && dir_exists(operands->v[0]) ? "one folder of files as one scenario"
-							 : "one file";
+							 : LAYOUT_OF_ONE_FILE;
 }
 
 static void write_files(struct file_search *all, const struct find_options *options)
@@ -137,7 +139,8 @@ static void write_files(struct file_search *all, const struct find_options *opti
 		if (!type->hidden && strlist_find(&types, type->name) < 0)
 			stage_issue(all->st, &issue, "trace type '%s' has no files", type->name);
 	}
-	stage_note(all->st, "layout: %s; %s", layout_seen(all), strbuf_str(&summary));
+	if (!str_equal(layout_seen(all), LAYOUT_OF_ONE_FILE))
+		stage_note(all->st, "layout: %s; %s", layout_seen(all), strbuf_str(&summary));
 	strbuf_release(&summary);
 	strlist_release(&types);
 }

@@ -237,7 +237,7 @@ static enum engine_kind engines_decide(const struct engines *engines, const char
 		stage_note(st,
 			   "%s: using the native reader; %s needs wpaexporter, which was not found",
 			   trace_type, worst.metric);
-	else
+	else if (!engines->is_terse)
 		stage_note(st, "%s: using the native reader", trace_type);
 	return use_wpa ? ENGINE_WPA : ENGINE_NATIVE;
 }

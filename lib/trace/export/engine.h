@@ -24,10 +24,11 @@ struct engine {
 	bool has_services;
 };
 
-/* Set stage and asked; the rest starts as zero. */
+/* Set the first three; the rest starts as zero. */
 struct engines {
 	struct stage *stage;
 	enum engine_kind asked;
+	bool is_terse; /* the native reader goes without saying, unless it lacks a metric */
 	bool searched;
 	char *program;	   /* wpaexporter, or NULL */
 	bool is_forced;	   /* by forcepath */

@@ -111,7 +111,8 @@ static void jobs_run(struct cache_batch *batch, const struct export_options *opt
 	const char *given = options->dir
 				    ? cache_batch_keep(batch, path_absolute(NULL, options->dir))
 				    : cfg->base_dir;
-	struct engines engines = { .stage = st, .asked = asked };
+	struct engines engines = { st, asked,
+				   .is_terse = batch->jobs.n == 1 && !st->given.operands.n };
 	struct export_job *data = mem_alloc(batch->jobs.n, sizeof *data);
 	const struct export_state *state = batch->context;
 	struct etl_manifests manifests = { 0 };
