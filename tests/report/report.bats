@@ -393,7 +393,7 @@ warning,odd_table,\"/private/Run1/t.csv: a \"\"b\"\", c\",'=A,General,Run1,b,/pr
 		jq -nc --argjson n "$count" 'range($n) | {type: "issue", severity: "info", kind: "unverified_table",
 			metric: "cpu_time", trace_type: "General", message: "note \(.)"}' >notes
 		run -1 --separate-stderr etw-report compared notes
-		has "$(tr -s ' ' <<<"$output")" "CPU time -28% better"
+		has "$(tr -s ' ' <<<"$output")" "CPU time (unverified) -28% better"
 		has "$output" "The report lists 1 error and 0 warnings."
 	done
 }

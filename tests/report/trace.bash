@@ -6,7 +6,7 @@ unset _NT_SYMBOL_PATH
 # hung FILE [NAME]: thread 101 hangs from 1,000 to 3,000 ms, and waits, while thread 102 has 1,500
 # samples in codec.dll and 500 in paint.dll, both called from main.exe.
 hung() {
-	gen-waits "$1" 10 <<-END
+	gen-waits "$1" "${LENGTH:-10}" <<-END
 		process 100 ${2:-app.exe}
 		thread 100 101
 		thread 100 102
@@ -24,7 +24,7 @@ hung() {
 
 # calm FILE: the same process, which responds.
 calm() {
-	gen-waits "$1" 10 <<-END
+	gen-waits "$1" "${LENGTH:-10}" <<-END
 		process 100 app.exe
 		thread 100 101
 		image 100 0x400000 C:\\main.exe
@@ -34,13 +34,14 @@ calm() {
 	END
 }
 
-# two_scenarios DIR: Old hangs in two of three runs, and New in none of two.
+# two_scenarios DIR: Old hangs in two of three runs, and New in none of two. The lengths
+# differ, so that no run is a copy.
 two_scenarios() {
-	hung "$1/Old/Run1.etl"
-	hung "$1/Old/Run2.etl"
-	calm "$1/Old/Run3.etl"
-	calm "$1/New/Run1.etl"
-	calm "$1/New/Run2.etl"
+	LENGTH=10.01 hung "$1/Old/Run1.etl"
+	LENGTH=10.02 hung "$1/Old/Run2.etl"
+	LENGTH=10.03 calm "$1/Old/Run3.etl"
+	LENGTH=10.04 calm "$1/New/Run1.etl"
+	LENGTH=10.05 calm "$1/New/Run2.etl"
 }
 
 # requests FILE [URL]: nothing but three requests for it, of 1, 2 and 6 ms.

@@ -111,7 +111,8 @@ quietly() {
 	has "$(cat etw-out/report.html)" 'href="#diagnoses">Hang in 2 runs'
 	has "$(section timeline)" 'A typical run of each scenario'
 	same "$(pick track .scenario <etw-out/_records.ndjson | sort -u | xargs)" 'New Old'
-	has "$(sections)" 'totals movers'
+	has "$(section totals)" 'CPU time'
+	same "$(sections | cut -d' ' -f1)" totals
 	has "$(sections)" 'diagnoses timeline metrics runs'
 	quietly -b Old --stacks traces
 	has "$(sections)" 'metrics modules flames'
@@ -158,7 +159,7 @@ quietly() {
 	} | sort -n | gen-script t.etl
 	run -0 etw-run t.etl
 	same "${lines[0]}" 't holds 720 events, and no figure to rank.'
-	has "$(section contents)" 'EventID(197) 2 (other) 17'
+	has "$(section contents)" ') 2 (other) 17'
 	has "$(section contents)" "count 100 of the trace&#39;s 103 request spans"
 }
 

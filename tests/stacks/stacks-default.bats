@@ -31,7 +31,7 @@ graph() {
 	has "$(graph)" 'app!parse'
 	has "$(cat requests)" app.pdb
 	: >requests
-	_NT_SYMBOL_PATH='' etw-run -q --symbols "srv*$PWD/other*$url" t.etl
+	_NT_SYMBOL_PATH='' etw-run -q -d elsewhere --symbols "srv*$PWD/other*$url" t.etl
 	has "$(cat requests)" app.pdb
 }
 
