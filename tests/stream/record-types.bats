@@ -15,7 +15,7 @@ setup_file() {
 	{
 		cat ../samples.ndjson ../out/_records.ndjson
 		etw-agg -q ../samples.ndjson | etw-rank --top 1
-		for mode in --info --processes --tree --spans --stats '--events --limit 2000'; do
+		for mode in --info --processes --tree --spans --stats --threads --waits '--events --limit 2000'; do
 			# shellcheck disable=SC2086
 			etw-dump -q $mode --format json "${trace[0]}"
 		done

@@ -127,6 +127,9 @@ static void add_lead(struct strbuf *out, const struct findings *findings)
 {
 	if (findings->tally.all)
 		add_open_questions(out, findings);
+	else if (diagnoses_leader(findings) && findings->diagnoses.all.n > 1)
+		html_add(out, "<p class=\"lead\">That is the first of %zu diagnoses.</p>\n",
+			 findings->diagnoses.all.n);
 	else if (findings->scenarios.n > 1 && !findings->changes.n)
 		html_add(out,
 			 "<p class=\"lead\">Nothing here was tested against noise. For verdicts, "
