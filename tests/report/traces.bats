@@ -122,6 +122,14 @@ quietly() {
 	lacks "$output" 'there are no flame graphs'
 }
 
+@test "the timeline of more than three scenarios is folded" {
+	for name in a b c d; do calm $name.etl; done
+	quietly a.etl b.etl c.etl
+	lacks "$(section timeline)" '3 scenarios'
+	quietly a.etl b.etl c.etl d.etl
+	has "$(cat etw-out/report.html)" '<details class="fold"><summary>General <span class="quiet">4 scenarios'
+}
+
 @test "a study of tables alone hears nothing of traces" {
 	printf 'Process,Size (B)\na.exe (1),5\n' >Disk_Usage.csv
 	run -0 etw-run Disk_Usage.csv
@@ -218,7 +226,8 @@ quietly() {
 	lacks "$output" $'\033'
 	same "${lines[6]}" '  The report has 2 more.'
 	has "$(section diagnoses)" 'Memory growth: p1.exe unverified'
-	has "$(section diagnoses)" 'growth 5 MiB 4 more diagnoses Memory growth: p4.exe'
+	has "$(section diagnoses)" 'growth 5 MiB 4 more diagnoses: Memory growth Memory growth: p4.exe'
+	has "$(sed 's/p1.exe/paged pool/' records | etw-report)" 'The paged pool grew steadily.'
 	for bad in '"diagnosis","pattern":"hang"' '"diagnosis_count","pattern":"hang","found":2,"checked":1' \
 		'"span_count","kind":"rpc"' '"event_count","run":"Run1","name":"x"'; do
 		run -1 etw-report records - <<<"{\"type\":$bad}"

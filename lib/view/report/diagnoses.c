@@ -68,6 +68,9 @@ char *diagnosis_sentence(const struct report_diagnosis *diagnosis)
 {
 	struct pattern_words words = words_of(diagnosis->pattern);
 
+	if (diagnosis->entity && str_equal(diagnosis->pattern, "memory_growth") &&
+	    str_ends_nocase(diagnosis->entity, "paged pool"))
+		return str_format("The %s grew steadily.", diagnosis->entity);
 	return diagnosis->entity ? str_format("%s%s", diagnosis->entity, words.of_entity)
 				 : mem_strdup(words.of_machine);
 }

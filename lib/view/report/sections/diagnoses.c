@@ -9,17 +9,20 @@
 #define UNCHECKED_SHOWN 50
 #define UNVERIFIED_MEANS "Only synthetic traces have shown this pattern."
 
-/* The key's last word may be its unit. */
+/* The key may end in its unit. */
 static void add_evidence_item(struct strbuf *out, const char *key, double value)
 {
-	static const char *const units[][2] = {
-		{ "_ms", " ms" }, { "_s", " s" }, { "_mib", " MiB" }, { "_pct", "%" }
-	};
+	static const char *const units[][2] = { { "mib_per_hour", " MiB an hour" },
+						{ "_per_s", " a second" },
+						{ "_ms", " ms" },
+						{ "_s", " s" },
+						{ "_mib", " MiB" },
+						{ "_pct", "%" } };
 	char *name = mem_strdup(key);
 	const char *unit = "";
 
 	for (size_t i = 0; i < COUNT_OF(units) && !*unit; i++) {
-		if (!str_ends_nocase(name, units[i][0]) || str_ends_nocase(name, "_per_s"))
+		if (!str_ends_nocase(name, units[i][0]))
 			continue;
 		name[strlen(name) - strlen(units[i][0])] = 0;
 		unit = units[i][1];
@@ -73,15 +76,28 @@ static void add_diagnosis(struct strbuf *out, const struct findings *findings,
 	html_add(out, "</article>\n");
 }
 
+/* It names their patterns, unless a table has just done so. */
+static void add_fold(struct strbuf *out, const struct report_diagnoses *d, size_t first)
+{
+	struct strlist titles = { 0 };
+
+	for (size_t i = first; first && i < d->all.n; i++)
+		strlist_add_once(&titles, pattern_title(d->all.v[i].pattern));
+	html_add(out, "<details class=\"more\"><summary>%zu %s%s", d->all.n - first,
+		 first ? "more " : "", words_plural(d->all.n - first, "diagnosis", "diagnoses"));
+	for (size_t i = 0; i < titles.n; i++)
+		html_add(out, "%s%s", i ? ", " : ": ", titles.v[i]);
+	html_add(out, "</summary>\n");
+	strlist_release(&titles);
+}
+
 static void add_diagnoses(struct strbuf *out, const struct findings *findings, size_t unfolded)
 {
 	const struct report_diagnoses *d = &findings->diagnoses;
 
 	for (size_t i = 0; i < d->all.n && i < SHOWN_OF_A_STUDY; i++) {
 		if (i == unfolded)
-			html_add(out, "<details class=\"more\"><summary>%zu %s%s</summary>\n",
-				 d->all.n - i, i ? "more " : "",
-				 words_plural(d->all.n - i, "diagnosis", "diagnoses"));
+			add_fold(out, d, i);
 		add_diagnosis(out, findings, &d->all.v[i]);
 	}
 	if (d->all.n > SHOWN_OF_A_STUDY)

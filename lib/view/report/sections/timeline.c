@@ -6,6 +6,8 @@
 #include "base/search.h"
 #include "view/report/section.h"
 
+#define UNFOLDED_RUNS 3
+
 struct placed_timeline {
 	size_t place;
 	const struct timeline *timeline;
@@ -40,12 +42,13 @@ static void add_figure(struct strbuf *out, const struct findings *findings,
 	free(notes);
 }
 
-/* Of a study's trace types, only the first is unfolded. */
+/* Only the first trace type is unfolded, and only if it has few scenarios. */
 static void add_trace_type(struct strbuf *out, const struct findings *findings,
 			   const struct timeline *timelines, size_t count)
 {
 	struct strbuf figure = { 0 };
-	bool is_first = !out->len, folds = findings->types.n > 1;
+	bool is_first = !out->len, is_short = count <= UNFOLDED_RUNS;
+	bool folds = findings->types.n > 1 || !is_short;
 
 	add_figure(&figure, findings, timelines, count);
 	if (!figure.len)
@@ -56,8 +59,11 @@ static void add_trace_type(struct strbuf *out, const struct findings *findings,
 				 ? "A typical run of each scenario, on the same scales"
 				 : "A typical run");
 	if (folds)
-		html_add(out, "<details class=\"fold\"%s><summary>%s</summary>\n",
-			 is_first ? " open" : "", timelines->where.trace_type);
+		html_add(
+			out,
+			"<details class=\"fold\"%s><summary>%s <span class=\"quiet\">%zu %s</span></summary>\n",
+			is_first && is_short ? " open" : "", timelines->where.trace_type, count,
+			words_plural(count, "scenario", "scenarios"));
 	strbuf_add(out, figure.p, figure.len);
 	if (folds)
 		html_add(out, "</details>\n");
