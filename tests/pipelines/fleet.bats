@@ -107,6 +107,20 @@ start_sshd() {
 	figures <<<"$output" | cmp - "$BATS_FILE_TMPDIR/expected"
 }
 
+@test "a recording is read again when any of its files has changed" {
+	gen-script parts/A/bench.kernel.etl <<<'process 100 4 app.exe'
+	gen-script parts/A/bench.etl <<<$'session bare\n5 HttpService 1 u64:1 u64:0'
+	gen-script parts/B/bench.etl <<<'process 100 4 other.exe'
+	sabotage General/B
+	seq 9 >kills
+	ETW_BIN=bin run -1 etw-fleet --retries 0 parts
+	ETW_BIN=bin run -1 etw-fleet --retries 0 parts
+	has "$output" "1 of 2 runs to read"
+	touch "$(etw-find -q parts | pick file '.parts[0] // empty')"
+	ETW_BIN=bin run -1 etw-fleet --retries 0 parts
+	has "$output" "2 of 2 runs to read"
+}
+
 @test "runs that had finished when etw-fleet was killed are kept, and half a result is not" {
 	sabotage General/Tuned
 	echo once >kills
