@@ -45,7 +45,7 @@ hung() {
 	while read -r pattern command; do
 		shown=$(eval "$command" </dev/null)
 		case $pattern in
-		hang | periodic_cpu) has "$shown" work.dll ;;
+		hang | periodic_cpu) has "$shown" "$pattern.exe" && has "$shown" ";work" ;;
 		contention) has "$shown" WrAlertByThreadId ;;
 		paging) has "$shown" paging.exe ;;
 		memory_growth) grep -E 'memory_growth.exe|nonpaged_pool' <<<"$shown" >/dev/null ;;
@@ -96,6 +96,35 @@ hung() {
 	has "$(pick issue 'select(.kind == "findings_left_out").message' <out)" 'hang: 2 lesser findings'
 	echo 'diagnose: {max_findings: 9}' >all.yaml
 	same "$(found -c all.yaml many.etl)" 'hang hang hang hang hang'
+}
+
+@test "a count of more hangs than a timeline keeps is given as a least" {
+	{
+		printf '%s\n' 'process 10 app.exe' 'thread 10 11'
+		seq 600 | sed 's/.*/hang 11 &000 &300/'
+	} | gen-waits many.etl 700
+	has "$(etw-diagnose many.etl | pick diagnosis .message)" 'hung at least 500 times'
+}
+
+# period_of SECONDS: the period found among bursts of 300 ms that start at the seconds on stdin.
+period_of() {
+	{
+		printf '%s\n' 'process 10 app.exe' 'thread 10 11'
+		sort -n | awk '{ printf "run 0 11 %d %d 6\n", $1 * 1000, $1 * 1000 + 300 }'
+	} | gen-waits bursts.etl "$1"
+	etw-diagnose -q bursts.etl | pick diagnosis .evidence.period_s
+}
+
+@test "a period is found with few spikes, missing ones and strays, and never from a faster beat" {
+	near "$(seq 2 5 18 | period_of 20)" 5 0.02
+	near "$(seq 5 10 295 | sed '7d; 19d' | period_of 300)" 10 0.02
+	near "$({ seq 5 10 295 && printf '%s\n' 32 98 171 243; } | period_of 300)" 10 0.02
+	near "$(seq 3 20 14390 | period_of 14400)" 20 0.02
+	near "$(seq 3 10 3590 | period_of 3600)" 10 0.02
+	for faster_than_steps in 4.5 4.9 5.5 7 11; do
+		LC_ALL=C seq 1 $faster_than_steps 14390 | period_of 14400 | empty
+	done
+	seq 2 5 14 | period_of 15 | empty
 }
 
 @test "each threshold is a config key" {

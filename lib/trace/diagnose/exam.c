@@ -5,7 +5,6 @@
 
 #include "base/os.h"
 #include "stream/record/write.h"
-#include "trace/analysis/span.h"
 
 const struct track *exam_track(const struct exam *exam, const char *metric, const char *entity)
 {
@@ -47,14 +46,18 @@ bool exam_span_counts(const struct exam *exam, const struct timeline_span *span,
 
 const char *exam_span_bound(const struct exam *exam, const char *kind, double least_ms)
 {
-	size_t count = 0;
+	bool lacks_some = false;
 
 	for (size_t i = 0; i < exam->timeline->spans.n; i++) {
 		const struct timeline_span *span = &exam->timeline->spans.v[i];
 
-		count += !strcmp(span->kind, kind) && exam_span_ms(span) >= least_ms;
+		if (strcmp(span->kind, kind) != 0)
+			continue;
+		if (!(exam_span_ms(span) >= least_ms))
+			return "";
+		lacks_some |= span->kind_count > 0;
 	}
-	return count >= SPANS_KEPT_BY_EXPORT ? "at least " : "";
+	return lacks_some ? "at least " : "";
 }
 
 struct diagnosis *exam_add(struct exam *exam, const struct track *of, double start_ms,

@@ -14,6 +14,7 @@ enum { LEAST_SPIKES = 4 };
  * the rest. That must not pass for a spike. */
 #define LEAST_RATIO 2.5
 #define LEAST_ON_BEAT 0.6 /* of the spikes */
+#define LEAST_LEAD 0.2	  /* of that share over what chance gives */
 #define MOST_CHANCE 5e-4
 
 struct spike {
@@ -119,8 +120,8 @@ static double beat_log_chance(const struct beat *beat, const struct spikes *spik
 		(spikes->all.v[gaps].start_ms - spikes->all.v->start_ms) / (double)gaps;
 	double hit = (2 * beat->slack_ms + spikes->step_ms) / fmin(mean_gap_ms, beat->period_ms);
 
-	if (links + 1 < LEAST_SPIKES || (double)links < LEAST_ON_BEAT * (double)gaps ||
-	    hit >= LEAST_ON_BEAT)
+	if (links + 1 < LEAST_SPIKES ||
+	    (double)links < fmax(LEAST_ON_BEAT, hit + LEAST_LEAD) * (double)gaps)
 		return 0;
 
 	double log_chance = (double)(links - 1) * log(hit) + (double)(gaps - links) * log1p(-hit);
