@@ -38,6 +38,7 @@ hung() {
 }
 
 @test "each suggested command runs and shows its subject, whatever the trace is called" {
+	# shellcheck disable=SC2016
 	trace='-it'\''s $(touch x) "a" `b`, é.etl'
 	gen-patterns -- "$trace" troubles >/dev/null
 	etw-diagnose -- "$trace" | pick diagnosis '"\(.pattern) \(.next)"' >commands

@@ -35,11 +35,11 @@ setup() {
 
 @test "a second pass replaces the first one's records, which stay if the tables are gone" {
 	etw-diagnose <exported >once
-	etw-diagnose <once | cmp - once
+	etw-diagnose -i once | cmp - once
 	echo 'diagnose: {hang_ms: 9000}' >cfg.yaml
 	lacks "$(etw-diagnose -c cfg.yaml <once | pick diagnosis .pattern)" hang
 	find . -name Timeline.ndjson -delete
-	etw-diagnose <once | sort | cmp - <(sort once)
+	etw-diagnose -i once | sort | cmp - <(sort once)
 }
 
 @test "a timeline that was changed is a warning, and its run counts as not checked" {
@@ -54,7 +54,7 @@ setup() {
 	has "$(pick issue 'select(.kind == "not_checked").message' <out)" 'wpaexporter made its tables'
 	same "$(pick diagnosis_count .checked <out | sort -u)" 0
 	jq -c 'select(.kind == "csv") | del(.engine)' exported >tables
-	etw-diagnose <tables | cmp - tables
+	etw-diagnose -i tables | cmp - tables
 }
 
 @test "the files of one recording are diagnosed together, and the command names them all" {

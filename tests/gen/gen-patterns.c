@@ -31,6 +31,9 @@ static double length, sample_ms; /* ms, as are all times here */
 static size_t readings;
 static double free_mib[MAX_READINGS], standby_mib[MAX_READINGS], pool_mib[MAX_READINGS];
 
+/* Loops step through time by random gaps, so their counters are no whole numbers. */
+/* NOLINTBEGIN(clang-analyzer-security.FloatLoopCounter) */
+
 static double between(double low, double high)
 {
 	return low + (high - low) * rng_unit(&rng);
@@ -413,6 +416,8 @@ static void healthy(struct actor *a)
 	etlw_gc(trace, at(a, length / 2), a->pid, 0, ETLW_MS(1));
 	lookup(a, "quick.example", 5, 25);
 }
+
+/* NOLINTEND(clang-analyzer-security.FloatLoopCounter) */
 
 #define SHAPE(group, name)                                                                         \
 	{                                                                                          \
