@@ -152,10 +152,11 @@ static double spikes(const struct actor *a, double *first, double *last)
 	double period = fmax(length / between(8, 60), between(800, 1100));
 	double size = fmin(period / 3, between(150, 900));
 
-	*first = between(0.1, 0.9) * period;
-	for (double t = *first; t + 2 * size < length; t += period) {
+	*first = length;
+	for (double t = between(0.1, 0.9) * period; t + 2 * size < length; t += period) {
 		double start = t + between(0, 0.01) * period;
 
+		*first = fmin(*first, start);
 		run(a, 0, start, *last = start + size * between(0.8, 1.2), WR_QUEUE);
 	}
 	return period;

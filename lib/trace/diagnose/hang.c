@@ -95,7 +95,7 @@ static void group_add_up(struct hang_group *group)
 		json_array_foreach (json_object_get(hang->blamed, "modules"), m, module) {
 			size_t number = map_add_folded(&names, text_of(module, "name"));
 
-			if (number == group->modules.n)
+			while (group->modules.n <= number)
 				VEC_PUSH(group->modules)->name = text_of(module, "name");
 			group->modules.v[number].ms += fmax(0, figure_of(module, "ms"));
 		}

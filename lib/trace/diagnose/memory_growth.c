@@ -14,12 +14,12 @@ enum { PARTS = 12, LAST = PARTS - 1, QUARTER = PARTS / 4 };
 #define LEAST_LATE_PACE 0.6 /* of the first quarter's, in the last */
 #define MOST_DIP 0.1	    /* of the whole climb */
 
-struct reading {
+struct climb_point {
 	double ms, mib;
 };
 
 struct climb {
-	struct reading floors[PARTS], peaks[PARTS], first, last;
+	struct climb_point floors[PARTS], peaks[PARTS], first, last;
 	double earlier_peak_mib; /* up to the end of the first part */
 	/* The mean change between readings. Those that keep step with a fast sawtooth can seem to
 	 * climb by as much. */
@@ -27,7 +27,7 @@ struct climb {
 	double mib_per_ms;
 };
 
-static double pace_of(const struct reading *parts, size_t from, size_t to, double part_ms)
+static double pace_of(const struct climb_point *parts, size_t from, size_t to, double part_ms)
 {
 	return (parts[to].mib - parts[from].mib) / ((double)(to - from) * part_ms);
 }
@@ -35,7 +35,7 @@ static double pace_of(const struct reading *parts, size_t from, size_t to, doubl
 /* Lays a line through the floors by least squares, and moves first and last onto it. */
 static void climb_fit(struct climb *climb)
 {
-	struct reading mean = { 0 };
+	struct climb_point mean = { 0 };
 	double spread = 0, product = 0;
 
 	for (size_t p = 0; p < PARTS; p++) {
@@ -52,7 +52,8 @@ static void climb_fit(struct climb *climb)
 }
 
 /* There are at least PARTS readings from first on. */
-static void climb_measure(struct climb *climb, const struct reading *all, size_t first, size_t end)
+static void climb_measure(struct climb *climb, const struct climb_point *all, size_t first,
+			  size_t end)
 {
 	*climb = (struct climb){ .first = all[first], .last = all[end - 1] };
 	for (size_t p = 0; p < PARTS; p++) {
@@ -76,7 +77,7 @@ static void climb_measure(struct climb *climb, const struct reading *all, size_t
 
 static bool climb_is_steady(const struct climb *climb)
 {
-	const struct reading *floors = climb->floors, *peaks = climb->peaks;
+	const struct climb_point *floors = climb->floors, *peaks = climb->peaks;
 	double part_ms = (climb->last.ms - climb->first.ms) / PARTS;
 	double rise = floors[LAST].mib - floors[0].mib, pace = pace_of(floors, 0, LAST, part_ms);
 
@@ -135,14 +136,14 @@ static bool track_check(struct exam *exam, const struct track *track, const char
 {
 	/* A leak can begin after a warm-up, or after a quiet time. */
 	static const double skipped[] = { 0, 0.05, 0.125, 0.25, 0.375, 0.5, 0.625 };
-	struct reading *all = mem_alloc(track ? track->n : 0, sizeof(*all));
+	struct climb_point *all = mem_alloc(track ? track->n : 0, sizeof(*all));
 	struct climb climb;
 	size_t count = 0;
 
 	for (size_t i = 0; track && i < track->n; i++)
 		if (!isnan(track->values[i]))
 			all[count++] =
-				(struct reading){ track_time_ms(track, i), track->values[i] };
+				(struct climb_point){ track_time_ms(track, i), track->values[i] };
 	for (size_t s = 0; s < COUNT_OF(skipped); s++) {
 		size_t first = (size_t)(skipped[s] * (double)count);
 
