@@ -8,7 +8,7 @@
 
 enum { TEXT_WIDTH = 80 };
 
-static void lack_add(struct pattern_count *count, const char *why)
+static void lack_add(struct pattern_runs *count, const char *why)
 {
 	size_t i = 0;
 
@@ -152,7 +152,7 @@ static void counts_print(const struct pattern_tally *tally, struct stage *st)
 		print_wrapped(st, &text);
 	}
 	for (size_t p = 0; p < PATTERN_COUNT; p++) {
-		const struct pattern_count *count = &tally->of[p];
+		const struct pattern_runs *count = &tally->of[p];
 
 		if (count->checked && !count->found)
 			strbuf_addf(&absent, "%s%s", absent.len ? ", " : "", patterns[p]->name);
@@ -200,7 +200,7 @@ static void remark(struct stage *st, const struct issue *issue, struct strbuf *t
 
 static void remarks_write(const struct pattern_tally *tally, size_t p, struct stage *st)
 {
-	const struct pattern_count *count = &tally->of[p];
+	const struct pattern_runs *count = &tally->of[p];
 	const char *name = p < PATTERN_COUNT ? patterns[p]->name : NULL;
 	struct issue issue = { SEVERITY_INFO, "not_checked", tally->where, .block = name };
 	struct strbuf text = { 0 };

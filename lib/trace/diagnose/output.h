@@ -13,7 +13,7 @@ struct lack_count {
 struct pattern_tally {
 	struct where where; /* without a run; all NULL for a trace that is read alone */
 	size_t runs;
-	struct pattern_count {
+	struct pattern_runs {
 		size_t found, checked, left_out;
 		VEC(struct lack_count) lacks;
 	} of[PATTERN_COUNT + 1]; /* the last has the runs without a timeline */
