@@ -137,7 +137,7 @@ all_flags() {
 	diff <(grep ^etw-run wanted | sort) <(grep ^etw-run got | sort)
 	has "$(cat got)" 'warning: --top has no effect with --report'
 	has "$(cat got)" 'error: etw-report crashed'
-	same "$(grep -c 'after etw-report' got)" 2
+	same "$(grep -c 'after etw-report' got)" 3
 }
 
 @test "etw-run.ps1 writes the report that etw-run writes, and gates" {
