@@ -45,7 +45,7 @@ quietly() {
 	hung traces/t.etl
 	quietly traces
 	cp etw-out/report.html first
-	section timeline >timeline
+	section timeline >drawn
 	quietly --report
 	cmp first etw-out/report.html
 	quietly traces
@@ -54,7 +54,7 @@ quietly() {
 	run -0 etw-run traces
 	has "$output" 'Thread 101'
 	lacks "$output" 'To look closer'
-	same "$(section timeline)" "$(cat timeline)"
+	same "$(section timeline)" "$(cat drawn)"
 	has "$(section modules)" 'codec 1,500 ms'
 	same "$(grep 'class="flame"' etw-out/report.html)" "$(grep 'class="flame"' first)"
 }
