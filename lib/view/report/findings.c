@@ -4,7 +4,6 @@
 
 #include "base/path.h"
 #include "view/report/asset.h"
-#include "view/report/contents.h"
 #include "view/report/ignored.h"
 
 const char *findings_text(struct findings *findings, struct record *rec, const char *key)
@@ -141,8 +140,6 @@ void findings_take(struct findings *findings, struct stage *st, struct record *r
 	if (series_set_take(&findings->series, st, rec))
 		return;
 	timeline_set_take(&findings->timelines, st, rec);
-	diagnoses_take(findings, st, rec);
-	contents_take(findings, st, rec);
 	if (record_is(rec, "change"))
 		take_change(findings, st, rec);
 	else if (record_is(rec, "file"))
@@ -200,7 +197,6 @@ void findings_release(struct findings *findings)
 	free(findings->charts.v);
 	free(findings->gates.v);
 	free(findings->flames.v);
-	report_diagnoses_release(&findings->diagnoses);
 	timeline_set_release(&findings->timelines);
 	free(findings->event_counts.v);
 	free(findings->span_counts.v);

@@ -139,14 +139,14 @@ struct findings {
 	struct arena arena;
 };
 
-/* Takes any record but an `issue`, which goes to issues_take(). */
+/* Takes any record but those of issues_take(), diagnoses_take() and contents_take(). */
 void findings_take(struct findings *findings, struct stage *st, struct record *rec);
 /* Reads the files that records name. One that cannot be read is a warning of this kind. */
 #define FINDINGS_UNREADABLE "chart_unreadable"
 void findings_load_files(struct findings *findings, struct stage *st);
 /* Call it last. */
 int findings_arrange(struct findings *findings, struct stage *st, struct err *err);
-void findings_release(struct findings *findings);
+void findings_release(struct findings *findings); /* all but its diagnoses */
 
 /* Copies that last as long as the findings. Equal texts have one address. */
 const char *findings_text(struct findings *findings, struct record *rec, const char *key);

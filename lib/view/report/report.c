@@ -8,6 +8,7 @@
 #include "base/words.h"
 #include "stream/record/outdir.h"
 #include "view/report/archive.h"
+#include "view/report/contents.h"
 #include "view/report/page.h"
 #include "view/report/summary.h"
 
@@ -50,6 +51,8 @@ static void report_take(struct report *report, struct record *rec)
 	report->taken++;
 	stage_pass(report->st, rec);
 	findings_take(&report->findings, report->st, rec);
+	diagnoses_take(&report->findings, report->st, rec);
+	contents_take(&report->findings, report->st, rec);
 }
 
 static bool report_lacks_files(struct report *report, struct record *rec)
@@ -322,6 +325,7 @@ void report_run(struct stage *st, bool update)
 	archive_release(&report.fresh_runs);
 	archive_release(&report.absent);
 	map_release(&report.earlier_files);
+	report_diagnoses_release(&report.findings.diagnoses);
 	findings_release(&report.findings);
 	record_release(&report.scratch);
 	map_release(&report.seen_issues);
