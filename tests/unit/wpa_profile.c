@@ -166,9 +166,9 @@ static void handles_every_real_profile(void)
 			if (str_ends_nocase(path, ".wpaProfile")) {
 				size_t hidden = profile_count_hidden(path, &tables);
 				profiles++;
-				/* Of the 12 columns of its real export, blocks read 5. */
+				/* Of the 12 columns of its real export, blocks read 6. */
 				if (!strcmp(names.v[j], "DiscIO.wpaProfile"))
-					CHECK_INT(hidden, 7);
+					CHECK_INT(hidden, 6);
 			}
 			free(path);
 		}

@@ -7,7 +7,7 @@
 static void warn_if_given(struct stage *st, bool is_given, const char *option, const char *mode)
 {
 	if (is_given)
-		stage_warn(st, "unused_option", "%s has no effect with %s", option, mode);
+		stage_warn(st, "no_effect", "%s has no effect with %s", option, mode);
 }
 
 /* Neither mode reads records or settings. */

@@ -109,7 +109,7 @@ static void operands_join(struct file_search *all)
 			part_add(all, whole, &all->files.v[i]);
 	if (!whole || !whole->parts)
 		stage_warn(
-			all->st, "unused_option",
+			all->st, "no_effect",
 			"--merge has no effect: it joins several traces that are named as operands");
 }
 

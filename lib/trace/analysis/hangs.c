@@ -6,6 +6,7 @@
 #include "base/escape.h"
 #include "base/search.h"
 #include "format/providers/nt_perf_info.h"
+#include "format/providers/nt_thread.h"
 #include "stream/record/write.h"
 #include "trace/analysis/analysis.h"
 #include "trace/analysis/hang_samples.h"
@@ -87,6 +88,9 @@ static void explain_by_switches(struct strbuf *fields, const struct etl_info *in
 		return;
 	for (size_t state = 0; state < THREAD_STATES; state++)
 		ms[state] = etl_span_ms(info, (double)cause->ticks[state]);
+	/* Without ready-thread events, only the time after a preemption is known to be ready. */
+	if (!cause->ticks[THREAD_READY] && !etl_count(info, etl_ready_events))
+		ms[THREAD_READY] = NAN;
 	state_put(fields, cause, "switches", ms);
 	blame_put(fields, cause, etl_span_ms(info, (double)cause->blamed_ticks), samples);
 }
@@ -176,4 +180,4 @@ static void finish(struct subject *s)
 	free(causes.v);
 }
 
-const struct analysis hangs_analysis = { .name = "hangs", .revision = 1, .finish = finish };
+const struct analysis hangs_analysis = { .name = "hangs", .revision = 2, .finish = finish };

@@ -159,10 +159,9 @@ static void options_check_without_traces(const struct cache_batch *batch,
 					 const struct export_options *options)
 {
 	if (options->engine)
-		stage_warn(batch->stage, "unused_option",
-			   "--engine has no effect: there is no trace");
+		stage_warn(batch->stage, "no_effect", "--engine has no effect: there is no trace");
 	if (options->manifests.n)
-		stage_warn(batch->stage, "unused_option",
+		stage_warn(batch->stage, "no_effect",
 			   "--manifest has no effect: there is no trace");
 	if (!batch->announced.n && is_part(&options->limits))
 		stage_warn(batch->stage, "window_not_applied",
@@ -174,7 +173,7 @@ static void operands_merge(struct cache_batch *batch, struct strlist *parts)
 {
 	if (batch->jobs.n < 2) {
 		stage_warn(
-			batch->stage, "unused_option",
+			batch->stage, "no_effect",
 			"--merge has no effect: it joins several traces that are named as operands");
 		return;
 	}

@@ -137,14 +137,13 @@ static void idle_options_warn(struct stacks_command *c)
 		format != FORMAT_FOLDED && format != FORMAT_SVG && format != FORMAT_SPEEDSCOPE;
 
 	if (options->as_stage && options->no_offsets)
-		stage_warn(c->st, "unused_option",
+		stage_warn(c->st, "no_effect",
 			   "--no-offsets has no effect with --stage, which shows none");
 	if (!options->as_stage && !has_rows && (options->top >= 0 || options->sort))
-		stage_warn(c->st, "unused_option",
-			   "%s has no effect without rows; add --format table",
+		stage_warn(c->st, "no_effect", "%s has no effect without rows; add --format table",
 			   options->sort ? "--sort" : "--top");
 	if (!options->as_stage && (c->st->given.input || c->st->given.config))
-		stage_warn(c->st, "unused_option", "%s has no effect without --stage",
+		stage_warn(c->st, "no_effect", "%s has no effect without --stage",
 			   c->st->given.input ? "--input" : "--config");
 }
 

@@ -248,7 +248,7 @@ static void study_add(struct flame_study *study)
 	if (one_trace && (study->runs.n != 1 || !study->runs.v->origin)) {
 		if (study_flames_names_symbols(study->options))
 			stage_warn(
-				st, "unused_option",
+				st, "no_effect",
 				"--symbols has no effect without --stacks, since the input is not one trace");
 		return;
 	}
