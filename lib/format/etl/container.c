@@ -5,11 +5,28 @@
 
 #include "base/path.h"
 
-void etl_room_reserve(struct etl_room *room, size_t size)
+void etl_room_release(const struct etl_trace *trace, struct etl_room *room)
 {
+	if (room->p && !atomic_flag_test_and_set(&trace->spares->is_busy)) {
+		*VEC_PUSH(trace->spares->all) = *room;
+		atomic_flag_clear(&trace->spares->is_busy);
+	} else {
+		free(room->p);
+	}
+}
+
+void etl_room_reserve(const struct etl_trace *trace, struct etl_room *room, size_t size)
+{
+	struct etl_spare_rooms *spares = trace->spares;
+
+	if (!room->p && !atomic_flag_test_and_set(&spares->is_busy)) {
+		if (spares->all.n)
+			*room = spares->all.v[--spares->all.n];
+		atomic_flag_clear(&spares->is_busy);
+	}
 	if (room->p && size <= room->size)
 		return;
-	/* Buffers differ by a few bytes, and fresh pages cost more than a read. */
+	/* Buffers differ by a few bytes. */
 	size += size / 64;
 	free(room->p);
 	room->p = mem_resize(NULL, size + EXPAND_SLACK, 1);
@@ -22,13 +39,13 @@ int64_t etl_buffer_load(const struct etl_trace *trace, const struct etl_buffer *
 	const struct etl_file *file = &trace->files.v[buffer->file];
 	struct etl_room *stored = buffer->is_compressed ? scratch : records;
 
-	etl_room_reserve(stored, buffer->stored_size);
+	etl_room_reserve(trace, stored, buffer->stored_size);
 	if (byte_source_read(&file->source, buffer->offset + BUFFER_HEADER_SIZE, stored->p,
 			     buffer->stored_size, err) < 0)
 		return -1;
 	if (!buffer->is_compressed)
 		return buffer->stored_size;
-	etl_room_reserve(records, buffer->size);
+	etl_room_reserve(trace, records, buffer->size);
 	return (int64_t)file->header.expand(stored->p, buffer->stored_size, records->p,
 					    buffer->size);
 }

@@ -2,6 +2,8 @@
 #ifndef FORMAT_ETL_CONTAINER_H
 #define FORMAT_ETL_CONTAINER_H
 
+#include <stdatomic.h>
+
 #include "base/file.h"
 #include "format/etl/header.h"
 #include "format/etl/model_index.h"
@@ -48,7 +50,20 @@ struct etl_input {
 	struct zip archive; /* its source is NULL for a bare .etl */
 };
 
+/* Memory that grows to the largest size asked of it, plus the expanders' slack. */
+struct etl_room {
+	uint8_t *p;
+	size_t size;
+};
+
+/* The rooms of readers that have closed, since fresh pages cost more than a read. */
+struct etl_spare_rooms {
+	atomic_flag is_busy; /* a thread that finds it so does without */
+	VEC(struct etl_room) all;
+};
+
 struct etl_trace {
+	struct etl_spare_rooms *spares;
 	struct etl_info info;
 	struct etl_model model;
 	struct etl_lookup lookup; /* the model's */
@@ -64,13 +79,8 @@ static inline bool etl_file_repeats(const struct etl_file *file, uint32_t type, 
 	       time <= file->taken.v[type].last;
 }
 
-/* Memory that grows to the largest size asked of it, plus the expanders' slack. */
-struct etl_room {
-	uint8_t *p;
-	size_t size;
-};
-
-void etl_room_reserve(struct etl_room *room, size_t size);
+void etl_room_reserve(const struct etl_trace *trace, struct etl_room *room, size_t size);
+void etl_room_release(const struct etl_trace *trace, struct etl_room *room);
 /* Puts a buffer's records into records, and returns how many bytes of them there are, or -1. */
 int64_t etl_buffer_load(const struct etl_trace *trace, const struct etl_buffer *buffer,
 			struct etl_room *records, struct etl_room *scratch, struct err *err);

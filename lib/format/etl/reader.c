@@ -313,14 +313,14 @@ int etl_reader_close(struct etl_reader *reader, struct err *err)
 	int status = reader->failed ? err_set(err, "%s", reader->err.text) : 0;
 
 	for (size_t i = 0; i < reader->streams.n; i++) {
-		free(reader->streams.v[i].room.p);
+		etl_room_release(reader->trace, &reader->streams.v[i].room);
 		free(reader->streams.v[i].unpacker);
 	}
 	free(reader->streams.v);
 	free(reader->wanted.has);
 	free(reader->batches.has);
 	free(reader->tree);
-	free(reader->scratch.p);
+	etl_room_release(reader->trace, &reader->scratch);
 	free(reader);
 	return status;
 }

@@ -83,7 +83,7 @@ static int64_t buffer_search(struct file_scan *scan, int64_t from, struct err *e
 		size_t len =
 			source->size - from < (int64_t)step ? (size_t)(source->size - from) : step;
 
-		etl_room_reserve(&scan->scratch, len);
+		etl_room_reserve(scan->trace, &scan->scratch, len);
 		if (byte_source_read(source, from, scan->scratch.p, len, err) < 0)
 			return -1;
 		for (size_t at = 0; at + BUFFER_HEADER_SIZE <= len; at++, from++) {
@@ -386,8 +386,8 @@ int etl_scan(struct etl_trace *trace, bool drivers_only, struct err *err)
 	type_add(&scan, (struct etl_type_key){ .form = ETL_FORM_MESSAGE, .id = UINT32_MAX });
 	for (size_t i = 0; i < trace->files.n && !status; i++)
 		status = scan_next_file(&scan, &trace->files.v[i], err);
-	free(scan.records.p);
-	free(scan.scratch.p);
+	etl_room_release(trace, &scan.records);
+	etl_room_release(trace, &scan.scratch);
 	if (!status) {
 		info_take_counts(&trace->info, &scan);
 		status = etl_order_buffers(trace, err);

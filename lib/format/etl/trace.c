@@ -110,6 +110,8 @@ static struct etl_trace *trace_new(void)
 {
 	struct etl_trace *trace = mem_alloc(1, sizeof(*trace));
 
+	trace->spares = mem_alloc(1, sizeof(*trace->spares));
+	atomic_flag_clear(&trace->spares->is_busy);
 	trace->model.lookup = &trace->lookup;
 	return trace;
 }
@@ -170,6 +172,10 @@ void etl_close(struct etl_trace *trace)
 		byte_source_close(&trace->inputs.v[i]->source);
 		free(trace->inputs.v[i]);
 	}
+	for (size_t i = 0; i < trace->spares->all.n; i++)
+		free(trace->spares->all.v[i].p);
+	free(trace->spares->all.v);
+	free(trace->spares);
 	free(trace->files.v);
 	free(trace->inputs.v);
 	etl_model_release(&trace->model);

@@ -9,7 +9,7 @@
 #include "stream/cache/table_hash.h"
 #include "stream/record/write.h"
 
-enum { PIECE_BYTES = 64 << 10, PIECES = 64 };
+enum { PIECE_BYTES = 16 << 10, PIECES = 64 };
 
 static int pieces_hash(const struct byte_source *bytes, uint64_t *hash, struct err *err)
 {

@@ -11,7 +11,7 @@
 
 #include "stream/cache/cache.h"
 
-/* Reads at most 4 MiB, spread over the file. NULL if it cannot be read. The caller frees it. */
+/* Reads at most 1 MiB, spread over the file. NULL if it cannot be read. The caller frees it. */
 char *origin_fingerprint(const char *path);
 bool origin_is_packed(const char *path); /* an archive, whose bytes tell nothing of its content */
 
