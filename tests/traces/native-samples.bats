@@ -8,7 +8,7 @@ setup_file() {
 	echo 'ignore_processes: []' >all.yaml
 	for trace in "$ETW_SAMPLES"/etl/*.etl; do
 		name=$(basename "$trace" .etl)
-		etw-export -q --engine native -d "$name" "$trace" | wpacsv-norm -q -c all.yaml --partial >"$name.ndjson"
+		etw-export -q --whole --engine native -d "$name" "$trace" | wpacsv-norm -q -c all.yaml --partial >"$name.ndjson"
 	done
 }
 

@@ -294,7 +294,7 @@ bool etl_is_timeless(const struct etl_type *type)
 				     type);
 }
 
-extern const struct etl_provider merged_image_ids, nt_system_config;
+extern const struct etl_provider nt_system_config;
 static ETL_SUBSCRIPTION(descriptions, { .provider = &merged_image_ids },
 			{ .provider = &nt_system_config });
 

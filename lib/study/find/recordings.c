@@ -76,10 +76,9 @@ static void folders_join(struct file_search *all)
 					       : str_format("%s\n%s\n%s", file->where.trace_type,
 							    file->where.scenario, dir);
 		size_t at = map_add(&places, span_of(place));
+		struct neighbours *group = at < groups.n ? &groups.v[at] : VEC_PUSH(groups);
 
-		if (at == groups.n)
-			(void)VEC_PUSH(groups);
-		*VEC_PUSH(groups.v[at].files) = file;
+		*VEC_PUSH(group->files) = file;
 		free(place);
 		free(dir);
 	}
