@@ -112,7 +112,7 @@ total() {
 @test "PerfView's archives give the same tables unopened" {
 	for archive in "$ETW_SAMPLES"/zip/*.etl.zip; do
 		name=$(basename "$archive" .etl.zip)
-		etw-export -q --engine native -d "$BATS_TEST_TMPDIR/$name" "$archive" >/dev/null
+		etw-export -q --whole --engine native -d "$BATS_TEST_TMPDIR/$name" "$archive" >/dev/null
 		diff -r -x '.*' "$name" "$BATS_TEST_TMPDIR/$name"
 	done
 }
