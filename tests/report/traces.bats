@@ -122,6 +122,21 @@ quietly() {
 	lacks "$output" 'there are no flame graphs'
 }
 
+@test "a comparison says of which scenarios lesser findings are left out" {
+	for scenario in 1 2 3 4; do
+		{
+			echo 'process 10 app.exe'
+			for tid in $(seq 12 $((14 + scenario))); do
+				printf '%s\n' "thread 10 $tid" "hang $tid 1000 ${tid}99"
+			done
+		} | gen-waits "traces/S$scenario/Run1.etl" 10
+	done
+	run -0 etw-run -b S1 traces
+	has "$(section diagnoses)" 'S1 , hang: 1 lesser finding is left out'
+	has "$(section diagnoses)" 'S3 , hang: 3 lesser findings are left out'
+	has "$(section diagnoses)" '1 more such notice is in _records.ndjson.'
+}
+
 @test "the timeline of more than three scenarios is folded" {
 	for name in a b c d; do calm $name.etl; done
 	quietly a.etl b.etl c.etl

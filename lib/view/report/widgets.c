@@ -17,12 +17,24 @@ void widget_scenario(struct strbuf *out, const struct findings *findings, const 
 
 void widget_notices(struct strbuf *out, const struct findings *findings, const char *kind)
 {
-	for (size_t i = 0, shown = 0; i < findings->issues.all.n && shown < NOTICES_SHOWN; i++) {
-		if (!str_equal(findings->issues.all.v[i].kind, kind))
+	size_t count = 0;
+
+	for (size_t i = 0; i < findings->issues.all.n; i++) {
+		const struct issue *issue = &findings->issues.all.v[i];
+
+		if (!str_equal(issue->kind, kind) || ++count > NOTICES_SHOWN)
 			continue;
-		html_add(out, "<p class=\"note\">%s</p>\n", findings->issues.all.v[i].message);
-		shown++;
+		html_add(out, "<p class=\"note\">");
+		if (issue->where.scenario && !findings_are_of_one_run(findings)) {
+			widget_scenario(out, findings, &issue->where);
+			html_add(out, ", ");
+		}
+		html_add(out, "%s</p>\n", issue->message);
 	}
+	if (count > NOTICES_SHOWN)
+		html_add(out, "<p class=\"note\">%zu more such %s in _records.ndjson.</p>\n",
+			 count - NOTICES_SHOWN,
+			 words_plural(count - NOTICES_SHOWN, "notice is", "notices are"));
 }
 
 static void add_doubts(struct strbuf *out, const struct topic *topic)
