@@ -168,6 +168,22 @@ quietly() {
 	lacks "$(section diagnoses)" 'Nothing found'
 }
 
+@test "spans that may be wrongly paired are marked, on the terminal and on the page" {
+	app=66666666-0000-0000-0000-000000000006
+	gen-script t.etl <<-END
+		session bare
+		10 $app 1 opcode=1 count=50 every=1
+		70 $app 2 opcode=2 count=5
+		80 $app 0 opcode=1 name=Work
+		82 $app 0 opcode=2 name=Work
+	END
+	run -0 etw-run t.etl
+	same "$(pick span_count '[.count, .doubtful]' <etw-out/_records.ndjson | xargs)" '[50,true] [1,false]'
+	same "$(grep -c 'may be wrongly paired' <<<"$output")" 1
+	has "$(section contents)" 'EventID(1) activity doubtful 45 without'
+	lacks "$(section contents)" 'Work activity doubtful'
+}
+
 @test "events beyond the 200 commonest names are added up, and spans that are left out are said" {
 	{
 		echo 'session bare'

@@ -90,7 +90,7 @@ const struct record_type record_types[] = {
 		.is_evidence = true },
 	{ "span_count", .fields = FIELDS(WHERE_KEY, PLAIN("kind", KEY), TEXT("name", KEY),
 		PLAIN("count"), PLAIN("open"), PLAIN("median_ms"), PLAIN("longest_ms"),
-		PLAIN("unverified")) },
+		PLAIN("unverified"), PLAIN("doubtful")) },
 	{ "event_count", .fields = FIELDS(WHERE_KEY, TEXT("provider", KEY), TEXT("name", KEY),
 		PLAIN("count"), PLAIN("per_second")) },
 	{ 0 }

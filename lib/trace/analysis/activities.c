@@ -52,7 +52,8 @@ static bool name_add(struct strbuf *name, const struct etl_identity *identity,
 	const char *slash = strrchr(identity->name, '/');
 	unsigned task = etl_event_task(event);
 
-	strbuf_addf(name, "%s/", identity->provider);
+	strbuf_adds(name, identity->provider);
+	strbuf_addc(name, '/');
 	if (!str_starts(identity->name, "EventID(")) {
 		strbuf_add(name, identity->name,
 			   slash ? (size_t)(slash - identity->name) : strlen(identity->name));
@@ -126,14 +127,15 @@ static void loose_warn(const struct activities *all)
 		uint64_t single = events > 2 * pairs ? events - 2 * pairs : 0;
 		const char *name = all->loose_names.keys[i].p;
 
-		if (pairs && single >= MANY_SINGLE && single > pairs / 10 &&
-		    (!wanted || !wanted->n || strlist_matches(wanted, name)))
-			issues_add(
-				&result->issues,
-				&(struct issue){ SEVERITY_WARNING, .kind = "doubtful_pairs" },
-				"%" PRIu64 " of the %" PRIu64
-				" starts and stops of %s found no partner, so the others may be wrongly paired",
-				single, events, name);
+		if (!pairs || single < MANY_SINGLE || single <= pairs / 10 ||
+		    (wanted && wanted->n && !strlist_matches(wanted, name)))
+			continue;
+		map_add(&result->spans.of[SPAN_ACTIVITY].doubtful, span_of(name));
+		issues_warn(
+			&result->issues, "doubtful_pairs",
+			"%" PRIu64 " of the %" PRIu64
+			" starts and stops of %s found no partner, so the others may be wrongly paired",
+			single, events, name);
 	}
 }
 
@@ -170,12 +172,15 @@ static void take_event(struct activities *all, const struct etl_event *event)
 
 	strbuf_truncate(&activity->name, 0);
 	strbuf_add(&activity->name, name.p, name.len);
-	if (start)
-		record_put_str(&start->span.fields, "paired_by", tie_name(start, event, keys));
 	if (!activity->keys[PAIRING_BY_ACTIVITY])
 		loose_count(all, activity, start != NULL);
-	record_put_key(&activity->span.fields, is_stop ? "stop" : "start");
-	etl_decoder_add_fields(all->decoder, &identity, event, &activity->span.fields);
+	if (!pairing->pass->result->spans.request->needs_no_fields) {
+		if (start)
+			record_put_str(&start->span.fields, "paired_by",
+				       tie_name(start, event, keys));
+		record_put_key(&activity->span.fields, is_stop ? "stop" : "start");
+		etl_decoder_add_fields(all->decoder, &identity, event, &activity->span.fields);
+	}
 	if (is_stop)
 		pairing_end(pairing, activity, event->time);
 }

@@ -178,6 +178,12 @@ static void table_write(struct subject *s, const struct event_tally *tally)
 	pass_recorded(s->pass, &s->analysis->more_metrics);
 }
 
+/* A search for spans makes no use of the table. */
+static bool begin(struct subject *s)
+{
+	return !s->pass->result->spans.request;
+}
+
 static void finish(struct subject *s)
 {
 	struct pass *pass = s->pass;
@@ -198,6 +204,7 @@ static void finish(struct subject *s)
 const struct analysis event_counts_analysis = {
 	.name = "event_counts",
 	.revision = 1,
+	.begin = begin,
 	.finish = finish,
 	.more_metrics = { "event_rate", "events", .advice = "any session records them" },
 };

@@ -189,6 +189,7 @@ void span_set_release(struct span_set *set)
 		for (size_t i = 0; i < set->of[kind].kept.n; i++)
 			span_release(&set->of[kind].kept.v[i]);
 		free(set->of[kind].kept.v);
+		map_release(&set->of[kind].doubtful);
 	}
 	*set = (struct span_set){ 0 };
 }

@@ -4,6 +4,7 @@
 #ifndef TRACE_ANALYSIS_SPAN_H
 #define TRACE_ANALYSIS_SPAN_H
 
+#include "base/map.h"
 #include "format/etl/model.h"
 #include "format/etl/window.h"
 
@@ -44,6 +45,7 @@ struct span_request {
 	int64_t pid, tid;	     /* negative for any */
 	size_t limit;		     /* of each kind; at least 1 */
 	const struct strlist *names; /* globs; NULL or empty for any */
+	bool needs_no_fields;	     /* so those that cost time may be left out */
 };
 
 struct span_list {
@@ -53,6 +55,7 @@ struct span_list {
 	uint64_t count, open; /* of all, kept or not; the second lack a start or an end */
 	double ticks;	      /* the lengths of all that are not open */
 	bool is_unverified;   /* only synthetic traces have tested the kind */
+	struct map doubtful;  /* the names whose starts and stops may be wrongly paired */
 };
 
 /* All zero is ready for a pass, with the export's choice: every kind that its analyses give, in its

@@ -1,19 +1,15 @@
 #include "trace/analysis/span_groups.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/search.h"
 
-static int compare_names(const struct trace_span *x, const struct trace_span *y)
-{
-	return x->kind != y->kind ? ORDER_OF(x->kind, y->kind) : strcmp(x->name, y->name);
-}
+typedef VEC(int64_t) length_list;
 
-static int compare_spans(const void *a, const void *b)
+static int compare_ticks(const void *a, const void *b)
 {
-	int order = compare_names(a, b);
-
-	return order ? order : span_compare_lengths(a, b);
+	return ORDER_OF(*(const int64_t *)a, *(const int64_t *)b);
 }
 
 static int compare_groups(const void *a, const void *b)
@@ -26,34 +22,53 @@ static int compare_groups(const void *a, const void *b)
 	return x->kind == SPAN_BOOT_PHASE ? span_compare_times(x, y) : span_compare_lengths(x, y);
 }
 
-/* Its spans follow the longest, and the open ones come last. */
-static void group_measure(struct span_group *group, const struct etl_info *info)
+static void group_measure(struct span_group *group, length_list *closed,
+			  const struct etl_info *info)
 {
-	const struct trace_span *spans = group->longest;
-	size_t closed = group->count - group->open;
-
+	group->open = group->count - closed->n;
 	group->median_ms = group->longest_ms = NAN;
-	if (!closed)
+	if (!closed->n)
 		return;
-	group->longest_ms = etl_span_ms(info, (double)span_length(spans));
-	group->median_ms = etl_span_ms(info, (double)span_length(&spans[(closed - 1) / 2]) / 2 +
-						     (double)span_length(&spans[closed / 2]) / 2);
+	VEC_SORT(*closed, compare_ticks);
+
+	int64_t low = closed->v[(closed->n - 1) / 2], high = closed->v[closed->n / 2];
+
+	group->longest_ms = etl_span_ms(info, (double)closed->v[closed->n - 1]);
+	group->median_ms = etl_span_ms(info, (double)low / 2 + (double)high / 2);
 }
 
-span_group_list span_groups_make(struct trace_span *spans, size_t count,
+span_group_list span_groups_make(const struct trace_span *spans, size_t count,
 				 const struct etl_info *info)
 {
 	span_group_list groups = { 0 };
+	VEC(length_list) closed = { 0 }; /* by group */
+	struct map numbers = { 0 };
+	struct strbuf key = { 0 };
 
-	mem_sort(spans, count, sizeof *spans, compare_spans);
 	for (size_t i = 0; i < count; i++) {
-		if (!groups.n || compare_names(&spans[i - 1], &spans[i]))
+		strbuf_truncate(&key, 0);
+		strbuf_addc(&key, (char)spans[i].kind);
+		strbuf_adds(&key, spans[i].name);
+
+		size_t number = map_add(&numbers, strbuf_span(&key));
+
+		while (groups.n <= number) {
 			VEC_PUSH(groups)->longest = &spans[i];
-		groups.v[groups.n - 1].count++;
-		groups.v[groups.n - 1].open += span_is_open(&spans[i]);
+			(void)VEC_PUSH(closed);
+		}
+		groups.v[number].count++;
+		if (span_compare_lengths(&spans[i], groups.v[number].longest) < 0)
+			groups.v[number].longest = &spans[i];
+		if (!span_is_open(&spans[i]))
+			*VEC_PUSH(closed.v[number]) = span_length(&spans[i]);
 	}
-	for (size_t i = 0; i < groups.n; i++)
-		group_measure(&groups.v[i], info);
+	for (size_t i = 0; i < groups.n; i++) {
+		group_measure(&groups.v[i], &closed.v[i], info);
+		free(closed.v[i].v);
+	}
 	VEC_SORT(groups, compare_groups);
+	free(closed.v);
+	map_release(&numbers);
+	strbuf_release(&key);
 	return groups;
 }

@@ -14,9 +14,9 @@ struct span_group {
 
 typedef VEC(struct span_group) span_group_list;
 
-/* Reorders the spans, and points to them. The groups are by kind, and then the longest first; the
+/* It points to the spans. The groups are by kind, and then the longest first; the
  * phases of a boot are in their order. The caller frees the list. */
-span_group_list span_groups_make(struct trace_span *spans, size_t count,
+span_group_list span_groups_make(const struct trace_span *spans, size_t count,
 				 const struct etl_info *info);
 
 #endif

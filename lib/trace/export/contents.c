@@ -44,23 +44,26 @@ static json_t *json_ms(double ms)
 	return isnan(ms) ? json_null() : json_real(num_rounded(ms));
 }
 
-static json_t *record_of(const struct span_group *group, bool is_unverified)
+static json_t *record_of(const struct span_group *group, const struct span_list *list)
 {
-	return json_pack("{s:s, s:s, s:o, s:I, s:I, s:o, s:o, s:b}", "type", "span_count", "kind",
-			 span_kind_names[group->longest->kind], "name",
+	bool is_doubtful = map_find(&list->doubtful, span_of(group->longest->name)) != MAP_NONE;
+
+	return json_pack("{s:s, s:s, s:o, s:I, s:I, s:o, s:o, s:b, s:b}", "type", "span_count",
+			 "kind", span_kind_names[group->longest->kind], "name",
 			 json_text(group->longest->name), "count", (json_int_t)group->count, "open",
 			 (json_int_t)group->open, "median_ms", json_ms(group->median_ms),
-			 "longest_ms", json_ms(group->longest_ms), "unverified", is_unverified);
+			 "longest_ms", json_ms(group->longest_ms), "unverified",
+			 list->is_unverified, "doubtful", is_doubtful);
 }
 
-static void kind_cache(struct span_list *list, const char *kind, const struct etl_info *info,
+static void kind_cache(const struct span_list *list, const char *kind, const struct etl_info *info,
 		       struct cache_entry *entry)
 {
 	span_group_list groups = span_groups_make(list->kept.v, list->kept.n, info);
 	size_t counted = 0;
 
 	for (size_t i = 0; i < groups.n && i < SPAN_NAMES_KEPT; i++) {
-		cache_add_record(entry, record_of(&groups.v[i], list->is_unverified));
+		cache_add_record(entry, record_of(&groups.v[i], list));
 		counted += groups.v[i].count;
 	}
 	if (counted < list->count)
@@ -75,7 +78,11 @@ int export_contents(const struct etl_trace *trace, const struct native_result *r
 		    struct cache_entry *entry, struct err *err)
 {
 	struct span_request request = {
-		.window = result->window, .pid = -1, .tid = -1, .limit = SPANS_GROUPED_AT_MOST
+		.window = result->window,
+		.pid = -1,
+		.tid = -1,
+		.limit = SPANS_GROUPED_AT_MOST,
+		.needs_no_fields = true,
 	};
 	struct native_result found;
 

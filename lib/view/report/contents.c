@@ -27,6 +27,7 @@ static void take_spans(struct findings *findings, struct stage *st, struct recor
 		.median_ms = record_num(rec, "median_ms"),
 		.longest_ms = record_num(rec, "longest_ms"),
 		.is_unverified = record_flag(rec, "unverified"),
+		.is_doubtful = record_flag(rec, "doubtful"),
 	};
 
 	if (count.kind && count.name && count.count >= 0)

@@ -92,7 +92,7 @@ struct span_count {
 	const char *kind, *name;
 	double count, open;
 	double median_ms, longest_ms; /* NaN if all are open */
-	bool is_unverified;
+	bool is_unverified, is_doubtful;
 };
 
 struct run_summary {

@@ -253,6 +253,8 @@ static void summary_add_spans(struct strbuf *out, const struct findings *finding
 		cell_add_name(&table, spans->name);
 		if (spans->is_unverified)
 			table_add(&table, TABLE_LEFT, UNVERIFIED_TAG);
+		if (spans->is_doubtful)
+			table_add(&table, TABLE_LEFT, "(may be wrongly paired)");
 		table_end_row(&table);
 	}
 	table_add_titled(out, "Spans, with their count and the longest:", &table);

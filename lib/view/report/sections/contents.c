@@ -30,6 +30,10 @@ static void add_spans(struct strbuf *out, const struct findings *findings)
 		if (spans->is_unverified)
 			widget_unverified(out,
 					  "Only synthetic traces have tested this kind of span.");
+		if (spans->is_doubtful)
+			html_add(out,
+				 " <span class=\"tag\" title=\"Many starts and stops found no "
+				 "partner, so the others may be wrongly paired.\">doubtful</span>");
 		if (spans->open > 0)
 			html_add(out, "<small>%g without a start or an end</small>", spans->open);
 		html_add(out, "</th>");
