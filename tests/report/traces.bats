@@ -168,6 +168,19 @@ quietly() {
 	lacks "$(section diagnoses)" 'Nothing found'
 }
 
+@test "the events outside the window are counted apart" {
+	app=66666666-0000-0000-0000-000000000006
+	printf '%s\n' 'session bare' "10 $app 1 count=3" 'mark 100 Wpr_Initiated_Rundown' \
+		"200 $app 2 count=1200" | gen-script t.etl
+	run -0 etw-run t.etl
+	same "${lines[0]}" 't holds 5 events in its window, and no figure to rank.'
+	has "$output" '1,200 more events lie outside the window'
+	has "$(section contents)" '1,200 more events lie outside the window'
+	run -0 etw-run --whole t.etl
+	same "${lines[0]}" 't holds 1,205 events, and no figure to rank.'
+	lacks "$output" outside
+}
+
 @test "spans that may be wrongly paired are marked, on the terminal and on the page" {
 	app=66666666-0000-0000-0000-000000000006
 	gen-script t.etl <<-END

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/num.h"
+#include "base/words.h"
 #include "stream/record/write.h"
 #include "trace/analysis/event_counts.h"
 #include "trace/analysis/span_groups.h"
@@ -17,6 +18,23 @@ static void event_count_cache(struct cache_entry *entry, struct event_count row)
 	cache_add_record(entry, json_pack("{s:s, s:o, s:o, s:I}", "type", "event_count", "provider",
 					  json_text(row.provider), "name", json_text(row.name),
 					  "count", (json_int_t)row.count));
+}
+
+/* Nearly all of a short recording can be its closing rundown. */
+static void outside_note(const struct event_tally *tally, const struct etl_info *info,
+			 struct cache_entry *entry)
+{
+	uint64_t outside = 0;
+
+	for (size_t i = 0; i < info->type_count; i++)
+		outside += info->types[i].count;
+	for (size_t i = 0; i < tally->rows.n; i++)
+		outside -= tally->rows.v[i].count;
+	if (outside)
+		cache_add_issue(entry, SEVERITY_INFO, "events_outside",
+				"%s more %s outside the window; etw-dump --stats counts all",
+				words_figure((double)outside).text,
+				words_plural(outside, "event lies", "events lie"));
 }
 
 static int events_cache(const struct etl_trace *trace, struct etl_window window,
@@ -34,6 +52,8 @@ static int events_cache(const struct etl_trace *trace, struct etl_window window,
 	}
 	if (rest.count)
 		event_count_cache(entry, rest);
+	if (status == 0)
+		outside_note(&tally, etl_info(trace), entry);
 	event_tally_release(&tally);
 	etl_decoder_free(tally.decoder);
 	return status;

@@ -4,6 +4,7 @@
 
 #include "view/report/findings.h"
 
+#define NOTE_EVENTS_OUTSIDE "events_outside"
 #define NOTE_SPANS_LEFT_OUT "spans_left_out"
 
 /* Passes over any record but an `event_count` or a `span_count` of a run. */
@@ -18,6 +19,7 @@ static inline bool contents_are_shown(const struct findings *findings)
 
 /* Is it the metric that counts the same events? */
 bool contents_repeat(const struct topic *topic);
-char *contents_sentence(const struct findings *findings); /* the caller frees it */
+const char *contents_outside(const struct findings *findings); /* what is not counted, or NULL */
+char *contents_sentence(const struct findings *findings);      /* the caller frees it */
 
 #endif

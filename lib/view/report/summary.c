@@ -275,6 +275,8 @@ static void summary_add_events(struct strbuf *out, const struct findings *findin
 	}
 	table_add_titled(out, "Events, by provider and name:", &table);
 	summary_add_rest(out, findings->event_counts.n);
+	if (contents_outside(findings))
+		line_add(out, "%s.", contents_outside(findings));
 }
 
 static void summary_add_gates(struct strbuf *out, const struct findings *findings)

@@ -72,6 +72,7 @@ static void add_section(struct strbuf *out, const struct findings *findings)
 	if (findings->span_counts.n)
 		add_spans(out, findings);
 	add_events(out, findings);
+	widget_notices(out, findings, NOTE_EVENTS_OUTSIDE);
 }
 
 const struct section contents_section = { "contents", "In the trace", add_section };
