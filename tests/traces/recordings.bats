@@ -119,8 +119,8 @@ $(sampled 10000 70 101)"
 	same "$(figures net_received A)" 'Run1 pid 700 1'
 	mv process_000001.etl A
 	same "$(figures net_received A)" 'Run1 fetch.exe 1'
-	head -c 66000 A/process_000001.etl >cut
-	mv cut A/process_000001.etl
+	head -c 66000 A/process_000001.etl >shortened
+	mv shortened A/process_000001.etl
 	has "$(warned etw-dump A)" 'process_000001.etl: the trace is cut off'
 }
 
