@@ -147,7 +147,9 @@ same_figures() {
 	has "$output" 'éµЖ.exe'
 	lacks "$output" '"type"'
 	seq -f '{"type":"sample","metric":"m","entity":"e%g","value":1}' 5000 >many.ndjson
-	exits 1 exe etw-agg many.ndjson 2>errors | head -n 1 >/dev/null
+	# The reader leaves first: if it does so during a write, Wine can report another error.
+	mkfifo closed
+	{ read -r <closed && exits 1 exe etw-agg many.ndjson 2>errors; } | { exec <&- && echo >closed; }
 	empty <errors
 }
 
