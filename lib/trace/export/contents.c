@@ -24,10 +24,8 @@ static void event_count_cache(struct cache_entry *entry, struct event_count row)
 static void outside_note(const struct event_tally *tally, const struct etl_info *info,
 			 struct cache_entry *entry)
 {
-	uint64_t outside = 0;
+	uint64_t outside = info->events;
 
-	for (size_t i = 0; i < info->type_count; i++)
-		outside += info->types[i].count;
 	for (size_t i = 0; i < tally->rows.n; i++)
 		outside -= tally->rows.v[i].count;
 	if (outside)

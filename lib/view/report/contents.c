@@ -74,14 +74,6 @@ bool contents_repeat(const struct topic *topic)
 	return contents_are_shown(topic->findings) && str_equal(topic->metric, "event_rate");
 }
 
-const char *contents_outside(const struct findings *findings)
-{
-	for (size_t i = 0; i < findings->issues.all.n; i++)
-		if (str_equal(findings->issues.all.v[i].kind, NOTE_EVENTS_OUTSIDE))
-			return findings->issues.all.v[i].message;
-	return NULL;
-}
-
 char *contents_sentence(const struct findings *findings)
 {
 	double total = 0;
@@ -91,5 +83,6 @@ char *contents_sentence(const struct findings *findings)
 	return str_format("%s holds %s %s%s, and no figure to rank.",
 			  findings_label(findings, findings->runs.v->where.scenario),
 			  words_figure(total).text, total == 1 ? "event" : "events",
-			  contents_outside(findings) ? " in its window" : "");
+			  issues_find(&findings->issues, NOTE_EVENTS_OUTSIDE) ? " in its window"
+									      : "");
 }

@@ -19,7 +19,6 @@ static inline bool contents_are_shown(const struct findings *findings)
 
 /* Is it the metric that counts the same events? */
 bool contents_repeat(const struct topic *topic);
-const char *contents_outside(const struct findings *findings); /* what is not counted, or NULL */
-char *contents_sentence(const struct findings *findings);      /* the caller frees it */
+char *contents_sentence(const struct findings *findings); /* the caller frees it */
 
 #endif

@@ -37,6 +37,14 @@ size_t issues_count(const struct issues *list, enum severity severity)
 	return count;
 }
 
+const struct issue *issues_find(const struct issues *list, const char *kind)
+{
+	for (size_t i = 0; i < list->all.n; i++)
+		if (str_equal(list->all.v[i].kind, kind))
+			return &list->all.v[i];
+	return NULL;
+}
+
 /* The folder, with its last slash, of a path that stands before the first colon. Or NULL. */
 static char *message_folder(const char *message)
 {

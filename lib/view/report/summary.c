@@ -263,6 +263,7 @@ static void summary_add_spans(struct strbuf *out, const struct findings *finding
 
 static void summary_add_events(struct strbuf *out, const struct findings *findings)
 {
+	const struct issue *outside = issues_find(&findings->issues, NOTE_EVENTS_OUTSIDE);
 	struct table table = { 0 };
 
 	for (size_t i = 0; i < findings->event_counts.n && i < SUMMARY_ROWS; i++) {
@@ -275,8 +276,8 @@ static void summary_add_events(struct strbuf *out, const struct findings *findin
 	}
 	table_add_titled(out, "Events, by provider and name:", &table);
 	summary_add_rest(out, findings->event_counts.n);
-	if (contents_outside(findings))
-		line_add(out, "%s.", contents_outside(findings));
+	if (outside)
+		line_add(out, "%s.", outside->message);
 }
 
 static void summary_add_gates(struct strbuf *out, const struct findings *findings)

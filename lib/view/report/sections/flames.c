@@ -19,12 +19,7 @@ static void add_flame(struct strbuf *out, const struct report_flame *flame, bool
 
 static void add_intro(struct strbuf *out, const struct findings *findings)
 {
-	size_t i = 0;
-
-	while (i < findings->issues.all.n &&
-	       !str_equal(findings->issues.all.v[i].kind, "no_symbols"))
-		i++;
-	if (i < findings->issues.all.n)
+	if (issues_find(&findings->issues, "no_symbols"))
 		html_add(out,
 			 "<p class=\"intro\">A frame such as <code>module!?</code> is code without "
 			 "symbols; <code>--symbols</code> says where PDB files are.</p>\n");
