@@ -86,4 +86,28 @@ function attributes(locator, name) {
   return locator.evaluateAll((all, key) => all.map((element) => element.getAttribute(key)), name);
 }
 
-module.exports = { attributes, showChart, outputOf, readJson, saved, shell, withPage };
+/** Fails on any serious or critical finding of axe-core, in a page or frame as it is now. */
+async function assertAccessible(page) {
+  await page.evaluate(`${require("axe-core").source}; null`);
+  const findings = await page.evaluate(async () => {
+    const options = { iframes: false, resultTypes: ["violations"] };
+    const { violations } = await window.axe.run(document, options);
+    return violations.flatMap(({ id, nodes }) =>
+      nodes
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),
+    );
+  });
+  assert.deepEqual(findings, []);
+}
+
+module.exports = {
+  assertAccessible,
+  attributes,
+  outputOf,
+  readJson,
+  saved,
+  shell,
+  showChart,
+  withPage,
+};
