@@ -28,6 +28,7 @@ EMBEDDED(chart_view_js);
 EMBEDDED(tables_js);
 EMBEDDED(timeline_js);
 EMBEDDED(history_js);
+EMBEDDED(flames_js);
 EMBEDDED(report_js);
 EMBEDDED(editor_model_js);
 EMBEDDED(editor_style_js);
@@ -41,9 +42,9 @@ static const struct span *const chart_scripts[] = {
 	&embedded_chart_marks_js, &embedded_chart_draw_js,
 	&embedded_chart_view_js,  NULL,
 };
-static const struct span *const report_scripts[] = { &embedded_tables_js, &embedded_timeline_js,
-						     &embedded_history_js, &embedded_report_js,
-						     NULL };
+static const struct span *const report_scripts[] = { &embedded_tables_js,  &embedded_timeline_js,
+						     &embedded_history_js, &embedded_flames_js,
+						     &embedded_report_js,  NULL };
 static const struct span *const editor_scripts[] = { &embedded_editor_model_js,
 						     &embedded_editor_style_js,
 						     &embedded_editor_form_js, &embedded_editor_js,
