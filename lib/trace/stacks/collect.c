@@ -282,6 +282,8 @@ int collect_trace(struct profile *profile, const struct collect_request *request
 	profile->sides[request->side].traces++;
 	profile->sides[request->side].seconds += (double)(wanted.window.end - wanted.window.start) /
 						 (double)etl_info(trace)->frequency;
+	profile->sides[request->side].start_s =
+		etl_time_ms(etl_info(trace), wanted.window.start) / 1000;
 	if (!request->ignores_loss)
 		loss_warn(warnings, trace, wanted.window);
 	stacks_warn(warnings, &c, &symbols);

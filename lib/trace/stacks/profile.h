@@ -81,6 +81,7 @@ struct profile_thread {
 struct profile_extent {
 	unsigned traces;
 	double seconds; /* of all of them */
+	double start_s; /* of the last one's window, as --range counts */
 };
 
 struct profile {

@@ -7,7 +7,7 @@
 #include "trace/stacks/source.h"
 #include "trace/symbols/symbols.h"
 
-#define REVISION "flames 4" /* change it when the same trace gives another picture */
+#define REVISION "flames 5" /* change it when the same trace gives another picture */
 
 /* Records that only the cache holds. */
 #define NO_SAMPLES_TYPE "no_samples"
