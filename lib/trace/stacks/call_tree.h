@@ -23,6 +23,12 @@ static inline const struct profile_frame *call_tree_frame(const struct call_tree
 	return &tree->profile->frames.v[tree->profile->nodes.v[node].frame];
 }
 
+/* Of the stacks that pass through a node, by side. */
+static inline const struct weight *call_tree_total(const struct call_tree *tree, uint32_t node)
+{
+	return tree->nodes[node].total;
+}
+
 struct frame_cost {
 	struct weight self[SIDE_COUNT];
 	struct weight total[SIDE_COUNT]; /* a stack counts once, however often it holds the group */

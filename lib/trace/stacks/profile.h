@@ -109,6 +109,12 @@ uint32_t profile_child(struct profile *profile, uint32_t parent, uint32_t frame)
 
 const char *profile_text(struct profile *profile, const char *text); /* a printable copy */
 
+/* Of the stacks that end in a node, by side. */
+static inline const struct weight *profile_self(const struct profile *profile, size_t node)
+{
+	return profile->nodes.v[node].self;
+}
+
 /* The frame whose exclusive amount a node adds to: for a type, the code that it comes from. */
 static inline uint32_t profile_owner(const struct profile *profile, size_t number)
 {
