@@ -128,13 +128,15 @@ start_sshd() {
 	cat >bin/parallel <<-END
 		#!/bin/bash
 		"$(command -v parallel)" "\$@"
-		[ "\$1" = --version ] || kill -9 "\$(cat "$PWD/pid")"
+		[[ \$* = *--version ]] || kill -9 "\$(cat "$PWD/pid")"
 	END
 	chmod +x bin/parallel
 	# shellcheck disable=SC2016
 	TMPDIR=$PWD ETW_BIN=bin run -137 bash -c 'echo $$ >pid && exec etw-fleet --retries 0 traces'
-	etw-fleet traces >records 2>messages
+	ls -d etwpipe-run.*
+	TMPDIR=$PWD etw-fleet traces >records 2>messages
 	has "$(cat messages)" "1 of 4 runs to read"
+	find . -maxdepth 1 -name 'etwpipe-run.*' | empty
 	figures <records | cmp - "$BATS_FILE_TMPDIR/expected"
 }
 
@@ -144,6 +146,55 @@ start_sshd() {
 	has "$stderr" "not a RAMMap snapshot"
 	same "$(pick coverage 'select(.metric == "cpu_time") | .run' <<<"$output" | wc -l)" 4
 	same "$(pick issue 'select(.severity == "error") | .kind' <<<"$output")" bad_snapshot
+}
+
+@test "an error of etw-find before the order of the builds is known keeps the other runs" {
+	cp traces/Boot/Stock/*.etl traces/General/Stock/Other-Run1.etl
+	etw-fleet -d first traces/Boot | svc-resolve --save saved.ndjson.gz >/dev/null
+	run -1 --separate-stderr etw-fleet saved.ndjson.gz a=traces/General/Stock b=traces/General/Tuned
+	has "$stderr" 'two traces for Run1'
+	same "$(pick coverage 'select(.metric == "cpu_time") | .scenario' <<<"$output" | sort | xargs)" 'Stock Tuned b'
+}
+
+@test "rigs, saved runs, heaps, recordings of several files, windows and diagnoses are as in the plain pipe" {
+	gen-patterns --seconds 30 --seed 1 old/Run1.etl hang >/dev/null
+	gen-patterns --seconds 30 --seed 2 new/Run1.etl hang >/dev/null
+	gen-gcdump --orders 50 new/Run1.gcdump
+	gen-script new/Run2/bench.kernel.etl <<<$'seconds 30\nprocess 100 4 app.exe'
+	gen-script new/Run2/bench.etl <<<$'session bare seconds=30\n5000 HttpService 1 u64:1 u64:0'
+	plain() { etw-find -q "$@" | etw-export -q --range 1 29 | rmp2csv | etw-heap -q | wpacsv-norm -q; }
+	results() {
+		etw-diagnose -q | etw-timeline -q | svc-resolve -q | etw-agg -q | etw-diff -q |
+			jq -c 'select(.type | IN("file", "issue") | not)' | sort
+	}
+	plain --rig one a=old | svc-resolve -q --save saved.ndjson.gz >/dev/null
+	operands=(-d out --rig two --tag commit=9a saved.ndjson.gz a=old b=new)
+	etw-fleet --range 1 29 "${operands[@]}" | results >got
+	plain "${operands[@]}" | results | diff - got
+	same "$(pick run '"\(.scenario) \(.run) \(.end_ms)"' <got | paste -sd , -)" \
+		'a Run1@one 29000,a Run1@two 29000,b Run1@two 29000,b Run2@two 29000'
+	same "$(pick diagnosis .pattern <got | sort -u)" hang
+	has "$(pick stat .metric <got)" heap_size
+	has "$(pick track .metric <got)" cpu_time
+	etw-fleet saved.ndjson.gz | svc-resolve | etw-agg | pick total .metric | grep -x cpu_time
+}
+
+@test "a job log to resume from, and relative temporary folders, do not stop the jobs" {
+	mkdir tmp
+	printf 'Seq\tHost\n1\t:\t1\t1\t0\t0\t0\t0\tfleet_work\n' | tee before >log
+	TMPDIR=tmp PARALLEL="--joblog $PWD/log --resume-failed" etw-fleet traces >records 2>messages
+	figures <records | cmp - "$BATS_FILE_TMPDIR/expected"
+	has "$(cat messages)" 'resumes by itself'
+	cmp before log
+	PARALLEL='--tmpdir tmp --joblog log' etw-fleet traces | figures | cmp - "$BATS_FILE_TMPDIR/expected"
+	same "$(grep -c fleet_work log)" 4
+}
+
+@test "options that GNU parallel refuses, or that keep it from running jobs, are named as the cause" {
+	PARALLEL=--nonsense run -2 etw-fleet traces
+	has "$output" 'refuses its options in PARALLEL or ~/.parallel/config: Unknown option: nonsense'
+	PARALLEL=--dry-run run -1 etw-fleet traces
+	has "$output" 'GNU parallel ran no job'
 }
 
 @test "bad usage exits 2, and finding nothing exits 1" {
