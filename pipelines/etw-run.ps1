@@ -315,6 +315,21 @@ function Write-UnusedOptions([string] $RunMode) {
     }
 }
 
+# Makes a new temporary folder, after clearing those that killed runs have left. One is left if its
+# process is gone or, as that cannot be seen from another machine, if it is a week old.
+function New-TempFolder {
+    $temp = [IO.DirectoryInfo] [IO.Path]::GetTempPath()
+    $prefix = "etwpipe-ps.$([Environment]::MachineName)"
+    foreach ($folder in $(if ($temp.Exists) { $temp.GetDirectories('etwpipe-ps.*') })) {
+        if ($folder.Name -notmatch '^(.*)\.(\d{1,9})\.[0-9a-f]{32}$') { continue }
+        $isGone = $Matches[1] -eq $prefix -and -not (Get-Process -Id $Matches[2] -ErrorAction Ignore)
+        if ($isGone -or $folder.LastWriteTimeUtc -lt [DateTime]::UtcNow.AddDays(-7)) {
+            try { $folder.Delete($true) } catch { continue }  # another user's, or another run was quicker
+        }
+    }
+    [IO.Directory]::CreateDirectory((Join-Path $temp.FullName "$prefix.$PID.$([guid]::NewGuid().ToString('N'))")).FullName
+}
+
 function Add-Lap([string] $Name) {
     $now = $Clock.Elapsed.TotalSeconds
     $State.Laps += [string]::Format([cultureinfo]::InvariantCulture, '{0} {1:0.00} s', $Name, $now - $State.LastLap)
@@ -501,7 +516,6 @@ Select-Settings $runMode
 Test-HistoryOptions $runMode
 Write-UnusedOptions $runMode
 if ($runMode -ne 'full') { $Given.resolve = @() }
-$State.Work = Join-Path ([IO.Path]::GetTempPath()) "etw-run.$([guid]::NewGuid())"
-try { $null = [IO.Directory]::CreateDirectory($State.Work) } catch { Stop-Run 1 $_.Exception.Message }
+try { $State.Work = New-TempFolder } catch { Stop-Run 1 $_.Exception.Message }
 try { Invoke-Mode $runMode } finally { [IO.Directory]::Delete($State.Work, $true) }
 exit $State.Status

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "base/map.h"
 #include "base/mem.h"
@@ -10,6 +11,8 @@
 #include "base/path.h"
 
 enum { READ_STEP = 1 << 16 };
+/* Their writer may be on another machine, so only age tells that it is gone. */
+enum { ABANDONED_AFTER_S = 24 * 60 * 60 };
 
 bool file_exists(const char *path)
 {
@@ -110,6 +113,25 @@ char *file_aside_name(const char *path)
 			  atomic_fetch_add(&serial, 1), (unsigned)hash_bytes(&now, sizeof now, 0));
 }
 
+void dir_clear_abandoned(const char *dir)
+{
+	struct strlist names = { 0 };
+	struct os_stat info;
+	struct err ignored;
+
+	(void)os_list_dir(dir, &names);
+	for (size_t i = 0; i < names.n; i++) {
+		if (!str_glob(".etwpipe-*-*-????????.tmp", names.v[i]))
+			continue;
+		char *path = path_join(dir, names.v[i]);
+		if (os_stat(path, &info) == 0 &&
+		    time(NULL) - info.mtime_ns / 1000000000 > ABANDONED_AFTER_S)
+			(void)dir_remove_tree(path, &ignored);
+		free(path);
+	}
+	strlist_release(&names);
+}
+
 int outfile_open(struct outfile *out, const char *path, struct err *err)
 {
 	struct os_stat info;
@@ -177,6 +199,7 @@ int tempfile_open(struct tempfile *temp, struct err *err)
 	char *path = file_aside_name(beside);
 	int64_t size;
 
+	dir_clear_abandoned(dir);
 	*temp = (struct tempfile){ .stream = os_create_private(path) };
 	if (temp->stream)
 		temp->file = os_file_open(path, &size);

@@ -18,6 +18,8 @@ int file_write(const char *path, struct span content, struct err *err); /* throu
 
 /* A hidden name beside path that no other process or thread uses. The caller frees it. */
 char *file_aside_name(const char *path);
+/* Removes the files and folders with such names that killed processes have left in dir. */
+void dir_clear_abandoned(const char *dir);
 
 /* A file that appears whole or not at all: it is written aside, and renamed on commit. Missing
  * folders are made. Write to stream without checking; the commit checks. */

@@ -43,6 +43,19 @@ results_are_right() {
 	done
 	etw-run -q -c cfg.yaml General >/dev/null
 	results_are_right
+	find . -maxdepth 1 -name 'etwpipe-run.*' | empty
+}
+
+@test "a later run clears what killed ones left, but not what may be in use or is not ours" {
+	gone=$(sh -c 'echo $$')
+	cleared=(etwpipe-run.{"$HOSTNAME.$gone",old.1}.abcdef out/_plots/.etwpipe-1-0-0000abcd.tmp)
+	kept=(etwpipe-run.{"$HOSTNAME.$$",other."$gone"}.abcdef etwpipe-run.notes
+		out/_plots/{.etwpipe-2-0-0000abcd.tmp,.etwpipe-notes.tmp})
+	mkdir "${cleared[@]}" "${kept[@]}"
+	touch -t 202001010000 etwpipe-run.{old.1.abcdef,notes} out/_plots/.etwpipe-{1-0-0000abcd,notes}.tmp
+	etw-run -q -c cfg.yaml General >/dev/null
+	ls -d "${kept[@]}"
+	for path in "${cleared[@]}"; do [ ! -e "$path" ]; done
 }
 
 @test "a disk that fills at any stage" {

@@ -123,7 +123,18 @@ all_flags() {
 		foreach (\$env:STATUS in 'etw-diff=3', 'rmp2csv=1 etw-diff=3', 'rmp2csv=1 etw-rank=2') {
 			\"\$(& '$PS1_SCRIPT' t) \$LASTEXITCODE\" }"
 	same "$(xargs <<<"$output")" "1 ${tools// / 1 } after etw-report 3 after etw-report 1 after etw-report 2"
-	find tmp -name 'etw-run*' | empty
+	find tmp -name 'etwpipe-*' | empty
+}
+
+@test "etw-run.ps1 clears the temporary folders of killed runs, and no others" {
+	use_stand_ins
+	id=0123456789abcdef0123456789abcdef
+	gone=$(sh -c 'echo $$')
+	mkdir -p tmp/etwpipe-ps.{"${HOSTNAME%%.*}".{"$gone",$$},other."$gone",old.1}.$id/part tmp/etwpipe-ps.notes
+	touch -t 202001010000 tmp/etwpipe-ps.{old.1.$id,notes}
+	TMPDIR=$PWD/tmp powershell "& '$PS1_SCRIPT' t"
+	same "$(printf '%s\n' tmp/etwpipe-ps.* | sort)" \
+		"$(printf 'tmp/etwpipe-ps.%s\n' "${HOSTNAME%%.*}.$$.$id" notes "other.$gone.$id" | sort)"
 }
 
 @test "etw-run.ps1 gives the warnings of etw-run, names a stage that crashed, and is quiet with -q" {

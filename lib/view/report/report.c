@@ -347,6 +347,7 @@ static int report_make(struct report *report, struct err *err)
 	if (findings_arrange(&report->findings, st, err) < 0 || report_write_pages(report, err) < 0)
 		return -1;
 	archive_remove_stale(&report->earlier, &report->stream, stage_dir(st));
+	dir_clear_abandoned(stage_dir(st));
 	report_write_issues(report);
 	report_print_summary(report);
 	return 0;
