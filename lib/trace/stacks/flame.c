@@ -7,13 +7,17 @@
 #include "base/escape.h"
 #include "base/num.h"
 #include "base/search.h"
+#include "trace/stacks/flame_search.h"
 #include "trace/stacks/formats.h"
 
 EMBEDDED(flame_css);
+EMBEDDED(flame_search_js);
+EMBEDDED(flame_head_js);
 EMBEDDED(flame_js);
 
 enum { WIDTH = 1200, HEAD_HEIGHT = 92, ROW_HEIGHT = 17, FOOT_HEIGHT = 10, LEGEND_STEP = 104 };
 
+#define SEARCH_BYTES_PER_BOX 200 /* about what a box takes, so the file doubles at most */
 #define ALMOST_WHOLE 0.99999
 #define MIN_LABELLED_SHARE 0.02 /* narrower frames get their label when zoomed into */
 
@@ -51,13 +55,7 @@ struct flame_painter {
 
 static double side_amount(const struct flame_painter *p, uint32_t node, enum profile_side side)
 {
-	return profile_amount(p->tree->profile, p->tree->nodes[node].total, side);
-}
-
-/* In a comparison both sides count, so that code which is gone still shows. */
-static double node_width(const struct flame_painter *p, uint32_t node)
-{
-	return side_amount(p, node, SIDE_MAIN) + side_amount(p, node, SIDE_BASE);
+	return profile_amount(p->tree->profile, call_tree_total(p->tree, node), side);
 }
 
 static void color_add(struct strbuf *sb, struct flame_color from, struct flame_color to,
@@ -80,7 +78,7 @@ static void fill_add(struct flame_painter *p, uint32_t node)
 
 	if (p->compares) {
 		double change = side_amount(p, node, SIDE_MAIN) - side_amount(p, node, SIDE_BASE);
-		change_color_add(&p->boxes, change / node_width(p, node));
+		change_color_add(&p->boxes, change / flame_width(p->tree, node));
 	} else if (!frame_is_code(frame) && frame->kind != FRAME_TYPE) {
 		color_add(&p->boxes, process_color, process_color, 0);
 	} else {
@@ -119,16 +117,16 @@ static void figures_add(struct flame_painter *p, uint32_t node)
 		change_add(&p->boxes, p, node);
 		return;
 	}
-	amount_add(&p->boxes, p, "", node_width(p, node));
-	strbuf_addf(&p->boxes, " (%.2f%%)", 100 * node_width(p, node) / p->whole);
+	amount_add(&p->boxes, p, "", flame_width(p->tree, node));
+	strbuf_addf(&p->boxes, " (%.2f%%)", 100 * flame_width(p->tree, node) / p->whole);
 	amount_add(&p->boxes, p, ", exclusive ",
-		   p->tree->profile->nodes.v[node].self[SIDE_MAIN].amount);
+		   profile_self(p->tree->profile, node)[SIDE_MAIN].amount);
 }
 
 static void box_add(struct flame_painter *p, uint32_t node, double left, unsigned depth)
 {
 	const char *name = call_tree_frame(p->tree, node)->name;
-	double share = node_width(p, node) / p->whole;
+	double share = flame_width(p->tree, node) / p->whole;
 	struct strbuf *sb = &p->boxes;
 
 	strbuf_addf(sb, "<svg x=\"%.5f%%\" y=\"%u\" width=\"%.5f%%\" height=\"%d\"><title>",
@@ -151,11 +149,11 @@ static void boxes_add(struct flame_painter *p, uint32_t node, double left, unsig
 	box_add(p, node, left, depth);
 	p->depth = depth > p->depth ? depth : p->depth;
 	for (uint32_t child = nodes[node].first_child; child; child = nodes[child].next_sibling) {
-		if (node_width(p, child) > p->cut)
+		if (flame_width(p->tree, child) > p->cut)
 			boxes_add(p, child, left, depth + 1);
 		else
 			p->has_omitted = true;
-		left += node_width(p, child);
+		left += flame_width(p->tree, child);
 	}
 }
 
@@ -166,9 +164,9 @@ static void widths_list(const struct flame_painter *p, uint32_t node, width_list
 	const struct call_tree_node *nodes = p->tree->nodes;
 
 	for (uint32_t child = nodes[node].first_child; child; child = nodes[child].next_sibling) {
-		if (node_width(p, child) <= p->cut)
+		if (flame_width(p->tree, child) <= p->cut)
 			continue;
-		*VEC_PUSH(*widths) = node_width(p, child);
+		*VEC_PUSH(*widths) = flame_width(p->tree, child);
 		widths_list(p, child, widths);
 	}
 }
@@ -193,7 +191,7 @@ static void cut_choose(struct flame_painter *p, const struct flame_options *opti
 
 static void legend_begin(struct strbuf *svg, unsigned place)
 {
-	strbuf_addf(svg, "<rect x=\"%u\" y=\"50\" width=\"12\" height=\"12\" fill=\"",
+	strbuf_addf(svg, "<rect class=\"key\" x=\"%u\" y=\"50\" width=\"12\" height=\"12\" fill=\"",
 		    place * LEGEND_STEP);
 }
 
@@ -247,7 +245,8 @@ static void subtitle_add(struct strbuf *svg, const struct flame_painter *p,
 	} else {
 		amount_add(svg, p, "", p->whole);
 		strbuf_addf(svg, " of %s in ", source->title);
-		num_add_readable(svg, (double)p->tree->nodes[options->root].total[SIDE_MAIN].count);
+		num_add_readable(svg,
+				 (double)call_tree_total(p->tree, options->root)[SIDE_MAIN].count);
 		strbuf_addf(svg, " %s.", source->counted);
 	}
 	if (p->has_omitted) {
@@ -256,17 +255,42 @@ static void subtitle_add(struct strbuf *svg, const struct flame_painter *p,
 	}
 }
 
+static void extent_add(struct strbuf *svg, const struct profile_extent *side)
+{
+	if (side->traces > 1)
+		strbuf_addf(svg, "%.3f s in %u traces", side->seconds, side->traces);
+	else
+		strbuf_addf(svg, "%.3f s to %.3f s", side->start_s, side->start_s + side->seconds);
+}
+
+/* A heap is of one moment, and so has no time range. */
+static void heading_add(struct strbuf *svg, const struct flame_painter *p, const char *title)
+{
+	const struct profile_extent *sides = p->tree->profile->sides;
+
+	escape_xml(svg, title);
+	if (!(sides[SIDE_MAIN].seconds > 0))
+		return;
+	strbuf_adds(svg, " \xC2\xB7 ");
+	extent_add(svg, &sides[SIDE_MAIN]);
+	if (p->compares) {
+		strbuf_adds(svg, " against ");
+		extent_add(svg, &sides[SIDE_BASE]);
+	}
+}
+
 static void page_add(struct strbuf *svg, const struct flame_painter *p,
 		     const struct flame_options *options)
 {
-	strbuf_addf(svg,
-		    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-		    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\">\n"
-		    "<style>\n%s</style>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
-		    "<svg id=\"head\" x=\"1%%\" width=\"98%%\">\n<text class=\"heading\" y=\"22\">",
-		    WIDTH, HEAD_HEIGHT + (p->depth + 1) * ROW_HEIGHT + FOOT_HEIGHT,
-		    embedded_flame_css.p);
-	escape_xml(svg, options->title);
+	strbuf_addf(
+		svg,
+		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\">\n"
+		"<style>\n%s</style>\n<rect id=\"paper\" width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
+		"<svg id=\"head\" x=\"1%%\" width=\"98%%\">\n<text class=\"heading\" y=\"22\">",
+		WIDTH, HEAD_HEIGHT + (p->depth + 1) * ROW_HEIGHT + FOOT_HEIGHT,
+		embedded_flame_css.p);
+	heading_add(svg, p, options->title);
 	strbuf_adds(svg, "</text>\n<text class=\"quiet\" y=\"40\">");
 	subtitle_add(svg, p, options);
 	strbuf_adds(svg, "</text>\n");
@@ -274,8 +298,12 @@ static void page_add(struct strbuf *svg, const struct flame_painter *p,
 	strbuf_addf(svg, "</svg>\n<svg id=\"frames\" x=\"1%%\" y=\"%d\" width=\"98%%\">\n",
 		    HEAD_HEIGHT);
 	strbuf_add(svg, p->boxes.p, p->boxes.len);
-	strbuf_addf(svg, "</svg>\n<script><![CDATA[\n%s]]></script>\n</svg>\n",
-		    embedded_flame_js.p);
+	strbuf_adds(svg, "</svg>\n");
+	if (p->whole > 0)
+		flame_search_add(svg, p->tree, options->root, p->cut,
+				 options->max_boxes * SEARCH_BYTES_PER_BOX);
+	strbuf_addf(svg, "<script><![CDATA[\n%s%s%s]]></script>\n</svg>\n",
+		    embedded_flame_search_js.p, embedded_flame_head_js.p, embedded_flame_js.p);
 }
 
 void flame_add(struct strbuf *svg, const struct call_tree *tree,
@@ -283,7 +311,7 @@ void flame_add(struct strbuf *svg, const struct call_tree *tree,
 {
 	struct flame_painter p = { .tree = tree, .compares = profile_compares(tree->profile) };
 
-	p.whole = node_width(&p, options->root);
+	p.whole = flame_width(tree, options->root);
 	if (p.whole > 0) {
 		cut_choose(&p, options);
 		boxes_add(&p, options->root, 0, 0);

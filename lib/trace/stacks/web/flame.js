@@ -1,17 +1,19 @@
-// Zoom and search for a flame graph. The boxes are drawn already; this only moves and marks them.
+// Zoom, search and the keyboard for a flame graph. The boxes are drawn already; this only moves and
+// marks them.
 "use strict";
 
 (() => {
-  const SVG = "http://www.w3.org/2000/svg";
-  const HTML = "http://www.w3.org/1999/xhtml";
-  const HINT = "Click a frame to zoom in. Press / to search and Esc to go back.";
+  const HINT = matchMedia("(pointer: coarse)").matches
+    ? "Tap a frame to zoom in and see its figures."
+    : "Click or Enter zooms, arrows move, / searches, Esc goes back.";
   const DRAWN_PIXELS = 1200; // for a graph that is not laid out yet
+  const NARROW_PIXELS = 700; // the line in the head is then too short for a frame's figures
   const MIN_LABELLED_PIXELS = 20;
   const LETTER_PIXELS = 6.5;
 
   /**
    * @typedef {object} Box
-   * @property {Element} element
+   * @property {SVGElement} element
    * @property {string} name
    * @property {string} figures
    * @property {number} left in percent of the whole graph
@@ -19,54 +21,30 @@
    * @property {number} top in pixels
    */
 
-  const frames = /** @type {Element} */ (document.querySelector("#frames"));
-
   /**
-   * @param {Element} element
+   * @param {Element} child
    * @returns {Box}
    */
-  function readBox(element) {
+  function readBox(child) {
+    const element = /** @type {SVGElement} */ (child);
     const [name = "", figures = ""] = (element.firstChild?.textContent ?? "").split("\n");
     const number = (/** @type {string} */ key) => parseFloat(element.getAttribute(key) ?? "0");
     return { element, name, figures, left: number("x"), width: number("width"), top: number("y") };
   }
 
   /** In the order of a walk from the root: each box is followed by all that it calls. */
-  const boxes = Array.from(frames.children, readBox);
+  const boxes = Array.from(frameArea.children, readBox);
+  if (!boxes.length) return;
+  const root = boxes[0];
+  /** @type {Map<Element | null, Box>} */
   const boxOfElement = new Map(boxes.map((box) => [box.element, box]));
-
-  /**
-   * @template {keyof HTMLElementTagNameMap} Tag
-   * @param {Element} parent
-   * @param {Tag} tag
-   * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
-   * @returns {HTMLElementTagNameMap[Tag]}
-   */
-  function addControl(parent, tag, properties) {
-    const control = /** @type {HTMLElementTagNameMap[Tag]} */ (document.createElementNS(HTML, tag));
-    return parent.appendChild(Object.assign(control, properties));
-  }
-
-  /** Made here, so that a viewer without scripts shows no dead controls. */
-  function addControlBar() {
-    const holder = document.createElementNS(SVG, "foreignObject");
-    holder.setAttribute("y", "67");
-    holder.setAttribute("width", "100%");
-    holder.setAttribute("height", "24");
-    document.querySelector("#head")?.append(holder);
-    return addControl(holder, "div", { className: "controls" });
-  }
-
-  const bar = addControlBar();
-  const field = addControl(bar, "input", {
-    id: "search",
-    type: "search",
-    placeholder: "Search",
-    ariaLabel: "Search the frames",
-  });
-  const reset = addControl(bar, "button", { id: "reset", textContent: "Reset zoom" });
-  const matched = addControl(bar, "output", { id: "matched" });
-  const details = addControl(bar, "output", { id: "details", value: HINT });
+  const { field, reset, matched, details } = addHead();
+  const showTip = addTip();
+  /** @type {ReturnType<typeof makeSearch> | undefined} made for the first search */
+  let find;
+  let zoomed = root;
+  /** The one box that Tab stops at. */
+  let current = root;
 
   /**
    * Where the whole name does not fit, its end says more than its module and namespace.
@@ -95,33 +73,65 @@
   }
 
   /**
-   * A box with its callers and all that it calls.
+   * The nearest first.
    * @param {Box} target
-   * @returns {Set<Box>}
    */
-  function family(target) {
-    const index = boxes.indexOf(target);
-    const members = new Set([target]);
-    let top = target.top;
-    for (const box of boxes.slice(0, index).reverse()) {
-      if (box.top < top) {
-        members.add(box);
-        top = box.top;
-      }
-    }
-    for (const box of boxes.slice(index + 1)) {
-      if (box.top <= target.top) break;
-      members.add(box);
-    }
-    return members;
+  function callers(target) {
+    const found = [target];
+    for (const box of boxes.slice(0, boxes.indexOf(target)).reverse())
+      if (box.top < found[found.length - 1].top) found.push(box);
+    return found.slice(1);
   }
 
-  /** @param {Box | undefined} target */
+  /**
+   * All that it calls, directly or not.
+   * @param {Box} target
+   */
+  function callees(target) {
+    const after = boxes.slice(boxes.indexOf(target) + 1);
+    const end = after.findIndex((box) => box.top <= target.top);
+    return end < 0 ? after : after.slice(0, end);
+  }
+
+  /** @param {Box} box */
+  function isShown(box) {
+    return !box.element.classList.contains("outside");
+  }
+
+  /**
+   * The first of those that are shown. A caller is never narrower than what it calls.
+   * @param {Box[]} some
+   * @returns {Box | undefined}
+   */
+  function widest(some) {
+    return some.filter(isShown).sort((a, b) => b.width - a.width)[0];
+  }
+
+  /** @param {Box} box */
+  function makeCurrent(box) {
+    current.element.removeAttribute("tabindex");
+    current.element.removeAttribute("role");
+    current = box;
+    box.element.setAttribute("tabindex", "0");
+    box.element.setAttribute("role", "button");
+  }
+
+  /**
+   * The box that has the focus stays focusable until the other has taken it.
+   * @param {Box | undefined} box
+   */
+  function moveTo(box) {
+    if (!box) return;
+    box.element.setAttribute("tabindex", "0");
+    box.element.focus();
+    makeCurrent(box);
+  }
+
+  /** @param {Box} target */
   function zoom(target) {
-    if (!target) return;
-    const shown = family(target);
+    const shown = new Set([...callers(target), target, ...callees(target)]);
     const scale = 100 / target.width;
-    const pixels = document.documentElement.clientWidth || DRAWN_PIXELS;
+    const pixels = graph.clientWidth || DRAWN_PIXELS;
     for (const box of boxes) {
       const above = box.top < target.top;
       box.element.classList.toggle("outside", !shown.has(box));
@@ -130,50 +140,109 @@
       if (above) place(box, 0, 100, pixels);
       else place(box, (box.left - target.left) * scale, box.width * scale, pixels);
     }
-    reset.disabled = target === boxes[0];
+    zoomed = target;
+    reset.disabled = target === root;
   }
 
-  /** A match inside another adds nothing to the share. */
   function search() {
-    const wanted = field.value.toLowerCase();
-    let share = 0;
-    let countedTop = Infinity;
-    for (const box of boxes) {
-      const found = wanted !== "" && box.name.toLowerCase().includes(wanted);
-      box.element.classList.toggle("found", found);
-      if (box.top > countedTop) continue;
-      countedTop = found ? box.top : Infinity;
-      if (found) share += box.width;
-    }
-    matched.value = wanted ? `Found in ${share.toFixed(1)}% of the whole graph` : "";
+    find ??= makeSearch(boxes.map((box) => box.name));
+    const finding = find(field.value);
+    boxes.forEach(({ element }, number) => {
+      element.classList.toggle("found", finding.found.has(number));
+      element.classList.toggle("holder", finding.holders.has(number));
+    });
+    matched.value = field.value ? findingText(finding) : "";
   }
 
-  /** @param {Event} event */
-  function boxAt(event) {
-    const element = /** @type {Element} */ (event.target).closest("svg");
-    return element ? boxOfElement.get(element) : undefined;
+  /**
+   * @param {Box | undefined} box
+   * @param {boolean} withTip
+   */
+  function describe(box, withTip) {
+    details.textContent = box ? `${box.figures}: ${box.name}` : HINT;
+    showTip(box && withTip ? `${box.name}\n${box.figures}` : "", box?.top ?? 0);
   }
+
+  /** @param {EventTarget | null} target */
+  function boxAt(target) {
+    return target instanceof Element ? boxOfElement.get(target.closest("svg")) : undefined;
+  }
+
+  /** @param {number} step */
+  function neighbour(step) {
+    const row = boxes.filter((box) => box.top === current.top && isShown(box));
+    return row[row.indexOf(current) + step];
+  }
+
+  /** @type {Record<string, () => void>} */
+  const frameKeys = {
+    ArrowUp: () => moveTo(callers(current)[0]),
+    ArrowDown: () => moveTo(widest(callees(current))),
+    ArrowLeft: () => moveTo(neighbour(-1)),
+    ArrowRight: () => moveTo(neighbour(1)),
+    Home: () => moveTo(root),
+    Enter: () => zoom(current),
+    " ": () => zoom(current),
+  };
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
+    if (event.ctrlKey || event.metaKey || (event.altKey && event.key !== "/")) return;
     if (event.key === "Escape") {
       field.value = "";
-      search();
-      zoom(boxes[0]);
-    } else if (event.key === "/" && event.target !== field) {
-      event.preventDefault();
+      if (find) search();
+      zoom(root);
+      describe(undefined, false);
+    } else if (event.target === field) {
+      if (event.key !== "Enter") return;
+      zoom(root);
+      moveTo(widest(boxes.filter((box) => box.element.matches(".found, .holder"))));
+    } else if (event.key === "/") {
       field.focus();
+    } else if (boxAt(event.target) && event.key in frameKeys) {
+      frameKeys[event.key]();
+    } else {
+      return;
     }
+    event.preventDefault();
   }
 
-  frames.addEventListener("click", (event) => zoom(boxAt(event)));
-  frames.addEventListener("mouseover", (event) => {
-    const box = boxAt(event);
-    details.value = box ? `${box.figures}: ${box.name}` : HINT;
-  });
-  frames.addEventListener("mouseleave", () => (details.value = HINT));
-  field.addEventListener("input", search);
-  reset.addEventListener("click", () => zoom(boxes[0]));
+  /** @param {PointerEvent} event */
+  function onPoint(event) {
+    const box = boxAt(event.target);
+    const isNarrow = graph.clientWidth < NARROW_PIXELS;
+    if (event.type === "click" && box) {
+      zoom(box);
+      moveTo(box);
+    }
+    describe(box, isNarrow || matchMedia("(hover: none)").matches);
+  }
+
+  /**
+   * A report that shows the graph passes on its theme, and the key that starts a search.
+   * @param {MessageEvent} message
+   */
+  function onMessage({ source, data }) {
+    if (source !== parent) return;
+    if (data.theme) graph.style.colorScheme = data.theme;
+    if (data.search) field.focus();
+  }
+
+  // In Chromium a listener for the focus makes an SVG element a stop for Tab, so the document has it.
+  document.addEventListener("focusin", (event) => describe(boxAt(event.target), true));
   document.addEventListener("keydown", onKey);
-  zoom(boxes[0]);
+  for (const type of /** @type {const} */ (["click", "pointerover"]))
+    graph.addEventListener(type, (event) => onPoint(/** @type {PointerEvent} */ (event)));
+  graph.addEventListener("mouseleave", () => describe(undefined, false));
+  field.addEventListener("input", search);
+  reset.addEventListener("click", () => {
+    zoom(root);
+    moveTo(root);
+  });
+  addEventListener("blur", () => describe(undefined, false));
+  addEventListener("message", onMessage);
+  addEventListener("resize", () => zoom(zoomed));
+  makeCurrent(root);
+  describe(undefined, false);
+  zoom(root);
 })();
