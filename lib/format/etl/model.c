@@ -57,6 +57,26 @@ static const void *holder_at(const void *items, size_t item_size, struct id_rang
 
 #define HOLDER_AT(items, range, time) holder_at((items).v, sizeof(*(items).v), range, time)
 
+/* The same, and it cuts a period where that holder and the next one begin. */
+static const void *holder_during(const void *items, size_t item_size, struct id_range range,
+				 int64_t time, struct etl_period *same)
+{
+	const char *found = holder_at(items, item_size, range, time);
+
+	if (!found)
+		return NULL;
+
+	const void *own = found, *next = found + item_size;
+
+	etl_period_cut(same, time, *(const int64_t *)own);
+	if (next != (const char *)items + (range.first + range.count) * item_size)
+		etl_period_cut(same, time, *(const int64_t *)next);
+	return found;
+}
+
+#define HOLDER_DURING(items, range, time, same)                                                    \
+	holder_during((items).v, sizeof(*(items).v), range, time, same)
+
 const struct etl_process *etl_process_at(const struct etl_model *model, uint32_t pid, int64_t time)
 {
 	const struct etl_process *process =
@@ -97,17 +117,20 @@ double etl_sample_interval_ms(const struct etl_model *model, int64_t time)
 	return changes ? changes->interval.before_ms : DEFAULT_SAMPLE_INTERVAL_MS;
 }
 
+static uint64_t owner_of(const struct etl_process *holder, uint32_t pid, int64_t time)
+{
+	return holder && holder->from <= time ? (uint64_t)(holder->index + 1) << 32 : pid;
+}
+
 uint64_t etl_image_owner(const struct etl_model *model, uint32_t pid, int64_t time)
 {
-	const struct etl_process *process = pid ? etl_process_at(model, pid, time) : NULL;
-
-	return process ? (uint64_t)(process->index + 1) << 32 : pid;
+	return owner_of(pid ? etl_process_at(model, pid, time) : NULL, pid, time);
 }
 
 /* An image that is loaded at that time, else the one that left the address last: stacks are
  * logged late, and a process's images are unloaded before its last thread stops. */
 static const struct etl_image *owner_image(const struct etl_model *model, uint64_t owner,
-					   uint64_t address, int64_t time)
+					   uint64_t address, int64_t time, struct etl_period *same)
 {
 	struct id_range range = index_find(&model->lookup->image_owners, owner);
 	const struct image_place *places = model->lookup->image_places.v;
@@ -122,25 +145,38 @@ static const struct etl_image *owner_image(const struct etl_model *model, uint64
 	}
 	for (size_t tried = 0; tried < MAX_OVERLAPPING_IMAGES && places[at].reach > address;
 	     tried++) {
-		const struct etl_image *image = HOLDER_AT(model->images, places[at].images, time);
+		const struct etl_image *image =
+			HOLDER_DURING(model->images, places[at].images, time, same);
 
 		if (address - image->base < image->size && image->start <= time &&
 		    (!best || image->end > best->end))
 			best = image;
+		if (best && best->end != ETL_AFTER)
+			etl_period_cut(same, time, best->end + 1);
 		if (at-- == range.first || (best && best->end >= time))
 			break;
 	}
 	return best;
 }
 
-const struct etl_image *etl_image_at(const struct etl_model *model, uint32_t pid, uint64_t address,
-				     int64_t time)
+const struct etl_image *etl_image_during(const struct etl_model *model, uint32_t pid,
+					 uint64_t address, int64_t time, struct etl_period *same)
 {
 	const struct etl_image *image = NULL;
 
-	if (pid)
-		image = owner_image(model, etl_image_owner(model, pid, time), address, time);
-	return image ? image : owner_image(model, 0, address, time);
+	if (pid) {
+		const struct etl_process *process = HOLDER_DURING(
+			model->processes, index_find(&model->lookup->processes, pid), time, same);
+
+		image = owner_image(model, owner_of(process, pid, time), address, time, same);
+	}
+	return image ? image : owner_image(model, 0, address, time, same);
+}
+
+const struct etl_image *etl_image_at(const struct etl_model *model, uint32_t pid, uint64_t address,
+				     int64_t time)
+{
+	return etl_image_during(model, pid, address, time, &ETL_ALWAYS);
 }
 
 void etl_model_release(struct etl_model *model)

@@ -9,6 +9,22 @@
 #define ETL_BEFORE INT64_MIN /* a start that the trace did not see */
 #define ETL_AFTER INT64_MAX  /* an end that it did not see */
 
+/* The times from one on, and before the other. */
+struct etl_period {
+	int64_t from, until;
+};
+
+#define ETL_ALWAYS ((struct etl_period){ ETL_BEFORE, ETL_AFTER })
+
+/* Something changes at edge. Keeps the side of it that holds the time. */
+static inline void etl_period_cut(struct etl_period *period, int64_t time, int64_t edge)
+{
+	if (edge <= time && edge > period->from)
+		period->from = edge;
+	else if (edge > time && edge < period->until)
+		period->until = edge;
+}
+
 /* Lookups rely on the first member of a process, a thread and an image. From that time on, the id
  * or the address means this holder, until the next one's time. */
 
@@ -71,6 +87,10 @@ const struct etl_thread *etl_thread_at(const struct etl_model *model, uint32_t t
 /* Among the images of that process, then the kernel's. With pid 0, only the kernel's. */
 const struct etl_image *etl_image_at(const struct etl_model *model, uint32_t pid, uint64_t address,
 				     int64_t time);
+/* The same, for a caller that remembers answers. It narrows same, which holds the time, to a
+ * period in which the answer stays. */
+const struct etl_image *etl_image_during(const struct etl_model *model, uint32_t pid,
+					 uint64_t address, int64_t time, struct etl_period *same);
 const char *etl_file_at(const struct etl_model *model, uint64_t file_key, int64_t time);
 
 /* The time that one CPU sample stands for; Windows' default of 1 ms if the trace does not say. */
