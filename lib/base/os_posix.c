@@ -1,12 +1,13 @@
 /* os.h for Linux, macOS and the BSDs: the process itself, files and folders. */
 #define _XOPEN_SOURCE 700
-#define _DEFAULT_SOURCE
+#define _GNU_SOURCE
 #define _DARWIN_C_SOURCE
 #define _FILE_OFFSET_BITS 64
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -97,6 +98,12 @@ void *os_alloc_scattered(size_t count, size_t size)
 
 unsigned os_cpu_count(void)
 {
+#if defined(__linux__) && defined(CPU_COUNT)
+	cpu_set_t allowed;
+
+	if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0)
+		return (unsigned)CPU_COUNT(&allowed);
+#endif
 	long count = sysconf(_SC_NPROCESSORS_ONLN);
 
 	return count > 0 ? (unsigned)count : 1;

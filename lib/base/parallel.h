@@ -1,4 +1,4 @@
-/* Independent jobs on several threads. */
+/* Independent jobs on several threads, and how many threads a program may keep busy. */
 #ifndef BASE_PARALLEL_H
 #define BASE_PARALLEL_H
 
@@ -6,7 +6,7 @@
 
 struct parallel {
 	size_t jobs;
-	unsigned workers; /* 0: one for each processor */
+	unsigned workers; /* 0: parallel_threads() */
 	void *context;
 	void (*work)(void *context, size_t job); /* on any thread */
 	/* Optional. On the caller's thread and in job order, so that what it writes does not depend
@@ -15,5 +15,12 @@ struct parallel {
 };
 
 void parallel_run(const struct parallel *plan);
+
+/* 0 is the default, one for each processor. Call it before any thread starts. */
+void parallel_set_threads(unsigned count);
+unsigned parallel_threads(void);
+/* Of those threads, up to the wanted number that neither work on jobs nor are borrowed already. */
+unsigned parallel_borrow(unsigned wanted);
+void parallel_give_back(unsigned count);
 
 #endif

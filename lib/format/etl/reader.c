@@ -1,326 +1,164 @@
-/* Events in time order: one stream of records for each processor of each file, merged by a
- * tournament. */
+/* Handing out events, while a spare thread loads and orders those that follow. */
 #include <stdlib.h>
 
-#include "format/etl/container.h"
-#include "format/etl/record.h"
-#include "format/providers/nt_thread.h"
+#include "base/relay.h"
+#include "format/etl/merge.h"
 
-#define ENDED INT64_MAX	     /* as a time: later than any that etl_ticks() gives */
-#define BLOCKED INT64_MIN    /* as a time: the stream may not load its next buffer yet */
-#define NO_STREAM UINT64_MAX /* as a node of the tournament */
-
-/* A batch is logged after its switches, so these have streams of their own, which read ahead. */
-struct unpacker {
-	struct etl_compact_switches batch;
-	struct etl_departure now, next; /* who leaves next is who enters now */
+enum {
+	/* Events are handed out a few dozen at a time. Mixed with the listeners' work, each turn of
+	 * the merge would wait for a branch that the processor has guessed wrong. */
+	HANDFUL = 64,
+	BATCHES_AHEAD = 8,
+	BYTES_AHEAD = 32 << 20,	   /* of buffers, if they are so large */
+	BYTES_WORTH_HELP = 1 << 20 /* fewer are read before a thread has started */
 };
 
-/* The types that a stream gives. */
-struct type_choice {
-	bool *has; /* by type */
-	struct type_set set;
-	int64_t start, end;
-};
-
-static bool buffer_is_wanted(const struct etl_buffer *buffer, const struct type_choice *wanted)
-{
-	return type_sets_meet(&buffer->types, &wanted->set) && buffer->last_time >= wanted->start &&
-	       buffer->first_time <= wanted->end;
-}
-
-struct record_stream {
-	const struct etl_buffer *buffer, *next_buffer, *end_buffer;
-	const struct type_choice *wanted;
-	struct etl_room room;
-	size_t at, len, next_at;
-	struct record_frame frame;	 /* of the record at `at` */
-	struct unpacker *unpacker;	 /* or NULL */
-	const struct etl_file *repeater; /* its file, if that repeats another's events */
-};
-
-/* Events are merged a few dozen at a time. Mixed with the listeners' work, each turn of the
- * tournament would wait for a branch that the processor has guessed wrong. */
-enum { QUEUE_SIZE = 64 };
+static const struct batch_size alone = { HANDFUL, 0 }, helped = { 2048, 128 << 10 },
+			       finest = { 3, 0 };
 
 struct etl_reader {
 	const struct etl_trace *trace;
-	struct type_choice wanted, batches;
-	VEC(struct record_stream) streams;
-	uint64_t *tree; /* node 1 is the winner; node n is the lesser of 2n and 2n + 1 */
-	size_t leaves;
-	unsigned stream_bits;
-	int64_t earliest; /* of the times that the tree can tell apart */
-	uint64_t range;
-	bool has_given; /* the winner's event, so that its stream must move on first */
-	struct etl_event queue[QUEUE_SIZE];
-	uint8_t switch_payloads[QUEUE_SIZE][ETL_SWITCH_SIZE];
-	size_t queued, given;
-	struct etl_room scratch;
-	bool failed;
-	struct err err;
+	struct etl_merge *merge;
+	struct relay *relay;
+	struct batch_size batch_size;
+	struct event_batch batches[BATCHES_AHEAD];
+	const struct etl_event *next, *end; /* what is left of the batch that was taken last */
+	const struct err *failure;	    /* that batch's */
+	const struct etl_event *handful;    /* what etl_next() has left */
+	size_t in_hand;
 };
 
-static bool stream_load(struct etl_reader *reader, struct record_stream *s)
+static bool batch_fill(void *context, struct relay_job job)
 {
-	while (s->next_buffer < s->end_buffer && !buffer_is_wanted(s->next_buffer, s->wanted))
-		s->next_buffer++;
-	if (s->next_buffer == s->end_buffer || reader->failed)
-		return false;
-	s->buffer = s->next_buffer++;
+	struct etl_reader *reader = context;
 
-	int64_t len =
-		etl_buffer_load(reader->trace, s->buffer, &s->room, &reader->scratch, &reader->err);
-	if (len < s->buffer->good_size) {
-		if (len >= 0)
-			err_format(&reader->err, "the file changed while it was being read");
-		reader->failed = true;
-		return false;
+	return etl_merge_fill(reader->merge, &reader->batches[job.slot], reader->batch_size);
+}
+
+/* Each may hold on to a buffer. */
+static unsigned batches_ahead(const struct etl_trace *trace)
+{
+	unsigned count = BATCHES_AHEAD;
+
+	for (size_t i = 0; i < trace->files.n; i++)
+		while (count > 2 && trace->files.v[i].header.buffer_size > BYTES_AHEAD / count)
+			count--;
+	return count;
+}
+
+static struct etl_reader *reader_start(const struct etl_trace *trace, struct etl_merge *merge)
+{
+	struct etl_reader *reader = mem_alloc(1, sizeof(*reader));
+	struct relay_plan plan = { SIZE_MAX, 1, true, reader, batch_fill };
+
+	reader->trace = trace;
+	reader->merge = merge;
+	reader->relay = relay_new(etl_splits_finely || etl_merge_size(merge) >= BYTES_WORTH_HELP);
+	reader->batch_size = alone;
+	if (relay_helpers(reader->relay)) {
+		reader->batch_size = etl_splits_finely ? finest : helped;
+		plan.slots = batches_ahead(trace);
 	}
-	s->len = s->buffer->good_size;
-	s->next_at = 0;
-	s->frame.time = s->buffer->first_time;
-	return true;
+	relay_start(reader->relay, plan);
+	return reader;
 }
 
-/* Moves to the next wanted record, and returns its time. */
-static inline int64_t stream_step(struct etl_reader *reader, struct record_stream *s)
+static struct type_choice choice_of_none(const struct etl_info *info, int64_t start, int64_t end)
 {
-	do {
-		size_t at = s->next_at;
-
-		while (at < s->len && etl_record_frame(&reader->trace->types, s->room.p + at,
-						       s->len - at, &s->frame)) {
-			size_t next_at = at + etl_record_stride(&s->frame);
-
-			if (s->wanted->has[s->frame.type] &&
-			    (!s->repeater ||
-			     !etl_file_repeats(s->repeater, s->frame.type, s->frame.time))) {
-				/* Too many streams take turns for a processor to foresee it. */
-				PREFETCH(s->room.p + next_at + EXPAND_SLACK - 8);
-				s->at = at;
-				s->next_at = next_at;
-				return s->frame.time;
-			}
-			at = next_at;
-		}
-		s->len = 0;
-		if (reader->queued && !s->unpacker) /* their payloads may lie in this buffer */
-			return BLOCKED;
-	} while (stream_load(reader, s));
-	return ENDED;
+	return (struct type_choice){ mem_alloc(info->type_count, sizeof(bool)), .start = start,
+				     .end = end };
 }
 
-static int64_t unpacker_step(struct etl_reader *reader, struct record_stream *s)
+static void choice_add(struct type_choice *choice, uint32_t type)
 {
-	struct unpacker *u = s->unpacker;
-
-	u->now = u->next;
-	while (!etl_compact_switches_next(&u->batch, &u->next)) {
-		struct etl_event event;
-
-		if (stream_step(reader, s) == ENDED) {
-			u->next = (struct etl_departure){ .time = ENDED, .tid = ETL_NO_ID };
-			break;
-		}
-		etl_record_decode(&reader->trace->types, s->room.p + s->at, &s->frame, &event);
-		etl_compact_switches_open(&u->batch, &event, reader->trace->info.os_build);
-	}
-	return u->now.time;
+	choice->has[type] = true;
+	type_set_add(&choice->set, type);
 }
 
-static void unpacker_give(struct etl_reader *reader, const struct unpacker *u)
+static struct type_choice choice_of(const struct etl_info *info,
+				    const struct etl_subscription *const *wanted)
 {
-	uint8_t *payload = reader->switch_payloads[reader->queued];
+	struct type_choice choice = choice_of_none(info, INT64_MIN, INT64_MAX);
 
-	for (unsigned i = 0; i < sizeof(uint32_t); i++) {
-		payload[i] = ETL_BYTE(u->next.tid, i);
-		payload[sizeof(uint32_t) + i] = ETL_BYTE(u->now.tid, i);
-	}
-	payload[ETL_SWITCH_REASON_AT] = u->now.wait_reason;
-	payload[ETL_SWITCH_STATE_AT] = u->now.state;
-	reader->queue[reader->queued] = (struct etl_event){
-		.time = u->now.time,
-		.payload = payload,
-		.size = ETL_SWITCH_SIZE,
-		.pid = ETL_NO_ID,
-		.tid = ETL_NO_ID,
-		.type = reader->trace->types.of_hook[ETL_HOOK_SWITCH],
-		.header = ETL_HEADER_PERFINFO,
-		.hook = ETL_HOOK_SWITCH,
-		.version = 2,
-		.opcode = ETL_HOOK_SWITCH & 0xFF,
-		.ptr_size = (uint8_t)reader->trace->info.ptr_size,
-	};
-}
-
-/* Moves a stream on, and gives the next winner, or NO_STREAM also if it is blocked. A node is a
- * time with the stream's number below it, so that one comparison without a branch decides, and of
- * equal times the first stream wins. That leaves 50 bits or more around the trace's origin, and
- * only damage lies beyond. */
-static inline uint64_t tournament_advance(struct etl_reader *reader, size_t stream)
-{
-	struct record_stream *s = &reader->streams.v[stream];
-	int64_t time = s->unpacker ? unpacker_step(reader, s) : stream_step(reader, s);
-	uint64_t *tree = reader->tree, least = (uint64_t)time - (uint64_t)reader->earliest;
-
-	if (least <= reader->range)
-		least = least << reader->stream_bits | stream;
-	else if (time == BLOCKED)
-		return NO_STREAM;
-	else if (time == ENDED)
-		least = NO_STREAM;
-	else
-		least = (time < reader->earliest ? 0 : reader->range << reader->stream_bits) |
-			stream;
-	for (size_t node = reader->leaves + stream; node > 1; node /= 2) {
-		tree[node] = least;
-		least = tree[node ^ 1] < least ? tree[node ^ 1] : least;
-	}
-	return tree[1] = least;
-}
-
-static void tournament_start(struct etl_reader *reader)
-{
-	while ((reader->leaves = (size_t)1 << reader->stream_bits) < reader->streams.n)
-		reader->stream_bits++;
-
-	int64_t reach = (INT64_C(1) << 61 >> reader->stream_bits) - 1;
-
-	reader->earliest = reader->trace->info.origin - reach;
-	reader->range = 2 * (uint64_t)reach;
-	reader->tree = mem_alloc(2 * reader->leaves, sizeof(*reader->tree));
-	for (size_t node = 0; node < 2 * reader->leaves; node++)
-		reader->tree[node] = NO_STREAM;
-	for (size_t stream = 0; stream < reader->streams.n; stream++)
-		tournament_advance(reader, stream);
-}
-
-/* Unless none of the buffers holds what is wanted. */
-static void stream_add(struct etl_reader *reader, const struct etl_buffer *first,
-		       const struct etl_buffer *end, const struct type_choice *wanted)
-{
-	while (first < end && !buffer_is_wanted(first, wanted))
-		first++;
-	if (first == end)
-		return;
-
-	struct record_stream *s = VEC_PUSH(reader->streams);
-
-	*s = (struct record_stream){ .next_buffer = first, .end_buffer = end, .wanted = wanted };
-	if (reader->trace->files.v[first->file].repeated)
-		s->repeater = &reader->trace->files.v[first->file];
-	if (wanted == &reader->batches) {
-		s->unpacker = mem_alloc(1, sizeof(*s->unpacker));
-		unpacker_step(reader, s);
-	}
-}
-
-static void streams_add(struct etl_reader *reader, bool unpacks)
-{
-	const struct etl_buffer *buffers = reader->trace->buffers.v;
-	size_t count = reader->trace->buffers.n;
-
-	for (size_t first = 0, end = 0; first < count; first = end) {
-		while (end < count && buffers[end].cpu == buffers[first].cpu &&
-		       buffers[end].file == buffers[first].file)
-			end++;
-		stream_add(reader, buffers + first, buffers + end, &reader->wanted);
-		if (unpacks)
-			stream_add(reader, buffers + first, buffers + end, &reader->batches);
-	}
-}
-
-static struct type_choice types_choose(const struct etl_info *info,
-				       const struct etl_subscription *const *wanted)
-{
-	struct type_choice choice = { mem_alloc(info->type_count, sizeof(bool)), .start = INT64_MIN,
-				      .end = INT64_MAX };
-
-	for (uint32_t type = TYPE_UNSEEN + 1; type < info->type_count; type++) {
-		choice.has[type] = !wanted || etl_any_subscribes_to(wanted, &info->types[type]);
-		if (choice.has[type])
-			type_set_add(&choice.set, type);
-	}
+	for (uint32_t type = TYPE_UNSEEN + 1; type < info->type_count; type++)
+		if (!wanted || etl_any_subscribes_to(wanted, &info->types[type]))
+			choice_add(&choice, type);
 	return choice;
 }
 
 struct etl_reader *etl_reader_open(const struct etl_trace *trace,
 				   const struct etl_subscription *const *wanted)
 {
-	struct etl_reader *reader = mem_alloc(1, sizeof(*reader));
+	struct type_choice choice = choice_of(&trace->info, wanted), compact = { 0 };
 
-	reader->trace = trace;
-	reader->wanted = types_choose(&trace->info, wanted);
-	reader->batches = types_choose(&trace->info, ETL_WANT(etl_compact_switch_events));
-	streams_add(reader, wanted && reader->wanted.has[trace->types.of_hook[ETL_HOOK_SWITCH]]);
-	tournament_start(reader);
-	return reader;
+	if (wanted && choice.has[trace->types.of_hook[ETL_HOOK_SWITCH]])
+		compact = choice_of(&trace->info, ETL_WANT(etl_compact_switch_events));
+	return reader_start(trace, etl_merge_new(trace, choice, compact));
 }
 
 struct etl_reader *etl_reader_open_part(const struct etl_trace *trace, const bool *types,
 					int64_t start, int64_t end)
 {
-	struct etl_reader *reader = mem_alloc(1, sizeof(*reader));
+	struct type_choice choice = choice_of_none(&trace->info, start, end);
 
-	reader->trace = trace;
-	reader->wanted = (struct type_choice){ mem_alloc(trace->info.type_count, sizeof(bool)),
-					       .start = start, .end = end };
 	for (uint32_t type = TYPE_UNSEEN + 1; type < trace->info.type_count; type++)
-		if ((reader->wanted.has[type] = types[type]))
-			type_set_add(&reader->wanted.set, type);
-	streams_add(reader, false);
-	tournament_start(reader);
-	return reader;
+		if (types[type])
+			choice_add(&choice, type);
+	return reader_start(trace, etl_merge_new(trace, choice, (struct type_choice){ 0 }));
 }
 
-FLATTEN size_t etl_next_events(struct etl_reader *reader, const struct etl_event **events)
+static void batch_take(struct etl_reader *reader)
 {
-	size_t mask = reader->leaves - 1;
-	uint64_t winner = reader->tree[1];
+	unsigned slot;
 
-	for (reader->queued = reader->given = 0; reader->queued < QUEUE_SIZE; reader->queued++) {
-		if (reader->has_given && winner != NO_STREAM)
-			winner = tournament_advance(reader, (size_t)winner & mask);
-		if (winner == NO_STREAM || reader->failed)
-			break;
-		reader->has_given = true;
+	if (!relay_take(reader->relay, &slot))
+		return;
 
-		const struct record_stream *s = &reader->streams.v[(size_t)winner & mask];
-		struct etl_event *event = &reader->queue[reader->queued];
+	const struct event_batch *batch = &reader->batches[slot];
 
-		if (s->unpacker)
-			unpacker_give(reader, s->unpacker);
-		else
-			etl_record_decode(&reader->trace->types, s->room.p + s->at, &s->frame,
-					  event);
-		event->cpu = s->buffer->cpu;
-	}
-	*events = reader->queue;
-	return reader->queued;
+	reader->next = batch->events;
+	reader->end = batch->events + batch->count;
+	reader->failure = batch->failure;
+}
+
+static size_t handful_size(const struct etl_event *first, const struct etl_event *end)
+{
+	return first == end ? 0 : end - first < HANDFUL ? (size_t)(end - first) : HANDFUL;
+}
+
+size_t etl_next_events(struct etl_reader *reader, const struct etl_event **events)
+{
+	if (reader->next == reader->end)
+		batch_take(reader);
+
+	size_t count = handful_size(reader->next, reader->end);
+
+	*events = reader->next;
+	if (!count)
+		return 0;
+	reader->next += count;
+	/* What another processor has written takes long to arrive. */
+	for (size_t i = 0, ahead = handful_size(reader->next, reader->end); i < ahead; i++)
+		PREFETCH(reader->next[i].payload);
+	return count;
 }
 
 const struct etl_event *etl_next(struct etl_reader *reader)
 {
-	const struct etl_event *events = reader->queue;
-	bool has_more = reader->given < reader->queued || etl_next_events(reader, &events);
-
-	return has_more ? &events[reader->given++] : NULL;
+	if (!reader->in_hand && !(reader->in_hand = etl_next_events(reader, &reader->handful)))
+		return NULL;
+	reader->in_hand--;
+	return reader->handful++;
 }
 
 int etl_reader_close(struct etl_reader *reader, struct err *err)
 {
-	int status = reader->failed ? err_set(err, "%s", reader->err.text) : 0;
+	int status = reader->failure ? err_set(err, "%s", reader->failure->text) : 0;
 
-	for (size_t i = 0; i < reader->streams.n; i++) {
-		etl_room_release(reader->trace, &reader->streams.v[i].room);
-		free(reader->streams.v[i].unpacker);
-	}
-	free(reader->streams.v);
-	free(reader->wanted.has);
-	free(reader->batches.has);
-	free(reader->tree);
-	etl_room_release(reader->trace, &reader->scratch);
+	relay_free(reader->relay);
+	for (size_t i = 0; i < BATCHES_AHEAD; i++)
+		etl_batch_release(reader->trace, &reader->batches[i]);
+	etl_merge_free(reader->merge);
 	free(reader);
 	return status;
 }

@@ -4,11 +4,14 @@
 
 #include "format/etl/type_index.h"
 
-/* For the loops over all records. FLATTEN inlines all that a function calls. */
+/* For the loops over all records. FLATTEN inlines all that a function calls, but the NOT_INLINED.
+ */
 #ifdef __GNUC__
 #define FLATTEN __attribute__((flatten))
+#define NOT_INLINED __attribute__((noinline))
 #else
 #define FLATTEN
+#define NOT_INLINED
 #endif
 
 enum {

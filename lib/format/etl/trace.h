@@ -1,7 +1,10 @@
 /* Reading a Windows event trace: an .etl file, or the several that make one recording.
  *
  * Opening reads the file once, to find its buffers and to build the model of what ran. Readers then
- * give its events in time order. An open trace never changes, so threads may share it. */
+ * give its events in time order. An open trace never changes, so threads may share it.
+ *
+ * Both steps use spare threads (see base/parallel.h), and no result depends on how many there are.
+ */
 #ifndef FORMAT_ETL_TRACE_H
 #define FORMAT_ETL_TRACE_H
 
@@ -66,6 +69,9 @@ struct etl_trace *etl_open_memory(struct span bytes, struct err *err); /* borrow
 void etl_close(struct etl_trace *trace);			       /* NULL is harmless */
 /* For every decoder of the trace; borrows them. Call it before the trace is shared. */
 void etl_set_manifests(struct etl_trace *trace, const struct etl_manifests *manifests);
+
+/* For tests: even the smallest trace is shared among threads, in the smallest pieces. */
+extern bool etl_splits_finely;
 
 const struct etl_info *etl_info(const struct etl_trace *trace);
 const struct etl_model *etl_model(const struct etl_trace *trace);

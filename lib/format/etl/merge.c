@@ -1,0 +1,315 @@
+/* Events in time order: one stream of records for each processor of each file, merged by a
+ * tournament. */
+#include "format/etl/merge.h"
+
+#include <stdlib.h>
+
+#include "format/etl/record.h"
+
+#define ENDED INT64_MAX	     /* as a time: later than any that etl_ticks() gives */
+#define NO_STREAM UINT64_MAX /* as a node of the tournament */
+
+/* Compact switches are logged after their time, so these have streams of their own, which read
+ * ahead. */
+struct unpacker {
+	struct etl_compact_switches batch;
+	struct etl_departure now, next; /* who leaves next is who enters now */
+};
+
+static bool buffer_is_wanted(const struct etl_buffer *buffer, const struct type_choice *wanted)
+{
+	return type_sets_meet(&buffer->types, &wanted->set) && buffer->last_time >= wanted->start &&
+	       buffer->first_time <= wanted->end;
+}
+
+struct record_stream {
+	const struct etl_buffer *buffer, *next_buffer, *end_buffer;
+	const struct type_choice *wanted;
+	struct etl_room room;
+	const uint8_t *records; /* of the buffer */
+	bool has_given;		/* an event that points into the room */
+	size_t at, len, next_at;
+	struct record_frame frame;	 /* of the record at `at` */
+	struct unpacker *unpacker;	 /* or NULL */
+	const struct etl_file *repeater; /* its file, if that repeats another's events */
+};
+
+struct etl_merge {
+	const struct etl_trace *trace;
+	struct type_choice wanted, compact;
+	VEC(struct record_stream) streams;
+	uint64_t *tree; /* node 1 is the winner; node n is the lesser of 2n and 2n + 1 */
+	size_t leaves;
+	unsigned stream_bits;
+	int64_t earliest; /* of the times that the tree can tell apart */
+	uint64_t range;
+	struct event_batch *batch; /* that is being filled */
+	size_t spent_size;	   /* of its rooms */
+	uint64_t loaded, to_load;  /* bytes of records */
+	struct etl_room scratch;
+	bool failed;
+	struct err err;
+};
+
+NOT_INLINED static bool stream_load(struct etl_merge *merge, struct record_stream *s)
+{
+	while (s->next_buffer < s->end_buffer && !buffer_is_wanted(s->next_buffer, s->wanted))
+		s->next_buffer++;
+	if (s->next_buffer == s->end_buffer || merge->failed)
+		return false;
+	s->buffer = s->next_buffer++;
+	merge->loaded += s->buffer->good_size;
+	if (s->has_given && s->room.p) {
+		*VEC_PUSH(merge->batch->spent) = s->room;
+		merge->spent_size += s->room.size;
+		s->room = (struct etl_room){ 0 };
+	}
+	s->has_given = false;
+
+	int64_t len =
+		etl_buffer_load(merge->trace, s->buffer, &s->room, &merge->scratch, &merge->err);
+	if (len < s->buffer->good_size) {
+		if (len >= 0)
+			err_format(&merge->err, "the file changed while it was being read");
+		merge->failed = true;
+		return false;
+	}
+	s->records = s->room.p;
+	s->len = s->buffer->good_size;
+	s->next_at = 0;
+	s->frame.time = s->buffer->first_time;
+	return true;
+}
+
+/* Moves to the next wanted record, and returns its time. */
+static inline int64_t stream_step(struct etl_merge *merge, struct record_stream *s)
+{
+	do {
+		size_t at = s->next_at;
+
+		while (at < s->len && etl_record_frame(&merge->trace->types, s->records + at,
+						       s->len - at, &s->frame)) {
+			size_t next_at = at + etl_record_stride(&s->frame);
+
+			if (s->wanted->has[s->frame.type] &&
+			    (!s->repeater ||
+			     !etl_file_repeats(s->repeater, s->frame.type, s->frame.time))) {
+				/* Too many streams take turns for a processor to foresee it. */
+				PREFETCH(s->records + next_at + EXPAND_SLACK - 8);
+				s->at = at;
+				s->next_at = next_at;
+				return s->frame.time;
+			}
+			at = next_at;
+		}
+		s->len = 0;
+	} while (stream_load(merge, s));
+	return ENDED;
+}
+
+static int64_t unpacker_step(struct etl_merge *merge, struct record_stream *s)
+{
+	struct unpacker *u = s->unpacker;
+
+	u->now = u->next;
+	while (!etl_compact_switches_next(&u->batch, &u->next)) {
+		struct etl_event event;
+
+		if (stream_step(merge, s) == ENDED) {
+			u->next = (struct etl_departure){ .time = ENDED, .tid = ETL_NO_ID };
+			break;
+		}
+		etl_record_decode(&merge->trace->types, s->records + s->at, &s->frame, &event);
+		etl_compact_switches_open(&u->batch, &event, merge->trace->info.os_build);
+	}
+	return u->now.time;
+}
+
+static void unpacker_give(const struct etl_merge *merge, const struct unpacker *u,
+			  struct etl_event *event, uint8_t *payload)
+{
+	for (unsigned i = 0; i < sizeof(uint32_t); i++) {
+		payload[i] = ETL_BYTE(u->next.tid, i);
+		payload[sizeof(uint32_t) + i] = ETL_BYTE(u->now.tid, i);
+	}
+	payload[ETL_SWITCH_REASON_AT] = u->now.wait_reason;
+	payload[ETL_SWITCH_STATE_AT] = u->now.state;
+	*event = (struct etl_event){
+		.time = u->now.time,
+		.payload = payload,
+		.size = ETL_SWITCH_SIZE,
+		.pid = ETL_NO_ID,
+		.tid = ETL_NO_ID,
+		.type = merge->trace->types.of_hook[ETL_HOOK_SWITCH],
+		.header = ETL_HEADER_PERFINFO,
+		.hook = ETL_HOOK_SWITCH,
+		.version = 2,
+		.opcode = ETL_HOOK_SWITCH & 0xFF,
+		.ptr_size = (uint8_t)merge->trace->info.ptr_size,
+	};
+}
+
+/* Moves a stream on, and gives the next winner. A node is a
+ * time with the stream's number below it, so that one comparison without a branch decides, and of
+ * equal times the first stream wins. That leaves 50 bits or more around the trace's origin, and
+ * only damage lies beyond. */
+static inline uint64_t tournament_advance(struct etl_merge *merge, size_t stream)
+{
+	struct record_stream *s = &merge->streams.v[stream];
+	int64_t time = s->unpacker ? unpacker_step(merge, s) : stream_step(merge, s);
+	uint64_t *tree = merge->tree, least = (uint64_t)time - (uint64_t)merge->earliest;
+
+	if (least <= merge->range)
+		least = least << merge->stream_bits | stream;
+	else if (time == ENDED)
+		least = NO_STREAM;
+	else
+		least = (time < merge->earliest ? 0 : merge->range << merge->stream_bits) | stream;
+	for (size_t node = merge->leaves + stream; node > 1; node /= 2) {
+		tree[node] = least;
+		least = tree[node ^ 1] < least ? tree[node ^ 1] : least;
+	}
+	return tree[1] = least;
+}
+
+static void tournament_start(struct etl_merge *merge)
+{
+	while ((merge->leaves = (size_t)1 << merge->stream_bits) < merge->streams.n)
+		merge->stream_bits++;
+
+	int64_t reach = (INT64_C(1) << 61 >> merge->stream_bits) - 1;
+
+	merge->earliest = merge->trace->info.origin - reach;
+	merge->range = 2 * (uint64_t)reach;
+	merge->tree = mem_alloc(2 * merge->leaves, sizeof(*merge->tree));
+	for (size_t node = 0; node < 2 * merge->leaves; node++)
+		merge->tree[node] = NO_STREAM;
+	for (size_t stream = 0; stream < merge->streams.n; stream++) {
+		if (merge->streams.v[stream].unpacker)
+			unpacker_step(merge, &merge->streams.v[stream]);
+		tournament_advance(merge, stream);
+	}
+}
+
+/* Unless none of the buffers holds what is wanted. */
+static void stream_add(struct etl_merge *merge, const struct etl_buffer *first,
+		       const struct etl_buffer *end, const struct type_choice *wanted)
+{
+	while (first < end && !buffer_is_wanted(first, wanted))
+		first++;
+	if (first == end)
+		return;
+
+	struct record_stream *s = VEC_PUSH(merge->streams);
+
+	*s = (struct record_stream){ .next_buffer = first, .end_buffer = end, .wanted = wanted };
+	if (merge->trace->files.v[first->file].repeated)
+		s->repeater = &merge->trace->files.v[first->file];
+	if (wanted == &merge->compact)
+		s->unpacker = mem_alloc(1, sizeof(*s->unpacker));
+	for (; first < end; first++)
+		merge->to_load += buffer_is_wanted(first, wanted) ? first->good_size : 0;
+}
+
+static void streams_add(struct etl_merge *merge)
+{
+	const struct etl_buffer *buffers = merge->trace->buffers.v;
+	size_t count = merge->trace->buffers.n;
+
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && buffers[end].cpu == buffers[first].cpu &&
+		       buffers[end].file == buffers[first].file)
+			end++;
+		stream_add(merge, buffers + first, buffers + end, &merge->wanted);
+		if (merge->compact.has)
+			stream_add(merge, buffers + first, buffers + end, &merge->compact);
+	}
+}
+
+struct etl_merge *etl_merge_new(const struct etl_trace *trace, struct type_choice wanted,
+				struct type_choice compact_switches)
+{
+	struct etl_merge *merge = mem_alloc(1, sizeof(*merge));
+
+	merge->trace = trace;
+	merge->wanted = wanted;
+	merge->compact = compact_switches;
+	streams_add(merge);
+	return merge;
+}
+
+uint64_t etl_merge_size(const struct etl_merge *merge)
+{
+	return merge->to_load;
+}
+
+static void spent_rooms_release(const struct etl_trace *trace, struct event_batch *batch)
+{
+	while (batch->spent.n)
+		etl_room_release(trace, &batch->spent.v[--batch->spent.n]);
+}
+
+FLATTEN static size_t events_merge(struct etl_merge *merge, struct event_batch *batch,
+				   struct batch_size most)
+{
+	size_t mask = merge->leaves - 1, count = 0;
+	uint64_t winner = merge->tree[1];
+
+	for (; count < most.events && winner != NO_STREAM && merge->spent_size <= most.spent &&
+	       !merge->failed;
+	     count++) {
+		struct record_stream *s = &merge->streams.v[(size_t)winner & mask];
+		struct etl_event *event = &batch->events[count];
+
+		if (s->unpacker) {
+			unpacker_give(merge, s->unpacker, event, batch->switch_payloads[count]);
+		} else {
+			etl_record_decode(&merge->trace->types, s->records + s->at, &s->frame,
+					  event);
+			s->has_given = true;
+		}
+		event->cpu = s->buffer->cpu;
+		winner = tournament_advance(merge, (size_t)winner & mask);
+	}
+	return count;
+}
+
+bool etl_merge_fill(struct etl_merge *merge, struct event_batch *batch, struct batch_size most)
+{
+	if (!batch->events) {
+		batch->events = mem_resize(NULL, most.events, sizeof(*batch->events));
+		if (merge->compact.has)
+			batch->switch_payloads = mem_alloc(most.events, ETL_SWITCH_SIZE);
+	}
+	spent_rooms_release(merge->trace, batch);
+	merge->batch = batch;
+	merge->spent_size = 0;
+	if (!merge->tree)
+		tournament_start(merge);
+	batch->count = events_merge(merge, batch, most);
+	batch->loaded = merge->loaded;
+	batch->failure = merge->failed ? &merge->err : NULL;
+	return merge->tree[1] != NO_STREAM && !merge->failed;
+}
+
+void etl_merge_free(struct etl_merge *merge)
+{
+	for (size_t i = 0; i < merge->streams.n; i++) {
+		etl_room_release(merge->trace, &merge->streams.v[i].room);
+		free(merge->streams.v[i].unpacker);
+	}
+	free(merge->streams.v);
+	free(merge->wanted.has);
+	free(merge->compact.has);
+	free(merge->tree);
+	etl_room_release(merge->trace, &merge->scratch);
+	free(merge);
+}
+
+void etl_batch_release(const struct etl_trace *trace, struct event_batch *batch)
+{
+	spent_rooms_release(trace, batch);
+	free(batch->spent.v);
+	free(batch->events);
+	free(batch->switch_payloads);
+}
