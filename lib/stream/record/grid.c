@@ -153,6 +153,18 @@ const struct series *grid_fullest(const struct grid *grid, size_t scenario)
 	return fullest;
 }
 
+bool grid_row_is_folded_apart(const struct grids *grids, const struct grid_row *row)
+{
+	const struct series *first = NULL;
+
+	for (size_t i = 0; i < grids->scenarios.n; i++) {
+		first = first ? first : row->stat[i];
+		if (row->stat[i] && row->stat[i]->fold_id != first->fold_id)
+			return true;
+	}
+	return false;
+}
+
 void grids_release(struct grids *grids)
 {
 	for (size_t i = 0; i < grids->all.n; i++)

@@ -30,6 +30,9 @@ void grids_build(struct grids *grids, struct series_set *set, struct stage *st);
 long grids_find_baseline(struct grids *grids, struct stage *st, const char *why);
 /* The scenario's series with the most runs: they are those that measured the metric. Or NULL. */
 const struct series *grid_fullest(const struct grid *grid, size_t scenario);
+/* Is it (other) or (seen once), and of different entities in different scenarios? That happens
+ * where results were joined after etw-agg. */
+bool grid_row_is_folded_apart(const struct grids *grids, const struct grid_row *row);
 void grids_release(struct grids *grids);
 
 #endif

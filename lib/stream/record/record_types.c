@@ -21,7 +21,8 @@ static const struct field_type stat_and_total[] = {
 	NAME("unit"), PLAIN("missing"), NAME("runs"), PLAIN("values"), PLAIN("present"),
 	PLAIN("mean"), PLAIN("median"), PLAIN("peak"), PLAIN("min"), PLAIN("stddev"), PLAIN("rank"),
 	PLAIN("position"), PLAIN("value"), PLAIN("plotted"), PLAIN("removed"), NAME("rigs"),
-	PLAIN("pooled"), PLAIN("sorted_by"), PLAIN("score"), { 0 }
+	PLAIN("pooled"), PLAIN("sorted_by"), PLAIN("score"), PLAIN("folded"),
+	PLAIN("fold_id", EXACT), PLAIN("folds_hosts"), { 0 }
 };
 
 const struct record_type record_types[] = {
@@ -57,7 +58,7 @@ const struct record_type record_types[] = {
 		PLAIN("verdict"), PLAIN("runs_needed"), PLAIN("presence"), PLAIN("threshold_pct"),
 		NAME("reason"), PLAIN("unequal_lengths"), PLAIN("combined"), PLAIN("unlike"),
 		NAME("by_rig"), NAME("rigs_disagree"), NAME("rigs_left_out"),
-		NAME("baseline_builds")) },
+		NAME("baseline_builds"), PLAIN("folded")) },
 	{ "gate", .fields = FIELDS(NAME("spec"), NAME("trace_type"), NAME("scenario"),
 		NAME("metric"), NAME("entity"), PLAIN("passed"), PLAIN("judged"), NAME("reason"),
 		PLAIN("trend")) },

@@ -110,12 +110,44 @@ bool series_measured(const struct series_set *set, const char *trace_type, const
 	return has_fact(set, FACT_MEASURED, trace_type, metric, scenario);
 }
 
+uint32_t series_fold_id(const struct series_set *set, const char *trace_type, const char *metric,
+			const char *scenario)
+{
+	struct strbuf key = { 0 };
+
+	if (!set->fold_ids.n)
+		return 0;
+	make_key(&key, 0, trace_type, metric, scenario);
+	size_t number = map_find(&set->folded_places, strbuf_span(&key));
+	strbuf_release(&key);
+	return number == MAP_NONE ? 0 : set->fold_ids.v[number];
+}
+
+static void note_fold(struct series_set *set, const struct series *s)
+{
+	make_key(&set->key, 0, s->trace_type, s->metric, s->scenario);
+	size_t number = map_add(&set->folded_places, strbuf_span(&set->key));
+	*(number < set->fold_ids.n ? &set->fold_ids.v[number] : VEC_PUSH(set->fold_ids)) =
+		s->fold_id;
+}
+
+/* An entity that one fold kept may be inside another. */
+static bool may_be_folded(const struct series_set *set, const struct series *seen,
+			  const char *scenario)
+{
+	uint32_t id = series_fold_id(set, seen->trace_type, seen->metric, scenario);
+
+	return (id || seen->folded) &&
+	       id != series_fold_id(set, seen->trace_type, seen->metric, seen->scenario);
+}
+
 bool series_absent_is_zero(const struct series_set *set, const struct series *seen,
 			   const char *scenario)
 {
 	const char *type = seen->trace_type;
 
-	if (!seen->zero_filled || !series_measured(set, type, seen->metric, scenario))
+	if (!seen->zero_filled || !series_measured(set, type, seen->metric, scenario) ||
+	    may_be_folded(set, seen, scenario))
 		return false;
 
 	const struct series *total = series_find_total(set, type, seen->metric, scenario);
@@ -138,6 +170,8 @@ bool series_set_add(struct series_set *set, const struct series *s)
 		return false;
 	*VEC_PUSH(set->all) = *s;
 	note_fact(set, FACT_MEASURED, s->trace_type, s->metric, s->scenario);
+	if (s->folded)
+		note_fold(set, s);
 	if (s->entity)
 		note_fact(set, FACT_HAS_ENTITIES, s->trace_type, s->metric, "");
 	if (entity_is_service_host(s->entity))
@@ -189,6 +223,12 @@ static bool join_rigs(struct series_set *set, const struct series *s)
 	add_rigs(set, known, s, false);
 	known->present += s->present;
 	known->removed = s->removed > known->removed ? s->removed : known->removed;
+	if (s->folded) {
+		known->folded = s->folded > known->folded ? s->folded : known->folded;
+		known->fold_id = (known->fold_id + s->fold_id) % INT32_MAX + 1;
+		known->folds_hosts |= s->folds_hosts;
+		note_fold(set, known);
+	}
 	set->has_joined_rigs = true;
 	return true;
 }
@@ -201,6 +241,7 @@ void series_set_fill_rigs(struct series_set *set)
 			series_find_total(set, s->trace_type, s->metric, s->scenario);
 
 		if (s->rigs && total && total->rigs && total->n > s->n && !total->removed &&
+		    !series_fold_id(set, s->trace_type, s->metric, s->scenario) &&
 		    series_absent_is_zero(set, s, s->scenario))
 			add_rigs(set, s, total, true);
 	}
@@ -292,6 +333,8 @@ void series_set_release(struct series_set *set)
 	map_release(&set->scenarios);
 	map_release(&set->index);
 	map_release(&set->facts);
+	map_release(&set->folded_places);
+	free(set->fold_ids.v);
 	map_release(&set->strings);
 	strbuf_release(&set->key);
 	arena_release(&set->arena);

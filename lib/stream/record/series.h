@@ -26,6 +26,11 @@ struct series {
 
 	enum series_removed removed; /* only in a total */
 
+	/* Only in the stat of (other) or (seen once): how many entities etw-agg added up in it, a
+	 * number that the stats of that one fold share, and whether an svchost is among them. */
+	uint32_t folded, fold_id;
+	bool folds_hosts;
+
 	/* Only in a chosen stat; rank is 0 otherwise. */
 	long rank, position;
 	enum rank_key plotted; /* RANK_MEAN, RANK_MEDIAN or RANK_PEAK */
@@ -41,8 +46,9 @@ struct series_set {
 	json_t *groups;		/* the `group` records, a list; each has a trace_type */
 	json_t *groups_by_name;
 	bool has_samples, has_joined_rigs;
-	struct map index, facts, strings;
-	struct strbuf key; /* scratch */
+	struct map index, facts, strings, folded_places;
+	VEC(uint32_t) fold_ids; /* by those places */
+	struct strbuf key;	/* scratch */
 	struct arena arena;
 };
 
@@ -71,6 +77,9 @@ const json_t *series_find_group(const struct series_set *set, const char *trace_
 				const char *entity);
 bool series_measured(const struct series_set *set, const char *trace_type, const char *metric,
 		     const char *scenario);
+/* The fold_id of the metric in that scenario, or 0 if none of its entities was folded. */
+uint32_t series_fold_id(const struct series_set *set, const char *trace_type, const char *metric,
+			const char *scenario);
 /* If the entity of `seen` has no stat in another scenario, does that mean 0 there? */
 bool series_absent_is_zero(const struct series_set *set, const struct series *seen,
 			   const char *scenario);

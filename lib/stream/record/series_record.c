@@ -133,6 +133,20 @@ static void read_choice(struct series *s, struct record *rec)
 	s->value = series_summary(s, s->plotted);
 }
 
+static void read_fold(struct series *s, const struct record *rec)
+{
+	long folded = whole_field(rec, "folded");
+
+	if (folded < 1 || !s->entity)
+		return;
+
+	long id = whole_field(rec, "fold_id");
+
+	s->folded = (uint32_t)folded;
+	s->fold_id = id < 1 ? 1 : (uint32_t)id;
+	s->folds_hosts = record_flag(rec, "folds_hosts");
+}
+
 int series_read(struct series_set *set, struct series *s, struct stage *st, struct record *rec,
 		struct err *err)
 {
@@ -161,6 +175,7 @@ int series_read(struct series_set *set, struct series *s, struct stage *st, stru
 		read_choice(s, rec);
 	else if (removed > 0)
 		s->removed = (enum series_removed)removed;
+	read_fold(s, rec);
 	record_put_unknown(&extra, rec);
 	s->extra = map_intern(&set->strings, extra.p);
 	strbuf_release(&extra);
@@ -216,6 +231,12 @@ void series_format(struct strbuf *line, const struct series *s)
 		record_put_num(line, "value", s->value);
 		record_put_str(line, "plotted", rank_key_names[s->plotted]);
 	}
+	if (s->folded) {
+		record_put_int(line, "folded", s->folded);
+		record_put_int(line, "fold_id", s->fold_id);
+	}
+	if (s->folds_hosts)
+		record_put_bool(line, "folds_hosts", true);
 	if (s->is_pooled)
 		record_put_bool(line, "pooled", true);
 	if (s->removed)

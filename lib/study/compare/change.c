@@ -189,6 +189,8 @@ void change_format(struct strbuf *line, const struct change *c)
 		record_put_str(line, "unlike", unlike_names[c->unlike]);
 	if (c->combined)
 		record_put_bool(line, "combined", true);
+	if (c->is_folded)
+		record_put_bool(line, "folded", true);
 	if (c->rigs_disagree)
 		record_put_str(line, "rigs_disagree", c->rigs_disagree);
 	if (c->rigs_left_out)
@@ -225,6 +227,7 @@ bool change_read(struct change *c, struct record *rec, struct map *strings)
 		.unit = map_intern(strings, record_str(rec, "unit")),
 		.entity = map_intern(strings, record_str(rec, "entity")),
 		.combined = record_flag(rec, "combined"),
+		.is_folded = record_flag(rec, "folded"),
 		.presence = (enum presence)read_name(rec, "presence", presence_names),
 		.better = (enum better)read_name(rec, "better", better_names),
 		.base = { read_count(rec, "baseline_n"), record_num(rec, "baseline_mean"),

@@ -55,6 +55,7 @@ struct change {
 	const char *entity;		       /* NULL for the total */
 	const struct strlist *baseline_builds; /* those that last:N pools, or NULL; not read back */
 	bool combined;			       /* svchost (all), which overlaps the single hosts */
+	bool is_folded; /* (other) or (seen once), which stands for many entities */
 	enum presence presence;
 	enum better better;
 	struct side base, now;

@@ -23,6 +23,7 @@ struct differ {
 	struct conditions *conditions;
 	struct comparison result;
 	const struct strlist *pooled; /* the builds of last:N, for the trace type at hand */
+	const struct grid *warned_of_fold;
 };
 
 /* One metric in two scenarios. */
@@ -32,6 +33,7 @@ struct metric_pair {
 	struct change common;
 	const struct series *base_runs, *now_runs; /* all that measured it */
 	double sample_size;
+	bool is_folded_apart;
 };
 
 static bool is_whole(const struct side *side)
@@ -93,7 +95,7 @@ static void compare_row(struct differ *d, const struct metric_pair *pair,
 	const struct series *base = row->stat[pair->base], *now = row->stat[pair->now];
 	struct change c = pair->common;
 
-	if (!base && !now)
+	if ((!base && !now) || (base && now && base->fold_id != now->fold_id))
 		return;
 	if (!base || !now) {
 		const struct series *seen = base ? base : now;
@@ -102,8 +104,8 @@ static void compare_row(struct differ *d, const struct metric_pair *pair,
 			return; /* it may be on the other side's list */
 		if (series_absent_is_zero(d->set, seen, base ? c.scenario : c.baseline))
 			*absent = (struct side){ .n = absent->n, .rigs = absent->rigs };
-		else if (seen->zero_filled)
-			return; /* removed, or an svchost by another name: neither new nor gone */
+		else if (seen->zero_filled || pair->is_folded_apart)
+			return; /* removed, folded or under another name: neither new nor gone */
 		else
 			*absent = side_of(NULL);
 	}
@@ -112,6 +114,7 @@ static void compare_row(struct differ *d, const struct metric_pair *pair,
 	if (now)
 		c.now = side_of(now);
 	c.entity = row->entity;
+	c.is_folded = (base ? base : now)->folded;
 	c.presence = presence_of(d, &c, base, now);
 	if (metric_is_of_code(c.metric))
 		check_code(d, pair, &c);
@@ -137,6 +140,8 @@ static void compare_all_hosts(struct differ *d, const struct metric_pair *pair)
 	if (!has_hosts || metric_is_of_code(grid->metric) || is_narrowed(grid->total[pair->base]) ||
 	    is_narrowed(grid->total[pair->now]) ||
 	    config_metric(stage_config(d->st), grid->metric)->combine != REDUCE_SUM)
+		return;
+	if (hosts_are_folded(grid, pair->base) || hosts_are_folded(grid, pair->now))
 		return;
 	c.entity = SERVICE_HOST_ALL;
 	c.combined = true;
@@ -178,6 +183,27 @@ static void add_missed(struct differ *d, const struct grid *grid, size_t base, s
 						       names[base], .obstacle = reason };
 }
 
+static void check_folds(struct differ *d, struct metric_pair *pair)
+{
+	const struct change *c = &pair->common;
+	uint32_t base = series_fold_id(d->set, c->trace_type, c->metric, c->baseline);
+	uint32_t now = series_fold_id(d->set, c->trace_type, c->metric, c->scenario);
+
+	/* Unless absence counts as 0, a scenario with nothing to fold has no such stat. */
+	pair->is_folded_apart = base != now && (pair->base_runs->zero_filled || (base && now));
+	if (!pair->is_folded_apart || d->warned_of_fold == pair->grid)
+		return;
+	d->warned_of_fold = pair->grid;
+	stage_issue(
+		d->st,
+		&(struct issue){ SEVERITY_WARNING,
+				 "not_comparable",
+				 { c->trace_type, c->scenario, NULL },
+				 .metric = c->metric },
+		"%s/%s was not folded alike in '%s' and '%s', so entities that may lie in (other) or (seen once) are not compared; join the samples, before etw-agg",
+		c->trace_type, c->metric, c->baseline, c->scenario);
+}
+
 static void compare_scenario(struct differ *d, const struct grid *grid, size_t base, size_t now)
 {
 	const struct series *in_base = grid_fullest(grid, base), *in_now = grid_fullest(grid, now);
@@ -212,6 +238,7 @@ static void compare_scenario(struct differ *d, const struct grid *grid, size_t b
 	}
 	pair.common.baseline_builds = d->pooled;
 	check_likeness(d, &pair.common, in_base, in_now);
+	check_folds(d, &pair);
 	pair.sample_size = naming_sample_size(d->conditions, in_base, in_now);
 	if (str_equal(pair.common.unit, COUNT_UNIT PER_SECOND_SUFFIX))
 		pair.common.count_step = fmax(

@@ -47,12 +47,20 @@ static struct series *series_of(struct arena *arena, const struct run_sums *sums
 	return all;
 }
 
+bool hosts_are_folded(const struct grid *grid, size_t scenario)
+{
+	for (size_t r = 0; r < grid->rows.n; r++)
+		if (grid->rows.v[r].stat[scenario] && grid->rows.v[r].stat[scenario]->folds_hosts)
+			return true;
+	return false;
+}
+
 struct series *host_sum(struct arena *arena, const struct grid *grid, size_t scenario)
 {
 	const struct series *fullest = grid_fullest(grid, scenario);
 	struct run_sums sums = { 0 };
 
-	if (!fullest)
+	if (!fullest || hosts_are_folded(grid, scenario))
 		return NULL;
 	if (fullest->zero_filled)
 		add_to_sums(&sums, fullest, false);

@@ -99,23 +99,23 @@ static void pool_row(struct pooling *p, struct series *const *row,
 		     const struct series *const *fullest, size_t runs)
 {
 	const struct series *seen = NULL;
+	bool is_folded_apart = false;
 
 	for (size_t b = 0; b < p->columns.n; b++) {
 		const struct series *s = fullest[b] ? row[p->columns.v[b]] : NULL;
 
+		is_folded_apart |= s && seen && s->fold_id != seen->fold_id;
 		seen = s ? s : seen;
 		runs += s ? s->n : 0;
 	}
 	if (!seen)
 		return;
-	struct series pool = { seen->trace_type,
-			       seen->metric,
-			       p->name,
-			       seen->unit,
-			       seen->entity,
-			       .is_total = seen->is_total,
-			       .zero_filled = seen->zero_filled,
-			       .is_pooled = true };
+	struct series pool = { seen->trace_type, seen->metric, p->name, seen->unit, seen->entity,
+			       .is_total = seen->is_total, .zero_filled = seen->zero_filled,
+			       .is_pooled = true, .folded = seen->folded,
+			       /* No other stat has the id of a mixture. */
+			       .fold_id = is_folded_apart ? 1 : seen->fold_id,
+			       .folds_hosts = seen->folds_hosts };
 
 	pool.runs = arena_alloc(&p->set->arena, runs, sizeof *pool.runs);
 	pool.rigs = arena_alloc(&p->set->arena, runs, sizeof *pool.rigs);

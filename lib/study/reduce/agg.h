@@ -5,7 +5,10 @@
 #include "stream/record/stage.h"
 
 struct agg_options {
-	const char *missing; /* "zero", "skip", or NULL for each metric's own rule */
+	const char *missing;  /* "zero", "skip", or NULL for each metric's own rule */
+	long max_entities;    /* -1 if it is not given */
+	struct strlist gates; /* as for etw-diff; their entities are never folded */
+	bool fold;	      /* the names that one run of a large study has */
 	bool per_second, raw, update, validate;
 };
 
