@@ -202,6 +202,7 @@ start_sshd() {
 	run -2 etw-fleet --sshloginfile absent traces
 	run -2 etw-fleet --nonsense
 	run -2 etw-fleet -c
+	run -2 etw-fleet --range x y traces
 	mkdir empty
 	run -1 etw-fleet empty
 }
