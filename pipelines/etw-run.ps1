@@ -63,6 +63,8 @@ param(
     [switch] $PerSecond,
     # What an entity counts as in a run that lacks it: zero or skip.
     [string] $Missing,
+    # Keeps this many of the largest entities and adds up the rest; 0 folds nothing.
+    [string] $MaxEntities,
     # The keys to rank by.
     [string[]] $By,
     # value_first, rank_first or baseline_rank.
@@ -161,6 +163,7 @@ WithoutEntity    --exclude       -      1      select
 GroupEntity      --rename        -      1      select
 PerSecond        --per-second    -      0      agg
 Missing          --missing       -      1      agg
+MaxEntities      --max-entities  -      1      agg
 Order            --order         -      1      trend
 FailOn           --fail-on       -      1      gates
 Strict           --strict        -      0      diff
@@ -397,7 +400,7 @@ function Build-Results {
     Invoke-Stage svc-resolve $Given.resolve
     if ($Given.select.Count) { Invoke-Stage etw-select $Given.select }
     Add-Lap 'WPA parse'
-    Invoke-Stage etw-agg $Given.agg
+    Invoke-Stage etw-agg (@('--fold') + $Given.agg + $Given.gates)
 }
 
 # Without a baseline, a history is judged by its trend alone.
