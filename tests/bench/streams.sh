@@ -46,7 +46,7 @@ scaling() {
 	mkdir small large
 	generate "$2" "$3" >small/records
 	generate "$4" "$5" >large/records
-	for stage in svc-resolve etw-agg 'etw-diff -b A' 'etw-rank --keep' etw-plot etw-report; do
+	for stage in svc-resolve 'etw-select --exclude process81.exe' etw-agg 'etw-diff -b A' etw-redact 'etw-rank --keep' etw-plot etw-report; do
 		goal "${stage%% *}, time for ten times the $1" \
 			"$(time_ratio 7 'cd '{large,small}" && $stage records")" x at-most 12
 		for size in large small; do
