@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/cursor.h"
 #include "base/mem.h"
 #include "base/utf.h"
 
@@ -54,13 +55,35 @@ static bool is_plain_json(char c)
 	return (unsigned char)c >= ' ' && (unsigned char)c < 0x80 && c != '"' && c != '\\';
 }
 
+/* The same for eight bytes. A byte's top bit is set by a borrow, or because it is not ASCII. */
+static bool are_plain_json(const char *text)
+{
+	const uint64_t ones = UINT64_C(0x0101010101010101), word = load_u64((const uint8_t *)text);
+
+	return !((word | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
+		  ((word ^ ones * '\\') - ones)) &
+		 ones << 7);
+}
+
+static size_t count_plain_json(struct span text)
+{
+	size_t plain = 0;
+
+	while (plain + 8 <= text.len && are_plain_json(text.p + plain))
+		plain += 8;
+	if (plain && plain + 8 > text.len && are_plain_json(text.p + text.len - 8))
+		return text.len;
+	while (plain < text.len && is_plain_json(text.p[plain]))
+		plain++;
+	return plain;
+}
+
 void escape_json(struct strbuf *sb, struct span text)
 {
 	strbuf_addc(sb, '"');
 	while (text.len) {
-		size_t plain = 0;
-		while (plain < text.len && is_plain_json(text.p[plain]))
-			plain++;
+		size_t plain = count_plain_json(text);
+
 		strbuf_add(sb, text.p, plain);
 		text = (struct span){ text.p + plain, text.len - plain };
 		if (text.len)

@@ -63,16 +63,6 @@ void mem_sort(void *items, size_t count, size_t size, int (*compare)(const void 
 		qsort(items, count, size, compare);
 }
 
-void *vec_grow(void *items, size_t used, size_t *cap, size_t size)
-{
-	if (!items || used == *cap) {
-		*cap += *cap / 2 + 4;
-		items = mem_resize(items, *cap, size);
-	}
-	memset((char *)items + used * size, 0, size);
-	return items;
-}
-
 enum { ARENA_FIRST_BLOCK = 1 << 10, ARENA_LARGEST_BLOCK = 1 << 20 };
 
 struct arena_block {

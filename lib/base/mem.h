@@ -7,6 +7,7 @@
 #define BASE_MEM_H
 
 #include <stddef.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -36,7 +37,17 @@ void mem_sort(void *items, size_t count, size_t size, int (*compare)(const void 
 		type *v;                                                                           \
 		size_t n, cap;                                                                     \
 	}
-void *vec_grow(void *items, size_t used, size_t *cap, size_t size);
+
+static inline void *vec_grow(void *items, size_t used, size_t *cap, size_t size)
+{
+	if (!items || used == *cap) {
+		*cap += *cap / 2 + 4;
+		items = mem_resize(items, *cap, size);
+	}
+	memset((char *)items + used * size, 0, size);
+	return items;
+}
+
 /* Appends a zeroed element and gives its address. Earlier addresses become invalid. */
 #define VEC_PUSH(a) ((a).v = vec_grow((a).v, (a).n, &(a).cap, sizeof(*(a).v)), &(a).v[(a).n++])
 #define VEC_SORT(a, compare) mem_sort((a).v, (a).n, sizeof(*(a).v), compare)

@@ -73,28 +73,88 @@ bool num_parse_int(struct span text, int64_t *value)
 	return true;
 }
 
-/* Adds number / 10^decimals, without trailing zeros after the point. */
-static void add_fixed(struct strbuf *sb, int64_t number, int decimals)
+/* Makes the text longer by characters that the caller writes, and gives their end. */
+static inline char *extend(struct strbuf *sb, size_t len)
 {
-	char text[32], *end = text + sizeof text, *p = end;
-	uint64_t rest = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
+	if (len >= sb->cap - sb->len)
+		strbuf_reserve(sb, len);
+	sb->len += len;
 
-	for (; decimals && rest % 10 == 0; decimals--)
-		rest /= 10;
-	do {
-		*--p = (char)('0' + rest % 10);
-		rest /= 10;
-		if (--decimals == 0)
-			*--p = '.';
-	} while (rest || decimals >= 0);
-	if (number < 0)
-		*--p = '-';
-	strbuf_add(sb, p, (size_t)(end - p));
+	char *end = sb->p + sb->len;
+
+	*end = 0;
+	return end;
+}
+
+/* Writes them before p, and gives the first one's place. */
+static inline char *spell_two_digits(char *p, size_t number)
+{
+	static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+				    "25262728293031323334353637383940414243444546474849"
+				    "50515253545556575859606162636465666768697071727374"
+				    "75767778798081828384858687888990919293949596979899";
+
+	return memcpy(p - 2, pairs + 2 * number, 2);
+}
+
+static inline uint64_t add_sign(struct strbuf *sb, int64_t number) /* gives the magnitude */
+{
+	if (number >= 0)
+		return (uint64_t)number;
+	strbuf_addc(sb, '-');
+	return 0 - (uint64_t)number;
+}
+
+static inline void add_magnitude(struct strbuf *sb, uint64_t number) /* of an int64_t */
+{
+	size_t digits = 1;
+
+	for (uint64_t power = 10; power <= number; power *= 10)
+		digits++;
+
+	char *p = extend(sb, digits);
+
+	for (; number >= 10; number /= 100)
+		p = spell_two_digits(p, number % 100);
+	if (digits % 2)
+		p[-1] = (char)('0' + number);
 }
 
 void num_add_int(struct strbuf *sb, int64_t value)
 {
-	add_fixed(sb, value, 0);
+	add_magnitude(sb, add_sign(sb, value));
+}
+
+void num_add_hex(struct strbuf *sb, uint64_t value)
+{
+	size_t digits = value >> 32 ? 9 : 1;
+
+	while (digits < 16 && value >> 4 * digits)
+		digits++;
+
+	char *p = extend(sb, 2 + digits);
+
+	for (; digits; digits--, value >>= 4)
+		*--p = "0123456789abcdef"[value & 0xF];
+	memcpy(p - 2, "0x", 2);
+}
+
+/* Without trailing zeros after the point. */
+static void add_millionths(struct strbuf *sb, int64_t millionths)
+{
+	uint64_t magnitude = add_sign(sb, millionths);
+	uint32_t fraction = (uint32_t)(magnitude % 1000000);
+
+	add_magnitude(sb, magnitude / 1000000);
+	if (!fraction)
+		return;
+
+	char *p = spell_two_digits(extend(sb, 7), fraction % 100);
+
+	p = spell_two_digits(p, fraction / 100 % 100);
+	spell_two_digits(p, fraction / 10000)[-1] = '.';
+	while (sb->p[sb->len - 1] == '0')
+		sb->p[--sb->len] = 0;
 }
 
 /* Is the value the nearest double to a decimal with six places that "%.15g" prints in full? Most
@@ -112,7 +172,7 @@ void num_add(struct strbuf *sb, double value)
 	int64_t millionths;
 
 	if (to_millionths(value, &millionths))
-		add_fixed(sb, millionths, 6);
+		add_millionths(sb, millionths);
 	else
 		strbuf_addf(sb, "%.15g", value);
 }

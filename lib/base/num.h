@@ -22,6 +22,7 @@ bool num_parse_int(struct span text, int64_t *value);
 
 void num_add(struct strbuf *sb, double value); /* for programs: as "%.15g" */
 void num_add_int(struct strbuf *sb, int64_t value);
+void num_add_hex(struct strbuf *sb, uint64_t value); /* as "0x%x" */
 /* For people: about four significant digits and grouped thousands, as in 12,345 or 0.01234. */
 void num_add_readable(struct strbuf *sb, double value);
 /* The value that a reader of num_add()'s text gets. */

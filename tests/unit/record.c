@@ -63,6 +63,56 @@ static void strings_are_written_as_jansson_writes_them(void)
 	strbuf_release(&theirs);
 }
 
+static void one_character_to_escape_is_found_at_any_place_of_plain_text(void)
+{
+	static const char *const odd[] = { "\"", "\\", "\x1F", "\x01", "\xC3\xA9", " ", "~" };
+	static const char plain[] = "!#[]0123456789abcdefghij";
+	struct strbuf ours = { 0 }, theirs = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(odd); i++) {
+		for (int before = 0; before < 20; before++) {
+			for (int after = 0; after < 20; after++) {
+				char *text = str_format("%.*s%s%.*s", before, plain, odd[i], after,
+							plain);
+				json_t *string = json_string(text);
+
+				ours.len = theirs.len = 0;
+				escape_json(&ours, span_of(text));
+				json_add_compact(&theirs, string);
+				CHECK_STR(ours.p, theirs.p);
+				json_decref(string);
+				free(text);
+			}
+		}
+	}
+	strbuf_release(&ours);
+	strbuf_release(&theirs);
+}
+
+static void check_integer(uint64_t bits)
+{
+	struct strbuf ours = { 0 };
+	char theirs[64];
+
+	num_add_int(&ours, (int64_t)bits);
+	strbuf_addc(&ours, ' ');
+	num_add_hex(&ours, bits);
+	snprintf(theirs, sizeof theirs, "%" PRId64 " 0x%" PRIx64, (int64_t)bits, bits);
+	CHECK_STR(ours.p, theirs);
+	strbuf_release(&ours);
+}
+
+static void integers_of_every_length_are_written_as_the_c_library_does(void)
+{
+	for (uint64_t i = 0, ten = 1; i < 64; i++, ten *= 10) {
+		for (uint64_t near = 0; near < 3; near++) {
+			check_integer((UINT64_C(1) << i) + near - 1);
+			check_integer(ten + near - 1);
+			check_integer(near - 1 - ten);
+		}
+	}
+}
+
 static void numbers_are_written_and_read_as_the_c_library_does(void)
 {
 	struct strbuf ours = { 0 };
@@ -88,6 +138,8 @@ int main(void)
 {
 	RUN(damaged_lines_are_read_as_jansson_reads_them);
 	RUN(strings_are_written_as_jansson_writes_them);
+	RUN(one_character_to_escape_is_found_at_any_place_of_plain_text);
+	RUN(integers_of_every_length_are_written_as_the_c_library_does);
 	RUN(numbers_are_written_and_read_as_the_c_library_does);
 	return check_end();
 }
