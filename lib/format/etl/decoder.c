@@ -6,8 +6,15 @@
 #include "format/etl/manifests.h"
 #include "format/etl/model.h"
 
+/* What was last found for a type whose events have no extended items. */
+struct type_schema {
+	const struct etl_schema *schema; /* or NULL */
+	uint16_t version;		 /* the types of classic events leave it out */
+};
+
 struct etl_decoder {
 	const struct etl_trace *trace;
+	struct type_schema *by_type;
 	struct schema_catalog catalog;
 	struct strbuf scratch, provider;
 	char guid[ETL_GUID_TEXT_SIZE]; /* of a provider without a name */
@@ -22,6 +29,7 @@ static struct etl_decoder *decoder_new(const struct etl_trace *trace, bool names
 	int status = 0;
 
 	decoder->trace = trace;
+	decoder->by_type = mem_alloc(etl_info(trace)->type_count, sizeof *decoder->by_type);
 	for (size_t i = 0; given && i < given->texts.n && !status; i++)
 		status = schema_read_manifest(&decoder->catalog, NULL, span_of(given->texts.v[i]),
 					      err);
@@ -45,6 +53,7 @@ void etl_decoder_free(struct etl_decoder *decoder)
 {
 	if (!decoder)
 		return;
+	free(decoder->by_type);
 	free(decoder->fields.values.v);
 	catalog_release(&decoder->catalog);
 	strbuf_release(&decoder->scratch);
@@ -69,8 +78,8 @@ static const struct etl_schema *decoder_older_schema(struct etl_decoder *decoder
 	return schema;
 }
 
-static const struct etl_schema *decoder_schema(struct etl_decoder *decoder,
-					       const struct etl_event *event)
+static const struct etl_schema *decoder_find_schema(struct etl_decoder *decoder,
+						    const struct etl_event *event)
 {
 	static const struct etl_schema nameless = { .name = "Unknown" };
 	const struct etl_schema *schema = NULL;
@@ -94,6 +103,19 @@ static const struct etl_schema *decoder_schema(struct etl_decoder *decoder,
 	if (!schema)
 		schema = schema_built_in(&decoder->catalog, event, event_key_span(&key));
 	return schema ? schema : &nameless;
+}
+
+static const struct etl_schema *decoder_schema(struct etl_decoder *decoder,
+					       const struct etl_event *event)
+{
+	struct type_schema *known = &decoder->by_type[event->type];
+
+	if (!etl_type_names_event(event))
+		return decoder_find_schema(decoder, event);
+	if (!known->schema || known->version != event->version)
+		*known =
+			(struct type_schema){ decoder_find_schema(decoder, event), event->version };
+	return known->schema;
 }
 
 static const char *decoder_provider(struct etl_decoder *decoder, const struct etl_event *event)

@@ -13,6 +13,12 @@ struct etl_decoder *etl_decoder_new(const struct etl_trace *trace, struct err *e
 struct etl_decoder *etl_decoder_for_names(const struct etl_trace *trace, struct err *err);
 void etl_decoder_free(struct etl_decoder *decoder); /* NULL is harmless */
 
+/* Whether all events of its type and version have one provider, name and schema. */
+static inline bool etl_type_names_event(const struct etl_event *event)
+{
+	return !event->items && event->header != ETL_HEADER_MESSAGE;
+}
+
 /* What these give lasts until the next call, and no longer than the event. */
 
 struct etl_identity {

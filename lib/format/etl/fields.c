@@ -76,22 +76,29 @@ static size_t walk_extent(struct field_walk *w, struct extent extent)
 	return 0;
 }
 
-static void walk_scalar(struct field_walk *w, size_t index)
+static inline uint64_t integer_take(struct cursor *c, size_t size)
+{
+	return size > 2 ? cur_ptr(c, (unsigned)size) : size == 2 ? cur_u16(c) : cur_u8(c);
+}
+
+static inline void walk_scalar(struct field_walk *w, size_t index)
 {
 	const struct etl_field *field = &w->schema->fields[index];
-	size_t length = walk_extent(w, field->length);
+	size_t length = field->length.kind ? walk_extent(w, field->length) : NO_LENGTH;
 	size_t size = field_integer_size(field->type, w->ptr_size);
-	struct etl_value value = { field, .bytes = size ? etl_take_bytes(&w->c, size)
-							: bytes_take(w, field, length) };
+	struct span bytes = { (const char *)w->c.p, size };
+	uint64_t bits = 0;
 
-	for (size_t i = 0; size && i < value.bytes.len; i++)
-		value.bits |= (uint64_t)(uint8_t)value.bytes.p[i] << 8 * i;
+	if (size)
+		bits = integer_take(&w->c, size);
+	else
+		bytes = bytes_take(w, field, length);
 	if (field->style == STYLE_PID)
-		w->out->subject.pid = (uint32_t)value.bits;
+		w->out->subject.pid = (uint32_t)bits;
 	if (field->style == STYLE_TID)
-		w->out->subject.tid = (uint32_t)value.bits;
-	w->out->counts[index] = value.bits;
-	*VEC_PUSH(w->out->values) = value;
+		w->out->subject.tid = (uint32_t)bits;
+	w->out->counts[index] = bits;
+	*VEC_PUSH(w->out->values) = (struct etl_value){ field, bytes, .bits = bits };
 }
 
 static size_t parent_open(struct field_walk *w, const struct etl_field *field, bool is_array)
@@ -108,7 +115,7 @@ static void parent_close(struct field_walk *w, size_t parent)
 static void walk_structure(struct field_walk *w, const struct etl_field *structure, size_t count,
 			   unsigned depth);
 
-static void walk_element(struct field_walk *w, size_t index, unsigned depth)
+static inline void walk_element(struct field_walk *w, size_t index, unsigned depth)
 {
 	const struct etl_field *field = &w->schema->fields[index];
 
@@ -154,7 +161,10 @@ static void walk_structure(struct field_walk *w, const struct etl_field *structu
 		if (depth == 0 && !w->c.left && field->count.kind != EXTENT_FIELD &&
 		    field->length.kind != EXTENT_FIELD)
 			break;
-		(field->count.kind == EXTENT_NONE ? walk_element : walk_array)(w, i, depth);
+		if (field->count.kind == EXTENT_NONE)
+			walk_element(w, i, depth);
+		else
+			walk_array(w, i, depth);
 		i = field->next;
 	}
 	parent_close(w, parent);

@@ -35,10 +35,8 @@ static void hex_add(struct strbuf *json, const uint8_t *bytes, size_t len)
 	static const char digits[] = "0123456789abcdef";
 
 	strbuf_addc(json, '"');
-	for (size_t i = 0; i < len; i++) {
-		strbuf_addc(json, digits[bytes[i] >> 4]);
-		strbuf_addc(json, digits[bytes[i] & 0xF]);
-	}
+	for (size_t i = 0; i < len; i++)
+		strbuf_add(json, (char[]){ digits[bytes[i] >> 4], digits[bytes[i] & 0xF] }, 2);
 	strbuf_addc(json, '"');
 }
 
@@ -254,7 +252,9 @@ static void integer_add(const struct field_printer *to, const struct etl_value *
 	switch (integer_style(field)) {
 	case STYLE_HEX:
 	case STYLE_FILE_KEY:
-		strbuf_addf(to->json, "\"0x%" PRIx64 "\"", bits);
+		strbuf_addc(to->json, '"');
+		num_add_hex(to->json, bits);
+		strbuf_addc(to->json, '"');
 		break;
 	case STYLE_BOOLEAN:
 		strbuf_adds(to->json, bits ? "true" : "false");
@@ -328,15 +328,17 @@ static void scalar_add(const struct field_printer *to, const struct etl_value *v
 	}
 }
 
-/* Begins a member, or with no name an element. */
-static void item_begin(struct strbuf *json, const char *name)
+static inline void item_begin(struct strbuf *json)
 {
 	if (json->p[json->len - 1] != '{' && json->p[json->len - 1] != '[')
 		strbuf_addc(json, ',');
-	if (name) {
-		escape_json(json, span_of(name));
-		strbuf_addc(json, ':');
-	}
+}
+
+static void member_begin(struct strbuf *json, const char *name)
+{
+	item_begin(json);
+	escape_json(json, span_of(name));
+	strbuf_addc(json, ':');
 }
 
 static void file_name_add(const struct field_printer *to, uint64_t key)
@@ -344,7 +346,7 @@ static void file_name_add(const struct field_printer *to, uint64_t key)
 	const char *file = etl_file_at(etl_model(to->trace), key, to->event->time);
 
 	if (file) {
-		item_begin(to->json, "FileName");
+		member_begin(to->json, "FileName");
 		escape_json(to->json, span_of(file));
 	}
 }
@@ -357,7 +359,9 @@ static void items_add(const struct field_printer *to, const struct etl_value *pa
 	for (; item < end && to->json->len <= limit; item += 1 + item->held) {
 		if (item->field->style == STYLE_HIDDEN)
 			continue;
-		item_begin(to->json, parent->is_array ? NULL : item->field->name);
+		item_begin(to->json);
+		if (!parent->is_array)
+			strbuf_add(to->json, item->field->json_key, item->field->json_key_len);
 		if (item->is_array || item->field->type == FIELD_STRUCT) {
 			strbuf_addc(to->json, item->is_array ? '[' : '{');
 			items_add(to, item, limit);
@@ -398,7 +402,7 @@ static void payload_add_as_text(const struct field_printer *to, bool is_wide)
 {
 	struct etl_field text = { .type = is_wide ? FIELD_WIDE : FIELD_NARROW };
 
-	item_begin(to->json, "text");
+	member_begin(to->json, "text");
 	text_add(to, &(struct etl_value){ &text, .bytes = { (const char *)to->event->payload,
 							    to->event->size } });
 }
@@ -413,7 +417,7 @@ static void rest_add(const struct field_printer *to, struct cursor rest)
 	}
 	if (is_all && (payload_is_text(rest, true) || payload_is_text(rest, false)))
 		payload_add_as_text(to, payload_is_text(rest, true));
-	item_begin(to->json, is_all ? "hex" : "more_hex");
+	member_begin(to->json, is_all ? "hex" : "more_hex");
 	hex_add(to->json, rest.p, rest.left);
 }
 

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "base/escape.h"
 #include "base/num.h"
 #include "base/utf.h"
 #include "format/etl/schema.h"
@@ -74,6 +75,22 @@ static void draft_number_repeats(struct schema_draft *draft, size_t count,
 	map_release(&seen);
 }
 
+static void fields_copy(struct etl_field *fields, const struct schema_draft *draft,
+			struct schema_catalog *catalog)
+{
+	struct strbuf key = { 0 };
+
+	for (size_t i = 0; i < draft->fields.n; i++) {
+		fields[i] = draft->fields.v[i];
+		strbuf_truncate(&key, 0);
+		escape_json(&key, span_of(fields[i].name));
+		strbuf_addc(&key, ':');
+		fields[i].json_key = arena_strndup(&catalog->arena, key.p, key.len);
+		fields[i].json_key_len = (uint16_t)key.len;
+	}
+	strbuf_release(&key);
+}
+
 const struct etl_schema *catalog_add(struct schema_catalog *catalog, struct span key,
 				     struct etl_schema schema, struct schema_draft *draft)
 {
@@ -85,8 +102,7 @@ const struct etl_schema *catalog_add(struct schema_catalog *catalog, struct span
 			arena_alloc(&catalog->arena, draft->fields.n + 1, sizeof *fields);
 
 		draft_number_repeats(draft, schema.top_count, catalog);
-		for (size_t i = 0; i < draft->fields.n; i++)
-			fields[i] = draft->fields.v[i];
+		fields_copy(fields, draft, catalog);
 		*added = schema;
 		added->fields = fields;
 		added->field_count = draft->fields.n;

@@ -86,6 +86,8 @@ struct etl_field {
 	struct extent count, length;
 	uint16_t next;		 /* the field after it, on its level */
 	uint16_t first, members; /* of a structure */
+	uint16_t json_key_len;
+	const char *json_key; /* the name as "name":, once the field is in a catalog */
 };
 
 struct etl_schema {

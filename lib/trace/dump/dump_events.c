@@ -1,4 +1,8 @@
 /* etw-dump --events. */
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "base/num.h"
 #include "base/utf.h"
 #include "stream/record/write.h"
 #include "trace/dump/dump.h"
@@ -8,15 +12,21 @@ enum { ACTIVITY, RELATED_ACTIVITY, ACTIVITY_KINDS };
 
 static const char *const activity_keys[] = { "activity_id", "related_activity_id" };
 
+/* The provider and the name as members of a record, escaped once for the events of a type. */
+struct type_name {
+	const struct etl_schema *schema; /* NULL if the next event may be named otherwise */
+	struct strbuf json;
+};
+
 struct listing {
 	const struct dump *dump;
 	struct event_stacks stacks;
+	struct type_name *namings; /* by type */
 	size_t shown;
 	struct strbuf line;
 	/* Of the present event. */
 	struct strbuf fields;
 	char activities[ACTIVITY_KINDS][ETL_GUID_TEXT_SIZE]; /* or empty */
-	struct strlist frames;
 };
 
 static void line_add_id(struct strbuf *line, uint32_t id)
@@ -27,26 +37,67 @@ static void line_add_id(struct strbuf *line, uint32_t id)
 		strbuf_addf(line, "%8lu", (unsigned long)id);
 }
 
+static void line_add_json_id(struct strbuf *line, uint32_t id)
+{
+	if (id == ETL_NO_ID)
+		strbuf_adds(line, "null");
+	else
+		num_add_int(line, id);
+}
+
+static void line_add_naming(struct strbuf *line, struct type_name *naming,
+			    const struct etl_event *event, const struct etl_identity *identity)
+{
+	if (naming->schema != identity->schema) {
+		naming->schema = etl_type_names_event(event) ? identity->schema : NULL;
+		strbuf_truncate(&naming->json, 0);
+		record_put_str(&naming->json, "provider", identity->provider);
+		record_put_str(&naming->json, "name", identity->name);
+	}
+	strbuf_add(line, naming->json.p, naming->json.len);
+}
+
+static void line_add_json_frame(struct strbuf *line, const struct event_frame *frame)
+{
+	if (frame->module) {
+		escape_json(line, span_of(frame->module));
+		line->p[line->len - 1] = '+'; /* in place of the closing quote */
+	} else {
+		strbuf_addc(line, '"');
+	}
+	num_add_hex(line, frame->offset);
+	strbuf_addc(line, '"');
+}
+
+/* Events come by the million, so the keys that all of them have are written as they stand. */
 static void listing_write(struct listing *list, const struct etl_event *event,
 			  const struct etl_identity *identity, struct etl_subject subject)
 {
 	struct strbuf *line = &list->line;
 
-	record_begin(line, "event");
-	record_put_key(line, "time_ms");
+	strbuf_truncate(line, 0);
+	strbuf_adds(line, "{\"type\":\"event\",\"time_ms\":");
 	etl_add_ms(line, etl_time_ms(etl_info(list->dump->trace), event->time));
-	record_put_str(line, "provider", identity->provider);
-	record_put_str(line, "name", identity->name);
-	dump_put_id(line, "pid", subject.pid);
-	dump_put_id(line, "tid", subject.tid);
-	record_put_int(line, "cpu", event->cpu);
-	record_put_key(line, "fields");
+	line_add_naming(line, &list->namings[event->type], event, identity);
+	strbuf_adds(line, ",\"pid\":");
+	line_add_json_id(line, subject.pid);
+	strbuf_adds(line, ",\"tid\":");
+	line_add_json_id(line, subject.tid);
+	strbuf_adds(line, ",\"cpu\":");
+	num_add_int(line, event->cpu);
+	strbuf_adds(line, ",\"fields\":");
 	strbuf_add(line, list->fields.p, list->fields.len);
 	for (size_t i = 0; i < ACTIVITY_KINDS; i++)
 		if (list->activities[i][0])
 			record_put_str(line, activity_keys[i], list->activities[i]);
-	if (list->frames.n)
-		record_put_list(line, "stack", &list->frames);
+	if (list->stacks.frames.n) {
+		strbuf_adds(line, ",\"stack\":");
+		for (size_t i = 0; i < list->stacks.frames.n; i++) {
+			strbuf_addc(line, i ? ',' : '[');
+			line_add_json_frame(line, &list->stacks.frames.v[i]);
+		}
+		strbuf_addc(line, ']');
+	}
 	record_end(line);
 	stage_write(list->dump->stage, strbuf_span(line));
 }
@@ -69,9 +120,15 @@ static void listing_print(struct listing *list, const struct etl_event *event,
 	for (size_t i = 0; i < ACTIVITY_KINDS; i++)
 		if (list->activities[i][0])
 			strbuf_addf(line, " %s=%s", activity_keys[i], list->activities[i]);
-	for (size_t i = 0; i < list->frames.n; i++) {
+	for (size_t i = 0; i < list->stacks.frames.n; i++) {
+		const struct event_frame *frame = &list->stacks.frames.v[i];
+
 		strbuf_adds(line, i ? " < " : " stack: ");
-		utf_add_printable(line, span_of(list->frames.v[i]));
+		if (frame->module) {
+			utf_add_printable(line, span_of(frame->module));
+			strbuf_addc(line, '+');
+		}
+		num_add_hex(line, frame->offset);
 	}
 	strbuf_addc(line, '\n');
 	stage_print(list->dump->stage, strbuf_span(line));
@@ -103,12 +160,11 @@ static void listing_consider(struct listing *list, const struct etl_event *event
 	struct etl_subject subject =
 		etl_decoder_add_fields(filter->decoder, &identity, event, &list->fields);
 	activities_find(list, event);
-	event_stacks_list(&list->stacks, event, subject, &list->frames);
+	event_stacks_find(&list->stacks, event, subject);
 	if (list->dump->as_text)
 		listing_print(list, event, &identity, subject);
 	else
 		listing_write(list, event, &identity, subject);
-	strlist_release(&list->frames);
 	list->shown++;
 }
 
@@ -129,13 +185,17 @@ static int listing_run(struct listing *list, struct err *err)
 void dump_events(const struct dump *dump)
 {
 	struct err err;
-	struct listing list = { .dump = dump };
+	size_t types = etl_info(dump->trace)->type_count;
+	struct listing list = { dump, .namings = mem_alloc(types, sizeof(*list.namings)) };
 
 	if (event_stacks_read(&list.stacks, dump->trace, dump->window, &err) < 0 ||
 	    listing_run(&list, &err) < 0)
 		stage_fatal(dump->stage, STATUS_ERROR, "bad_trace", "%s: %s", dump->path, err.text);
 	else if (!list.shown)
 		stage_note(dump->stage, "no event matches");
+	for (size_t i = 0; i < types; i++)
+		strbuf_release(&list.namings[i].json);
+	free(list.namings);
 	event_stacks_release(&list.stacks);
 	strbuf_release(&list.fields);
 	strbuf_release(&list.line);

@@ -1,6 +1,5 @@
 #include "trace/dump/event_stacks.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/search.h"
@@ -20,8 +19,7 @@ static int stack_compare(const void *left, const void *right)
 {
 	const struct timed_stack *a = left, *b = right;
 
-	return a->sample->time != b->sample->time ? ORDER_OF(a->sample->time, b->sample->time)
-						  : ORDER_OF(a->thread, b->thread);
+	return a->time != b->time ? ORDER_OF(a->time, b->time) : ORDER_OF(a->thread, b->thread);
 }
 
 int event_stacks_read(struct event_stacks *stacks, const struct etl_trace *trace,
@@ -37,7 +35,8 @@ int event_stacks_read(struct event_stacks *stacks, const struct etl_trace *trace
 
 		for (size_t k = 0; k < thread->samples.n; k++)
 			*VEC_PUSH(stacks->by_time) =
-				(struct timed_stack){ thread, &thread->samples.v[k] };
+				(struct timed_stack){ thread->samples.v[k].time, thread,
+						      &thread->samples.v[k] };
 	}
 	VEC_SORT(stacks->by_time, stack_compare);
 	return 0;
@@ -45,7 +44,7 @@ int event_stacks_read(struct event_stacks *stacks, const struct etl_trace *trace
 
 static bool stack_is_before(const void *item, const void *key)
 {
-	return ((const struct timed_stack *)item)->sample->time < *(const int64_t *)key;
+	return ((const struct timed_stack *)item)->time < *(const int64_t *)key;
 }
 
 /* Idle threads share the id 0, and some kernel events do not name the thread that logged them, so
@@ -71,39 +70,44 @@ static bool describes_another(const struct etl_trace *trace, const struct etl_ev
 	       (event->provider && !memcmp(event->provider, merged_image_ids.guid, ETL_GUID_SIZE));
 }
 
-static const struct timed_stack *stack_find(const struct event_stacks *stacks,
-					    const struct etl_event *event,
-					    struct etl_subject subject)
+static const struct timed_stack *
+stack_find(struct event_stacks *stacks, const struct etl_event *event, struct etl_subject subject)
 {
-	for (size_t i = VEC_SEARCH(stacks->by_time, &event->time, stack_is_before);
-	     i < stacks->by_time.n && stacks->by_time.v[i].sample->time == event->time; i++)
-		if (stack_is_of(&stacks->by_time.v[i], event, subject))
-			return describes_another(stacks->trace, event) ? NULL
-								       : &stacks->by_time.v[i];
+	const struct timed_stack *all = stacks->by_time.v;
+	size_t count = stacks->by_time.n;
+
+	if (stacks->next && all[stacks->next - 1].time >= event->time)
+		stacks->next = VEC_SEARCH(stacks->by_time, &event->time, stack_is_before);
+	while (stacks->next < count && all[stacks->next].time < event->time)
+		stacks->next++;
+	for (size_t i = stacks->next; i < count && all[i].time == event->time; i++)
+		if (stack_is_of(&all[i], event, subject))
+			return describes_another(stacks->trace, event) ? NULL : &all[i];
 	return NULL;
 }
 
-static void frame_add(const struct event_stacks *stacks, uint32_t pid, int64_t time,
-		      uint64_t address, struct strlist *frames)
+static void frame_add(struct event_stacks *stacks, uint32_t pid, int64_t time, uint64_t address)
 {
 	const struct etl_image *image = etl_image_at(etl_model(stacks->trace), pid, address, time);
 
-	strlist_take(frames, image ? str_format("%s+0x%" PRIx64, image->name, address - image->base)
-				   : str_format("0x%" PRIx64, address));
+	*VEC_PUSH(stacks->frames) =
+		image ? (struct event_frame){ image->name, address - image->base }
+		      : (struct event_frame){ NULL, address };
 }
 
-void event_stacks_list(const struct event_stacks *stacks, const struct etl_event *event,
-		       struct etl_subject subject, struct strlist *frames)
+void event_stacks_find(struct event_stacks *stacks, const struct etl_event *event,
+		       struct etl_subject subject)
 {
 	uint64_t addresses[ASSEMBLY_MAX_DEPTH];
 	struct cursor item;
-	bool is_wide = etl_event_item(event, ETL_ITEM_STACK_64, &item);
+	bool is_wide = event->items && etl_event_item(event, ETL_ITEM_STACK_64, &item);
 
-	if (is_wide || etl_event_item(event, ETL_ITEM_STACK_32, &item)) {
+	stacks->frames.n = 0;
+	if (is_wide || (event->items && etl_event_item(event, ETL_ITEM_STACK_32, &item))) {
 		unsigned width = is_wide ? 8 : 4;
 
 		for (cur_skip(&item, MATCH_ID_SIZE); item.left >= width;)
-			frame_add(stacks, event->pid, event->time, cur_ptr(&item, width), frames);
+			frame_add(stacks, event->pid, event->time, cur_ptr(&item, width));
 		return;
 	}
 
@@ -112,11 +116,12 @@ void event_stacks_list(const struct event_stacks *stacks, const struct etl_event
 
 	for (size_t i = 0; i < count; i++)
 		frame_add(stacks, stack->thread->thread ? stack->thread->thread->pid : event->pid,
-			  event->time, addresses[i], frames);
+			  event->time, addresses[i]);
 }
 
 void event_stacks_release(struct event_stacks *stacks)
 {
 	assembly_release(&stacks->assembly);
 	free(stacks->by_time.v);
+	free(stacks->frames.v);
 }
