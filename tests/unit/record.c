@@ -1,4 +1,5 @@
 /* The in-place record scanner and writer, held to the answers of jansson and the C library. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/escape.h"
