@@ -3,11 +3,13 @@
 #include <stdlib.h>
 
 #include "study/compare/statistics.h"
+#include "view/report/columns.h"
 #include "view/report/widgets.h"
 
 /* Rows times scenarios. It keeps a page with thousands of files small enough to send. */
 #define TABLE_MAX_CELLS 2000
 #define TABLE_LEAST_ROWS 25
+#define TABLE_MOST_SCENARIOS 5 /* each has two columns */
 
 struct entity_cell {
 	const struct series *stat;
@@ -27,6 +29,7 @@ struct figure_table {
 	bool with_range; /* one scenario, of several runs */
 	struct map names;
 	VEC(struct entity_row) rows;
+	struct scenario_columns columns; /* of the part that is being written */
 };
 
 static void table_note(struct figure_table *table, const char *entity, double mean, bool firm)
@@ -125,7 +128,8 @@ static void add_head(struct strbuf *out, const struct figure_table *table)
 	const struct topic *topic = table->topic;
 
 	html_add(out, "<thead><tr><th>Name</th>");
-	for (size_t s = 0; s < table->scenarios; s++) {
+	for (size_t c = 0; c < table->columns.n; c++) {
+		size_t s = table->columns.v[c];
 		const char *label = topic->results[s].label;
 
 		html_add(out,
@@ -225,7 +229,8 @@ static void add_cells(struct strbuf *out, const struct figure_table *table,
 {
 	const struct topic *topic = table->topic;
 
-	for (size_t s = 0; s < table->scenarios; s++) {
+	for (size_t c = 0; c < table->columns.n; c++) {
+		size_t s = table->columns.v[c];
 		double mean = row_mean(table, cells, s);
 
 		if (isfinite(mean))
@@ -277,10 +282,9 @@ static bool row_is_combined(const struct figure_table *table, const struct entit
 	return false;
 }
 
-static void add_rows(struct strbuf *out, const struct figure_table *table)
+static void add_rows(struct strbuf *out, const struct figure_table *table,
+		     const struct entity_cell *cells)
 {
-	struct entity_cell *cells = table_fill(table);
-
 	html_add(out, "<tbody>\n");
 	for (size_t r = 0; r < table->rows.n; r++) {
 		const char *entity = table->rows.v[r].entity;
@@ -294,6 +298,19 @@ static void add_rows(struct strbuf *out, const struct figure_table *table)
 			html_add(out, " <span class=\"tag\">sum of other rows</span>");
 		html_add(out, "</th>");
 		add_cells(out, table, row, false);
+	}
+}
+
+static void add_parts(struct strbuf *out, struct figure_table *table)
+{
+	struct entity_cell *cells = table_fill(table);
+
+	while (columns_next(&table->columns, table->topic->type, TABLE_MOST_SCENARIOS)) {
+		widget_table_begin(out, "sortable filterable", table->topic->title);
+		add_head(out, table);
+		add_total_row(out, table);
+		add_rows(out, table, cells);
+		widget_table_end(out);
 	}
 	free(cells);
 }
@@ -331,11 +348,7 @@ void figure_table_add(struct strbuf *out, const struct topic *topic)
 		html_add(out, " <span class=\"quiet\">%zu %s</span>", all,
 			 words_plural(all, "row", "rows"));
 	html_add(out, "</summary>\n");
-	widget_table_begin(out, "sortable filterable", topic->title);
-	add_head(out, &table);
-	add_total_row(out, &table);
-	add_rows(out, &table);
-	widget_table_end(out);
+	add_parts(out, &table);
 	html_add(out, "</details>\n");
 	map_release(&table.names);
 	free(table.rows.v);

@@ -49,9 +49,14 @@ function makeSortable(table) {
   }
 }
 
-/** @param {HTMLTableElement} table */
-function makeFilterable(table) {
-  const rows = [...dataBody(table).rows];
+/**
+ * The parts of a table that is split by scenario have the same rows, and share their filter. Paper
+ * has no filter to look at, so there a caption says what is left out.
+ * @param {HTMLTableElement[]} parts
+ */
+function makeFilterable(parts) {
+  const bodies = parts.map((part) => [...dataBody(part).rows]);
+  const rows = bodies[0].map((_, number) => bodies.map((body) => body[number]));
   if (rows.length < LEAST_ROWS_TO_FILTER) return;
   const input = html("input", {
     type: "search",
@@ -61,19 +66,27 @@ function makeFilterable(table) {
   const count = html("output");
   input.addEventListener("input", () => {
     const words = input.value.toLowerCase().split(/\s+/).filter(Boolean);
-    for (const row of rows) {
-      const text = [...row.cells].map((cell) => cell.textContent?.toLowerCase()).join(" ");
-      row.hidden = !words.every((word) => text.includes(word));
+    for (const pieces of rows) {
+      const cells = pieces.flatMap((piece) => [...piece.cells]);
+      const text = cells.map((cell) => cell.textContent?.toLowerCase()).join(" ");
+      for (const piece of pieces) piece.hidden = !words.every((word) => text.includes(word));
     }
-    const shown = rows.filter((row) => !row.hidden).length;
+    const shown = rows.filter(([piece]) => !piece.hidden).length;
     count.value = words.length ? `${shown} of ${rows.length} rows` : "";
+    for (const part of parts) {
+      const total = part.tBodies.length > 1 ? " The total is of all rows." : "";
+      const caption = `Filtered by \u201c${input.value.trim()}\u201d: ${count.value}.${total}`;
+      if (words.length) part.createCaption().textContent = caption;
+      else part.deleteCaption();
+    }
   });
-  table.parentElement?.before(html("div", { class: "filter" }, input, count));
+  parts[0].parentElement?.before(html("div", { class: "filter" }, input, count));
 }
 
 function enhanceTables() {
   for (const table of document.querySelectorAll("table")) {
+    const parts = [...(table.closest(".figures")?.querySelectorAll("table") ?? [table])];
     if (table.classList.contains("sortable")) makeSortable(table);
-    if (table.classList.contains("filterable")) makeFilterable(table);
+    if (table.classList.contains("filterable") && table === parts[0]) makeFilterable(parts);
   }
 }
