@@ -142,6 +142,15 @@ bool history_order(struct history *h, const struct grid *grids, size_t count, st
 		h->of_runs = true;
 		gather_builds(h, grids, count);
 	}
+	if (h->builds.n > HISTORY_MAX_BUILDS) {
+		stage_issue(
+			st,
+			&(struct issue){ SEVERITY_ERROR, "trend_too_long",
+					 .where = { grids->trace_type, NULL, NULL } },
+			"%s has %zu builds, and the limit of a trend is %d; leave the oldest out with etw-select",
+			grids->trace_type, h->builds.n, HISTORY_MAX_BUILDS);
+		return false;
+	}
 	sort_by_name(h, stage_config(st));
 	map_release(&h->names);
 	for (size_t i = 0; h->by_time && i < h->builds.n; i++) {

@@ -5,6 +5,8 @@
 #include "stream/record/grid.h"
 #include "study/compare/conditions.h"
 
+#define HISTORY_MAX_BUILDS 50000 /* a month of one run a minute */
+
 struct build {
 	const char *name;
 	const char *run, *rig; /* of its first run; the rig may be NULL */

@@ -14,8 +14,9 @@ static bool is_of_earlier_survey(struct record *rec)
 
 static void read_stream(struct survey *all)
 {
-	static const char *const own_issues[] = { "trend_gate_error", "trend_rigs", "trend_short",
-						  "no_start_time", NULL };
+	static const char *const own_issues[] = { "trend_gate_error", "trend_rigs",
+						  "trend_short",      "trend_too_long",
+						  "no_start_time",    NULL };
 	struct stage *st = all->st;
 
 	st->skipped_kinds = own_issues;
