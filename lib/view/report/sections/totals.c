@@ -2,12 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "view/report/columns.h"
 #include "view/report/ignored.h"
 #include "view/report/section.h"
 
-/* More scenarios go into further tables, so that each fits on a printed page. */
 #define UNRECORDED_NAMED 6
-#define MATRIX_COLUMNS 6
 /* The interval plots of one table share a scale, whose reach from 0, in %, is within these. */
 #define INTERVAL_LEAST_REACH 10.0
 #define INTERVAL_MOST_REACH 100.0
@@ -265,44 +264,23 @@ static void add_matrix_cell(struct strbuf *out, const struct result *result)
 	html_add(out, "</small></td>");
 }
 
-static void add_matrix(struct strbuf *out, const struct type_findings *type, const size_t *columns,
-		       size_t count)
+static void add_matrix(struct strbuf *out, const struct type_findings *type,
+		       const struct scenario_columns *columns)
 {
 	widget_table_begin(out, "totals matrix sortable", type->name);
 	html_add(out, "<thead><tr><th>Metric</th>");
-	for (size_t c = 0; c < count; c++)
-		add_scenario_head(out, type, columns[c], "num");
+	for (size_t c = 0; c < columns->n; c++)
+		add_scenario_head(out, type, columns->v[c], "num");
 	html_add(out, "</tr></thead><tbody>\n");
 	for (size_t t = 0; t < type->topic_count; t++) {
 		if (!topic_has_row(&type->topics[t]))
 			continue;
 		row_begin(out, &type->topics[t]);
-		for (size_t c = 0; c < count; c++)
-			add_matrix_cell(out, &type->topics[t].results[columns[c]]);
+		for (size_t c = 0; c < columns->n; c++)
+			add_matrix_cell(out, &type->topics[t].results[columns->v[c]]);
 		html_add(out, "</tr>\n");
 	}
 	widget_table_end(out);
-}
-
-/* Tables of about equal width, each with the baseline first. */
-static void add_matrices(struct strbuf *out, const struct type_findings *type)
-{
-	long baseline = type->few_builds.n ? -1 : type->baseline; /* builds keep their order */
-	size_t columns[MATRIX_COLUMNS] = { (size_t)baseline };
-	size_t fixed = baseline >= 0;
-	size_t others = type->scenarios.n - fixed;
-	size_t tables = (others + MATRIX_COLUMNS - fixed - 1) / (MATRIX_COLUMNS - fixed);
-	size_t width = fixed + (others + tables - 1) / tables;
-	size_t count = fixed;
-
-	for (size_t s = 0; s < type->scenarios.n; s++) {
-		if ((long)s != baseline)
-			columns[count++] = s;
-		if (count == width || (count > fixed && s + 1 == type->scenarios.n)) {
-			add_matrix(out, type, columns, count);
-			count = fixed;
-		}
-	}
 }
 
 /* Neighbours that lack the same events share their reason. */
@@ -388,7 +366,8 @@ static void add_table(struct strbuf *out, const struct type_findings *type)
 	else if (type->scenarios.n == 2 && type->baseline >= 0)
 		add_pair(out, type);
 	else
-		add_matrices(out, type);
+		for (struct scenario_columns c = { 0 }; columns_next(&c, type, COLUMNS_MOST);)
+			add_matrix(out, type, &c);
 }
 
 static void add_section(struct strbuf *out, const struct findings *findings)
