@@ -20,7 +20,7 @@ async function cpuPoint(page, share) {
 
 async function hover(page, share) {
   await page.mouse.move(...(await cpuPoint(page, share)));
-  return page.locator(".timeline-tip").evaluate((tip) => (tip.hidden ? "" : tip.textContent));
+  return page.locator(".tooltip").evaluate((tip) => (tip.hidden ? "" : tip.textContent));
 }
 
 async function drag(page, from, to) {

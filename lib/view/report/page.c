@@ -19,9 +19,13 @@ EMBEDDED(history_css);
 EMBEDDED(media_css);
 EMBEDDED(editor_css);
 EMBEDDED(dom_js);
+EMBEDDED(theme_js);
+EMBEDDED(tooltip_js);
 EMBEDDED(chart_scale_js);
+EMBEDDED(chart_color_js);
 EMBEDDED(chart_pen_js);
 EMBEDDED(chart_frame_js);
+EMBEDDED(chart_hosts_js);
 EMBEDDED(chart_marks_js);
 EMBEDDED(chart_draw_js);
 EMBEDDED(chart_view_js);
@@ -37,10 +41,10 @@ EMBEDDED(editor_js);
 
 /* What the report and the editor share, and then each one's own. The lists end in NULL. */
 static const struct span *const chart_scripts[] = {
-	&embedded_dom_js,	  &embedded_chart_scale_js,
-	&embedded_chart_pen_js,	  &embedded_chart_frame_js,
-	&embedded_chart_marks_js, &embedded_chart_draw_js,
-	&embedded_chart_view_js,  NULL,
+	&embedded_dom_js,	  &embedded_theme_js,	    &embedded_tooltip_js,
+	&embedded_chart_scale_js, &embedded_chart_color_js, &embedded_chart_pen_js,
+	&embedded_chart_frame_js, &embedded_chart_hosts_js, &embedded_chart_marks_js,
+	&embedded_chart_draw_js,  &embedded_chart_view_js,  NULL,
 };
 static const struct span *const report_scripts[] = { &embedded_tables_js,  &embedded_timeline_js,
 						     &embedded_history_js, &embedded_flames_js,

@@ -6,6 +6,7 @@ const MOST_MARGIN = 2000;
 const LEGEND_Y = { least: -2, most: 3 };
 const LABEL_GAP = 8;
 const LEVEL_LABEL_LINES = 3;
+const EMPTY_PLOT_HEIGHT = 120;
 
 /**
  * The block's own margin, else the style's for this kind of chart, within the style's range.
@@ -154,16 +155,57 @@ function chartNotes(plot) {
 }
 
 /**
+ * @param {Chart} chart
+ * @param {number} width
+ * @param {number} bottom Of what has been drawn.
+ */
+function finishImage({ pen, sidecar, view }, width, bottom) {
+  const height = Math.ceil(bottom + CHART_PAD);
+  const size = { width, height, viewBox: `0 0 ${width} ${height}` };
+  const background = svg("rect", { width, height, fill: pen.style.chart_bg });
+  const image = svg("svg", { ...size, "aria-label": printable(sidecar.title) });
+  image.append(background, pen.root);
+  if (view.medium !== "file") image.style.background = hexColor(pen.palette.backdrop);
+  return image;
+}
+
+/**
+ * In place of axes that would measure nothing.
+ * @param {Chart} chart
+ */
+function drawSwitchedOff(chart) {
+  const { pen, view, scenarios } = chart;
+  const room = view.width - 2 * CHART_PAD;
+  const legend = layOutLegend(pen, legendItems(chart), room, false);
+  const heading = drawHeading(chart) + 8;
+  const cause = scenarios.length
+    ? "Every scenario that has figures here is switched off."
+    : "Every scenario is switched off.";
+  const advice = view.medium === "screen" ? " Choose one in the legend to show it." : "";
+  const lines = wrapText(cause + advice, pen.fonts.legend, room);
+  const top = heading + legend.height + EMPTY_PLOT_HEIGHT / 2;
+  drawLegend(chart, legend, view.width - CHART_PAD - legend.width, heading);
+  const look = { class: "message", "text-anchor": "middle" };
+  const bottom = pen.lines(lines, pen.fonts.legend, view.width / 2, top, look);
+  return finishImage(chart, view.width, bottom + EMPTY_PLOT_HEIGHT / 2);
+}
+
+/**
  * @param {Sidecar} sidecar
  * @param {View} view
+ * @returns {{image: SVGSVGElement, plot?: Plot}} Without a plot if all is switched off.
  */
 function drawChart(sidecar, view) {
   const chart = makeChart(sidecar, view);
   const { pen } = chart;
   const { style, fonts } = pen;
-  const columns = chartColumns(chart);
-  const height = style.chart_height * Math.min(1, Math.max(0.8, view.width / style.chart_width));
-  const scale = (view.log ? logScale : linearScale)(chartFigures(sidecar, columns));
+  const all = chartColumns(chart);
+  if (view.off.size && !all.some(({ points, total }) => total || points.some(({ cell }) => cell)))
+    return { image: drawSwitchedOff(chart) };
+  const columns = all.slice(...(view.columns ?? []));
+  const share = Math.min(1, view.width / style.chart_width);
+  const height = style.chart_height * (view.medium === "screen" ? Math.max(0.8, share) : share);
+  const scale = (view.log ? logScale : linearScale)(chartFigures(sidecar, all));
 
   const legendY = (chartMargin(sidecar, "legend_y") ?? 1) + style.legend_y_offset;
   const beside = legendY >= 0 && legendY < 1 && view.width >= NARROW_CHART;
@@ -196,22 +238,15 @@ function drawChart(sidecar, view) {
 
   if (beside) {
     const spare = box.bottom - top - legend.height;
-    drawLegend(pen, legend, right + LEGEND_GAP, top + (1 - legendY) * spare);
+    drawLegend(chart, legend, right + LEGEND_GAP, top + (1 - legendY) * spare);
   } else {
-    drawLegend(pen, legend, view.width - CHART_PAD - legend.width, above ? heading : y);
+    drawLegend(chart, legend, view.width - CHART_PAD - legend.width, above ? heading : y);
     y += above ? 0 : legend.height;
   }
   drawAxes(plot);
   plot.drawMarks();
   drawLabels(plot, labels);
   y = drawNotes(pen, chartNotes(plot), view.width, y);
-  y = Math.ceil(drawHostTable(chart, width, y) + CHART_PAD);
-
-  const image = svg(
-    "svg",
-    { width, height: y, viewBox: `0 0 ${width} ${y}`, "aria-label": printable(sidecar.title) },
-    svg("rect", { width, height: y, fill: style.chart_bg }),
-    pen.root,
-  );
-  return { image, plot };
+  const whole = Math.max(width, Math.ceil(hostTableWidth(chart)));
+  return { image: finishImage(chart, whole, drawHostTable(chart, whole, y)), plot };
 }

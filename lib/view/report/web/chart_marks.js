@@ -25,7 +25,11 @@ function makeChart(sidecar, view) {
   const listed = sidecar.kind === "merged" || sidecar.kind === "aggregate" ? [] : sidecar.entities;
   const entities = listed.filter((entity) => !entity.hidden && entity.rank <= view.top);
   const scenarios = sidecar.scenarios.filter((scenario) => !view.off.has(scenario.name));
-  return { sidecar, view, scenarios, entities, pen: new Pen(sidecar.style, view.dark) };
+  const pen = new Pen(sidecar.style, view.dark);
+  // Switching one off changes no other's look.
+  const looks = pen.looksOf(sidecar.kind === "stacked" ? listed : sidecar.scenarios);
+  const lookOf = (/** @type {Scenario | Entity} */ item) => /** @type {Look} */ (looks.get(item));
+  return { sidecar, view, scenarios, entities, pen, lookOf };
 }
 
 /** @typedef {ReturnType<typeof makeChart>} Chart */
@@ -44,13 +48,13 @@ function entityLabel(entity) {
  * @param {Chart} chart
  * @returns {Column[]}
  */
-function chartColumns({ pen, sidecar, scenarios, entities }) {
+function chartColumns({ sidecar, scenarios, entities, lookOf }) {
   /** @type {(entity: Entity, scenario: Scenario) => Cell | null} */
   const cellOf = (entity, scenario) => entity.cells[sidecar.scenarios.indexOf(scenario)];
   /** @type {(scenario: Scenario, cell: Cell | null) => Point} */
   const pointOf = (scenario, cell) => {
-    const { label: name, marker, measured } = scenario;
-    return { name, color: pen.colorOf(scenario), marker, measured, cell };
+    const { label: name, measured } = scenario;
+    return { name, ...lookOf(scenario), measured, cell };
   };
 
   if (hasEntityAxis(sidecar))
@@ -66,7 +70,7 @@ function chartColumns({ pen, sidecar, scenarios, entities }) {
     const points = entities.map((entity) => ({
       ...pointOf(scenario, cellOf(entity, scenario)),
       name: entity.name,
-      color: pen.colorOf(entity),
+      ...lookOf(entity),
     }));
     return { ...column, points, total: scenario.total };
   });
@@ -212,11 +216,10 @@ class Plot {
    * @param {number} width
    * @param {number} [thinnest]
    */
-  bar({ name, color, cell, from, to }, x, width, thinnest = 0) {
+  bar({ name, cell, from, to, ...look }, x, width, thinnest = 0) {
     const height = Math.max(Math.abs(this.y(from) - this.y(to)), thinnest);
     const y = this.y(from) - (to < from ? 0 : height);
-    const mark = this.pen.add("rect", { x: x - width / 2, y, width, height, fill: color });
-    describeMark(mark, name, cell);
+    describeMark(this.pen.bar(look, { x: x - width / 2, y, width, height }), name, cell);
   }
 
   drawBars() {

@@ -1,20 +1,8 @@
-// What charts are drawn with: colours, fonts, measured text and markers.
+// What charts are drawn with: fonts, measured text, markers and hatched bars.
 "use strict";
 
 const LINE_SPACING = 1.35;
-
-/** In place of a white chart's own, on a dark page. */
-const DARK_COLORS = {
-  chart_bg: "#151c2c",
-  marker_border_color: "#151c2c",
-  title_color: "#f1f5f9",
-  ui_text_color: "#cbd5e1",
-  subtitle_color: "#94a3b8",
-  unit_font_color: "#94a3b8",
-  grid_color: "#252f44",
-  legend_border_color: "#3d4a63",
-  axis_line_color: "#566580",
-};
+const HATCH = { spacing: 6, width: 1.3, strength: 0.7 };
 
 /**
  * The corners of a regular shape of radius 1, with one at the top.
@@ -35,17 +23,49 @@ const CROSS = [[-1, -3], [1, -3], [1, -1], [3, -1], [3, 1], [1, 1], [1, 3], [-1,
 
 /** The first whose pattern fits a Plotly name, as in lib/stream/config/style_marker.c. Else a circle. */
 const MARKER_SHAPES = [
-  { names: /^square/, outline: corners(4), turn: 45 },
-  { names: /^diamond/, outline: corners(4), turn: 0 },
-  { names: /^(triangle|arrow)-down/, outline: corners(3), turn: 180 },
-  { names: /^(triangle|arrow)/, outline: corners(3), turn: 0 },
-  { names: /^(pentagon|hexagon)/, outline: corners(5), turn: 0 },
-  { names: /^(cross|hash|line)/, outline: CROSS, turn: 0 },
-  { names: /^(x|y|hourglass|bowtie)/, outline: CROSS, turn: 45 },
-  { names: /^(star|asterisk|hexagram)/, outline: corners(10, 0.5), turn: 0 },
+  { name: "square", names: /^square/, outline: corners(4), turn: 45 },
+  { name: "diamond", names: /^diamond/, outline: corners(4), turn: 0 },
+  { name: "triangle-up", names: /^(triangle|arrow)(?!-down)/, outline: corners(3), turn: 0 },
+  { name: "triangle-down", names: /^(triangle|arrow)/, outline: corners(3), turn: 180 },
+  { name: "pentagon", names: /^(pentagon|hexagon)/, outline: corners(5), turn: 0 },
+  { name: "cross", names: /^(cross|hash|line)/, outline: CROSS, turn: 0 },
+  { name: "x", names: /^(x|y|hourglass|bowtie)/, outline: CROSS, turn: 45 },
+  { name: "star", names: /^(star|asterisk|hexagram)/, outline: corners(10, 0.5), turn: 0 },
 ];
 
-const ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
+/** Every marker that can be drawn: the filled ones, and then the hollow ones. */
+const MARKERS = ["", "-open"].flatMap((ending) =>
+  ["circle", ...MARKER_SHAPES.map(({ name }) => name)].map((name) => name + ending),
+);
+
+/** Lines that rise, fall, lie and stand, each as its normal. A hatch has one bit for each. */
+const HATCH_NORMALS = [
+  [Math.SQRT1_2, Math.SQRT1_2],
+  [Math.SQRT1_2, -Math.SQRT1_2],
+  [0, 1],
+  [1, 0],
+];
+
+/**
+ * Parallel lines across a rectangle, as a path. One of them goes through its middle.
+ * @param {{x: number, y: number, width: number, height: number}} box
+ * @param {number[]} normal
+ */
+function hatchLines({ x, y, width, height }, [nx, ny]) {
+  const count = Math.floor((width * Math.abs(nx) + height * Math.abs(ny)) / 2 / HATCH.spacing);
+  return Array.from({ length: 2 * count + 1 }, (_, i) => {
+    const [u, v] = [nx, ny].map((part) => part * (i - count) * HATCH.spacing);
+    /** @type {(start: number, pace: number, half: number) => number} */
+    const reach = (start, pace, half) =>
+      pace ? (Math.sign(pace) * half - start) / pace : Infinity;
+    const ends = [1, -1].map((way) => {
+      const [du, dv] = [-ny * way, nx * way];
+      const length = Math.min(reach(u, du, width / 2), reach(v, dv, height / 2));
+      return `${x + width / 2 + u + du * length} ${y + height / 2 + v + dv * length}`;
+    });
+    return `M${ends.join("L")}`;
+  }).join("");
+}
 
 /**
  * One line of visible text with single spaces, as label_clean() makes it.
@@ -54,17 +74,6 @@ const ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext
 function printable(text) {
   const words = text.split(/[\p{Cc} \xa0\u2028-\u202e\u2066-\u2069]/u).filter(Boolean);
   return words.join(" ").replace(/[\p{Co}\p{Cs}\p{NChar}\u{40000}-\u{10ffff}]/gu, "\ufffd");
-}
-
-/**
- * etw-plot takes any mix of commas, spaces, numbers and percentages, and CSS only one with spaces.
- * @param {string} color
- */
-function cssColor(color) {
-  const parts = color.match(/[^(), /]+/g) ?? [];
-  return parts.length < 4
-    ? color
-    : `${parts[0]}(${parts.slice(1, 4).join(" ")} / ${parts[4] ?? 1})`;
 }
 
 /**
@@ -108,12 +117,9 @@ class Pen {
    * @param {boolean} pageDark
    */
   constructor(style, pageDark) {
-    /** A chart with a background of its own keeps its colours on any page. */
-    this.dark = pageDark && /^(#fff|#ffffff|white)$/i.test(style.chart_bg);
+    this.palette = chartPalette(style, pageDark);
     /** @type {Style} */
-    this.style = { ...style };
-    for (const [key, dark] of Object.entries(DARK_COLORS))
-      this.style[key] = this.dark ? dark : cssColor(style[key]);
+    this.style = { ...style, ...this.palette.colors };
     this.root = svg("g");
 
     /** @type {(family: string, size: string, color: string, bold?: boolean) => Font} */
@@ -139,7 +145,29 @@ class Pen {
 
   /** @param {{color: string | null, dark_color: string | null}} item */
   colorOf(item) {
-    return cssColor((this.dark && item.dark_color) || item.color || "gray");
+    return cssColor((this.palette.wantsDarkColors && item.dark_color) || item.color || "gray");
+  }
+
+  /**
+   * Where a colour comes again, a bar gets the next hatch, and a marker one that is still free.
+   * @param {(Scenario | Entity)[]} items
+   */
+  looksOf(items) {
+    /** @type {Map<string, string[]>} */
+    const markersByColor = new Map();
+    /** @type {(item: Scenario | Entity) => Look} */
+    const lookOf = (item) => {
+      const key = normalColor(item.color ?? "gray") ?? "";
+      const taken = markersByColor.get(key) ?? [];
+      const given = "marker" in item ? item.marker : "";
+      const shape = MARKER_SHAPES.find(({ names }) => names.test(given))?.name ?? "circle";
+      const first = MARKERS.indexOf(shape + (given.includes("-open") ? "-open" : ""));
+      const choices = [...MARKERS.slice(first), ...MARKERS.slice(0, first)];
+      const marker = choices.find((name) => !taken.includes(name)) ?? choices[0];
+      markersByColor.set(key, [...taken, marker]);
+      return { color: this.colorOf(item), marker, hatch: taken.length };
+    };
+    return new Map(items.map((item) => [item, lookOf(item)]));
   }
 
   /**
@@ -159,7 +187,9 @@ class Pen {
     const outer = this.root;
     this.root = outer.appendChild(svg("g", attributes));
     draw();
+    const group = this.root;
     this.root = outer;
+    return group;
   }
 
   /**
@@ -208,6 +238,33 @@ class Pen {
   }
 
   /**
+   * @param {Look} look
+   * @param {{x: number, y: number, width: number, height: number}} box
+   */
+  bar({ color, hatch }, box) {
+    const bar = this.add("rect", { ...box, fill: color });
+    const normals = HATCH_NORMALS.filter((_, bit) => hatch & (1 << bit));
+    if (!normals.length || !box.height) return bar;
+    const fill = rgbOn(color, this.palette.ground);
+    const ink = hexColor(mixRgb(inkOn(fill), fill, HATCH.strength));
+    const path = normals.map((normal) => hatchLines(box, normal)).join("");
+    this.stroke(path, ink, HATCH.width, { class: "hatch" });
+    return bar;
+  }
+
+  /**
+   * What stands for a scenario or a layer in the legend and the tooltip, around a point.
+   * @param {Look} look
+   * @param {boolean} isBar
+   * @param {number} x
+   * @param {number} y
+   */
+  swatch(look, isBar, x, y) {
+    if (isBar) this.bar(look, { x: x - 6, y: y - 6, width: 12, height: 12 });
+    else this.marker(look.marker, look.color, x, y, 9);
+  }
+
+  /**
    * @param {string} name One of Plotly's.
    * @param {string} color
    * @param {number} x
@@ -218,7 +275,7 @@ class Pen {
     const open = name.includes("-open");
     const shape = MARKER_SHAPES.find(({ names }) => names.test(name));
     const paint = {
-      fill: open ? this.style.chart_bg : color,
+      fill: open ? hexColor(this.palette.ground) : color,
       stroke: open ? color : this.style.marker_border_color,
       "stroke-width": open ? 1.5 : 2 * this.style.marker_border_width,
       "paint-order": open ? null : "stroke",

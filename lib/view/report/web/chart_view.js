@@ -4,15 +4,13 @@
 const AXIS_ALLOWANCE = 110;
 const LEAST_TOP = 5;
 const LARGEST_CANVAS = 16000;
-
-const tooltip = html("div", { class: "tooltip", role: "tooltip", hidden: "" });
-document.body.append(tooltip);
-addEventListener("keydown", (event) => {
-  if (event.key === "Escape") tooltip.hidden = true;
-});
+/** With more, the runs' values would push a tooltip's last rows out of the window. */
+const MOST_POINTS_WITH_RUNS = 16;
+/** A chart on A4 is about 500 pt wide, so text of this size in a drawing of this width has 7.2 pt. */
+const PAPER = { width: 835, leastFont: 12 };
 
 /**
- * @param {Point} point
+ * @param {Pick<Point, "cell" | "measured">} point
  * @param {string} unit
  */
 function pointText({ cell, measured }, unit) {
@@ -21,52 +19,42 @@ function pointText({ cell, measured }, unit) {
 }
 
 /**
- * @param {Point} point
- * @param {string} unit
+ * The scenario's or the layer's mark, as the legend has it.
+ * @param {Plot} plot
+ * @param {Look} look
  */
-function tooltipRow(point, unit) {
-  const swatch = html("i");
-  swatch.style.backgroundColor = point.color;
-  const { runs = [], values = [] } = point.cell ?? {};
-  const each = values.map((value, i) => `${runs[i]}:\u00a0${formatFigure(value)}`);
-  const row = html("p", {}, swatch, html("span", {}, point.name));
-  row.append(html("b", {}, pointText(point, unit)));
-  if (each.length > 1) row.append(html("small", {}, each.join(" \u00b7 ")));
-  return row;
+function tooltipSwatch({ pen, sidecar }, look) {
+  const mark = pen.group({}, () => pen.swatch(look, isBarChart(sidecar), 0, 0));
+  return svg("svg", { viewBox: "-7 -7 14 14", "aria-hidden": "true" }, mark);
 }
 
 /**
- * Beside the column, on the side that has room.
+ * @param {Plot} plot
  * @param {Column} column
- * @param {string} unit
- * @param {{left: number, right: number, top: number}} near
  */
-function showTooltip(column, unit, near) {
-  const total = { name: "Total", color: "transparent", marker: "", measured: true };
-  const points = column.total
-    ? [...column.points.toReversed(), { ...total, cell: column.total }]
-    : column.points;
-  placeTooltip(near, [html("b", {}, column.name), ...points.map((p) => tooltipRow(p, unit))]);
-}
-
-/**
- * @param {{left: number, right: number, top: number}} near
- * @param {Node[]} content
- */
-function placeTooltip(near, content) {
-  tooltip.replaceChildren(...content);
-  tooltip.hidden = false;
-  const { offsetWidth: width, offsetHeight: height } = tooltip;
-  const left = near.right + width + 16 < innerWidth ? near.right + 8 : near.left - width - 8;
-  tooltip.style.left = `${Math.max(8, left)}px`;
-  tooltip.style.top = `${Math.max(8, Math.min(near.top, innerHeight - height - 8))}px`;
+function columnTooltip(plot, { name, points, total }) {
+  /** @type {(swatch: Node, point: Pick<Point, "name" | "cell" | "measured">) => HTMLElement} */
+  const rowOf = (swatch, point) => {
+    const { runs = [], values = [] } = point.cell ?? {};
+    const each = values.map((value, i) => `${runs[i]}:\u00a0${formatFigure(value)}`);
+    const row = html("p", {}, swatch, html("span", {}, point.name));
+    row.append(html("b", {}, pointText(point, plot.sidecar.unit)));
+    if (each.length > 1 && points.length <= MOST_POINTS_WITH_RUNS)
+      row.append(html("small", {}, each.join(" \u00b7 ")));
+    return row;
+  };
+  const rows = points.map((point) => rowOf(tooltipSwatch(plot, point), point));
+  if (total) rows.reverse().push(rowOf(html("i"), { name: "Total", cell: total, measured: true }));
+  return [html("b", {}, name), ...rows];
 }
 
 /**
  * Lays a target over each column. They take one tab stop, and the arrow keys move among them.
  * @param {Plot} plot
  */
-function addColumnTargets({ pen, box, slot, columns, sidecar: { unit } }) {
+function addColumnTargets(plot) {
+  const { pen, box, slot, columns } = plot;
+  const { unit } = plot.sidecar;
   const targets = columns.map((column, c) => {
     const figures = column.points.map((point) => `${point.name} ${pointText(point, unit)}`);
     return pen.add("rect", {
@@ -82,12 +70,16 @@ function addColumnTargets({ pen, box, slot, columns, sidecar: { unit } }) {
     });
   });
   targets.forEach((target, c) => {
-    const show = () => showTooltip(columns[c], unit, target.getBoundingClientRect());
-    const hide = () => (tooltip.hidden = true);
-    target.addEventListener("pointerenter", show);
-    target.addEventListener("focus", show);
-    target.addEventListener("pointerleave", hide);
-    target.addEventListener("blur", hide);
+    const show = () => {
+      if (tooltipOwner?.element === target) return;
+      showTooltip(target, target.getBoundingClientRect(), columnTooltip(plot, columns[c]));
+    };
+    watchTooltipTarget(target, show);
+    target.addEventListener("pointermove", show);
+    target.addEventListener("pointerdown", show);
+    target.addEventListener("focus", () => {
+      for (const other of targets) other.tabIndex = other === target ? 0 : -1;
+    });
     target.addEventListener("keydown", (event) => {
       /** @type {Record<string, number>} */
       const moves = { ArrowLeft: c - 1, ArrowRight: c + 1, Home: 0, End: targets.length - 1 };
@@ -129,16 +121,21 @@ class ChartView {
   constructor(sidecar, fitted) {
     this.sidecar = sidecar;
     this.fitted = fitted;
-    /** @type {Set<string>} */
-    this.off = new Set();
-    /** Until the reader chooses, as many entities as fit. */
-    this.topChosen = false;
+    /** @type {(() => void) | undefined} Called when the reader's choice is in the sidecar. */
+    this.onChange = undefined;
+    /** @type {View | null} */
+    this.shown = null;
     this.lastRank = greatest(sidecar.entities.map((entity) => entity.rank));
     this.topInput = html("input", { type: "range", min: 1, max: this.lastRank });
     this.topOutput = html("output");
-    this.logInput = html("input", { type: "checkbox" });
+    this.logInput = html("input", { type: "checkbox", checked: sidecar.log && "" });
+    this.saves = [
+      button("Save SVG", () => this.save("svg")),
+      button("Save PNG", () => this.save("png")),
+    ];
+    this.status = html("span", { class: "unseen", role: "status" });
     this.stage = html("div", { class: "chart-stage" });
-    this.element = html("div", { class: "chart" }, this.makeTools(), this.stage);
+    this.element = html("div", { class: "chart" }, this.makeTools(), this.stage, this.status);
     this.stage.addEventListener("click", (event) => this.onLegend(event));
     this.stage.addEventListener("keydown", (event) => {
       if (event.key === " " || event.key === "Enter") this.onLegend(event);
@@ -151,17 +148,23 @@ class ChartView {
       tools.append(html("label", {}, "Top", this.topInput, this.topOutput));
     if (this.sidecar.kind !== "stacked")
       tools.append(html("label", {}, this.logInput, "Log scale"));
-    const saves = [
-      button("Save SVG", () => this.save("svg")),
-      button("Save PNG", () => this.save("png")),
-    ];
-    tools.append(html("span", { class: "chart-save" }, ...saves));
+    tools.append(html("span", { class: "chart-save" }, ...this.saves));
     this.topInput.addEventListener("input", () => {
-      this.topChosen = true;
-      this.draw();
+      // Without a top, a fitted chart shows as many entities as fit, and any other shows all.
+      const top = this.topInput.valueAsNumber;
+      this.sidecar.top = this.fitted || top < this.lastRank ? top : null;
+      this.changed();
     });
-    this.logInput.addEventListener("change", () => this.draw());
+    this.logInput.addEventListener("change", () => {
+      this.sidecar.log = this.logInput.checked;
+      this.changed();
+    });
     return tools;
+  }
+
+  changed() {
+    this.draw();
+    this.onChange?.();
   }
 
   /** @param {Event} event */
@@ -170,8 +173,9 @@ class ChartView {
     const name = item?.getAttribute("data-scenario");
     if (typeof name !== "string") return;
     event.preventDefault();
-    if (!this.off.delete(name)) this.off.add(name);
-    this.draw();
+    for (const scenario of this.sidecar.scenarios)
+      if (scenario.name === name) scenario.hidden = !scenario.hidden;
+    this.changed();
     if (event.type === "keydown")
       findAll(".legend-item", this.stage)
         .find((next) => next.dataset.scenario === name)
@@ -180,33 +184,63 @@ class ChartView {
 
   /**
    * @param {number} width
-   * @param {boolean} live
+   * @param {View["medium"]} medium
    * @returns {View}
    */
-  view(width, live) {
-    const slot = leastSlot(this.sidecar, this.sidecar.scenarios.length - this.off.size);
+  view(width, medium) {
+    const { sidecar, fitted } = this;
+    const off = new Set(sidecar.scenarios.filter(({ hidden }) => hidden).map(({ name }) => name));
+    const slot = leastSlot(sidecar, sidecar.scenarios.length - off.size);
     const fitting = Math.max(LEAST_TOP, Math.floor((width - AXIS_ALLOWANCE) / slot));
-    let top = live && this.fitted && hasEntityAxis(this.sidecar) ? fitting : Infinity;
-    if (this.topChosen) top = this.topInput.valueAsNumber;
-    const dark = live && this.fitted && pageIsDark();
-    return { width, live, dark, top, log: this.logInput.checked, off: this.off };
-  }
-
-  /** In the style's own size and colours, as for a file or for paper. */
-  still() {
-    return drawChart(this.sidecar, this.view(this.sidecar.style.chart_width, false)).image;
+    const top = hasEntityAxis(sidecar) ? (sidecar.top ?? (fitted ? fitting : Infinity)) : Infinity;
+    const dark = fitted && medium !== "paper" && pageIsDark();
+    const log = sidecar.log && sidecar.kind !== "stacked";
+    return { width, medium, dark, top, log, off, hosts: true };
   }
 
   draw() {
     const width = this.fitted ? this.stage.clientWidth : this.sidecar.style.chart_width;
     if (!width) return;
-    const view = this.view(width, true);
-    const { image, plot } = drawChart(this.sidecar, view);
-    addColumnTargets(plot);
+    this.shown = this.view(width, "screen");
+    const { image, plot } = drawChart(this.sidecar, this.shown);
+    if (plot) addColumnTargets(plot);
     image.setAttribute("role", "group");
-    this.topInput.value = this.topOutput.value = String(Math.min(view.top, this.lastRank));
+    this.topInput.value = this.topOutput.value = String(Math.min(this.shown.top, this.lastRank));
+    for (const save of this.saves) save.disabled = !plot;
+    this.status.textContent = plot ? "" : "Nothing is shown.";
     this.stage.replaceChildren(image);
-    tooltip.hidden = true;
+    hideTooltip();
+  }
+
+  /**
+   * A chart that is too wide for paper is cut into parts with one scale, rather than shrunk.
+   * @param {boolean} hosts Whether it needs its own svchost table.
+   */
+  drawForPaper(hosts) {
+    const style = { ...this.sidecar.style };
+    for (const key of Object.keys(style).filter((key) => /(title|label|font)_size$/.test(key)))
+      style[key] = Math.max(style[key], PAPER.leastFont);
+    const sidecar = { ...this.sidecar, style };
+    const view = { ...this.view(PAPER.width, "paper"), hosts };
+    const count = chartColumns(makeChart(sidecar, view)).length;
+    for (let parts = 1; ; parts++) {
+      const each = Math.ceil(count / parts);
+      const images = Array.from({ length: each ? Math.ceil(count / each) : 1 }, (_, i) => {
+        const isLast = (i + 1) * each >= count;
+        /** @type {View} */
+        const part = { ...view, hosts: hosts && isLast, columns: [i * each, (i + 1) * each] };
+        return drawChart(sidecar, part).image;
+      });
+      const fits = images.every((image) => image.width.baseVal.value <= PAPER.width);
+      if (fits || each <= LEAST_TOP) return this.stage.replaceChildren(...images);
+    }
+  }
+
+  /** What the screen shows, at the style's own width. */
+  still() {
+    const width = this.sidecar.style.chart_width;
+    const shown = this.shown ?? this.view(width, "file");
+    return drawChart(this.sidecar, { ...shown, width, medium: "file" }).image;
   }
 
   /** @param {"svg" | "png"} format */

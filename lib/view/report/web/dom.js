@@ -2,7 +2,6 @@
 "use strict";
 
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
-const systemDark = matchMedia("(prefers-color-scheme: dark)");
 
 /**
  * @template {Element} T
@@ -66,9 +65,4 @@ function download(name, content) {
   const url = URL.createObjectURL(content);
   html("a", { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
-}
-
-function pageIsDark() {
-  const chosen = document.documentElement.dataset.theme;
-  return chosen ? chosen === "dark" : systemDark.matches;
 }

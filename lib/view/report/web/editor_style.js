@@ -4,52 +4,12 @@
 
 const SCENARIOS_PER_SHAPE = 6;
 const FILLED_SHAPES = ["circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon"];
-const WHITE = [255, 255, 255];
 const DARK_PAGE = [15, 23, 42];
 const LUMINANCE = { nearBlack: 0.04, leastOnDark: 0.14, nearWhite: 0.7 };
 const LIGHTENING_STEP = 0.02;
 const PALE = { strongest: 0.62, fading: 0.58 };
 const LABEL_CHARS = { least: 8, most: 200, leastForHost: 20, pathHead: 4 };
 const HOST_PREFIX = "svchost (";
-
-/**
- * As #rrggbb or rgba(), which etw-plot reads too. Undefined if it is no colour.
- * @param {string} text
- */
-function normalColor(text) {
-  // A canvas keeps its former colour when given a bad one.
-  const [first, second] = ["#000", "#fff"].map((former) => {
-    ruler.fillStyle = former;
-    ruler.fillStyle = cssColor(text);
-    return String(ruler.fillStyle);
-  });
-  return first === second && /^(#|rgba\()/.test(first) ? first : undefined;
-}
-
-/** @type {(rgb: number[], background: number[], share: number) => number[]} */
-const mixRgb = (rgb, background, share) =>
-  rgb.map((c, i) => Math.round(((c / 255) * share + (background[i] / 255) * (1 - share)) * 255));
-
-/** @type {(color: string, background: number[]) => number[]} */
-function rgbOn(color, background) {
-  const normal = normalColor(color) ?? "#000000";
-  if (normal[0] === "#") return [1, 3, 5].map((at) => parseInt(normal.slice(at, at + 2), 16));
-  const channels = normal.slice(5, -1).split(",").map(Number);
-  return mixRgb(channels.slice(0, 3), background, channels[3]);
-}
-
-/** @param {number[]} rgb */
-function hexColor(rgb) {
-  return `#${rgb.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
-}
-
-/** @param {number[]} rgb */
-function luminance(rgb) {
-  const [red, green, blue] = rgb
-    .map((c) => c / 255)
-    .map((c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4));
-  return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
-}
 
 /** @param {string} color */
 function colorForDarkPage(color) {

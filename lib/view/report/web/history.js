@@ -24,16 +24,13 @@ function addHistory(figure, builds) {
     const percent = `${(100 * x) / HISTORY_UNITS_ACROSS}%`;
     const box = picture.getBoundingClientRect();
     const left = box.left + (box.width * x) / HISTORY_UNITS_ACROSS;
-    picture.append(fill(pointer, { x1: percent, x2: percent }, []));
-    placeTooltip({ left, right: left, top: box.top }, [
+    const content = [
       html("b", {}, name),
       html("div", {}, amount + remark),
       html("small", {}, time),
-    ]);
-  };
-  const hide = () => {
-    pointer.remove();
-    tooltip.hidden = true;
+    ];
+    showTooltip(figure, { left, right: left, top: box.top }, content, () => pointer.remove());
+    picture.append(fill(pointer, { x1: percent, x2: percent }, []));
   };
   /** @param {PointerEvent} event */
   const follow = (event) => {
@@ -46,16 +43,7 @@ function addHistory(figure, builds) {
   figure.tabIndex = 0;
   figure.addEventListener("pointermove", follow);
   figure.addEventListener("pointerdown", follow);
-  figure.addEventListener("focus", () => show(current));
-  figure.addEventListener("pointerleave", hide);
-  figure.addEventListener("blur", hide);
-  // Focus may scroll the chart into view, and then its tooltip goes with it.
-  addEventListener("scroll", () => {
-    const { top, bottom } = picture.getBoundingClientRect();
-    if (!pointer.isConnected) return;
-    if (figure.matches(":focus-visible") && top > 0 && bottom < innerHeight) show(current);
-    else hide();
-  });
+  watchTooltipTarget(figure, () => show(current));
   figure.addEventListener("keydown", (event) => {
     /** @type {Record<string, number>} */
     const moves = { ArrowLeft: current - 1, ArrowRight: current + 1, Home: 0, End: Infinity };

@@ -1,4 +1,4 @@
-// Brings the report to life: one chart at a time from an index, flame graphs, the theme and printing.
+// Brings the report to life: one chart at a time from an index, the theme and printing.
 "use strict";
 
 const ALL_METRICS = "all-metrics";
@@ -68,45 +68,6 @@ function addMetricBrowser(index) {
   follow();
 }
 
-/**
- * A flame graph has a script of its own. It runs in a sandbox, under this page's ban on requests.
- * @param {HTMLImageElement} picture
- */
-async function wakeFlame(picture) {
-  picture.loading = "eager";
-  await picture.decode();
-  const bytes = Uint8Array.from(atob(picture.src.split(",")[1]), (c) => c.charCodeAt(0));
-  const src = URL.createObjectURL(new Blob([bytes], { type: "image/svg+xml" }));
-  const frame = html("iframe", { sandbox: "allow-scripts", title: picture.alt, src });
-  frame.style.height = `${picture.naturalHeight}px`;
-  picture.hidden = true;
-  picture.after(frame);
-}
-
-function addFlames() {
-  for (const flame of findAll(".flame")) {
-    const picture = flame.querySelector("img");
-    // One that cannot be decoded stays a broken image, with its description.
-    const wake = () => picture && wakeFlame(picture).catch(() => {});
-    if (flame.hasAttribute("open")) wake();
-    else flame.addEventListener("toggle", wake, { once: true });
-  }
-}
-
-function addThemeSwitch() {
-  const control = button("", () => {
-    document.documentElement.dataset.theme = pageIsDark() ? "light" : "dark";
-    update();
-  });
-  const update = () => {
-    control.textContent = pageIsDark() ? "Light" : "Dark";
-    drawCharts();
-  };
-  systemDark.addEventListener("change", update);
-  findAll(".topbar > div")[0].append(control);
-  update();
-}
-
 /** Paper gets every chart, in light colours, and what is folded away on screen but for the figures. */
 function addPrinting() {
   /** @type {HTMLElement[]} */
@@ -114,7 +75,8 @@ function addPrinting() {
   addEventListener("beforeprint", () => {
     unfolded = findAll(":is(.fold, .more, .help, .not-recorded, .problem):not([open])");
     for (const details of unfolded) details.setAttribute("open", "");
-    for (const chart of charts) chart.stage.replaceChildren(chart.still());
+    // The table of all svchost groups stands for those of the charts.
+    for (const chart of charts) chart.drawForPaper(!document.querySelector("table.hosts"));
   });
   addEventListener("afterprint", () => {
     for (const details of unfolded) details.removeAttribute("open");
@@ -127,5 +89,6 @@ findAll("script.sidecar").forEach(addChart);
 findAll(".index").forEach(addMetricBrowser);
 addFlames();
 addHistories();
-addThemeSwitch();
+findAll(".topbar > div")[0].append(themeSwitch());
+addEventListener("themechange", drawCharts);
 addPrinting();

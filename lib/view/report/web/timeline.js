@@ -1,9 +1,11 @@
-// Adds to the timelines that the page already shows: hover for values, and drag to zoom.
+// Adds to the timelines that the page already shows: values and zoom, by pointer or keyboard.
 "use strict";
 
 const TIMELINE_TICKS = 12;
 const TIMELINE_LEAST_DRAG = 4;
 const TIMELINE_MOST_ZOOM = 1000;
+/** How many presses of an arrow key cross what is shown. */
+const TIMELINE_KEY_STEPS = 50;
 
 /**
  * A stretch of a timeline's axis, in ms.
@@ -69,10 +71,10 @@ function timelineEnable(figure) {
   const [axis] = findAll(".timeline-axis", figure);
   const tools = html("p", { class: "timeline-tools", "aria-live": "polite" });
   const cursor = html("div", { class: "timeline-cursor", hidden: "" });
-  const tip = html("div", { class: "tooltip timeline-tip", role: "tooltip", hidden: "" });
   let shown = whole;
   /** @type {number | null} */
   let dragFrom = null;
+  let keyTime = whole.start;
 
   /** @param {number} x in the window */
   const timeAt = (x) => {
@@ -91,7 +93,8 @@ function timelineEnable(figure) {
       const hasLabels = Boolean(group.closest(".timeline-axis"));
       group.replaceChildren(...(shown === whole ? nodes : timelineTicks(shown, hasLabels)));
     }
-    if (shown === whole) return tools.replaceChildren("Hover for values, and drag to zoom.");
+    if (shown === whole)
+      return tools.replaceChildren("Hover for values, and drag to zoom. Keys: arrows, + and -.");
     const [from, to] = [shown.start, shown.start + shown.length].map(
       (ms) => `${figure.dataset.prefix}${timelineSeconds(ms, shown.length)}`,
     );
@@ -117,32 +120,81 @@ function timelineEnable(figure) {
     cursor.hidden = false;
   };
 
+  const hideCursor = () => (cursor.hidden = dragFrom === null);
+
   /**
    * @param {HTMLElement} strip
-   * @param {PointerEvent} event
+   * @param {number} x in the window
+   * @param {number} y
    */
-  const placeTip = (strip, { clientX, clientY }) => {
+  const pointAt = (strip, x, y) => {
     const [plot] = findAll(".plot", strip);
     const columnMs = Number(plot?.dataset.columnMs);
     const columns = Number(plot?.getAttribute("viewBox")?.split(" ")[2]);
-    const place = (timeAt(clientX) - whole.start) / columnMs;
-    tip.hidden = !(place < columns) || dragFrom !== null;
-    if (tip.hidden) return;
-    const column = Math.floor(place);
-    const [from, to] = [column, Math.min(column + 1, columns)].map((edge) =>
-      timelineSeconds(whole.start + edge * columnMs, columnMs * 100),
-    );
-    const heading = html("b", {}, `${strip.ariaLabel}, ${from} to ${to} s`);
-    tip.replaceChildren(heading, ...timelineRows(plot, column));
-    const { offsetWidth: width, offsetHeight: height } = tip;
-    const left = clientX + width + 24 < innerWidth ? clientX + 14 : clientX - width - 14;
-    tip.style.left = `${Math.max(8, left)}px`;
-    tip.style.top = `${Math.max(8, Math.min(clientY + 14, innerHeight - height - 8))}px`;
+    const place = (timeAt(x) - whole.start) / columnMs;
+    if (place < columns && dragFrom === null) {
+      const column = Math.floor(place);
+      const [from, to] = [column, Math.min(column + 1, columns)].map((edge) =>
+        timelineSeconds(whole.start + edge * columnMs, columnMs * 100),
+      );
+      const heading = html("b", {}, `${strip.ariaLabel}, ${from} to ${to} s`);
+      const near = { left: x - 6, right: x + 6, top: y + 14 };
+      showTooltip(strip, near, [heading, ...timelineRows(plot, column)], hideCursor);
+    } else {
+      hideTooltip();
+    }
+    placeCursor(dragFrom ?? x, x);
   };
+
+  /** @param {HTMLElement} strip */
+  const pointAtKeyTime = (strip) => {
+    const { left, width, top } = strip.getBoundingClientRect();
+    const share = Math.min(Math.max((keyTime - shown.start) / shown.length, 0), 0.999);
+    keyTime = shown.start + share * shown.length;
+    pointAt(strip, left + share * width, top);
+  };
+
+  /**
+   * Around the keyboard's place.
+   * @param {number} factor
+   */
+  const zoom = (factor) => {
+    const length = Math.max(shown.length / factor, whole.length / TIMELINE_MOST_ZOOM);
+    const start = Math.min(keyTime - length / 2, whole.start + whole.length - length);
+    show(length < whole.length ? { start: Math.max(start, whole.start), length } : whole);
+  };
+
+  // The strips that have values take one tab stop.
+  const plotted = findAll(".timeline-strip:has(.plot)", figure);
+  plotted.forEach((strip, i) => {
+    strip.tabIndex = i ? -1 : 0;
+    watchTooltipTarget(strip, () => pointAtKeyTime(strip));
+    strip.addEventListener("focus", () => {
+      for (const other of plotted) other.tabIndex = other === strip ? 0 : -1;
+    });
+    strip.addEventListener("keydown", (event) => {
+      const step = shown.length / TIMELINE_KEY_STEPS;
+      /** @type {Record<string, () => void>} */
+      const actions = {
+        ArrowLeft: () => (keyTime -= step),
+        ArrowRight: () => (keyTime += step),
+        Home: () => (keyTime = -Infinity),
+        End: () => (keyTime = Infinity),
+        ArrowUp: () => plotted[i - 1]?.focus(),
+        ArrowDown: () => plotted[i + 1]?.focus(),
+        "+": () => zoom(2),
+        "-": () => zoom(0.5),
+      };
+      if (!(event.key in actions) || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      actions[event.key]();
+      if (document.activeElement === strip) pointAtKeyTime(strip);
+    });
+  });
 
   const leave = () => {
     dragFrom = null;
-    cursor.hidden = tip.hidden = true;
+    cursor.hidden = true;
   };
 
   for (const strip of findAll(".timeline-strip", figure)) {
@@ -151,30 +203,22 @@ function timelineEnable(figure) {
       dragFrom = event.clientX;
       strip.setPointerCapture(event.pointerId);
     });
-    strip.addEventListener("pointermove", (event) => {
-      placeCursor(dragFrom ?? event.clientX, event.clientX);
-      placeTip(strip, event);
-    });
-    strip.addEventListener("pointerup", (event) => {
-      const from = dragFrom ?? event.clientX;
-      const [start, end] = [timeAt(from), timeAt(event.clientX)].sort((a, b) => a - b);
+    strip.addEventListener("pointermove", (event) => pointAt(strip, event.clientX, event.clientY));
+    strip.addEventListener("pointerup", ({ clientX, clientY }) => {
+      const from = dragFrom ?? clientX;
+      const [start, end] = [timeAt(from), timeAt(clientX)].sort((a, b) => a - b);
       leave();
-      if (Math.abs(event.clientX - from) < TIMELINE_LEAST_DRAG) placeTip(strip, event);
+      if (Math.abs(clientX - from) < TIMELINE_LEAST_DRAG) pointAt(strip, clientX, clientY);
       else if (end - start >= whole.length / TIMELINE_MOST_ZOOM) {
         show({ start, length: end - start });
       }
     });
     strip.addEventListener("pointercancel", leave);
-    strip.addEventListener("pointerleave", (event) => {
-      // A finger leaves as it lifts, and its tap should still show the values.
-      if (event.pointerType !== "touch") leave();
-    });
+    strip.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && leave());
     strip.addEventListener("dblclick", () => show(whole));
   }
-  addEventListener("scroll", () => (tip.hidden = true), { passive: true });
   figure.prepend(tools);
   figure.append(cursor);
-  document.body.append(tip);
   show(whole);
 }
 

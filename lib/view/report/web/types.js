@@ -13,6 +13,7 @@
  * @property {string} marker
  * @property {number} slot
  * @property {boolean} measured
+ * @property {boolean} hidden
  * @property {Cell | null} total
  */
 
@@ -50,7 +51,10 @@
  * @property {Entity[]} entities
  * @property {Host[]} svchost
  * @property {Margins} margins
+ * @property {number | null} top
+ * @property {boolean} log
  * @property {Style} style
+ * @property {Style | null} [base_style]
  */
 
 /**
@@ -75,7 +79,14 @@
  * @property {boolean} log
  * @property {number} top Entities of a higher rank are left out.
  * @property {Set<string>} off The names of the scenarios that are switched off.
- * @property {boolean} live On screen, where the legend has switches.
+ * @property {"screen" | "file" | "paper"} medium On screen, the legend has switches.
+ * @property {boolean} hosts Whether it has its svchost table.
+ * @property {[number, number]} [columns] From one up to the other, of a chart that is cut in parts.
+ */
+
+/**
+ * How a scenario or a layer is told from the others. A hatch has a bit for each of HATCH_NORMALS.
+ * @typedef {{color: string, marker: string, hatch: number}} Look
  */
 
 /**
@@ -84,6 +95,7 @@
  * @property {string} name
  * @property {string} color
  * @property {string} marker
+ * @property {number} hatch
  * @property {Cell | null} cell
  * @property {boolean} measured
  */
