@@ -177,9 +177,10 @@ static void bar_draw(const struct axes *axes, double x, double width, double fro
 static void value_bar_draw(const struct axes *axes, double x, double width, double value,
 			   uint32_t rgb)
 {
-	double least = LEAST_BAR * (axes->high - axes->low) / (axes->bottom - axes->top);
+	double base = axes_y(axes, 0);
+	double height = copysign(fmax(fabs(base - axes_y(axes, value)), LEAST_BAR), value);
 
-	bar_draw(axes, x, width, 0, copysign(fmax(fabs(value), least), value), rgb);
+	scene_rect(axes->scene, x - width / 2, base, x + width / 2, base - height, rgb);
 }
 
 static bool value_fits(const struct axes *axes, const struct plotted_cell *cell, double width)
