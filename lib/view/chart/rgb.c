@@ -47,3 +47,17 @@ double rgb_luminance(uint32_t rgb)
 	return 0.2126 * channel_linear(rgb, 16) + 0.7152 * channel_linear(rgb, 8) +
 	       0.0722 * channel_linear(rgb, 0);
 }
+
+double rgb_contrast(uint32_t first, uint32_t second)
+{
+	double a = rgb_luminance(first) + 0.05, b = rgb_luminance(second) + 0.05;
+
+	return fmax(a / b, b / a);
+}
+
+uint32_t rgb_ink_on(uint32_t background)
+{
+	return rgb_contrast(RGB_WHITE, background) > rgb_contrast(RGB_BLACK, background)
+		       ? RGB_WHITE
+		       : RGB_BLACK;
+}

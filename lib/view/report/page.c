@@ -16,6 +16,7 @@ EMBEDDED(sections_css);
 EMBEDDED(tables_css);
 EMBEDDED(timeline_css);
 EMBEDDED(history_css);
+EMBEDDED(hosts_css);
 EMBEDDED(media_css);
 EMBEDDED(editor_css);
 EMBEDDED(dom_js);
@@ -54,10 +55,11 @@ static const struct span *const editor_scripts[] = { &embedded_editor_model_js,
 						     &embedded_editor_form_js, &embedded_editor_js,
 						     NULL };
 
-static const struct span *const report_sheets[] = { &embedded_theme_css,    &embedded_report_css,
-						    &embedded_sections_css, &embedded_tables_css,
-						    &embedded_timeline_css, &embedded_history_css,
-						    &embedded_media_css,    NULL };
+static const struct span *const report_sheets[] = {
+	&embedded_theme_css,  &embedded_report_css,   &embedded_sections_css,
+	&embedded_tables_css, &embedded_timeline_css, &embedded_history_css,
+	&embedded_hosts_css,  &embedded_media_css,    NULL
+};
 
 #define SECTION_ADDRESS(name) &name##_section,
 static const struct section *const sections[] = { SECTIONS(SECTION_ADDRESS) };

@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "base/num.h"
+#include "view/chart/image/palette.h"
 
 #define HEAD_MAX_CHARS 24
 #define SIDE_PADDING 40.0
@@ -58,7 +59,8 @@ static void scenarios_read(struct figure *fig, const json_t *list)
 		item->label = text_keep(fig, field_text(scenario, "short"), LABEL_MAX_CHARS,
 					field_flag(scenario, "measured") ? "" : " (not measured)");
 		item->full = text_keep(fig, field_text(scenario, "label"), FIGURE_MAX_CHARS, "");
-		item->rgb = rgb_of_css(field_text(scenario, "color"), fig->background);
+		item->rgb = palette_item_color(fig->style, scenario, fig->background);
+		item->hatch = (unsigned)json_integer_value(json_object_get(scenario, "hatch"));
 		item->total = cell_read(fig, json_object_get(scenario, "total"));
 		style_parse_marker(field_text(scenario, "marker"), &item->marker);
 		strlist_add(&shorts, field_text(scenario, "short"));
@@ -78,7 +80,8 @@ static void entity_read(struct figure *fig, const json_t *entity)
 	item->label = text_keep(fig, field_text(entity, "short"), LABEL_MAX_CHARS,
 				field_flag(entity, "recorder") ? " †" : "");
 	item->full = text_keep(fig, field_text(entity, "name"), FIGURE_MAX_CHARS, "");
-	item->rgb = rgb_of_css(field_text(entity, "color"), fig->background);
+	item->rgb = palette_item_color(fig->style, entity, fig->background);
+	item->hatch = (unsigned)json_integer_value(json_object_get(entity, "hatch"));
 	item->cells = arena_alloc(&fig->arena, fig->scenarios.n, sizeof(*item->cells));
 	for (size_t s = 0; s < fig->scenarios.n; s++)
 		item->cells[s] =
@@ -251,7 +254,7 @@ void figure_init(struct figure *fig, const json_t *sidecar)
 	fig->by_scenario = kind == KIND_MERGED || kind == KIND_AGGREGATE || kind == KIND_STACKED;
 	style_parse_color(field_text(fig->style, "chart_bg"), &background);
 	fig->transparent = background.alpha == 0;
-	fig->background = rgb_of_css(field_text(fig->style, "chart_bg"), RGB_WHITE);
+	fig->background = palette_ground(fig->style);
 	fig->stripe = rgb_mix(figure_color(fig, "grid_color"), fig->background, STRIPE_STRENGTH);
 	fig->padding = fmin(SIDE_PADDING, figure_style(fig, "chart_width") / 32);
 	fig->left = margin_read(fig, sidecar, "left");
@@ -284,5 +287,5 @@ double figure_style(const struct figure *fig, const char *key)
 
 uint32_t figure_color(const struct figure *fig, const char *key)
 {
-	return rgb_of_css(field_text(fig->style, key), fig->background);
+	return palette_color(fig->style, key, fig->background);
 }

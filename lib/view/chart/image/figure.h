@@ -29,6 +29,7 @@ struct plotted_cell {
 struct figure_item {
 	const char *label, *full;
 	uint32_t rgb;
+	unsigned hatch;		    /* of its bars */
 	struct marker marker;	    /* of a scenario */
 	struct plotted_cell total;  /* of a scenario */
 	struct plotted_cell *cells; /* of an entity: one per scenario */

@@ -99,7 +99,8 @@ static void sample_draw(struct scene *scene, const struct figure *fig,
 	} else if (fig->has_markers) {
 		marks_draw_markers(scene, fig, &at, 1, item, swatch);
 	} else {
-		scene_rect(scene, at.x - half, at.y - half, at.x + half, at.y + half, item->rgb);
+		scene_bar(scene, (struct point){ at.x - half, at.y - half },
+			  (struct point){ at.x + half, at.y + half }, item->rgb, item->hatch);
 	}
 }
 

@@ -166,21 +166,22 @@ static void scatter_draw(const struct axes *axes)
 		markers_draw(axes, s);
 }
 
+/* From one height in pixels to another. */
 static void bar_draw(const struct axes *axes, double x, double width, double from, double to,
-		     uint32_t rgb)
+		     const struct figure_item *item)
 {
-	scene_rect(axes->scene, x - width / 2, axes_y(axes, from), x + width / 2, axes_y(axes, to),
-		   rgb);
+	scene_bar(axes->scene, (struct point){ x - width / 2, from },
+		  (struct point){ x + width / 2, to }, item->rgb, item->hatch);
 }
 
 /* Even a zero gets a sliver, so that it differs from a gap. */
 static void value_bar_draw(const struct axes *axes, double x, double width, double value,
-			   uint32_t rgb)
+			   const struct figure_item *item)
 {
 	double base = axes_y(axes, 0);
 	double height = copysign(fmax(fabs(base - axes_y(axes, value)), LEAST_BAR), value);
 
-	scene_rect(axes->scene, x - width / 2, base, x + width / 2, base - height, rgb);
+	bar_draw(axes, x, width, base, base - height, item);
 }
 
 static bool value_fits(const struct axes *axes, const struct plotted_cell *cell, double width)
@@ -216,7 +217,7 @@ static void grouped_draw(const struct axes *axes)
 
 			if (!isnan(cell->value))
 				value_bar_draw(axes, cell_point(axes, e, s).x, width, cell->value,
-					       fig->scenarios.v[s].rgb);
+					       &fig->scenarios.v[s]);
 			figures_fit = figures_fit && value_fits(axes, cell, pitch(axes));
 		}
 	}
@@ -304,7 +305,7 @@ static void stack_draw(const struct axes *axes, size_t scenario, double width)
 
 		if (isnan(value))
 			continue;
-		bar_draw(axes, x, width, *end, *end + value, entity->rgb);
+		bar_draw(axes, x, width, axes_y(axes, *end), axes_y(axes, *end + value), entity);
 		segment_value_draw(axes, scenario, width, *end, entity);
 		*end += value;
 	}
@@ -328,7 +329,7 @@ static void totals_draw(const struct axes *axes)
 		if (isnan(at.y))
 			continue;
 		if (fig->kind == KIND_MERGED)
-			value_bar_draw(axes, at.x, width, scenario->total.value, scenario->rgb);
+			value_bar_draw(axes, at.x, width, scenario->total.value, scenario);
 		whisker_draw(axes, at.x, &scenario->total, fmin(2 * WHISKER_CAP, width / 2),
 			     whisker_rgb(axes, scenario));
 		if (fig->kind == KIND_AGGREGATE)

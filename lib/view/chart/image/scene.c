@@ -3,6 +3,13 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "view/chart/rgb.h"
+
+#define HATCH_SPACING 6.0
+#define HATCH_WIDTH 1.3
+#define HATCH_STRENGTH 0.7
+#define DIAGONAL 0.70710678118654752
+
 void scene_text(struct scene *scene, const struct pen *pen, double x, double y, const char *text,
 		const char *tip)
 {
@@ -62,6 +69,49 @@ void scene_rect(struct scene *scene, double x1, double y1, double x2, double y2,
 
 	if (x1 != x2 && y1 != y2)
 		shape_add(scene, SHAPE_POLYGON, rgb, 0, corners, COUNT_OF(corners));
+}
+
+/* How far one can go from a place in a rectangle around the origin. */
+static double reach_inside(struct point at, struct point way, struct point half)
+{
+	return fmin(way.x != 0 ? (copysign(half.x, way.x) - at.x) / way.x : INFINITY,
+		    way.y != 0 ? (copysign(half.y, way.y) - at.y) / way.y : INFINITY);
+}
+
+/* Parallel lines, of which one goes through the middle. */
+static void hatch_add(struct scene *scene, struct point middle, struct point half,
+		      struct point normal, uint32_t rgb)
+{
+	int count = (int)((half.x * fabs(normal.x) + half.y * fabs(normal.y)) / HATCH_SPACING);
+	struct point way = { -normal.y, normal.x };
+
+	for (int i = -count; i <= count; i++) {
+		struct point at = { normal.x * i * HATCH_SPACING, normal.y * i * HATCH_SPACING };
+		double ahead = reach_inside(at, way, half);
+		double back = reach_inside(at, (struct point){ -way.x, -way.y }, half);
+		double x = middle.x + at.x, y = middle.y + at.y;
+
+		scene_line(scene, x + way.x * ahead, y + way.y * ahead, x - way.x * back,
+			   y - way.y * back, HATCH_WIDTH, rgb);
+	}
+}
+
+void scene_bar(struct scene *scene, struct point from, struct point to, uint32_t rgb,
+	       unsigned hatch)
+{
+	static const struct point normals[] = {
+		{ DIAGONAL, DIAGONAL }, { DIAGONAL, -DIAGONAL }, { 0, 1 }, { 1, 0 }
+	};
+	struct point middle = { (from.x + to.x) / 2, (from.y + to.y) / 2 };
+	/* The lines' round ends stay inside. */
+	struct point half = { (fabs(to.x - from.x) - HATCH_WIDTH) / 2,
+			      (fabs(to.y - from.y) - HATCH_WIDTH) / 2 };
+
+	scene_rect(scene, from.x, from.y, to.x, to.y, rgb);
+	for (size_t i = 0; half.x > 0 && half.y > 0 && i < COUNT_OF(normals); i++)
+		if (hatch >> i & 1)
+			hatch_add(scene, middle, half, normals[i],
+				  rgb_mix(rgb_ink_on(rgb), rgb, HATCH_STRENGTH));
 }
 
 /* An outline repeats its corners once for each arm. The radii give all about the same area. */

@@ -59,6 +59,10 @@ void scene_text(struct scene *scene, const struct pen *pen, double x, double y, 
 void scene_line(struct scene *scene, double x1, double y1, double x2, double y2, double width,
 		uint32_t rgb);
 void scene_rect(struct scene *scene, double x1, double y1, double x2, double y2, uint32_t rgb);
+/* A rectangle with lines across it. Each bit of hatch adds some: rising, falling, level, upright.
+ */
+void scene_bar(struct scene *scene, struct point from, struct point to, uint32_t rgb,
+	       unsigned hatch);
 void scene_marker(struct scene *scene, struct point at, enum marker_shape shape, double size,
 		  uint32_t rgb);
 

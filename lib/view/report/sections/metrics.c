@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "view/report/asset.h"
+#include "view/report/host_table.h"
 #include "view/report/ignored.h"
 #include "view/report/section.h"
 
@@ -131,6 +132,8 @@ static void add_section(struct strbuf *out, const struct findings *findings)
 			    "%s</nav>\n<div class=\"shelf\">\n",
 			    index.p);
 		strbuf_add(out, topics.p, topics.len);
+		for (size_t i = 0; i < findings->types.n; i++)
+			host_table_add(out, &findings->types.v[i]);
 		html_add(out, "</div></div>\n");
 	}
 	strbuf_release(&index);
