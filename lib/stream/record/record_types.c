@@ -27,7 +27,8 @@ static const struct field_type stat_and_total[] = {
 
 const struct record_type record_types[] = {
 	{ "study", FIELDS(PLAIN("version"), PATH("dir"), NAME("baseline"), NAME("config"),
-		NAME("style"), NAME("order"), NAME("data_note"), PLAIN("redacted")), .is_evidence = true },
+		NAME("style"), PLAIN("style_named"), NAME("order"), NAME("data_note"), PLAIN("redacted")),
+		.is_evidence = true },
 	{ "file", FIELDS(WHERE, PLAIN("kind"), PATH("path", KEY), PLAIN("engine"), PLAIN("recorded"),
 		PLAIN("services_only"), PLAIN("shared"), PLAIN("hash"), PLAIN("named_first"),
 		PATH("parts"), NAME("cached_as")), .is_evidence = true },

@@ -45,7 +45,7 @@ int settings_load(struct settings *s, const struct command_line *given,
 	const char *config = given->config ? given->config : from_environment;
 
 	s->dir_given = given->dir != NULL;
-	s->style_given = given->style != NULL;
+	s->style_named = s->style_given = given->style != NULL;
 	s->dir = given->dir ? path_absolute(NULL, given->dir) : NULL;
 	s->baseline = given->baseline ? mem_strdup(given->baseline) : NULL;
 	int status = config ? load_config(s, config, err) : 0;
@@ -66,13 +66,13 @@ static bool same_when_written(const json_t *a, const json_t *b)
 }
 
 /* Naming the stream's own config again, as ETW_CONFIG does for every stage, changes nothing. */
-static void defer_to_stream(struct settings *s)
+static void defer_to_stream(struct settings *s, bool keeps_style)
 {
 	if (!s->dir_given) {
 		free(s->dir);
 		s->dir = NULL;
 	}
-	if (!s->style_given) {
+	if (!keeps_style) {
 		json_decref(s->style);
 		s->style = NULL;
 		issues_release(&s->warnings);
@@ -87,10 +87,12 @@ void settings_adopt(struct settings *s, const struct record *study, bool announc
 	json_t *config = json_object_get(parts, "config"), *style = json_object_get(parts, "style");
 	const char *dir = json_string_value(json_object_get(parts, "dir"));
 	const char *baseline = json_string_value(json_object_get(parts, "baseline"));
+	bool named = record_flag(study, "style_named");
+	bool keeps_style = s->style_given || (s->renews_style && !named);
 	struct err err;
 
 	if (json_is_object(config) && dir && !announced && same_when_written(config, s->source))
-		defer_to_stream(s);
+		defer_to_stream(s, keeps_style);
 	if (dir && !s->stream_dir)
 		s->stream_dir = path_absolute(NULL, dir);
 	if (dir && !s->dir)
@@ -104,9 +106,11 @@ void settings_adopt(struct settings *s, const struct record *study, bool announc
 	for (size_t i = 0; i < json_array_size(order); i++)
 		if (json_is_string(json_array_get(order, i)))
 			strlist_add(&s->order, json_string_value(json_array_get(order, i)));
-	if (json_is_object(style) && !s->style &&
-	    !(s->style = schema_check_json(style_keys, style, &err)))
-		issues_add(faults, &fault, "style: %s", err.text);
+	if (json_is_object(style) && !s->style && !keeps_style) {
+		s->style_named = named;
+		if (!(s->style = schema_check_json(style_keys, style, &err)))
+			issues_add(faults, &fault, "style: %s", err.text);
+	}
 	if (json_is_object(config) && !s->source) {
 		s->source = json_incref(config);
 		*VEC_PUSH(s->retired) = s->config;
@@ -126,6 +130,8 @@ bool settings_format(const struct settings *s, const struct record *original, st
 	record_put_str(line, "baseline", s->baseline);
 	record_put_json(line, "config", s->source);
 	record_put_json(line, "style", s->style);
+	if (s->style_named)
+		record_put_bool(line, "style_named", true);
 	if (s->order.n)
 		record_put_list(line, "order", &s->order);
 	if (s->data_note)

@@ -12,6 +12,8 @@ struct settings {
 	char *stream_dir;	/* the folder that the input names, or NULL; dir may override it */
 	json_t *source, *style; /* the keys that the user set, of the config and of the style */
 	bool dir_given, style_given;
+	bool style_named;	/* by --style, here or in an earlier stage */
+	bool renews_style;	/* the config's style, or its lack of one, wins over the stream's */
 	struct strlist order;	/* of the scenarios, if the operands gave one */
 	char *data_note;	/* of a saved stream; it serves where the config has none */
 	struct issues warnings; /* about the files, for when the output opens */

@@ -447,6 +447,11 @@ void stage_keep_dir(struct stage *st)
 	st->settings.dir_given = true;
 }
 
+void stage_keep_style(struct stage *st)
+{
+	st->settings.renews_style = st->settings.source != NULL;
+}
+
 const char *stage_log_dir(struct stage *st)
 {
 	struct settings *s = &st->settings;

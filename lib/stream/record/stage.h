@@ -61,6 +61,8 @@ void stage_add_input(struct stage *st, const char *path); /* a further file of r
 void stage_set_input(struct stage *st, const char *path); /* in place of stdin */
 /* The output folder as it is now wins over the stream's, which may have been moved or copied. */
 void stage_keep_dir(struct stage *st);
+/* The same for the style beside the tool's own config, unless --style named the stream's. */
+void stage_keep_style(struct stage *st);
 
 /* Records */
 
