@@ -1,9 +1,7 @@
 /* etw-dump --events. */
 #include <stdlib.h>
 
-#include "base/escape.h"
 #include "base/num.h"
-#include "base/utf.h"
 #include "stream/record/write.h"
 #include "trace/dump/dump.h"
 #include "trace/dump/event_stacks.h"
@@ -57,18 +55,6 @@ static void line_add_naming(struct strbuf *line, struct type_name *naming,
 	strbuf_add(line, naming->json.p, naming->json.len);
 }
 
-static void line_add_json_frame(struct strbuf *line, const struct event_frame *frame)
-{
-	if (frame->module) {
-		escape_json(line, span_of(frame->module));
-		line->p[line->len - 1] = '+'; /* in place of the closing quote */
-	} else {
-		strbuf_addc(line, '"');
-	}
-	num_add_hex(line, frame->offset);
-	strbuf_addc(line, '"');
-}
-
 /* Events come by the million, so the keys that all of them have are written as they stand. */
 static void listing_write(struct listing *list, const struct etl_event *event,
 			  const struct etl_identity *identity, struct etl_subject subject)
@@ -90,14 +76,7 @@ static void listing_write(struct listing *list, const struct etl_event *event,
 	for (size_t i = 0; i < ACTIVITY_KINDS; i++)
 		if (list->activities[i][0])
 			record_put_str(line, activity_keys[i], list->activities[i]);
-	if (list->stacks.frames.n) {
-		strbuf_adds(line, ",\"stack\":");
-		for (size_t i = 0; i < list->stacks.frames.n; i++) {
-			strbuf_addc(line, i ? ',' : '[');
-			line_add_json_frame(line, &list->stacks.frames.v[i]);
-		}
-		strbuf_addc(line, ']');
-	}
+	event_stacks_add(&list->stacks, event, subject, ",\"stack\":", line);
 	record_end(line);
 	stage_write(list->dump->stage, strbuf_span(line));
 }
@@ -120,16 +99,7 @@ static void listing_print(struct listing *list, const struct etl_event *event,
 	for (size_t i = 0; i < ACTIVITY_KINDS; i++)
 		if (list->activities[i][0])
 			strbuf_addf(line, " %s=%s", activity_keys[i], list->activities[i]);
-	for (size_t i = 0; i < list->stacks.frames.n; i++) {
-		const struct event_frame *frame = &list->stacks.frames.v[i];
-
-		strbuf_adds(line, i ? " < " : " stack: ");
-		if (frame->module) {
-			utf_add_printable(line, span_of(frame->module));
-			strbuf_addc(line, '+');
-		}
-		num_add_hex(line, frame->offset);
-	}
+	event_stacks_add(&list->stacks, event, subject, " stack: ", line);
 	strbuf_addc(line, '\n');
 	stage_print(list->dump->stage, strbuf_span(line));
 }
@@ -160,7 +130,6 @@ static void listing_consider(struct listing *list, const struct etl_event *event
 	struct etl_subject subject =
 		etl_decoder_add_fields(filter->decoder, &identity, event, &list->fields);
 	activities_find(list, event);
-	event_stacks_find(&list->stacks, event, subject);
 	if (list->dump->as_text)
 		listing_print(list, event, &identity, subject);
 	else
@@ -186,7 +155,8 @@ void dump_events(const struct dump *dump)
 {
 	struct err err;
 	size_t types = etl_info(dump->trace)->type_count;
-	struct listing list = { dump, .namings = mem_alloc(types, sizeof(*list.namings)) };
+	struct listing list = { dump, .stacks.as_json = !dump->as_text,
+				.namings = mem_alloc(types, sizeof(*list.namings)) };
 
 	if (event_stacks_read(&list.stacks, dump->trace, dump->window, &err) < 0 ||
 	    listing_run(&list, &err) < 0)

@@ -2,11 +2,22 @@
 
 #include <stdlib.h>
 
+#include "base/escape.h"
+#include "base/num.h"
 #include "base/search.h"
+#include "base/utf.h"
 #include "format/providers/kernel_trace_control.h"
 #include "format/providers/nt_stack_walk.h"
 
-enum { MATCH_ID_SIZE = 8 };
+enum { MATCH_ID_SIZE = 8, RECENT_FRAME_BITS = 13 };
+
+/* Few addresses make most frames, so each one's text is kept for as long as it holds. */
+struct recent_frame {
+	uint64_t address;
+	uint32_t pid;
+	struct etl_period period; /* empty until it is used */
+	struct strbuf text;
+};
 
 static bool wants_all(void *context, const struct etl_thread *thread)
 {
@@ -28,6 +39,7 @@ int event_stacks_read(struct event_stacks *stacks, const struct etl_trace *trace
 	struct assembly_request request = { .trace = trace, .window = window, .wants = wants_all };
 
 	stacks->trace = trace;
+	stacks->recent = mem_alloc(1 << RECENT_FRAME_BITS, sizeof(*stacks->recent));
 	if (assembly_read(&stacks->assembly, &request, err) < 0)
 		return -1;
 	for (size_t i = 0; i < stacks->assembly.threads.n; i++) {
@@ -86,42 +98,80 @@ stack_find(struct event_stacks *stacks, const struct etl_event *event, struct et
 	return NULL;
 }
 
-static void frame_add(struct event_stacks *stacks, uint32_t pid, int64_t time, uint64_t address)
+static void frame_spell(const struct event_stacks *stacks, struct recent_frame *frame, int64_t time)
 {
-	const struct etl_image *image = etl_image_at(etl_model(stacks->trace), pid, address, time);
+	struct strbuf *text = &frame->text;
+	const struct etl_image *image = etl_image_during(etl_model(stacks->trace), frame->pid,
+							 frame->address, time, &frame->period);
 
-	*VEC_PUSH(stacks->frames) =
-		image ? (struct event_frame){ image->name, address - image->base }
-		      : (struct event_frame){ NULL, address };
+	strbuf_truncate(text, 0);
+	if (stacks->as_json) {
+		escape_json(text, span_of(image ? image->name : ""));
+		strbuf_truncate(text, text->len - 1); /* the closing quote follows the offset */
+	} else if (image) {
+		utf_add_printable(text, span_of(image->name));
+	}
+	strbuf_adds(text, image ? "+" : "");
+	num_add_hex(text, frame->address - (image ? image->base : 0));
+	strbuf_adds(text, stacks->as_json ? "\"" : "");
 }
 
-void event_stacks_find(struct event_stacks *stacks, const struct etl_event *event,
-		       struct etl_subject subject)
+static void frame_add(struct event_stacks *stacks, uint32_t pid, int64_t time, uint64_t address,
+		      bool is_first, struct strbuf *line)
+{
+	uint64_t hash = (address ^ (uint64_t)pid << 40) * UINT64_C(0x9E3779B97F4A7C15);
+	struct recent_frame *frame = &stacks->recent[hash >> (64 - RECENT_FRAME_BITS)];
+
+	if (frame->address != address || frame->pid != pid || time < frame->period.from ||
+	    time >= frame->period.until) {
+		*frame = (struct recent_frame){ address, pid, ETL_ALWAYS, frame->text };
+		frame_spell(stacks, frame, time);
+	}
+	if (stacks->as_json)
+		strbuf_addc(line, is_first ? '[' : ',');
+	else if (!is_first)
+		strbuf_adds(line, " < ");
+	strbuf_add(line, frame->text.p, frame->text.len);
+}
+
+/* The addresses that the event itself carries, and their width; or 0. */
+static unsigned carried_stack_find(const struct etl_event *event, struct cursor *addresses)
+{
+	bool is_wide = etl_event_item(event, ETL_ITEM_STACK_64, addresses);
+
+	if (!is_wide && !etl_event_item(event, ETL_ITEM_STACK_32, addresses))
+		return 0;
+	cur_skip(addresses, MATCH_ID_SIZE);
+	return is_wide ? 8 : 4;
+}
+
+void event_stacks_add(struct event_stacks *stacks, const struct etl_event *event,
+		      struct etl_subject subject, const char *label, struct strbuf *line)
 {
 	uint64_t addresses[ASSEMBLY_MAX_DEPTH];
-	struct cursor item;
-	bool is_wide = event->items && etl_event_item(event, ETL_ITEM_STACK_64, &item);
+	struct cursor carried;
+	unsigned width = event->items ? carried_stack_find(event, &carried) : 0;
+	const struct timed_stack *stack = width ? NULL : stack_find(stacks, event, subject);
+	uint32_t pid = stack && stack->thread->thread ? stack->thread->thread->pid : event->pid;
+	size_t count = width ? carried.left / width : 0;
 
-	stacks->frames.n = 0;
-	if (is_wide || (event->items && etl_event_item(event, ETL_ITEM_STACK_32, &item))) {
-		unsigned width = is_wide ? 8 : 4;
-
-		for (cur_skip(&item, MATCH_ID_SIZE); item.left >= width;)
-			frame_add(stacks, event->pid, event->time, cur_ptr(&item, width));
+	if (stack)
+		count = assembly_stack(&stacks->assembly, stack->sample, addresses);
+	if (!count)
 		return;
-	}
-
-	const struct timed_stack *stack = stack_find(stacks, event, subject);
-	size_t count = stack ? assembly_stack(&stacks->assembly, stack->sample, addresses) : 0;
-
+	strbuf_adds(line, label);
 	for (size_t i = 0; i < count; i++)
-		frame_add(stacks, stack->thread->thread ? stack->thread->thread->pid : event->pid,
-			  event->time, addresses[i]);
+		frame_add(stacks, pid, event->time, width ? cur_ptr(&carried, width) : addresses[i],
+			  i == 0, line);
+	if (stacks->as_json)
+		strbuf_addc(line, ']');
 }
 
 void event_stacks_release(struct event_stacks *stacks)
 {
 	assembly_release(&stacks->assembly);
 	free(stacks->by_time.v);
-	free(stacks->frames.v);
+	for (size_t i = 0; stacks->recent && i < 1 << RECENT_FRAME_BITS; i++)
+		strbuf_release(&stacks->recent[i].text);
+	free(stacks->recent);
 }

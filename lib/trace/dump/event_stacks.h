@@ -11,25 +11,23 @@ struct timed_stack {
 	const struct assembled_sample *sample;
 };
 
-struct event_frame {
-	const char *module; /* NULL if no image holds the address */
-	uint64_t offset;    /* in the module, or else the address */
-};
-
+/* Set the first; the rest starts as zero. */
 struct event_stacks {
+	bool as_json; /* frames are a JSON array, and else text with < between them */
 	const struct etl_trace *trace;
 	struct assembly assembly;
 	VEC(struct timed_stack) by_time;
 	size_t next; /* in by_time: the first that is not before the last event */
-	VEC(struct event_frame) frames; /* of that event, innermost first */
+	struct recent_frame *recent;
 };
 
-/* Fills zeroed stacks. Release them also after a failure. Errors do not name the file. */
+/* Release the stacks also after a failure. Errors do not name the file. */
 int event_stacks_read(struct event_stacks *stacks, const struct etl_trace *trace,
 		      struct etl_window window, struct err *err);
-/* Sets the frames to the event's. It is quickest when events come in time order. */
-void event_stacks_find(struct event_stacks *stacks, const struct etl_event *event,
-		       struct etl_subject subject);
+/* If the event has a stack, appends the label and its frames, innermost first, as module+0xOFFSET
+ * or else as addresses. It is quickest when events come in time order. */
+void event_stacks_add(struct event_stacks *stacks, const struct etl_event *event,
+		      struct etl_subject subject, const char *label, struct strbuf *line);
 void event_stacks_release(struct event_stacks *stacks);
 
 #endif
