@@ -11,6 +11,7 @@ struct track_cell {
 
 struct track_entity {
 	VEC(struct track_cell) cells; /* by step; only those with amounts */
+	size_t steps_reached;	      /* 1 more than the last cell's step, or 0 */
 	size_t known_from;	      /* earlier steps were given up for lack of room */
 	int64_t moment;		      /* of a level's last reading */
 	double reading;

@@ -108,7 +108,8 @@ static inline struct track_key *key_find(struct track_feed *feed, size_t key)
 static void entity_forget(struct track_feed *feed, struct track_entity *entity)
 {
 	feed->cell_count -= entity->cells.n;
-	entity->known_from = entity->cells.v[entity->cells.n - 1].step + 1;
+	entity->known_from = entity->steps_reached;
+	entity->steps_reached = 0;
 	free(entity->cells.v);
 	memset(&entity->cells, 0, sizeof(entity->cells));
 }
@@ -150,36 +151,44 @@ static bool is_earlier(const void *cell, const void *step)
 }
 
 /* Amounts come in order of time, but a stretch reaches back to its start. */
-static struct track_cell *cell_find(struct track_feed *feed, struct track_entity *entity,
-				    size_t step, bool *is_new)
+static struct track_cell *earlier_cell_find(struct track_feed *feed, struct track_entity *entity,
+					    size_t step, bool *is_new)
 {
-	size_t count = entity->cells.n, place = count;
+	size_t count = entity->cells.n, place = VEC_SEARCH(entity->cells, &step, is_earlier);
 
-	if (count && entity->cells.v[count - 1].step >= step)
-		place = VEC_SEARCH(entity->cells, &step, is_earlier);
-	*is_new = place == count || entity->cells.v[place].step != step;
-	if (!*is_new)
-		return &entity->cells.v[place];
-	if (count < entity->cells.cap)
-		entity->cells.n++;
-	else
+	*is_new = entity->cells.v[place].step != step;
+	if (*is_new) {
 		(void)VEC_PUSH(entity->cells);
-	for (size_t i = count; i > place; i--)
-		entity->cells.v[i] = entity->cells.v[i - 1];
-	entity->cells.v[place] = (struct track_cell){ step, 0 };
-	feed->cell_count++;
+		memmove(&entity->cells.v[place + 1], &entity->cells.v[place],
+			(count - place) * sizeof(*entity->cells.v));
+		entity->cells.v[place] = (struct track_cell){ step, 0 };
+		feed->cell_count++;
+	}
 	return &entity->cells.v[place];
+}
+
+/* An entity's cells have left the processor's cache by its next step, so a new last one is added
+ * without reading any. */
+static inline struct track_cell *cell_find(struct track_feed *feed, struct track_entity *entity,
+					   size_t step, bool *is_new)
+{
+	if (step + 1 < entity->steps_reached)
+		return earlier_cell_find(feed, entity, step, is_new);
+	*is_new = step >= entity->steps_reached;
+	if (*is_new) {
+		VEC_PUSH(entity->cells)->step = step;
+		entity->steps_reached = step + 1;
+		feed->cell_count++;
+	}
+	return &entity->cells.v[entity->cells.n - 1];
 }
 
 static inline void entity_add(struct track_feed *feed, struct track_entity *entity, int64_t time,
 			      double amount)
 {
 	enum track_kind kind = feed->layout->kind;
-	size_t step = feed->pass->steps.current, count = entity->cells.n;
-	bool is_new = false;
-	struct track_cell *cell = count && entity->cells.v[count - 1].step == step
-					  ? &entity->cells.v[count - 1]
-					  : cell_find(feed, entity, step, &is_new);
+	bool is_new;
+	struct track_cell *cell = cell_find(feed, entity, feed->pass->steps.current, &is_new);
 
 	if (kind == TRACK_LEVEL) {
 		amount = entity->reading = amount + (time == entity->moment ? entity->reading : 0);
@@ -202,7 +211,7 @@ static void key_add(struct track_feed *feed, size_t key, int64_t time, double am
 		known->size += (float)amount;
 	else if (amount > known->size)
 		known->size = (float)amount;
-	if (known->size > feed->keys.v[entity->largest_key].size)
+	if (key != entity->largest_key && known->size > feed->keys.v[entity->largest_key].size)
 		entity->largest_key = key;
 	entity_add(feed, entity, time, amount);
 	if (feed->cell_count > room)
