@@ -9,12 +9,14 @@
 /* What was last found for a type whose events have no extended items. */
 struct type_schema {
 	const struct etl_schema *schema; /* or NULL */
+	const char *provider;		 /* NULL until it is asked for */
 	uint16_t version;		 /* the types of classic events leave it out */
 };
 
 struct etl_decoder {
 	const struct etl_trace *trace;
 	struct type_schema *by_type;
+	struct map providers; /* holds their names */
 	struct schema_catalog catalog;
 	struct strbuf scratch, provider;
 	char guid[ETL_GUID_TEXT_SIZE]; /* of a provider without a name */
@@ -54,6 +56,7 @@ void etl_decoder_free(struct etl_decoder *decoder)
 	if (!decoder)
 		return;
 	free(decoder->by_type);
+	map_release(&decoder->providers);
 	free(decoder->fields.values.v);
 	catalog_release(&decoder->catalog);
 	strbuf_release(&decoder->scratch);
@@ -113,8 +116,8 @@ static const struct etl_schema *decoder_schema(struct etl_decoder *decoder,
 	if (!etl_type_names_event(event))
 		return decoder_find_schema(decoder, event);
 	if (!known->schema || known->version != event->version)
-		*known =
-			(struct type_schema){ decoder_find_schema(decoder, event), event->version };
+		*known = (struct type_schema){ decoder_find_schema(decoder, event),
+					       .version = event->version };
 	return known->schema;
 }
 
@@ -142,12 +145,16 @@ static const char *decoder_provider(struct etl_decoder *decoder, const struct et
 struct etl_identity etl_decoder_identify(struct etl_decoder *decoder, const struct etl_event *event)
 {
 	const struct etl_schema *schema = decoder_schema(decoder, event);
+	const char **known = &decoder->by_type[event->type].provider;
 
-	return (struct etl_identity){
-		.provider = schema->provider ? schema->provider : decoder_provider(decoder, event),
-		.name = schema->name,
-		.schema = schema,
-	};
+	if (schema->provider)
+		return (struct etl_identity){ schema->provider, schema->name, schema };
+	if (!etl_type_names_event(event))
+		return (struct etl_identity){ decoder_provider(decoder, event), schema->name,
+					      schema };
+	if (!*known)
+		*known = map_intern(&decoder->providers, decoder_provider(decoder, event));
+	return (struct etl_identity){ *known, schema->name, schema };
 }
 
 const struct etl_value *etl_decoder_read(struct etl_decoder *decoder, const struct etl_event *event)

@@ -32,10 +32,20 @@ struct loose_events {
 	uint64_t events, pairs;
 };
 
+/* What an event's name says of its activity. It is worked out again only if the last event of the
+ * type differed in one of the first three. */
+struct activity_name {
+	const struct etl_schema *schema; /* NULL if the next event may be named otherwise */
+	unsigned task, opcode;
+	struct strbuf whole;
+	size_t own_len; /* without the word for its opcode */
+	uint64_t scope; /* a hash of what it shares with its partner */
+};
+
 struct activities {
 	struct pairing pairing;
 	struct etl_decoder *decoder;
-	struct strbuf name;
+	struct activity_name *names; /* by type */
 	struct map loose_names;
 	VEC(struct loose_events) loose;
 };
@@ -82,6 +92,31 @@ static struct span without_ending(struct span name, unsigned opcode)
 		name.len -= len + (strchr("_.- ", name.p[name.len - len - 1]) != NULL);
 		break;
 	}
+	return name;
+}
+
+static const struct activity_name *name_find(struct activities *all,
+					     const struct etl_identity *identity,
+					     const struct etl_event *event)
+{
+	struct activity_name *name = &all->names[event->type];
+	unsigned task = etl_event_task(event);
+
+	if (name->schema == identity->schema && name->task == task && name->opcode == event->opcode)
+		return name;
+	strbuf_truncate(&name->whole, 0);
+
+	/* LoadStart pairs with LoadStop, and AutoStart with AutoStart. */
+	bool is_task = name_add(&name->whole, identity, event);
+	struct span whole = strbuf_span(&name->whole);
+	struct span stem =
+		is_task ? whole : without_ending(without_ending(whole, OPCODE_START), OPCODE_STOP);
+
+	name->schema = etl_type_names_event(event) ? identity->schema : NULL;
+	name->task = task;
+	name->opcode = event->opcode;
+	name->own_len = is_task ? whole.len : without_ending(whole, event->opcode).len;
+	name->scope = hash_bytes(stem.p, stem.len, 0);
 	return name;
 }
 
@@ -142,23 +177,14 @@ static void loose_warn(const struct activities *all)
 static void take_event(struct activities *all, const struct etl_event *event)
 {
 	struct etl_identity identity = etl_decoder_identify(all->decoder, event);
+	const struct activity_name *name = name_find(all, &identity, event);
 	struct pairing *pairing = &all->pairing;
 	bool is_stop = event->opcode == OPCODE_STOP;
 	uint64_t keys[PAIRING_KEYS];
 
-	strbuf_truncate(&all->name, 0);
-
-	/* LoadStart pairs with LoadStop, and AutoStart with AutoStart. */
-	bool is_task = name_add(&all->name, &identity, event);
-	struct span whole = strbuf_span(&all->name);
-	struct span own = is_task ? whole : without_ending(whole, event->opcode);
-	struct span stem =
-		is_task ? whole : without_ending(without_ending(whole, OPCODE_START), OPCODE_STOP);
-	uint64_t scope = hash_bytes(stem.p, stem.len, 0);
-
-	pairing_keys_of(event, scope, keys);
+	pairing_keys_of(event, name->scope, keys);
 	if (!keys[PAIRING_BY_ACTIVITY])
-		keys[BY_PROCESS] = hash_bytes(&event->pid, sizeof(event->pid), scope);
+		keys[BY_PROCESS] = hash_bytes(&event->pid, sizeof(event->pid), name->scope);
 
 	struct pending *start = is_stop ? pairing_start_of(pairing, event, keys) : NULL;
 
@@ -168,10 +194,10 @@ static void take_event(struct activities *all, const struct etl_event *event)
 	struct trace_span span = { SPAN_ACTIVITY, NULL, event->pid, event->tid,
 				   .start = is_stop ? ETL_BEFORE : event->time };
 	struct pending *activity = start ? start : pairing_start(pairing, &span, keys);
-	struct span name = start && start->name.len != own.len ? whole : own;
+	size_t len = start && start->name.len != name->own_len ? name->whole.len : name->own_len;
 
 	strbuf_truncate(&activity->name, 0);
-	strbuf_add(&activity->name, name.p, name.len);
+	strbuf_add(&activity->name, name->whole.p, len);
 	if (!activity->keys[PAIRING_BY_ACTIVITY])
 		loose_count(all, activity, start != NULL);
 	if (!pairing->pass->result->spans.request->needs_no_fields) {
@@ -188,14 +214,16 @@ static void take_event(struct activities *all, const struct etl_event *event)
 static void finish(struct subject *s)
 {
 	struct pass *pass = s->pass;
-	struct activities all = { .pairing.pass = pass };
-	bool *types = arena_alloc(&pass->arena, pass->info->type_count, sizeof(*types));
+	size_t count = pass->info->type_count;
+	struct activities all = { .pairing.pass = pass,
+				  .names = arena_alloc(&pass->arena, count, sizeof(*all.names)) };
+	bool *types = arena_alloc(&pass->arena, count, sizeof(*types));
 
 	if (pass->status || !(all.decoder = etl_decoder_new(pass->trace, pass->err))) {
 		pass->status = -1;
 		return;
 	}
-	for (size_t i = 0; i < pass->info->type_count; i++)
+	for (size_t i = 0; i < count; i++)
 		types[i] = pass->info->types[i].key.form == ETL_FORM_MANIFEST &&
 			   !etl_any_subscribes_to(others, &pass->info->types[i]);
 
@@ -210,7 +238,8 @@ static void finish(struct subject *s)
 	map_release(&all.loose_names);
 	free(all.loose.v);
 	etl_decoder_free(all.decoder);
-	strbuf_release(&all.name);
+	for (size_t i = 0; i < count; i++)
+		strbuf_release(&all.names[i].whole);
 }
 
 const struct analysis activities_analysis = {

@@ -190,13 +190,14 @@ static void finish(struct subject *s)
 	struct etl_decoder *own = pass->decoder || pass->status
 					  ? NULL
 					  : etl_decoder_for_names(pass->trace, pass->err);
-	struct event_tally tally = { own ? own : pass->decoder, .window = pass->window };
+	struct event_tally *tally = &pass->result->events;
 
-	if (pass->status || !tally.decoder || event_tally_fill(&tally, pass->trace, pass->err) < 0)
+	*tally = (struct event_tally){ own ? own : pass->decoder, .window = pass->window };
+	if (pass->status || !tally->decoder || event_tally_fill(tally, pass->trace, pass->err) < 0)
 		pass->status = -1;
 	else
-		table_write(s, &tally);
-	event_tally_release(&tally);
+		table_write(s, tally);
+	tally->decoder = NULL;
 	etl_decoder_free(own);
 }
 

@@ -254,6 +254,7 @@ void native_release(struct native_result *result)
 	issues_release(&result->issues);
 	strlist_release(&result->recorded);
 	free(result->process_cpu_ms);
+	event_tally_release(&result->events);
 	span_set_release(&result->spans);
 	track_list_release(&result->tracks);
 	*result = (struct native_result){ 0 };

@@ -4,6 +4,7 @@
 #define TRACE_ANALYSIS_NATIVE_H
 
 #include "stream/record/track.h"
+#include "trace/analysis/event_counts.h"
 #include "trace/analysis/span.h"
 
 /* Only recorded tables are made, so one without rows means that nothing happened. */
@@ -25,6 +26,7 @@ struct native_result {
 	 * else NULL. NaN for a process that a trimmed trace left out. */
 	double *process_cpu_ms;
 	bool cpu_is_sampled;
+	struct event_tally events; /* those in the window; none if spans are asked for */
 	struct span_set spans;
 	const struct track_request *track_request; /* or NULL */
 	struct track_list tracks;

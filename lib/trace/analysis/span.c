@@ -7,6 +7,9 @@
 #include "stream/record/write.h"
 #include "trace/analysis/pass.h"
 
+/* Shared names are never freed, not even with a span that a longer one replaces. */
+enum { SHARED_TEXTS = 4096 };
+
 const char *const span_kind_names[SPAN_KINDS] = {
 	[SPAN_HANG] = "hang",
 	[SPAN_GC] = "gc",
@@ -42,29 +45,17 @@ int span_compare_lengths(const void *a, const void *b)
 
 static void span_release(struct trace_span *span)
 {
-	free((char *)span->name);
-	free((char *)span->process);
+	free(span->own_name);
 	strbuf_release(&span->fields);
 }
 
-/* The heap has the shortest span on top. These two move others aside, and give the new one's
- * place. */
-static struct trace_span *heap_push(struct span_list *list, const struct trace_span *span)
-{
-	size_t at = list->kept.n;
-
-	(void)VEC_PUSH(list->kept);
-	for (; at && span_compare_lengths(span, &list->kept.v[(at - 1) / 2]) > 0; at = (at - 1) / 2)
-		list->kept.v[at] = list->kept.v[(at - 1) / 2];
-	return &list->kept.v[at];
-}
-
-static struct trace_span *heap_replace_top(struct span_list *list, const struct trace_span *span)
+/* The heap has the shortest span on top. This moves others up into a place that is free, and gives
+ * the one that is left for the span. */
+static struct trace_span *heap_sink(struct span_list *list, size_t at,
+				    const struct trace_span *span)
 {
 	struct trace_span *heap = list->kept.v;
-	size_t at = 0;
 
-	span_release(heap);
 	for (size_t child; (child = 2 * at + 1) < list->kept.n; at = child) {
 		if (child + 1 < list->kept.n &&
 		    span_compare_lengths(&heap[child + 1], &heap[child]) > 0)
@@ -74,6 +65,29 @@ static struct trace_span *heap_replace_top(struct span_list *list, const struct 
 		heap[at] = heap[child];
 	}
 	return &heap[at];
+}
+
+static void heap_make(struct span_list *list)
+{
+	for (size_t at = list->kept.n / 2; at-- > 0;) {
+		struct trace_span span = list->kept.v[at];
+
+		*heap_sink(list, at, &span) = span;
+	}
+}
+
+/* NULL if the span is not among the longest. */
+static struct trace_span *place_find(struct span_list *list, const struct trace_span *span,
+				     size_t limit)
+{
+	if (span->serial < limit)
+		return VEC_PUSH(list->kept);
+	if (span->serial == limit)
+		heap_make(list);
+	if (span_compare_lengths(span, list->kept.v) >= 0)
+		return NULL;
+	span_release(list->kept.v);
+	return heap_sink(list, 0, span);
 }
 
 bool span_is_asked_for(const struct pass *pass, enum span_kind kind)
@@ -110,19 +124,17 @@ struct trace_span *span_add(struct pass *pass, const struct trace_span *span)
 		list->open++;
 	else
 		list->ticks += (double)span_length(span);
-	if (list->kept.n < (set->request ? set->request->limit : SPANS_KEPT_BY_EXPORT))
-		place = heap_push(list, &copy);
-	else if (span_compare_lengths(&copy, list->kept.v) < 0)
-		place = heap_replace_top(list, &copy);
-	else
+	place = place_find(list, &copy, set->request ? set->request->limit : SPANS_KEPT_BY_EXPORT);
+	if (!place)
 		return NULL;
 
 	/* A service's process can begin after the span does. */
 	const struct etl_process *process = etl_process_at(
 		pass->model, span->pid, span->end == ETL_AFTER ? span->start : span->end);
 
-	copy.name = mem_strdup(span->name);
-	copy.process = mem_strdup(process ? process->name : "");
+	copy.own_name = set->texts.n < SHARED_TEXTS ? NULL : mem_strdup(span->name);
+	copy.name = copy.own_name ? copy.own_name : map_intern(&set->texts, span->name);
+	copy.process = process ? map_intern(&set->texts, process->name) : "";
 	*place = copy;
 	return place;
 }
@@ -181,6 +193,8 @@ void span_format(struct strbuf *line, const struct trace_span *span, const struc
 
 void span_set_sort(struct span_set *set)
 {
+	if (set->request && set->request->needs_no_order)
+		return;
 	for (size_t kind = 0; kind < SPAN_KINDS; kind++)
 		VEC_SORT(set->of[kind].kept, span_compare_times);
 }
@@ -193,5 +207,6 @@ void span_set_release(struct span_set *set)
 		free(set->of[kind].kept.v);
 		map_release(&set->of[kind].doubtful);
 	}
+	map_release(&set->texts);
 	*set = (struct span_set){ 0 };
 }

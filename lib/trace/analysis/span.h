@@ -36,6 +36,7 @@ struct trace_span {
 
 	/* span_add() sets the rest. */
 	const char *process;  /* its name, or empty */
+	char *own_name;	      /* the name, unless the set's texts hold that; else NULL */
 	uint64_t serial;      /* in order of arrival */
 	struct strbuf fields; /* add to it with record_put_int() and its relatives */
 };
@@ -48,11 +49,12 @@ struct span_request {
 	size_t limit;		     /* of each kind; at least 1 */
 	const struct strlist *names; /* globs; NULL or empty for any */
 	bool needs_no_fields;	     /* so those that cost time may be left out */
+	bool needs_no_order;	     /* so the lists stay unsorted */
 };
 
 struct span_list {
-	/* The longest; open ones count as shortest. During the pass they are a heap, whose fields
-	 * may be added to. After it they are in order of time. */
+	/* The longest; open ones count as shortest. During the pass their fields may be added to,
+	 * and they are a heap once one has been left out. After it they are in order of time. */
 	VEC(struct trace_span) kept;
 	uint64_t count, open; /* of all, kept or not; the second lack a start or an end */
 	double ticks;	      /* the lengths of all that are not open */
@@ -65,6 +67,7 @@ struct span_list {
 struct span_set {
 	const struct span_request *request; /* or NULL */
 	struct span_list of[SPAN_KINDS];
+	struct map texts; /* the names of processes, and those of spans while they are few */
 };
 
 struct pass;

@@ -7,9 +7,27 @@
 
 typedef VEC(int64_t) length_list;
 
-static int compare_ticks(const void *a, const void *b)
+/* The one that sorting would put at that place. Halving the range of values is quicker. */
+static int64_t length_at(const length_list *lengths, size_t place)
 {
-	return ORDER_OF(*(const int64_t *)a, *(const int64_t *)b);
+	int64_t low = INT64_MAX, high = INT64_MIN;
+
+	for (size_t i = 0; i < lengths->n; i++) {
+		low = lengths->v[i] < low ? lengths->v[i] : low;
+		high = lengths->v[i] > high ? lengths->v[i] : high;
+	}
+	while (low < high) {
+		int64_t middle = low + (high - low) / 2;
+		size_t up_to_middle = 0;
+
+		for (size_t i = 0; i < lengths->n; i++)
+			up_to_middle += lengths->v[i] <= middle;
+		if (up_to_middle > place)
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	return low;
 }
 
 static int compare_groups(const void *a, const void *b)
@@ -22,18 +40,18 @@ static int compare_groups(const void *a, const void *b)
 	return x->kind == SPAN_BOOT_PHASE ? span_compare_times(x, y) : span_compare_lengths(x, y);
 }
 
-static void group_measure(struct span_group *group, length_list *closed,
+static void group_measure(struct span_group *group, const length_list *closed,
 			  const struct etl_info *info)
 {
 	group->open = group->count - closed->n;
 	group->median_ms = group->longest_ms = NAN;
 	if (!closed->n)
 		return;
-	VEC_SORT(*closed, compare_ticks);
 
-	int64_t low = closed->v[(closed->n - 1) / 2], high = closed->v[closed->n / 2];
+	int64_t low = length_at(closed, (closed->n - 1) / 2);
+	int64_t high = closed->n % 2 ? low : length_at(closed, closed->n / 2);
 
-	group->longest_ms = etl_span_ms(info, (double)closed->v[closed->n - 1]);
+	group->longest_ms = etl_span_ms(info, (double)span_length(group->longest));
 	group->median_ms = etl_span_ms(info, (double)low / 2 + (double)high / 2);
 }
 
@@ -45,13 +63,14 @@ span_group_list span_groups_make(const struct trace_span *spans, size_t count,
 	struct map numbers = { 0 };
 	struct strbuf key = { 0 };
 
-	for (size_t i = 0; i < count; i++) {
-		strbuf_truncate(&key, 0);
-		strbuf_addc(&key, (char)spans[i].kind);
-		strbuf_adds(&key, spans[i].name);
-
-		size_t number = map_add(&numbers, strbuf_span(&key));
-
+	for (size_t i = 0, number = 0; i < count; i++) {
+		if (!i || spans[i].name != spans[i - 1].name ||
+		    spans[i].kind != spans[i - 1].kind) {
+			strbuf_truncate(&key, 0);
+			strbuf_addc(&key, (char)spans[i].kind);
+			strbuf_adds(&key, spans[i].name);
+			number = map_add(&numbers, strbuf_span(&key));
+		}
 		while (groups.n <= number) {
 			VEC_PUSH(groups)->longest = &spans[i];
 			(void)VEC_PUSH(closed);

@@ -23,10 +23,22 @@ static struct pending_chain *chain_holding(const struct pairing *pairing,
 	return pending->keys[place] ? chain_of(pairing, place, pending->keys[place]) : NULL;
 }
 
+static struct pending *pending_new(struct pairing *pairing)
+{
+	struct pending *pending = pairing->spare;
+
+	if (!pending)
+		return mem_alloc(1, sizeof(*pending));
+	pairing->spare = pending->links[BY_AGE].older;
+	strbuf_truncate(&pending->name, 0);
+	memset(pending->links, 0, sizeof(pending->links));
+	return pending;
+}
+
 struct pending *pairing_start(struct pairing *pairing, const struct trace_span *span,
 			      const uint64_t keys[PAIRING_KEYS])
 {
-	struct pending *pending = mem_alloc(1, sizeof(*pending));
+	struct pending *pending = pending_new(pairing);
 
 	if (!pairing->chains)
 		pairing->chains = mem_alloc(PAIRING_KEYS * BUCKETS + 1, sizeof(*pairing->chains));
@@ -107,9 +119,9 @@ void pairing_drop(struct pairing *pairing, struct pending *pending)
 		*(link.newer ? &link.newer->links[place].older : &chain->newest) = link.older;
 	}
 	pairing->waiting--;
-	strbuf_release(&pending->name);
 	strbuf_release(&pending->span.fields);
-	free(pending);
+	pending->links[BY_AGE].older = pairing->spare;
+	pairing->spare = pending;
 }
 
 void pairing_end(struct pairing *pairing, struct pending *pending, int64_t end)
@@ -135,6 +147,12 @@ void pairing_finish(struct pairing *pairing)
 {
 	while (pairing->waiting)
 		pairing_end(pairing, chain_of(pairing, BY_AGE, 0)->oldest, ETL_AFTER);
+	while (pairing->spare) {
+		struct pending *spare = pending_new(pairing);
+
+		strbuf_release(&spare->name);
+		free(spare);
+	}
 	free(pairing->chains);
 	pairing->chains = NULL;
 }

@@ -22,6 +22,7 @@ struct pending {
 struct pairing {
 	struct pass *pass;
 	struct pending_chain *chains;
+	struct pending *spare; /* a chain of those that have ended, to be used again */
 	size_t waiting;
 	uint64_t
 		unpaired; /* spans in the pass's window that were added without a start or an end */
@@ -46,7 +47,7 @@ void pairing_keys_of(const struct etl_event *event, uint64_t scope, uint64_t key
 struct pending *pairing_start_of(const struct pairing *pairing, const struct etl_event *end,
 				 const uint64_t keys[PAIRING_KEYS]);
 
-/* Adds it to the result and frees it. With ETL_AFTER, it stays open. */
+/* Adds it to the result and drops it. With ETL_AFTER, it stays open. */
 void pairing_end(struct pairing *pairing, struct pending *pending, int64_t end);
 void pairing_drop(struct pairing *pairing, struct pending *pending); /* it was no span */
 /* Adds those that still wait as open spans, and frees all. */

@@ -87,6 +87,7 @@ int dump_find_spans(struct dump *dump, struct err *err)
 		.limit = dump_top_of(dump, SPANS_GROUPED_AT_MOST),
 		.names = &o->names,
 		.needs_no_fields = dump->as_text,
+		.needs_no_order = true,
 	};
 	dump_choose_kinds(o, dump->span_request.kinds);
 	return native_find_spans(dump->trace, &o->limits, &dump->span_request, &dump->summary, err);
