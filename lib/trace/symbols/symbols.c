@@ -145,6 +145,7 @@ static void search_server(struct pdb_search *search, struct symbol_place *server
 	struct err err, ignored;
 	int status = dir_make(dir, &err);
 
+	dir_clear_abandoned(dir);
 	if (status == 0 && os_mkdir(staging) < 0)
 		status = err_sys(&err, "cannot write in %s", dir);
 	if (status == 0) {
