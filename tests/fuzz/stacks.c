@@ -18,7 +18,7 @@ static bool discard(void *context, struct span text)
 /* No sample is lost or counted twice on its way into the tree. */
 static void totals_check(const struct call_tree *tree)
 {
-	const struct weight *whole = tree->nodes[PROFILE_ROOT].total;
+	const struct weight *whole = call_tree_total(tree, PROFILE_ROOT);
 	uint64_t samples = 0;
 
 	for (size_t i = 0; i < tree->profile->threads.n; i++)

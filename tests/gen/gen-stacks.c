@@ -119,6 +119,120 @@ static void do_walk(struct script *s)
 	}
 }
 
+/* Each stack has 30 frames, and the outermost two tell it from all others. */
+static void do_distinct(struct script *s)
+{
+	enum { DEPTH = 30, ADDRESSES = 2000 };
+	struct rng rng = { 1 };
+	uint64_t frames[DEPTH], first = number(s, 3) + 0x1000;
+	uint32_t tid = number(s, 2);
+
+	for (uint64_t i = 0; i < number(s, 1); i++) {
+		for (size_t k = 0; k < DEPTH - 2; k++)
+			frames[k] = first + 0x10 * (uint64_t)rng_below(&rng, ADDRESSES);
+		frames[DEPTH - 2] = first + 0x10 * (i / ADDRESSES);
+		frames[DEPTH - 1] = first + 0x10 * (i % ADDRESSES);
+		etlw_sample(s->w, ETLW_AT(i % 4, ETLW_MS(1 + i / 4.0)), tid - 1, tid, frames,
+			    DEPTH);
+	}
+}
+
+enum { BUSY_CPUS = 4, BUSY_PROCESSES = 20, BUSY_THREADS = 8, BUSY_MODULES = 30, BUSY_DRIVERS = 6 };
+enum { MODULE_STEP = 0x1000000, MODULE_SIZE = 0x100000, MAX_CALLS = 48 };
+
+#define FIRST_MODULE UINT64_C(0x7FF800000000)
+#define FIRST_DRIVER UINT64_C(0xFFFFF80000000000)
+
+static uint32_t busy_pid(uint32_t process)
+{
+	return 1000 * (process + 1);
+}
+
+static void busy_images_write(struct script *s, uint32_t pid)
+{
+	for (uint64_t i = 0; i < (pid ? BUSY_MODULES : BUSY_DRIVERS); i++) {
+		char path[32];
+
+		snprintf(path, sizeof path, pid ? "C:\\lib%d.dll" : "C:\\driver%d.sys", (int)i);
+		etlw_image(s->w, &(struct etlw_image){
+					 pid, (pid ? FIRST_MODULE : FIRST_DRIVER) + i * MODULE_STEP,
+					 MODULE_SIZE, path, ETLW_BEFORE, .end = ETLW_AFTER });
+	}
+}
+
+/* A walk down a graph of 4,096 functions, which gives the number of frames. Each mostly calls the
+ * same one of its four callees, and every third call enters another module. */
+static size_t calls_walk(struct rng *rng, uint32_t function, size_t least, uint64_t first,
+			 uint32_t modules, uint64_t *frames)
+{
+	uint64_t calls[MAX_CALLS];
+	uint32_t module = 0;
+	size_t depth = 0;
+
+	do {
+		uint32_t callee = rng_below(rng, 24) ? 0 : 1 + rng_below(rng, 3);
+
+		module = function % 3 ? module : function / 3 % modules;
+		calls[depth++] = first + (uint64_t)module * MODULE_STEP +
+				 0x100 * (uint64_t)function + 0x10 * (uint64_t)callee + 5;
+		function = (4 * function + callee + 1) * 2654435761u >> 20;
+	} while (depth < MAX_CALLS && (depth < least || function % 8));
+	for (size_t i = 0; i < depth; i++)
+		frames[i] = calls[depth - 1 - i];
+	return depth;
+}
+
+static void busy_piece_write(struct script *s, struct etlw_at at, uint32_t pid, uint32_t tid,
+			     const uint64_t *frames, size_t depth)
+{
+	struct strbuf payload = { 0 };
+
+	etlw_put(&payload, etlw_stamp(s->w, at.time), 8);
+	etlw_put(&payload, pid, 4);
+	etlw_put(&payload, tid, 4);
+	for (size_t i = 0; i < depth; i++)
+		etlw_put(&payload, frames[i], 8);
+	etlw_record(s->w, at,
+		    &(struct etlw_record){
+			    .hook = 0x1820, .version = 2, .payload = strbuf_span(&payload) });
+	strbuf_release(&payload);
+}
+
+/* A machine with four busy processors. Of every 40 samples, busy0.exe has 21 and the other
+ * processes one each. A quarter of all are in drivers, and have their stack in two pieces. */
+static void do_busy(struct script *s)
+{
+	struct rng rng = { 1 };
+	uint64_t user[MAX_CALLS], kernel[MAX_CALLS];
+
+	busy_images_write(s, 0);
+	for (uint32_t process = 0; process < BUSY_PROCESSES; process++) {
+		uint32_t pid = busy_pid(process);
+		char name[32];
+
+		snprintf(name, sizeof name, "busy%u.exe", process);
+		etlw_process(s->w,
+			     &(struct etlw_process){ pid, 0, name, name, ETLW_BEFORE, ETLW_AFTER });
+		for (uint32_t thread = 1; thread <= BUSY_THREADS; thread++)
+			etlw_thread(s->w, pid, pid + 4 * thread, ETLW_BEFORE, ETLW_AFTER);
+		busy_images_write(s, pid);
+	}
+	for (uint64_t i = 0; i < number(s, 1); i++) {
+		uint32_t turn = i % (2 * BUSY_PROCESSES), cpu = i % BUSY_CPUS;
+		uint32_t process = turn < BUSY_PROCESSES ? turn : 0;
+		uint32_t pid = busy_pid(process), tid = pid + 4 * (1 + i % BUSY_THREADS);
+		struct etlw_at at = ETLW_AT(cpu, ETLW_MS(1 + (double)i / BUSY_CPUS));
+		size_t depth = calls_walk(&rng, process, 24, FIRST_MODULE, BUSY_MODULES, user);
+		size_t inner =
+			i % 4 ? 0 : calls_walk(&rng, 7, 4, FIRST_DRIVER, BUSY_DRIVERS, kernel);
+
+		etlw_sample(s->w, at, pid, tid, inner ? kernel : user, 1);
+		if (inner)
+			busy_piece_write(s, at, pid, tid, kernel, inner);
+		busy_piece_write(s, at, pid, tid, user, depth);
+	}
+}
+
 static void kernel_record_write(struct script *s, uint16_t hook, struct strbuf *payload,
 				size_t first_pointer)
 {
@@ -235,6 +349,8 @@ static const struct {
 	{ "image", 4, do_image },	/* PID BASE SIZE PATH [PDB KEY [START END]] */
 	{ "samples", 4, do_samples },	/* FROM COUNT TID ADDRESS..., 1 ms apart */
 	{ "walk", 3, do_walk },		/* COUNT TID BASE: random stacks, four a millisecond */
+	{ "distinct", 3, do_distinct }, /* the same, and no two are alike */
+	{ "busy", 1, do_busy },		/* COUNT: a whole machine, four samples a millisecond */
 	{ "stack", 4, do_piece },	/* AT EVENT_TIME TID ADDRESS... */
 	{ "kernel-key", 4, do_piece },	/* AT EVENT_TIME TID NUMBER */
 	{ "user-key", 4, do_piece },	/* the same */

@@ -261,17 +261,21 @@ EOF
 	has "$output" 'the base covers 1.00 s and the other side 2.00 s'
 }
 
-@test "a piece past the limit is left out with a warning, and a long name is cut" {
+@test "a deep stack keeps its inner frames with a warning, and a long name is cut" {
 	echo "pdb app.pdb $KEY $(printf 'n%.0s' {1..3000})" | gen-stacks unused
 	trace t.etl <<EOF
-samples 10 2 101 0x401010
-stack 10.1 10 101 $(printf '0x1 %.0s' {1..512})
-stack 11.1 11 101 $(printf '0x1 %.0s' {1..513})
+samples 10 3 101 0x401010
+stack 10.1 10 101 $(seq -s ' ' 512)
+stack 11.1 11 101 $(seq -s ' ' 513)
+user-key 12.1 12 101 7
+define 13 7 0x401010 $(seq -s ' ' 900)
 EOF
 	run -0 --separate-stderr etw-stacks t.etl
 	# shellcheck disable=SC2154
-	has "$stderr" 'deeper than 512 frames'
-	same "$(awk -F ';' '{ print NF - 1, length($NF) - 2 }' <<<"$output")" "$(lines '513 2048' '1 2048')"
+	has "$stderr" '2 of 3 samples lack their outer callers, as stacks deeper than 512 frames are cut there'
+	lacks "$stderr" 'left out'
+	same "$(awk -F '[; ]' '{ print NF - 3, $3, length($(NF - 1)), $NF }' <<<"$output")" \
+		"$(lines '512 0x1ff 2048 1' '513 0x200 2048 2')"
 }
 
 @test "a bad trace or option is an error that writes nothing" {

@@ -57,9 +57,8 @@ static void profile_fill(struct profile *profile, const struct heap_answer *answ
 		for (int side = 0; side < HEAP_SIDES; side++) {
 			struct heap_amount own = census->paths.v[p].own[side];
 
-			weight_add(
-				&profile->nodes.v[node_of[p]]
-					 .self[side == HEAP_NOW ? SIDE_MAIN : SIDE_BASE],
+			profile_charge(
+				profile, node_of[p], side == HEAP_NOW ? SIDE_MAIN : SIDE_BASE,
 				(struct weight){ (uint64_t)round(own.objects), round(own.bytes) });
 		}
 	}

@@ -152,6 +152,44 @@ bool cache_recall(const char *dir, const char *slot, struct cache_entry *entry)
 	return is_whole;
 }
 
+static bool keys_share_source(json_t *a, json_t *b)
+{
+	static const char *const others[] = { "engine", "options", "revision" };
+
+	for (size_t i = 0; a && b && i < COUNT_OF(others); i++) {
+		json_object_del(a, others[i]);
+		json_object_del(b, others[i]);
+	}
+	return json_equal(a, b);
+}
+
+bool cache_read_table(const struct cache_request *request, const char *name, size_t limit,
+		      struct strbuf *bytes)
+{
+	struct cache_request any = *request;
+	struct cache_entry held = { 0 };
+	char *manifest = slot_path(request, "cache", ".json");
+	char *path = path_join(request->dir, name);
+	struct err ignored;
+	uint64_t hash;
+
+	any.engine = "";
+
+	json_t *stored = manifest_read(manifest, &held), *present = manifest_key(&any);
+	const struct cache_table *table = entry_table(&held, name);
+	bool serves = table && table->owner == CACHE_OURS && keys_share_source(stored, present) &&
+		      file_read(path, limit, bytes, &ignored) == 0;
+	struct byte_source read = byte_source_of(strbuf_span(bytes));
+
+	serves = serves && cache_bytes_hash(&read, &hash, &ignored) == 0 && hash == table->hash;
+	json_decref(present);
+	json_decref(stored);
+	free(path);
+	free(manifest);
+	cache_entry_release(&held);
+	return serves;
+}
+
 static int slot_serve_orphans(struct cache_slot *slot, struct cache_entry *entry, struct err *err)
 {
 	const struct cache_request *request = slot->request;

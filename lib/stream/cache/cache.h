@@ -9,6 +9,7 @@
 #include "base/map.h"
 #include "stream/record/stage.h"
 
+#define CACHE_TRACE_SLOT "trace" /* of a trace's tables */
 /* Below a trace's tables: the slot of its list of services, where that is an export of its own. */
 #define CACHE_SERVICES_DIR "svchost"
 
@@ -66,6 +67,10 @@ int cache_fetch(const struct cache_request *request, struct cache_entry *entry, 
 /* Fills a zeroed entry with what the slot holds, whatever it was made from. False if that is
  * nothing, or lacks a table. Release the entry either way. */
 bool cache_recall(const char *dir, const char *slot, struct cache_entry *entry);
+/* Fills an empty buffer with one table of a slot, whatever engine and options made it. False unless
+ * it is as we wrote it, from the request's source and parts as they are. */
+bool cache_read_table(const struct cache_request *request, const char *name, size_t limit,
+		      struct strbuf *bytes);
 bool cache_has_slot(const char *dir, const char *slot); /* whether it was ever filled */
 void cache_entry_release(struct cache_entry *entry);
 /* Writes one of an entry's records, which may be an issue. */

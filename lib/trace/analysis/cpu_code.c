@@ -7,7 +7,6 @@
 #include "base/escape.h"
 #include "format/providers/nt_perf_info.h"
 #include "trace/analysis/scheduler.h"
-#include "trace/symbols/dotnet_methods.h"
 
 enum { MODULES, FUNCTIONS, CODE_TABLES };
 enum { RECENT_PLACES = 1024, PLACE_BITS = 16 }; /* images begin at multiples of 64 KiB */
@@ -117,8 +116,9 @@ static const struct dotnet_method *method_find(struct subject *s, uint32_t owner
 		code->methods = dotnet_methods_read(pass->trace, pass->err);
 		pass->status = code->methods ? 0 : -1;
 	}
-	return code->methods && process ? dotnet_method_at(code->methods, process, address, time)
-					: NULL;
+	return code->methods && process
+		       ? dotnet_method_at(code->methods, process, address, time, &ETL_ALWAYS)
+		       : NULL;
 }
 
 /* Some of its samples have their names from the runtime's list of methods, or might have. */
@@ -247,7 +247,7 @@ static void finish(struct subject *s)
 		map_release(&code->rows[i]);
 	map_release(&code->addresses);
 	free(code->address_rows.v);
-	dotnet_methods_free(code->methods);
+	code->request->methods = code->methods;
 	strbuf_release(&code->key);
 	strbuf_release(&code->text);
 }

@@ -72,6 +72,7 @@ int produce_native(void *context, const char *staging, struct cache_entry *entry
 	}
 	strlist_release(&code.named);
 	strlist_release(&code.unnamed);
+	dotnet_methods_free(code.methods);
 	symbols_release(&symbols);
 	etl_close(trace);
 	for (size_t i = 0; !status && i < result.tables.n; i++) {

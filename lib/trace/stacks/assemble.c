@@ -13,16 +13,30 @@
 
 static ETL_SUBSCRIPTION(runtime_events, { .provider = &dotnet_runtime });
 
+enum { RECENT_THREADS = 256 };
+
+typedef void event_handler(struct assembler *as, const struct etl_event *event);
+
+/* What an id has lately meant. Those of Idle count their processor in. */
+struct recent_thread {
+	uint64_t id;
+	struct etl_period same;
+	size_t number;
+};
+
 struct assembler {
 	struct assembly *out;
 	const struct assembly_request *request;
 	const struct etl_model *model;
-	void *state; /* the source's */
+	void *state;		  /* the source's */
+	event_handler **handlers; /* by type; NULL for those of no use */
 	struct intmap threads;
+	struct recent_thread recent[RECENT_THREADS];
 	struct intmap undescribed; /* the ids of threads that the model lacks */
 	VEC(uint32_t) latest_pids; /* of those, or 0 */
 	struct intmap keys;
-	VEC(uint32_t) awaited; /* by a key's number: the piece that it will define, or 0 */
+	VEC(uint32_t) awaited;	    /* by a key's number: the piece that it will define, or 0 */
+	VEC(uint32_t) whole_pieces; /* by stack: the piece that is all of it, or 0 */
 	size_t samples;
 };
 
@@ -75,15 +89,14 @@ static uint64_t undescribed_key(struct assembler *as, uint32_t tid, const struct
 	return KEY_UNDESCRIBED | (uint64_t)as->latest_pids.v[number] << 32 | tid;
 }
 
-static struct assembled_thread *thread_find(struct assembler *as, uint32_t tid,
-					    const struct etl_event *event, int64_t time)
+static size_t thread_number(struct assembler *as, uint32_t tid, const struct etl_thread *thread,
+			    const struct etl_event *event)
 {
-	const struct etl_thread *thread = etl_thread_at(as->model, tid, time);
 	uint64_t key = thread ? thread->index : undescribed_key(as, tid, event);
 	size_t number = intmap_add(&as->threads, tid ? key : KEY_IDLE | event->cpu);
 
 	if (number < as->out->threads.n)
-		return &as->out->threads.v[number];
+		return number;
 	if (!thread && event_names_thread(event, tid))
 		thread = stand_in_make(as, event);
 	*VEC_PUSH(as->out->threads) = (struct assembled_thread){
@@ -91,25 +104,75 @@ static struct assembled_thread *thread_find(struct assembler *as, uint32_t tid,
 		.thread = thread,
 		.wanted = as->request->wants(as->request->context, thread),
 	};
-	return &as->out->threads.v[number];
+	return number;
 }
 
-static uint32_t stack_store(struct assembly *assembly, struct cursor c, unsigned ptr_size)
+static size_t thread_remember(struct assembler *as, struct recent_thread *recent, uint32_t tid,
+			      const struct etl_event *event, int64_t time)
 {
-	uint64_t addresses[ASSEMBLY_MAX_PIECE];
-	size_t count = 0;
+	const struct etl_thread *thread = etl_thread_at(as->model, tid, time);
 
-	while (c.left >= ptr_size)
-		addresses[count++] = cur_ptr(&c, ptr_size);
+	recent->same = (struct etl_period){ 0 };
+	if (thread) {
+		bool is_reused = thread->index + 1 < as->model->threads.n && thread[1].tid == tid;
 
-	struct span bytes = { (const char *)addresses, count * sizeof *addresses };
-	return count ? (uint32_t)map_add(&assembly->stacks, bytes) + 1 : 0;
+		recent->same =
+			(struct etl_period){ thread->from, is_reused ? thread[1].from : ETL_AFTER };
+	}
+	return thread_number(as, tid, thread, event);
 }
 
-static uint32_t piece_add(struct assembly *assembly, uint32_t stack, bool is_key)
+static inline struct assembled_thread *thread_find(struct assembler *as, uint32_t tid,
+						   const struct etl_event *event, int64_t time)
 {
-	*VEC_PUSH(assembly->pieces) = (struct assembled_piece){ stack, is_key };
+	uint64_t id = tid ? tid : KEY_IDLE | (uint64_t)event->cpu << 2;
+	struct recent_thread *recent = &as->recent[id / 4 % RECENT_THREADS]; /* ids step by 4 */
+
+	if (recent->id != id || !period_has(recent->same, time)) {
+		recent->id = id;
+		recent->number = thread_remember(as, recent, tid, event, time);
+	}
+	return &as->out->threads.v[recent->number];
+}
+
+static struct assembled_piece frames_store(struct assembly *assembly, struct cursor c,
+					   unsigned ptr_size)
+{
+	uint8_t widened[ASSEMBLY_MAX_PIECE][sizeof(uint64_t)];
+	size_t count = ptr_size == 4 ? c.left / 4 : c.left / 8;
+	struct assembled_piece piece = { .is_cut = count > ASSEMBLY_MAX_PIECE };
+	struct span bytes = { (const char *)c.p, 0 };
+
+	count = piece.is_cut ? ASSEMBLY_MAX_PIECE : count;
+	bytes.len = count * sizeof(uint64_t);
+	if (ptr_size == 4) {
+		memset(widened, 0, bytes.len);
+		for (size_t i = 0; i < count; i++)
+			memcpy(widened[i], c.p + 4 * i, 4);
+		bytes.p = (const char *)widened;
+	}
+	piece.stack = count ? (uint32_t)map_add(&assembly->stacks, bytes) + 1 : 0;
+	return piece;
+}
+
+static uint32_t piece_add(struct assembly *assembly, struct assembled_piece piece)
+{
+	*VEC_PUSH(assembly->pieces) = piece;
 	return (uint32_t)assembly->pieces.n - 1;
+}
+
+/* Samples with the same frames share their piece. */
+static uint32_t piece_of_frames(struct assembler *as, struct cursor frames, unsigned ptr_size)
+{
+	struct assembled_piece piece = frames_store(as->out, frames, ptr_size);
+
+	if (piece.is_cut)
+		return piece_add(as->out, piece);
+	while (as->whole_pieces.n <= piece.stack)
+		(void)VEC_PUSH(as->whole_pieces);
+	if (!as->whole_pieces.v[piece.stack])
+		as->whole_pieces.v[piece.stack] = piece_add(as->out, piece);
+	return as->whole_pieces.v[piece.stack];
 }
 
 static uint32_t key_await(struct assembler *as, uint64_t key)
@@ -119,7 +182,8 @@ static uint32_t key_await(struct assembler *as, uint64_t key)
 	if (number == as->awaited.n)
 		*VEC_PUSH(as->awaited) = 0;
 	if (!as->awaited.v[number])
-		as->awaited.v[number] = piece_add(as->out, 0, true);
+		as->awaited.v[number] =
+			piece_add(as->out, (struct assembled_piece){ .is_key = true });
 	return as->awaited.v[number];
 }
 
@@ -127,16 +191,18 @@ static uint32_t key_await(struct assembler *as, uint64_t key)
 static void key_define(struct assembler *as, const struct etl_event *event)
 {
 	struct etl_stack_key defined;
-	bool is_usable = etl_decode_stack_key(event, &defined) &&
-			 defined.frames.left / event->ptr_size <= ASSEMBLY_MAX_PIECE;
+	bool is_usable = etl_decode_stack_key(event, &defined);
 	size_t number = intmap_find(&as->keys, defined.key);
 
 	as->out->malformed += !is_usable;
 	if (number >= as->awaited.n || !as->awaited.v[number])
 		return;
-	if (is_usable)
-		as->out->pieces.v[as->awaited.v[number]].stack =
-			stack_store(as->out, defined.frames, event->ptr_size);
+	if (is_usable) {
+		struct assembled_piece *piece = &as->out->pieces.v[as->awaited.v[number]];
+
+		*piece = frames_store(as->out, defined.frames, event->ptr_size);
+		piece->is_key = true;
+	}
 	as->awaited.v[number] = 0;
 }
 
@@ -145,8 +211,7 @@ static uint32_t piece_number(struct assembler *as, struct piece *piece)
 	if (!piece->number && piece->is_key)
 		piece->number = key_await(as, piece->key);
 	else if (!piece->number)
-		piece->number = piece_add(
-			as->out, stack_store(as->out, piece->addresses, piece->ptr_size), false);
+		piece->number = piece_of_frames(as, piece->addresses, piece->ptr_size);
 	return piece->number;
 }
 
@@ -155,10 +220,10 @@ static bool piece_decode(struct piece *piece, const struct etl_event *event,
 			 const struct etl_stack *stack)
 {
 	struct cursor c = stack->words;
-	size_t count = c.left / event->ptr_size;
+	size_t count = event->ptr_size == 4 ? c.left / 4 : c.left / 8;
 
 	*piece = (struct piece){ .addresses = c, .ptr_size = event->ptr_size };
-	if (!count || count > ASSEMBLY_MAX_PIECE)
+	if (!count)
 		return false;
 	if (stack->form == ETL_STACK_FRAMES) {
 		cur_skip(&c, (count - 1) * event->ptr_size);
@@ -174,6 +239,16 @@ static bool piece_decode(struct piece *piece, const struct etl_event *event,
 static bool sample_is_up_to(const void *item, const void *key)
 {
 	return ((const struct assembled_sample *)item)->time <= *(const int64_t *)key;
+}
+
+/* How many of the thread's samples are no later. A piece nearly always follows its own. */
+static size_t samples_up_to(const struct assembled_thread *thread, int64_t time)
+{
+	size_t count = thread->samples.n;
+
+	return !count || thread->samples.v[count - 1].time <= time
+		       ? count
+		       : VEC_SEARCH(thread->samples, &time, sample_is_up_to);
 }
 
 /* A whole stack can come as one piece. Its innermost kernel frames are its own event's alone. */
@@ -206,7 +281,7 @@ static void thread_complete(struct assembler *as, struct assembled_thread *threa
 static void sample_imply(struct assembler *as, struct assembled_thread *thread,
 			 const struct piece *piece, int64_t time, unsigned cpu)
 {
-	size_t at = VEC_SEARCH(thread->samples, &time, sample_is_up_to);
+	size_t at = samples_up_to(thread, time);
 	size_t later = thread->samples.n - at;
 
 	if ((at && thread->samples.v[at - 1].time == time) ||
@@ -237,7 +312,7 @@ static void piece_take(struct assembler *as, const struct etl_event *event)
 	if (!as->request->source && etl_window_has(&as->request->window, stack.time))
 		sample_imply(as, thread, &piece, stack.time, event->cpu);
 
-	size_t count = VEC_SEARCH(thread->samples, &stack.time, sample_is_up_to);
+	size_t count = samples_up_to(thread, stack.time);
 	if (count && thread->samples.v[count - 1].time == stack.time) {
 		struct assembled_sample *owner = &thread->samples.v[count - 1];
 		uint32_t *slot = piece.is_kernel ? &owner->kernel_piece : &owner->user_piece;
@@ -268,9 +343,7 @@ static void whole_stack_take(struct assembler *as, struct assembled_thread *thre
 	struct assembled_sample *sample = &thread->samples.v[thread->samples.n - 1];
 	struct piece piece = { .addresses = frames, .ptr_size = ptr_size };
 
-	if (frames.left / ptr_size > ASSEMBLY_MAX_PIECE)
-		as->out->malformed++;
-	else if (frames.left >= ptr_size && !sample->user_piece)
+	if (frames.left >= ptr_size && !sample->user_piece)
 		sample->user_piece = piece_number(as, &piece);
 }
 
@@ -290,7 +363,8 @@ static void carried_stack_take(struct assembler *as, struct assembled_thread *th
 static void sample_add(struct assembler *as, struct assembled_thread *thread, int64_t time,
 		       const struct stack_event *taken)
 {
-	const char *type = taken->type ? map_intern(&as->out->types, taken->type) : NULL;
+	uint32_t type =
+		taken->type ? (uint32_t)map_add(&as->out->types, span_of(taken->type)) + 1 : 0;
 	size_t runs = thread->runs.n;
 
 	if (!runs || thread->runs.v[runs - 1].amount != taken->amount ||
@@ -377,22 +451,80 @@ static void runtime_stack_take(struct assembler *as, const struct etl_event *eve
 		as->out->malformed++;
 }
 
-typedef void event_handler(struct assembler *as, const struct etl_event *event);
-
 static event_handler *handler_choose(const struct stack_source *source, const struct etl_type *type)
 {
 	if (etl_subscribes_to(etl_stack_events, type))
 		return piece_take;
 	if (etl_subscribes_to(etl_stack_key_events, type))
 		return key_define;
-	if (source && !source->events && etl_subscribes_to(etl_sample_events, type))
+	if (!source)
+		return NULL;
+
+	bool is_counted = !source->events || etl_subscribes_to(source->events, type);
+
+	if (!source->events && etl_subscribes_to(etl_sample_events, type))
 		return cpu_sample_take;
-	if (!source || !etl_subscribes_to(runtime_events, type))
-		return sample_take;
+	if (!etl_subscribes_to(runtime_events, type))
+		return is_counted ? sample_take : NULL;
+	if (!is_counted && !source->is_logged_by_runtime)
+		return NULL;
 	if (etl_subscribes_to(etl_dotnet_stack_events, type))
 		return runtime_stack_take;
-	return !source->events || etl_subscribes_to(source->events, type) ? runtime_sample_take
-									  : runtime_event_pass;
+	return is_counted ? runtime_sample_take : runtime_event_pass;
+}
+
+struct assembler *assembler_start(struct assembly *assembly, const struct assembly_request *request,
+				  struct err *err)
+{
+	const struct stack_source *source = request->source;
+	const struct etl_info *info = etl_info(request->trace);
+	void *state = NULL;
+
+	if (source && source->open && !(state = source->open(source, request->trace, err)))
+		return NULL;
+
+	struct assembler *as = mem_alloc(1, sizeof *as);
+
+	as->out = assembly;
+	as->request = request;
+	as->model = etl_model(request->trace);
+	as->state = state;
+	as->handlers = mem_alloc(info->type_count, sizeof *as->handlers);
+	for (size_t i = 0; i < info->type_count; i++)
+		as->handlers[i] = handler_choose(source, &info->types[i]);
+	assembly->has_addresses = source && source->is_sampled;
+	assembly->ptr_size = info->ptr_size;
+	(void)VEC_PUSH(assembly->pieces); /* number 0 stands for none */
+	return as;
+}
+
+void assembler_take(struct assembler *as, const struct etl_event *event)
+{
+	if (as->handlers[event->type] && as->samples <= ASSEMBLY_MAX_SAMPLES)
+		as->handlers[event->type](as, event);
+}
+
+int assembler_finish(struct assembler *as, struct err *err)
+{
+	const struct stack_source *source = as->request->source;
+	bool has_too_many = as->samples > ASSEMBLY_MAX_SAMPLES;
+
+	if (source && source->warn)
+		source->warn(as->state, as->request->warnings);
+	if (source && source->close)
+		source->close(as->state);
+	free(as->handlers);
+	intmap_release(&as->threads);
+	intmap_release(&as->undescribed);
+	free(as->latest_pids.v);
+	intmap_release(&as->keys);
+	free(as->awaited.v);
+	free(as->whole_pieces.v);
+	free(as);
+	if (has_too_many)
+		return err_set(err, "more than %u %s; choose fewer with --process or --range",
+			       ASSEMBLY_MAX_SAMPLES, source ? source->counted : "stacks");
+	return 0;
 }
 
 static struct etl_reader *reader_open(const struct etl_trace *trace,
@@ -409,40 +541,22 @@ static struct etl_reader *reader_open(const struct etl_trace *trace,
 int assembly_read(struct assembly *assembly, const struct assembly_request *request,
 		  struct err *err)
 {
-	const struct stack_source *source = request->source;
-	const struct etl_info *info = etl_info(request->trace);
-	struct assembler as = { assembly, request, .model = etl_model(request->trace) };
+	struct assembler *as = assembler_start(assembly, request, err);
 
-	if (source && source->open && !(as.state = source->open(source, request->trace, err)))
+	if (!as)
 		return -1;
 
-	struct etl_reader *reader = reader_open(request->trace, source);
-	event_handler **handlers = mem_alloc(info->type_count, sizeof *handlers);
+	struct etl_reader *reader = reader_open(request->trace, request->source);
 	const struct etl_event *event;
 
-	for (size_t i = 0; i < info->type_count; i++)
-		handlers[i] = handler_choose(source, &info->types[i]);
-	assembly->has_addresses = source && source->is_sampled;
-	assembly->ptr_size = info->ptr_size;
-	piece_add(assembly, 0, false); /* number 0 stands for none */
-	while (as.samples <= ASSEMBLY_MAX_SAMPLES && (event = etl_next(reader)))
-		handlers[event->type](&as, event);
-	if (source && source->warn)
-		source->warn(as.state, request->warnings);
-	if (source && source->close)
-		source->close(as.state);
-	free(handlers);
-	intmap_release(&as.threads);
-	intmap_release(&as.undescribed);
-	free(as.latest_pids.v);
-	intmap_release(&as.keys);
-	free(as.awaited.v);
-	if (etl_reader_close(reader, err) < 0)
-		return -1;
-	if (as.samples > ASSEMBLY_MAX_SAMPLES)
-		return err_set(err, "more than %u %s; choose fewer with --process or --range",
-			       ASSEMBLY_MAX_SAMPLES, source ? source->counted : "stacks");
-	return 0;
+	for (size_t count;
+	     as->samples <= ASSEMBLY_MAX_SAMPLES && (count = etl_next_events(reader, &event));)
+		while (count--)
+			assembler_take(as, event++);
+
+	int status = assembler_finish(as, err);
+
+	return etl_reader_close(reader, err) < 0 ? -1 : status;
 }
 
 void assembly_release(struct assembly *assembly)
@@ -456,4 +570,5 @@ void assembly_release(struct assembly *assembly)
 	map_release(&assembly->stacks);
 	map_release(&assembly->types);
 	arena_release(&assembly->stand_ins);
+	*assembly = (struct assembly){ 0 };
 }

@@ -9,7 +9,8 @@
 #include "format/etl/window.h"
 #include "trace/stacks/source.h"
 
-#define ASSEMBLY_MAX_PIECE 512u /* frames; Windows logs at most 256 */
+#define ASSEMBLY_MAX_PIECE 512u /* frames, of which the innermost stay; Windows logs at most 256   \
+				 */
 #define ASSEMBLY_MAX_DEPTH (2 * ASSEMBLY_MAX_PIECE + 1)
 #define ASSEMBLY_MAX_SAMPLES 100000000u
 #define STAND_IN_INDEX SIZE_MAX /* of a thread or a process that is not in the model */
@@ -24,15 +25,17 @@ struct assembled_sample {
  * memory than an amount in each. */
 struct assembled_run {
 	size_t count;
-	double amount;	  /* of each */
-	const char *type; /* or NULL */
+	double amount; /* of each */
+	uint32_t type; /* a number in the assembly's types, plus 1; or 0 */
 };
+
+typedef VEC(struct assembled_run) assembled_run_list;
 
 struct assembled_thread {
 	uint32_t tid;
 	const struct etl_thread *thread;      /* NULL if not even its process id is known */
 	VEC(struct assembled_sample) samples; /* by time */
-	VEC(struct assembled_run) runs;	      /* which cover them, in order */
+	assembled_run_list runs;	      /* which cover them, in order */
 	size_t completed;		      /* the samples before this wait for no user piece */
 	bool wanted;
 	bool awaits_runtime_stack; /* its last sample is its last event of the .NET runtime */
@@ -49,7 +52,7 @@ struct assembly_request {
 
 struct assembled_piece {
 	uint32_t stack; /* a number in the assembly's stacks, plus 1; 0 if it never came */
-	bool is_key;
+	bool is_key, is_cut;
 };
 
 struct assembly {
@@ -59,7 +62,7 @@ struct assembly {
 	uint64_t taken;			      /* the source's events, of any thread and time */
 	struct map types;
 	struct arena stand_ins; /* for the threads and processes that the model lacks */
-	struct map stacks;	/* lists of u64 addresses, innermost first */
+	struct map stacks;	/* lists of little-endian u64 addresses, innermost first */
 	VEC(struct assembled_piece) pieces;
 	unsigned ptr_size;
 };
@@ -69,6 +72,13 @@ int assembly_read(struct assembly *assembly, const struct assembly_request *requ
 		  struct err *err);
 void assembly_release(struct assembly *assembly);
 
+/* The same in steps, for a caller that reads the trace anyway. The assembler borrows the request,
+ * and is NULL after a failure. It passes over the events that it has no use for. */
+struct assembler *assembler_start(struct assembly *assembly, const struct assembly_request *request,
+				  struct err *err);
+void assembler_take(struct assembler *as, const struct etl_event *event);
+int assembler_finish(struct assembler *as, struct err *err); /* and frees it */
+
 /* assembled_stack.c */
 
 /* Stores at most ASSEMBLY_MAX_DEPTH addresses, innermost first, and gives their number. A sample's
@@ -76,11 +86,21 @@ void assembly_release(struct assembly *assembly);
 size_t assembly_stack(const struct assembly *assembly, const struct assembled_sample *sample,
 		      uint64_t *addresses);
 
-/* Does it refer to a key that the trace never defines? */
-bool assembly_lacks_piece(const struct assembly *assembly, const struct assembled_sample *sample);
-/* Is the definition of its innermost key that of another stack? That piece is left out. */
-bool assembly_has_stale_piece(const struct assembly *assembly,
-			      const struct assembled_sample *sample);
+enum stack_trait {
+	STACK_RECORDED, /* the sample has a piece */
+	STACK_LOST,	/* it refers to a key that the trace never defines */
+	STACK_STALE,	/* its innermost key is defined as another stack, and is left out */
+	STACK_CUT,	/* a piece was deeper than the limit */
+	STACK_TRAITS
+};
+
+/* A bit for each trait that holds. */
+unsigned assembly_traits(const struct assembly *assembly, const struct assembled_sample *sample);
+
+static inline bool period_has(struct etl_period period, int64_t time)
+{
+	return time >= period.from && time < period.until;
+}
 
 static inline bool address_is_kernel(uint64_t address, unsigned ptr_size)
 {

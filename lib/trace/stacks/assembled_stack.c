@@ -9,13 +9,15 @@ static size_t piece_copy(const struct assembly *assembly, uint32_t piece, uint64
 		return 0;
 
 	struct span bytes = assembly->stacks.keys[stack - 1];
-	memcpy(addresses, bytes.p, bytes.len);
-	return bytes.len / sizeof *addresses;
+	size_t count = bytes.len / sizeof *addresses;
+
+	for (size_t i = 0; i < count; i++)
+		addresses[i] = load_u64((const uint8_t *)bytes.p + i * sizeof *addresses);
+	return count;
 }
 
 /* A key can come back with another meaning, if the record that ended the first was lost. */
-bool assembly_has_stale_piece(const struct assembly *assembly,
-			      const struct assembled_sample *sample)
+static bool has_stale_piece(const struct assembly *assembly, const struct assembled_sample *sample)
 {
 	const struct assembled_piece *piece =
 		&assembly->pieces
@@ -23,14 +25,14 @@ bool assembly_has_stale_piece(const struct assembly *assembly,
 
 	return assembly->has_addresses && piece->is_key && piece->stack &&
 	       (sample->kernel_piece || !address_is_kernel(sample->address, assembly->ptr_size)) &&
-	       memcmp(assembly->stacks.keys[piece->stack - 1].p, &sample->address,
-		      sizeof sample->address) != 0;
+	       load_u64((const uint8_t *)assembly->stacks.keys[piece->stack - 1].p) !=
+		       sample->address;
 }
 
 size_t assembly_stack(const struct assembly *assembly, const struct assembled_sample *sample,
 		      uint64_t *addresses)
 {
-	bool is_stale = assembly_has_stale_piece(assembly, sample);
+	bool is_stale = has_stale_piece(assembly, sample);
 	size_t count = is_stale ? 0 : piece_copy(assembly, sample->kernel_piece, addresses);
 
 	if (!is_stale || sample->kernel_piece)
@@ -43,8 +45,17 @@ size_t assembly_stack(const struct assembly *assembly, const struct assembled_sa
 	return count + 1;
 }
 
-bool assembly_lacks_piece(const struct assembly *assembly, const struct assembled_sample *sample)
+unsigned assembly_traits(const struct assembly *assembly, const struct assembled_sample *sample)
 {
-	return (sample->kernel_piece && !assembly->pieces.v[sample->kernel_piece].stack) ||
-	       (sample->user_piece && !assembly->pieces.v[sample->user_piece].stack);
+	const uint32_t numbers[] = { sample->kernel_piece, sample->user_piece };
+	unsigned traits = (unsigned)has_stale_piece(assembly, sample) << STACK_STALE;
+
+	for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+		const struct assembled_piece *piece = &assembly->pieces.v[numbers[i]];
+
+		if (numbers[i])
+			traits |= 1u << STACK_RECORDED | (unsigned)!piece->stack << STACK_LOST |
+				  (unsigned)piece->is_cut << STACK_CUT;
+	}
+	return traits;
 }

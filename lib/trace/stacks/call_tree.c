@@ -17,142 +17,168 @@ static int frame_compare(const void *left, const void *right)
 	return by_name ? by_name : ORDER_OF(a->frame, b->frame);
 }
 
-/* Each node goes to the front of its parent's children, so the last name goes first. */
+/* Each node goes to the front of its parent's children, so the last name goes first. Until then,
+ * next_sibling links the nodes of one frame. */
 static void children_link(struct call_tree *tree)
 {
 	const struct profile *profile = tree->profile;
 	struct ranked_frame *ranked = mem_alloc(profile->frames.n, sizeof *ranked);
 	uint32_t *first_of_frame = mem_alloc(profile->frames.n, sizeof *first_of_frame);
-	uint32_t *next_of_frame = mem_alloc(profile->nodes.n, sizeof *next_of_frame);
+	size_t count = 0;
 
 	for (uint32_t node = 1; node < profile->nodes.n; node++) {
-		next_of_frame[node] = first_of_frame[profile->nodes.v[node].frame];
-		first_of_frame[profile->nodes.v[node].frame] = node;
+		const struct profile_node *own = &profile->nodes.v[node];
+
+		if (tree->nodes[own->parent].total == tree->nodes[node].total) {
+			tree->nodes[own->parent].first_child = node; /* and it has no other */
+			continue;
+		}
+		if (!first_of_frame[own->frame])
+			ranked[count++] = (struct ranked_frame){ profile->frames.v[own->frame].name,
+								 own->frame };
+		tree->nodes[node].next_sibling = first_of_frame[own->frame];
+		first_of_frame[own->frame] = node;
 	}
-	for (uint32_t i = 0; i < profile->frames.n; i++)
-		ranked[i] = (struct ranked_frame){ profile->frames.v[i].name, i };
-	mem_sort(ranked, profile->frames.n, sizeof *ranked, frame_compare);
-	for (size_t i = profile->frames.n; i-- > 0;) {
-		for (uint32_t node = first_of_frame[ranked[i].frame]; node;
-		     node = next_of_frame[node]) {
+	mem_sort(ranked, count, sizeof *ranked, frame_compare);
+	while (count--) {
+		for (uint32_t node = first_of_frame[ranked[count].frame], next; node; node = next) {
 			struct call_tree_node *parent = &tree->nodes[profile->nodes.v[node].parent];
+
+			next = tree->nodes[node].next_sibling;
 			tree->nodes[node].next_sibling = parent->first_child;
 			parent->first_child = node;
 		}
 	}
 	free(ranked);
 	free(first_of_frame);
-	free(next_of_frame);
+}
+
+/* A node borrows the total of its first child, until more is added to it. */
+static void total_add(struct call_tree *tree, size_t node, bool *has_own, struct side_weights more)
+{
+	uint32_t *total = &tree->nodes[node].total;
+
+	if (!has_own[node]) {
+		struct side_weights borrowed = tree->totals.v[*total];
+
+		*total = (uint32_t)tree->totals.n;
+		*VEC_PUSH(tree->totals) = borrowed;
+		has_own[node] = true;
+	}
+	for (int side = 0; side < SIDE_COUNT; side++)
+		weight_add(&tree->totals.v[*total].of[side], more.of[side]);
 }
 
 void call_tree_build(struct call_tree *tree, const struct profile *profile)
 {
-	tree->profile = profile;
-	tree->nodes = mem_alloc(profile->nodes.n, sizeof *tree->nodes);
+	bool *has_own = mem_alloc(profile->nodes.n, sizeof *has_own);
+
+	*tree = (struct call_tree){ profile,
+				    .nodes = mem_alloc(profile->nodes.n, sizeof *tree->nodes) };
+	(void)VEC_PUSH(tree->totals);
 	for (size_t i = profile->nodes.n; i-- > 1;) {
 		const struct profile_node *node = &profile->nodes.v[i];
 
-		for (int side = 0; side < SIDE_COUNT; side++) {
-			struct weight *total = &tree->nodes[i].total[side];
-			weight_add(total, node->self[side]);
-			weight_add(&tree->nodes[node->parent].total[side], *total);
-		}
+		if (node->self || !tree->nodes[i].total)
+			total_add(tree, i, has_own, profile->weights.v[node->self]);
+		if (tree->nodes[node->parent].total)
+			total_add(tree, node->parent, has_own,
+				  tree->totals.v[tree->nodes[i].total]);
+		else
+			tree->nodes[node->parent].total = tree->nodes[i].total;
 	}
+	free(has_own);
 	children_link(tree);
 }
 
 void call_tree_release(struct call_tree *tree)
 {
 	free(tree->nodes);
+	free(tree->totals.v);
 }
 
 #define NO_GROUP UINT32_MAX
 
+/* Costs are charged by group, which a node's frame and its caller's decide. */
 struct cost_walk {
 	const struct call_tree *tree;
-	const uint32_t *groups; /* by node */
+	enum cost_group by;
+	const bool *focus; /* with it, the relation decides in place of by */
+	enum frame_relation relation;
 	struct frame_cost *costs;
 	uint32_t *on_stack; /* by group */
 };
 
+static uint32_t group_of(const struct cost_walk *t, uint32_t number)
+{
+	const struct profile_node *nodes = t->tree->profile->nodes.v;
+	const struct profile_frame *frame = call_tree_frame(t->tree, number);
+	uint32_t callee = nodes[number].frame;
+
+	if (!t->focus && t->by == COST_OF_MODULES)
+		return frame_is_code(frame) ? frame->module : NO_GROUP;
+	if (!t->focus)
+		return frame_is_code(frame) || frame->kind == FRAME_TYPE ? callee : NO_GROUP;
+
+	uint32_t caller = nodes[nodes[number].parent].frame;
+
+	if (t->relation == RELATION_CALLER)
+		return t->focus[callee] && !t->focus[caller] ? caller : NO_GROUP;
+	return t->focus[caller] && !t->focus[callee] ? callee : NO_GROUP;
+}
+
 static void totals_charge(struct cost_walk *t, uint32_t number)
 {
 	const struct call_tree_node *nodes = t->tree->nodes;
-	uint32_t group = t->groups[number];
+	uint32_t group = group_of(t, number);
 
 	if (group != NO_GROUP && !t->on_stack[group]++)
 		for (int side = 0; side < SIDE_COUNT; side++)
-			weight_add(&t->costs[group].total[side], nodes[number].total[side]);
+			weight_add(&t->costs[group].total[side],
+				   call_tree_total(t->tree, number)[side]);
 	for (uint32_t child = nodes[number].first_child; child; child = nodes[child].next_sibling)
 		totals_charge(t, child);
 	if (group != NO_GROUP)
 		t->on_stack[group]--;
 }
 
-static struct frame_cost *totals_make(const struct call_tree *tree, const uint32_t *groups,
-				      size_t count)
+static struct frame_cost *totals_make(struct cost_walk *t, size_t groups)
 {
-	struct cost_walk t = { tree, groups, mem_alloc(count, sizeof *t.costs),
-			       mem_alloc(count, sizeof *t.on_stack) };
-
-	totals_charge(&t, PROFILE_ROOT);
-	free(t.on_stack);
-	return t.costs;
+	t->costs = mem_alloc(groups, sizeof *t->costs);
+	t->on_stack = mem_alloc(groups, sizeof *t->on_stack);
+	totals_charge(t, PROFILE_ROOT);
+	free(t->on_stack);
+	return t->costs;
 }
 
-static void self_charge(struct frame_cost *costs, uint32_t group, const struct profile_node *node)
+static void self_charge(struct frame_cost *costs, uint32_t group, const struct weight *self)
 {
 	for (int side = 0; group != NO_GROUP && side < SIDE_COUNT; side++)
-		weight_add(&costs[group].self[side], node->self[side]);
+		weight_add(&costs[group].self[side], self[side]);
 }
 
 struct frame_cost *call_tree_costs(const struct call_tree *tree, enum cost_group by)
 {
 	const struct profile *profile = tree->profile;
-	uint32_t *groups = mem_alloc(profile->nodes.n, sizeof *groups);
+	struct cost_walk t = { tree, .by = by };
+	struct frame_cost *costs =
+		totals_make(&t, by == COST_OF_FRAMES ? profile->frames.n : profile->modules.n);
 
 	for (uint32_t i = 0; i < profile->nodes.n; i++) {
-		const struct profile_frame *frame = call_tree_frame(tree, i);
-
-		groups[i] = NO_GROUP;
-		if (by == COST_OF_MODULES && frame_is_code(frame))
-			groups[i] = frame->module;
-		else if (by == COST_OF_FRAMES &&
-			 (frame_is_code(frame) || frame->kind == FRAME_TYPE))
-			groups[i] = profile->nodes.v[i].frame;
-	}
-
-	struct frame_cost *costs = totals_make(
-		tree, groups, by == COST_OF_FRAMES ? profile->frames.n : profile->modules.n);
-	for (uint32_t i = 0; i < profile->nodes.n; i++) {
-		self_charge(costs, groups[i], &profile->nodes.v[i]);
+		if (!profile->nodes.v[i].self)
+			continue;
+		self_charge(costs, group_of(&t, i), profile_self(profile, i));
 		if (call_tree_frame(tree, i)->kind == FRAME_TYPE)
-			self_charge(costs, groups[profile->nodes.v[i].parent],
-				    &profile->nodes.v[i]);
+			self_charge(costs, group_of(&t, profile->nodes.v[i].parent),
+				    profile_self(profile, i));
 	}
-	free(groups);
 	return costs;
 }
 
 struct frame_cost *call_tree_neighbours(const struct call_tree *tree, const bool *focus,
 					enum frame_relation relation)
 {
-	const struct profile *profile = tree->profile;
-	const struct profile_node *nodes = profile->nodes.v;
-	uint32_t *groups = mem_alloc(profile->nodes.n, sizeof *groups);
+	struct cost_walk t = { tree, .focus = focus, .relation = relation };
 
-	groups[PROFILE_ROOT] = NO_GROUP;
-	for (uint32_t i = 1; i < profile->nodes.n; i++) {
-		uint32_t callee = nodes[i].frame, caller = nodes[nodes[i].parent].frame;
-
-		groups[i] = NO_GROUP;
-		if (relation == RELATION_CALLER && focus[callee] && !focus[caller])
-			groups[i] = caller;
-		else if (relation == RELATION_CALLEE && focus[caller] && !focus[callee])
-			groups[i] = callee;
-	}
-
-	struct frame_cost *costs = totals_make(tree, groups, profile->frames.n);
-	free(groups);
-	return costs;
+	return totals_make(&t, tree->profile->frames.n);
 }

@@ -6,12 +6,13 @@
 
 struct call_tree_node {
 	uint32_t first_child, next_sibling; /* in byte order of their names; 0 for none */
-	struct weight total[SIDE_COUNT];
+	uint32_t total; /* a number in the tree's totals, shared by nodes with the same stacks */
 };
 
 struct call_tree {
 	const struct profile *profile;
 	struct call_tree_node *nodes; /* parallel to the profile's */
+	VEC(struct side_weights) totals;
 };
 
 void call_tree_build(struct call_tree *tree, const struct profile *profile);
@@ -26,7 +27,7 @@ static inline const struct profile_frame *call_tree_frame(const struct call_tree
 /* Of the stacks that pass through a node, by side. */
 static inline const struct weight *call_tree_total(const struct call_tree *tree, uint32_t node)
 {
-	return tree->nodes[node].total;
+	return tree->totals.v[tree->nodes[node].total].of;
 }
 
 struct frame_cost {

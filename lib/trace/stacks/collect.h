@@ -4,6 +4,7 @@
 
 #include "base/issue.h"
 #include "format/etl/window.h"
+#include "trace/stacks/located.h"
 #include "trace/stacks/process_filter.h"
 #include "trace/stacks/profile.h"
 #include "trace/symbols/symbol_path.h"
@@ -26,5 +27,10 @@ struct collect_request {
  * trace. */
 int collect_trace(struct profile *profile, const struct collect_request *request,
 		  struct issues *warnings, struct err *err);
+/* Its second half, which needs neither the request's trace nor its limits. It goes by the filter
+ * only for threads. archive holds the trace, and perhaps PDB files; it may be NULL. */
+int collect_located(struct profile *profile, const struct collect_request *request,
+		    const struct located_stacks *located, const struct zip *archive,
+		    struct issues *warnings, struct err *err);
 
 #endif

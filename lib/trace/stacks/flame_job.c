@@ -6,14 +6,12 @@
 #include "base/num.h"
 #include "base/path.h"
 #include "base/search.h"
-#include "format/providers/dotnet.h"
-#include "format/providers/dotnet_allocations.h"
-#include "format/providers/nt_stack_walk.h"
 #include "stream/record/write.h"
 #include "study/services/service_name.h"
 #include "trace/stacks/collect.h"
 #include "trace/stacks/formats.h"
 #include "trace/stacks/hotspots.h"
+#include "trace/stacks/kept_stacks.h"
 
 enum { MAX_BOXES = 400, MAX_LISTED = 10 };
 
@@ -24,6 +22,9 @@ struct flame_drawing {
 	const struct where *where;
 	const char *path, *staging;
 	struct cache_entry *entry;
+	struct kept_stacks kept;
+	struct etl_trace *trace; /* NULL if the kept stacks serve */
+	struct process_filter filters[FLAME_SUBJECTS];
 	bool is_of_allocations;
 	struct strlist warned;
 	struct profile profile;
@@ -74,9 +75,10 @@ static struct numbered_amount *frame_amounts(const struct profile *profile, uint
 		is_below[i] = is_below[nodes[i].parent];
 		if (is_below[i])
 			amounts[profile_owner(profile, i)].amount +=
-				nodes[i].self[SIDE_MAIN].amount;
+				profile_self(profile, i)[SIDE_MAIN].amount;
 		if (is_below[i] && profile->frames.v[nodes[i].frame].kind == FRAME_TYPE)
-			amounts[nodes[i].frame].amount += nodes[i].self[SIDE_MAIN].amount;
+			amounts[nodes[i].frame].amount +=
+				profile_self(profile, i)[SIDE_MAIN].amount;
 	}
 	free(is_below);
 	return amounts;
@@ -124,7 +126,7 @@ static void flame_record_add(struct flame_drawing *d, uint32_t node, const char 
 			     const char *file)
 {
 	const struct profile *profile = &d->profile;
-	struct weight whole = d->tree.nodes[node].total[SIDE_MAIN];
+	struct weight whole = call_tree_total(&d->tree, node)[SIDE_MAIN];
 	struct numbered_amount *amounts = frame_amounts(profile, node);
 	char *svg = path_join(d->job->folder, file);
 	json_t *record = mem_check(json_pack(
@@ -212,9 +214,9 @@ static int busiest_draw(struct flame_drawing *d, struct err *err)
 		if (process_has_stacks(&d->tree, node) &&
 		    !config_is_recorder(d->job->config, "cpu_sampled",
 					call_tree_frame(&d->tree, node)->name))
-			*VEC_PUSH(all) =
-				(struct numbered_amount){ node,
-							  nodes[node].total[SIDE_MAIN].amount };
+			*VEC_PUSH(all) = (struct numbered_amount){
+				node, call_tree_total(&d->tree, node)[SIDE_MAIN].amount
+			};
 	VEC_SORT(all, larger_first);
 	for (size_t i = 0;
 	     i < all.n && (i < d->job->options->top || !d->job->options->top) && !status; i++)
@@ -255,15 +257,15 @@ static void warnings_add(struct flame_drawing *d, const struct issues *warnings)
 	issues_release(&fresh);
 }
 
-static int samples_collect(struct flame_drawing *d, const struct etl_trace *trace, struct err *err)
+static int samples_collect(struct flame_drawing *d, enum flame_subject subject, struct err *err)
 {
-	struct process_filter filter = { 0 };
+	const struct zip *archive = d->kept.archive.source ? &d->kept.archive : NULL;
 	struct issues warnings = { 0 };
 	struct collect_request request = {
-		.trace = trace,
+		.trace = d->trace,
 		.path = d->path,
 		.limits = d->job->options->limits,
-		.filter = &filter,
+		.filter = &d->filters[subject],
 		.symbol_path = d->job->options->symbol_path,
 		.ignores_loss = true, /* etw-export reports it */
 		.by_entity = true,
@@ -272,10 +274,11 @@ static int samples_collect(struct flame_drawing *d, const struct etl_trace *trac
 					strlist_find_nocase(&d->job->entities, SERVICE_HOST) >= 0,
 	};
 
-	for (size_t i = 0; i < d->job->entities.n && !d->is_of_allocations; i++)
-		strlist_add(&filter.names, d->job->entities.v[i]);
+	int status = d->trace ? collect_trace(&d->profile, &request, &warnings, err)
+			      : collect_located(&d->profile, &request, &d->kept.of[subject],
+						archive, &warnings, err);
 
-	int status = collect_trace(&d->profile, &request, &warnings, err);
+	located_release(&d->kept.of[subject]);
 	for (size_t i = 0; i < warnings.all.n && study_flames_is_unasked(d->job->options); i++)
 		warnings.all.v[i].severity = SEVERITY_INFO;
 	warnings_add(d, &warnings);
@@ -285,18 +288,16 @@ static int samples_collect(struct flame_drawing *d, const struct etl_trace *trac
 	for (size_t i = 0; i < warnings.all.n; i++)
 		d->entry->provisional |= str_equal(warnings.all.v[i].kind, "symbols");
 	issues_release(&warnings);
-	process_filter_release(&filter);
 	return status < 0 ? err_prefix(err, "%s", d->path) : 0;
 }
 
 /* Without symbols, offsets would split a module into more boxes than a report has room for. */
-static int source_draw(struct flame_drawing *d, const struct stack_source *source,
-		       const struct etl_trace *trace, struct err *err)
+static int subject_draw(struct flame_drawing *d, enum flame_subject subject, struct err *err)
 {
-	d->is_of_allocations = source == &alloc_stack_source;
-	profile_init(&d->profile, source);
+	d->is_of_allocations = subject == FLAME_OF_ALLOCATIONS;
+	profile_init(&d->profile, flame_sources[subject]);
 
-	int status = samples_collect(d, trace, err);
+	int status = samples_collect(d, subject, err);
 	if (status == 0) {
 		if (d->job->options->symbol_path && !d->is_of_allocations)
 			unnamed_note(d);
@@ -310,32 +311,47 @@ static int source_draw(struct flame_drawing *d, const struct stack_source *sourc
 	return status;
 }
 
-/* The trace's counts tell this, without reading it again. */
-static bool may_have_allocation_stacks(const struct etl_info *info)
+static int stacks_open(struct flame_drawing *d, const struct cache_request *request,
+		       struct err *err)
 {
-	bool has_stacks =
-		etl_count(info, etl_dotnet_stack_events) || etl_count(info, etl_stack_events);
+	bool kept_serve =
+		d->job->tables && !request->force &&
+		kept_stacks_load(&d->kept, request, d->job->tables, &d->job->options->limits);
 
-	for (const struct etl_type *type = info->types; type < info->types + info->type_count;
-	     type++)
-		if (type->count && (has_stacks || type->key.has_items) &&
-		    etl_subscribes_to(etl_allocation_events, type))
-			return true;
-	return false;
+	for (size_t i = 0; i < FLAME_SUBJECTS && kept_serve; i++)
+		kept_serve = kept_stacks_choose(&d->kept.of[i], &d->filters[i]);
+	if (kept_serve)
+		return 0;
+	kept_stacks_release(&d->kept);
+	d->trace = etl_open_parts(request->source, request->parts, ETL_ALL_IMAGES, err);
+	return d->trace ? 0 : -1;
 }
 
-int flames_draw(const struct cache_job *job, const struct etl_trace *trace, const char *staging,
-		struct cache_entry *entry, struct err *err)
+static bool subject_is_there(const struct flame_drawing *d, enum flame_subject subject)
+{
+	return d->trace ? flame_subject_is_in(subject, etl_info(d->trace)) : d->kept.has[subject];
+}
+
+int flames_draw(const struct cache_job *job, const char *staging, struct cache_entry *entry,
+		bool *has_samples, struct err *err)
 {
 	struct flame_drawing d = { job->data, &job->where, job->request.source, staging,
 				   .entry = entry };
-	int status = 0;
 
-	if ((d.job->entities.n || d.job->takes_busiest) &&
-	    etl_count(etl_info(trace), cpu_stack_source.events))
-		status = source_draw(&d, &cpu_stack_source, trace, err);
-	if (!status && d.job->takes_allocations && may_have_allocation_stacks(etl_info(trace)))
-		status = source_draw(&d, &alloc_stack_source, trace, err);
+	for (size_t i = 0; i < d.job->entities.n; i++)
+		strlist_add(&d.filters[FLAME_OF_CPU].names, d.job->entities.v[i]);
+
+	int status = stacks_open(&d, &job->request, err);
+
+	*has_samples = subject_is_there(&d, FLAME_OF_CPU);
+	if (*has_samples && (d.job->entities.n || d.job->takes_busiest))
+		status = subject_draw(&d, FLAME_OF_CPU, err);
+	if (!status && d.job->takes_allocations && subject_is_there(&d, FLAME_OF_ALLOCATIONS))
+		status = subject_draw(&d, FLAME_OF_ALLOCATIONS, err);
+	for (size_t i = 0; i < FLAME_SUBJECTS; i++)
+		process_filter_release(&d.filters[i]);
+	etl_close(d.trace);
+	kept_stacks_release(&d.kept);
 	strlist_release(&d.warned);
 	return status;
 }

@@ -1,4 +1,4 @@
-/* Drawing the report's flame graphs from one open trace. */
+/* Drawing the report's flame graphs from one trace. */
 #ifndef TRACE_STACKS_FLAME_JOB_H
 #define TRACE_STACKS_FLAME_JOB_H
 
@@ -12,13 +12,15 @@ struct flame_job {
 	const char *folder; /* the job's, relative to the output folder */
 	/* The recording and its window, as its `run` record gives them; or NULL. */
 	const char *origin;
+	const char *tables; /* the folder that the trace was exported to, or NULL */
 	struct strlist entities;
 	bool takes_busiest; /* there is no ranking to follow, so the trace's own samples choose */
 	bool takes_allocations; /* of the processes that allocate most, if they have stacks */
 };
 
-/* Writes the files into staging, and adds them and their records to the entry. */
-int flames_draw(const struct cache_job *job, const struct etl_trace *trace, const char *staging,
-		struct cache_entry *entry, struct err *err);
+/* Writes the files into staging, and adds them and their records to the entry. It opens the trace
+ * unless the stacks that were kept with its tables serve. */
+int flames_draw(const struct cache_job *job, const char *staging, struct cache_entry *entry,
+		bool *has_samples, struct err *err);
 
 #endif

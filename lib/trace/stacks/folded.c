@@ -40,7 +40,7 @@ static bool children_write(struct folded_writer *f, uint32_t parent)
 	size_t len = f->line.len;
 
 	for (uint32_t node = nodes[parent].first_child; node; node = nodes[node].next_sibling) {
-		const struct weight *self = f->tree->profile->nodes.v[node].self;
+		const struct weight *self = profile_self(f->tree->profile, node);
 
 		strbuf_truncate(&f->line, len);
 		if (parent != PROFILE_ROOT)

@@ -42,7 +42,7 @@ static void amount_cell_add(struct table *table, const struct profile *profile,
 static void share_cells_add(struct table *table, const struct call_tree *tree,
 			    const struct weight *weights)
 {
-	double whole = tree->nodes[PROFILE_ROOT].total[SIDE_MAIN].amount;
+	double whole = call_tree_total(tree, PROFILE_ROOT)[SIDE_MAIN].amount;
 
 	amount_cell_add(table, tree->profile, weights, SIDE_MAIN);
 	table_add(table, TABLE_RIGHT,
@@ -164,7 +164,7 @@ static void side_summary_add(struct strbuf *out, const struct call_tree *tree,
 {
 	const struct stack_source *source = tree->profile->source;
 	const struct profile_extent *recorded = &tree->profile->sides[side];
-	const struct weight *whole = tree->nodes[PROFILE_ROOT].total;
+	const struct weight *whole = call_tree_total(tree, PROFILE_ROOT);
 
 	strbuf_addf(out, "%.*f ", source->decimals, profile_amount(tree->profile, whole, side));
 	if (!source->is_count)
@@ -191,7 +191,7 @@ void hotspots_add_table(struct strbuf *out, const struct call_tree *tree,
 	side_summary_add(out, tree, SIDE_MAIN);
 	if (compares)
 		strbuf_addf(out, "Change: %+.*f %s.%s\n", source->decimals,
-			    profile_change(tree->profile, tree->nodes[PROFILE_ROOT].total),
+			    profile_change(tree->profile, call_tree_total(tree, PROFILE_ROOT)),
 			    source->unit, has_noise(source) ? " " NOISE_LEGEND : "");
 	if (compares && options->by == BY_FUNCTION && !options->focus) {
 		struct hotspot_options of_modules = *options;

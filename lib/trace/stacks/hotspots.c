@@ -77,7 +77,7 @@ static void thread_rows_add(hotspot_list *rows, const struct call_tree *tree)
 		row->name = row->frame->name;
 		for (int side = 0; side < SIDE_COUNT; side++)
 			row->cost.self[side] = row->cost.total[side] =
-				tree->nodes[node].total[side];
+				call_tree_total(tree, node)[side];
 	}
 }
 
@@ -182,7 +182,7 @@ void hotspots_list_unnamed(struct strlist *lines, const struct profile *profile,
 					    .module = &profile->modules.v[i] };
 	for (size_t i = 0; i < profile->nodes.n; i++) {
 		const struct profile_frame *frame = &profile->frames.v[profile_owner(profile, i)];
-		double count = (double)count_of(profile->nodes.v[i].self);
+		double count = (double)count_of(profile_self(profile, i));
 
 		all += count;
 		if (frame->kind == FRAME_ADDRESS)

@@ -5,6 +5,7 @@
 
 #include "base/gzip.h"
 #include "trace/stacks/formats.h"
+#include "trace/stacks/varint.h"
 
 enum { WIRE_VARINT = 0, WIRE_BYTES = 2 };
 enum {
@@ -40,13 +41,6 @@ struct pprof_writer {
 	struct map strings;
 	bool *is_used; /* by frame */
 };
-
-static void varint_put(struct strbuf *out, uint64_t value)
-{
-	for (; value >= 0x80; value >>= 7)
-		strbuf_addc(out, (char)(value | 0x80));
-	strbuf_addc(out, (char)value);
-}
 
 static void number_put(struct strbuf *out, unsigned field, uint64_t value)
 {
@@ -117,7 +111,7 @@ static void value_put(struct pprof_writer *w, double sum, enum profile_side side
 static void sample_write(struct pprof_writer *w, uint32_t leaf, enum profile_side side)
 {
 	const struct profile *profile = w->profile;
-	struct weight weight = profile->nodes.v[leaf].self[side];
+	struct weight weight = profile_self(profile, leaf)[side];
 	uint32_t outermost = 0;
 
 	for (uint32_t node = leaf; node != PROFILE_ROOT; node = profile->nodes.v[node].parent) {
@@ -185,7 +179,7 @@ void pprof_write(const struct profile *profile, const char *title, struct text_s
 	head_write(&w, title);
 	for (uint32_t node = 1; node < profile->nodes.n && !w.stopped; node++)
 		for (enum profile_side side = SIDE_MAIN; side < SIDE_COUNT; side++)
-			if (profile->nodes.v[node].self[side].count)
+			if (profile_self(profile, node)[side].count)
 				sample_write(&w, node, side);
 	for (uint32_t frame = 0; frame < profile->frames.n; frame++)
 		if (w.is_used[frame])

@@ -10,6 +10,7 @@ static void nodes_start(struct profile *profile)
 	uint32_t frame = profile_frame(profile, all);
 
 	VEC_PUSH(profile->nodes)->frame = frame;
+	(void)VEC_PUSH(profile->weights);
 }
 
 void profile_init(struct profile *profile, const struct stack_source *source)
@@ -29,7 +30,9 @@ void profile_release(struct profile *profile)
 	map_release(&profile->module_index);
 	map_release(&profile->frame_index);
 	map_release(&profile->strings);
-	intmap_release(&profile->node_index);
+	intmap_release(&profile->branch_index);
+	free(profile->branches.v);
+	free(profile->weights.v);
 }
 
 /* Folded text parts frames at semicolons, and stacks at line ends. */
@@ -122,12 +125,34 @@ uint32_t profile_frame(struct profile *profile, struct profile_frame frame)
 	return (uint32_t)number;
 }
 
+/* A new stack adds a row of nodes, each the child of the one before. Only the first of them goes
+ * into the index, which so grows with the stacks and not with their frames. */
 uint32_t profile_child(struct profile *profile, uint32_t parent, uint32_t frame)
 {
-	size_t number = intmap_add(&profile->node_index, (uint64_t)parent << 32 | frame) + 1;
+	uint32_t next = parent + 1, fresh = (uint32_t)profile->nodes.n;
 
-	if (number == profile->nodes.n)
-		*VEC_PUSH(profile->nodes) =
-			(struct profile_node){ .parent = parent, .frame = frame };
-	return (uint32_t)number;
+	if (next < fresh) {
+		if (profile->nodes.v[next].parent == parent &&
+		    profile->nodes.v[next].frame == frame)
+			return next;
+
+		size_t number = intmap_add(&profile->branch_index, (uint64_t)parent << 32 | frame);
+		if (number < profile->branches.n)
+			return profile->branches.v[number];
+		*VEC_PUSH(profile->branches) = fresh;
+	}
+	*VEC_PUSH(profile->nodes) = (struct profile_node){ .parent = parent, .frame = frame };
+	return fresh;
+}
+
+void profile_charge(struct profile *profile, uint32_t node, enum profile_side side,
+		    struct weight weight)
+{
+	uint32_t *self = &profile->nodes.v[node].self;
+
+	if (!*self) {
+		*self = (uint32_t)profile->weights.n;
+		(void)VEC_PUSH(profile->weights);
+	}
+	weight_add(&profile->weights.v[*self].of[side], weight);
 }

@@ -60,7 +60,11 @@ static inline bool frame_is_code(const struct profile_frame *frame)
 
 struct profile_node {
 	uint32_t parent, frame; /* a parent comes before its children */
-	struct weight self[SIDE_COUNT];
+	uint32_t self;		/* a number in the profile's weights; 0 if no stack ends here */
+};
+
+struct side_weights {
+	struct weight of[SIDE_COUNT];
 };
 
 struct profile_sample {
@@ -89,13 +93,15 @@ struct profile {
 	VEC(struct profile_module) modules;
 	VEC(struct profile_frame) frames;
 	VEC(struct profile_node) nodes;
+	VEC(struct side_weights) weights; /* the first stays zero */
 	VEC(struct profile_thread) threads;
 	struct profile_extent sides[SIDE_COUNT];
 	double least_amount, most_amount; /* of one event; 0 without any */
 	bool keeps_samples, keeps_lines;
 	size_t max_nodes;
 	struct map module_index, frame_index, strings;
-	struct intmap node_index;
+	struct intmap branch_index; /* of the nodes that do not directly follow their parent */
+	VEC(uint32_t) branches;
 };
 
 void profile_init(struct profile *profile, const struct stack_source *source);
@@ -106,13 +112,15 @@ uint32_t profile_module(struct profile *profile, const char *name);
 uint32_t profile_module_of_file(struct profile *profile, const char *file_name);
 uint32_t profile_frame(struct profile *profile, struct profile_frame frame);
 uint32_t profile_child(struct profile *profile, uint32_t parent, uint32_t frame);
+void profile_charge(struct profile *profile, uint32_t node, enum profile_side side,
+		    struct weight weight); /* for stacks that end in the node */
 
 const char *profile_text(struct profile *profile, const char *text); /* a printable copy */
 
 /* Of the stacks that end in a node, by side. */
 static inline const struct weight *profile_self(const struct profile *profile, size_t node)
 {
-	return profile->nodes.v[node].self;
+	return profile->weights.v[profile->nodes.v[node].self].of;
 }
 
 /* The frame whose exclusive amount a node adds to: for a type, the code that it comes from. */

@@ -5,39 +5,46 @@
 
 #define LEFT_OUT UINT32_MAX
 
-static void samples_move(struct profile_thread *thread, const uint32_t *moved)
+static void samples_drop(struct profile_thread *thread, const bool *stays)
 {
 	size_t count = thread->samples.n;
 
 	thread->samples.n = 0;
-	thread->weight = (struct weight){ 0 };
-	for (size_t i = 0; i < count; i++) {
-		struct profile_sample sample = thread->samples.v[i];
+	for (size_t i = 0; i < count; i++)
+		if (stays[thread->samples.v[i].node])
+			thread->samples.v[thread->samples.n++] = thread->samples.v[i];
+}
 
-		sample.node = moved[sample.node];
-		if (sample.node == LEFT_OUT)
-			continue;
-		thread->samples.v[thread->samples.n++] = sample;
-		weight_add(&thread->weight, (struct weight){ 1, sample.amount });
+static void samples_move(struct profile_thread *thread, const uint32_t *moved)
+{
+	thread->weight = (struct weight){ 0 };
+	for (size_t i = 0; i < thread->samples.n; i++) {
+		struct profile_sample *sample = &thread->samples.v[i];
+
+		sample->node = moved[sample->node];
+		weight_add(&thread->weight, (struct weight){ 1, sample->amount });
 	}
 }
 
-/* Builds the tree again. new_frames replaces each frame, or takes it out of its stacks. stays says
- * which nodes remain. Either can be NULL, for no change. */
+/* Builds the tree again, over the old nodes, since it never needs more of them. new_frames replaces
+ * each frame, or takes it out of its stacks. stays says which nodes remain. Either can be NULL, for
+ * no change. */
 static void nodes_rebuild(struct profile *profile, const uint32_t *new_frames, const bool *stays)
 {
-	struct profile_node *old = profile->nodes.v;
+	struct side_weights *old_weights = profile->weights.v;
 	size_t count = profile->nodes.n;
 	uint32_t *moved = mem_alloc(count, sizeof *moved);
 
-	memset(&profile->nodes, 0, sizeof profile->nodes);
-	intmap_release(&profile->node_index);
-	*VEC_PUSH(profile->nodes) = old[PROFILE_ROOT];
+	profile->nodes.n = 1;
+	profile->branches.n = 0;
+	intmap_release(&profile->branch_index);
+	memset(&profile->weights, 0, sizeof profile->weights);
+	(void)VEC_PUSH(profile->weights);
 	for (size_t i = 1; i < count; i++) {
-		uint32_t parent = moved[old[i].parent];
-		uint32_t frame = new_frames ? new_frames[old[i].frame] : old[i].frame;
+		struct profile_node old = profile->nodes.v[i];
+		uint32_t parent = moved[old.parent];
+		uint32_t frame = new_frames ? new_frames[old.frame] : old.frame;
 
-		moved[i] = LEFT_OUT;
 		if (stays && !stays[i])
 			continue;
 
@@ -45,17 +52,13 @@ static void nodes_rebuild(struct profile *profile, const uint32_t *new_frames, c
 			frame == LEFT_OUT || (profile->frames.v[frame].kind == FRAME_MERGED &&
 					      profile->nodes.v[parent].frame == frame);
 		moved[i] = joins_parent ? parent : profile_child(profile, parent, frame);
-		for (int side = 0; side < SIDE_COUNT; side++)
-			weight_add(&profile->nodes.v[moved[i]].self[side], old[i].self[side]);
+		for (enum profile_side side = SIDE_MAIN; old.self && side < SIDE_COUNT; side++)
+			profile_charge(profile, moved[i], side, old_weights[old.self].of[side]);
 	}
-	/* A node that stays only as a caller has given up the stacks that ended in it. */
-	for (size_t i = 1; i < count; i++)
-		if (!old[i].self[SIDE_MAIN].count && !old[i].self[SIDE_BASE].count)
-			moved[i] = LEFT_OUT;
 	for (size_t i = 0; profile->keeps_samples && i < profile->threads.n; i++)
 		samples_move(&profile->threads.v[i], moved);
 	free(moved);
-	free(old);
+	free(old_weights);
 }
 
 /* An offset means other code in another build, and a function that only one side can name would
@@ -107,8 +110,11 @@ void profile_keep_through(struct profile *profile, const bool *frames)
 	for (size_t i = 1; i < profile->nodes.n; i++) {
 		stays[i] = stays[nodes[i].parent] || frames[nodes[i].frame];
 		if (!stays[i])
-			memset(nodes[i].self, 0, sizeof nodes[i].self);
+			nodes[i].self = 0;
 	}
+	/* A node that stays only as a caller gives up the stacks that end in it. */
+	for (size_t t = 0; t < profile->threads.n; t++)
+		samples_drop(&profile->threads.v[t], stays);
 	for (size_t i = profile->nodes.n; i-- > 1;)
 		stays[nodes[i].parent] |= stays[i];
 	nodes_rebuild(profile, NULL, stays);

@@ -18,6 +18,7 @@ static const char *const cpu_metrics[] = { "cpu_time", "cpu_sampled" };
 
 struct studied_run {
 	const char *origin; /* as in a flame_job */
+	const char *tables; /* as well */
 	bool has_trace;
 };
 
@@ -36,7 +37,11 @@ static void run_take(struct flame_study *study, struct record *rec)
 
 	if (number == study->runs.n)
 		(void)VEC_PUSH(study->runs);
-	if (record_is(rec, "file"))
+	if (record_is(rec, "file") && str_equal(record_str(rec, "engine"), "native") &&
+	    record_str(rec, "path"))
+		study->runs.v[number].tables =
+			cache_batch_keep(&study->batch, path_dir(record_str(rec, "path")));
+	else if (record_is(rec, "file"))
 		study->runs.v[number].has_trace |= str_equal(record_str(rec, "kind"), "etl");
 	else if (record_str(rec, "trace_id"))
 		study->runs.v[number].origin = cache_batch_keep(
@@ -222,6 +227,7 @@ static void job_prepare(struct flame_study *study, struct cache_job *job, struct
 	wanted->options = study->options;
 	wanted->folder = cache_batch_run_dir(batch, "stacks", &job->where);
 	wanted->origin = number < study->runs.n ? study->runs.v[number].origin : NULL;
+	wanted->tables = number < study->runs.n ? study->runs.v[number].tables : NULL;
 	job->request.dir =
 		cache_batch_keep(batch, path_join(stage_dir(batch->stage), wanted->folder));
 	job->data = wanted;

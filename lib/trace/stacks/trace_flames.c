@@ -22,19 +22,15 @@ static int produce(void *context, const char *staging, struct cache_entry *entry
 {
 	const struct cache_job *job = context;
 	const struct flame_job *wanted = job->data;
-	struct etl_trace *trace =
-		etl_open_parts(job->request.source, job->request.parts, ETL_ALL_IMAGES, err);
+	bool has_samples;
 
-	if (!trace)
-		return -1;
 	cache_add_record(entry,
 			 json_pack("{s:s, s:s*}", "type", ORIGIN_TYPE, "origin", wanted->origin));
-	if (!etl_count(etl_info(trace), cpu_stack_source.events))
+	if (flames_draw(job, staging, entry, &has_samples, err) < 0)
+		return -1;
+	if (!has_samples)
 		cache_add_record(entry, json_pack("{s:s}", "type", NO_SAMPLES_TYPE));
-
-	int status = flames_draw(job, trace, staging, entry, err);
-	etl_close(trace);
-	return status;
+	return 0;
 }
 
 /* All that decides the pictures, apart from the trace. */

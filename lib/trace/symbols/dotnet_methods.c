@@ -4,7 +4,6 @@
 
 #include "base/map.h"
 #include "base/search.h"
-#include "format/etl/model.h"
 #include "format/providers/dotnet.h"
 
 /* Code is reused at shifted addresses, but seldom with many methods over one byte. */
@@ -230,18 +229,23 @@ static size_t sightings_up_to(const struct code_sighting *all, size_t count, uin
 
 /* Of sightings with one start, the one whose code is there at that time. Code that was compiled
  * before the trace began is only seen later, as it is unloaded or in the rundown. */
-static const struct code_sighting *sighting_alive(const struct code_sighting *same, size_t count,
-						  int64_t time)
+static const struct code_sighting *sighting_alive(const struct code_sighting *all, size_t count,
+						  int64_t time, struct etl_period *same)
 {
-	size_t past = sightings_up_to(same, count, same->start, time);
+	size_t past = sightings_up_to(all, count, all->start, time);
 
-	if (past && same[past - 1].moment != ETL_ENDS)
-		return &same[past - 1];
-	return past < count && same[past].moment != ETL_STARTS ? &same[past] : NULL;
+	if (past)
+		etl_period_cut(same, time, all[past - 1].time);
+	if (past < count)
+		etl_period_cut(same, time, all[past].time);
+	if (past && all[past - 1].moment != ETL_ENDS)
+		return &all[past - 1];
+	return past < count && all[past].moment != ETL_STARTS ? &all[past] : NULL;
 }
 
 static const struct dotnet_method *method_find(const struct dotnet_methods *methods, size_t process,
-					       uint64_t address, int64_t time)
+					       uint64_t address, int64_t time,
+					       struct etl_period *same)
 {
 	size_t first = methods->process_starts[process];
 	size_t count = methods->process_starts[process + 1] - first;
@@ -255,7 +259,7 @@ static const struct dotnet_method *method_find(const struct dotnet_methods *meth
 	     tries++) {
 		size_t before = sightings_up_to(all, count, all[count - 1].start, INT64_MIN);
 		const struct code_sighting *alive =
-			sighting_alive(all + before, count - before, time);
+			sighting_alive(all + before, count - before, time, same);
 
 		if (alive && address < alive->end)
 			return &methods->all.v[alive->method];
@@ -266,17 +270,18 @@ static const struct dotnet_method *method_find(const struct dotnet_methods *meth
 
 const struct dotnet_method *dotnet_method_at(const struct dotnet_methods *methods,
 					     const struct etl_process *process, uint64_t address,
-					     int64_t time)
+					     int64_t time, struct etl_period *same)
 {
-	return method_find(methods, process->index, address, time);
+	return method_find(methods, process->index, address, time, same);
 }
 
 const struct dotnet_method *dotnet_method_of_pid(const struct dotnet_methods *methods, uint32_t pid,
-						 uint64_t address, int64_t time)
+						 uint64_t address, int64_t time,
+						 struct etl_period *same)
 {
 	size_t number = intmap_find(&methods->pids, pid);
 
 	return number == MAP_NONE
 		       ? NULL
-		       : method_find(methods, methods->described + number, address, time);
+		       : method_find(methods, methods->described + number, address, time, same);
 }
