@@ -178,6 +178,17 @@ static void warn_of_strangers(struct stage *st, const struct strlist *strangers)
 	strbuf_release(&text);
 }
 
+static void warn_of_lost_edits(struct stage *st, const struct strlist *edited)
+{
+	for (size_t i = 0; i < edited->n; i++) {
+		char *text = str_format("%s was not redacted, so it is removed with its edits",
+					edited->v[i]);
+
+		terminal_say(&st->terminal, SEVERITY_WARNING, span_of(text));
+		free(text);
+	}
+}
+
 static void spare(struct redaction *job, const char *base, const char *name)
 {
 	char *path = path_absolute(base, name);
@@ -200,7 +211,9 @@ static void sweep_folder(struct redaction *job)
 	note_failure(job, sweep_run(&sweep, &err), &err);
 	if (sweep.strangers.n)
 		warn_of_strangers(st, &sweep.strangers);
+	warn_of_lost_edits(st, &sweep.edited);
 	strlist_release(&sweep.strangers);
+	strlist_release(&sweep.edited);
 }
 
 /* Writing */

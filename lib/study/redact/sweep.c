@@ -5,11 +5,13 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/path.h"
+#include "base/seal.h"
 #include "stream/record/outdir.h"
 #include "study/redact/redactor.h"
 #include "study/reduce/raw_csv.h"
 
 #define SIDECAR_ENDING ".editor.json"
+#define SIDECAR_LIMIT ((size_t)64 << 20)
 #define FLAMES_LOCK ".etwpipe-lock-flames"
 
 enum fate { FATE_STRANGER, FATE_STAYS, FATE_GOES };
@@ -91,6 +93,9 @@ static int sweep_folder(struct sweep *sweep, const char *dir, struct err *err)
 			else
 				fate = fate_of(sweep, relative, &names);
 		}
+		if (fate == FATE_GOES && str_ends_nocase(path, SIDECAR_ENDING) &&
+		    seal_check_file(path, SIDECAR_LIMIT) == SEAL_BROKEN)
+			strlist_add(&sweep->edited, relative);
 		if (fate == FATE_STRANGER)
 			strlist_add(&sweep->strangers, relative);
 		else if (fate == FATE_GOES && os_remove(path) < 0)

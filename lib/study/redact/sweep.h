@@ -11,6 +11,7 @@ struct sweep {
 	bool has_log; /* the coming report replaces the folder's _issues.csv */
 
 	struct strlist strangers; /* the files that are not etwpipe's, relative to dir */
+	struct strlist edited;	  /* the removed sidecars that had been edited, likewise */
 };
 
 /* Removes charts, flame graphs and logs. The report and its records stay until they are replaced.

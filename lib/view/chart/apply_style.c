@@ -109,11 +109,15 @@ static void hosts_label(json_t *hosts, json_t *entities)
 }
 
 /* On a dark chart, our own colours are those for a dark page. The user's stay as they are. */
-static bool style_wants_light_colors(const json_t *style, const json_t *user_style)
+static bool style_wants_light_colors(const json_t *style)
 {
-	return !json_array_size(json_object_get(user_style, "color_sequence")) &&
-	       rgb_luminance(rgb_of_css(field_text(style, "chart_bg"), RGB_WHITE)) <
-		       DARK_LEAST_LUMINANCE;
+	json_t *defaults = style_resolve(NULL);
+	bool ours = json_equal(json_object_get(style, "color_sequence"),
+			       json_object_get(defaults, "color_sequence"));
+
+	json_decref(defaults);
+	return ours && rgb_luminance(rgb_of_css(field_text(style, "chart_bg"), RGB_WHITE)) <
+			       DARK_LEAST_LUMINANCE;
 }
 
 void sidecar_apply_style(json_t *sidecar, const json_t *user_style)
@@ -121,7 +125,7 @@ void sidecar_apply_style(json_t *sidecar, const json_t *user_style)
 	json_t *style = style_resolve(user_style);
 	json_t *scenarios = json_object_get(sidecar, "scenarios");
 	json_t *entities = json_object_get(sidecar, "entities");
-	bool light = style_wants_light_colors(style, user_style);
+	bool light = style_wants_light_colors(style);
 
 	scenarios_style(scenarios, style, light);
 	if (sidecar_kind(sidecar) == KIND_STACKED)
@@ -130,4 +134,68 @@ void sidecar_apply_style(json_t *sidecar, const json_t *user_style)
 	shorts_set(entities, "name", (size_t)field_number(style, "process_name_max_len"));
 	hosts_label(json_object_get(sidecar, "svchost"), entities);
 	json_object_set_new(sidecar, "style", style);
+	json_object_set_new(sidecar, "base_style", json_null());
+}
+
+/* The keys that differ from their defaults. A new reference. */
+static json_t *style_changes(const json_t *user_style)
+{
+	json_t *defaults = style_resolve(NULL), *style = style_resolve(user_style), *value;
+	const char *key;
+
+	json_object_foreach (defaults, key, value)
+		if (sidecar_values_equal(value, json_object_get(style, key)))
+			json_object_del(style, key);
+	json_decref(defaults);
+	return style;
+}
+
+void sidecar_set_base_style(json_t *sidecar, const json_t *user_style)
+{
+	json_object_set_new(sidecar, "base_style", style_changes(user_style));
+}
+
+/* Each member of an object that is as it was before becomes as it is after. */
+static void changes_merge(json_t *object, const json_t *before, const json_t *after)
+{
+	json_t *value, *item;
+	const char *key;
+	size_t i;
+
+	json_object_foreach (object, key, value) {
+		json_t *old = json_object_get(before, key), *new = json_object_get(after, key);
+
+		if (sidecar_values_equal(value, old))
+			json_object_set(object, key, new);
+		else if (json_is_object(value))
+			changes_merge(value, old, new);
+		else
+			json_array_foreach (value, i, item)
+				changes_merge(item, json_array_get(old, i), json_array_get(new, i));
+	}
+}
+
+static json_t *copy_styled(const json_t *sidecar, const json_t *user_style)
+{
+	json_t *copy = json_deep_copy(sidecar);
+
+	sidecar_apply_style(copy, user_style);
+	return copy;
+}
+
+bool sidecar_follow_style(json_t *sidecar, const json_t *user_style)
+{
+	json_t *base = json_object_get(sidecar, "base_style"), *changes = style_changes(user_style);
+	bool changed = !sidecar_values_equal(base, changes);
+
+	if (changed) {
+		json_t *before = copy_styled(sidecar, base), *after = copy_styled(sidecar, changes);
+
+		changes_merge(sidecar, before, after);
+		json_object_set(sidecar, "base_style", changes);
+		json_decref(before);
+		json_decref(after);
+	}
+	json_decref(changes);
+	return changed;
 }

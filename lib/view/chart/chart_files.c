@@ -9,6 +9,7 @@
 #include "stream/record/write.h"
 #include "view/chart/image/layout.h"
 #include "view/chart/sidecar.h"
+#include "view/chart/sidecar_edits.h"
 
 #define LOCK_NAME ".etw-plot.lock"
 #define WORK_NAME ".etw-plot.work"
@@ -46,14 +47,15 @@ json_t *chart_record(const json_t *sidecar, const char *sidecar_path)
 	return record;
 }
 
-void chart_files_add(struct chart_files *files, json_t *record, json_t *sidecar, bool save)
+void chart_files_add(struct chart_files *files, json_t *record, json_t *sidecar,
+		     struct chart_saving saving)
 {
 	const char *path = field_text(record, "sidecar");
 
 	/* Windows and macOS ignore case in file names. */
 	if (map_add_folded(&files->paths, path) == files->charts.n) {
 		*VEC_PUSH(files->charts) =
-			(struct chart_file){ record, path, sidecar, .save = save };
+			(struct chart_file){ record, path, sidecar, .saving = saving };
 		return;
 	}
 	stage_error(files->st, "duplicate_chart",
@@ -102,8 +104,17 @@ static void formats_choose(const struct chart_files *files, struct chart_file *c
 		chart->wanted[str_equal(exported, "pdf") ? IMAGE_PDF : IMAGE_PNG] = true;
 }
 
+static int chart_save(struct stage *st, const struct chart_file *chart, const char *path,
+		      size_t *unsure, struct err *err)
+{
+	if (!chart->saving.in_place &&
+	    sidecar_keep_edits(st, path, chart->sidecar, unsure, err) < 0)
+		return -1;
+	return sidecar_save(path, chart->sidecar, chart->saving.unedited, err);
+}
+
 /* The old images go first: however this ends, none stays beside a sidecar that it does not show. */
-static void chart_prepare(struct chart_files *files, struct chart_file *chart)
+static void chart_prepare(struct chart_files *files, struct chart_file *chart, size_t *unsure)
 {
 	char *path = path_join(stage_dir(files->st), chart->path);
 	struct err err;
@@ -113,7 +124,7 @@ static void chart_prepare(struct chart_files *files, struct chart_file *chart)
 	chart_files_remove_images(files, chart->path);
 	json_object_set_new(chart->record, "images", json_array());
 	/* Fatal, so that the report that is there is not replaced by one that lacks charts. */
-	if (chart->save && sidecar_save(path, chart->sidecar, &err) < 0)
+	if (chart->saving.save && chart_save(files->st, chart, path, unsure, &err) < 0)
 		stage_fatal(files->st, STATUS_ERROR, "write_error", "%s", err.text);
 	free(path);
 }
@@ -195,11 +206,13 @@ static void charts_draw(struct chart_files *files)
 void chart_files_publish(struct chart_files *files)
 {
 	const size_t count = files->charts.n;
+	size_t unsure = 0;
 
 	if (!count || !stage_ok(files->st) || chart_files_open(files) < 0)
 		return;
 	for (size_t i = 0; i < count && stage_ok(files->st); i++)
-		chart_prepare(files, &files->charts.v[i]);
+		chart_prepare(files, &files->charts.v[i], &unsure);
+	sidecar_note_unsure(files->st, unsure);
 	if (stage_ok(files->st))
 		charts_draw(files);
 	for (size_t i = 0; i < count && stage_ok(files->st); i++)

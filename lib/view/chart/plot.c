@@ -5,21 +5,25 @@
 #include "base/file.h"
 #include "base/os.h"
 #include "base/path.h"
+#include "base/seal.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "stream/config/style.h"
 #include "stream/record/outdir.h"
 #include "view/chart/apply_style.h"
 #include "view/chart/chart_files.h"
 #include "view/chart/sidecar.h"
 #include "view/chart/sidecar_build.h"
+#include "view/chart/sidecar_edits.h"
 
 #define UNUSED_OPTION "unused_chart_option"
 
 /* What we said of an earlier drawing, and say again if it still holds. */
-static const char *const drawing_issues[] = { "no_gnuplot",	 "draw_error",
-					      "bad_sidecar",	 "foreign_sidecar",
-					      "missing_sidecar", "unlisted_sidecar",
-					      UNUSED_OPTION,	 NULL };
+static const char *const drawing_issues[] = {
+	"no_gnuplot",	   "draw_error",	 "bad_sidecar",
+	"foreign_sidecar", "missing_sidecar",	 "unlisted_sidecar",
+	UNUSED_OPTION,	   SIDECAR_EDITED_ISSUE, NULL
+};
 
 /* --style is applied to a loaded sidecar. A style that is merely in force would undo the edits. */
 static bool sidecar_restyle(struct stage *st, json_t *sidecar)
@@ -27,6 +31,16 @@ static bool sidecar_restyle(struct stage *st, json_t *sidecar)
 	if (sidecar && st->settings.style_given)
 		sidecar_apply_style(sidecar, st->settings.style);
 	return sidecar && st->settings.style_given;
+}
+
+/* For a sidecar that was read from path. */
+static struct chart_saving saving_choose(const char *path, bool changed, bool in_place)
+{
+	bool save = changed || !in_place;
+
+	return (struct chart_saving){
+		save, in_place, save && seal_check_file(path, SIDECAR_MAX_BYTES) == SEAL_INTACT
+	};
 }
 
 static void charts_build(struct chart_files *files, const struct chart_input *input)
@@ -44,7 +58,8 @@ static void charts_build(struct chart_files *files, const struct chart_input *in
 			stage_issue(files->st, &issue, "cannot chart %s/%s: %s", chart->trace_type,
 				    chart->metric, err.text);
 		else if (sidecar)
-			chart_files_add(files, chart_record(sidecar, NULL), sidecar, true);
+			chart_files_add(files, chart_record(sidecar, NULL), sidecar,
+					(struct chart_saving){ .save = true, .unedited = true });
 	}
 }
 
@@ -149,10 +164,11 @@ static void operand_plot(struct chart_files *files, const char *path)
 
 	json_t *record = chart_record(sidecar, NULL);
 	char *target = path_join(stage_dir(files->st), field_text(record, "sidecar"));
-	bool save = sidecar_restyle(files->st, sidecar) || !paths_are_one_file(path, target);
+	struct chart_saving saving = saving_choose(path, sidecar_restyle(files->st, sidecar),
+						   paths_are_one_file(path, target));
 
 	files->keep_formats = true;
-	chart_files_add(files, record, sidecar, save);
+	chart_files_add(files, record, sidecar, saving);
 	free(target);
 }
 
@@ -188,9 +204,58 @@ static void operands_plot(struct chart_files *files)
 	strlist_release(&sidecars);
 }
 
-/* Takes the record, which is NULL if the saved stream has none. */
-static void saved_chart_redraw(struct chart_files *files, const char *relative, json_t *record)
+/* The redrawing of a folder. */
+struct redraw {
+	struct chart_files *files;
+	bool has_config;	 /* of its own, so that it has looked for a style.yaml */
+	json_t *style;		 /* that one, with every key */
+	size_t followed, strays; /* charts that took its changes, and those that cannot */
+};
+
+/* True if the sidecar has changed. */
+static bool saved_chart_restyle(struct redraw *redraw, json_t *sidecar)
 {
+	if (!sidecar)
+		return false;
+	if (sidecar_restyle(redraw->files->st, sidecar))
+		return true;
+	if (!redraw->has_config || json_is_null(json_object_get(sidecar, "base_style"))) {
+		redraw->strays +=
+			!sidecar_values_equal(json_object_get(sidecar, "style"), redraw->style);
+		return false;
+	}
+
+	bool changed = sidecar_follow_style(sidecar, redraw->style);
+
+	redraw->followed += changed;
+	return changed;
+}
+
+static void redraw_note_style(const struct redraw *redraw)
+{
+	struct stage *st = redraw->files->st;
+	char *beside = path_join(words_or(stage_config(st)->dir, "."), "style.yaml");
+
+	if (redraw->followed)
+		stage_note(
+			st,
+			"%s has changed, and %zu %s it, except where a sidecar has edits of its own",
+			beside, redraw->followed,
+			words_plural(redraw->followed, "chart follows", "charts follow"));
+	if (!redraw->has_config && !st->settings.style_given && file_exists(beside))
+		stage_note(st, "%s is not read without a config; apply it with --style", beside);
+	else if (redraw->strays && (redraw->has_config || st->settings.style_named))
+		stage_note(
+			st,
+			"%zu %s a style that came from --style or from an older etwpipe; give --style to replace it",
+			redraw->strays, words_plural(redraw->strays, "chart keeps", "charts keep"));
+	free(beside);
+}
+
+/* Takes the record, which is NULL if the saved stream has none. */
+static void saved_chart_redraw(struct redraw *redraw, const char *relative, json_t *record)
+{
+	struct chart_files *files = redraw->files;
 	char *path = path_join(stage_dir(files->st), relative);
 	struct err err;
 	bool foreign;
@@ -204,16 +269,17 @@ static void saved_chart_redraw(struct chart_files *files, const char *relative, 
 		record = chart_record(sidecar, relative);
 	/* A damaged sidecar keeps its record, so that it stays until it is mended. */
 	if (record)
-		chart_files_add(files, record, sidecar, sidecar_restyle(files->st, sidecar));
+		chart_files_add(files, record, sidecar,
+				saving_choose(path, saved_chart_restyle(redraw, sidecar), true));
 	else if (!foreign)
 		chart_files_remove_images(files, relative);
 	free(path);
 }
 
 /* Only files that are in the folder are opened, whatever the records name. */
-static void saved_stream_redraw(struct chart_files *files, const struct strlist *found)
+static void saved_stream_redraw(struct redraw *redraw, const struct strlist *found)
 {
-	struct stage *st = files->st;
+	struct stage *st = redraw->files->st;
 	struct strlist listed = { 0 };
 	struct record *rec;
 
@@ -222,7 +288,7 @@ static void saved_stream_redraw(struct chart_files *files, const struct strlist 
 
 		if (path && strlist_find(found, path) >= 0) {
 			strlist_add(&listed, path);
-			saved_chart_redraw(files, path, record_json(rec));
+			saved_chart_redraw(redraw, path, record_json(rec));
 		} else if (path) {
 			stage_warn(st, "missing_sidecar", "%s/%s is gone, and its chart with it",
 				   stage_dir(st), path);
@@ -244,10 +310,13 @@ static void folder_redraw(struct chart_files *files)
 	struct stage *st = files->st;
 	char *records = path_join(stage_dir(st), OUTDIR_RECORDS);
 	struct strlist found = { 0 };
+	struct redraw redraw = { files, st->settings.source != NULL,
+				 .style = style_resolve(st->settings.style) };
 	bool has_input = st->in.paths.n > 0;
 	struct err err;
 
 	stage_keep_dir(st);
+	stage_keep_style(st);
 	files->keep_formats = true;
 	if (sidecar_list(stage_dir(st), &found, &err) < 0) {
 		stage_fatal(st, STATUS_ERROR, "read_error",
@@ -256,10 +325,10 @@ static void folder_redraw(struct chart_files *files)
 		stage_set_input(st, records);
 		st->skipped_kinds = drawing_issues;
 		if (chart_files_open(files) == 0)
-			saved_stream_redraw(files, &found);
+			saved_stream_redraw(&redraw, &found);
 	} else {
 		for (size_t i = 0; i < found.n; i++)
-			saved_chart_redraw(files, found.v[i], NULL);
+			saved_chart_redraw(&redraw, found.v[i], NULL);
 		if (!files->charts.n)
 			stage_fatal(st, STATUS_ERROR, "empty_input",
 				    "%s has no " OUTDIR_RECORDS " and no usable */*" SIDECAR_SUFFIX
@@ -271,6 +340,9 @@ static void folder_redraw(struct chart_files *files)
 			st, UNUSED_OPTION,
 			"--redraw reads only the output folder, and not the records that were named");
 	warn_of_baseline(st);
+	if (stage_ok(st))
+		redraw_note_style(&redraw);
+	json_decref(redraw.style);
 	strlist_release(&found);
 	free(records);
 }

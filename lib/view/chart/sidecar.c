@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/seal.h"
 #include "base/text.h"
 #include "stream/config/style.h"
 #include "stream/record/write.h"
@@ -45,6 +46,7 @@ static const struct sidecar_field scenario_fields[] = {
 	{ "marker", .check = style_check_marker, .fallback = "\"circle\"" },
 	{ "slot", .shape = SHAPE_NUMBER, .fallback = "0" },
 	{ "baseline", .shape = SHAPE_BOOL, .fallback = "false" },
+	{ "hidden", .shape = SHAPE_BOOL, .fallback = "false" },
 	{ "measured", .shape = SHAPE_BOOL, .fallback = "true" },
 	{ "total", .shape = SHAPE_OBJECT, .members = cell_fields, .nullable = true, .fallback = "null" },
 	{ 0 },
@@ -93,6 +95,8 @@ static const struct sidecar_field sidecar_fields[] = {
 	{ "plotted", .choices = plotted_names, .fallback = "\"mean_value\"" },
 	{ "entity_label", .fallback = "\"entities\"" },
 	{ "entity_count", .shape = SHAPE_NUMBER, .fallback = "0" },
+	{ "top", .shape = SHAPE_NUMBER, .nullable = true, .fallback = "null" },
+	{ "log", .shape = SHAPE_BOOL, .fallback = "false" },
 	{ "scenarios", .shape = SHAPE_OBJECT, .members = scenario_fields, .is_list = true },
 	{ "entities", .shape = SHAPE_OBJECT, .members = entity_fields, .is_list = true, .fallback = "[]" },
 	{ "svchost", .shape = SHAPE_OBJECT, .members = svchost_fields, .is_list = true, .fallback = "[]" },
@@ -197,6 +201,31 @@ static int style_complete(json_t *sidecar, struct err *err)
 	return 0;
 }
 
+static int base_style_check(json_t *sidecar, struct err *err)
+{
+	const json_t *given = json_object_get(sidecar, "base_style");
+	json_t *checked = given && !json_is_null(given) ? schema_check_json(style_keys, given, err)
+							: json_null();
+
+	if (!checked)
+		return err_prefix(err, "base_style");
+	json_object_set_new(sidecar, "base_style", checked);
+	return 0;
+}
+
+static int view_check(const json_t *sidecar, struct err *err)
+{
+	const json_t *scenario;
+	size_t i;
+
+	if (field_number(sidecar, "top") < 1)
+		return err_set(err, "top: expected at least 1, or null for all");
+	json_array_foreach (json_object_get(sidecar, "scenarios"), i, scenario)
+		if (!field_flag(scenario, "hidden"))
+			return 0;
+	return err_set(err, "scenarios: all are hidden, which leaves nothing to draw");
+}
+
 int sidecar_check(json_t *sidecar, struct err *err)
 {
 	const json_t *version = json_object_get(sidecar, "version");
@@ -210,9 +239,10 @@ int sidecar_check(json_t *sidecar, struct err *err)
 			       json_number_value(version), SIDECAR_VERSION);
 	if (!scenarios)
 		return err_set(err, "scenarios: expected a list of at least one");
-	if (object_check(sidecar, sidecar_fields, scenarios, err) < 0)
+	if (object_check(sidecar, sidecar_fields, scenarios, err) < 0 ||
+	    view_check(sidecar, err) < 0 || style_complete(sidecar, err) < 0)
 		return -1;
-	return style_complete(sidecar, err);
+	return base_style_check(sidecar, err);
 }
 
 /* Python writes NaN, which is not JSON, so ETWView's files cannot be told by parsing alone. */
@@ -293,13 +323,17 @@ static void json_add_lines(struct strbuf *sb, json_t *value, int depth)
 	strbuf_addf(sb, "\n%*s%c", 2 * depth, "", is_map ? '}' : ']');
 }
 
-int sidecar_save(const char *path, json_t *sidecar, struct err *err)
+int sidecar_save(const char *path, json_t *sidecar, bool seal, struct err *err)
 {
 	struct strbuf text = { 0 };
 	int result;
 
+	if (seal)
+		json_object_del(sidecar, SEAL_KEY);
 	json_add_lines(&text, sidecar, 0);
 	strbuf_addc(&text, '\n');
+	if (seal)
+		seal_add(&text);
 	if (text.len > SIDECAR_MAX_BYTES)
 		result = err_set(err, "%s: the chart would take more than %zu MiB; lower top_n",
 				 path, SIDECAR_MAX_BYTES >> 20);
@@ -307,6 +341,26 @@ int sidecar_save(const char *path, json_t *sidecar, struct err *err)
 		result = file_write(path, strbuf_span(&text), err);
 	strbuf_release(&text);
 	return result;
+}
+
+bool sidecar_values_equal(const json_t *a, const json_t *b)
+{
+	const json_t *item;
+	const char *key;
+	size_t i;
+
+	if (json_is_number(a) && json_is_number(b))
+		return json_number_value(a) == json_number_value(b);
+	if (!a || !b || json_typeof(a) != json_typeof(b) ||
+	    json_array_size(a) != json_array_size(b) || json_object_size(a) != json_object_size(b))
+		return false;
+	json_array_foreach (a, i, item)
+		if (!sidecar_values_equal(item, json_array_get(b, i)))
+			return false;
+	json_object_foreach ((json_t *)a, key, item)
+		if (!sidecar_values_equal(item, json_object_get(b, key)))
+			return false;
+	return !json_is_string(a) || json_equal(a, b);
 }
 
 enum sidecar_kind sidecar_kind(const json_t *sidecar)

@@ -20,12 +20,15 @@
  *   plotted       mean_value, median_value or peak_value: how a cell's value comes from its runs
  *   entity_label  a plural, such as "processes"
  *   entity_count  how many entities there were before the top N were chosen
+ *   top           null, or the last rank that is drawn where entities are along the x axis
+ *   log           the value axis is logarithmic, unless the chart is stacked
  *   scenarios     in order:
  *     name, label (in full), short (shortened, distinct)
  *     color, dark_color (for a dark page), marker
  *     slot        its index into style.color_sequence and marker_sequence, which repeat; the same
  *                 in every chart of a study
  *     baseline
+ *     hidden      not drawn; at least one scenario is
  *     measured    if false its cells are null, and the legend adds "(not measured)"
  *     total       a cell, or null; style.show_value_in_legend adds its value to the legend
  *   entities      from left to right:
@@ -43,6 +46,9 @@
  *   margins       left, right, bottom, legend_y: the block's own, each null or in place of that in
  *                 style.chart_layouts (bar_summary for bars, balls_only for aggregate)
  *   style         every key of style_keys; null where the default is "automatic"
+ *   base_style    what the style.yaml beside the config changed of the defaults when it was last
+ *                 applied; null if the style came from elsewhere
+ *   checksum      of the file as etw-plot made it (base/seal.h); older sidecars have none
  *
  * A cell is { value, runs, values, present }: the plotted figure, each run's name and value, and in
  * how many runs it was seen. Its whisker goes from the least of values to the greatest, if
@@ -85,7 +91,10 @@ json_t *sidecar_parse(struct span text, bool *foreign, struct err *err);
 
 /* Checks one in place, and fills in what a hand may have left out. */
 int sidecar_check(json_t *sidecar, struct err *err);
-int sidecar_save(const char *path, json_t *sidecar, struct err *err);
+/* With seal, the file counts as unedited. Without, it keeps any checksum that it was read with. */
+int sidecar_save(const char *path, json_t *sidecar, bool seal, struct err *err);
+/* As json_equal(), but 2 equals 2.0, since a browser writes both alike. */
+bool sidecar_values_equal(const json_t *a, const json_t *b);
 
 enum sidecar_kind sidecar_kind(const json_t *sidecar);
 /* "<trace_type>/<metric>.editor.json", safe below the output folder. The caller frees it. */

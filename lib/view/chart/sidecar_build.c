@@ -315,6 +315,8 @@ static json_t *sidecar_assemble(const struct sidecar_builder *build)
 	json_object_set_new(sidecar, "entity_label",
 			    json_text(words_or(block->entity_label, "entities")));
 	json_object_set_new(sidecar, "entity_count", json_integer((json_int_t)build->entity_count));
+	json_object_set_new(sidecar, "top", json_null());
+	json_object_set_new(sidecar, "log", json_false());
 	json_object_set_new(sidecar, "scenarios", scenarios_build(build));
 	json_object_set_new(sidecar, "entities", entities);
 	json_object_set_new(sidecar, "svchost", hosts);
@@ -359,6 +361,8 @@ int sidecar_build(struct stage *st, const struct chart_input *input,
 		scenarios_collect(&build);
 		*sidecar = sidecar_assemble(&build);
 		sidecar_apply_style(*sidecar, st->settings.style);
+		if (!st->settings.style_named)
+			sidecar_set_base_style(*sidecar, st->settings.style);
 		captions_set(*sidecar, build.metric, build.entities.n, &build.left_out);
 		result = sidecar_check(*sidecar, err);
 	}

@@ -14,6 +14,8 @@
 /* Widens the axis to a value, which may be NaN. */
 static void range_add(struct axes *axes, double value)
 {
+	if (axes->log)
+		value = value > 0 ? log10(value) : NAN;
 	axes->low = fmin(axes->low, value);
 	axes->high = fmax(axes->high, value);
 	axes->has_fractions |= value > floor(value);
@@ -49,9 +51,7 @@ static double step_choose(double range)
 	return rounds[i] * power;
 }
 
-/* The axis always includes zero, so that a small difference looks small. It may end half a step
- * above its last figure. Whole numbers get whole steps. */
-static void scale_choose(struct axes *axes)
+static void range_find(struct axes *axes)
 {
 	const struct figure *fig = axes->fig;
 
@@ -64,6 +64,13 @@ static void scale_choose(struct axes *axes)
 			for (size_t e = 0; e < fig->entities.n; e++)
 				range_add_cell(axes, &fig->entities.v[e].cells[s]);
 	}
+}
+
+/* The axis always includes zero, so that a small difference looks small. It may end half a step
+ * above its last figure. Whole numbers get whole steps. */
+static void linear_scale_choose(struct axes *axes)
+{
+	range_find(axes);
 	if (axes->high - axes->low < LEAST_RANGE)
 		axes->high = 1;
 	axes->step = fmax(step_choose(axes->high - axes->low), axes->has_fractions ? 0 : 1);
@@ -71,19 +78,39 @@ static void scale_choose(struct axes *axes)
 	axes->high = ceil(axes->high / axes->step * 2 - STEP_SLACK) * axes->step / 2;
 }
 
+/* Whole powers of ten, from one below the least value, so that every bar has a height. */
+static void log_scale_choose(struct axes *axes)
+{
+	axes->low = INFINITY;
+	axes->high = -INFINITY;
+	range_find(axes);
+	axes->low = ceil(axes->low) - 1;
+
+	double span = ceil(axes->high) - axes->low;
+
+	axes->step = ceil(span / (2 * MOST_STEPS));
+	axes->high = axes->low + ceil(span / axes->step) * axes->step;
+}
+
 static double tick_value(const struct axes *axes, size_t i)
 {
+	if (axes->log)
+		return pow(10, axes->low + (double)i * axes->step);
 	return (double)(lround(axes->low / axes->step) + (long)i) * axes->step;
 }
 
-void axes_init(struct axes *axes, const struct figure *fig, struct scene *scene)
+void axes_init(struct axes *axes, const struct figure *fig, struct scene *scene, bool log)
 {
 	*axes = (struct axes){ .fig = fig,
 			       .scene = scene,
+			       .log = log,
 			       .names = fig->by_scenario ? fig->scenarios.v : fig->entities.v,
 			       .name_count = fig->by_scenario ? fig->scenarios.n : fig->entities.n,
 			       .name_pen = fig->pens.name };
-	scale_choose(axes);
+	if (log)
+		log_scale_choose(axes);
+	else
+		linear_scale_choose(axes);
 	for (size_t i = 0; (double)i <= (axes->high - axes->low) / axes->step + STEP_SLACK; i++) {
 		struct strbuf text = { 0 };
 
@@ -128,6 +155,8 @@ double axes_x(const struct axes *axes, size_t place)
 
 double axes_y(const struct axes *axes, double value)
 {
+	if (axes->log)
+		value = value <= 0 ? axes->low : log10(value);
 	return axes->bottom -
 	       (value - axes->low) / (axes->high - axes->low) * (axes->bottom - axes->top);
 }
@@ -281,7 +310,8 @@ void axes_draw_grid(const struct axes *axes)
 		rule_draw(axes, axes_y(axes, tick_value(axes, i)),
 			  figure_style(axes->fig, "grid_line_width"),
 			  figure_color(axes->fig, "grid_color"));
-	if (field_flag(axes->fig->style, "zero_line") && (axes->low < 0 || width == 0))
+	if (!axes->log && field_flag(axes->fig->style, "zero_line") &&
+	    (axes->low < 0 || width == 0))
 		rule_draw(axes, axes_y(axes, 0), fmax(width, 1), rgb);
 	rule_draw(axes, axes->bottom, width, rgb);
 	for (size_t i = 0; tick > 0 && i < axes->ticks.n; i++) {

@@ -9,6 +9,7 @@ struct axes {
 	struct scene *scene;
 	double left, top, right, bottom; /* of the plot; the caller sets them */
 	double low, high, step;		 /* of the value axis */
+	bool log;			 /* then those three are powers of ten */
 	bool has_fractions;		 /* among the values on it */
 	struct strlist ticks;		 /* its figures, from low upwards */
 	const struct figure_item *names;
@@ -16,7 +17,8 @@ struct axes {
 	struct pen name_pen;
 };
 
-void axes_init(struct axes *axes, const struct figure *fig, struct scene *scene);
+/* A logarithmic axis needs a positive value. */
+void axes_init(struct axes *axes, const struct figure *fig, struct scene *scene, bool log);
 void axes_release(struct axes *axes);
 
 double axes_left_width(const struct axes *axes);
@@ -27,7 +29,8 @@ double axes_names_height(const struct axes *axes);
 
 double axes_slot(const struct axes *axes); /* the width of one place */
 double axes_x(const struct axes *axes, size_t place);
-double axes_y(const struct axes *axes, double value);
+double axes_y(const struct axes *axes,
+	      double value); /* on a logarithmic axis, zero is the bottom */
 
 void axes_draw_grid(const struct axes *axes); /* what lies behind the marks */
 void axes_draw_labels(const struct axes *axes);

@@ -3,6 +3,7 @@
 #include "view/chart/image/legend.h"
 #include "view/chart/image/marks.h"
 #include "view/chart/image/svchost_table.h"
+#include "view/chart/sidecar_view.h"
 
 #define TOP_PADDING 22.0
 #define BOTTOM_PADDING 22.0
@@ -144,14 +145,15 @@ static void unit_draw(const struct layout *lay)
 
 void layout_chart(struct scene *scene, const json_t *sidecar)
 {
+	json_t *view = sidecar_view(sidecar);
 	struct figure fig;
 	struct layout lay = { .scene = scene, .fig = &fig };
 
-	figure_init(&fig, sidecar);
+	figure_init(&fig, view);
 	scene->title = arena_strdup(&scene->arena, fig.title);
 	scene->background = fig.background;
 	scene->transparent = fig.transparent;
-	axes_init(&lay.axes, &fig, scene);
+	axes_init(&lay.axes, &fig, scene, field_flag(view, "log"));
 	legend_init(&lay.legend, &fig);
 	legend_side_choose(&lay);
 	width_settle(&lay);
@@ -168,4 +170,5 @@ void layout_chart(struct scene *scene, const json_t *sidecar)
 	legend_release(&lay.legend);
 	axes_release(&lay.axes);
 	figure_release(&fig);
+	json_decref(view);
 }
