@@ -6,16 +6,38 @@ const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const { after, before } = require("node:test");
+const { setTimeout: sleep } = require("node:timers/promises");
 const { pathToFileURL } = require("node:url");
-const { chromium } = require("playwright-core");
 
-const OFFLINE = [
+/** Debian's own Firefox, driven over WebDriver BiDi, takes Chromium's place if this is set. */
+const IN_FIREFOX = process.env.TEST_BROWSER === "firefox";
+
+const CHROMIUM_OFFLINE = [
   "--disable-gpu",
   "--disable-quic",
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
 ];
+
+const FIREFOX_DOWNLOADS = path.resolve("firefox-downloads");
+const SAVE_TIMEOUT_MS = 30_000;
+
+const FIREFOX_PREFERENCES = {
+  "app.normandy.enabled": false,
+  "app.update.auto": false,
+  "browser.region.network.url": "",
+  "dom.push.connection.enabled": false,
+  "extensions.systemAddon.update.enabled": false,
+  "network.captive-portal-service.enabled": false,
+  "toolkit.telemetry.enabled": false,
+  // Whatever request is left finds no host.
+  "network.dns.disabled": true,
+  "network.proxy.type": 0,
+  "network.trr.mode": 5,
+  // Playwright lifts this, but readers have it.
+  "security.fileuri.strict_origin_policy": true,
+};
 
 /** Runs a shell script of the test's own in a folder, with the tools on PATH. */
 function shell(dir, script) {
@@ -32,10 +54,25 @@ function readJson(...parts) {
   return JSON.parse(fs.readFileSync(path.join(...parts), "utf8"));
 }
 
+function launchChromium() {
+  const executablePath = shell(".", "command -v chromium").trim();
+  return require("playwright-core").chromium.launch({ executablePath, args: CHROMIUM_OFFLINE });
+}
+
+/** From 1.65 on, Playwright opens each context with a command that Firefox ESR 153 lacks. */
+function launchFirefox() {
+  fs.mkdirSync(FIREFOX_DOWNLOADS, { recursive: true });
+  return require("playwright-core-for-firefox").firefox.launch({
+    channel: "moz-firefox",
+    executablePath: shell(".", "command -v firefox-esr").trim(),
+    downloadsPath: FIREFOX_DOWNLOADS,
+    firefoxUserPrefs: FIREFOX_PREFERENCES,
+  });
+}
+
 let browser;
 before(async () => {
-  const executablePath = shell(".", "command -v chromium").trim();
-  browser = await chromium.launch({ executablePath, args: OFFLINE });
+  browser = await (IN_FIREFOX ? launchFirefox() : launchChromium());
 });
 after(() => browser.close());
 
@@ -48,6 +85,7 @@ async function withPage(file, options, use) {
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => faults.push(message.text()));
   page.on("dialog", (dialog) => {
+    if (page.listenerCount("dialog") > 1) return; // the test expects it
     faults.push(`dialog: ${dialog.message()}`);
     dialog.dismiss();
   });
@@ -63,11 +101,25 @@ async function withPage(file, options, use) {
   }
 }
 
+/** Firefox names no download in its events, so Playwright drops them. This takes the file itself. */
+async function takeFirefoxDownload() {
+  for (const start = Date.now(); Date.now() - start < SAVE_TIMEOUT_MS; await sleep(20)) {
+    const [name, ...others] = fs.readdirSync(FIREFOX_DOWNLOADS);
+    if (!name || others.length || name.endsWith(".part")) continue;
+    const file = path.join(FIREFOX_DOWNLOADS, name);
+    const bytes = fs.readFileSync(file);
+    if (!bytes.length) continue;
+    fs.rmSync(file);
+    return bytes;
+  }
+  assert.fail("Firefox saved no file");
+}
+
 /** Clicks a button and gives the bytes of the file that it saves. */
 async function saved(page, root, name) {
-  const pending = page.waitForEvent("download");
+  const pending = IN_FIREFOX || page.waitForEvent("download");
   await root.getByRole("button", { name, exact: true }).click();
-  return fs.readFileSync(await (await pending).path());
+  return IN_FIREFOX ? takeFirefoxDownload() : fs.readFileSync(await (await pending).path());
 }
 
 /** Shows a chart through the report's index, and gives its article. */
