@@ -154,6 +154,7 @@ async function assertAccessible(page) {
 }
 
 module.exports = {
+  IN_FIREFOX,
   assertAccessible,
   attributes,
   outputOf,

@@ -2,6 +2,7 @@
 
 #include "view/chart/image/legend.h"
 #include "view/chart/image/marks.h"
+#include "view/chart/image/palette.h"
 #include "view/chart/image/svchost_table.h"
 #include "view/chart/sidecar_view.h"
 
@@ -145,7 +146,8 @@ static void unit_draw(const struct layout *lay)
 
 void layout_chart(struct scene *scene, const json_t *sidecar)
 {
-	json_t *view = sidecar_view(sidecar);
+	/* In this order, so that hiding one scenario changes the look of no other. */
+	json_t *distinct = palette_tell_apart(sidecar), *view = sidecar_view(distinct);
 	struct figure fig;
 	struct layout lay = { .scene = scene, .fig = &fig };
 
@@ -171,4 +173,5 @@ void layout_chart(struct scene *scene, const json_t *sidecar)
 	axes_release(&lay.axes);
 	figure_release(&fig);
 	json_decref(view);
+	json_decref(distinct);
 }
