@@ -9,14 +9,22 @@ const LEVEL_LABEL_LINES = 3;
 const EMPTY_PLOT_HEIGHT = 120;
 
 /**
+ * Its key in the style's chart_layouts.
+ * @param {Sidecar} sidecar
+ */
+function layoutName(sidecar) {
+  if (isBarChart(sidecar)) return "bar_summary";
+  return sidecar.kind === "ranked" ? "ranked" : "balls_only";
+}
+
+/**
  * The block's own margin, else the style's for this kind of chart, within the style's range.
  * @param {Sidecar} sidecar
  * @param {string} side
  * @returns {number | null}
  */
 function chartMargin(sidecar, side) {
-  const markers = sidecar.kind === "ranked" ? "ranked" : "balls_only";
-  const layout = sidecar.style.chart_layouts[isBarChart(sidecar) ? "bar_summary" : markers];
+  const layout = sidecar.style.chart_layouts[layoutName(sidecar)];
   const own = sidecar.margins[side];
   if (own === null) return layout[side];
   if (side === "legend_y") return Math.max(LEGEND_Y.least, Math.min(own, LEGEND_Y.most));
