@@ -7,7 +7,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { RELAY_MAX_THREADS = 8, RELAY_MAX_SLOTS = 4 * RELAY_MAX_THREADS };
+enum {
+	RELAY_MAX_THREADS = 8,
+	RELAY_SLOTS_FOR_A_THREAD = 4, /* so many keep it from waiting for the others */
+	RELAY_MAX_SLOTS = RELAY_SLOTS_FOR_A_THREAD * RELAY_MAX_THREADS,
+};
 
 struct relay_job {
 	size_t number;

@@ -33,6 +33,19 @@ void etl_room_reserve(const struct etl_trace *trace, struct etl_room *room, size
 	room->size = size;
 }
 
+struct etl_room etl_room_keep(struct etl_trace *trace, size_t size)
+{
+	size_t needed = (size + 2 * EXPAND_SLACK - 1) / EXPAND_SLACK * EXPAND_SLACK;
+
+	if (trace->kept_used + needed > trace->kept.size)
+		return (struct etl_room){ 0 };
+
+	size_t at = atomic_fetch_add(&trace->kept_used, needed);
+
+	return (struct etl_room){ at + needed <= trace->kept.size ? trace->kept.p + at : NULL,
+				  size };
+}
+
 int64_t etl_buffer_load(const struct etl_trace *trace, const struct etl_buffer *buffer,
 			struct etl_room *records, struct etl_room *scratch, struct err *err)
 {

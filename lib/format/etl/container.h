@@ -15,6 +15,7 @@ struct etl_buffer {
 	int64_t offset;
 	int64_t first_time, last_time;
 	struct type_set types;
+	const uint8_t *kept;  /* its records, if they stay in memory; else NULL */
 	uint32_t stored_size; /* to read from the file */
 	uint32_t size;	      /* once expanded */
 	uint32_t good_size;   /* up to the first damage */
@@ -27,6 +28,13 @@ struct etl_buffer {
 struct etl_stretch {
 	int64_t first, last;
 };
+
+#define ETL_NEVER ((struct etl_stretch){ INT64_MAX, INT64_MIN })
+
+static inline bool etl_stretch_has(struct etl_stretch stretch, int64_t time)
+{
+	return time >= stretch.first && time <= stretch.last;
+}
 
 /* One .etl file of a trace. */
 struct etl_file {
@@ -64,6 +72,8 @@ struct etl_spare_rooms {
 
 struct etl_trace {
 	struct etl_spare_rooms *spares;
+	struct etl_room kept; /* for expanded buffers, as many as fit */
+	atomic_size_t kept_used;
 	struct etl_info info;
 	struct etl_model model;
 	struct etl_lookup lookup; /* the model's */
@@ -75,12 +85,13 @@ struct etl_trace {
 
 static inline bool etl_file_repeats(const struct etl_file *file, uint32_t type, int64_t time)
 {
-	return type < file->taken.n && time >= file->taken.v[type].first &&
-	       time <= file->taken.v[type].last;
+	return type < file->taken.n && etl_stretch_has(file->taken.v[type], time);
 }
 
 void etl_room_reserve(const struct etl_trace *trace, struct etl_room *room, size_t size);
 void etl_room_release(const struct etl_trace *trace, struct etl_room *room);
+/* A room that lasts as long as the trace, and must not be released; or one at NULL. */
+struct etl_room etl_room_keep(struct etl_trace *trace, size_t size);
 /* Puts a buffer's records into records, and returns how many bytes of them there are, or -1. */
 int64_t etl_buffer_load(const struct etl_trace *trace, const struct etl_buffer *buffer,
 			struct etl_room *records, struct etl_room *scratch, struct err *err);

@@ -13,7 +13,11 @@
 #include "format/providers/nt_system_config.h"
 #include "format/providers/nt_thread.h"
 
-enum { SYSTEM_PID = 4, MAX_VOLUMES = 256 };
+enum {
+	SYSTEM_PID = 4,
+	MAX_VOLUMES = 256,
+	STACK_IDS_END = 112, /* after the longest header of a kernel event */
+};
 
 static const char *keep_text(struct etl_facts *facts, struct span text, bool is_wide)
 {
@@ -176,7 +180,7 @@ static void add_pdb(struct etl_facts *facts, const struct etl_event *event)
 {
 	struct etl_pdb_event pdb;
 
-	if (facts->wanted_images != ETL_ALL_IMAGES || !etl_decode_pdb(event, &pdb))
+	if (!etl_decode_pdb(event, &pdb))
 		return;
 
 	/* The GUID, the age and the name stand side by side. */
@@ -292,6 +296,15 @@ fact_adder *etl_fact_adder(const struct etl_type *type)
 		if (etl_subscribes_to(adders[i].events, type))
 			return adders[i].add;
 	return NULL;
+}
+
+uint32_t etl_fact_size(const struct etl_type *type, enum etl_images images)
+{
+	fact_adder *add = etl_fact_adder(type);
+
+	if (!add || (add == add_pdb && images != ETL_ALL_IMAGES))
+		return 0;
+	return add == add_sighting ? STACK_IDS_END : UINT32_MAX;
 }
 
 bool etl_is_timeless(const struct etl_type *type)

@@ -89,6 +89,8 @@ struct etl_facts {
 typedef void fact_adder(struct etl_facts *facts, const struct etl_event *event);
 
 fact_adder *etl_fact_adder(const struct etl_type *type); /* NULL if it holds no fact */
+/* How many of its records' first bytes that adder needs, if any. */
+uint32_t etl_fact_size(const struct etl_type *type, enum etl_images images);
 /* Does it describe the machine or the session, whenever it was logged? */
 bool etl_is_timeless(const struct etl_type *type);
 /* Did something happen then? That is neither timeless, nor a rundown or other description. */

@@ -5,9 +5,21 @@
 #include <stdlib.h>
 
 #include "format/etl/record.h"
+#include "format/providers/nt_thread.h"
 
 #define ENDED INT64_MAX	     /* as a time: later than any that etl_ticks() gives */
 #define NO_STREAM UINT64_MAX /* as a node of the tournament */
+
+enum { SWITCH_VERSION = 2, SHORT_RECORD = 48, MAX_RECORD = UINT16_MAX + 1 };
+_Static_assert(SHORT_RECORD <= EXPAND_SLACK, "a short record is read past its end");
+
+/* The batch was last in the cache of the processor that read it. Compilers give this instruction
+ * only for named processors, though all of this kind accept it. */
+#if defined(__GNUC__) && defined(__x86_64__)
+#define PREFETCH_TO_WRITE(address) __asm__("prefetchw %0" : : "m"(*(address)))
+#else
+#define PREFETCH_TO_WRITE(address) PREFETCH(address)
+#endif
 
 /* Compact switches are logged after their time, so these have streams of their own, which read
  * ahead. */
@@ -27,8 +39,8 @@ struct record_stream {
 	const struct type_choice *wanted;
 	struct etl_room room;
 	const uint8_t *records; /* of the buffer */
-	bool has_given;		/* an event that points into the room */
 	size_t at, len, next_at;
+	uint16_t cpu;
 	struct record_frame frame;	 /* of the record at `at` */
 	struct unpacker *unpacker;	 /* or NULL */
 	const struct etl_file *repeater; /* its file, if that repeats another's events */
@@ -43,13 +55,27 @@ struct etl_merge {
 	unsigned stream_bits;
 	int64_t earliest; /* of the times that the tree can tell apart */
 	uint64_t range;
-	struct event_batch *batch; /* that is being filled */
-	size_t spent_size;	   /* of its rooms */
-	uint64_t loaded, to_load;  /* bytes of records */
+	uint64_t loaded, to_load; /* bytes of records */
 	struct etl_room scratch;
 	bool failed;
 	struct err err;
 };
+
+/* The records of the stream's buffer, or NULL. */
+static const uint8_t *records_load(struct etl_merge *merge, struct record_stream *s)
+{
+	if (s->buffer->kept)
+		return s->buffer->kept;
+
+	int64_t len =
+		etl_buffer_load(merge->trace, s->buffer, &s->room, &merge->scratch, &merge->err);
+
+	if (len >= s->buffer->good_size)
+		return s->room.p;
+	if (len >= 0)
+		err_format(&merge->err, "the file changed while it was being read");
+	return NULL;
+}
 
 NOT_INLINED static bool stream_load(struct etl_merge *merge, struct record_stream *s)
 {
@@ -58,23 +84,11 @@ NOT_INLINED static bool stream_load(struct etl_merge *merge, struct record_strea
 	if (s->next_buffer == s->end_buffer || merge->failed)
 		return false;
 	s->buffer = s->next_buffer++;
-	merge->loaded += s->buffer->good_size;
-	if (s->has_given && s->room.p) {
-		*VEC_PUSH(merge->batch->spent) = s->room;
-		merge->spent_size += s->room.size;
-		s->room = (struct etl_room){ 0 };
-	}
-	s->has_given = false;
-
-	int64_t len =
-		etl_buffer_load(merge->trace, s->buffer, &s->room, &merge->scratch, &merge->err);
-	if (len < s->buffer->good_size) {
-		if (len >= 0)
-			err_format(&merge->err, "the file changed while it was being read");
-		merge->failed = true;
+	s->records = records_load(merge, s);
+	merge->failed = !s->records;
+	if (merge->failed)
 		return false;
-	}
-	s->records = s->room.p;
+	merge->loaded += s->buffer->good_size;
 	s->len = s->buffer->good_size;
 	s->next_at = 0;
 	s->frame.time = s->buffer->first_time;
@@ -125,28 +139,38 @@ static int64_t unpacker_step(struct etl_merge *merge, struct record_stream *s)
 	return u->now.time;
 }
 
-static void unpacker_give(const struct etl_merge *merge, const struct unpacker *u,
-			  struct etl_event *event, uint8_t *payload)
+/* Writes the record that the kernel would have logged. */
+static struct batch_entry unpacker_give(const struct etl_trace *trace,
+					const struct record_stream *s, uint8_t *record)
 {
+	const struct unpacker *u = s->unpacker;
+	uint8_t *payload = record + record_commonest.size;
+	uint16_t size = record_commonest.size + ETL_SWITCH_SIZE;
+
+	memset(record, 0, size);
+	record[0] = SWITCH_VERSION;
+	record[2] = trace->info.ptr_size == 8 ? RECORD_PERFINFO_64 : RECORD_PERFINFO_32;
+	record[3] = RECORD_MARKER;
+	record[6] = ETL_BYTE(ETL_HOOK_SWITCH, 0);
+	record[7] = ETL_BYTE(ETL_HOOK_SWITCH, 1);
 	for (unsigned i = 0; i < sizeof(uint32_t); i++) {
 		payload[i] = ETL_BYTE(u->next.tid, i);
 		payload[sizeof(uint32_t) + i] = ETL_BYTE(u->now.tid, i);
 	}
 	payload[ETL_SWITCH_REASON_AT] = u->now.wait_reason;
 	payload[ETL_SWITCH_STATE_AT] = u->now.state;
-	*event = (struct etl_event){
-		.time = u->now.time,
-		.payload = payload,
-		.size = ETL_SWITCH_SIZE,
-		.pid = ETL_NO_ID,
-		.tid = ETL_NO_ID,
-		.type = merge->trace->types.of_hook[ETL_HOOK_SWITCH],
-		.header = ETL_HEADER_PERFINFO,
-		.hook = ETL_HOOK_SWITCH,
-		.version = 2,
-		.opcode = ETL_HOOK_SWITCH & 0xFF,
-		.ptr_size = (uint8_t)merge->trace->info.ptr_size,
-	};
+	return (struct batch_entry){ u->now.time, trace->types.of_hook[ETL_HOOK_SWITCH], size,
+				     s->cpu };
+}
+
+static struct batch_entry stream_give(const struct record_stream *s, uint8_t *record)
+{
+	/* Most are short. A fixed size needs no branch, and both ends have room to spare. */
+	memcpy(record, s->records + s->at, SHORT_RECORD);
+	if (s->frame.size > SHORT_RECORD)
+		memcpy(record, s->records + s->at, s->frame.size);
+	return (struct batch_entry){ s->frame.time, s->frame.type, (uint16_t)s->frame.size,
+				     s->cpu };
 }
 
 /* Moves a stream on, and gives the next winner. A node is a
@@ -202,7 +226,9 @@ static void stream_add(struct etl_merge *merge, const struct etl_buffer *first,
 
 	struct record_stream *s = VEC_PUSH(merge->streams);
 
-	*s = (struct record_stream){ .next_buffer = first, .end_buffer = end, .wanted = wanted };
+	*s = (struct record_stream){
+		.next_buffer = first, .end_buffer = end, .wanted = wanted, .cpu = first->cpu
+	};
 	if (merge->trace->files.v[first->file].repeated)
 		s->repeater = &merge->trace->files.v[first->file];
 	if (wanted == &merge->compact)
@@ -243,50 +269,33 @@ uint64_t etl_merge_size(const struct etl_merge *merge)
 	return merge->to_load;
 }
 
-static void spent_rooms_release(const struct etl_trace *trace, struct event_batch *batch)
+FLATTEN static size_t events_merge(struct etl_merge *merge, uint8_t *bytes, size_t size)
 {
-	while (batch->spent.n)
-		etl_room_release(trace, &batch->spent.v[--batch->spent.n]);
-}
-
-FLATTEN static size_t events_merge(struct etl_merge *merge, struct event_batch *batch,
-				   struct batch_size most)
-{
-	size_t mask = merge->leaves - 1, count = 0;
+	size_t mask = merge->leaves - 1, at = 0;
 	uint64_t winner = merge->tree[1];
 
-	for (; count < most.events && winner != NO_STREAM && merge->spent_size <= most.spent &&
-	       !merge->failed;
-	     count++) {
-		struct record_stream *s = &merge->streams.v[(size_t)winner & mask];
-		struct etl_event *event = &batch->events[count];
+	while (at < size && winner != NO_STREAM && !merge->failed) {
+		const struct record_stream *s = &merge->streams.v[(size_t)winner & mask];
+		uint8_t *record = bytes + at + sizeof(struct batch_entry);
+		struct batch_entry entry = s->unpacker ? unpacker_give(merge->trace, s, record)
+						       : stream_give(s, record);
 
-		if (s->unpacker) {
-			unpacker_give(merge, s->unpacker, event, batch->switch_payloads[count]);
-		} else {
-			etl_record_decode(&merge->trace->types, s->records + s->at, &s->frame,
-					  event);
-			s->has_given = true;
-		}
-		event->cpu = s->buffer->cpu;
+		PREFETCH_TO_WRITE(bytes + at + BATCH_PREFETCH);
+		memcpy(bytes + at, &entry, sizeof(entry));
+		at += sizeof(entry) +
+		      etl_record_stride(&(struct record_frame){ .size = entry.size });
 		winner = tournament_advance(merge, (size_t)winner & mask);
 	}
-	return count;
+	return at;
 }
 
-bool etl_merge_fill(struct etl_merge *merge, struct event_batch *batch, struct batch_size most)
+bool etl_merge_fill(struct etl_merge *merge, struct event_batch *batch, size_t size)
 {
-	if (!batch->events) {
-		batch->events = mem_resize(NULL, most.events, sizeof(*batch->events));
-		if (merge->compact.has)
-			batch->switch_payloads = mem_alloc(most.events, ETL_SWITCH_SIZE);
-	}
-	spent_rooms_release(merge->trace, batch);
-	merge->batch = batch;
-	merge->spent_size = 0;
+	if (!batch->bytes)
+		batch->bytes = mem_resize(NULL, size + MAX_RECORD + 2 * BATCH_PREFETCH, 1);
 	if (!merge->tree)
 		tournament_start(merge);
-	batch->count = events_merge(merge, batch, most);
+	batch->size = events_merge(merge, batch->bytes, size);
 	batch->loaded = merge->loaded;
 	batch->failure = merge->failed ? &merge->err : NULL;
 	return merge->tree[1] != NO_STREAM && !merge->failed;
@@ -304,12 +313,4 @@ void etl_merge_free(struct etl_merge *merge)
 	free(merge->tree);
 	etl_room_release(merge->trace, &merge->scratch);
 	free(merge);
-}
-
-void etl_batch_release(const struct etl_trace *trace, struct event_batch *batch)
-{
-	spent_rooms_release(trace, batch);
-	free(batch->spent.v);
-	free(batch->events);
-	free(batch->switch_payloads);
 }

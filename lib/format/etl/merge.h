@@ -3,7 +3,6 @@
 #define FORMAT_ETL_MERGE_H
 
 #include "format/etl/container.h"
-#include "format/providers/nt_thread.h"
 
 /* The records that are wanted. All zero is none. */
 struct type_choice {
@@ -12,29 +11,31 @@ struct type_choice {
 	int64_t start, end;
 };
 
-/* All zero is empty. Its events point into the rooms of the merge, of this batch or of a later one,
- * so batches must be filled again in the order in which they were filled. */
-struct event_batch {
-	struct etl_event *events;
-	size_t count;
-	uint8_t (*switch_payloads)[ETL_SWITCH_SIZE]; /* by event */
-	VEC(struct etl_room) spent;		     /* those of the buffers that ended in it */
-	uint64_t loaded;			     /* bytes of etl_merge_size(), up to its end */
-	const struct err *failure;		     /* why no events follow, or NULL */
+/* In a batch, this stands before each record, which is padded as in a buffer. */
+struct batch_entry {
+	int64_t time;
+	uint32_t type;
+	uint16_t size, cpu;
 };
 
-/* A batch ends with so many events, or once its rooms have more than so many bytes. */
-struct batch_size {
-	size_t events, spent;
+enum { BATCH_PREFETCH = 4096 }; /* so many bytes ahead; a batch has room for that */
+
+/* Copies of records, in time order. They lie side by side, since that is the quickest way from one
+ * processor's cache to another's. All zero is empty; free(bytes) releases it. */
+struct event_batch {
+	uint8_t *bytes;
+	size_t size;
+	uint64_t loaded;	   /* bytes of etl_merge_size(), up to its end */
+	const struct err *failure; /* why no events follow, or NULL */
 };
 
 /* Takes over both choices. The compact switches among the second come as ordinary ones. */
 struct etl_merge *etl_merge_new(const struct etl_trace *trace, struct type_choice wanted,
 				struct type_choice compact_switches);
 uint64_t etl_merge_size(const struct etl_merge *merge); /* the bytes of records to go through */
-/* Says whether more events follow. Every call must give the same size. */
-bool etl_merge_fill(struct etl_merge *merge, struct event_batch *batch, struct batch_size most);
+/* With at least so many bytes, the same at each call, unless the events end. Says whether more
+ * follow. */
+bool etl_merge_fill(struct etl_merge *merge, struct event_batch *batch, size_t size);
 void etl_merge_free(struct etl_merge *merge);
-void etl_batch_release(const struct etl_trace *trace, struct event_batch *batch);
 
 #endif

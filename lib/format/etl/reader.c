@@ -3,29 +3,29 @@
 
 #include "base/relay.h"
 #include "format/etl/merge.h"
+#include "format/etl/record.h"
+#include "format/providers/nt_thread.h"
 
 enum {
-	/* Events are handed out a few dozen at a time. Mixed with the listeners' work, each turn of
-	 * the merge would wait for a branch that the processor has guessed wrong. */
-	HANDFUL = 64,
+	HANDFUL = 16, /* the bytes of the next events arrive while listeners work on these */
+	/* Even one thread merges in batches. Mixed with the listeners' work, each turn of the merge
+	 * would wait for a branch that the processor has guessed wrong. */
+	BATCH_SIZE_ALONE = 8 << 10,
+	BATCH_SIZE_AHEAD = 128 << 10,
 	BATCHES_AHEAD = 8,
-	BYTES_AHEAD = 32 << 20,	   /* of buffers, if they are so large */
-	BYTES_WORTH_HELP = 1 << 20 /* fewer are read before a thread has started */
+	BYTES_WORTH_HELP = 1 << 20, /* fewer are read before a thread has started */
 };
-
-static const struct batch_size alone = { HANDFUL, 0 }, helped = { 2048, 128 << 10 },
-			       finest = { 3, 0 };
 
 struct etl_reader {
 	const struct etl_trace *trace;
 	struct etl_merge *merge;
 	struct relay *relay;
-	struct batch_size batch_size;
+	size_t batch_size;
 	struct event_batch batches[BATCHES_AHEAD];
-	const struct etl_event *next, *end; /* what is left of the batch that was taken last */
-	const struct err *failure;	    /* that batch's */
-	const struct etl_event *handful;    /* what etl_next() has left */
-	size_t in_hand;
+	struct etl_event handful[HANDFUL];
+	size_t in_hand, given;
+	struct event_batch taken; /* a copy of the one that the handful is from */
+	size_t taken_at;
 };
 
 static bool batch_fill(void *context, struct relay_job job)
@@ -33,17 +33,6 @@ static bool batch_fill(void *context, struct relay_job job)
 	struct etl_reader *reader = context;
 
 	return etl_merge_fill(reader->merge, &reader->batches[job.slot], reader->batch_size);
-}
-
-/* Each may hold on to a buffer. */
-static unsigned batches_ahead(const struct etl_trace *trace)
-{
-	unsigned count = BATCHES_AHEAD;
-
-	for (size_t i = 0; i < trace->files.n; i++)
-		while (count > 2 && trace->files.v[i].header.buffer_size > BYTES_AHEAD / count)
-			count--;
-	return count;
 }
 
 static struct etl_reader *reader_start(const struct etl_trace *trace, struct etl_merge *merge)
@@ -54,10 +43,10 @@ static struct etl_reader *reader_start(const struct etl_trace *trace, struct etl
 	reader->trace = trace;
 	reader->merge = merge;
 	reader->relay = relay_new(etl_splits_finely || etl_merge_size(merge) >= BYTES_WORTH_HELP);
-	reader->batch_size = alone;
+	reader->batch_size = BATCH_SIZE_ALONE;
 	if (relay_helpers(reader->relay)) {
-		reader->batch_size = etl_splits_finely ? finest : helped;
-		plan.slots = batches_ahead(trace);
+		reader->batch_size = etl_splits_finely ? 1 : BATCH_SIZE_AHEAD;
+		plan.slots = BATCHES_AHEAD;
 	}
 	relay_start(reader->relay, plan);
 	return reader;
@@ -107,57 +96,54 @@ struct etl_reader *etl_reader_open_part(const struct etl_trace *trace, const boo
 	return reader_start(trace, etl_merge_new(trace, choice, (struct type_choice){ 0 }));
 }
 
-static void batch_take(struct etl_reader *reader)
+FLATTEN size_t etl_next_events(struct etl_reader *reader, const struct etl_event **events)
 {
+	const struct type_index *types = &reader->trace->types;
+	size_t count = 0;
 	unsigned slot;
 
-	if (!relay_take(reader->relay, &slot))
-		return;
+	if (reader->taken_at == reader->taken.size && relay_take(reader->relay, &slot)) {
+		reader->taken = reader->batches[slot];
+		reader->taken_at = 0;
+	}
 
-	const struct event_batch *batch = &reader->batches[slot];
+	const uint8_t *bytes = reader->taken.bytes;
+	size_t at = reader->taken_at, size = reader->taken.size;
 
-	reader->next = batch->events;
-	reader->end = batch->events + batch->count;
-	reader->failure = batch->failure;
-}
+	for (; count < HANDFUL && at < size; count++) {
+		struct batch_entry entry;
 
-static size_t handful_size(const struct etl_event *first, const struct etl_event *end)
-{
-	return first == end ? 0 : end - first < HANDFUL ? (size_t)(end - first) : HANDFUL;
-}
+		memcpy(&entry, bytes + at, sizeof(entry));
+		at += sizeof(entry);
+		PREFETCH(bytes + at + BATCH_PREFETCH);
 
-size_t etl_next_events(struct etl_reader *reader, const struct etl_event **events)
-{
-	if (reader->next == reader->end)
-		batch_take(reader);
+		struct record_frame frame = { entry.time, entry.size, entry.type };
 
-	size_t count = handful_size(reader->next, reader->end);
-
-	*events = reader->next;
-	if (!count)
-		return 0;
-	reader->next += count;
-	/* What another processor has written takes long to arrive. */
-	for (size_t i = 0, ahead = handful_size(reader->next, reader->end); i < ahead; i++)
-		PREFETCH(reader->next[i].payload);
-	return count;
+		etl_record_decode(types, bytes + at, &frame, &reader->handful[count]);
+		reader->handful[count].cpu = entry.cpu;
+		at += etl_record_stride(&frame);
+	}
+	reader->taken_at = at;
+	reader->given = 0;
+	*events = reader->handful;
+	return reader->in_hand = count;
 }
 
 const struct etl_event *etl_next(struct etl_reader *reader)
 {
-	if (!reader->in_hand && !(reader->in_hand = etl_next_events(reader, &reader->handful)))
-		return NULL;
-	reader->in_hand--;
-	return reader->handful++;
+	const struct etl_event *events = reader->handful;
+	bool has_more = reader->given < reader->in_hand || etl_next_events(reader, &events);
+
+	return has_more ? &events[reader->given++] : NULL;
 }
 
 int etl_reader_close(struct etl_reader *reader, struct err *err)
 {
-	int status = reader->failure ? err_set(err, "%s", reader->failure->text) : 0;
+	int status = reader->taken.failure ? err_set(err, "%s", reader->taken.failure->text) : 0;
 
 	relay_free(reader->relay);
 	for (size_t i = 0; i < BATCHES_AHEAD; i++)
-		etl_batch_release(reader->trace, &reader->batches[i]);
+		free(reader->batches[i].bytes);
 	etl_merge_free(reader->merge);
 	free(reader);
 	return status;

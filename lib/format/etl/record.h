@@ -17,6 +17,7 @@
 enum {
 	RECORD_MIN_SIZE = 8,
 	RECORD_TYPES = 32,
+	RECORD_PERFINFO_32 = 16,
 	RECORD_PERFINFO_64 = 17,
 	RECORD_MARKER = 0xC0,
 	RECORD_EVENT_HEADER_SIZE = 80,
@@ -97,10 +98,19 @@ static inline bool etl_record_frame(const struct type_index *types, const uint8_
 					   record_commonest.time_at);
 
 	const struct record_shape *shape = record_kernel_shape(p);
-	if (!shape)
-		return etl_record_frame_any(types, p, left, frame);
-	return record_frame_kernel(types, p, left, frame, record_kernel_header_size(p, shape),
-				   shape->time_at);
+
+	if (shape)
+		return record_frame_kernel(types, p, left, frame,
+					   record_kernel_header_size(p, shape), shape->time_at);
+
+	/* With a copy, the caller's frame can stay in registers. */
+	struct record_frame any = { .time = frame->time };
+	bool is_whole = etl_record_frame_any(types, p, left, &any);
+
+	frame->time = any.time;
+	frame->size = any.size;
+	frame->type = any.type;
+	return is_whole;
 }
 
 static inline size_t etl_record_stride(const struct record_frame *frame)

@@ -1,180 +1,95 @@
-/* The first pass, in file order: it lists the buffers, finds damage and feeds the model. */
+/* The first pass. Threads read pieces of a file, and here their results are taken in file order, to
+ * list the buffers, report damage and feed the model. */
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "format/etl/container.h"
-#include "format/etl/record.h"
+#include "base/os.h"
+#include "base/relay.h"
+#include "format/etl/piece.h"
 #include "format/providers/nt_thread.h"
 
 enum {
-	SAVED_OFFSET_AT = 4,
-	CPU_AT = 40,
-	FILLED_AT = 48,
-	FLAGS_AT = 52,
-	TYPE_AT = 54,
-	FLAGS_LOSS = 0x06,
-	FLAG_WIDE_CPU = 0x20,
-	FLAG_COMPRESSED = 0x40,
-	LAST_BUFFER_TYPE = 7,
-	SEARCH_SIZE = 1 << 20,
 	REPEAT_SLACK_MS = 10, /* two sessions log one occurrence at slightly different times */
+	PIECE_SIZE = 256 << 10,
+	PACKED_PIECE_SIZE = 128 << 10,
+	PIECES_FOR_A_HELPER = 4,
+	BYTES_AHEAD = 32 << 20, /* of pieces, if buffers are so large */
+	MAX_KEPT = 64 << 20,	/* expanded bytes */
+	USUAL_EXPANSION = 8,	/* at most */
 };
 
 /* Any file may expand to this much, whatever its size. */
 #define EXPANSION_ALLOWANCE (UINT64_C(256) << 20)
 
-/* What the scan does with one type of event, side by side for its loop. */
-struct type_role {
-	uint64_t count;
-	int64_t first_time, last_time;
-	fact_adder *add_fact; /* or NULL */
-};
-
 struct file_scan {
 	struct etl_trace *trace;
-	struct etl_file *file; /* the one being scanned */
 	struct etl_facts facts;
-	VEC(struct type_role) roles; /* by type */
-	struct etl_room records, scratch;
+	VEC(fact_adder *) adders; /* by type; NULL for most */
+	/* The rest is about the file being scanned. */
+	struct etl_file *file;
 	uint64_t claimed_size; /* of all its buffers, damaged or not */
+	struct piece_source source;
+	int64_t piece_size;
+	struct piece *pieces; /* by slot */
+	struct piece_reader *readers[RELAY_MAX_THREADS];
 };
-
-/* The size that a plausible buffer header claims in the file, or 0. */
-static uint32_t buffer_parse(const struct file_scan *scan, const uint8_t *p,
-			     struct etl_buffer *buffer)
-{
-	uint32_t total = load_u32(p), filled = load_u32(p + FILLED_AT);
-	uint32_t largest = scan->file->header.buffer_size;
-	unsigned flags = load_u16(p + FLAGS_AT);
-
-	buffer->is_compressed = flags & FLAG_COMPRESSED;
-	buffer->cpu = flags & FLAG_WIDE_CPU ? load_u16(p + CPU_AT) : p[CPU_AT];
-	if (total < BUFFER_HEADER_SIZE || filled < BUFFER_HEADER_SIZE ||
-	    load_u16(p + TYPE_AT) > LAST_BUFFER_TYPE || buffer->cpu >= ETL_MAX_CPUS)
-		return 0;
-	/* Compression makes a few buffers larger. */
-	if (buffer->is_compressed ? filled > largest || total > 2 * largest
-				  : filled > total || total > largest)
-		return 0;
-	buffer->size = filled - BUFFER_HEADER_SIZE;
-	buffer->stored_size = buffer->is_compressed ? total - BUFFER_HEADER_SIZE : buffer->size;
-	return total;
-}
-
-/* Stricter than buffer_parse(), since it is tried on any bytes. */
-static bool looks_like_buffer(const struct file_scan *scan, const uint8_t *p)
-{
-	struct etl_buffer buffer;
-
-	if (!scan->file->header.is_compressed)
-		return load_u32(p) == scan->file->header.buffer_size &&
-		       buffer_parse(scan, p, &buffer);
-	return load_u32(p + SAVED_OFFSET_AT) == load_u32(p + FILLED_AT) &&
-	       buffer_parse(scan, p, &buffer) && buffer.is_compressed;
-}
-
-/* The offset of the next buffer after a bad header, else the size of the file; -1 on failure. */
-static int64_t buffer_search(struct file_scan *scan, int64_t from, struct err *err)
-{
-	const struct byte_source *source = &scan->file->source;
-
-	/* Small steps at first keep a file of many small faults from being read many times. */
-	for (size_t step = 2 * BUFFER_HEADER_SIZE; source->size - from >= BUFFER_HEADER_SIZE;) {
-		size_t len =
-			source->size - from < (int64_t)step ? (size_t)(source->size - from) : step;
-
-		etl_room_reserve(scan->trace, &scan->scratch, len);
-		if (byte_source_read(source, from, scan->scratch.p, len, err) < 0)
-			return -1;
-		for (size_t at = 0; at + BUFFER_HEADER_SIZE <= len; at++, from++) {
-			if (looks_like_buffer(scan, scan->scratch.p + at))
-				return from;
-		}
-		if (step < SEARCH_SIZE)
-			step *= 2;
-	}
-	return source->size;
-}
 
 static uint32_t type_add(struct file_scan *scan, struct etl_type_key key)
 {
 	struct type_index *types = &scan->trace->types;
 	uint32_t number = type_index_add(types, &key);
 
-	while (scan->roles.n < types->all.n) {
-		const struct etl_type *type = &types->all.v[scan->roles.n];
-
-		*VEC_PUSH(scan->roles) =
-			(struct type_role){ 0, INT64_MAX, INT64_MIN, etl_fact_adder(type) };
-	}
+	if (number == scan->adders.n)
+		*VEC_PUSH(scan->adders) = etl_fact_adder(&types->all.v[number]);
 	return number;
 }
 
-static void record_take(struct file_scan *scan, const uint8_t *p, struct record_frame frame)
+static void tally_take(struct file_scan *scan, struct type_tally *tally, struct etl_buffer *buffer)
 {
-	struct etl_event event;
+	tally->type = type_index_find(&scan->trace->types, &tally->key);
+	if (tally->type == TYPE_UNSEEN)
+		tally->type = type_add(scan, tally->key);
 
-	etl_record_decode(&scan->trace->types, p, &frame, &event);
-	scan->roles.v[frame.type].add_fact(&scan->facts, &event);
+	struct etl_type *type = &scan->trace->types.all.v[tally->type];
+
+	type_set_add(&buffer->types, tally->type);
+	type->count += tally->count;
+	scan->trace->info.events += tally->count;
+	if (tally->last_time > type->last_time)
+		type->last_time = tally->last_time;
+	if (tally->first_time < type->first_time) {
+		type->first_time = tally->first_time;
+		type->first_pid = tally->first_pid;
+	}
 }
 
-static void first_record_take(struct file_scan *scan, const uint8_t *p, struct record_frame frame)
+static void facts_take(struct file_scan *scan, const struct piece *piece, size_t at, size_t end)
 {
-	struct etl_event event;
-
-	etl_record_decode(&scan->trace->types, p, &frame, &event);
-	scan->roles.v[frame.type].first_time = frame.time;
-	scan->trace->types.all.v[frame.type].first_pid = event.pid;
-}
-
-static void record_count(struct file_scan *scan, struct etl_buffer *buffer, const uint8_t *p,
-			 struct record_frame frame)
-{
-	struct type_role *role = &scan->roles.v[frame.type];
-
-	role->count++;
-	type_set_add(&buffer->types, frame.type);
-	role->last_time = frame.time > role->last_time ? frame.time : role->last_time;
-	if (frame.time < role->first_time)
-		first_record_take(scan, p, frame);
-	if (role->add_fact)
-		record_take(scan, p, frame);
-}
-
-/* Goes through the len bytes that were loaded, up to the first that make no record. */
-FLATTEN static void buffer_walk(struct file_scan *scan, struct etl_buffer *buffer, size_t len)
-{
-	const struct type_index *types = &scan->trace->types;
-	struct record_frame frame = { .time = scan->file->header.origin };
-	const uint8_t *records = scan->records.p;
-	int64_t previous = 0;
-	uint64_t digest = 0;
-	bool is_ordered = true, has_taken = scan->file->taken.n;
-	size_t at = 0;
-
 	scan->facts.last_sighted = 0;
-	if (etl_record_frame(types, records, len, &frame))
-		buffer->first_time = frame.time;
-	while (at < len && etl_record_frame(types, records + at, len - at, &frame)) {
-		if (frame.type == TYPE_UNSEEN)
-			frame.type = type_add(scan, etl_record_type_key(records + at));
-		is_ordered &= frame.time >= previous;
-		previous = frame.time;
-		digest += (uint64_t)frame.time +
-			  load_u64(records + at + frame.size - RECORD_MIN_SIZE);
-		if (has_taken && etl_file_repeats(scan->file, frame.type, frame.time))
-			scan->file->repeated++;
-		else
-			record_count(scan, buffer, records + at, frame);
+	while (at < end) {
+		struct record_frame frame;
+		struct etl_event event;
+
+		memcpy(&frame, piece->facts.p + at, sizeof(frame));
+		at += sizeof(frame);
+		frame.type = piece->tallies.v[frame.type].type;
+		etl_record_decode(&scan->trace->types, piece->facts.p + at, &frame, &event);
+		scan->adders.v[frame.type](&scan->facts, &event);
 		at += etl_record_stride(&frame);
 	}
-	scan->trace->info.id += digest * (2u * buffer->cpu + 1);
-	buffer->last_time = previous;
-	buffer->good_size = (uint32_t)(at < len ? at : len);
-	if (!is_ordered)
-		etl_add_damage(scan->trace, scan->file, false,
-			       "time runs backwards in the buffer at offset %" PRId64,
-			       buffer->offset);
+}
+
+static void records_take(struct file_scan *scan, struct piece *piece, struct piece_step *step)
+{
+	bool is_first = step == piece->steps.v;
+
+	for (size_t i = is_first ? 0 : step[-1].tallies_end; i < step->tallies_end; i++)
+		tally_take(scan, &piece->tallies.v[i], &step->buffer);
+	facts_take(scan, piece, is_first ? 0 : step[-1].facts_end, step->facts_end);
+	scan->file->repeated += step->repeated;
+	scan->trace->info.id += step->digest * (2u * step->buffer.cpu + 1);
+	if (step->buffer.good_size)
+		*VEC_PUSH(scan->trace->buffers) = step->buffer;
 }
 
 static int limits_check(struct file_scan *scan, const struct etl_buffer *buffer, struct err *err)
@@ -192,7 +107,7 @@ static int limits_check(struct file_scan *scan, const struct etl_buffer *buffer,
 			"by offset %" PRId64
 			" it has over %u records about processes, threads, images and files, which is the limit",
 			buffer->offset, ETL_MAX_MODEL_RECORDS);
-	if (scan->roles.n > ETL_MAX_TYPES)
+	if (scan->adders.n > ETL_MAX_TYPES)
 		return err_set(err,
 			       "by offset %" PRId64
 			       " it has over %u types of event, which is the limit",
@@ -200,98 +115,147 @@ static int limits_check(struct file_scan *scan, const struct etl_buffer *buffer,
 	return 0;
 }
 
-static int buffer_scan(struct file_scan *scan, struct etl_buffer *buffer, struct err *err)
+static void buffer_report(struct file_scan *scan, const struct piece_step *step)
 {
-	struct etl_trace *trace = scan->trace;
-	int64_t left = scan->file->source.size - buffer->offset - BUFFER_HEADER_SIZE;
-	bool is_whole = buffer->stored_size <= left;
+	const struct etl_buffer *buffer = &step->buffer;
 
-	if (limits_check(scan, buffer, err) < 0)
-		return -1;
-	if (!is_whole)
-		buffer->stored_size = (uint32_t)left;
-
-	int64_t len = etl_buffer_load(trace, buffer, &scan->records, &scan->scratch, err);
-	if (len < 0)
-		return -1;
-	scan->file->buffers++;
-	if (is_whole && len < buffer->size) {
-		etl_add_damage(trace, scan->file, false,
+	if (step->runs_backwards)
+		etl_add_damage(scan->trace, scan->file, false,
+			       "time runs backwards in the buffer at offset %" PRId64,
+			       buffer->offset);
+	if (step->is_cut_off)
+		return;
+	if (step->loaded < buffer->size)
+		etl_add_damage(scan->trace, scan->file, false,
 			       "the buffer at offset %" PRId64
 			       " does not decompress, and is left out",
 			       buffer->offset);
-		return 0;
-	}
-	buffer_walk(scan, buffer, (size_t)len);
-	if (is_whole && buffer->good_size < len)
-		etl_add_damage(trace, scan->file, false,
+	else if (buffer->good_size < step->loaded)
+		etl_add_damage(scan->trace, scan->file, false,
 			       "the buffer at offset %" PRId64
-			       " has a damaged record; its last %" PRId64 " bytes are left out",
-			       buffer->offset, len - buffer->good_size);
-	if (buffer->good_size)
-		*VEC_PUSH(trace->buffers) = *buffer;
+			       " has a damaged record; its last %" PRIu32 " bytes are left out",
+			       buffer->offset, step->loaded - buffer->good_size);
+}
+
+static int buffer_take(struct file_scan *scan, struct piece *piece, struct piece_step *step,
+		       struct err *err)
+{
+	scan->trace->info.lossy_buffers += step->is_lossy;
+	if (step->has_two_lengths)
+		etl_add_damage(scan->trace, scan->file, false,
+			       "the buffer header at offset %" PRId64
+			       " gives two different lengths",
+			       step->buffer.offset);
+	if (limits_check(scan, &step->buffer, err) < 0)
+		return -1;
+	scan->file->buffers++;
+	records_take(scan, piece, step);
+	buffer_report(scan, step);
 	return 0;
 }
 
-/* Where to go on after bytes that are no buffer header, or -1. */
-static int64_t damage_skip(struct file_scan *scan, int64_t offset, const uint8_t *header,
-			   struct err *err)
+static void gap_report(struct file_scan *scan, const struct piece_step *gap)
 {
-	static const uint8_t unused[BUFFER_HEADER_SIZE];
-	struct etl_trace *trace = scan->trace;
-	int64_t next = buffer_search(scan, offset + 1, err);
-
-	if (next < 0)
-		return -1;
 	/* A file that was given its full size in advance ends in zeros. */
-	if (next < scan->file->source.size ||
-	    scan->file->buffers < scan->file->header.buffers_written ||
-	    memcmp(header, unused, sizeof(unused)) != 0)
-		etl_add_damage(trace, scan->file, false,
+	if (gap->next < scan->file->source.size ||
+	    scan->file->buffers < scan->file->header.buffers_written || !gap->is_blank)
+		etl_add_damage(scan->trace, scan->file, false,
 			       "the buffer header at offset %" PRId64 " is damaged; %" PRId64
 			       " bytes are left out",
-			       offset, next - offset);
-	return next;
+			       gap->buffer.offset, gap->next - gap->buffer.offset);
 }
 
-static void header_inspect(struct file_scan *scan, int64_t offset, const uint8_t *header)
+/* The offset after it, or -1. */
+static int64_t piece_take(struct file_scan *scan, struct piece *piece, struct err *err)
 {
-	struct etl_trace *trace = scan->trace;
-	uint32_t saved = load_u32(header + SAVED_OFFSET_AT);
-
-	trace->info.lossy_buffers += (load_u16(header + FLAGS_AT) & FLAGS_LOSS) != 0;
-	if (offset && saved && saved != load_u32(header + FILLED_AT))
-		etl_add_damage(trace, scan->file, false,
-			       "the buffer header at offset %" PRId64
-			       " gives two different lengths",
-			       offset);
-}
-
-/* The offset of the buffer after this one, which can be past the end of the file, or -1. */
-static int64_t scan_step(struct file_scan *scan, int64_t offset, struct err *err)
-{
-	struct etl_buffer buffer = { .offset = offset,
-				     .file = (uint8_t)(scan->file - scan->trace->files.v) };
-	uint8_t header[BUFFER_HEADER_SIZE];
-
-	if (scan->file->source.size - offset < BUFFER_HEADER_SIZE)
-		return offset + BUFFER_HEADER_SIZE;
-	if (byte_source_read(&scan->file->source, offset, header, sizeof(header), err) < 0)
-		return -1;
-
-	uint32_t total = buffer_parse(scan, header, &buffer);
-	if (total && buffer.is_compressed && !scan->file->header.expand) {
-		if (scan->file->header.is_compressed)
-			return err_set(
-				err,
-				"it is compressed with algorithm %u; only LZNT1 (2), XPRESS (3) and XPRESS Huffman (4) can be read. Record it without compression",
-				scan->file->header.algorithm);
-		total = 0;
+	for (size_t i = 0; i < piece->steps.n; i++) {
+		if (piece->steps.v[i].is_gap)
+			gap_report(scan, &piece->steps.v[i]);
+		else if (buffer_take(scan, piece, &piece->steps.v[i], err) < 0)
+			return -1;
 	}
-	if (!total)
-		return damage_skip(scan, offset, header, err);
-	header_inspect(scan, offset, header);
-	return buffer_scan(scan, &buffer, err) < 0 ? -1 : offset + total;
+	return piece->failed ? err_set(err, "%s", piece->err.text) : piece->end;
+}
+
+/* A whole number of buffers, so that the pieces of a plain file start with one. */
+static int64_t piece_size_of(const struct etl_file_header *header)
+{
+	if (header->is_compressed)
+		return etl_splits_finely ? 2 * BUFFER_HEADER_SIZE : PACKED_PIECE_SIZE;
+	if (etl_splits_finely || header->buffer_size > PIECE_SIZE)
+		return header->buffer_size;
+	return PIECE_SIZE - PIECE_SIZE % header->buffer_size;
+}
+
+static int64_t piece_limit(const struct file_scan *scan, size_t number)
+{
+	int64_t limit = (int64_t)(number + 1) * scan->piece_size;
+
+	return limit < scan->file->source.size ? limit : scan->file->source.size;
+}
+
+static struct piece_reader *reader_of(struct file_scan *scan, unsigned thread)
+{
+	if (!scan->readers[thread])
+		scan->readers[thread] = piece_reader_new(&scan->source);
+	return scan->readers[thread];
+}
+
+static bool piece_work(void *context, struct relay_job job)
+{
+	struct file_scan *scan = context;
+
+	piece_read_guessing(reader_of(scan, job.thread), &scan->pieces[job.slot],
+			    (int64_t)job.number * scan->piece_size, piece_limit(scan, job.number));
+	return true;
+}
+
+/* The offset after the file's last buffer, or -1. Without a relay, no piece has been read ahead. */
+static int64_t pieces_take(struct file_scan *scan, struct relay *relay, struct err *err)
+{
+	int64_t offset = 0;
+	unsigned slot = 0;
+
+	for (size_t number = 0; offset >= 0 && offset < scan->file->source.size; number++) {
+		bool is_read = relay && relay_take(relay, &slot);
+		struct piece *piece = &scan->pieces[slot];
+		int64_t limit = piece_limit(scan, number);
+
+		while (offset >= 0 && offset < limit) {
+			if (!is_read || piece->start != offset)
+				piece_read(reader_of(scan, 0), piece, offset, limit);
+			offset = piece_take(scan, piece, err);
+		}
+	}
+	return offset;
+}
+
+static int64_t pieces_scan(struct file_scan *scan, struct err *err)
+{
+	scan->piece_size = piece_size_of(&scan->file->header);
+
+	size_t count = (size_t)((scan->file->source.size - 1) / scan->piece_size + 1);
+	size_t affordable = BYTES_AHEAD / scan->file->header.buffer_size;
+	size_t wanted = etl_splits_finely ? count : count / PIECES_FOR_A_HELPER;
+	struct relay *relay = relay_new(wanted < affordable / 2 ? wanted : affordable / 2);
+	unsigned helpers = relay_helpers(relay);
+	unsigned slots = helpers ? RELAY_SLOTS_FOR_A_THREAD * (helpers + 1) : 1;
+
+	slots = slots < affordable ? slots : (unsigned)affordable;
+	scan->pieces = mem_alloc(slots, sizeof(*scan->pieces));
+	relay_start(relay, (struct relay_plan){ count, slots, false, scan, piece_work });
+
+	int64_t end = pieces_take(scan, helpers ? relay : NULL, err);
+
+	relay_free(relay);
+	for (unsigned i = 0; i < slots; i++)
+		piece_release(&scan->pieces[i]);
+	free(scan->pieces);
+	for (unsigned i = 0; i <= helpers; i++) {
+		piece_reader_free(scan->readers[i]);
+		scan->readers[i] = NULL;
+	}
+	return end;
 }
 
 static int scan_file(struct file_scan *scan, struct err *err)
@@ -299,13 +263,10 @@ static int scan_file(struct file_scan *scan, struct err *err)
 	struct etl_trace *trace = scan->trace;
 	uint32_t written = scan->file->header.buffers_written;
 	size_t damages = trace->info.damages.all.n;
-	int64_t offset = 0, size = scan->file->source.size;
+	int64_t offset = pieces_scan(scan, err), size = scan->file->source.size;
 
-	while (offset < size) {
-		offset = scan_step(scan, offset, err);
-		if (offset < 0)
-			return -1;
-	}
+	if (offset < 0)
+		return -1;
 	if (offset > size)
 		etl_add_damage(trace, scan->file, true,
 			       "the trace is cut off at offset %" PRId64 ", within a buffer", size);
@@ -317,14 +278,14 @@ static int scan_file(struct file_scan *scan, struct err *err)
 	return 0;
 }
 
-static uint64_t activity_count(const struct file_scan *scan, bool of_kernel)
+static uint64_t activity_count(const struct type_index *types, bool of_kernel)
 {
 	uint64_t count = 0;
 
-	for (size_t i = 0; i < scan->roles.n; i++)
-		if ((!of_kernel || scan->trace->types.all.v[i].hook != ETL_NO_HOOK) &&
-		    etl_is_activity(&scan->trace->types.all.v[i]))
-			count += scan->roles.v[i].count;
+	for (size_t i = 0; i < types->all.n; i++)
+		if ((!of_kernel || types->all.v[i].hook != ETL_NO_HOOK) &&
+		    etl_is_activity(&types->all.v[i]))
+			count += types->all.v[i].count;
 	return count;
 }
 
@@ -336,45 +297,60 @@ static bool is_of_known_provider(const struct etl_type *type)
 /* Where files overlap, each kind of event is taken from the first that has it. Rundowns only
  * describe, so all of them are read. So is a lone event of a provider that feeds no metric, as
  * Visual Studio logs one into each session. */
+static void taken_find(const struct etl_trace *trace, struct etl_file *file, struct map *keys)
+{
+	int64_t slack = trace->info.frequency * REPEAT_SLACK_MS / 1000;
+
+	for (size_t i = 0; i < trace->types.all.n; i++) {
+		const struct etl_type *type = &trace->types.all.v[i];
+
+		map_add(keys, type_key_bytes(&type->key));
+		*VEC_PUSH(file->taken) =
+			type->count > !is_of_known_provider(type) && etl_is_activity(type)
+				? (struct etl_stretch){ type->first_time - slack,
+							type->last_time + slack }
+				: ETL_NEVER;
+	}
+}
+
 static int scan_next_file(struct file_scan *scan, struct etl_file *file, struct err *err)
 {
-	const struct etl_type *types = scan->trace->types.all.v;
-	int64_t slack = scan->trace->info.frequency * REPEAT_SLACK_MS / 1000;
-	uint64_t events = activity_count(scan, false), kernel_events = activity_count(scan, true);
+	struct etl_trace *trace = scan->trace;
+	uint64_t events = activity_count(&trace->types, false);
+	uint64_t kernel_events = activity_count(&trace->types, true);
+	struct map earlier_types = { 0 };
 
-	for (size_t i = 0; file > scan->trace->files.v && i < scan->roles.n; i++) {
-		const struct type_role *role = &scan->roles.v[i];
-
-		*VEC_PUSH(file->taken) =
-			role->count > !is_of_known_provider(&types[i]) && etl_is_activity(&types[i])
-				? (struct etl_stretch){ role->first_time - slack,
-							role->last_time + slack }
-				: (struct etl_stretch){ INT64_MAX, INT64_MIN };
-	}
+	if (file > trace->files.v)
+		taken_find(trace, file, &earlier_types);
 	scan->file = file;
+	scan->source =
+		(struct piece_source){ trace, file, &earlier_types, scan->facts.wanted_images };
 	scan->claimed_size = 0;
-	if (scan_file(scan, err) < 0)
-		return scan->trace->files.n > 1 ? err_prefix(err, "%s", file->name) : -1;
-	scan->trace->info.repeated += file->repeated;
-	file->has_activity = activity_count(scan, false) > events;
-	file->has_kernel = activity_count(scan, true) > kernel_events;
+
+	int status = scan_file(scan, err);
+
+	map_release(&earlier_types);
+	if (status < 0)
+		return trace->files.n > 1 ? err_prefix(err, "%s", file->name) : -1;
+	trace->info.repeated += file->repeated;
+	file->has_activity = activity_count(&trace->types, false) > events;
+	file->has_kernel = activity_count(&trace->types, true) > kernel_events;
 	return 0;
 }
 
-static void info_take_counts(struct etl_info *info, struct file_scan *scan)
+/* Expanding takes longer than all the rest of reading, so a small trace is expanded only once. */
+static void kept_reserve(struct etl_trace *trace)
 {
-	struct type_index *types = &scan->trace->types;
+	int64_t packed = 0;
 
-	/* Compact switches are given as this type, even if the trace has no record of it. */
-	type_add(scan, (struct etl_type_key){ .form = ETL_FORM_HOOK, .id = ETL_HOOK_SWITCH });
-	for (size_t i = 0; i < scan->roles.n; i++) {
-		types->all.v[i].count = scan->roles.v[i].count;
-		types->all.v[i].first_time = scan->roles.v[i].first_time;
-		types->all.v[i].last_time = scan->roles.v[i].last_time;
-		info->events += scan->roles.v[i].count;
-	}
-	info->types = types->all.v;
-	info->type_count = types->all.n;
+	for (size_t i = 0; i < trace->files.n; i++)
+		packed +=
+			trace->files.v[i].header.is_compressed ? trace->files.v[i].source.size : 0;
+	if (!packed || packed > MAX_KEPT / 2)
+		return;
+	trace->kept.size =
+		packed < MAX_KEPT / USUAL_EXPANSION ? (size_t)packed * USUAL_EXPANSION : MAX_KEPT;
+	trace->kept.p = os_alloc_scattered(trace->kept.size, 1);
 }
 
 int etl_scan(struct etl_trace *trace, enum etl_images images, struct err *err)
@@ -383,18 +359,22 @@ int etl_scan(struct etl_trace *trace, enum etl_images images, struct err *err)
 						    .wanted_images = images } };
 	int status = 0;
 
-	type_add(&scan, (struct etl_type_key){ .form = ETL_FORM_MESSAGE, .id = UINT32_MAX });
+	kept_reserve(trace);
+	type_add(&scan, TYPE_UNSEEN_KEY);
 	for (size_t i = 0; i < trace->files.n && !status; i++)
 		status = scan_next_file(&scan, &trace->files.v[i], err);
-	etl_room_release(trace, &scan.records);
-	etl_room_release(trace, &scan.scratch);
 	if (!status) {
-		info_take_counts(&trace->info, &scan);
+		/* Compact switches are given as this type, even if the trace has no record of it.
+		 */
+		type_add(&scan,
+			 (struct etl_type_key){ .form = ETL_FORM_HOOK, .id = ETL_HOOK_SWITCH });
+		trace->info.types = trace->types.all.v;
+		trace->info.type_count = trace->types.all.n;
 		status = etl_order_buffers(trace, err);
 	}
 	if (!status)
 		etl_model_build(&scan.facts);
-	free(scan.roles.v);
+	free(scan.adders.v);
 	etl_facts_release(&scan.facts);
 	return status;
 }

@@ -178,6 +178,7 @@ void etl_close(struct etl_trace *trace)
 		free(trace->spares->all.v[i].p);
 	free(trace->spares->all.v);
 	free(trace->spares);
+	free(trace->kept.p);
 	free(trace->files.v);
 	free(trace->inputs.v);
 	etl_model_release(&trace->model);

@@ -12,9 +12,10 @@ void type_index_release(struct type_index *index)
 
 uint32_t type_index_add(struct type_index *index, const struct etl_type_key *key)
 {
-	uint32_t number =
-		(uint32_t)map_add(&index->keys, (struct span){ (const char *)key, sizeof(*key) });
-	struct etl_type type = { .key = *key, .hook = ETL_NO_HOOK };
+	uint32_t number = (uint32_t)map_add(&index->keys, type_key_bytes(key));
+	struct etl_type type = {
+		.key = *key, .hook = ETL_NO_HOOK, .first_time = INT64_MAX, .last_time = INT64_MIN
+	};
 
 	if (number < index->all.n)
 		return number;

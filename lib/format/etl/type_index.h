@@ -7,6 +7,8 @@
 
 enum { TYPE_UNSEEN = 0, TYPE_RECENT_BITS = 10, TYPE_SET_WORDS = 4 };
 
+#define TYPE_UNSEEN_KEY ((struct etl_type_key){ .form = ETL_FORM_MESSAGE, .id = UINT32_MAX })
+
 struct type_index {
 	VEC(struct etl_type) all; /* the first stands for TYPE_UNSEEN, and has no real key */
 	struct map keys;
@@ -16,6 +18,11 @@ struct type_index {
 
 void type_index_release(struct type_index *index);
 uint32_t type_index_add(struct type_index *index, const struct etl_type_key *key);
+
+static inline struct span type_key_bytes(const struct etl_type_key *key)
+{
+	return (struct span){ (const char *)key, sizeof(*key) };
+}
 
 static inline size_t type_recent_slot(const struct etl_type_key *key)
 {
@@ -30,7 +37,7 @@ static inline uint32_t type_index_find(const struct type_index *index,
 	size_t type = index->recent[type_recent_slot(key)];
 
 	if (memcmp(&index->all.v[type].key, key, sizeof(*key)) != 0)
-		type = map_find(&index->keys, (struct span){ (const char *)key, sizeof(*key) });
+		type = map_find(&index->keys, type_key_bytes(key));
 	return type == MAP_NONE ? TYPE_UNSEEN : (uint32_t)type;
 }
 
