@@ -16,7 +16,7 @@ int main(int argc, char **argv)
 		OPT_LIST(0, "symbols", &options.symbols, "PATH",
 			 "the same, with the PDB files along this path"),
 		OPT_COUNT('j', "workers", &options.jobs, "N",
-			  "traces at once; 0 for one per processor"),
+			  "threads, and traces at once; 0 for one per processor"),
 		OPT_FLAG(0, "force", &options.force, "export again, even if nothing has changed"),
 		OPT_END
 	};

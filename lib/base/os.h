@@ -17,6 +17,7 @@ extern const bool os_is_windows;
 void os_init(int *argc, char ***argv);
 char *os_getenv(const char *name); /* NULL if unset or empty */
 bool os_is_terminal(FILE *stream);
+bool os_is_pipe(FILE *stream);
 bool os_is_closed_pipe(int error_number);
 void os_write_text(FILE *stream, struct span text); /* readable in a Windows console too */
 double os_seconds(void);			    /* monotonic */

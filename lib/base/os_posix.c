@@ -52,6 +52,13 @@ bool os_is_terminal(FILE *stream)
 	return isatty(fileno(stream));
 }
 
+bool os_is_pipe(FILE *stream)
+{
+	struct stat st;
+
+	return fstat(fileno(stream), &st) == 0 && (S_ISFIFO(st.st_mode) || S_ISSOCK(st.st_mode));
+}
+
 bool os_is_closed_pipe(int error_number)
 {
 	return error_number == EPIPE;

@@ -98,6 +98,11 @@ bool os_is_terminal(FILE *stream)
 	return GetConsoleMode(stream_handle(stream), &mode);
 }
 
+bool os_is_pipe(FILE *stream)
+{
+	return GetFileType(stream_handle(stream)) == FILE_TYPE_PIPE;
+}
+
 /* The C runtime has no name for ERROR_NO_DATA, which is what a closed pipe usually gives. */
 bool os_is_closed_pipe(int error_number)
 {

@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+#include "base/err.h"
+
 struct parallel {
 	size_t jobs;
 	unsigned workers; /* 0: parallel_threads() */
@@ -18,6 +20,7 @@ void parallel_run(const struct parallel *plan);
 
 /* 0 is the default, one for each processor. Call it before any thread starts. */
 void parallel_set_threads(unsigned count);
+int parallel_read_environment(struct err *err); /* the same, with the count in ETW_THREADS */
 unsigned parallel_threads(void);
 /* Of those threads, up to the wanted number that neither work on jobs nor are borrowed already. */
 unsigned parallel_borrow(unsigned wanted);

@@ -2,6 +2,7 @@
  * the diagnoses of their timeline. */
 #include <stdlib.h>
 
+#include "base/parallel.h"
 #include "format/etl/model.h"
 #include "stream/record/record.h"
 #include "trace/diagnose/diagnosis.h"
@@ -88,6 +89,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 						    { .range = { "1", "5" } } };
 	struct native_result result;
 	struct err err;
+
+	etl_splits_finely = size % 5 == 0; /* threads slow the search */
+	parallel_set_threads(3);
+
 	struct etl_trace *trace = etl_open_memory((struct span){ (const char *)data, size }, &err);
 
 	if (!trace)

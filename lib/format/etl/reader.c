@@ -1,6 +1,7 @@
 /* Handing out events, while a spare thread loads and orders those that follow. */
 #include <stdlib.h>
 
+#include "base/progress.h"
 #include "base/relay.h"
 #include "format/etl/merge.h"
 #include "format/etl/record.h"
@@ -26,6 +27,7 @@ struct etl_reader {
 	size_t in_hand, given;
 	struct event_batch taken; /* a copy of the one that the handful is from */
 	size_t taken_at;
+	struct progress_meter meter;
 };
 
 static bool batch_fill(void *context, struct relay_job job)
@@ -42,6 +44,8 @@ static struct etl_reader *reader_start(const struct etl_trace *trace, struct etl
 
 	reader->trace = trace;
 	reader->merge = merge;
+	reader->meter = (struct progress_meter){ .step = "reading events",
+						 .total_bytes = etl_merge_size(merge) };
 	reader->relay = relay_new(etl_splits_finely || etl_merge_size(merge) >= BYTES_WORTH_HELP);
 	reader->batch_size = BATCH_SIZE_ALONE;
 	if (relay_helpers(reader->relay)) {
@@ -105,6 +109,7 @@ FLATTEN size_t etl_next_events(struct etl_reader *reader, const struct etl_event
 	if (reader->taken_at == reader->taken.size && relay_take(reader->relay, &slot)) {
 		reader->taken = reader->batches[slot];
 		reader->taken_at = 0;
+		progress_advance(&reader->meter, reader->taken.loaded);
 	}
 
 	const uint8_t *bytes = reader->taken.bytes;
@@ -142,6 +147,7 @@ int etl_reader_close(struct etl_reader *reader, struct err *err)
 	int status = reader->taken.failure ? err_set(err, "%s", reader->taken.failure->text) : 0;
 
 	relay_free(reader->relay);
+	progress_end(&reader->meter);
 	for (size_t i = 0; i < BATCHES_AHEAD; i++)
 		free(reader->batches[i].bytes);
 	etl_merge_free(reader->merge);

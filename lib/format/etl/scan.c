@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/os.h"
+#include "base/progress.h"
 #include "base/relay.h"
 #include "format/etl/piece.h"
 #include "format/providers/nt_thread.h"
@@ -213,6 +214,8 @@ static bool piece_work(void *context, struct relay_job job)
 /* The offset after the file's last buffer, or -1. Without a relay, no piece has been read ahead. */
 static int64_t pieces_take(struct file_scan *scan, struct relay *relay, struct err *err)
 {
+	struct progress_meter meter = { .step = "scanning",
+					.total_bytes = (uint64_t)scan->file->source.size };
 	int64_t offset = 0;
 	unsigned slot = 0;
 
@@ -226,7 +229,9 @@ static int64_t pieces_take(struct file_scan *scan, struct relay *relay, struct e
 				piece_read(reader_of(scan, 0), piece, offset, limit);
 			offset = piece_take(scan, piece, err);
 		}
+		progress_advance(&meter, (uint64_t)limit);
 	}
+	progress_end(&meter);
 	return offset;
 }
 

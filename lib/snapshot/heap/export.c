@@ -6,7 +6,7 @@
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/num.h"
-#include "base/os.h"
+#include "base/parallel.h"
 #include "base/path.h"
 #include "snapshot/heap/heap.h"
 #include "snapshot/heap/rows.h"
@@ -76,7 +76,7 @@ void heap_export(struct stage *st, const struct heap_options *options)
 		.kind = "gcdump",
 		.failure_kind = "bad_snapshot",
 		.request = { .engine = "gcdump", .force = options->force, .produce = produce },
-		.workers = os_cpu_count() < MAX_WORKERS ? 1 : MAX_WORKERS,
+		.workers = parallel_threads() < MAX_WORKERS ? 1 : MAX_WORKERS,
 	};
 
 	if (options->base || options->why || options->sort || options->top >= 0 ||

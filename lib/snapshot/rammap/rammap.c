@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "base/os.h"
+#include "base/parallel.h"
 #include "base/path.h"
 #include "snapshot/rammap/rammap_checks.h"
 #include "snapshot/rammap/rammap_tables.h"
@@ -96,7 +96,7 @@ bool rammap_open_folders(struct stage *st)
 
 void rammap_export(struct stage *st, const struct rammap_options *options)
 {
-	unsigned cpus = os_cpu_count();
+	unsigned cpus = parallel_threads();
 	struct strlist scenarios = { 0 };
 	struct cache_batch batch = {
 		.stage = st,

@@ -369,6 +369,7 @@ struct stage *stage_begin(const struct stage_spec *spec, int argc, char **argv)
 	int status = command_line_parse(&st->given, spec, argc, argv, &st->in.paths, &err);
 
 	st->terminal = (struct terminal){ spec->name, .quiet = st->given.quiet };
+	progress_listen((struct progress_listener){ terminal_show_step, &st->terminal });
 	st->out.path = st->given.output;
 	stage_set_view(st, spec->view);
 	if (status < 0) {
@@ -405,6 +406,8 @@ int stage_end(struct stage *st)
 	else if (st->gate_failed)
 		status = STATUS_GATE;
 	running = NULL;
+	progress_listen((struct progress_listener){ 0 });
+	terminal_release(&st->terminal);
 	stream_writer_release(&st->out);
 	stream_reader_release(&st->in);
 	settings_release(&st->settings);

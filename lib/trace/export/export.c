@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/parallel.h"
 #include "base/path.h"
 #include "base/words.h"
 #include "stream/record/outdir.h"
@@ -146,6 +147,8 @@ static void jobs_run(struct cache_batch *batch, const struct export_options *opt
 	if (stage_ok(st) && !given && outdir_mark(stage_dir(st), &err) < 0)
 		stage_fatal(st, STATUS_ERROR, "write_error", "%s", err.text);
 	batch->workers = (unsigned)(options->jobs < 0 ? cfg->wpa_exporter.workers : options->jobs);
+	if (options->jobs > 0)
+		parallel_set_threads(batch->workers);
 	cache_batch_run(batch);
 	/* Snapshots or tables that the window does not touch must not pass for the whole study. */
 	if (stage_ok(st) && !state->exported && is_part(&options->limits))

@@ -154,8 +154,8 @@ void gnuplot_draw_all(const char *gnuplot, const char *work_dir, struct image *i
 	if (images_need_glyphs(images, count))
 		work.glyphs = glyphs_ask(work_dir);
 	work.batches = (count + IMAGES_PER_START - 1) / IMAGES_PER_START;
-	if (work.batches > os_cpu_count())
-		work.batches = os_cpu_count();
+	if (work.batches > parallel_threads())
+		work.batches = parallel_threads();
 	parallel_run(
 		&(struct parallel){ .jobs = work.batches, .context = &work, .work = batch_work });
 	free(work.glyphs);
