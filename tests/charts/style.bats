@@ -16,7 +16,8 @@ draw() {
 	same "$(sed -n 's/^\([a-z_]*\):.*/\1/p' "$ROOT/style.yaml")" "$(gen-style-keys --json | jq -r '.[].name')"
 	small_study | etw-plot -d default >/dev/null 2>&1
 	small_study | etw-plot -d shipped --style "$ROOT/style.yaml" >got 2>/dev/null
-	diff -r default shipped
+	# Only a sidecar's last two fields tell where its style came from.
+	diff -r -I '^  "base_style"' -I '^  "checksum"' default shipped
 	lacks "$(cat got)" unknown_key
 }
 
