@@ -21,7 +21,7 @@ all:
 
 -include .make/platform.mk
 
-EMBED = $(wildcard cfg_default.yaml lib/*/*/web/*.* wpaProfiles/*.wpaProfile)
+EMBED = $(wildcard cfg_default.yaml style.yaml lib/*/*/web/*.* wpaProfiles/*.wpaProfile)
 LIB_SOURCES = $(filter-out lib/base/os_$(OTHER_PLATFORM)%,$(wildcard lib/*/*.c lib/*/*/*.c lib/*/*/*/*.c))
 LIB_OBJECTS = $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o) $(EMBED:%=$(BUILD)/embed/%.o) $(DEP_OBJECTS)
 LIB = $(BUILD)/libetwpipe.a

@@ -1,6 +1,6 @@
 # How charts look, with the defaults. Put a copy beside cfg.yaml, or name one with --style, and keep
 # only what you change; the tools have the rest built in. etw-style(5) describes every key, and
-# chart_editor.html, beside the report, writes these lines for you.
+# chart_editor.html, beside the report, writes this file for you.
 # Sizes are pixels, colors are CSS (quote those with a #), and null means automatic.
 
 # Image

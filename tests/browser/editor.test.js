@@ -4,9 +4,20 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const { test } = require("node:test");
-const { attributes, outputOf, readJson, saved, shell, withPage } = require("./harness");
+const {
+  IN_FIREFOX,
+  assertAccessible,
+  attributes,
+  outputOf,
+  readJson,
+  saved,
+  shell,
+  showChart,
+  withPage,
+} = require("./harness");
 
 const SIDECAR = "General/cpu_time.editor.json";
+const SHIPPED = fs.readFileSync(`${__dirname}/../../style.yaml`, "utf8");
 const output = outputOf("plain");
 const editor = `${output}/chart_editor.html`;
 const original = readJson(output, SIDECAR);
@@ -71,7 +82,9 @@ test("the preview is live, and an edited sidecar comes back with nothing else lo
     await page.getByLabel("title_size", { exact: true }).fill("5000");
     await page.getByLabel("grid_color", { exact: true }).fill("no such colour");
     assert.equal(await page.locator("[aria-invalid]").count(), 2);
-    const yaml = 'title_size: 31\ntitle_color: "#663399"\nprocess_name_max_len: 12\n';
+    const yaml = SHIPPED.replace("title_size: 24", "title_size: 31")
+      .replace('title_color: "#0f172a"', 'title_color: "#663399"')
+      .replace("process_name_max_len: 32", "process_name_max_len: 12");
     assert.equal(await page.locator("#yaml").inputValue(), yaml);
 
     fs.cpSync(output, "copy", { recursive: true });
@@ -110,10 +123,9 @@ test("a log scale says that it leaves values out only when it does", () =>
       [[0, -1], 2, false],
     ]) {
       const entities = values.map((value) => ({ name: `${value}`, cells: [{ value }, null] }));
-      fs.writeFileSync("log.json", JSON.stringify({ ...original, entities }));
+      fs.writeFileSync("log.json", JSON.stringify({ ...original, entities, log: true }));
       await page.reload();
       await open(page, "log.json");
-      await page.getByLabel("Log scale").check();
       assert.equal(await page.locator(".mark").count(), marks);
       assert.equal((await page.locator("#preview svg").textContent()).includes("log scale"), warns);
     }
@@ -121,14 +133,14 @@ test("a log scale says that it leaves values out only when it does", () =>
 
 test("a dropped file opens, however Windows saved it, and a wrong one says why", () =>
   withPage(editor, {}, async (page) => {
-    const drop = async (bytes) => {
-      const dataTransfer = await page.evaluateHandle((base64) => {
+    const drop = async (bytes, name = "a.editor.json") => {
+      const file = { name, base64: Buffer.from(bytes).toString("base64") };
+      await page.evaluate(({ name, base64 }) => {
         const transfer = new DataTransfer();
         const content = Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
-        transfer.items.add(new File([content], "a.editor.json"));
-        return transfer;
-      }, Buffer.from(bytes).toString("base64"));
-      await page.dispatchEvent("body", "drop", { dataTransfer });
+        transfer.items.add(new File([content], name));
+        dispatchEvent(new DragEvent("drop", { dataTransfer: transfer }));
+      }, file);
     };
     for (const encoding of ["utf8", "utf16le"]) {
       const title = `${encoding} \u00e9\u6f22`;
@@ -138,16 +150,156 @@ test("a dropped file opens, however Windows saved it, and a wrong one says why",
     const wrong = [
       ['{"data": [], "layout": {}}', /not a sidecar of etwpipe/],
       [JSON.stringify({ ...original, version: 2 }), /version 1, not 2/],
-      [JSON.stringify(original).slice(0, 500), /JSON/],
+      [JSON.stringify(original).slice(0, 500), /It is damaged or cut short(, at line 1)?\.$/],
+      [JSON.stringify({ ...original, entities: [null] }), /has the wrong form/],
+      ...["report.html", "chart_editor.html", "_records.ndjson"].map((name) => [
+        fs.readFileSync(`${output}/${name}`),
+        `Cannot open ${name}. It is not a chart's sidecar. Choose a file whose name ends in`,
+        name,
+      ]),
+      ["null", /null.json. It is not a chart's sidecar/, "null.json"],
+      ["base_dir: export", /none of the keys of a style/, "cfg.yaml"],
+      ["# Mine\n{title_size: 9}", /Line 2 is not of the form/, "flow.yaml"],
+      ["title_color: &ink red\ngrid_color: *ink", /Line 1 has an anchor/, "anchor.yaml"],
       [
         JSON.stringify({ ...original, scenarios: original.scenarios.slice(1) }),
         /one cell for each/,
       ],
       [JSON.stringify({ ...original, style: { svchost_wrap_per_line: 0 } }), /from 1 to 100/],
     ];
-    for (const [text, cause] of wrong) {
-      await drop(text);
+    for (const [text, cause, name] of wrong) {
+      await drop(text, name);
       await page.getByRole("alert").filter({ hasText: cause }).waitFor();
     }
     assert.match(await page.locator("#preview .title").textContent(), /utf16le/);
+  }));
+
+test("top, the log scale and a hidden scenario are saved, and drawn in the image and the report", async () => {
+  fs.cpSync(output, "viewed", { recursive: true });
+  await withPage(editor, {}, async (page) => {
+    await open(page, `${output}/${SIDECAR}`);
+    await page.getByRole("slider").fill("3");
+    await page.getByLabel("Log scale").check();
+    for (const name of ["Stock", "Tuned"]) await page.getByRole("checkbox", { name }).click();
+    await page.getByRole("button", { name: "Save sidecar" }).click();
+    assert.match(await page.getByRole("alert").innerText(), /Every scenario is switched off/);
+    await page.getByRole("checkbox", { name: "Tuned" }).click();
+    fs.writeFileSync(`viewed/${SIDECAR}`, await saved(page, page, "Save sidecar"));
+  });
+  shell(".", "etw-run --report -d viewed");
+
+  const top = original.entities.filter(({ rank }) => rank <= 3).map(({ short }) => short);
+  const ticks = ["100", "1,000", "10,000"];
+  const image = fs.readFileSync("viewed/General/cpu_time.svg", "utf8");
+  const texts = (role) =>
+    [...image.matchAll(new RegExp(`<text class="${role}"[^>]*>(.*)</text>`, "g"))].map((m) => m[1]);
+  assert.deepEqual([texts("entity"), texts("legend"), texts("tick")], [top, ["Tuned"], ticks]);
+  await withPage("viewed/report.html", {}, async (page) => {
+    const chart = await showChart(page, "General", "CPU time");
+    assert.deepEqual(await attributes(chart.locator(".label"), "data-label"), top);
+    assert.deepEqual(await chart.locator(".tick").allTextContents(), ticks);
+    const drawn = await attributes(chart.locator(".mark"), "data-name");
+    assert.deepEqual(drawn, ["Tuned", "Tuned", "Tuned"]);
+  });
+});
+
+test("the first margin fields are saved in style.yaml, also where the config has set one", () =>
+  withPage(editor, {}, async (page) => {
+    fs.writeFileSync("block.json", JSON.stringify({ ...original, margins: { left: 99 } }));
+    await open(page, "block.json");
+    const left = page.getByLabel("left", { exact: true }).first();
+    assert.equal(await left.inputValue(), "99");
+    await left.fill("300");
+    const yaml = SHIPPED.replace("ranked: {left: null", "ranked: {left: 300");
+    assert.equal(String(await saved(page, page, "Save style.yaml")), yaml);
+    assert.equal(await page.locator("#preview .column").first().getAttribute("x"), "300");
+  }));
+
+test("the user's own style.yaml is saved whole, with its comments and other keys", () =>
+  withPage(editor, {}, async (page) => {
+    // Each line as it is given, and as it is expected if that differs. Null is no line.
+    const lines = [
+      ["# Our house style"],
+      ["---"],
+      ["title_size: 20   # as in our slides", "title_size: 31   # as in our slides"],
+      ["chart_width: 900 # changed since the chart was drawn"],
+      ["'title_color': '#111' # ink", 'title_color: "#008080" # ink'],
+      ["chart_layouts:"],
+      ["    ranked:"],
+      ["        # room for long names"],
+      ["        left: 10", "        left: 300"],
+      [null, "        right: 50"],
+      ["    bar_summary: {left: 7}"],
+      [""],
+      ["marker_sequence:", 'marker_sequence: ["star", "circle"]'],
+      ["- square # ours", "# ours"],
+      ["- diamond", null],
+      ['ours: "a # b"'],
+      [null, "labels_bold: true"],
+    ];
+    const textOf = (list) => list.flatMap((line) => (line === null ? [] : `${line}\r\n`)).join("");
+    fs.writeFileSync("own.yaml", textOf(lines.map((line) => line[0])));
+    await open(page, `${output}/${SIDECAR}`);
+    await page.locator("#open-style").setInputFiles("own.yaml");
+    await page.getByText("This is your own.yaml").waitFor();
+    const entries = { title_size: "31", title_color: "teal", left: "300", right: "50" };
+    for (const [name, value] of Object.entries(entries))
+      await page.getByLabel(name, { exact: true }).first().fill(value);
+    await page.getByLabel("Marker 1").selectOption("star");
+    await page.getByLabel("labels_bold").check();
+    fs.writeFileSync("own.yaml", await saved(page, page, "Save style.yaml"));
+    assert.equal(fs.readFileSync("own.yaml", "utf8"), textOf(lines.map((line) => line.at(-1))));
+    shell(".", `etw-plot --style own.yaml -d own ${output}/${SIDECAR}`);
+    assert.equal(readJson("own", SIDECAR).style.chart_layouts.ranked.right, 50);
+  }));
+
+test("unsaved edits outlast a reload, and are not left or replaced without a question", () =>
+  withPage(editor, {}, async (page) => {
+    const asked = [];
+    page.on("dialog", (dialog) => {
+      asked.push(dialog.type());
+      return dialog.type() === "confirm" ? dialog.dismiss() : dialog.accept();
+    });
+    await open(page, `${output}/${SIDECAR}`);
+    await page.getByLabel("title", { exact: true }).fill("Mine");
+    await page.getByLabel("Log scale").check();
+    await saved(page, page, "Save style.yaml");
+    await page.reload();
+    await page.getByText("Your unsaved edits of cpu_time.editor.json are restored.").waitFor();
+    const question = page.waitForEvent("dialog");
+    await open(page, `${output}/Boot/cpu_time.editor.json`);
+    await question;
+    const { title, log, trace_type } = JSON.parse(await saved(page, page, "Save sidecar"));
+    assert.deepEqual([title, log, trace_type], ["Mine", true, "General"]);
+
+    await page.reload();
+    assert.ok(await page.locator("#welcome").isVisible());
+    // Firefox never asks about leaving while a program drives it.
+    assert.deepEqual(asked, IN_FIREFOX ? ["confirm"] : ["beforeunload", "confirm"]);
+  }));
+
+test("a field shows its range and its fault, by keyboard, on a phone and in both themes", () =>
+  withPage(editor, { viewport: { width: 390, height: 800 } }, async (page) => {
+    await assertAccessible(page);
+    await open(page, `${output}/${SIDECAR}`);
+    const field = page.getByLabel("title_size", { exact: true });
+    const row = page.locator(".field", { has: field });
+    assert.match(await row.innerText(), /From 4 to 96\./);
+    await page.getByLabel("subtitle_size").focus();
+    await page.keyboard.press("Shift+Tab");
+    await page.keyboard.type("500");
+    assert.match(await row.innerText(), /Enter a number from 4 to 96\./);
+
+    const [chart, box] = [await page.locator("#chart").boundingBox(), await field.boundingBox()];
+    assert.ok(chart.y === 0 && box.y >= chart.height && box.y + box.height <= 800);
+    await page.getByText("Keeping your changes").press("Enter");
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+    await page.evaluate(() => scrollTo(0, 0));
+    await assertAccessible(page);
+    await page.getByRole("button", { name: "Dark" }).press("Enter");
+    await page.setViewportSize({ width: 1360, height: 900 });
+    await assertAccessible(page);
+
+    await field.fill("24");
+    assert.doesNotMatch(await row.innerText(), /Enter/);
   }));

@@ -10,6 +10,7 @@
 
 EMBEDDED(report_html);
 EMBEDDED(editor_html);
+EMBEDDED(style_yaml);
 EMBEDDED(theme_css);
 EMBEDDED(report_css);
 EMBEDDED(sections_css);
@@ -37,6 +38,8 @@ EMBEDDED(flames_js);
 EMBEDDED(report_js);
 EMBEDDED(editor_model_js);
 EMBEDDED(editor_style_js);
+EMBEDDED(editor_yaml_js);
+EMBEDDED(editor_draft_js);
 EMBEDDED(editor_form_js);
 EMBEDDED(editor_js);
 
@@ -52,7 +55,10 @@ static const struct span *const report_scripts[] = { &embedded_tables_js,  &embe
 						     &embedded_report_js,  NULL };
 static const struct span *const editor_scripts[] = { &embedded_editor_model_js,
 						     &embedded_editor_style_js,
-						     &embedded_editor_form_js, &embedded_editor_js,
+						     &embedded_editor_yaml_js,
+						     &embedded_editor_draft_js,
+						     &embedded_editor_form_js,
+						     &embedded_editor_js,
 						     NULL };
 
 static const struct span *const report_sheets[] = {
@@ -142,7 +148,7 @@ void page_add(struct strbuf *out, const struct findings *findings)
 
 void page_add_editor(struct strbuf *out)
 {
-	json_t *keys = style_describe();
+	json_t *keys = style_describe(), *shipped = json_string(embedded_style_yaml.p);
 	const char *rest = html_add_until(out, embedded_editor_html.p, "{{theme}}");
 
 	strbuf_adds(out, embedded_theme_css.p);
@@ -150,9 +156,12 @@ void page_add_editor(struct strbuf *out)
 	strbuf_adds(out, embedded_editor_css.p);
 	rest = html_add_until(out, rest, "{{keys}}");
 	html_add_json(out, keys);
+	rest = html_add_until(out, rest, "{{shipped}}");
+	html_add_json(out, shipped);
 	rest = html_add_until(out, rest, "{{script}}");
 	files_add(out, chart_scripts);
 	files_add(out, editor_scripts);
 	strbuf_adds(out, rest);
+	json_decref(shipped);
 	json_decref(keys);
 }

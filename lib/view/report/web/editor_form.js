@@ -11,6 +11,11 @@
  * @property {number} slots How many places of a sequence this chart uses.
  */
 
+/** @param {StyleKey} key */
+function rangeOf({ min, max }) {
+  return `${min} to ${max}`;
+}
+
 /**
  * Hands on what parse() makes of the text. If that is undefined, it marks the field instead.
  * @template {HTMLInputElement | HTMLSelectElement} T
@@ -98,7 +103,11 @@ const CONTROLS = {
   color({ key, id, value, set }) {
     const well = colorWell(value, { "aria-label": `Pick ${key.name}` });
     const text = html("input", { id, type: "text", value });
-    onEntry(well, (color) => (text.value = color), set);
+    onEntry(well, String, (color) => {
+      text.value = color;
+      text.ariaInvalid = null;
+      set(color);
+    });
     onEntry(text, normalColor, (color) => {
       well.value = hexColor(rgbOn(color, WHITE));
       set(color);
@@ -120,46 +129,93 @@ const CONTROLS = {
 };
 
 /**
+ * What to enter in place of a value that was refused.
+ * @param {StyleKey} key
+ */
+function expectation(key) {
+  if (key.control === "color") return "Enter a CSS color, such as #2150dc or teal.";
+  return `Enter a ${key.integer ? "whole " : ""}number from ${rangeOf(key)}.`;
+}
+
+/**
+ * A label, its controls, a line of help, and a complaint while the entry is wrong.
+ * @param {Binding} binding
+ */
+function makeRow(binding) {
+  const { key, id } = binding;
+  const controls = CONTROLS[key.control](binding);
+  const help = key.control === "number" ? `${key.help} From ${rangeOf(key)}.` : key.help;
+  const complaint = html("small", { id: `${id}-wrong`, class: "wrong", "aria-live": "polite" });
+  for (const control of controls) {
+    control.setAttribute("aria-describedby", `${id}-wrong ${id}-help`);
+    control.addEventListener("input", () => {
+      const wrong = controls.some((one) => one.ariaInvalid);
+      complaint.textContent = wrong ? `${expectation(key)} The last good value is in use.` : "";
+    });
+  }
+  return html(
+    "div",
+    { class: "field" },
+    html("label", { for: id }, key.name),
+    html("span", { class: "control" }, ...controls),
+    complaint,
+    html("small", { id: `${id}-help`, class: "quiet" }, help),
+  );
+}
+
+/** @typedef {{slots: number, changed: () => void}} Form */
+
+/**
  * @param {StyleKey} key
  * @param {Style} owner The object that has the key.
  * @param {string} prefix Makes the id unique.
- * @param {{slots: number, changed: () => void}} form
+ * @param {Form} form
  * @returns {HTMLElement}
  */
 function makeField(key, owner, prefix, form) {
   const id = `${prefix}-${key.name}`;
   if (key.members) {
     const fields = key.members.map((member) => makeField(member, owner[key.name], id, form));
-    return html("fieldset", {}, html("legend", { title: key.help }, key.name), ...fields);
+    return html("fieldset", {}, html("legend", {}, key.name), ...fields);
   }
   /** @param {unknown} value */
   const set = (value) => {
     owner[key.name] = value;
     form.changed();
   };
-  const binding = { key, id, value: owner[key.name], set, slots: form.slots };
-  return html(
-    "div",
-    { class: "field", title: key.help },
-    html("label", { for: id }, key.name),
-    html("span", { class: "control" }, ...CONTROLS[key.control](binding)),
-  );
+  return makeRow({ key, id, value: owner[key.name], set, slots: form.slots });
 }
 
 /**
- * What belongs to one chart and has no place in style.yaml.
- * @param {StyleKey[]} keys
- * @returns {StyleKey[]}
+ * The style's margins for this type of chart. One that the config has set for this chart would hide
+ * the style's, so it is shown in its place and dropped once the field is changed.
+ * @param {StyleKey} layout
+ * @param {Sidecar} sidecar
+ * @param {Form} form
  */
-function chartKeys(keys) {
-  const margins = keys.find((key) => key.name === "chart_layouts")?.members?.[0].members;
-  const common = { group: "", control: "text" };
-  return [
-    { ...common, name: "title", help: "The title of this chart." },
-    { ...common, name: "subtitle", help: "The line below it." },
-    { ...common, name: "margins", help: "In place of chart_layouts.", members: margins },
-  ];
+function marginFields({ name, members = [] }, { margins, style }, form) {
+  return members.map((key) => {
+    const own = margins[key.name];
+    const caveat = own === null ? "" : " The config sets it too, and wins in the next full run.";
+    return makeRow({
+      key: { ...key, help: key.help + caveat },
+      id: `style-chart_layouts-${name}-${key.name}`,
+      value: own ?? style.chart_layouts[name][key.name],
+      slots: form.slots,
+      set(value) {
+        margins[key.name] = null;
+        style.chart_layouts[name][key.name] = value;
+        form.changed();
+      },
+    });
+  });
 }
+
+/** What belongs to one chart and has no place in style.yaml. */
+const TEXT_KEYS = [
+  { group: "", control: "text", name: "title", help: "The title of this chart." },
+  { group: "", control: "text", name: "subtitle", help: "The line below it." },
+];
 
 /**
  * @param {StyleKey[]} keys
@@ -172,11 +228,20 @@ function makeForm(keys, sidecar, changed) {
   /** @type {(name: string, fields: HTMLElement[]) => HTMLElement} */
   const group = (name, fields) =>
     html("details", { open: "" }, html("summary", {}, name), ...fields);
+  const layouts = keys.find((key) => key.name === "chart_layouts")?.members ?? [];
+  const [ownLayout] = layouts.filter((layout) => layout.name === layoutName(sidecar));
+  const others = layouts.filter((layout) => layout !== ownLayout);
   const groups = [...new Set(keys.map((key) => key.group))].map((name) => {
-    const members = keys.filter((key) => key.group === name);
-    const fields = members.map((key) => makeField(key, sidecar.style, "style", form));
+    const fields = keys
+      .filter((key) => key.group === name)
+      .map((key) => (key.members === layouts ? { ...key, members: others } : key))
+      .map((key) => makeField(key, sidecar.style, "style", form));
     return group(name, fields);
   });
-  const own = chartKeys(keys).map((key) => makeField(key, sidecar, "chart", form));
-  return [group("This chart only", own), ...groups];
+  const texts = TEXT_KEYS.map((key) => makeField(key, sidecar, "chart", form));
+  return [
+    group("Texts, saved only in the sidecar", texts),
+    group(`Margins of ${ownLayout.name} charts`, marginFields(ownLayout, sidecar, form)),
+    ...groups,
+  ];
 }

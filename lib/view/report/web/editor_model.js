@@ -1,10 +1,14 @@
-// The editor's side of a sidecar: reading one, and writing its style as YAML.
+// Reading a sidecar in the editor.
 "use strict";
 
 const SIDECAR_FORMAT = "etwpipe-chart";
 const SIDECAR_VERSION = 1;
-const SIDECAR_MAX_BYTES = 64 << 20;
+const SIDECAR_MAX_MIB = 64;
+const STYLE_MAX_MIB = 1;
 const CHART_KINDS = ["ranked", "balls_only", "grouped", "merged", "aggregate", "stacked"];
+
+/** Why a file is not opened, in words for the user. */
+class Refusal extends Error {}
 
 /**
  * @param {StyleKey[]} keys
@@ -18,7 +22,7 @@ function completeStyle(keys, given) {
     if (key.members) return completeStyle(key.members, value);
     if (value === undefined || value === null || value.length === 0) return key.default;
     if (key.control === "number" && !numberFits(key, value))
-      throw new Error(`style: ${key.name} must be a number from ${key.min} to ${key.max}.`);
+      throw new Refusal(`style: ${key.name} must be a number from ${key.min} to ${key.max}.`);
     return ["colors", "markers"].includes(key.control) ? [value].flat() : value;
   };
   return Object.fromEntries(keys.map((key) => [key.name, valueOf(key)]));
@@ -41,7 +45,7 @@ function completeCell(cell) {
   if (!cell) return null;
   const whole = { runs: [], values: [], present: 0, ...cell };
   if (![whole.value, ...whole.values].every(Number.isFinite))
-    throw new Error("A cell has a value that is not a number.");
+    throw new Refusal("A cell has a value that is not a number.");
   return whole;
 }
 
@@ -56,13 +60,14 @@ function completeSidecar(given, keys) {
   const scenarioOf = (scenario) => ({
     ...{ label: scenario.name, short: scenario.label ?? scenario.name },
     ...{ dark_color: scenario.color, marker: "circle", slot: 0, baseline: false, measured: true },
+    hidden: false,
     ...scenario,
     total: completeCell(scenario.total),
   });
   /** @type {(entity: any) => Entity} */
   const entityOf = (entity) => {
     if (entity.cells?.length !== given.scenarios.length)
-      throw new Error(`${entity.name} needs one cell for each scenario.`);
+      throw new Refusal(`${entity.name} needs one cell for each scenario.`);
     const cells = entity.cells.map(completeCell);
     const flags = { recorder: false, hidden: false, in_total: true };
     const colors = { color: null, dark_color: entity.color ?? null };
@@ -72,9 +77,10 @@ function completeSidecar(given, keys) {
   const hostOf = (host) => ({ short: host.entity, ...host });
   const texts = { title: given.metric, subtitle: "", axis_label: "", unit: "", data_note: "" };
   const rest = { notes: [], plotted: "mean_value", entity_label: "entities", entity_count: 0 };
+  const view = { top: null, log: false };
   return {
     ...given, // first for the order of its fields
-    ...{ ...texts, ...rest, ...given },
+    ...{ ...texts, ...rest, ...view, ...given },
     scenarios: given.scenarios.map(scenarioOf),
     entities: (given.entities ?? []).map(entityOf),
     svchost: (given.svchost ?? []).map(hostOf),
@@ -86,9 +92,13 @@ function completeSidecar(given, keys) {
 /**
  * Notepad and PowerShell save with a byte order mark, or as UTF-16.
  * @param {File} file
+ * @param {number} mostMiB
  */
-async function readText(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
+async function readText(file, mostMiB) {
+  if (file.size > mostMiB << 20) throw new Refusal(`It is larger than ${mostMiB} MiB.`);
+  const buffer = await file.arrayBuffer().catch(() => null);
+  if (!buffer) throw new Refusal("It is not a file that can be read.");
+  const bytes = new Uint8Array(buffer);
   let encoding = "utf-8";
   if (bytes[0] === 0xff || bytes[1] === 0) encoding = "utf-16le";
   else if (bytes[0] === 0xfe || bytes[0] === 0) encoding = "utf-16be";
@@ -100,46 +110,35 @@ async function readText(file) {
 }
 
 /**
+ * The message of a browser's parser is no use to a reader, apart from the line that it may name.
+ * @param {string} text
+ */
+function parseSidecar(text) {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (!/^\s*\{/.test(text) || !text.includes(`"${SIDECAR_FORMAT}"`)) return null;
+    const line = /line (\d+) column/.exec(String(error))?.[1];
+    throw new Refusal(`It is damaged or cut short${line ? `, at line ${line}` : ""}.`);
+  }
+}
+
+/**
  * @param {File} file
  * @param {StyleKey[]} keys
  */
 async function readSidecar(file, keys) {
-  if (file.size > SIDECAR_MAX_BYTES) throw new Error("It is larger than 64 MiB.");
-  const text = await readText(file);
-  if (!text.includes(SIDECAR_FORMAT))
-    throw new Error("It is not a sidecar of etwpipe. For one of ETWView's, run etw-run first.");
-  const given = JSON.parse(text);
-  if (given.format !== SIDECAR_FORMAT || given.version !== SIDECAR_VERSION)
-    throw new Error(`This editor reads version ${SIDECAR_VERSION}, not ${given.version}.`);
+  const given = parseSidecar(await readText(file, SIDECAR_MAX_MIB));
+  if (given?.format !== SIDECAR_FORMAT)
+    throw new Refusal(
+      file.name.endsWith(".editor.json")
+        ? "It is not a sidecar of etwpipe. For one of ETWView's, run etw-run first."
+        : "It is not a chart's sidecar. Choose a file whose name ends in .editor.json, from the " +
+            "folders beside this page.",
+    );
+  if (given.version !== SIDECAR_VERSION)
+    throw new Refusal(`This editor reads version ${SIDECAR_VERSION}, not ${given.version}.`);
   if (!CHART_KINDS.includes(given.kind) || !given.scenarios?.length)
-    throw new Error("It needs a known kind and at least one scenario.");
+    throw new Refusal("It needs a known kind and at least one scenario.");
   return completeSidecar(given, keys);
-}
-
-/**
- * The keys that differ from their defaults. A JSON value is a YAML value too.
- * @param {StyleKey[]} keys
- * @param {Style} style
- * @returns {string[]}
- */
-function yamlLines(keys, style) {
-  return keys.flatMap((key) => {
-    const value = style[key.name];
-    if (key.members) {
-      const inner = yamlLines(key.members, value).map((line) => `  ${line}`);
-      return inner.length ? [`${key.name}:`, ...inner] : [];
-    }
-    if (JSON.stringify(value) === JSON.stringify(key.default)) return [];
-    const items = [value].flat().map((item) => JSON.stringify(item));
-    return [`${key.name}: ${Array.isArray(value) ? `[${items.join(", ")}]` : items[0]}`];
-  });
-}
-
-/**
- * @param {StyleKey[]} keys
- * @param {Style} style
- */
-function styleYaml(keys, style) {
-  const lines = yamlLines(keys, style);
-  return `${(lines.length ? lines : ["# Every key has its default."]).join("\n")}\n`;
 }
