@@ -7,7 +7,6 @@
 #include "base/num.h"
 #include "base/words.h"
 #include "stream/record/write.h"
-#include "trace/analysis/event_counts.h"
 #include "trace/analysis/span_groups.h"
 
 #define EVENT_NAMES_KEPT 200
@@ -35,26 +34,18 @@ static void outside_note(const struct event_tally *tally, const struct etl_info 
 				words_plural(outside, "event lies", "events lie"));
 }
 
-static int events_cache(const struct etl_trace *trace, struct etl_window window,
-			struct cache_entry *entry, struct err *err)
+static void events_cache(const struct event_tally *tally, struct cache_entry *entry)
 {
-	struct event_tally tally = { etl_decoder_for_names(trace, err), .window = window };
-	int status = tally.decoder ? event_tally_fill(&tally, trace, err) : -1;
 	struct event_count rest = { "", "(other)", 0 };
 
-	for (size_t i = 0; status == 0 && i < tally.rows.n; i++) {
+	for (size_t i = 0; i < tally->rows.n; i++) {
 		if (i < EVENT_NAMES_KEPT)
-			event_count_cache(entry, tally.rows.v[i]);
+			event_count_cache(entry, tally->rows.v[i]);
 		else
-			rest.count += tally.rows.v[i].count;
+			rest.count += tally->rows.v[i].count;
 	}
 	if (rest.count)
 		event_count_cache(entry, rest);
-	if (status == 0)
-		outside_note(&tally, etl_info(trace), entry);
-	event_tally_release(&tally);
-	etl_decoder_free(tally.decoder);
-	return status;
 }
 
 static json_t *json_ms(double ms)
@@ -101,13 +92,14 @@ int export_contents(const struct etl_trace *trace, const struct native_result *r
 		.tid = -1,
 		.limit = SPANS_GROUPED_AT_MOST,
 		.needs_no_fields = true,
+		.needs_no_order = true,
 	};
 	struct native_result found;
 
 	if (result->tracks.all.n)
 		return 0;
-	if (events_cache(trace, result->window, entry, err) < 0)
-		return -1;
+	events_cache(&result->events, entry);
+	outside_note(&result->events, etl_info(trace), entry);
 	for (size_t kind = 0; kind < SPAN_KINDS; kind++)
 		request.kinds[kind] = true;
 
