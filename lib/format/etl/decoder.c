@@ -18,6 +18,7 @@ struct etl_decoder {
 	struct type_schema *by_type;
 	struct map providers; /* holds their names */
 	struct schema_catalog catalog;
+	const struct schema_catalog *labels; /* that, or for a helper the first decoder's */
 	struct strbuf scratch, provider;
 	char guid[ETL_GUID_TEXT_SIZE]; /* of a provider without a name */
 	struct etl_fields fields;
@@ -31,6 +32,7 @@ static struct etl_decoder *decoder_new(const struct etl_trace *trace, bool names
 	int status = 0;
 
 	decoder->trace = trace;
+	decoder->labels = &decoder->catalog;
 	decoder->by_type = mem_alloc(etl_info(trace)->type_count, sizeof *decoder->by_type);
 	for (size_t i = 0; given && i < given->texts.n && !status; i++)
 		status = schema_read_manifest(&decoder->catalog, NULL, span_of(given->texts.v[i]),
@@ -49,6 +51,16 @@ struct etl_decoder *etl_decoder_new(const struct etl_trace *trace, struct err *e
 struct etl_decoder *etl_decoder_for_names(const struct etl_trace *trace, struct err *err)
 {
 	return decoder_new(trace, true, err);
+}
+
+/* Identifying events adds schemas to a catalog, but moves none and adds no labels. */
+struct etl_decoder *etl_decoder_helper(const struct etl_decoder *decoder)
+{
+	struct etl_decoder *helper = mem_alloc(1, sizeof *helper);
+
+	helper->trace = decoder->trace;
+	helper->labels = &decoder->catalog;
+	return helper;
 }
 
 void etl_decoder_free(struct etl_decoder *decoder)
@@ -193,7 +205,7 @@ struct etl_subject etl_decoder_add_fields(struct etl_decoder *decoder,
 					  const struct etl_event *event, struct strbuf *json)
 {
 	struct etl_subject subject = etl_decoder_subject(decoder, identity, event);
-	struct field_printer to = { decoder->trace, event, &decoder->catalog, json,
+	struct field_printer to = { decoder->trace, event, decoder->labels, json,
 				    &decoder->scratch };
 
 	etl_fields_add_json(&to, &decoder->fields);

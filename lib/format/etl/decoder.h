@@ -11,6 +11,9 @@ struct etl_decoder;
 struct etl_decoder *etl_decoder_new(const struct etl_trace *trace, struct err *err);
 /* Quicker to make. It gives the same names, but may lack fields. */
 struct etl_decoder *etl_decoder_for_names(const struct etl_trace *trace, struct err *err);
+/* Lets another thread read payloads while the first decoder, which must outlive it, identifies
+ * events. It serves only the last two functions below, with the first one's identities. */
+struct etl_decoder *etl_decoder_helper(const struct etl_decoder *decoder);
 void etl_decoder_free(struct etl_decoder *decoder); /* NULL is harmless */
 
 /* Whether all events of its type and version have one provider, name and schema. */
@@ -19,7 +22,8 @@ static inline bool etl_type_names_event(const struct etl_event *event)
 	return !event->items && event->header != ETL_HEADER_MESSAGE;
 }
 
-/* What these give lasts until the next call, and no longer than the event. */
+/* What these give lasts until the next call, and no longer than the event. But an identity's name
+ * and schema last as long as the decoder, and so does its provider if the type names the event. */
 
 struct etl_identity {
 	const char *provider; /* its name, else its GUID */

@@ -1,172 +1,181 @@
-/* etw-dump --events. */
+/* etw-dump --events. Threads take turns to read and choose a page of events, and then print their
+ * pages at the same time. The pages are written in order. */
 #include <stdlib.h>
 
-#include "base/num.h"
-#include "stream/record/write.h"
+#include "base/os.h"
+#include "base/relay.h"
+#include "format/etl/event_copy.h"
 #include "trace/dump/dump.h"
-#include "trace/dump/event_stacks.h"
+#include "trace/dump/event_printer.h"
 
-enum { ACTIVITY, RELATED_ACTIVITY, ACTIVITY_KINDS };
+enum {
+	PAGE_EVENTS = 1024,
+	PAGE_BYTES = 128 << 10,	   /* of their records */
+	PAGE_READ = 1 << 16,	   /* events, chosen or not, so that rare ones appear soon */
+	PAGE_TEXT_BYTES = 1 << 20, /* past them, its other events wait until that is written */
+	PAGES_FOR_A_THREAD = 4,
+};
 
-static const char *const activity_keys[] = { "activity_id", "related_activity_id" };
+struct chosen_event {
+	struct etl_event event;
+	struct etl_identity identity;
+};
 
-/* The provider and the name as members of a record, escaped once for the events of a type. */
-struct type_name {
-	const struct etl_schema *schema; /* NULL if the next event may be named otherwise */
-	struct strbuf json;
+struct event_page {
+	struct chosen_event events[PAGE_EVENTS];
+	size_t count, printed;
+	uint8_t records[PAGE_BYTES + ETL_MAX_RECORD_SIZE];
+	struct arena providers; /* the names that the decoder does not keep */
+	struct strbuf text;
 };
 
 struct listing {
 	const struct dump *dump;
 	struct event_stacks stacks;
-	struct type_name *namings; /* by type */
-	size_t shown;
-	struct strbuf line;
-	/* Of the present event. */
-	struct strbuf fields;
-	char activities[ACTIVITY_KINDS][ETL_GUID_TEXT_SIZE]; /* or empty */
+	struct event_page *pages;			   /* by slot */
+	struct event_printer *printers[RELAY_MAX_THREADS]; /* by thread */
+
+	struct os_monitor *monitor; /* guards the turn */
+	size_t turn;		    /* the job that may use the rest, and the filter */
+	struct etl_reader *reader;
+	size_t left; /* to be chosen at most; 0 after the last event */
 };
 
-static void line_add_id(struct strbuf *line, uint32_t id)
-{
-	if (id == ETL_NO_ID)
-		strbuf_addf(line, "%8s", "-");
-	else
-		strbuf_addf(line, "%8lu", (unsigned long)id);
-}
-
-static void line_add_json_id(struct strbuf *line, uint32_t id)
-{
-	if (id == ETL_NO_ID)
-		strbuf_adds(line, "null");
-	else
-		num_add_int(line, id);
-}
-
-static void line_add_naming(struct strbuf *line, struct type_name *naming,
-			    const struct etl_event *event, const struct etl_identity *identity)
-{
-	if (naming->schema != identity->schema) {
-		naming->schema = etl_type_names_event(event) ? identity->schema : NULL;
-		strbuf_truncate(&naming->json, 0);
-		record_put_str(&naming->json, "provider", identity->provider);
-		record_put_str(&naming->json, "name", identity->name);
-	}
-	strbuf_add(line, naming->json.p, naming->json.len);
-}
-
-/* Events come by the million, so the keys that all of them have are written as they stand. */
-static void listing_write(struct listing *list, const struct etl_event *event,
-			  const struct etl_identity *identity, struct etl_subject subject)
-{
-	struct strbuf *line = &list->line;
-
-	strbuf_truncate(line, 0);
-	strbuf_adds(line, "{\"type\":\"event\",\"time_ms\":");
-	etl_add_ms(line, etl_time_ms(etl_info(list->dump->trace), event->time));
-	line_add_naming(line, &list->namings[event->type], event, identity);
-	strbuf_adds(line, ",\"pid\":");
-	line_add_json_id(line, subject.pid);
-	strbuf_adds(line, ",\"tid\":");
-	line_add_json_id(line, subject.tid);
-	strbuf_adds(line, ",\"cpu\":");
-	num_add_int(line, event->cpu);
-	strbuf_adds(line, ",\"fields\":");
-	strbuf_add(line, list->fields.p, list->fields.len);
-	for (size_t i = 0; i < ACTIVITY_KINDS; i++)
-		if (list->activities[i][0])
-			record_put_str(line, activity_keys[i], list->activities[i]);
-	event_stacks_add(&list->stacks, event, subject, ",\"stack\":", line);
-	record_end(line);
-	stage_write(list->dump->stage, strbuf_span(line));
-}
-
-/* Columns of a fixed width, since fitting them would mean keeping millions of rows. */
-static void listing_print(struct listing *list, const struct etl_event *event,
-			  const struct etl_identity *identity, struct etl_subject subject)
-{
-	struct strbuf *line = &list->line;
-
-	strbuf_truncate(line, 0);
-	if (!list->shown)
-		strbuf_addf(line, "%14s%4s%8s%8s  provider: name fields\n", "time_ms", "cpu", "pid",
-			    "tid");
-	strbuf_addf(line, "%14.4f%4d", etl_time_ms(etl_info(list->dump->trace), event->time),
-		    event->cpu);
-	line_add_id(line, subject.pid);
-	line_add_id(line, subject.tid);
-	strbuf_addf(line, "  %s: %s %s", identity->provider, identity->name, list->fields.p);
-	for (size_t i = 0; i < ACTIVITY_KINDS; i++)
-		if (list->activities[i][0])
-			strbuf_addf(line, " %s=%s", activity_keys[i], list->activities[i]);
-	event_stacks_add(&list->stacks, event, subject, " stack: ", line);
-	strbuf_addc(line, '\n');
-	stage_print(list->dump->stage, strbuf_span(line));
-}
-
-static void activities_find(struct listing *list, const struct etl_event *event)
-{
-	const uint8_t *guids[ACTIVITY_KINDS] = { [ACTIVITY] = etl_event_activity(event) };
-	struct cursor related;
-
-	if (etl_event_item(event, ETL_ITEM_RELATED_ACTIVITY, &related))
-		guids[RELATED_ACTIVITY] = cur_take(&related, ETL_GUID_SIZE);
-	for (size_t i = 0; i < ACTIVITY_KINDS; i++) {
-		list->activities[i][0] = 0;
-		if (guids[i])
-			etl_guid_text(guids[i], list->activities[i]);
-	}
-}
-
-static void listing_consider(struct listing *list, const struct etl_event *event)
+static void page_fill(struct listing *list, struct event_page *page)
 {
 	struct event_filter *filter = list->dump->filter;
-	struct etl_identity identity = etl_decoder_identify(filter->decoder, event);
+	size_t used = 0;
 
-	if (!event_filter_keeps(filter, &identity, event))
-		return;
-	strbuf_truncate(&list->fields, 0);
+	page->count = page->printed = 0;
+	arena_release(&page->providers);
+	for (size_t read = 0;
+	     list->left && read < PAGE_READ && page->count < PAGE_EVENTS && used <= PAGE_BYTES;
+	     read++) {
+		const struct etl_event *event = etl_next(list->reader);
 
-	struct etl_subject subject =
-		etl_decoder_add_fields(filter->decoder, &identity, event, &list->fields);
-	activities_find(list, event);
-	if (list->dump->as_text)
-		listing_print(list, event, &identity, subject);
-	else
-		listing_write(list, event, &identity, subject);
-	list->shown++;
+		if (!event)
+			list->left = 0;
+		if (!event || !etl_window_has(&list->dump->window, event->time))
+			continue;
+
+		struct etl_identity identity = etl_decoder_identify(filter->decoder, event);
+
+		if (!event_filter_keeps(filter, &identity, event))
+			continue;
+		if (!etl_type_names_event(event))
+			identity.provider = arena_strdup(&page->providers, identity.provider);
+		page->events[page->count] = (struct chosen_event){ *event, identity };
+		used += etl_event_move(&page->events[page->count++].event, page->records + used);
+		list->left--;
+	}
 }
 
-static int listing_run(struct listing *list, struct err *err)
+static void page_print(struct listing *list, struct event_page *page, unsigned thread)
+{
+	struct event_printer **printer = &list->printers[thread];
+
+	if (!*printer)
+		*printer = event_printer_new(list->dump->filter->decoder, &list->stacks,
+					     list->dump->as_text);
+	strbuf_truncate(&page->text, 0);
+	for (; page->printed < page->count && page->text.len < PAGE_TEXT_BYTES; page->printed++)
+		event_printer_add(*printer, &page->events[page->printed].event,
+				  &page->events[page->printed].identity, &page->text);
+}
+
+static bool page_make(void *context, struct relay_job job)
+{
+	struct listing *list = context;
+
+	os_monitor_enter(list->monitor);
+	while (list->turn != job.number)
+		os_monitor_wait(list->monitor);
+	page_fill(list, &list->pages[job.slot]);
+
+	bool has_more = list->left > 0;
+
+	list->turn++;
+	os_monitor_wake_all(list->monitor);
+	os_monitor_leave(list->monitor);
+	page_print(list, &list->pages[job.slot], job.thread);
+	return has_more;
+}
+
+static void lines_write(const struct dump *dump, struct span lines)
+{
+	if (dump->as_text)
+		stage_print(dump->stage, lines);
+	for (size_t at = 0; !dump->as_text && at < lines.len && stage_ok(dump->stage);) {
+		const char *start = lines.p + at, *end = memchr(start, '\n', lines.len - at);
+
+		stage_write(dump->stage, (struct span){ start, (size_t)(end - start) });
+		at += (size_t)(end - start) + 1;
+	}
+}
+
+static void headings_write(const struct dump *dump)
+{
+	struct strbuf line = { 0 };
+
+	event_add_headings(&line);
+	lines_write(dump, strbuf_span(&line));
+	strbuf_release(&line);
+}
+
+/* Says whether any had an event. */
+static bool pages_write(struct listing *list, struct relay *relay)
 {
 	const struct dump *dump = list->dump;
-	struct etl_reader *reader = etl_reader_open(dump->trace, NULL);
-	size_t limit = dump_top_of(dump, dump->options->limit > 0 ? (size_t)dump->options->limit
-								  : SIZE_MAX);
-	const struct etl_event *event;
+	bool has_any = false;
 
-	while (list->shown < limit && stage_ok(dump->stage) && (event = etl_next(reader)))
-		if (etl_window_has(&dump->window, event->time))
-			listing_consider(list, event);
-	return etl_reader_close(reader, err);
+	for (unsigned slot; stage_ok(dump->stage) && relay_take(relay, &slot);) {
+		struct event_page *page = &list->pages[slot];
+
+		if (page->count && !has_any && dump->as_text)
+			headings_write(dump);
+		has_any |= page->count > 0;
+		for (; page->text.len && stage_ok(dump->stage); page_print(list, page, 0))
+			lines_write(dump, strbuf_span(&page->text));
+	}
+	return has_any;
+}
+
+/* Printing takes far longer than reading, so it borrows the spare threads before the reader can. */
+static int listing_run(struct listing *list, bool *has_any, struct err *err)
+{
+	const struct dump *dump = list->dump;
+	struct relay *relay = relay_new(etl_info(dump->trace)->events / PAGE_EVENTS);
+	unsigned slots = PAGES_FOR_A_THREAD * (1 + relay_helpers(relay));
+
+	list->left = dump_top_of(dump, dump->options->limit > 0 ? (size_t)dump->options->limit
+								: SIZE_MAX);
+	list->pages = mem_alloc(slots, sizeof(*list->pages));
+	list->monitor = os_monitor_new();
+	list->reader = etl_reader_open(dump->trace, NULL);
+	relay_start(relay, (struct relay_plan){ SIZE_MAX, slots, false, list, page_make });
+	*has_any = pages_write(list, relay);
+	relay_free(relay);
+	for (size_t i = 0; i < slots; i++) {
+		arena_release(&list->pages[i].providers);
+		strbuf_release(&list->pages[i].text);
+	}
+	for (size_t i = 0; i < RELAY_MAX_THREADS; i++)
+		event_printer_free(list->printers[i]);
+	free(list->pages);
+	os_monitor_free(list->monitor);
+	return etl_reader_close(list->reader, err);
 }
 
 void dump_events(const struct dump *dump)
 {
+	struct listing list = { .dump = dump };
 	struct err err;
-	size_t types = etl_info(dump->trace)->type_count;
-	struct listing list = { dump, .stacks.as_json = !dump->as_text,
-				.namings = mem_alloc(types, sizeof(*list.namings)) };
+	bool has_any;
 
 	if (event_stacks_read(&list.stacks, dump->trace, dump->window, &err) < 0 ||
-	    listing_run(&list, &err) < 0)
+	    listing_run(&list, &has_any, &err) < 0)
 		stage_fatal(dump->stage, STATUS_ERROR, "bad_trace", "%s: %s", dump->path, err.text);
-	else if (!list.shown)
+	else if (!has_any)
 		stage_note(dump->stage, "no event matches");
-	for (size_t i = 0; i < types; i++)
-		strbuf_release(&list.namings[i].json);
-	free(list.namings);
 	event_stacks_release(&list.stacks);
-	strbuf_release(&list.fields);
-	strbuf_release(&list.line);
 }

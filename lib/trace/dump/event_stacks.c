@@ -39,7 +39,6 @@ int event_stacks_read(struct event_stacks *stacks, const struct etl_trace *trace
 	struct assembly_request request = { .trace = trace, .window = window, .wants = wants_all };
 
 	stacks->trace = trace;
-	stacks->recent = mem_alloc(1 << RECENT_FRAME_BITS, sizeof(*stacks->recent));
 	if (assembly_read(&stacks->assembly, &request, err) < 0)
 		return -1;
 	for (size_t i = 0; i < stacks->assembly.threads.n; i++) {
@@ -52,6 +51,12 @@ int event_stacks_read(struct event_stacks *stacks, const struct etl_trace *trace
 	}
 	VEC_SORT(stacks->by_time, stack_compare);
 	return 0;
+}
+
+void event_stacks_release(struct event_stacks *stacks)
+{
+	assembly_release(&stacks->assembly);
+	free(stacks->by_time.v);
 }
 
 static bool stack_is_before(const void *item, const void *key)
@@ -83,29 +88,31 @@ static bool describes_another(const struct etl_trace *trace, const struct etl_ev
 }
 
 static const struct timed_stack *
-stack_find(struct event_stacks *stacks, const struct etl_event *event, struct etl_subject subject)
+stack_find(struct stack_printer *printer, const struct etl_event *event, struct etl_subject subject)
 {
-	const struct timed_stack *all = stacks->by_time.v;
-	size_t count = stacks->by_time.n;
+	const struct timed_stack *all = printer->stacks->by_time.v;
+	size_t count = printer->stacks->by_time.n;
 
-	if (stacks->next && all[stacks->next - 1].time >= event->time)
-		stacks->next = VEC_SEARCH(stacks->by_time, &event->time, stack_is_before);
-	while (stacks->next < count && all[stacks->next].time < event->time)
-		stacks->next++;
-	for (size_t i = stacks->next; i < count && all[i].time == event->time; i++)
+	if (printer->next && all[printer->next - 1].time >= event->time)
+		printer->next = VEC_SEARCH(printer->stacks->by_time, &event->time, stack_is_before);
+	while (printer->next < count && all[printer->next].time < event->time)
+		printer->next++;
+	for (size_t i = printer->next; i < count && all[i].time == event->time; i++)
 		if (stack_is_of(&all[i], event, subject))
-			return describes_another(stacks->trace, event) ? NULL : &all[i];
+			return describes_another(printer->stacks->trace, event) ? NULL : &all[i];
 	return NULL;
 }
 
-static void frame_spell(const struct event_stacks *stacks, struct recent_frame *frame, int64_t time)
+static void frame_spell(const struct stack_printer *printer, struct recent_frame *frame,
+			int64_t time)
 {
 	struct strbuf *text = &frame->text;
-	const struct etl_image *image = etl_image_during(etl_model(stacks->trace), frame->pid,
-							 frame->address, time, &frame->period);
+	const struct etl_image *image =
+		etl_image_during(etl_model(printer->stacks->trace), frame->pid, frame->address,
+				 time, &frame->period);
 
 	strbuf_truncate(text, 0);
-	if (stacks->as_json) {
+	if (printer->as_json) {
 		escape_json(text, span_of(image ? image->name : ""));
 		strbuf_truncate(text, text->len - 1); /* the closing quote follows the offset */
 	} else if (image) {
@@ -113,21 +120,21 @@ static void frame_spell(const struct event_stacks *stacks, struct recent_frame *
 	}
 	strbuf_adds(text, image ? "+" : "");
 	num_add_hex(text, frame->address - (image ? image->base : 0));
-	strbuf_adds(text, stacks->as_json ? "\"" : "");
+	strbuf_adds(text, printer->as_json ? "\"" : "");
 }
 
-static void frame_add(struct event_stacks *stacks, uint32_t pid, int64_t time, uint64_t address,
+static void frame_add(struct stack_printer *printer, uint32_t pid, int64_t time, uint64_t address,
 		      bool is_first, struct strbuf *line)
 {
 	uint64_t hash = (address ^ (uint64_t)pid << 40) * UINT64_C(0x9E3779B97F4A7C15);
-	struct recent_frame *frame = &stacks->recent[hash >> (64 - RECENT_FRAME_BITS)];
+	struct recent_frame *frame = &printer->recent[hash >> (64 - RECENT_FRAME_BITS)];
 
 	if (frame->address != address || frame->pid != pid || time < frame->period.from ||
 	    time >= frame->period.until) {
 		*frame = (struct recent_frame){ address, pid, ETL_ALWAYS, frame->text };
-		frame_spell(stacks, frame, time);
+		frame_spell(printer, frame, time);
 	}
-	if (stacks->as_json)
+	if (printer->as_json)
 		strbuf_addc(line, is_first ? '[' : ',');
 	else if (!is_first)
 		strbuf_adds(line, " < ");
@@ -145,33 +152,33 @@ static unsigned carried_stack_find(const struct etl_event *event, struct cursor 
 	return is_wide ? 8 : 4;
 }
 
-void event_stacks_add(struct event_stacks *stacks, const struct etl_event *event,
-		      struct etl_subject subject, const char *label, struct strbuf *line)
+void stack_printer_add(struct stack_printer *printer, const struct etl_event *event,
+		       struct etl_subject subject, const char *label, struct strbuf *line)
 {
 	uint64_t addresses[ASSEMBLY_MAX_DEPTH];
 	struct cursor carried;
 	unsigned width = event->items ? carried_stack_find(event, &carried) : 0;
-	const struct timed_stack *stack = width ? NULL : stack_find(stacks, event, subject);
+	const struct timed_stack *stack = width ? NULL : stack_find(printer, event, subject);
 	uint32_t pid = stack && stack->thread->thread ? stack->thread->thread->pid : event->pid;
 	size_t count = width ? carried.left / width : 0;
 
 	if (stack)
-		count = assembly_stack(&stacks->assembly, stack->sample, addresses);
+		count = assembly_stack(&printer->stacks->assembly, stack->sample, addresses);
 	if (!count)
 		return;
+	if (!printer->recent)
+		printer->recent = mem_alloc(1 << RECENT_FRAME_BITS, sizeof(*printer->recent));
 	strbuf_adds(line, label);
 	for (size_t i = 0; i < count; i++)
-		frame_add(stacks, pid, event->time, width ? cur_ptr(&carried, width) : addresses[i],
-			  i == 0, line);
-	if (stacks->as_json)
+		frame_add(printer, pid, event->time,
+			  width ? cur_ptr(&carried, width) : addresses[i], i == 0, line);
+	if (printer->as_json)
 		strbuf_addc(line, ']');
 }
 
-void event_stacks_release(struct event_stacks *stacks)
+void stack_printer_release(struct stack_printer *printer)
 {
-	assembly_release(&stacks->assembly);
-	free(stacks->by_time.v);
-	for (size_t i = 0; stacks->recent && i < 1 << RECENT_FRAME_BITS; i++)
-		strbuf_release(&stacks->recent[i].text);
-	free(stacks->recent);
+	for (size_t i = 0; printer->recent && i < 1 << RECENT_FRAME_BITS; i++)
+		strbuf_release(&printer->recent[i].text);
+	free(printer->recent);
 }

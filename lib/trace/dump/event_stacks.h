@@ -11,23 +11,29 @@ struct timed_stack {
 	const struct assembled_sample *sample;
 };
 
-/* Set the first; the rest starts as zero. */
 struct event_stacks {
-	bool as_json; /* frames are a JSON array, and else text with < between them */
 	const struct etl_trace *trace;
 	struct assembly assembly;
 	VEC(struct timed_stack) by_time;
-	size_t next; /* in by_time: the first that is not before the last event */
+};
+
+/* Fills zeroed stacks. Release them also after a failure. Errors do not name the file. */
+int event_stacks_read(struct event_stacks *stacks, const struct etl_trace *trace,
+		      struct etl_window window, struct err *err);
+void event_stacks_release(struct event_stacks *stacks);
+
+/* For one thread. Set the first two; the rest starts as zero. */
+struct stack_printer {
+	const struct event_stacks *stacks;
+	bool as_json; /* frames are a JSON array, and else text with < between them */
+	size_t next;  /* in by_time: the first that is not before the last event */
 	struct recent_frame *recent;
 };
 
-/* Release the stacks also after a failure. Errors do not name the file. */
-int event_stacks_read(struct event_stacks *stacks, const struct etl_trace *trace,
-		      struct etl_window window, struct err *err);
 /* If the event has a stack, appends the label and its frames, innermost first, as module+0xOFFSET
  * or else as addresses. It is quickest when events come in time order. */
-void event_stacks_add(struct event_stacks *stacks, const struct etl_event *event,
-		      struct etl_subject subject, const char *label, struct strbuf *line);
-void event_stacks_release(struct event_stacks *stacks);
+void stack_printer_add(struct stack_printer *printer, const struct etl_event *event,
+		       struct etl_subject subject, const char *label, struct strbuf *line);
+void stack_printer_release(struct stack_printer *printer);
 
 #endif
