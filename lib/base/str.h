@@ -44,10 +44,13 @@ static inline void strbuf_add(struct strbuf *sb, const void *bytes, size_t len)
 {
 	if (!sb->p || len >= sb->cap - sb->len)
 		strbuf_reserve(sb, len);
-	if (len)
-		memcpy(sb->p + sb->len, bytes, len);
+
+	char *end = sb->p + sb->len; /* for all the compiler knows, writing text changes sb */
+
 	sb->len += len;
-	sb->p[sb->len] = 0;
+	if (len)
+		memcpy(end, bytes, len);
+	end[len] = 0;
 }
 
 static inline void strbuf_addc(struct strbuf *sb, char c)

@@ -127,6 +127,26 @@ static inline void walk_element(struct field_walk *w, size_t index, unsigned dep
 		walk_scalar(w, index);
 }
 
+/* Stacks are such arrays, and hold most of the values of a sampled trace. This takes the elements
+ * that fit but for the last, which walk_scalar() must see, and gives their number. */
+static size_t walk_integers(struct field_walk *w, const struct etl_field *field, size_t count)
+{
+	size_t size = field->length.kind ? 0 : field_integer_size(field->type, w->ptr_size);
+	struct cursor c = w->c;
+	size_t taken = 0, n = w->out->values.n, cap = w->out->values.cap;
+	struct etl_value *values = w->out->values.v;
+
+	for (; size && taken + 1 < count && c.left >= 2 * size && n < cap && n < ETL_MAX_VALUES;
+	     taken++) {
+		struct span bytes = { (const char *)c.p, size };
+
+		values[n++] = (struct etl_value){ field, bytes, .bits = integer_take(&c, size) };
+	}
+	w->out->values.n = n;
+	w->c = c;
+	return taken;
+}
+
 static void walk_array(struct field_walk *w, size_t index, unsigned depth)
 {
 	const struct etl_field *field = &w->schema->fields[index];
@@ -135,7 +155,7 @@ static void walk_array(struct field_walk *w, size_t index, unsigned depth)
 	size_t stride = field->length.kind == EXTENT_REST && count ? w->c.left / count : 0;
 	size_t array = parent_open(w, field, true);
 
-	for (size_t i = 0; i < count && !w->c.overrun; i++) {
+	for (size_t i = walk_integers(w, field, count); i < count && !w->c.overrun; i++) {
 		size_t before = w->c.left;
 		if (field->count.kind == EXTENT_REST && !before)
 			break;

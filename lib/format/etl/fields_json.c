@@ -237,6 +237,13 @@ static enum field_style integer_style(const struct etl_field *field)
 	return STYLE_PLAIN;
 }
 
+static inline void hex_number_add(struct strbuf *json, uint64_t bits)
+{
+	strbuf_addc(json, '"');
+	num_add_hex(json, bits);
+	strbuf_addc(json, '"');
+}
+
 static void integer_add(const struct field_printer *to, const struct etl_value *value)
 {
 	const struct etl_info *info = etl_info(to->trace);
@@ -252,9 +259,7 @@ static void integer_add(const struct field_printer *to, const struct etl_value *
 	switch (integer_style(field)) {
 	case STYLE_HEX:
 	case STYLE_FILE_KEY:
-		strbuf_addc(to->json, '"');
-		num_add_hex(to->json, bits);
-		strbuf_addc(to->json, '"');
+		hex_number_add(to->json, bits);
 		break;
 	case STYLE_BOOLEAN:
 		strbuf_adds(to->json, bits ? "true" : "false");
@@ -351,6 +356,26 @@ static void file_name_add(const struct field_printer *to, uint64_t key)
 	}
 }
 
+static bool is_address_list(const struct etl_value *value)
+{
+	const struct etl_field *field = value->field;
+
+	return value->is_array && field->type == FIELD_POINTER && field->style == STYLE_PLAIN &&
+	       !field->map;
+}
+
+/* A short cut for stacks, which hold most of the values of a sampled trace. */
+static void addresses_add(struct strbuf *json, const struct etl_value *array)
+{
+	strbuf_addc(json, '[');
+	for (size_t i = 1; i <= array->held; i++) {
+		if (i > 1)
+			strbuf_addc(json, ',');
+		hex_number_add(json, array[i].bits);
+	}
+	strbuf_addc(json, ']');
+}
+
 /* What a structure or an array holds, until the text is longer than limit. */
 static void items_add(const struct field_printer *to, const struct etl_value *parent, size_t limit)
 {
@@ -362,7 +387,9 @@ static void items_add(const struct field_printer *to, const struct etl_value *pa
 		item_begin(to->json);
 		if (!parent->is_array)
 			strbuf_add(to->json, item->field->json_key, item->field->json_key_len);
-		if (item->is_array || item->field->type == FIELD_STRUCT) {
+		if (is_address_list(item)) {
+			addresses_add(to->json, item);
+		} else if (item->is_array || item->field->type == FIELD_STRUCT) {
 			strbuf_addc(to->json, item->is_array ? '[' : '{');
 			items_add(to, item, limit);
 			strbuf_addc(to->json, item->is_array ? ']' : '}');

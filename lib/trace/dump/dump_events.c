@@ -103,12 +103,16 @@ static bool page_make(void *context, struct relay_job job)
 
 static void lines_write(const struct dump *dump, struct span lines)
 {
-	if (dump->as_text)
-		stage_print(dump->stage, lines);
-	for (size_t at = 0; !dump->as_text && at < lines.len && stage_ok(dump->stage);) {
+	struct stage *st = dump->stage;
+
+	if (dump->as_text || (st->out.rendering == RENDER_JSON && !st->given.only.n)) {
+		stage_print(st, lines);
+		return;
+	}
+	for (size_t at = 0; at < lines.len && stage_ok(st);) {
 		const char *start = lines.p + at, *end = memchr(start, '\n', lines.len - at);
 
-		stage_write(dump->stage, (struct span){ start, (size_t)(end - start) });
+		stage_write(st, (struct span){ start, (size_t)(end - start) });
 		at += (size_t)(end - start) + 1;
 	}
 }

@@ -9,14 +9,15 @@
 #include "format/providers/kernel_trace_control.h"
 #include "format/providers/nt_stack_walk.h"
 
-enum { MATCH_ID_SIZE = 8, RECENT_FRAME_BITS = 13 };
+enum { MATCH_ID_SIZE = 8, RECENT_FRAME_BITS = 13, RECENT_FRAME_SIZE = 67 };
 
 /* Few addresses make most frames, so each one's text is kept for as long as it holds. */
 struct recent_frame {
 	uint64_t address;
-	uint32_t pid;
 	struct etl_period period; /* empty until it is used */
-	struct strbuf text;
+	uint32_t pid;
+	uint8_t len;
+	char text[RECENT_FRAME_SIZE];
 };
 
 static bool wants_all(void *context, const struct etl_thread *thread)
@@ -103,24 +104,30 @@ stack_find(struct stack_printer *printer, const struct etl_event *event, struct 
 	return NULL;
 }
 
+/* Appends the frame's text, and keeps it if it fits. */
 static void frame_spell(const struct stack_printer *printer, struct recent_frame *frame,
-			int64_t time)
+			int64_t time, struct strbuf *line)
 {
-	struct strbuf *text = &frame->text;
 	const struct etl_image *image =
 		etl_image_during(etl_model(printer->stacks->trace), frame->pid, frame->address,
 				 time, &frame->period);
+	size_t start = line->len;
 
-	strbuf_truncate(text, 0);
 	if (printer->as_json) {
-		escape_json(text, span_of(image ? image->name : ""));
-		strbuf_truncate(text, text->len - 1); /* the closing quote follows the offset */
+		escape_json(line, span_of(image ? image->name : ""));
+		strbuf_truncate(line, line->len - 1); /* the closing quote follows the offset */
 	} else if (image) {
-		utf_add_printable(text, span_of(image->name));
+		utf_add_printable(line, span_of(image->name));
 	}
-	strbuf_adds(text, image ? "+" : "");
-	num_add_hex(text, frame->address - (image ? image->base : 0));
-	strbuf_adds(text, printer->as_json ? "\"" : "");
+	strbuf_adds(line, image ? "+" : "");
+	num_add_hex(line, frame->address - (image ? image->base : 0));
+	strbuf_adds(line, printer->as_json ? "\"" : "");
+	if (line->len - start > sizeof(frame->text)) {
+		frame->period = (struct etl_period){ 0 };
+		return;
+	}
+	frame->len = (uint8_t)(line->len - start);
+	memcpy(frame->text, line->p + start, frame->len);
 }
 
 static void frame_add(struct stack_printer *printer, uint32_t pid, int64_t time, uint64_t address,
@@ -129,16 +136,16 @@ static void frame_add(struct stack_printer *printer, uint32_t pid, int64_t time,
 	uint64_t hash = (address ^ (uint64_t)pid << 40) * UINT64_C(0x9E3779B97F4A7C15);
 	struct recent_frame *frame = &printer->recent[hash >> (64 - RECENT_FRAME_BITS)];
 
-	if (frame->address != address || frame->pid != pid || time < frame->period.from ||
-	    time >= frame->period.until) {
-		*frame = (struct recent_frame){ address, pid, ETL_ALWAYS, frame->text };
-		frame_spell(printer, frame, time);
-	}
 	if (printer->as_json)
 		strbuf_addc(line, is_first ? '[' : ',');
 	else if (!is_first)
 		strbuf_adds(line, " < ");
-	strbuf_add(line, frame->text.p, frame->text.len);
+	if (frame->address == address && frame->pid == pid && period_has(frame->period, time)) {
+		strbuf_add(line, frame->text, frame->len);
+		return;
+	}
+	*frame = (struct recent_frame){ address, ETL_ALWAYS, .pid = pid };
+	frame_spell(printer, frame, time, line);
 }
 
 /* The addresses that the event itself carries, and their width; or 0. */
@@ -178,7 +185,5 @@ void stack_printer_add(struct stack_printer *printer, const struct etl_event *ev
 
 void stack_printer_release(struct stack_printer *printer)
 {
-	for (size_t i = 0; printer->recent && i < 1 << RECENT_FRAME_BITS; i++)
-		strbuf_release(&printer->recent[i].text);
 	free(printer->recent);
 }
