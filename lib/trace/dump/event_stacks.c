@@ -4,6 +4,7 @@
 
 #include "base/escape.h"
 #include "base/num.h"
+#include "base/radix.h"
 #include "base/search.h"
 #include "base/utf.h"
 #include "format/providers/kernel_trace_control.h"
@@ -27,11 +28,9 @@ static bool wants_all(void *context, const struct etl_thread *thread)
 	return true;
 }
 
-static int stack_compare(const void *left, const void *right)
+static uint64_t stack_time_key(const void *stack)
 {
-	const struct timed_stack *a = left, *b = right;
-
-	return a->time != b->time ? ORDER_OF(a->time, b->time) : ORDER_OF(a->thread, b->thread);
+	return radix_key_of_signed(((const struct timed_stack *)stack)->time);
 }
 
 int event_stacks_read(struct event_stacks *stacks, const struct etl_trace *trace,
@@ -50,7 +49,7 @@ int event_stacks_read(struct event_stacks *stacks, const struct etl_trace *trace
 				(struct timed_stack){ thread->samples.v[k].time, thread,
 						      &thread->samples.v[k] };
 	}
-	VEC_SORT(stacks->by_time, stack_compare);
+	VEC_RADIX_SORT(stacks->by_time, stack_time_key);
 	return 0;
 }
 
