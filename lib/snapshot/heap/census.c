@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/os.h"
+#include "base/parallel.h"
 #include "base/words.h"
 #include "snapshot/heap/dominators.h"
 
@@ -21,6 +22,7 @@ struct census_taker {
 	enum root_rank *rank_of; /* the same */
 	uint32_t *path_of; /* by node: the path that its targets continue; 0 until it has one */
 	uint32_t elided;   /* a type */
+	struct dominator_order order;
 };
 
 /* Large objects have types such as `Byte[] (Bytes > 1K)`, to which PerfView adds `,NoPtrs` and
@@ -210,7 +212,7 @@ static void nodes_count(struct census_taker *t)
 /* An object that another of its type dominates is part of what that one retains. */
 static void retained_count(struct census_taker *t)
 {
-	struct dominator_order order = dominators_find(t->dump);
+	const struct dominator_order order = t->order;
 	double *before = mem_alloc((size_t)order.count + 1, sizeof *before);
 	uint32_t *counted_to = mem_alloc(t->census->types.n, sizeof *counted_to);
 
@@ -227,7 +229,22 @@ static void retained_count(struct census_taker *t)
 	}
 	free(before);
 	free(counted_to);
-	dominators_release(&order);
+}
+
+/* The paths and the dominators need nothing of each other, and each takes a walk of the heap. */
+enum census_walk { WALK_PATHS, WALK_DOMINATORS, WALKS };
+
+static void heap_walk(void *context, size_t walk)
+{
+	struct census_taker *t = context;
+
+	if (walk == WALK_DOMINATORS) {
+		t->order = dominators_find(t->dump);
+		return;
+	}
+	paths_trace(t);
+	nodes_count(t);
+	free(t->path_of);
 }
 
 static void doubts_list(const struct census_snapshot *snapshot, const struct gcdump *dump,
@@ -280,11 +297,13 @@ void census_add(struct census *census, enum heap_side side, const struct gcdump 
 	}
 	for (uint32_t i = 0; i < dump->node_count; i++)
 		census->types.v[t.type_of[dump->nodes[i].type]].is_root |= dump->nodes[i].is_root;
-	paths_trace(&t);
-	nodes_count(&t);
-	free(t.path_of);
-	if (census->finds_retained && side == HEAP_NOW)
+	if (census->finds_retained && side == HEAP_NOW) {
+		parallel_run(&(struct parallel){ WALKS, .context = &t, .work = heap_walk });
 		retained_count(&t);
+		dominators_release(&t.order);
+	} else {
+		heap_walk(&t, WALK_PATHS);
+	}
 	doubts_list(&census->sides[side], dump, warnings);
 	free(t.type_of);
 	free(t.rank_of);
