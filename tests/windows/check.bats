@@ -239,3 +239,10 @@ right:' | LC_ALL=C sort | diff - got
 	has "$output" "wpr 10.0.26100"
 	has "$output" "Run as administrator"
 }
+
+@test "the folder of a check that was killed yesterday is cleared, and no other" {
+	mkdir -p 'Zq temp [é]'/etwpipe-check-{abcd1234,running1,results-of-mine}/deep
+	touch -t 202001010000 'Zq temp [é]'/etwpipe-check-{abcd1234,results-of-mine}
+	run -1 check -From missing
+	same "$(cd Zq\ temp* && echo etwpipe*)" 'etwpipe-check-results-of-mine etwpipe-check-running1'
+}

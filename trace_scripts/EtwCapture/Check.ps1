@@ -124,6 +124,13 @@ function Read-CheckAnswers([string] $Folder) {
     ConvertTo-Table ([IO.File]::ReadAllText($path))
 }
 
+# A check takes minutes, so a folder that is a day old belongs to one that was killed.
+function Clear-AbandonedChecks {
+    Get-ChildItem -LiteralPath ([IO.Path]::GetTempPath()) -Directory -ErrorAction Ignore |
+        Where-Object { $_.Name -cmatch '^etwpipe-check-[a-z0-9]{8}$' -and $_.LastWriteTimeUtc -lt [DateTime]::UtcNow.AddDays(-1) } |
+        Remove-Item -Recurse -Force -ErrorAction Ignore
+}
+
 function Get-CheckLines([hashtable] $Settings, [string] $Keep, [string] $From) {
     $ProgressPreference = 'SilentlyContinue'  # PowerShell 7 would leave Remove-Item's bar among the lines
     $scratch = Join-Path ([IO.Path]::GetTempPath()) ('etwpipe-check-' + [IO.Path]::GetRandomFileName().Substring(0, 8))
@@ -132,6 +139,7 @@ function Get-CheckLines([hashtable] $Settings, [string] $Keep, [string] $From) {
         Assert-NoStrayQuote $Keep, $From
         $folder = if ($From -or $Keep) { Get-FullPath "$From$Keep" } else { $scratch }
         if ($Keep -and (Get-ChildItem -LiteralPath $folder -Force -ErrorAction Ignore)) { throw '-Keep needs a new or empty folder.' }
+        Clear-AbandonedChecks
         if (-not $From) { Save-Check $Settings $folder }
         $answers = Read-CheckAnswers $folder
         if ($From) { $answers['Machine'] }

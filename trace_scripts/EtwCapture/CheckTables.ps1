@@ -49,13 +49,6 @@ $WpaFigures = @(
 $TimerTickMs = 16
 $SystemPid = 4
 
-# A hashtable, since strict mode refuses the fields that a record lacks.
-function ConvertTo-Table([string] $Json) {
-    $table = @{}
-    foreach ($field in (ConvertFrom-Json $Json).PSObject.Properties) { $table[$field.Name] = $field.Value }
-    $table
-}
-
 function Invoke-CheckTool([string] $Name, [string[]] $Arguments) {
     $path = Find-Tool $Name
     if (-not $path) { throw "$Name was not found. Keep the folder bin beside trace_scripts, or name it in ETW_BIN." }

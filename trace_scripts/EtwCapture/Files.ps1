@@ -24,14 +24,19 @@ function Write-WholeFile([string] $Path, [string] $Text) {
     Invoke-Patiently { Move-Item -LiteralPath "$Path.new" -Destination $Path -Force }
 }
 
-# A JSON object as a table, over the defaults. Nothing if the file is missing or damaged.
+# A JSON object as a hashtable, over the defaults, since strict mode refuses the fields that an object lacks.
+function ConvertTo-Table([string] $Json, [hashtable] $Defaults = @{}) {
+    $object = ConvertFrom-Json $Json
+    if ($null -eq $object) { return }
+    $table = $Defaults.Clone()
+    foreach ($field in $object.PSObject.Properties) { $table[$field.Name] = $field.Value }
+    $table
+}
+
+# The same from a file. Nothing if the file is missing or damaged.
 function Read-Table([string] $Path, [hashtable] $Defaults = @{}) {
     if (-not [IO.File]::Exists($Path)) { return }
-    try { $saved = [IO.File]::ReadAllText($Path) | ConvertFrom-Json } catch { return }
-    if ($null -eq $saved) { return }
-    $table = $Defaults.Clone()
-    foreach ($property in $saved.PSObject.Properties) { $table[$property.Name] = $property.Value }
-    $table
+    try { ConvertTo-Table ([IO.File]::ReadAllText($Path)) $Defaults } catch { return }
 }
 
 function Test-FileWritten([string] $Path) {
