@@ -88,3 +88,29 @@ poke() {
 	has "$output" deep.editor.json
 	has "$output" depth
 }
+
+@test "a history of more builds than a trend takes" {
+	gen-history --builds 50001 --processes 3 --runs 1 --metrics 1 | etw-agg >stats
+	run -1 etw-trend --only issue stats
+	has "$output" 'General has 50001 builds, and the limit of a trend is 50000'
+	for tool in etw-trend 'etw-select --exclude indexer.exe' etw-redact; do
+		run -1 bash -c "ulimit -v 20000; $tool -o out stats"
+		same "$output" "${tool%% *}: error: out of memory"
+		[ ! -e out ]
+	done
+}
+
+@test "a saved stream that expands to one endless line" {
+	{ printf '{' && head -c 70000000 /dev/zero | tr '\0' x; } | gzip -1 >history.ndjson.gz
+	run -1 etw-find history.ndjson.gz
+	has "$output" 'history.ndjson.gz: line 1: the line is longer than the limit'
+}
+
+@test "a heap snapshot that is too large for the limit or for the memory" {
+	gen-gcdump --orders 500000 heap.gcdump
+	run -1 bash -c 'ulimit -v 40000; etw-heap heap.gcdump'
+	has "$output" 'etw-heap: error: out of memory'
+	dd if=/dev/null of=heap.gcdump bs=1 seek=4294967297 2>/dev/null
+	run -1 etw-heap heap.gcdump
+	has "$output" 'heap.gcdump: it is larger than the 4 GiB'
+}
