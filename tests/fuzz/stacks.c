@@ -1,9 +1,11 @@
-/* From a trace's samples, stacks and .NET methods to every output format. */
+/* From a trace's samples, stacks and .NET methods, or from the stacks that an export has kept, to
+ * every output format. */
 #include <stdlib.h>
 
 #include "trace/stacks/collect.h"
 #include "trace/stacks/formats.h"
 #include "trace/stacks/hotspots.h"
+#include "trace/stacks/kept_stacks.h"
 
 enum { MAX_NODES = 20000, MAX_BOXES = 50 };
 
@@ -76,6 +78,41 @@ static void source_try(const struct etl_trace *trace, const struct stack_source 
 	process_filter_release(&filter);
 }
 
+static void located_try(struct located_stacks *located, const struct stack_source *source)
+{
+	struct err err;
+	struct process_filter filter = { 0 };
+	struct symbol_path nowhere = { 0 };
+	struct collect_request request = {
+		.filter = &filter, .symbol_path = &nowhere, .by_entity = true, .omits_logging = true
+	};
+	struct issues warnings = { 0 };
+	struct profile profile;
+
+	profile_init(&profile, source);
+	profile.keeps_samples = true;
+	profile.max_nodes = MAX_NODES;
+	if (kept_stacks_choose(located, &filter) &&
+	    collect_located(&profile, &request, located, NULL, &warnings, &err) == 0) {
+		profile_merge(&profile, MERGE_ADDRESSES);
+		formats_try(&profile);
+	}
+	profile_release(&profile);
+	issues_release(&warnings);
+	process_filter_release(&filter);
+}
+
+static void kept_try(struct span bytes)
+{
+	struct kept_stacks kept = { 0 };
+	bool serves = kept_stacks_parse(&kept, bytes, &(struct etl_limits){ 0 });
+
+	for (size_t i = 0; serves && i < FLAME_SUBJECTS; i++)
+		if (kept.has[i])
+			located_try(&kept.of[i], flame_sources[i]);
+	kept_stacks_release(&kept);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct err err;
@@ -92,5 +129,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		source_try(trace, sources[i]);
 	strlist_release(&globs);
 	etl_close(trace);
+	kept_try((struct span){ (const char *)data, size });
 	return 0;
 }

@@ -17,8 +17,9 @@ struct cache_slot {
 	json_t *key;  /* of the manifest; NULL without one */
 	json_t *mark; /* if its tables are left out */
 	struct cache_entry held;
-	bool damaged;	 /* there is a manifest, but it says nothing */
-	bool incomplete; /* a table that it lists is missing, and was left out of held */
+	bool damaged;	     /* there is a manifest, but it says nothing */
+	bool incomplete;     /* a table that it lists is missing, and was left out of held */
+	bool lacks_shortcut; /* that is missing or has changed */
 };
 
 void cache_entry_release(struct cache_entry *entry)
@@ -83,6 +84,7 @@ static void slot_forget(struct cache_slot *slot)
 	slot->key = slot->mark = NULL;
 	slot->damaged = false;
 	slot->incomplete = false;
+	slot->lacks_shortcut = false;
 }
 
 static int slot_check_tables(struct cache_slot *slot, struct err *err)
@@ -94,7 +96,9 @@ static int slot_check_tables(struct cache_slot *slot, struct err *err)
 		int found = cache_table_hash(slot->request->dir, table->name, &hash, err);
 		if (found < 0)
 			return -1;
-		if (!found) {
+		if (str_equal(table->name, slot->request->shortcut) && table->owner == CACHE_OURS) {
+			slot->lacks_shortcut = !found || hash != table->hash;
+		} else if (!found) {
 			slot->incomplete = true;
 			free(table->name);
 			*table = held->tables.v[--held->tables.n];
@@ -126,8 +130,8 @@ static int slot_inspect(struct cache_slot *slot, struct err *err)
 
 static bool slot_is_current(const struct cache_slot *slot, const json_t *key)
 {
-	return !slot->request->force && !slot->incomplete && !slot->held.provisional &&
-	       json_equal(slot->key, key);
+	return !slot->request->force && !slot->incomplete && !slot->lacks_shortcut &&
+	       !slot->held.provisional && json_equal(slot->key, key);
 }
 
 static int slot_serve(struct cache_slot *slot, struct cache_entry *entry)
@@ -275,9 +279,9 @@ static int slot_retire(const struct cache_slot *slot, struct cache_entry *entry,
 				.name = mem_strdup(old->name),
 				.owner = CACHE_EDITED,
 			};
-		else if (goes && keep)
+		else if (goes && keep && !str_equal(old->name, slot->request->shortcut))
 			status = table_keep(slot->request->dir, old, path, err);
-		else if (goes && os_remove(path) < 0)
+		else if (goes && os_remove(path) < 0 && errno != ENOENT)
 			status = err_sys(err, "cannot remove %s", path);
 		free(path);
 	}

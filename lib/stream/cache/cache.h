@@ -2,7 +2,8 @@
  *
  * A hidden manifest beside the tables says what they were made from and what their bytes were.
  * Whenever a run is cut short, each table of ours in the folder is whole and is the one that the
- * manifest describes. A file that is not as we wrote it is never replaced or removed. */
+ * manifest describes. A file that is not as we wrote it is never replaced or removed, unless it is
+ * the request's shortcut. */
 #ifndef STREAM_CACHE_CACHE_H
 #define STREAM_CACHE_CACHE_H
 
@@ -52,6 +53,9 @@ struct cache_request {
 	/* The tables that another export of the same recording displaces are kept for the streams
 	 * that describe them; see table_file.h. The slot must have its folder to itself. */
 	bool keeps_displaced;
+	/* The name of a table that only saves time, or NULL. It is never kept when displaced, nor
+	 * missed once the source is gone, and it is made again if it has changed. */
+	const char *shortcut;
 	/* Writes tables into the empty folder staging, checks that they were written, and names
 	 * them with cache_add_table(). Other files there are discarded. NULL makes no tables. */
 	int (*produce)(void *context, const char *staging, struct cache_entry *entry,

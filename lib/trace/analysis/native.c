@@ -15,7 +15,7 @@
 	X(swaps) X(energy) X(battery) \
 	X(dotnet_alloc) X(dotnet_jit) X(dotnet_lock_waits) X(dotnet_exceptions) \
 	X(gc_spans) X(model_spans) X(http_requests) X(rpc_calls) X(activities) X(event_counts) \
-	X(hangs)
+	X(hangs) X(stack_events)
 /* clang-format on */
 #define DECLARE(name) extern const struct analysis name##_analysis;
 #define ADDRESS(name) &name##_analysis,

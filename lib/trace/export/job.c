@@ -8,8 +8,7 @@
 #include "trace/analysis/native.h"
 #include "trace/export/pdb_list.h"
 #include "trace/export/produce.h"
-
-#define TRACE_SLOT "trace"
+#include "trace/stacks/kept_stacks.h"
 
 /* Functions count as a revision, since they change no other table. */
 static char *revision_of(const struct cache_job *job)
@@ -59,7 +58,7 @@ static void services_retire(struct cache_job *services)
 	struct cache_job nothing = { .request = services->request, .data = services->data };
 
 	if (!file_exists(nothing.request.source) ||
-	    !cache_has_slot(nothing.request.dir, TRACE_SLOT))
+	    !cache_has_slot(nothing.request.dir, CACHE_TRACE_SLOT))
 		return;
 	nothing.request.produce = NULL;
 	job_fetch_with(&nothing, NULL);
@@ -74,7 +73,8 @@ void export_job_fetch(struct cache_job *job)
 	const struct engine *engine = how->engine;
 	bool is_wpa = engine->kind == ENGINE_WPA;
 
-	job->request.slot = TRACE_SLOT;
+	job->request.slot = CACHE_TRACE_SLOT;
+	job->request.shortcut = KEPT_STACKS_FILE;
 	job->request.engine = engine_names[engine->kind];
 	job->request.produce = is_wpa ? produce_wpa : produce_native;
 	if (how->symbol_path && !job->request.force && file_exists(job->request.source))

@@ -15,6 +15,7 @@
 #include "trace/export/pdb_list.h"
 #include "trace/export/run_record.h"
 #include "trace/export/wpaexporter.h"
+#include "trace/stacks/kept_stacks.h"
 #include "trace/timeline/timeline_source.h"
 
 static void list_put(json_t *run, const char *key, const struct strlist *names)
@@ -40,6 +41,18 @@ static int code_cache(const struct cache_job *job, const struct code_request *co
 	return pdb_list_cache(code->symbols, staging, entry, err);
 }
 
+/* Only a few runs of a scenario are drawn, so with more it is quicker to read those again. */
+static bool stacks_are_worth_keeping(const struct cache_job *job)
+{
+	const struct cache_batch *batch = job->batch;
+	size_t runs = 0;
+
+	for (size_t i = 0; i < batch->jobs.n && runs <= KEPT_STACKS_MAX_RUNS; i++)
+		runs += str_equal(batch->jobs.v[i].where.scenario, job->where.scenario) &&
+			str_equal(batch->jobs.v[i].where.trace_type, job->where.trace_type);
+	return runs <= KEPT_STACKS_MAX_RUNS;
+}
+
 int produce_native(void *context, const char *staging, struct cache_entry *entry, struct err *err)
 {
 	const struct cache_job *job = context;
@@ -49,6 +62,7 @@ int produce_native(void *context, const char *staging, struct cache_entry *entry
 			       how->symbol_path ? ETL_ALL_IMAGES : ETL_IMAGES_IF_SAMPLED, err);
 	struct symbols symbols;
 	struct code_request code = { .symbols = how->symbol_path ? &symbols : NULL };
+	struct stack_keeper *keeper = NULL;
 	struct native_result result;
 	int status = 0;
 
@@ -56,6 +70,8 @@ int produce_native(void *context, const char *staging, struct cache_entry *entry
 		return -1;
 	etl_set_manifests(trace, how->manifests);
 	symbols_init(&symbols, how->symbol_path, job->request.source, etl_archive(trace));
+	if (how->symbol_path && stacks_are_worth_keeping(job))
+		keeper = stack_keeper_start(trace, how->limits, &code);
 	if (native_find_code(trace, how->limits, &code, &result, err) < 0) {
 		status = err_prefix(err, "%s", job->request.source);
 	} else {
@@ -69,7 +85,10 @@ int produce_native(void *context, const char *staging, struct cache_entry *entry
 		json_decref(run);
 		if (status == 0 && export_contents(trace, &result, entry, err) < 0)
 			status = err_prefix(err, "%s", job->request.source);
+		if (status == 0 && keeper)
+			status = stack_keeper_cache(keeper, staging, entry, err);
 	}
+	stack_keeper_free(keeper);
 	strlist_release(&code.named);
 	strlist_release(&code.unnamed);
 	dotnet_methods_free(code.methods);

@@ -12,7 +12,6 @@
 #include "trace/analysis/native.h"
 #include "trace/stacks/located_file.h"
 
-#define KEPT_FILE "Stacks.bin"
 #define REVISION "etwpipe stacks 1" /* change it when the same trace gives other bytes */
 
 const struct stack_source *const flame_sources[] = { &cpu_stack_source, &alloc_stack_source };
@@ -135,7 +134,7 @@ int stack_keeper_cache(struct stack_keeper *keeper, const char *staging, struct 
 		       struct err *err)
 {
 	struct strbuf bytes = { 0 };
-	char *path = path_join(staging, KEPT_FILE);
+	char *path = path_join(staging, KEPT_STACKS_FILE);
 	int status = 0;
 
 	heading_add(&bytes, keeper->limits);
@@ -144,7 +143,7 @@ int stack_keeper_cache(struct stack_keeper *keeper, const char *staging, struct 
 		subject_pack(keeper, &keeper->subjects[i], &bytes);
 	if (!keeper->has_failed && bytes.len <= KEPT_STACKS_MAX_BYTES) {
 		status = file_write(path, strbuf_span(&bytes), err);
-		cache_add_table(entry, KEPT_FILE, true);
+		cache_add_table(entry, KEPT_STACKS_FILE, true);
 	}
 	free(path);
 	strbuf_release(&bytes);
@@ -184,23 +183,30 @@ static bool archive_open(struct kept_stacks *kept, const char *path)
 	       zip_is_archive(&kept->file) && zip_open(&kept->archive, &kept->file, &ignored) == 0;
 }
 
+bool kept_stacks_parse(struct kept_stacks *kept, struct span bytes, const struct etl_limits *limits)
+{
+	struct cursor in = cur_over(bytes.p, bytes.len);
+	bool serves = heading_take(&in, limits);
+
+	kept->is_in_archive = cur_u8(&in);
+	for (size_t i = 0; serves && i < FLAME_SUBJECTS; i++) {
+		kept->has[i] = cur_u8(&in);
+		serves = kept->has[i] ? located_unpack(&in, &kept->of[i]) : !in.overrun;
+	}
+	return serves && !in.left;
+}
+
 bool kept_stacks_load(struct kept_stacks *kept, const struct cache_request *trace, const char *dir,
 		      const struct etl_limits *limits)
 {
 	struct cache_request export = { trace->source, dir, CACHE_TRACE_SLOT,
 					.parts = trace->parts };
 	struct strbuf bytes = { 0 };
-	bool serves = cache_read_table(&export, KEPT_FILE, KEPT_STACKS_MAX_BYTES, &bytes);
-	struct cursor in = cur_over(strbuf_str(&bytes), bytes.len);
+	bool serves = cache_read_table(&export, KEPT_STACKS_FILE, KEPT_STACKS_MAX_BYTES, &bytes) &&
+		      kept_stacks_parse(kept, strbuf_span(&bytes), limits);
 
-	serves = serves && heading_take(&in, limits) &&
-		 (!cur_u8(&in) || archive_open(kept, trace->source));
-	for (size_t i = 0; serves && i < FLAME_SUBJECTS; i++) {
-		kept->has[i] = cur_u8(&in);
-		serves = kept->has[i] ? located_unpack(&in, &kept->of[i]) : !in.overrun;
-	}
 	strbuf_release(&bytes);
-	return serves;
+	return serves && (!kept->is_in_archive || archive_open(kept, trace->source));
 }
 
 bool kept_stacks_choose(struct located_stacks *located, struct process_filter *filter)

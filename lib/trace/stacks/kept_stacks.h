@@ -11,7 +11,9 @@
 #include "trace/stacks/located.h"
 #include "trace/stacks/process_filter.h"
 
+#define KEPT_STACKS_FILE "Stacks.bin"
 #define KEPT_STACKS_MAX_BYTES ((size_t)1 << 30)
+#define KEPT_STACKS_MAX_RUNS 3u /* of a scenario */
 
 enum flame_subject { FLAME_OF_CPU, FLAME_OF_ALLOCATIONS, FLAME_SUBJECTS };
 
@@ -33,6 +35,7 @@ void stack_keeper_free(struct stack_keeper *keeper); /* NULL is harmless */
 struct kept_stacks {
 	bool has[FLAME_SUBJECTS];
 	struct located_stacks of[FLAME_SUBJECTS]; /* of every process but Idle */
+	bool is_in_archive;
 	struct byte_source file;
 	struct zip archive; /* it has no source unless the trace is in one */
 };
@@ -41,6 +44,9 @@ struct kept_stacks {
  * are kept there of those files as they are, and for those limits. Release them either way. */
 bool kept_stacks_load(struct kept_stacks *kept, const struct cache_request *trace, const char *dir,
 		      const struct etl_limits *limits);
+/* The same from the file's bytes, without opening the archive. */
+bool kept_stacks_parse(struct kept_stacks *kept, struct span bytes,
+		       const struct etl_limits *limits);
 /* Leaves out the processes that the filter does not take. False if it takes one that was not kept.
  */
 bool kept_stacks_choose(struct located_stacks *located, struct process_filter *filter);

@@ -2,6 +2,8 @@
  * those that refer to it, so that each reference is checked as it is read. */
 #include "trace/stacks/located_file.h"
 
+#include <math.h>
+
 #include "trace/stacks/varint.h"
 
 enum { SPOT_IS_RETURN = 1, SPOT_IS_KERNEL = 2, SPOT_KIND_SHIFT = 2 };
@@ -146,6 +148,8 @@ static double real_take(struct cursor *in)
 	double value;
 
 	memcpy(&value, &bits, sizeof value);
+	if (!isfinite(value))
+		refuse(in);
 	return value;
 }
 
@@ -233,7 +237,10 @@ static void thread_take(struct cursor *in, struct located_stacks *located,
 	LIST_TAKE(in, thread->samples);
 	numbers_take(in, thread->samples.v, thread->samples.n, located->stack_ends.n);
 	LIST_TAKE(in, thread->runs);
-	for (size_t i = 0, left = thread->samples.n; i < thread->runs.n; i++) {
+
+	size_t left = thread->samples.n;
+
+	for (size_t i = 0; i < thread->runs.n; i++) {
 		struct assembled_run *run = &thread->runs.v[i];
 
 		run->count = number_below(in, left + 1);
@@ -241,6 +248,8 @@ static void thread_take(struct cursor *in, struct located_stacks *located,
 		run->type = (uint32_t)number_below(in, located->types.n + 1);
 		left -= run->count;
 	}
+	if (left)
+		refuse(in);
 }
 
 bool located_unpack(struct cursor *in, struct located_stacks *located)
