@@ -2,6 +2,7 @@
 # make demo     install what is missing, build, and report on a synthetic study
 # make test     install what is missing and run the tests (T=tests/FOLDER or a file for some)
 # make sanitize the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+# make races    the tests of threads under ThreadSanitizer
 # make lint     format, static analysis, manual pages (F=FILE... for some)
 # make bench    the benchmarks (B=NAME for one)
 # make fuzz     build the libFuzzer targets into build/fuzz/tests
@@ -16,7 +17,7 @@ ALL_CFLAGS = -std=c11 -ffp-contract=off -Ilib $(DEP_CFLAGS) $(CPPFLAGS) $(WARNIN
 DEP_LIBS = -ljansson -lyaml -lcsv -lexpat -lutf8proc -lz -lm -pthread
 OTHER_PLATFORM = $(filter-out $(PLATFORM),posix windows)
 
-.PHONY: all test-programs deps demo run-demo test sanitize lint bench run-bench fuzz clean
+.PHONY: all test-programs deps demo run-demo test sanitize races run-races lint bench run-bench fuzz clean
 all:
 
 -include .make/platform.mk
@@ -89,6 +90,13 @@ test: deps
 
 sanitize:
 	@ETW_SANITIZED=1 $(MAKE) -s test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)'
+
+races:
+	@ETW_SANITIZED=1 TSAN_OPTIONS=halt_on_error=1 $(MAKE) -s run-races BUILD=$(BUILD)/races \
+		CFLAGS='-O1 -g1 -fsanitize=thread'
+
+run-races: $(addprefix $(BUILD)/,bin/etw-export bin/etw-dump tests/gen-etl tests/unit-relay tests/unit-etl_threads)
+	@ETW_BUILD="$(abspath $(BUILD))" tests/run tests/traces/cores.bats tests/unit/etl_threads.c tests/unit/relay.c
 
 lint:
 	@.ci/lint $(F)
