@@ -1,3 +1,4 @@
+#include "base/os.h"
 #include "tool.h"
 #include "trace/export/export.h"
 
@@ -35,6 +36,7 @@ int main(int argc, char **argv)
 	};
 	struct stage *st = tool_begin(&spec, argc, argv);
 
+	os_expect_large_heap();
 	if (stage_ok(st))
 		export_run(st, &options);
 	strlist_release(&options.manifests);

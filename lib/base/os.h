@@ -23,6 +23,9 @@ void os_write_text(FILE *stream, struct span text); /* readable in a Windows con
 double os_seconds(void);			    /* monotonic */
 void os_sleep_ms(unsigned ms);
 unsigned long os_pid(void);
+/* Where the system can, the next megabytes of malloc() get large pages, which cost far less to
+ * touch first. Call it before any thread starts. */
+void os_expect_large_heap(void);
 unsigned os_cpu_count(void); /* on Linux, only those that the process may use */
 /* mem_alloc() for a large array that is read at random, which is faster in huge pages. */
 void *os_alloc_scattered(size_t count, size_t size);

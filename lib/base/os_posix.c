@@ -15,6 +15,9 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/mem.h"
 #include "base/os.h"
@@ -90,17 +93,40 @@ unsigned long os_pid(void)
 	return (unsigned long)getpid();
 }
 
-void *os_alloc_scattered(size_t count, size_t size)
+static void *use_huge_pages(char *block, size_t size)
 {
-	char *block = mem_alloc(count, size);
 #ifdef MADV_HUGEPAGE
 	const size_t page = (size_t)2 << 20, skipped = -(uintptr_t)block % page;
 
-	if (count * size >= skipped + page)
-		(void)madvise(block + skipped, (count * size - skipped) / page * page,
-			      MADV_HUGEPAGE);
+	if (size >= skipped + page)
+		(void)madvise(block + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
+#else
+	(void)size;
 #endif
 	return block;
+}
+
+void *os_alloc_scattered(size_t count, size_t size)
+{
+	return use_huge_pages(mem_alloc(count, size), count * size);
+}
+
+void os_expect_large_heap(void)
+{
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+	/* Larger blocks stay outside the heap, where they grow without being copied. */
+	enum { HEAP = 30 << 20, LARGEST_BLOCK = 4 << 20 };
+
+	mallopt(M_TRIM_THRESHOLD, 2 * HEAP);
+	mallopt(M_MMAP_THRESHOLD, HEAP + 1024);
+
+	char *heap = malloc(HEAP);
+
+	if (heap)
+		use_huge_pages(heap, HEAP);
+	free(heap);
+	mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK);
+#endif
 }
 
 unsigned os_cpu_count(void)

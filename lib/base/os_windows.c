@@ -161,6 +161,10 @@ void *os_alloc_scattered(size_t count, size_t size)
 	return mem_alloc(count, size);
 }
 
+void os_expect_large_heap(void)
+{
+}
+
 unsigned os_cpu_count(void)
 {
 	SYSTEM_INFO info;

@@ -90,6 +90,17 @@ static size_t add_wide_ascii(struct strbuf *sb, const uint8_t *p, size_t len)
 
 	strbuf_reserve(sb, len / 2);
 	char *out = sb->p + sb->len;
+	for (; count + 4 <= len / 2; count += 4) {
+		uint64_t four = load_u64(p + 2 * count);
+
+		if (four & UINT64_C(0xFF80FF80FF80FF80))
+			break;
+		four |= four >> 8;
+		out[count] = (char)four;
+		out[count + 1] = (char)(four >> 8);
+		out[count + 2] = (char)(four >> 32);
+		out[count + 3] = (char)(four >> 40);
+	}
 	for (; count < len / 2 && load_u16(p + 2 * count) < 0x80; count++)
 		out[count] = (char)p[2 * count];
 	out[count] = 0;

@@ -9,15 +9,10 @@
 #include "format/providers/nt_event_trace.h"
 #include "format/providers/nt_file_io.h"
 #include "format/providers/nt_image.h"
-#include "format/providers/nt_stack_walk.h"
 #include "format/providers/nt_system_config.h"
 #include "format/providers/nt_thread.h"
 
-enum {
-	SYSTEM_PID = 4,
-	MAX_VOLUMES = 256,
-	STACK_IDS_END = 112, /* after the longest header of a kernel event */
-};
+enum { SYSTEM_PID = 4, MAX_VOLUMES = 256 };
 
 static const char *keep_text(struct etl_facts *facts, struct span text, bool is_wide)
 {
@@ -102,30 +97,18 @@ static void add_provided_thread(struct etl_facts *facts, const struct etl_event 
 					      thread.pid, "" };
 }
 
-/* Stacks come by the million, and a thread's mostly in a row. */
-static void add_sighting(struct etl_facts *facts, const struct etl_event *event)
+void etl_add_sighting(struct etl_facts *facts, struct sighting seen)
 {
-	struct etl_stack stack;
-
-	if (!etl_decode_stack(event, &stack) || !stack.tid)
-		return;
-
-	uint64_t ids = (uint64_t)stack.pid << 32 | stack.tid;
-
-	if (ids == facts->last_sighted)
-		return;
-	facts->last_sighted = ids;
-
-	size_t number = intmap_add(&facts->sighting_numbers, ids);
+	size_t number = intmap_add(&facts->sighting_numbers, (uint64_t)seen.pid << 32 | seen.tid);
 
 	if (number == facts->sightings.n)
 		*VEC_PUSH(facts->sightings) =
-			(struct thread_fact){ { stack.tid, stack.time, facts->count++,
+			(struct thread_fact){ { seen.tid, seen.time, facts->count++,
 						ETL_EXISTS_AT_CLOSING },
-					      stack.pid,
+					      seen.pid,
 					      NULL };
-	else if (stack.time < facts->sightings.v[number].is.time)
-		facts->sightings.v[number].is.time = stack.time;
+	else if (seen.time < facts->sightings.v[number].is.time)
+		facts->sightings.v[number].is.time = seen.time;
 }
 
 /* The path ends the payload, so most images are passed over unread. */
@@ -280,7 +263,6 @@ fact_adder *etl_fact_adder(const struct etl_type *type)
 		{ etl_provided_process_events, add_provided_process },
 		{ etl_provided_thread_events, add_provided_thread },
 		{ etl_provided_image_events, add_provided_image },
-		{ etl_stack_events, add_sighting },
 		{ etl_image_events, add_image },
 		{ etl_pdb_events, add_pdb },
 		{ etl_file_name_events, add_file },
@@ -298,13 +280,11 @@ fact_adder *etl_fact_adder(const struct etl_type *type)
 	return NULL;
 }
 
-uint32_t etl_fact_size(const struct etl_type *type, enum etl_images images)
+bool etl_has_wanted_fact(const struct etl_type *type, enum etl_images images)
 {
 	fact_adder *add = etl_fact_adder(type);
 
-	if (!add || (add == add_pdb && images != ETL_ALL_IMAGES))
-		return 0;
-	return add == add_sighting ? STACK_IDS_END : UINT32_MAX;
+	return add && (add != add_pdb || images == ETL_ALL_IMAGES);
 }
 
 bool etl_is_timeless(const struct etl_type *type)
@@ -339,7 +319,7 @@ void etl_model_build(struct etl_facts *facts)
 	etl_build_processes(facts->model, facts);
 	etl_mend_names(facts->model, facts);
 	etl_build_paths(facts->model, facts);
-	VEC_SORT(facts->model->lookup->intervals, etl_fact_compare);
+	FACTS_SORT(facts->model->lookup->intervals);
 	VEC_SORT(facts->model->marks, mark_compare);
 }
 

@@ -31,6 +31,12 @@ struct thread_fact {
 	const char *name; /* NULL for a sighting */
 };
 
+/* The ids in a stack. Those come by the million, so they do without an adder. */
+struct sighting {
+	int64_t time;
+	uint32_t pid, tid;
+};
+
 /* An .exe file that a process, its id, had loaded. */
 struct program_fact {
 	struct etl_fact is;
@@ -72,7 +78,6 @@ struct etl_facts {
 	VEC(struct process_fact) provided_processes;
 	VEC(struct thread_fact) provided_threads, sightings;
 	struct intmap sighting_numbers;
-	uint64_t last_sighted; /* both ids, until the next buffer */
 	VEC(struct program_fact) programs;
 	VEC(struct image_fact) images;
 	VEC(struct file_fact) files;
@@ -89,8 +94,8 @@ struct etl_facts {
 typedef void fact_adder(struct etl_facts *facts, const struct etl_event *event);
 
 fact_adder *etl_fact_adder(const struct etl_type *type); /* NULL if it holds no fact */
-/* How many of its records' first bytes that adder needs, if any. */
-uint32_t etl_fact_size(const struct etl_type *type, enum etl_images images);
+bool etl_has_wanted_fact(const struct etl_type *type, enum etl_images images);
+void etl_add_sighting(struct etl_facts *facts, struct sighting seen);
 /* Does it describe the machine or the session, whenever it was logged? */
 bool etl_is_timeless(const struct etl_type *type);
 /* Did something happen then? That is neither timeless, nor a rundown or other description. */

@@ -38,8 +38,8 @@ struct record_stream {
 	const struct etl_buffer *buffer, *next_buffer, *end_buffer;
 	const struct type_choice *wanted;
 	struct etl_room room;
-	const uint8_t *records; /* of the buffer */
-	size_t at, len, next_at;
+	const uint8_t *records; /* of the buffer, from `skipped` bytes on */
+	size_t skipped, at, len, next_at;
 	uint16_t cpu;
 	struct record_frame frame;	 /* of the record at `at` */
 	struct unpacker *unpacker;	 /* or NULL */
@@ -61,46 +61,65 @@ struct etl_merge {
 	struct err err;
 };
 
-/* The records of the stream's buffer, or NULL. */
+/* The records of the stream's buffer, or NULL. Of a large plain buffer only the next ones are read,
+ * so that those of all streams fit in the processor's cache. */
 static const uint8_t *records_load(struct etl_merge *merge, struct record_stream *s)
 {
-	if (s->buffer->kept)
-		return s->buffer->kept;
+	struct etl_buffer part = *s->buffer;
 
-	int64_t len =
-		etl_buffer_load(merge->trace, s->buffer, &s->room, &merge->scratch, &merge->err);
+	s->len = part.good_size - s->skipped;
+	if (part.kept)
+		return part.kept;
+	if (!part.is_compressed) {
+		s->len = s->len < MAX_RECORD ? s->len : MAX_RECORD;
+		part.offset += (int64_t)s->skipped;
+		part.stored_size = (uint32_t)s->len;
+	}
 
-	if (len >= s->buffer->good_size)
+	int64_t len = etl_buffer_load(merge->trace, &part, &s->room, &merge->scratch, &merge->err);
+
+	if (len >= (int64_t)s->len)
 		return s->room.p;
 	if (len >= 0)
 		err_format(&merge->err, "the file changed while it was being read");
 	return NULL;
 }
 
-NOT_INLINED static bool stream_load(struct etl_merge *merge, struct record_stream *s)
+static bool buffer_next(struct record_stream *s)
 {
 	while (s->next_buffer < s->end_buffer && !buffer_is_wanted(s->next_buffer, s->wanted))
 		s->next_buffer++;
-	if (s->next_buffer == s->end_buffer || merge->failed)
+	if (s->next_buffer == s->end_buffer)
 		return false;
 	s->buffer = s->next_buffer++;
-	s->records = records_load(merge, s);
-	merge->failed = !s->records;
-	if (merge->failed)
-		return false;
-	merge->loaded += s->buffer->good_size;
-	s->len = s->buffer->good_size;
-	s->next_at = 0;
+	s->skipped = 0;
 	s->frame.time = s->buffer->first_time;
 	return true;
+}
+
+/* Loads what follows the used bytes of the stream's records. */
+NOT_INLINED static bool stream_load(struct etl_merge *merge, struct record_stream *s, size_t used)
+{
+	bool has_rest = used && s->skipped + s->len < s->buffer->good_size;
+
+	merge->loaded += used;
+	s->skipped += used;
+	s->len = s->next_at = 0;
+	if (merge->failed || (!has_rest && !buffer_next(s)))
+		return false;
+	s->records = records_load(merge, s);
+	merge->failed = !s->records;
+	s->len = merge->failed ? 0 : s->len;
+	return !merge->failed;
 }
 
 /* Moves to the next wanted record, and returns its time. */
 static inline int64_t stream_step(struct etl_merge *merge, struct record_stream *s)
 {
-	do {
-		size_t at = s->next_at;
+	size_t at;
 
+	do {
+		at = s->next_at;
 		while (at < s->len && etl_record_frame(&merge->trace->types, s->records + at,
 						       s->len - at, &s->frame)) {
 			size_t next_at = at + etl_record_stride(&s->frame);
@@ -116,8 +135,7 @@ static inline int64_t stream_step(struct etl_merge *merge, struct record_stream 
 			}
 			at = next_at;
 		}
-		s->len = 0;
-	} while (stream_load(merge, s));
+	} while (stream_load(merge, s, at));
 	return ENDED;
 }
 

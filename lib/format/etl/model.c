@@ -1,6 +1,7 @@
 /* The model's lookups, and its release. */
 #include <stdlib.h>
 
+#include "base/radix.h"
 #include "format/etl/model_index.h"
 
 #define DEFAULT_SAMPLE_INTERVAL_MS 1.0
@@ -13,6 +14,26 @@ int etl_fact_compare(const void *left, const void *right)
 	if (a->id != b->id)
 		return ORDER_OF(a->id, b->id);
 	return a->time != b->time ? ORDER_OF(a->time, b->time) : ORDER_OF(a->serial, b->serial);
+}
+
+void etl_sort_in_groups(void *items, size_t count, size_t size, uint64_t (*group_of)(const void *),
+			int (*compare)(const void *, const void *))
+{
+	char *first = items;
+
+	radix_sort(items, count, size, group_of);
+	for (size_t len; count; count -= len, first += len * size) {
+		uint64_t group = group_of(first);
+
+		for (len = 1; len < count && group_of(first + len * size) == group;)
+			len++;
+		mem_sort(first, len, size, compare);
+	}
+}
+
+uint64_t etl_fact_id(const void *fact)
+{
+	return ((const struct etl_fact *)fact)->id;
 }
 
 void etl_index_add(struct id_index *index, uint64_t id, size_t position)

@@ -44,6 +44,14 @@ struct etl_lookup {
 
 void etl_model_release(struct etl_model *model);
 int etl_fact_compare(const void *left, const void *right); /* by id, then time */
+uint64_t etl_fact_id(const void *fact);
+
+/* Quicker than mem_sort(), for a comparison that goes by a number first. */
+void etl_sort_in_groups(void *items, size_t count, size_t size, uint64_t (*group_of)(const void *),
+			int (*compare)(const void *, const void *));
+#define SORT_IN_GROUPS(a, group_of, compare)                                                       \
+	etl_sort_in_groups((a).v, (a).n, sizeof(*(a).v), group_of, compare)
+#define FACTS_SORT(a) SORT_IN_GROUPS(a, etl_fact_id, etl_fact_compare)
 
 /* Notes that the item at position has that id. Call it for each item in turn. */
 void etl_index_add(struct id_index *index, uint64_t id, size_t position);

@@ -77,7 +77,7 @@ void etl_mend_names(struct etl_model *model, struct etl_facts *facts)
 			process->name = map_intern(&model->lookup->texts, name);
 		free(name);
 	}
-	VEC_SORT(facts->programs, etl_fact_compare);
+	FACTS_SORT(facts->programs);
 	for (size_t i = 0; i < facts->programs.n; i++) {
 		const struct program_fact *program = &facts->programs.v[i];
 		const struct etl_process *process =

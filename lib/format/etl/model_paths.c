@@ -31,6 +31,11 @@ static const char *path_decode(struct etl_facts *facts, struct span wide, struct
 	return path;
 }
 
+static uint64_t image_fact_owner(const void *fact)
+{
+	return ((const struct image_fact *)fact)->owner;
+}
+
 /* A PDB identity has the time of its image's record, and is put after it. */
 static int image_fact_compare(const void *left, const void *right)
 {
@@ -110,7 +115,7 @@ static void build_images(struct etl_model *model, struct etl_facts *facts, const
 		facts->images.v[kept++] = fact;
 	}
 	facts->images.n = kept;
-	VEC_SORT(facts->images, image_fact_compare);
+	SORT_IN_GROUPS(facts->images, image_fact_owner, image_fact_compare);
 	for (size_t i = 0; i < facts->images.n; i++) {
 		const struct image_fact *fact = &facts->images.v[i];
 		bool same_place = is_same_place(previous, fact);
@@ -134,7 +139,7 @@ static void build_images(struct etl_model *model, struct etl_facts *facts, const
 static void build_files(struct etl_lookup *lookup, struct etl_facts *facts,
 			const char *const *paths)
 {
-	VEC_SORT(facts->files, etl_fact_compare);
+	FACTS_SORT(facts->files);
 	for (size_t i = 0; i < facts->files.n; i++) {
 		const struct file_fact *fact = &facts->files.v[i];
 		int64_t from = ETL_BEFORE;

@@ -80,7 +80,7 @@ static void build_processes(struct etl_model *model, struct etl_facts *facts)
 
 	model->processes.n = 0;
 	etl_index_release(&model->lookup->processes);
-	VEC_SORT(facts->processes, etl_fact_compare);
+	FACTS_SORT(facts->processes);
 	for (size_t i = 0; i < facts->processes.n; i++) {
 		const struct process_fact *fact = &facts->processes.v[i];
 
@@ -115,7 +115,7 @@ static void build_threads(struct etl_model *model, struct etl_facts *facts)
 
 	model->threads.n = 0;
 	etl_index_release(&model->lookup->threads);
-	VEC_SORT(facts->threads, etl_fact_compare);
+	FACTS_SORT(facts->threads);
 	for (size_t i = 0; i < facts->threads.n; i++) {
 		const struct thread_fact *fact = &facts->threads.v[i];
 
@@ -208,7 +208,7 @@ static bool sighted_threads_add(const struct etl_model *model, struct etl_facts 
 
 static void threads_rename(struct etl_model *model, struct etl_facts *facts)
 {
-	VEC_SORT(facts->thread_names, etl_fact_compare);
+	FACTS_SORT(facts->thread_names);
 	for (size_t i = 0; i < facts->thread_names.n; i++) {
 		const struct thread_fact *fact = &facts->thread_names.v[i];
 		const struct etl_thread *thread =

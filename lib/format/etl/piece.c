@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "format/providers/nt_stack_walk.h"
+
 enum {
 	SAVED_OFFSET_AT = 4,
 	CPU_AT = 40,
@@ -21,8 +23,8 @@ enum {
 struct type_role {
 	int64_t first_time, last_time;
 	uint32_t count;
-	uint32_t fact_size; /* see etl_fact_size() */
 	uint32_t tally;
+	bool has_fact, is_stack;
 	struct etl_stretch taken;
 };
 
@@ -32,6 +34,7 @@ struct piece_reader {
 	struct type_index types;
 	VEC(struct type_role) roles; /* by type */
 	struct etl_room records, scratch;
+	struct sighting last_sighted; /* in this buffer */
 };
 
 /* The size that a plausible buffer header claims in the file, or 0. */
@@ -102,7 +105,8 @@ NOT_INLINED static uint32_t type_add(struct piece_reader *reader, struct etl_typ
 	if (type == reader->roles.n)
 		*VEC_PUSH(reader->roles) = (struct type_role){
 			.first_time = INT64_MAX,
-			.fact_size = etl_fact_size(&reader->types.all.v[type], source->images),
+			.has_fact = etl_has_wanted_fact(&reader->types.all.v[type], source->images),
+			.is_stack = etl_subscribes_to(etl_stack_events, &reader->types.all.v[type]),
 			.taken = earlier == MAP_NONE ? ETL_NEVER : source->file->taken.v[earlier],
 		};
 	return type;
@@ -158,18 +162,31 @@ NOT_INLINED static void facts_grow(struct piece *piece, size_t size)
 	piece->facts.p = mem_resize(piece->facts.p, piece->facts.size, 1);
 }
 
-static void fact_copy(struct piece *piece, const struct type_role *role, const uint8_t *p,
-		      struct record_frame frame)
+static void fact_add(struct piece *piece, struct record_frame frame, const void *bytes, size_t size)
 {
 	size_t at = piece->facts_size;
 
-	frame.type = role->tally;
-	frame.size = frame.size < role->fact_size ? frame.size : role->fact_size;
-	piece->facts_size += sizeof(frame) + etl_record_stride(&frame);
+	piece->facts_size += sizeof(frame) + (size + 7) / 8 * 8;
 	if (piece->facts_size > piece->facts.size)
 		facts_grow(piece, piece->facts_size);
 	memcpy(piece->facts.p + at, &frame, sizeof(frame));
-	memcpy(piece->facts.p + at + sizeof(frame), p, frame.size);
+	memcpy(piece->facts.p + at + sizeof(frame), bytes, size);
+}
+
+/* A thread's stacks mostly come in a row. */
+static void stack_note(struct piece_reader *reader, struct piece *piece, const uint8_t *p,
+		       struct record_frame frame)
+{
+	struct sighting *last = &reader->last_sighted;
+	struct etl_event event;
+	struct etl_stack stack;
+
+	etl_record_decode(&reader->types, p, &frame, &event);
+	if (!etl_decode_stack(&event, &stack) || !stack.tid ||
+	    (stack.tid == last->tid && stack.pid == last->pid))
+		return;
+	*last = (struct sighting){ stack.time, stack.pid, stack.tid };
+	fact_add(piece, (struct record_frame){ 0 }, last, sizeof(*last));
 }
 
 static void record_note(struct piece_reader *reader, struct piece *piece, const uint8_t *p,
@@ -181,8 +198,11 @@ static void record_note(struct piece_reader *reader, struct piece *piece, const 
 		first_record_note(reader, piece, p, frame);
 	role->count++;
 	role->last_time = frame.time > role->last_time ? frame.time : role->last_time;
-	if (role->fact_size)
-		fact_copy(piece, role, p, frame);
+	if (role->is_stack)
+		stack_note(reader, piece, p, frame);
+	else if (role->has_fact)
+		fact_add(piece, (struct record_frame){ frame.time, frame.size, role->tally }, p,
+			 frame.size);
 }
 
 static void tallies_finish(struct piece_reader *reader, struct piece *piece, size_t first)
@@ -211,6 +231,7 @@ FLATTEN static void buffer_walk(struct piece_reader *reader, struct piece *piece
 	bool is_ordered = true, has_taken = reader->source->file->taken.n;
 	size_t at = 0, len = step->loaded, first_tally = piece->tallies.n;
 
+	reader->last_sighted.tid = 0;
 	if (etl_record_frame(types, records, len, &frame))
 		step->buffer.first_time = frame.time;
 	while (at < len && etl_record_frame(types, records + at, len - at, &frame)) {

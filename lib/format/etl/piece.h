@@ -31,7 +31,8 @@ struct piece {
 	VEC(struct piece_step) steps;
 	VEC(struct type_tally) tallies; /* each buffer's, in the order of their first records */
 	/* Copies of the records that hold facts. Each follows a struct record_frame, whose type is
-	 * the number of its tally, and is padded as in a buffer. */
+	 * the number of its tally, and is padded as in a buffer. A frame of size 0 stands before a
+	 * struct sighting instead. */
 	struct etl_room facts;
 	size_t facts_size;
 	bool failed; /* after its last step */

@@ -66,13 +66,19 @@ static void tally_take(struct file_scan *scan, struct type_tally *tally, struct 
 
 static void facts_take(struct file_scan *scan, const struct piece *piece, size_t at, size_t end)
 {
-	scan->facts.last_sighted = 0;
 	while (at < end) {
 		struct record_frame frame;
 		struct etl_event event;
+		struct sighting seen;
 
 		memcpy(&frame, piece->facts.p + at, sizeof(frame));
 		at += sizeof(frame);
+		if (!frame.size) {
+			memcpy(&seen, piece->facts.p + at, sizeof(seen));
+			at += sizeof(seen);
+			etl_add_sighting(&scan->facts, seen);
+			continue;
+		}
 		frame.type = piece->tallies.v[frame.type].type;
 		etl_record_decode(&scan->trace->types, piece->facts.p + at, &frame, &event);
 		scan->adders.v[frame.type](&scan->facts, &event);
