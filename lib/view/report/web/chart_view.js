@@ -6,8 +6,11 @@ const LEAST_TOP = 5;
 const LARGEST_CANVAS = 16000;
 /** With more, the runs' values would push a tooltip's last rows out of the window. */
 const MOST_POINTS_WITH_RUNS = 16;
-/** A chart on A4 is about 500 pt wide, so text of this size in a drawing of this width has 7.2 pt. */
-const PAPER = { width: 835, leastFont: 12 };
+/**
+ * A chart on A4 is about 500 pt wide, so text of this size in a drawing of this width has 7.2 pt.
+ * It is a little flatter than the style says, so that two fit on a page.
+ */
+const PAPER = { width: 835, leastFont: 12, flattening: 0.8 };
 
 /**
  * @param {Pick<Point, "cell" | "measured">} point
@@ -188,12 +191,13 @@ class ChartView {
    * @returns {View}
    */
   view(width, medium) {
-    const { sidecar, fitted } = this;
+    const { sidecar } = this;
     const off = new Set(sidecar.scenarios.filter(({ hidden }) => hidden).map(({ name }) => name));
     const slot = leastSlot(sidecar, sidecar.scenarios.length - off.size);
     const fitting = Math.max(LEAST_TOP, Math.floor((width - AXIS_ALLOWANCE) / slot));
-    const top = hasEntityAxis(sidecar) ? (sidecar.top ?? (fitted ? fitting : Infinity)) : Infinity;
-    const dark = fitted && medium !== "paper" && pageIsDark();
+    const follows = this.fitted && medium === "screen";
+    const top = hasEntityAxis(sidecar) ? (sidecar.top ?? (follows ? fitting : Infinity)) : Infinity;
+    const dark = follows && pageIsDark();
     const log = sidecar.log && sidecar.kind !== "stacked";
     return { width, medium, dark, top, log, off, hosts: true };
   }
@@ -218,6 +222,7 @@ class ChartView {
    */
   drawForPaper(hosts) {
     const style = { ...this.sidecar.style };
+    style.chart_height *= PAPER.flattening;
     for (const key of Object.keys(style).filter((key) => /(title|label|font)_size$/.test(key)))
       style[key] = Math.max(style[key], PAPER.leastFont);
     const sidecar = { ...this.sidecar, style };
