@@ -78,7 +78,21 @@ function readPicture(text) {
   const rules = all("path")
     .filter((path) => hex(path, "stroke") === AXIS_COLOR)
     .flatMap((path) => [...path.getAttribute("d").matchAll(/M([\d.]+) ([\d.]+)H/g)]);
+  const hatchOf = (bar) => {
+    const path =
+      bar.nextElementSibling?.matches(".hatch") && bar.nextElementSibling.getAttribute("d");
+    const directions = [...(path || "").matchAll(/M(\S+) (\S+?)L(\S+) ([\d.]+)/g)].map(
+      ([, x1, y1, x2, y2]) => {
+        if (x1 === x2 || y1 === y2) return x1 === x2 ? "|" : "-";
+        return (x2 - x1) * (y2 - y1) < 0 ? "/" : "\\";
+      },
+    );
+    return [...new Set(directions)].join("");
+  };
   return {
+    inks: all(".title, .subtitle").map((text) => hex(text, "fill")),
+    hatches: all("rect.mark").map(hatchOf),
+    corners: all("polygon.mark").map((marker) => marker.points.length),
     title: texts(".title"),
     subtitle: texts(".subtitle"),
     ticks: texts(".tick"),

@@ -10,6 +10,7 @@
 #define CASES "tests/data/chart_cases.json"
 #define AXIS_COLOR 0x94a3b8
 #define WHISKER_WIDTH 1.2
+#define HATCH_WIDTH 1.3
 #define WIDEST_SWATCH 20 /* pixels; a wider rectangle is a bar */
 #define SLACK 0.02	 /* of a tenth */
 
@@ -179,6 +180,9 @@ static void texts_read(const struct scene *scene, json_t *seen)
 			if (str_equal(text->pen.role, roles[r][0]))
 				json_array_append_new(json_object_get(seen, roles[r][1]),
 						      json_string(text->text));
+		if (strstr(text->pen.role, "title"))
+			json_array_append_new(json_object_get(seen, "inks"),
+					      json_sprintf("#%06x", (unsigned)text->pen.rgb));
 		if (str_equal(text->pen.role, "value") && value_at(scene, text->at.y) < 0)
 			json_array_append_new(json_object_get(seen, "values_below_zero"),
 					      json_string(text->text));
@@ -237,6 +241,40 @@ static void shapes_read(const struct scene *scene, json_t *seen)
 	free(extents.v);
 }
 
+/* Of the lines that follow a bar. */
+static json_t *hatch_read(const struct scene *scene, size_t bar)
+{
+	char directions[5] = "";
+
+	for (size_t i = bar + 1; i < scene->shapes.n && scene->shapes.v[i].size == HATCH_WIDTH;
+	     i++) {
+		const struct point *ends = &scene->points.v[scene->shapes.v[i].first];
+		double dx = ends[1].x - ends[0].x, dy = ends[1].y - ends[0].y;
+		const char *direction = dy == 0 ? "-" : dx == 0 ? "|" : dx * dy < 0 ? "/" : "\\";
+
+		if (!strstr(directions, direction))
+			directions[strlen(directions)] = *direction;
+	}
+	return json_string(directions);
+}
+
+static void looks_read(const struct scene *scene, json_t *seen)
+{
+	for (size_t i = 0; i < scene->shapes.n; i++) {
+		const struct scene_shape *shape = &scene->shapes.v[i];
+		const struct point *points = &scene->points.v[shape->first];
+
+		if (shape->kind != SHAPE_POLYGON)
+			continue;
+		if (points[1].x - points[0].x > WIDEST_SWATCH)
+			json_array_append_new(json_object_get(seen, "hatches"),
+					      hatch_read(scene, i));
+		else
+			json_array_append_new(json_object_get(seen, "corners"),
+					      json_integer((json_int_t)shape->count));
+	}
+}
+
 static void charts(void)
 {
 	json_t *list = cases_of("charts"), *one;
@@ -244,13 +282,14 @@ static void charts(void)
 
 	json_array_foreach (list, i, one) {
 		json_t *sidecar = sidecar_of(one);
-		json_t *seen = json_pack("{s[]s[]s[]s[]}", "bars", "whiskers", "rules",
-					 "values_below_zero");
+		json_t *seen = json_pack("{s[]s[]s[]s[]s[]s[]s[]}", "bars", "whiskers", "rules",
+					 "values_below_zero", "inks", "hatches", "corners");
 		struct scene scene = { 0 };
 
 		layout_chart(&scene, sidecar);
 		texts_read(&scene, seen);
 		shapes_read(&scene, seen);
+		looks_read(&scene, seen);
 		check_has(seen, json_object_get(one, "shows"), field_text(one, "about"));
 		scene_release(&scene);
 		json_decref(seen);
