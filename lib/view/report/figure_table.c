@@ -9,7 +9,10 @@
 /* Rows times scenarios. It keeps a page with thousands of files small enough to send. */
 #define TABLE_MAX_CELLS 2000
 #define TABLE_LEAST_ROWS 25
-#define TABLE_MOST_SCENARIOS 5 /* each has two columns */
+/* A scenario has two columns, and long figures leave room for fewer. */
+#define PART_SCENARIOS 5
+#define PART_SCENARIOS_IF_LONG 3
+#define LONG_FIGURE 1e6
 
 struct entity_cell {
 	const struct series *stat;
@@ -301,11 +304,21 @@ static void add_rows(struct strbuf *out, const struct figure_table *table,
 	}
 }
 
+static bool has_long_figures(const struct figure_table *table)
+{
+	bool any = table->rows.n && table->rows.v[0].size >= LONG_FIGURE;
+
+	for (size_t s = 0; s < table->scenarios; s++)
+		any |= answer_total(&table->topic->results[s]) >= LONG_FIGURE;
+	return any;
+}
+
 static void add_parts(struct strbuf *out, struct figure_table *table)
 {
 	struct entity_cell *cells = table_fill(table);
+	size_t most = has_long_figures(table) ? PART_SCENARIOS_IF_LONG : PART_SCENARIOS;
 
-	while (columns_next(&table->columns, table->topic->type, TABLE_MOST_SCENARIOS)) {
+	while (columns_next(&table->columns, table->topic->type, most)) {
 		widget_table_begin(out, "sortable filterable", table->topic->title);
 		add_head(out, table);
 		add_total_row(out, table);

@@ -47,7 +47,7 @@ static void add_cell(struct strbuf *out, const struct run_summary *run,
 		return;
 	}
 	if (json_is_string(value))
-		html_add(out, "<td>%s</td>", json_string_value(value));
+		html_add(out, "<td><bdi>%s</bdi></td>", json_string_value(value));
 	else if (!json_is_number(value))
 		html_add(out, "<td></td>");
 	else if (column->is_figure)
@@ -59,9 +59,11 @@ static void add_cell(struct strbuf *out, const struct run_summary *run,
 static void add_run(struct strbuf *out, const struct findings *findings,
 		    const struct run_summary *run, const bool *known)
 {
-	html_add(out, "<tr><td>%s</td><td class=\"text\"><bdi>%s</bdi></td><td>%s</td>",
-		 run->where.trace_type, findings_label(findings, run->where.scenario),
-		 run->where.run);
+	html_add(
+		out,
+		"<tr><td><bdi>%s</bdi></td><td class=\"text\"><bdi>%s</bdi></td><td><bdi>%s</bdi></td>",
+		run->where.trace_type, findings_label(findings, run->where.scenario),
+		run->where.run);
 	for (size_t f = 0; f < COUNT_OF(columns); f++)
 		if (known[f])
 			add_cell(out, run, &columns[f]);
