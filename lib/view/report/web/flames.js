@@ -76,8 +76,5 @@ function addFlames() {
     frame?.focus({ preventScroll: true });
     frame?.contentWindow?.postMessage({ search: true }, "*");
   });
-  new MutationObserver(shareTheme).observe(document.documentElement, {
-    attributeFilter: ["data-theme"],
-  });
-  systemDark.addEventListener("change", shareTheme);
+  addEventListener("themechange", shareTheme);
 }
