@@ -32,11 +32,11 @@ async function printed(study, section, parts) {
   );
 }
 
-/** Gives all the words. */
+/** Gives all the letters without spaces, since poppler reads slanted text in pieces. */
 function assertReadable(pages) {
   const texts = pages.flat();
   assert.deepEqual(texts.filter(({ points }) => points < LEAST_POINTS).slice(0, 3), []);
-  return texts.map(({ words }) => words).join("\n");
+  return texts.map(({ words }) => words.replace(/\s/g, "")).join("");
 }
 
 test("eight scenarios: no page is half empty, and the svchost table has its headings", async () => {
@@ -52,10 +52,9 @@ test("eight scenarios: no page is half empty, and the svchost table has its head
 test("a chart that is too wide is cut into parts, and loses no name", async () => {
   const words = assertReadable(await printed("fourteen", "#metrics", ".chart-stage"));
   const { entities } = readJson(outputOf("fourteen"), "Boot/cpu_time.editor.json");
-  assert.match(words, /CPU time \(continued\)/);
+  assert.match(words, /CPUtime\(continued\)/);
   assert.equal(entities.length, 25);
-  const joined = words.replace(/\s/g, "");
-  for (const { short } of entities) assert.ok(joined.includes(short.replace(/\s/g, "")), short);
+  for (const { short } of entities) assert.ok(words.includes(short.replace(/\s/g, "")), short);
 });
 
 test("a timeline", async () =>
