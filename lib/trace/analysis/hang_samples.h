@@ -9,6 +9,7 @@
 struct sampled_page {
 	const struct etl_thread *thread;
 	uint64_t address;
+	int64_t time; /* of its first sample */
 	double ms;
 	const char *module; /* "unknown" for code outside any image */
 };
@@ -23,8 +24,9 @@ struct hang_samples {
 	struct map numbers;		/* empty afterwards */
 };
 
-/* The modules' names are put into the arena. Errors do not name the file. */
+/* The trace must be open with the images of processes, and owns the modules' names. Errors do not
+ * name the file. */
 int hang_samples_read(const struct etl_trace *trace, struct hang_samples *hangs, size_t count,
-		      struct arena *arena, struct err *err);
+		      struct err *err);
 
 #endif

@@ -145,8 +145,7 @@ static void hangs_explain(struct pass *pass, struct trace_span **spans, struct w
 					       !has_switches, causes[i].start,
 					       .end = causes[i].end };
 	if (!pass->status)
-		pass->status =
-			hang_samples_read(pass->trace, samples, count, &pass->arena, pass->err);
+		pass->status = hang_samples_read(pass->trace, samples, count, pass->err);
 	for (size_t i = 0; i < count; i++) {
 		if (has_switches)
 			explain_by_switches(&spans[i]->fields, pass->info, &causes[i], &samples[i]);
@@ -180,4 +179,4 @@ static void finish(struct subject *s)
 	free(causes.v);
 }
 
-const struct analysis hangs_analysis = { .name = "hangs", .revision = 2, .finish = finish };
+const struct analysis hangs_analysis = { .name = "hangs", .revision = 3, .finish = finish };

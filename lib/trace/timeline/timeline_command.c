@@ -187,8 +187,8 @@ static void operand_show(struct timeline_command *c)
 {
 	const struct strlist *paths = &c->st->given.operands;
 	struct err err;
-	struct etl_trace *trace =
-		etl_open_parts(paths->v[0], paths->n > 1 ? paths : NULL, ETL_DRIVERS_ONLY, &err);
+	struct etl_trace *trace = etl_open_parts(paths->v[0], paths->n > 1 ? paths : NULL,
+						 ETL_IMAGES_IF_SAMPLED, &err);
 
 	if (trace)
 		trace_show(c, trace, paths->v[0]);
