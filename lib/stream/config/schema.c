@@ -234,19 +234,32 @@ static json_t *check_root(struct schema_check *c, const struct key *keys, const 
 	return result;
 }
 
-json_t *schema_parse_yaml(const struct key *keys, struct span yaml, const char *path,
-			  struct issues *warnings, struct err *err)
+static json_t *check_yaml(struct schema_check c, const struct key *keys, struct span yaml,
+			  bool is_built_in)
 {
 	struct yaml_tree tree;
-	struct schema_check c = { .tree = &tree, .file = path, .warnings = warnings, .err = err };
 	json_t *result = NULL;
 
-	if (yaml_tree_parse(&tree, yaml, err) < 0)
-		err_format_prefix(err, "%s", path);
+	c.tree = &tree;
+	if (yaml_tree_parse(&tree, yaml, is_built_in, c.err) < 0)
+		err_format_prefix(c.err, "%s", c.file);
 	else
 		result = check_root(&c, keys, tree.root);
 	yaml_tree_release(&tree);
 	return result;
+}
+
+json_t *schema_parse_yaml(const struct key *keys, struct span yaml, const char *path,
+			  struct issues *warnings, struct err *err)
+{
+	return check_yaml((struct schema_check){ .file = path, .warnings = warnings, .err = err },
+			  keys, yaml, false);
+}
+
+json_t *schema_parse_built_in(const struct key *keys, struct span yaml, const char *name,
+			      struct err *err)
+{
+	return check_yaml((struct schema_check){ .file = name, .err = err }, keys, yaml, true);
 }
 
 json_t *schema_check_json(const struct key *keys, const json_t *value, struct err *err)

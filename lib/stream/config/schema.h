@@ -38,6 +38,9 @@ struct key {
  * it is within two edits of a known one. */
 json_t *schema_parse_yaml(const struct key *keys, struct span yaml, const char *path,
 			  struct issues *warnings, struct err *err);
+/* The same, but quicker, for text that is part of the program. */
+json_t *schema_parse_built_in(const struct key *keys, struct span yaml, const char *name,
+			      struct err *err);
 /* The same for settings that arrive as JSON. Gives a checked copy; unknown keys are left out. */
 json_t *schema_check_json(const struct key *keys, const json_t *value, struct err *err);
 

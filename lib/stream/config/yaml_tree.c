@@ -242,14 +242,14 @@ static json_t *build_value(struct yaml_builder *b, const yaml_node_t *node, size
 	return value;
 }
 
-int yaml_tree_parse(struct yaml_tree *tree, struct span text, struct err *err)
+int yaml_tree_parse(struct yaml_tree *tree, struct span text, bool is_built_in, struct err *err)
 {
 	struct yaml_builder b = { .tree = tree, .err = err };
 	yaml_parser_t parser;
 	int status = 0;
 
 	*tree = (struct yaml_tree){ .all = json_array() };
-	if (check_shape(text, &b.misread, err) < 0) {
+	if (!is_built_in && check_shape(text, &b.misread, err) < 0) {
 		intmap_release(&b.misread);
 		return -1;
 	}

@@ -15,8 +15,9 @@ struct yaml_tree {
 	json_t *all;	       /* holds every value, so that no address is used twice */
 };
 
-/* Errors start with the line. Release the tree in either case. */
-int yaml_tree_parse(struct yaml_tree *tree, struct span text, struct err *err);
+/* Errors start with the line. Release the tree in either case. Built-in text is spared the checks
+ * that guard against a user's mistakes, which take a parse of their own. */
+int yaml_tree_parse(struct yaml_tree *tree, struct span text, bool is_built_in, struct err *err);
 size_t yaml_tree_line(const struct yaml_tree *tree, const json_t *value); /* of its key, if any */
 /* Is the value in double quotes, with a backslash that YAML took for an escape although it more
  * likely parts a Windows path, as in "D:\Perf" or "out\x64"? */
