@@ -38,8 +38,9 @@ struct activity_name {
 	const struct etl_schema *schema; /* NULL if the next event may be named otherwise */
 	unsigned task, opcode;
 	struct strbuf whole;
-	size_t own_len; /* without the word for its opcode */
-	uint64_t scope; /* a hash of what it shares with its partner */
+	size_t own_len;	 /* without the word for its opcode */
+	uint64_t scope;	 /* a hash of what it shares with its partner */
+	size_t loose[2]; /* 1 more than the number of its own name and its whole one; or 0 */
 };
 
 struct activities {
@@ -95,9 +96,8 @@ static struct span without_ending(struct span name, unsigned opcode)
 	return name;
 }
 
-static const struct activity_name *name_find(struct activities *all,
-					     const struct etl_identity *identity,
-					     const struct etl_event *event)
+static struct activity_name *name_find(struct activities *all, const struct etl_identity *identity,
+				       const struct etl_event *event)
 {
 	struct activity_name *name = &all->names[event->type];
 	unsigned task = etl_event_task(event);
@@ -117,6 +117,7 @@ static const struct activity_name *name_find(struct activities *all,
 	name->opcode = event->opcode;
 	name->own_len = is_task ? whole.len : without_ending(whole, event->opcode).len;
 	name->scope = hash_bytes(stem.p, stem.len, 0);
+	memset(name->loose, 0, sizeof(name->loose));
 	return name;
 }
 
@@ -140,14 +141,18 @@ static const char *tie_name(const struct pending *start, const struct etl_event 
 	return start->span.tid == stop->tid ? "thread" : "process";
 }
 
-static void loose_count(struct activities *all, const struct pending *activity, bool is_paired)
+/* The event's activity has so many bytes of the name. */
+static void loose_count(struct activities *all, struct activity_name *name, size_t len,
+			bool is_paired)
 {
-	size_t number = map_add(&all->loose_names, strbuf_span(&activity->name));
+	size_t *place = &name->loose[len != name->own_len];
 
-	if (number == all->loose.n)
+	if (!*place)
+		*place = 1 + map_add(&all->loose_names, (struct span){ name->whole.p, len });
+	if (*place > all->loose.n)
 		(void)VEC_PUSH(all->loose);
-	all->loose.v[number].events++;
-	all->loose.v[number].pairs += is_paired;
+	all->loose.v[*place - 1].events++;
+	all->loose.v[*place - 1].pairs += is_paired;
 }
 
 /* Some events belong together by a field of their payload, which only their author knows. Then
@@ -177,7 +182,7 @@ static void loose_warn(const struct activities *all)
 static void take_event(struct activities *all, const struct etl_event *event)
 {
 	struct etl_identity identity = etl_decoder_identify(all->decoder, event);
-	const struct activity_name *name = name_find(all, &identity, event);
+	struct activity_name *name = name_find(all, &identity, event);
 	struct pairing *pairing = &all->pairing;
 	bool is_stop = event->opcode == OPCODE_STOP;
 	uint64_t keys[PAIRING_KEYS];
@@ -199,7 +204,7 @@ static void take_event(struct activities *all, const struct etl_event *event)
 	strbuf_truncate(&activity->name, 0);
 	strbuf_add(&activity->name, name->whole.p, len);
 	if (!activity->keys[PAIRING_BY_ACTIVITY])
-		loose_count(all, activity, start != NULL);
+		loose_count(all, name, len, start != NULL);
 	if (!pairing->pass->result->spans.request->needs_no_fields) {
 		if (start)
 			record_put_str(&start->span.fields, "paired_by",
@@ -219,7 +224,11 @@ static void finish(struct subject *s)
 				  .names = arena_alloc(&pass->arena, count, sizeof(*all.names)) };
 	bool *types = arena_alloc(&pass->arena, count, sizeof(*types));
 
-	if (pass->status || !(all.decoder = etl_decoder_new(pass->trace, pass->err))) {
+	if (!pass->status)
+		all.decoder = pass->result->spans.request->needs_no_fields
+				      ? etl_decoder_for_names(pass->trace, pass->err)
+				      : etl_decoder_new(pass->trace, pass->err);
+	if (!all.decoder) {
 		pass->status = -1;
 		return;
 	}

@@ -111,6 +111,14 @@ static bool is_chosen(const struct pass *pass, const struct trace_span *span)
 		 strlist_matches(request->names, span->name)));
 }
 
+/* Spans in a row mostly have the same texts, and comparing is quicker than looking up. */
+static const char *text_share(struct span_set *set, const char **recent, const char *text)
+{
+	if (!*recent || strcmp(*recent, text) != 0)
+		*recent = map_intern(&set->texts, text);
+	return *recent;
+}
+
 struct trace_span *span_add(struct pass *pass, const struct trace_span *span)
 {
 	struct span_set *set = &pass->result->spans;
@@ -133,8 +141,8 @@ struct trace_span *span_add(struct pass *pass, const struct trace_span *span)
 		pass->model, span->pid, span->end == ETL_AFTER ? span->start : span->end);
 
 	copy.own_name = set->texts.n < SHARED_TEXTS ? NULL : mem_strdup(span->name);
-	copy.name = copy.own_name ? copy.own_name : map_intern(&set->texts, span->name);
-	copy.process = process ? map_intern(&set->texts, process->name) : "";
+	copy.name = copy.own_name ? copy.own_name : text_share(set, &set->last_name, span->name);
+	copy.process = process ? text_share(set, &set->last_process, process->name) : "";
 	*place = copy;
 	return place;
 }

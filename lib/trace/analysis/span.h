@@ -68,6 +68,7 @@ struct span_set {
 	const struct span_request *request; /* or NULL */
 	struct span_list of[SPAN_KINDS];
 	struct map texts; /* the names of processes, and those of spans while they are few */
+	const char *last_name, *last_process; /* among those, or NULL */
 };
 
 struct pass;
