@@ -76,10 +76,12 @@ static void dispatch_events(struct dispatch *d, struct pass *pass)
 	const struct bound_listener *by_type = d->by_type.v;
 	const struct etl_event *event;
 
-	for (size_t count; (count = etl_next_events(reader, &event));)
+	for (size_t count; (count = etl_next_events(reader, &event));) {
+		scheduler_foresee(pass->scheduler, event, count);
 		for (; count--; event++)
 			for (size_t i = starts[event->type]; by_type[i].subject; i++)
 				by_type[i].is.take(by_type[i].subject, event);
+	}
 	if (etl_reader_close(reader, pass->err) < 0)
 		pass->status = -1;
 }

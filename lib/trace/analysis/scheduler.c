@@ -67,6 +67,18 @@ static inline struct scheduled_thread *thread_find(struct scheduler *scheduler, 
 	return &scheduler->threads[*recent];
 }
 
+/* Switches and ready events begin with a thread's id. For other events this guesses wrong, which
+ * costs less than telling them apart. */
+void scheduler_foresee(const struct scheduler *scheduler, const struct etl_event *events,
+		       size_t count)
+{
+	for (const struct etl_event *event = events; event < events + count; event++) {
+		uint32_t tid = event->size >= sizeof(tid) ? load_u32(event->payload) : IDLE_TID;
+
+		PREFETCH(&scheduler->threads[scheduler->recent[tid / 4 % RECENT_THREADS]]);
+	}
+}
+
 const struct scheduled_thread *scheduler_thread(struct scheduler *scheduler, uint32_t tid,
 						int64_t time)
 {

@@ -58,6 +58,9 @@ struct scheduler {
 extern const struct analysis scheduler_analysis; /* it begins first, and sets pass->scheduler */
 void scheduler_take_switch(struct subject *s, const struct etl_event *event);
 void scheduler_take_ready(struct subject *s, const struct etl_event *event);
+/* Only for speed: asks the processor to load the threads that these coming events will need. */
+void scheduler_foresee(const struct scheduler *scheduler, const struct etl_event *events,
+		       size_t count);
 
 /* A scheduler outside the one pass, with one listener. Its user reads the events and gives them to
  * the subject. It must not move. */

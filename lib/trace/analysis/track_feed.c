@@ -9,6 +9,7 @@
 
 /* A feed has room for this many entities with amounts in every step, or for more with fewer. */
 enum { ROOM_IN_ENTITIES = 700, ROOM_IN_STEPS = 3000 };
+enum { CELLS_AHEAD = 2 };
 
 /* What a key stands for, unless it is an entity: they count from KEY_FIRST. */
 enum { KEY_NEW, KEY_IDLE, KEY_MACHINE, KEY_FIRST };
@@ -168,7 +169,7 @@ static struct track_cell *earlier_cell_find(struct track_feed *feed, struct trac
 }
 
 /* An entity's cells have left the processor's cache by its next step, so a new last one is added
- * without reading any. */
+ * without reading any, and the place of a later one is asked for early. */
 static inline struct track_cell *cell_find(struct track_feed *feed, struct track_entity *entity,
 					   size_t step, bool *is_new)
 {
@@ -177,6 +178,8 @@ static inline struct track_cell *cell_find(struct track_feed *feed, struct track
 	*is_new = step >= entity->steps_reached;
 	if (*is_new) {
 		VEC_PUSH(entity->cells)->step = step;
+		if (entity->cells.n + CELLS_AHEAD < entity->cells.cap)
+			PREFETCH(&entity->cells.v[entity->cells.n + CELLS_AHEAD]);
 		entity->steps_reached = step + 1;
 		feed->cell_count++;
 	}
