@@ -33,7 +33,7 @@ void escape_xml(struct strbuf *sb, const char *text)
 
 static void add_json_escape(struct strbuf *sb, uint32_t code)
 {
-	static const char plain[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
+	static const char plain[] = "\"\b\f\n\r\t", letters[] = "\"bfnrt";
 	const char *found = code && code < 0x80 ? strchr(plain, (int)code) : NULL;
 
 	if (found) {
@@ -86,8 +86,12 @@ void escape_json(struct strbuf *sb, struct span text)
 
 		strbuf_add(sb, text.p, plain);
 		text = (struct span){ text.p + plain, text.len - plain };
-		if (text.len)
+		if (text.len && text.p[0] == '\\') {
+			strbuf_adds(sb, "\\\\");
+			text = (struct span){ text.p + 1, text.len - 1 };
+		} else if (text.len) {
 			add_json_escape(sb, utf_next(&text));
+		}
 	}
 	strbuf_addc(sb, '"');
 }
@@ -125,6 +129,16 @@ static bool is_plain_csv(char c)
 	return (unsigned char)c >= ' ' && (unsigned char)c < 0x7F && c != '"' && c != '<';
 }
 
+/* The same for eight bytes, as in are_plain_json(). Adding 1 sets the top bit of 0x7F. */
+static bool are_plain_csv(const char *text)
+{
+	const uint64_t ones = UINT64_C(0x0101010101010101), word = load_u64((const uint8_t *)text);
+
+	return !((word | (word + ones) | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
+		  ((word ^ ones * '<') - ones)) &
+		 ones << 7);
+}
+
 void escape_csv(struct strbuf *sb, const char *text)
 {
 	struct span rest = span_of(text);
@@ -133,10 +147,12 @@ void escape_csv(struct strbuf *sb, const char *text)
 	if (quoted)
 		strbuf_addc(sb, '"');
 	/* A carriage return is spelled, so it starts no formula. */
-	if (needs_guard((struct span){ text, strcspn(text, "\r") }))
+	if (needs_guard(rest) && needs_guard((struct span){ text, strcspn(text, "\r") }))
 		strbuf_addc(sb, '\'');
 	while (rest.len) {
 		size_t plain = 0;
+		while (plain + 8 <= rest.len && are_plain_csv(rest.p + plain))
+			plain += 8;
 		while (plain < rest.len && is_plain_csv(rest.p[plain]))
 			plain++;
 		strbuf_add(sb, rest.p, plain);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/cursor.h"
+#include "base/os.h"
 
 enum { FIRST_SLOTS = 16 };
 
@@ -58,7 +59,7 @@ static void map_grow(struct map *map)
 	struct map_slot *old = map->slots;
 	size_t old_count = old ? map->mask + 1 : 0, count = old ? 2 * old_count : FIRST_SLOTS;
 
-	map->slots = mem_alloc(count, sizeof *map->slots);
+	map->slots = os_alloc_scattered(count, sizeof *map->slots);
 	map->mask = count - 1;
 	map->cap = count / 2;
 	map->keys = mem_resize(map->keys, map->cap, sizeof *map->keys);
@@ -136,7 +137,7 @@ static void intmap_grow(struct intmap *map)
 	struct intmap_slot *old = map->slots;
 	size_t old_count = old ? map->mask + 1 : 0, count = old ? 2 * old_count : FIRST_SLOTS;
 
-	map->slots = mem_alloc(count, sizeof *map->slots);
+	map->slots = os_alloc_scattered(count, sizeof *map->slots);
 	map->mask = count - 1;
 	for (size_t i = 0; i < old_count; i++)
 		if (old[i].entry)

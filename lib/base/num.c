@@ -7,10 +7,12 @@
 #include "base/mem.h"
 
 /* A double holds any integer of this many digits, and each of these powers, exactly. */
-enum { EXACT_DIGITS = 15 };
-static const double powers_of_ten[EXACT_DIGITS + 1] = {
-	1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
+enum { EXACT_DIGITS = 15, EXACT_POWERS = 22 };
+static const double powers_of_ten[EXACT_POWERS + 1] = {
+	1e0,  1e1,  1e2,  1e3,	1e4,  1e5,  1e6,  1e7,	1e8,  1e9,  1e10, 1e11,
+	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
 };
+enum { UNWRAPPED_DIGITS = 19 }; /* in a uint64_t */
 
 static bool take_minus(const char **p, const char *end)
 {
@@ -35,7 +37,7 @@ bool num_parse(struct span text, double *value)
 	}
 	if (!digits && !decimals)
 		return false;
-	if (p == end && digits + decimals <= EXACT_DIGITS) {
+	if (p == end && digits + decimals <= UNWRAPPED_DIGITS && number < UINT64_C(1) << 53) {
 		/* One division of two exact values rounds as strtod() does. */
 		*value = (negative ? -(double)number : (double)number) / powers_of_ten[decimals];
 		return true;
@@ -67,7 +69,8 @@ bool num_parse_int(struct span text, int64_t *value)
 	while (end - p > 1 && *p == '0')
 		p++;
 	size_t digits = num_take_digits(&p, end, &number);
-	if (!digits || digits > 19 || p != end || number > (uint64_t)INT64_MAX + negative)
+	if (!digits || digits > UNWRAPPED_DIGITS || p != end ||
+	    number > (uint64_t)INT64_MAX + negative)
 		return false;
 	*value = negative && number ? -(int64_t)(number - 1) - 1 : (int64_t)number;
 	return true;
@@ -167,38 +170,102 @@ static bool to_millionths(double value, int64_t *millionths)
 	return (double)*millionths / 1e6 == value;
 }
 
+/* A magnitude as digits / 10^places. */
+struct decimal {
+	uint64_t digits;
+	size_t places;
+};
+
+/* Rounds to that many significant digits as printf() does, or gives false. The one product below
+ * is itself rounded, but never past a half, since a double holds each half of that size. So only a
+ * product that ends in exactly a half leaves the direction in doubt. */
+static bool to_decimal(double size, int digits, struct decimal *decimal)
+{
+	int exponent;
+
+	if (!(size >= 1e-7 && size < powers_of_ten[digits]))
+		return false;
+	(void)frexp(size, &exponent);
+
+	/* A bit is worth about 0.3 digits. The guess is never too many. */
+	int guess = digits - 2 - exponent * 3 / 10;
+	size_t places = guess > 0 ? (size_t)guess : 0;
+
+	while (places < EXACT_POWERS && size * powers_of_ten[places] < powers_of_ten[digits - 1])
+		places++;
+
+	double scaled = size * powers_of_ten[places];
+	int64_t whole = (int64_t)scaled;
+	double fraction = scaled - (double)whole;
+
+	*decimal = (struct decimal){ (uint64_t)whole + (fraction > 0.5), places };
+	return fraction != 0.5;
+}
+
+static void add_decimal(struct strbuf *sb, struct decimal decimal)
+{
+	char text[2 * EXACT_POWERS], *end = text + sizeof text, *p = end;
+
+	memset(text, '0', sizeof text);
+	for (; decimal.digits; decimal.digits /= 100)
+		p = spell_two_digits(p, decimal.digits % 100);
+
+	const char *point = end - decimal.places, *start = p + (*p == '0');
+
+	start = start < point ? start : point - 1;
+	while (end > point && end[-1] == '0')
+		end--;
+	strbuf_add(sb, start, (size_t)(point - start));
+	if (end == point)
+		return;
+	strbuf_addc(sb, '.');
+	strbuf_add(sb, point, (size_t)(end - point));
+}
+
 void num_add(struct strbuf *sb, double value)
 {
+	double size = fabs(value);
+	struct decimal decimal;
 	int64_t millionths;
 
-	if (to_millionths(value, &millionths))
+	if (to_millionths(value, &millionths)) {
 		add_millionths(sb, millionths);
-	else
+	} else if (size >= 1e-4 && size < 1e14 && to_decimal(size, EXACT_DIGITS, &decimal)) {
+		if (value < 0)
+			strbuf_addc(sb, '-');
+		add_decimal(sb, decimal);
+	} else {
 		strbuf_addf(sb, "%.15g", value);
+	}
+}
+
+static double round_to_digits(double value, int digits)
+{
+	struct decimal decimal;
+	char text[40];
+
+	if (to_decimal(fabs(value), digits, &decimal))
+		return copysign((double)decimal.digits / powers_of_ten[decimal.places], value);
+	snprintf(text, sizeof text, "%.*g", digits, value);
+	return strtod(text, NULL);
 }
 
 double num_rounded(double value)
 {
 	int64_t millionths;
-	char text[40];
 
-	if (to_millionths(value, &millionths))
-		return value;
-	snprintf(text, sizeof text, "%.15g", value);
-	return strtod(text, NULL);
+	return to_millionths(value, &millionths) ? value : round_to_digits(value, EXACT_DIGITS);
 }
 
 double num_difference(double a, double b)
 {
 	double difference = a - b, size = fmax(fabs(a), fabs(b));
-	char text[40];
 
 	if (!isfinite(difference) || difference == 0)
 		return difference;
 	int lost = (int)(floor(log10(size)) - floor(log10(fabs(difference))));
 	int digits = lost <= 0 ? EXACT_DIGITS : lost < EXACT_DIGITS ? EXACT_DIGITS - lost : 1;
-	snprintf(text, sizeof text, "%.*g", digits, difference);
-	return strtod(text, NULL);
+	return round_to_digits(difference, digits);
 }
 
 void num_add_readable(struct strbuf *sb, double value)

@@ -12,12 +12,8 @@ static char ascii_lower(char c)
 	return c;
 }
 
-/* Takes one character off a string; 0 at its end. */
-static uint32_t next_folded(const char **text)
+static uint32_t next_folded_beyond_ascii(const char **text)
 {
-	if ((unsigned char)**text < 0x80)
-		return **text ? (unsigned char)ascii_lower(*(*text)++) : 0;
-
 	struct span rest = { *text, 1 };
 	while (rest.len < 4 && rest.p[rest.len])
 		rest.len++;
@@ -25,6 +21,14 @@ static uint32_t next_folded(const char **text)
 	code = code == UTF_INVALID ? UTF_INVALID + (unsigned char)**text : utf_fold(code);
 	*text = rest.p;
 	return code;
+}
+
+/* Takes one character off a string; 0 at its end. */
+static inline uint32_t next_folded(const char **text)
+{
+	if ((unsigned char)**text >= 0x80)
+		return next_folded_beyond_ascii(text);
+	return **text ? (unsigned char)ascii_lower(*(*text)++) : 0;
 }
 
 bool str_equal(const char *a, const char *b)
@@ -60,9 +64,23 @@ bool span_is_any_nocase(struct span s, const char *const *words, size_t count)
 	return false;
 }
 
+/* How many bytes both begin with, up to the start of a character. Paths share many. */
+static size_t common_start(const char *a, const char *b)
+{
+	size_t len = 0;
+
+	while (a[len] && a[len] == b[len])
+		len++;
+	while (len && (unsigned char)a[len - 1] >= 0x80)
+		len--;
+	return len;
+}
+
 int str_compare_nocase(const char *a, const char *b)
 {
-	for (;;) {
+	size_t common = common_start(a, b);
+
+	for (a += common, b += common;;) {
 		uint32_t x = next_folded(&a), y = next_folded(&b);
 		if (x != y)
 			return x < y ? -1 : 1;
@@ -98,9 +116,11 @@ static struct span next_number(const char **text)
 
 int str_compare_natural(const char *a, const char *b)
 {
-	const char *left = a, *right = b;
+	size_t common = common_start(a, b);
 
-	while (*left || *right) {
+	while (common && char_is_digit(a[common - 1]))
+		common--;
+	for (const char *left = a + common, *right = b + common; *left || *right;) {
 		if (char_is_digit(*left) && char_is_digit(*right)) {
 			struct span x = next_number(&left), y = next_number(&right);
 			if (x.len != y.len)

@@ -114,25 +114,59 @@ static void integers_of_every_length_are_written_as_the_c_library_does(void)
 	}
 }
 
-static void numbers_are_written_and_read_as_the_c_library_does(void)
+static void check_number(double value)
 {
 	struct strbuf ours = { 0 };
+	char theirs[40];
+	double read = 0;
+
+	num_add(&ours, value);
+	snprintf(theirs, sizeof theirs, "%.15g", value);
+	CHECK_STR(ours.p, theirs);
+	CHECK(num_parse(span_of(theirs), &read) && read == strtod(theirs, NULL));
+	CHECK(num_rounded(value) == read);
+	snprintf(theirs, sizeof theirs, "%.17g", value);
+	CHECK(num_parse(span_of(theirs), &read) && read == value);
+	strbuf_release(&ours);
+}
+
+static void numbers_are_written_and_read_as_the_c_library_does(void)
+{
 	struct rng rng = { 3 };
 
 	for (int round = 0; round < 200000; round++) {
 		double digits = (double)(rng_next(&rng) >> (11 + rng_below(&rng, 52))) + 1;
-		double value = (round % 2 ? -digits : digits) / pow(10, rng_below(&rng, 14)),
-		       read = 0;
-		char theirs[40];
 
-		ours.len = 0;
-		num_add(&ours, value);
-		snprintf(theirs, sizeof theirs, "%.15g", value);
-		CHECK_STR(ours.p, theirs);
-		CHECK(num_parse(span_of(theirs), &read) && read == strtod(theirs, NULL));
-		CHECK(num_rounded(value) == read);
+		check_number((round % 2 ? -digits : digits) / pow(10, rng_below(&rng, 26)));
+		/* Binary fractions are the ones that can end in exactly a half. */
+		check_number(ldexp(digits, -(int)rng_below(&rng, 60)));
 	}
-	strbuf_release(&ours);
+	for (int exponent = -9; exponent < 18; exponent++) {
+		double below = pow(10, exponent), above = below;
+
+		for (int step = 0; step < 100; step++) {
+			check_number(below = nextafter(below, 0));
+			check_number(above);
+			above = nextafter(above, INFINITY);
+		}
+	}
+}
+
+/* Both have 15 digits, and so the difference ends where they do. */
+static void a_difference_is_that_of_the_decimals(void)
+{
+	const int64_t least = INT64_C(100000000000000);
+	struct rng rng = { 4 };
+
+	for (int round = 0; round < 100000; round++) {
+		int64_t a = least + (int64_t)(rng_next(&rng) % (uint64_t)(4 * least));
+		int64_t gap = (int64_t)(rng_next(&rng) >> (16 + rng_below(&rng, 47)));
+		double unit = pow(10, rng_below(&rng, 22));
+
+		if (gap && fabs(remainder(log10((double)gap), 1)) > 1e-9)
+			CHECK(num_difference((double)(a + gap) / unit, (double)a / unit) ==
+			      (double)gap / unit);
+	}
 }
 
 int main(void)
@@ -142,5 +176,6 @@ int main(void)
 	RUN(one_character_to_escape_is_found_at_any_place_of_plain_text);
 	RUN(integers_of_every_length_are_written_as_the_c_library_does);
 	RUN(numbers_are_written_and_read_as_the_c_library_does);
+	RUN(a_difference_is_that_of_the_decimals);
 	return check_end();
 }

@@ -37,39 +37,52 @@ static double beta_fraction(double a, double b, double x)
 }
 
 /* The regularised incomplete beta function. y is 1 - x, worked out without cancellation. */
-static double incomplete_beta(double a, double b, double x, double y)
+static double incomplete_beta(double a, double b, double log_of_beta, double x, double y)
 {
-	double front = exp(a * log(x) + b * log(y) - log_beta(a, b));
+	double front = exp(a * log(x) + b * log(y) - log_of_beta);
 
 	if (x < (a + 1) / (a + b + 2))
 		return front * beta_fraction(a, b, x) / a;
 	return 1 - front * beta_fraction(b, a, y) / b;
 }
 
-static double student_two_sided(double t, double degrees)
+/* Student's t distribution. */
+struct student {
+	double degrees, log_beta;
+};
+
+static struct student student_of(struct variance_sum sum)
 {
-	double square = t * t;
+	double degrees = 1 / sum.share_squares;
+
+	return (struct student){ degrees, log_beta(degrees / 2, 0.5) };
+}
+
+static double student_two_sided(struct student student, double t)
+{
+	double square = t * t, degrees = student.degrees;
 
 	if (square == 0 || isinf(square))
 		return square == 0;
-	return incomplete_beta(degrees / 2, 0.5, degrees / (degrees + square),
+	return incomplete_beta(degrees / 2, 0.5, student.log_beta, degrees / (degrees + square),
 			       square / (degrees + square));
 }
 
-static double student_density(double t, double degrees)
+static double student_density(struct student student, double t)
 {
-	return exp(-(degrees + 1) / 2 * log1p(t * t / degrees) - log_beta(degrees / 2, 0.5)) /
-	       sqrt(degrees);
+	double degrees = student.degrees;
+
+	return exp(-(degrees + 1) / 2 * log1p(t * t / degrees) - student.log_beta) / sqrt(degrees);
 }
 
 /* The tail is convex, so Newton's steps from 0 rise to the root and never pass it. */
-static double student_critical(double two_sided, double degrees)
+static double student_critical(struct student student, double two_sided)
 {
 	double t = 0;
 
 	for (int i = 0; i < MAX_NEWTON_STEPS; i++) {
-		double step = (student_two_sided(t, degrees) - two_sided) /
-			      (2 * student_density(t, degrees));
+		double step = (student_two_sided(student, t) - two_sided) /
+			      (2 * student_density(student, t));
 		t += step;
 		if (step < 1e-12 * t)
 			break;
@@ -77,18 +90,21 @@ static double student_critical(double two_sided, double degrees)
 	return t;
 }
 
-struct welch welch_test(double difference, struct spread a, struct spread b)
+static struct variance_sum variance_of(struct spread a, struct spread b)
 {
 	double va = a.stddev * a.stddev / (double)a.n, vb = b.stddev * b.stddev / (double)b.n;
 
 	if (va + vb == 0)
-		return variance_test(difference, (struct variance_sum){ 0 });
+		return (struct variance_sum){ 0 };
 
 	double share_a = va / (va + vb), share_b = vb / (va + vb);
-	return variance_test(
-		difference,
-		(struct variance_sum){ va + vb, share_a * share_a / (double)(a.n - 1) +
-							share_b * share_b / (double)(b.n - 1) });
+	return (struct variance_sum){ va + vb, share_a * share_a / (double)(a.n - 1) +
+						       share_b * share_b / (double)(b.n - 1) };
+}
+
+struct welch welch_test(double difference, struct spread a, struct spread b)
+{
+	return variance_test(difference, variance_of(a, b));
 }
 
 void variance_join(struct variance_sum *sum, struct variance_sum other)
@@ -111,15 +127,22 @@ struct welch variance_test(double difference, struct variance_sum sum)
 	if (sum.variance == 0)
 		return (struct welch){ 0, difference == 0 };
 
-	double error = sqrt(sum.variance), degrees = 1 / sum.share_squares;
-	return (struct welch){ student_critical(SIGNIFICANCE, degrees) * error,
-			       student_two_sided(difference / error, degrees) };
+	struct student student = student_of(sum);
+	double error = sqrt(sum.variance);
+
+	return (struct welch){ student_critical(student, SIGNIFICANCE) * error,
+			       student_two_sided(student, difference / error) };
 }
 
-static double half_width_with(struct spread a, struct spread b, size_t n)
+/* The interval's half-width is below the goal if a difference of that size is significant. */
+static bool is_narrower_with(struct spread a, struct spread b, size_t n, double goal)
 {
 	a.n = b.n = n;
-	return welch_test(0, a, b).half_width;
+
+	struct variance_sum sum = variance_of(a, b);
+
+	return sum.variance == 0 ||
+	       student_two_sided(student_of(sum), goal / sqrt(sum.variance)) < SIGNIFICANCE;
 }
 
 size_t welch_runs_needed(struct spread a, struct spread b, double goal, size_t least, size_t most)
@@ -130,7 +153,7 @@ size_t welch_runs_needed(struct spread a, struct spread b, double goal, size_t l
 	if (!(bound <= (double)most))
 		return 0;
 	for (size_t n = bound > (double)least ? (size_t)bound : least; n <= most; n++)
-		if (half_width_with(a, b, n) < goal)
+		if (is_narrower_with(a, b, n, goal))
 			return n;
 	return 0;
 }
