@@ -2,25 +2,33 @@
 
 #include <stdlib.h>
 
-static int compare_names(const char *a, const char *b)
+static int compare_keys(const void *left, const void *right)
 {
-	return a && b ? str_compare_nocase(a, b) : (a != NULL) - (b != NULL);
+	return strcmp((*(const struct span *const *)left)->p,
+		      (*(const struct span *const *)right)->p);
 }
 
-static int compare_series(const void *left, const void *right)
+/* The place of each entity_number among all names; 0 for none. The caller frees it. */
+static size_t *place_entities(const struct map *entities)
 {
-	const struct series *a = *(struct series *const *)left, *b = *(struct series *const *)right;
-	int order = a->trace_type == b->trace_type
-			    ? 0
-			    : str_compare_natural(a->trace_type, b->trace_type);
+	const struct span **keys = mem_alloc(entities->n, sizeof *keys);
+	size_t *places = mem_alloc(entities->n + 1, sizeof *places);
 
-	if (!order)
-		order = strcmp(a->metric, b->metric);
-	if (!order)
-		order = b->is_total - a->is_total;
-	if (!order)
-		order = compare_names(a->entity, b->entity);
-	return order || !a->entity ? order : strcmp(a->entity, b->entity);
+	for (size_t i = 0; i < entities->n; i++)
+		keys[i] = &entities->keys[i];
+	mem_sort(keys, entities->n, sizeof *keys, compare_keys);
+	for (size_t i = 0; i < entities->n; i++)
+		places[keys[i] - entities->keys + 1] = i + 1;
+	free(keys);
+	return places;
+}
+
+static int compare_grids(const void *left, const void *right)
+{
+	const struct grid *a = left, *b = right;
+	int order = str_compare_natural(a->trace_type, b->trace_type);
+
+	return order ? order : strcmp(a->metric, b->metric);
 }
 
 static struct series **new_cells(struct grids *grids)
@@ -28,22 +36,53 @@ static struct series **new_cells(struct grids *grids)
 	return arena_alloc(&grids->arena, grids->scenarios.n, sizeof(struct series *));
 }
 
-/* The series come sorted. */
-static void add_series(struct grids *grids, struct series *s, size_t scenario)
+static struct grid *grid_for(struct grids *grids, struct map *numbers, const struct series *s)
 {
-	struct grid *grid = grids->all.n ? &grids->all.v[grids->all.n - 1] : NULL;
+	const char *key[] = { s->trace_type, s->metric }; /* both are interned */
+	size_t number = map_add(numbers, (struct span){ (const char *)key, sizeof key });
 
-	if (!grid || grid->trace_type != s->trace_type || grid->metric != s->metric) {
-		grid = VEC_PUSH(grids->all);
-		*grid = (struct grid){ s->trace_type, s->metric, .total = new_cells(grids) };
+	if (number == grids->all.n) {
+		struct series **total = new_cells(grids);
+
+		*VEC_PUSH(grids->all) = (struct grid){ s->trace_type, s->metric, .total = total };
 	}
+	return &grids->all.v[number];
+}
+
+/* The series come in the order of their entities. */
+static void add_series(struct grids *grids, struct grid *grid, struct series *s, size_t scenario)
+{
+	struct grid_row *row = grid->rows.n ? &grid->rows.v[grid->rows.n - 1] : NULL;
+
 	if (s->is_total) {
 		grid->total[scenario] = s;
 		return;
 	}
-	if (!grid->rows.n || compare_names(grid->rows.v[grid->rows.n - 1].entity, s->entity) != 0)
-		*VEC_PUSH(grid->rows) = (struct grid_row){ s->entity, new_cells(grids) };
-	grid->rows.v[grid->rows.n - 1].stat[scenario] = s;
+	if (!row || row->entity_number != s->entity_number) {
+		row = VEC_PUSH(grid->rows);
+		*row = (struct grid_row){ s->entity, new_cells(grids), s->entity_number };
+	} else if (s->entity != row->entity && strcmp(s->entity, row->entity) < 0) {
+		row->entity = s->entity;
+	}
+	row->stat[scenario] = s;
+}
+
+/* A counting sort. The caller frees the list. */
+static struct series **sort_by_entity(struct series_set *set)
+{
+	struct series **sorted = mem_alloc(set->all.n, sizeof *sorted);
+	size_t *places = place_entities(&set->entities);
+	size_t *next = mem_alloc(set->entities.n + 2, sizeof *next);
+
+	for (size_t i = 0; i < set->all.n; i++)
+		next[places[set->all.v[i].entity_number] + 1]++;
+	for (size_t i = 0; i < set->entities.n; i++)
+		next[i + 1] += next[i];
+	for (size_t i = 0; i < set->all.n; i++)
+		sorted[next[places[set->all.v[i].entity_number]]++] = &set->all.v[i];
+	free(next);
+	free(places);
+	return sorted;
 }
 
 /* Within one trace type, into the config's order. */
@@ -68,8 +107,8 @@ static void sort_metrics(struct grid *grids, size_t n, const struct config *cfg)
 
 void grids_build(struct grids *grids, struct series_set *set, struct stage *st)
 {
-	struct series **sorted = mem_alloc(set->all.n, sizeof *sorted);
-	struct map numbers = { 0 };
+	struct series **sorted = sort_by_entity(set);
+	struct map numbers = { 0 }, grid_numbers = { 0 };
 
 	series_set_fill_rigs(set);
 	*grids = (struct grids){ 0 };
@@ -79,10 +118,9 @@ void grids_build(struct grids *grids, struct series_set *set, struct stage *st)
 	for (size_t i = 0; i < grids->scenarios.n; i++)
 		map_add(&numbers, span_of(grids->scenarios.v[i]));
 	for (size_t i = 0; i < set->all.n; i++)
-		sorted[i] = &set->all.v[i];
-	mem_sort(sorted, set->all.n, sizeof *sorted, compare_series);
-	for (size_t i = 0; i < set->all.n; i++)
-		add_series(grids, sorted[i], map_find(&numbers, span_of(sorted[i]->scenario)));
+		add_series(grids, grid_for(grids, &grid_numbers, sorted[i]), sorted[i],
+			   map_find(&numbers, span_of(sorted[i]->scenario)));
+	VEC_SORT(grids->all, compare_grids);
 	for (size_t start = 0, end; start < grids->all.n; start = end) {
 		for (end = start + 1; end < grids->all.n && grids->all.v[end].trace_type ==
 								    grids->all.v[start].trace_type;)
@@ -91,6 +129,7 @@ void grids_build(struct grids *grids, struct series_set *set, struct stage *st)
 	}
 	free(sorted);
 	map_release(&numbers);
+	map_release(&grid_numbers);
 }
 
 static bool has_pool(const struct grids *grids, size_t scenario)

@@ -7,6 +7,7 @@
 struct grid_row {
 	const char *entity;   /* the first of its spellings; NULL if the metric has no entities */
 	struct series **stat; /* by scenario; NULL where there is none */
+	size_t entity_number; /* that of its series */
 };
 
 struct grid {

@@ -37,6 +37,8 @@ static int hex_unit(const struct json_scan *scan, const char *p)
 
 static const char *scan_escape(const struct json_scan *scan, const char *p)
 {
+	if (scan->end - p >= 2 && p[1] == '\\')
+		return p + 2;
 	if (scan->end - p >= 2 && p[1] && strchr("\"\\/bfnrt", p[1]))
 		return p + 2;
 
@@ -49,7 +51,7 @@ static const char *scan_escape(const struct json_scan *scan, const char *p)
 }
 
 /* Skips whole words of eight bytes that hold no quote, backslash, control or non-ASCII byte. */
-static const char *skip_plain_words(const char *p, const char *end)
+static inline const char *skip_plain_words(const char *p, const char *end)
 {
 	const uint64_t ones = 0x0101010101010101u;
 
@@ -70,11 +72,9 @@ static const char *skip_plain_words(const char *p, const char *end)
 	return p;
 }
 
-static inline const char *scan_string(const struct json_scan *scan, const char *p,
-				      bool allow_escapes)
+static const char *scan_rest_of_string(const struct json_scan *scan, const char *p,
+				       bool allow_escapes)
 {
-	if (p == scan->end || *p++ != '"')
-		return NULL;
 	while (p && (p = skip_plain_words(p, scan->end)) < scan->end) {
 		if (*p == '"')
 			return p + 1;
@@ -88,7 +88,16 @@ static inline const char *scan_string(const struct json_scan *scan, const char *
 	return NULL;
 }
 
-static const char *scan_digits(const struct json_scan *scan, const char *p, ptrdiff_t most)
+static inline const char *scan_string(const struct json_scan *scan, const char *p,
+				      bool allow_escapes)
+{
+	if (p == scan->end || *p != '"')
+		return NULL;
+	p = skip_plain_words(p + 1, scan->end);
+	return p < scan->end && *p == '"' ? p + 1 : scan_rest_of_string(scan, p, allow_escapes);
+}
+
+static inline const char *scan_digits(const struct json_scan *scan, const char *p, ptrdiff_t most)
 {
 	const char *start = p;
 
@@ -110,7 +119,7 @@ static const char *scan_number(const struct json_scan *scan, const char *p)
 	return p;
 }
 
-static const char *scan_word(const struct json_scan *scan, const char *p, const char *word)
+static inline const char *scan_word(const struct json_scan *scan, const char *p, const char *word)
 {
 	size_t len = strlen(word);
 
@@ -161,11 +170,18 @@ static const char *scan_value(const struct json_scan *scan, const char *p, int d
 	}
 }
 
+static void set_line(struct record *rec, struct span line)
+{
+	rec->line = line;
+	rec->type = (struct span){ rec->fields.v[0].value.p + 1, rec->fields.v[0].value.len - 2 };
+}
+
 static bool record_index(struct record *rec, struct span line, bool checked)
 {
 	const struct json_scan scan = { line.p + line.len, checked };
 
 	rec->fields.n = 0;
+	memset(rec->buckets, 0, sizeof rec->buckets);
 	if (!scan_word(&scan, line.p, "{\"type\":\""))
 		return false;
 	for (const char *p = line.p + 1;;) {
@@ -182,12 +198,14 @@ static bool record_index(struct record *rec, struct span line, bool checked)
 		if (rec->fields.n == rec->fields.cap)
 			rec->fields.v = vec_grow(rec->fields.v, rec->fields.n, &rec->fields.cap,
 						 sizeof *rec->fields.v);
-		rec->fields.v[rec->fields.n++] =
-			(struct record_field){ key, { value, (size_t)(end - value) } };
+		uint32_t bucket = (uint32_t)record_bucket(key.p, key.len);
+
+		rec->fields.v[rec->fields.n++] = (struct record_field){
+			key, { value, (size_t)(end - value) }, bucket, rec->buckets[bucket]
+		};
+		rec->buckets[bucket] = (uint32_t)rec->fields.n;
 		if (*end != ',') {
-			rec->line = line;
-			rec->type = (struct span){ rec->fields.v[0].value.p + 1,
-						   rec->fields.v[0].value.len - 2 };
+			set_line(rec, line);
 			return *end == '}' && end + 1 == scan.end;
 		}
 		p = end + 1;
@@ -227,19 +245,45 @@ static int make_canonical(struct strbuf *out, struct span line, struct err *err)
 	return status;
 }
 
-int record_parse(struct record *rec, struct span line, struct err *err)
+static void forget_texts(struct record *rec)
 {
 	if (rec->decoded.block)
 		arena_release(&rec->decoded);
+	rec->strings.len = 0;
+	strbuf_reserve(&rec->strings, rec->line.len);
+}
+
+int record_parse(struct record *rec, struct span line, struct err *err)
+{
 	if (!record_index(rec, line, false)) {
 		if (make_canonical(&rec->canonical, line, err) < 0)
 			return -1;
 		if (!record_index(rec, strbuf_span(&rec->canonical), true))
 			return err_set(err, "nested deeper than the limit of %d levels", MAX_DEPTH);
 	}
-	rec->strings.len = 0;
-	strbuf_reserve(&rec->strings, rec->line.len);
+	forget_texts(rec);
 	return 0;
+}
+
+bool record_parse_plain(struct record *rec, struct span line)
+{
+	return record_index(rec, line, false);
+}
+
+void record_adopt(struct record *rec, struct span line, const struct record_field *fields,
+		  size_t count)
+{
+	if (count > rec->fields.cap) {
+		rec->fields.v = mem_resize(rec->fields.v, count, sizeof *fields);
+		rec->fields.cap = count;
+	}
+	memcpy(rec->fields.v, fields, count * sizeof *fields);
+	rec->fields.n = count;
+	memset(rec->buckets, 0, sizeof rec->buckets);
+	for (size_t i = 0; i < count; i++)
+		rec->buckets[fields[i].bucket] = (uint32_t)i + 1;
+	set_line(rec, line);
+	forget_texts(rec);
 }
 
 void record_release(struct record *rec)
@@ -251,16 +295,12 @@ void record_release(struct record *rec)
 	*rec = (struct record){ 0 };
 }
 
-/* Of repeated keys the last counts, as in jansson and jq. */
-struct span record_find(const struct record *rec, const char *key, size_t len)
+struct span record_line_type(struct span line)
 {
-	for (size_t i = rec->fields.n; i--;) {
-		const struct record_field *field = &rec->fields.v[i];
-		if (field->key.len == len &&
-		    (!len || (field->key.p[0] == key[0] && !memcmp(field->key.p, key, len))))
-			return field->value;
-	}
-	return (struct span){ NULL, 0 };
+	const size_t head = strlen("{\"type\":\"");
+	const char *end = line.len > head ? memchr(line.p + head, '"', line.len - head) : NULL;
+
+	return end ? (struct span){ line.p + head, (size_t)(end - line.p) - head } : span_of("");
 }
 
 bool record_has(const struct record *rec, const char *key)
@@ -270,17 +310,34 @@ bool record_has(const struct record *rec, const char *key)
 	return value.p && value.p[0] != 'n';
 }
 
-static const char *keep_text(struct record *rec, struct span text)
+/* Room for a text of up to that length, and its NUL. */
+static char *text_room(struct record *rec, size_t len)
 {
 	/* The buffer must not move, since earlier results point into it. */
-	if (text.len + 1 >= rec->strings.cap - rec->strings.len)
-		return arena_strndup(&rec->decoded, text.p, text.len);
+	if (len + 1 >= rec->strings.cap - rec->strings.len)
+		return arena_alloc(&rec->decoded, len + 1, 1);
+	rec->strings.len += len + 1;
+	return rec->strings.p + rec->strings.len - len - 1;
+}
 
-	char *copy = rec->strings.p + rec->strings.len;
-	memcpy(copy, text.p, text.len);
+static const char *keep_text(struct record *rec, struct span text)
+{
+	char *copy = memcpy(text_room(rec, text.len), text.p, text.len);
+
 	copy[text.len] = 0;
-	rec->strings.len += text.len + 1;
 	return copy;
+}
+
+/* Paths have escapes, but only of backslashes. False for any other. */
+static bool unescape_backslashes(char *to, struct span text)
+{
+	for (const char *p = text.p, *end = p + text.len; p < end; p++) {
+		if (*p == '\\' && *++p != '\\')
+			return false;
+		*to++ = *p;
+	}
+	*to = 0;
+	return true;
 }
 
 const char *record_text(struct record *rec, struct span value)
@@ -288,13 +345,23 @@ const char *record_text(struct record *rec, struct span value)
 	if (!value.p)
 		return NULL;
 	if (value.p[0] != '"')
-		return strchr("-0123456789", value.p[0]) ? keep_text(rec, value) : NULL;
-	if (!memchr(value.p, '\\', value.len))
-		return keep_text(rec, (struct span){ value.p + 1, value.len - 2 });
+		return value.p[0] == '-' || char_is_digit(value.p[0]) ? keep_text(rec, value)
+								      : NULL;
 
-	json_t *string = mem_check(json_loadb(value.p, value.len, JSON_DECODE_ANY, NULL));
-	const char *text = keep_text(rec, span_of(json_string_value(string)));
-	json_decref(string);
+	struct span inside = { value.p + 1, value.len - 2 };
+
+	if (!memchr(inside.p, '\\', inside.len))
+		return keep_text(rec, inside);
+
+	char *text = text_room(rec, inside.len);
+
+	if (!unescape_backslashes(text, inside)) {
+		json_t *string = mem_check(json_loadb(value.p, value.len, JSON_DECODE_ANY, NULL));
+
+		/* No character takes more bytes than its escape. */
+		memcpy(text, json_string_value(string), json_string_length(string) + 1);
+		json_decref(string);
+	}
 	return text;
 }
 

@@ -140,7 +140,11 @@ const struct record_type record_types[] = {
 
 static bool is_named(const char *known, struct span name)
 {
-	return name.len && known[0] == name.p[0] && span_is(name, known);
+	size_t i = 0;
+
+	while (i < name.len && known[i] && known[i] == name.p[i])
+		i++;
+	return i == name.len && !known[i];
 }
 
 const struct record_type *record_type_find(struct span name)
@@ -157,4 +161,13 @@ const struct field_type *record_type_field(const struct record_type *type, struc
 		if (is_named(type->fields[i].name, name))
 			return &type->fields[i];
 	return NULL;
+}
+
+const struct field_type *record_type_field_after(const struct record_type *type,
+						 const struct field_type *last, struct span name)
+{
+	for (const struct field_type *field = last; field && field->name; field++)
+		if (is_named(field->name, name))
+			return field;
+	return record_type_field(type, name);
 }

@@ -40,5 +40,8 @@ extern const struct record_type record_types[]; /* the last has no name */
 const struct record_type *record_type_find(struct span name); /* or NULL */
 /* NULL if the type is NULL or has no such field. */
 const struct field_type *record_type_field(const struct record_type *type, struct span name);
+/* The same, but quick if the field follows the last one that was found, which may be NULL. */
+const struct field_type *record_type_field_after(const struct record_type *type,
+						 const struct field_type *last, struct span name);
 
 #endif

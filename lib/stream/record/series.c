@@ -14,6 +14,12 @@ enum series_fact {
 	FACT_LACKS_SERVICES = 'u', /* trace type, scenario */
 };
 
+/* One trace type, metric and scenario that has series. */
+struct series_place {
+	uint32_t fold_id;
+	bool has_entities;
+};
+
 bool entity_is_service_host(const char *entity)
 {
 	return entity && str_starts_nocase(entity, "svchost (");
@@ -27,15 +33,6 @@ static void make_key(struct strbuf *key, char kind, const char *trace_type, cons
 	strbuf_add(key, trace_type, strlen(trace_type) + 1);
 	strbuf_add(key, metric, strlen(metric) + 1);
 	strbuf_add(key, scenario, strlen(scenario) + 1);
-}
-
-static void make_series_key(struct strbuf *key, const struct series *s)
-{
-	make_key(key, s->is_total ? 't' : 's', s->trace_type, s->metric, s->scenario);
-	if (s->entity) {
-		strbuf_addc(key, '=');
-		strbuf_add_folded(key, span_of(s->entity));
-	}
 }
 
 static void note_fact(struct series_set *set, enum series_fact fact, const char *trace_type,
@@ -58,12 +55,32 @@ static bool has_fact(const struct series_set *set, enum series_fact fact, const 
 	return found;
 }
 
+static size_t find_place(const struct series_set *set, struct strbuf *key, const char *trace_type,
+			 const char *metric, const char *scenario)
+{
+	make_key(key, 0, trace_type, metric, scenario);
+	return map_find(&set->places, strbuf_span(key));
+}
+
+static uint64_t index_key(size_t place, bool is_total, size_t entity_number)
+{
+	return (uint64_t)place << 33 | (uint64_t)is_total << 32 | entity_number;
+}
+
 static const struct series *find(const struct series_set *set, const struct series *wanted)
 {
 	struct strbuf key = { 0 };
+	size_t place = find_place(set, &key, wanted->trace_type, wanted->metric, wanted->scenario);
+	size_t entity = 0, number = MAP_NONE;
 
-	make_series_key(&key, wanted);
-	size_t number = map_find(&set->index, strbuf_span(&key));
+	if (wanted->entity) {
+		strbuf_truncate(&key, 0);
+		strbuf_add_folded(&key, span_of(wanted->entity));
+		entity = map_find(&set->entities, strbuf_span(&key));
+	}
+	if (place != MAP_NONE && entity != MAP_NONE)
+		number = intmap_find(&set->index, index_key(place, wanted->is_total,
+							    wanted->entity ? entity + 1 : 0));
 	strbuf_release(&key);
 	return number == MAP_NONE ? NULL : &set->all.v[number];
 }
@@ -114,21 +131,10 @@ uint32_t series_fold_id(const struct series_set *set, const char *trace_type, co
 			const char *scenario)
 {
 	struct strbuf key = { 0 };
+	size_t place = find_place(set, &key, trace_type, metric, scenario);
 
-	if (!set->fold_ids.n)
-		return 0;
-	make_key(&key, 0, trace_type, metric, scenario);
-	size_t number = map_find(&set->folded_places, strbuf_span(&key));
 	strbuf_release(&key);
-	return number == MAP_NONE ? 0 : set->fold_ids.v[number];
-}
-
-static void note_fold(struct series_set *set, const struct series *s)
-{
-	make_key(&set->key, 0, s->trace_type, s->metric, s->scenario);
-	size_t number = map_add(&set->folded_places, strbuf_span(&set->key));
-	*(number < set->fold_ids.n ? &set->fold_ids.v[number] : VEC_PUSH(set->fold_ids)) =
-		s->fold_id;
+	return place == MAP_NONE ? 0 : set->place_facts.v[place].fold_id;
 }
 
 /* An entity that one fold kept may be inside another. */
@@ -163,17 +169,53 @@ bool series_absent_is_zero(const struct series_set *set, const struct series *se
 	return true;
 }
 
+const char *series_set_entity(struct series_set *set, const char *name)
+{
+	if (!name)
+		return NULL;
+	if (name == set->last_entity || str_equal(name, set->last_entity))
+		return set->last_entity;
+	strbuf_truncate(&set->key, 0);
+	strbuf_add_folded(&set->key, span_of(name));
+
+	size_t number = map_add(&set->entities, strbuf_span(&set->key));
+
+	if (number == set->spellings.n)
+		*VEC_PUSH(set->spellings) = arena_strdup(&set->arena, name);
+	set->last_entity_number = (uint32_t)number + 1;
+	set->last_entity = strcmp(name, set->spellings.v[number]) ? map_intern(&set->strings, name)
+								  : set->spellings.v[number];
+	return set->last_entity;
+}
+
+static size_t add_place(struct series_set *set, const struct series *s)
+{
+	make_key(&set->key, 0, s->trace_type, s->metric, s->scenario);
+
+	size_t place = map_add(&set->places, strbuf_span(&set->key));
+
+	if (place == set->place_facts.n) {
+		(void)VEC_PUSH(set->place_facts);
+		note_fact(set, FACT_MEASURED, s->trace_type, s->metric, s->scenario);
+	}
+	return place;
+}
+
 bool series_set_add(struct series_set *set, const struct series *s)
 {
-	make_series_key(&set->key, s);
-	if (map_add(&set->index, strbuf_span(&set->key)) < set->all.n)
+	size_t number = add_place(set, s);
+	struct series_place *place = &set->place_facts.v[number];
+	uint32_t entity = series_set_entity(set, s->entity) ? set->last_entity_number : 0;
+
+	if (intmap_add(&set->index, index_key(number, s->is_total, entity)) < set->all.n)
 		return false;
 	*VEC_PUSH(set->all) = *s;
-	note_fact(set, FACT_MEASURED, s->trace_type, s->metric, s->scenario);
+	set->all.v[set->all.n - 1].entity_number = entity;
 	if (s->folded)
-		note_fold(set, s);
-	if (s->entity)
+		place->fold_id = s->fold_id;
+	if (s->entity && !place->has_entities)
 		note_fact(set, FACT_HAS_ENTITIES, s->trace_type, s->metric, "");
+	place->has_entities |= s->entity != NULL;
 	if (entity_is_service_host(s->entity))
 		note_fact(set, FACT_HAS_SERVICES, s->trace_type, "", s->scenario);
 	return true;
@@ -227,7 +269,9 @@ static bool join_rigs(struct series_set *set, const struct series *s)
 		known->folded = s->folded > known->folded ? s->folded : known->folded;
 		known->fold_id = (known->fold_id + s->fold_id) % INT32_MAX + 1;
 		known->folds_hosts |= s->folds_hosts;
-		note_fold(set, known);
+		size_t place = add_place(set, s);
+
+		set->place_facts.v[place].fold_id = known->fold_id;
 	}
 	set->has_joined_rigs = true;
 	return true;
@@ -331,10 +375,14 @@ void series_set_release(struct series_set *set)
 	json_decref(set->groups);
 	json_decref(set->groups_by_name);
 	map_release(&set->scenarios);
-	map_release(&set->index);
+	intmap_release(&set->index);
+	map_release(&set->entities);
+	free(set->spellings.v);
 	map_release(&set->facts);
-	map_release(&set->folded_places);
-	free(set->fold_ids.v);
+	map_release(&set->places);
+	free(set->place_facts.v);
+	for (size_t i = 0; i < COUNT_OF(set->recent); i++)
+		strbuf_release(&set->recent[i].text);
 	map_release(&set->strings);
 	strbuf_release(&set->key);
 	arena_release(&set->arena);

@@ -16,27 +16,35 @@ struct series {
 	const char *entity; /* NULL in a total, and in the stat of a metric without entities */
 	bool is_total;
 	bool zero_filled;
-	bool is_pooled; /* the runs of several builds, as the baseline last:N; it is no build */
+	bool is_pooled;	  /* the runs of several builds, as the baseline last:N; it is no build */
+	bool folds_hosts; /* an svchost is among the folded entities */
+	uint32_t entity_number; /* in its set, from 1; the same for all spellings */
 	size_t n;
-	const char **runs;
+	const char **runs; /* series of a set may share one list */
 	const char **rigs; /* NULL, or the rig of each run, which may be NULL */
 	double *values;
 	size_t present;
 	double mean, median, peak, min, stddev; /* from values; stddev is NaN for one run */
 
+	/* Only in the stat of (other) or (seen once): how many entities etw-agg added up in it, and
+	 * a number that the stats of that one fold share. */
+	uint32_t folded, fold_id;
+
 	enum series_removed removed; /* only in a total */
 
-	/* Only in the stat of (other) or (seen once): how many entities etw-agg added up in it, a
-	 * number that the stats of that one fold share, and whether an svchost is among them. */
-	uint32_t folded, fold_id;
-	bool folds_hosts;
-
 	/* Only in a chosen stat; rank is 0 otherwise. */
-	long rank, position;
 	enum rank_key plotted; /* RANK_MEAN, RANK_MEDIAN or RANK_PEAK */
-	double value;	       /* that summary */
+	long rank, position;
+	double value; /* that summary */
 
 	const char *extra; /* fields of other names, as JSON text with a leading comma */
+};
+
+/* A list of runs that was read lately, since most series repeat one. */
+struct recent_runs {
+	struct strbuf text;
+	const char **runs;
+	size_t n;
 };
 
 /* All zero is empty. The set owns all that its series point to. */
@@ -46,9 +54,16 @@ struct series_set {
 	json_t *groups;		/* the `group` records, a list; each has a trace_type */
 	json_t *groups_by_name;
 	bool has_samples, has_joined_rigs;
-	struct map index, facts, strings, folded_places;
-	VEC(uint32_t) fold_ids; /* by those places */
-	struct strbuf key;	/* scratch */
+	struct map facts, strings;
+	struct map entities;	     /* with their case folded */
+	VEC(const char *) spellings; /* the first of each */
+	const char *last_entity;     /* the name that was asked for last, and its number */
+	uint32_t last_entity_number;
+	struct map places; /* trace type, metric and scenario */
+	VEC(struct series_place) place_facts;
+	struct intmap index; /* by place and entity */
+	struct recent_runs recent[8];
+	struct strbuf key; /* scratch */
 	struct arena arena;
 };
 

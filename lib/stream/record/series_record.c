@@ -5,19 +5,38 @@
 
 #include "base/escape.h"
 #include "base/num.h"
+#include "base/words.h"
 #include "stream/record/write.h"
 
 static const char *const removed_names[] = { "nothing", "entities", "scenario", NULL };
+
+enum { FEW_RUNS = 16 };
+
+static void sort_few(double *values, size_t n)
+{
+	for (size_t i = 1; i < n; i++) {
+		double value = values[i];
+		size_t at = i;
+
+		for (; at && values[at - 1] > value; at--)
+			values[at] = values[at - 1];
+		values[at] = value;
+	}
+}
 
 /* Works on sorted values, so that the order of the runs cannot change the last digit. The results
  * are rounded as they are written, so that figures that read the same also tie. */
 void series_summarise(struct series *s)
 {
-	double *sorted = mem_alloc(s->n, sizeof *sorted), sum = 0, squares = 0;
 	size_t n = s->n;
+	double few[FEW_RUNS] = { 0 }, sum = 0, squares = 0;
+	double *sorted = n <= FEW_RUNS ? few : mem_alloc(n, sizeof *sorted);
 
 	memcpy(sorted, s->values, n * sizeof *sorted);
-	mem_sort(sorted, n, sizeof *sorted, num_compare);
+	if (sorted == few)
+		sort_few(sorted, n);
+	else
+		mem_sort(sorted, n, sizeof *sorted, num_compare);
 	s->min = sorted[0];
 	s->peak = sorted[n - 1];
 	s->median = num_rounded(sorted[(n - 1) / 2] / 2 + sorted[n / 2] / 2);
@@ -28,7 +47,8 @@ void series_summarise(struct series *s)
 		squares += (sorted[i] - mean) * (sorted[i] - mean);
 	s->mean = num_rounded(mean);
 	s->stddev = n > 1 ? sqrt(squares / (double)(n - 1)) : NAN;
-	free(sorted);
+	if (sorted != few)
+		free(sorted);
 }
 
 bool series_has_rigs(const struct series *s)
@@ -56,45 +76,70 @@ static size_t count_items(struct span array)
 	return count;
 }
 
-static const char *run_name(struct series_set *set, struct record *rec, struct span item)
+/* The set's one copy of a value's text, or NULL if it has none. */
+static const char *name_of(struct series_set *set, struct record *rec, struct span value)
 {
-	if (item.p[0] == '"' && !memchr(item.p, '\\', item.len)) {
-		size_t number = map_add(&set->strings, (struct span){ item.p + 1, item.len - 2 });
+	if (value.p && value.p[0] == '"' && !memchr(value.p, '\\', value.len)) {
+		size_t number = map_add(&set->strings, (struct span){ value.p + 1, value.len - 2 });
 		return set->strings.keys[number].p;
 	}
-	return map_intern(&set->strings, record_text(rec, item));
+	return map_intern(&set->strings, record_text(rec, value));
 }
 
 static int read_values(struct series_set *set, struct series *s, struct record *rec,
 		       struct err *err)
 {
-	struct span values = record_raw(rec, "values"), runs = record_raw(rec, "runs"), item;
-	bool named = record_has(rec, "runs");
+	struct span values = record_raw(rec, "values"), item;
 
 	s->n = count_items(values);
 	if (!s->n)
 		return err_set(err, "needs \"values\", a list of one or more numbers");
 	s->values = arena_alloc(&set->arena, s->n, sizeof *s->values);
-	s->runs = arena_alloc(&set->arena, s->n, sizeof *s->runs);
-	for (size_t i = 0; record_next_item(&values, &item); i++) {
+	for (size_t i = 0; record_next_item(&values, &item); i++)
 		if (!num_parse(item, &s->values[i]) || fabs(s->values[i]) > SERIES_MAX_VALUE)
 			return err_set(
 				err,
 				"has %.*s among its \"values\", which must be numbers of at most %g",
 				(int)(item.len < 40 ? item.len : 40), item.p, SERIES_MAX_VALUE);
-		if (!named) {
-			char name[32];
-			snprintf(name, sizeof name, "Run%zu", i + 1);
-			s->runs[i] = map_intern(&set->strings, name);
-		} else if (!record_next_item(&runs, &item) ||
-			   !(s->runs[i] = run_name(set, rec, item))) {
+	return 0;
+}
+
+static int name_runs(struct series_set *set, struct series *s, struct record *rec, struct err *err)
+{
+	struct span runs = record_raw(rec, "runs"), item;
+	bool named = record_has(rec, "runs");
+
+	s->runs = arena_alloc(&set->arena, s->n, sizeof *s->runs);
+	for (size_t i = 0; i < s->n; i++) {
+		if (!named)
+			s->runs[i] = map_intern(&set->strings, words_format("Run%zu", i + 1).text);
+		else if (!record_next_item(&runs, &item) || !(s->runs[i] = name_of(set, rec, item)))
 			return err_set(err,
 				       "needs one name in \"runs\" for each of its \"values\"");
-		}
 	}
 	if (named && record_next_item(&runs, &item))
 		return err_set(err,
 			       "has more \"runs\" than \"values\"; edit both, or delete \"runs\"");
+	return 0;
+}
+
+static int read_runs(struct series_set *set, struct series *s, struct record *rec, struct err *err)
+{
+	struct span text = record_raw(rec, "runs");
+	struct recent_runs *recent = &set->recent[hash_bytes(s->scenario, strlen(s->scenario), 0) %
+						  COUNT_OF(set->recent)];
+
+	if (recent->n == s->n && recent->text.len == text.len &&
+	    (!text.len || !memcmp(recent->text.p, text.p, text.len))) {
+		s->runs = recent->runs;
+		return 0;
+	}
+	if (name_runs(set, s, rec, err) < 0)
+		return -1;
+	strbuf_truncate(&recent->text, 0);
+	strbuf_add(&recent->text, text.p, text.len);
+	recent->runs = s->runs;
+	recent->n = s->n;
 	return 0;
 }
 
@@ -108,7 +153,7 @@ static int read_rigs(struct series_set *set, struct series *s, struct record *re
 		return err_set(err, "needs a name or null in \"rigs\" for each of its \"values\"");
 	s->rigs = arena_alloc(&set->arena, s->n, sizeof *s->rigs);
 	for (size_t i = 0; record_next_item(&rigs, &item); i++)
-		if (!(s->rigs[i] = run_name(set, rec, item)) && !span_is(item, "null"))
+		if (!(s->rigs[i] = name_of(set, rec, item)) && !span_is(item, "null"))
 			return err_set(err, "has something other than a name or null in \"rigs\"");
 	return 0;
 }
@@ -122,11 +167,13 @@ static long whole_field(const struct record *rec, const char *key)
 
 static void read_choice(struct series *s, struct record *rec)
 {
-	int plotted = name_index(rank_key_names, record_str(rec, "plotted"));
 	long rank = whole_field(rec, "rank"), position = whole_field(rec, "position");
 
 	if (rank < 1 && position < 1)
 		return;
+
+	int plotted = name_index(rank_key_names, record_str(rec, "plotted"));
+
 	s->rank = rank >= 1 ? rank : position;
 	s->position = position >= 1 ? position : rank;
 	s->plotted = plotted >= 0 && plotted <= RANK_PEAK ? (enum rank_key)plotted : RANK_MEAN;
@@ -157,12 +204,13 @@ int series_read(struct series_set *set, struct series *s, struct stage *st, stru
 	s->is_total = record_is(rec, "total");
 	s->trace_type = map_intern(&set->strings, where.trace_type);
 	s->scenario = map_intern(&set->strings, where.scenario);
-	s->metric = map_intern(&set->strings, record_str(rec, "metric"));
-	s->unit = map_intern(&set->strings, record_str(rec, "unit"));
-	s->entity = s->is_total ? NULL : map_intern(&set->strings, record_str(rec, "entity"));
+	s->metric = name_of(set, rec, record_raw(rec, "metric"));
+	s->unit = name_of(set, rec, record_raw(rec, "unit"));
+	s->entity = s->is_total ? NULL : series_set_entity(set, record_str(rec, "entity"));
 	if (!s->metric)
 		return err_set(err, "needs a \"metric\"");
-	if (read_values(set, s, rec, err) < 0 || read_rigs(set, s, rec, err) < 0)
+	if (read_values(set, s, rec, err) < 0 || read_runs(set, s, rec, err) < 0 ||
+	    read_rigs(set, s, rec, err) < 0)
 		return -1;
 	s->is_pooled = record_flag(rec, "pooled");
 	s->zero_filled = missing ? !strcmp(missing, "zero")

@@ -20,15 +20,12 @@ int spool_add(struct spool *spool, struct span line, struct err *err)
 	return 0;
 }
 
-static int load_batch(struct spool *spool, struct err *err)
+int spool_next_batch(struct spool *spool, struct span *lines, struct err *err)
 {
-	strbuf_truncate(&spool->loaded, 0);
-	spool->at = 0;
-	if (spool->batches_read == spool->batches.n) {
+	if (spool->batches_read >= spool->batches.n) {
 		strbuf_release(&spool->loaded);
-		spool->loaded = spool->last;
-		spool->last = (struct strbuf){ 0 };
-		return 0;
+		*lines = strbuf_span(&spool->last);
+		return spool->batches_read++ == spool->batches.n && lines->len;
 	}
 
 	size_t size = spool->batches.v[spool->batches_read++];
@@ -37,21 +34,28 @@ static int load_batch(struct spool *spool, struct err *err)
 	if (os_file_read(spool->file.file, spool->offset, spool->loaded.p, size) != (int64_t)size)
 		return err_set(err, "cannot read a temporary file back");
 	spool->offset += (int64_t)size;
-	spool->loaded.len = size;
-	return 0;
+	*lines = (struct span){ spool->loaded.p, size };
+	return 1;
 }
 
 int spool_next(struct spool *spool, struct span *line, struct err *err)
 {
-	if (spool->at == spool->loaded.len && load_batch(spool, err) < 0)
-		return -1;
-	if (!spool->loaded.len)
-		return 0;
-	line->p = spool->loaded.p + spool->at;
-	line->len = (size_t)((const char *)memchr(line->p, '\n', spool->loaded.len - spool->at) -
-			     line->p);
-	spool->at += line->len + 1;
+	struct span rest = spool->unread;
+	int status = rest.len ? 1 : spool_next_batch(spool, &rest, err);
+
+	if (status <= 0)
+		return status;
+	*line = (struct span){ rest.p,
+			       (size_t)((const char *)memchr(rest.p, '\n', rest.len) - rest.p) };
+	spool->unread = (struct span){ rest.p + line->len + 1, rest.len - line->len - 1 };
 	return 1;
+}
+
+void spool_rewind(struct spool *spool)
+{
+	spool->batches_read = 0;
+	spool->offset = 0;
+	spool->unread = (struct span){ 0 };
 }
 
 void spool_release(struct spool *spool)

@@ -2,12 +2,14 @@
 
 #include <ctype.h>
 
-#include "base/text.h"
+#include "base/os.h"
 #include "base/utf.h"
 #include "stream/record/foreign.h"
+#include "stream/record/read_ahead.h"
 #include "stream/record/record_types.h"
 
 enum { FULL_WIDTH_A = 0xFF41 };
+enum { BYTES_WORTH_A_THREAD = 2 << 20 };
 
 static int next_line(struct stream_reader *in, struct span *line, struct err *err)
 {
@@ -16,7 +18,8 @@ static int next_line(struct stream_reader *in, struct span *line, struct err *er
 	in->line++;
 	*line = in->after_cr;
 	if (!line->len)
-		status = text_read_line(in->text, RECORD_MAX_LINE, line, err);
+		status = in->ahead ? read_ahead_line(in->ahead, line, err)
+				   : text_read_line(in->text, RECORD_MAX_LINE, line, err);
 	if (status <= 0)
 		return status;
 
@@ -55,6 +58,8 @@ static int check_spelling(struct record *rec, struct err *err)
 
 static enum read_result close_file(struct stream_reader *in, enum read_result result)
 {
+	read_ahead_free(in->ahead);
+	in->ahead = NULL;
 	text_close(in->text);
 	in->text = NULL;
 	in->after_cr = in->unread = (struct span){ 0 };
@@ -62,6 +67,14 @@ static enum read_result close_file(struct stream_reader *in, enum read_result re
 	strbuf_release(&in->document.object);
 	in->document = (struct json_document){ 0 };
 	return result;
+}
+
+static bool is_large_file(const char *path)
+{
+	struct os_stat info;
+
+	return strcmp(path, "-") != 0 && os_stat(path, &info) == 0 && info.is_regular &&
+	       info.size >= BYTES_WORTH_A_THREAD;
 }
 
 /* The functions below give READ_END when they have nothing to tell. */
@@ -78,8 +91,10 @@ static enum read_result open_file(struct stream_reader *in, struct err *err)
 		in->line = 1;
 		return close_file(in, READ_CUT_SHORT);
 	}
-	if (!(looks = foreign_describe(start)))
+	if (!(looks = foreign_describe(start))) {
+		in->ahead = is_large_file(path) ? read_ahead_start(in->text) : NULL;
 		return READ_END;
+	}
 	in->line = 1;
 	err_format(err, "not a stream of records; it looks like %s", looks);
 	return close_file(in, READ_FOREIGN);
@@ -87,7 +102,10 @@ static enum read_result open_file(struct stream_reader *in, struct err *err)
 
 static enum read_result parse_record(struct stream_reader *in, struct span text, struct err *err)
 {
-	if (record_parse(&in->record, text, err) < 0 || check_spelling(&in->record, err) < 0)
+	bool is_parsed = in->ahead && read_ahead_record(in->ahead, text, &in->record);
+
+	if ((!is_parsed && record_parse(&in->record, text, err) < 0) ||
+	    check_spelling(&in->record, err) < 0)
 		return READ_BAD_RECORD;
 	in->records++;
 	return READ_RECORD;

@@ -14,9 +14,10 @@ struct stream_reader {
 
 	size_t next_path;
 	struct text_reader *text;
-	struct span after_cr; /* the rest of a line in which CR alone ends records */
-	bool has_begun;	      /* the file has had a line that is not blank */
-	bool is_document;     /* the rest of the file goes through these two: */
+	struct read_ahead *ahead; /* which reads the text, or NULL */
+	struct span after_cr;	  /* the rest of a line in which CR alone ends records */
+	bool has_begun;		  /* the file has had a line that is not blank */
+	bool is_document;	  /* the rest of the file goes through these two: */
 	struct json_document document;
 	struct span unread;
 };

@@ -7,7 +7,10 @@
 #include "base/gzip.h"
 #include "base/num.h"
 #include "base/os.h"
+#include "base/parallel.h"
 #include "stream/record/record_types.h"
+
+enum { BYTES_WORTH_A_THREAD = 1 << 20 };
 
 bool stream_writer_replaces(const struct stream_writer *out, const struct strlist *paths)
 {
@@ -131,9 +134,7 @@ void stream_writer_keep_only(struct stream_writer *out, const struct strlist *ty
 
 static bool is_kept(struct stream_writer *out, struct span line)
 {
-	const size_t head = strlen("{\"type\":\"");
-	const char *end = line.len > head ? memchr(line.p + head, '"', line.len - head) : NULL;
-	struct span type = { line.p + head, end ? (size_t)(end - line.p) - head : 0 };
+	struct span type = record_line_type(line);
 	struct err err;
 
 	for (size_t i = 0; i < out->only->n; i++) {
@@ -183,12 +184,57 @@ static void write_pending(struct stream_writer *out, FILE *stream)
 	}
 }
 
+static void write_block(void *context)
+{
+	struct write_behind *behind = context;
+
+	fwrite(behind->bytes.p, 1, behind->bytes.len, behind->stream);
+	if (fflush(behind->stream) != 0 || ferror(behind->stream))
+		behind->cause = errno ? errno : EIO;
+}
+
+static void await_block(struct write_behind *behind)
+{
+	if (behind->thread)
+		os_thread_join(behind->thread);
+	behind->thread = NULL;
+}
+
+static void start_block(struct stream_writer *out)
+{
+	struct write_behind *behind = &out->behind;
+	struct strbuf written = behind->bytes;
+
+	*behind = (struct write_behind){ .stream = out->file.stream, .bytes = out->pending };
+	out->pending = written;
+	out->has_begun = true;
+	if (!(behind->thread = os_thread_start(write_block, behind)))
+		write_block(behind);
+}
+
+/* Nobody reads a file that is written aside, so its blocks can be large and late. */
+static bool may_write_behind(const struct stream_writer *out)
+{
+	return out->file.aside && !out->is_finished && !out->failed && parallel_threads() > 1 &&
+	       !str_ends_nocase(out->path, ".gz");
+}
+
 int stream_writer_flush(struct stream_writer *out, struct err *err)
 {
 	FILE *stream = out->path ? out->file.stream : stdout;
+	bool is_behind = may_write_behind(out);
 	int status = 0;
 
-	if (stream && !out->failed) {
+	if (is_behind && out->pending.len < BYTES_WORTH_A_THREAD)
+		return 0;
+	await_block(&out->behind);
+	if (out->behind.cause && !out->failed) {
+		out->failed = true;
+		errno = out->behind.cause;
+		status = err_sys(err, "cannot write to %s", out->path);
+	} else if (is_behind) {
+		start_block(out);
+	} else if (stream && !out->failed) {
 		write_pending(out, stream);
 		out->failed = fflush(stream) != 0 || ferror(stream);
 		if (out->failed && os_is_closed_pipe(errno))
@@ -203,6 +249,8 @@ int stream_writer_flush(struct stream_writer *out, struct err *err)
 
 void stream_writer_release(struct stream_writer *out)
 {
+	await_block(&out->behind);
+	strbuf_release(&out->behind.bytes);
 	outfile_abandon(&out->file);
 	gzip_writer_free(out->gzip);
 	strbuf_release(&out->pending);

@@ -17,6 +17,14 @@ struct view {
 	const char *table; /* the same, or HEADING=FIELD; NULL for the CSV's */
 };
 
+/* A block of a large file that a thread is writing. */
+struct write_behind {
+	struct os_thread *thread; /* NULL if there is none */
+	FILE *stream;
+	struct strbuf bytes;
+	int cause; /* the errno of its failure, or 0 */
+};
+
 /* Set the first three; the rest starts as zero. */
 struct stream_writer {
 	const char *path; /* NULL for stdout; else the caller opens and commits the file */
@@ -29,6 +37,7 @@ struct stream_writer {
 	struct gzip_writer *gzip;
 	bool has_begun, is_finished;
 	struct strbuf pending; /* text may be added to it too */
+	struct write_behind behind;
 	size_t rows;
 	bool failed; /* nothing more is written */
 	struct record record;
@@ -46,7 +55,8 @@ void stream_writer_keep_only(struct stream_writer *out, const struct strlist *ty
 void stream_writer_add(struct stream_writer *out, struct span line); /* to what is pending */
 /* Makes the table pending, which waits for its last row; or the heading of a CSV without rows. */
 void stream_writer_finish(struct stream_writer *out, bool is_whole);
-/* Writes what is pending. The error has no text if the reader has only gone away. */
+/* Writes what is pending; to a file that is written aside, perhaps only at a later call, until it
+ * is finished. The error has no text if the reader has only gone away. */
 int stream_writer_flush(struct stream_writer *out, struct err *err);
 void stream_writer_release(struct stream_writer *out);
 

@@ -7,6 +7,8 @@
 #include "base/utf.h"
 #include "stream/record/record_types.h"
 
+enum { SHORT_KEY = 24 };
+
 void record_begin(struct strbuf *line, const char *type)
 {
 	strbuf_truncate(line, 0);
@@ -17,12 +19,13 @@ void record_begin(struct strbuf *line, const char *type)
 void record_put_unknown(struct strbuf *line, const struct record *rec)
 {
 	const struct record_type *type = record_type_find(rec->type);
+	const struct field_type *known = NULL;
 
 	for (size_t i = 1; i < rec->fields.n; i++) {
 		const struct record_field *field = &rec->fields.v[i];
 		const char *comma = field->key.p - 2; /* before the key's quote */
 
-		if (!record_type_field(type, field->key))
+		if (!(known = record_type_field_after(type, known, field->key)))
 			strbuf_add(line, comma,
 				   (size_t)(field->value.p - comma) + field->value.len);
 	}
@@ -30,9 +33,24 @@ void record_put_unknown(struct strbuf *line, const struct record *rec)
 
 void record_put_key(struct strbuf *line, const char *key)
 {
-	strbuf_addc(line, ',');
-	escape_json(line, span_of(key));
-	strbuf_addc(line, ':');
+	if (line->cap - line->len < SHORT_KEY + sizeof ",\"\":")
+		strbuf_reserve(line, SHORT_KEY + sizeof ",\"\":");
+
+	char *out = line->p + line->len;
+	size_t len = 0;
+
+	/* Our own keys are short, and have only small letters and underscores. */
+	for (; len < SHORT_KEY && key[len] >= '_' && key[len] <= 'z'; len++)
+		out[2 + len] = key[len];
+	if (key[len]) {
+		strbuf_addc(line, ',');
+		escape_json(line, span_of(key));
+		strbuf_addc(line, ':');
+		return;
+	}
+	memcpy(out, ",\"", 2);
+	memcpy(out + 2 + len, "\":", sizeof "\":");
+	line->len += len + 4;
 }
 
 void record_put_str(struct strbuf *line, const char *key, const char *text)

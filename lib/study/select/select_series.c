@@ -78,6 +78,7 @@ static bool counts_in_total(const struct scenario_column *c, const char *entity)
 static bool narrow_runs(struct selection *sel, struct series *s)
 {
 	size_t n = 0, nonzero = 0, nonzero_left = 0;
+	const char **runs = arena_alloc(&sel->set.arena, s->n, sizeof *runs); /* its own list */
 
 	for (size_t i = 0; i < s->n; i++) {
 		struct where where = { s->trace_type, s->scenario, s->runs[i] };
@@ -87,7 +88,7 @@ static bool narrow_runs(struct selection *sel, struct series *s)
 		    (sel->changes_entities && selection_lacks_services(sel, &where, s->metric)))
 			continue;
 		nonzero_left += s->values[i] != 0;
-		s->runs[n] = s->runs[i];
+		runs[n] = s->runs[i];
 		if (s->rigs)
 			s->rigs[n] = s->rigs[i];
 		s->values[n++] = s->values[i];
@@ -99,6 +100,7 @@ static bool narrow_runs(struct selection *sel, struct series *s)
 	if (n < s->n)
 		s->present = nonzero_left +
 			     (measured_zeros > zeros_gone ? measured_zeros - zeros_gone : 0);
+	s->runs = runs;
 	s->n = n;
 	return n && (s->present || s->is_total);
 }
