@@ -122,14 +122,17 @@ void agg_run(struct stage *st, const struct agg_options *options)
 	if (stage_ok(st)) {
 		sample_store_sort(&in.store, st);
 		bool works = has_work(&in.store, in.has_results);
+		struct raw_job *raw = works && options->raw && !st->input_broken
+					      ? raw_start(st, &in.store, options->update)
+					      : NULL;
 
 		if (works)
 			reduce_tables(st, &in, options);
 		conditions_check(&in.conditions, st);
 		if (!st->input_broken)
 			warn_of_idle_options(&in, st, options, works);
-		if (works && options->raw && stage_ok(st) && !st->input_broken)
-			raw_write(st, &in.store, options->update);
+		if (raw)
+			raw_finish(raw, st);
 		if (options->validate && !st->input_broken)
 			raw_validate(st, &in.store, &in.problems);
 	}

@@ -6,12 +6,16 @@
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/num.h"
+#include "base/os.h"
+#include "base/parallel.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/utf.h"
 #include "stream/record/outdir.h"
 
 #define RAW_HEADER "trace_type,scenario,run,block,metric,entity,pid,value,unit,csv_path"
+
+enum { BLOCK_BYTES = 1 << 16 };
 
 void raw_visit_store(const struct sample_store *store, raw_visitor *visit, void *context)
 {
@@ -130,24 +134,30 @@ int raw_visit_file(const char *path, raw_visitor *visit, void *context, struct e
 struct raw_writer {
 	const struct sample_store *store;
 	struct outfile out;
-	struct strbuf line;
+	struct strbuf rows; /* not yet written */
 };
+
+static void flush_rows(struct raw_writer *writer)
+{
+	fwrite(strbuf_str(&writer->rows), 1, writer->rows.len, writer->out.stream);
+	strbuf_truncate(&writer->rows, 0);
+}
 
 static void write_row(void *context, const char *const *row)
 {
 	struct raw_writer *writer = context;
 	double number;
 
-	strbuf_truncate(&writer->line, 0);
 	for (int column = 0; column < RAW_COLUMNS; column++) {
 		if ((column == RAW_PID || column == RAW_VALUE) &&
 		    num_parse(span_of(row[column]), &number))
-			strbuf_adds(&writer->line, row[column]);
+			strbuf_adds(&writer->rows, row[column]);
 		else
-			escape_csv(&writer->line, row[column]);
-		strbuf_addc(&writer->line, column + 1 < RAW_COLUMNS ? ',' : '\n');
+			escape_csv(&writer->rows, row[column]);
+		strbuf_addc(&writer->rows, column + 1 < RAW_COLUMNS ? ',' : '\n');
 	}
-	fwrite(writer->line.p, 1, writer->line.len, writer->out.stream);
+	if (writer->rows.len >= BLOCK_BYTES)
+		flush_rows(writer);
 }
 
 static void keep_row(void *context, const char *const *row)
@@ -161,28 +171,55 @@ static void keep_row(void *context, const char *const *row)
 	write_row(context, row);
 }
 
-static int write_file(struct raw_writer *writer, const char *path, bool update, struct err *err)
+struct raw_job {
+	struct raw_writer writer;
+	char *path;
+	bool update;
+	struct os_thread *thread; /* NULL if raw_finish() has to do the work */
+	int status;
+	struct err err;
+};
+
+static void write_rows(void *context)
 {
-	if (outfile_open(&writer->out, path, err) < 0)
-		return -1;
-	fputs(RAW_HEADER "\n", writer->out.stream);
-	if (update && file_exists(path) && raw_visit_file(path, keep_row, writer, err) < 0)
-		return -1;
-	raw_visit_store(writer->store, write_row, writer);
-	return outfile_commit(&writer->out, err);
+	struct raw_job *job = context;
+
+	fputs(RAW_HEADER "\n", job->writer.out.stream);
+	if (job->update && file_exists(job->path))
+		job->status = raw_visit_file(job->path, keep_row, &job->writer, &job->err);
+	if (job->status < 0)
+		return;
+	raw_visit_store(job->writer.store, write_row, &job->writer);
+	flush_rows(&job->writer);
 }
 
-void raw_write(struct stage *st, const struct sample_store *store, bool update)
+struct raw_job *raw_start(struct stage *st, const struct sample_store *store, bool update)
 {
-	char *path = path_join(stage_dir(st), RAW_FILE);
-	struct raw_writer writer = { .store = store };
-	struct err err;
+	struct raw_job *job = mem_alloc(1, sizeof *job);
 
-	if (outdir_mark(stage_dir(st), &err) < 0 || write_file(&writer, path, update, &err) < 0)
-		stage_error(st, "write_error", "%s", err.text);
-	outfile_abandon(&writer.out);
-	strbuf_release(&writer.line);
-	free(path);
+	*job = (struct raw_job){ { .store = store },
+				 path_join(stage_dir(st), RAW_FILE),
+				 .update = update };
+	if (outdir_mark(stage_dir(st), &job->err) < 0 ||
+	    outfile_open(&job->writer.out, job->path, &job->err) < 0)
+		job->status = -1;
+	else if (parallel_threads() > 1)
+		job->thread = os_thread_start(write_rows, job);
+	return job;
+}
+
+void raw_finish(struct raw_job *job, struct stage *st)
+{
+	if (job->thread)
+		os_thread_join(job->thread);
+	else if (job->status == 0 && stage_ok(st))
+		write_rows(job);
+	if (stage_ok(st) && (job->status < 0 || outfile_commit(&job->writer.out, &job->err) < 0))
+		stage_error(st, "write_error", "%s", job->err.text);
+	outfile_abandon(&job->writer.out);
+	strbuf_release(&job->writer.rows);
+	free(job->path);
+	free(job);
 }
 
 struct raw_editor {
@@ -212,9 +249,11 @@ int raw_edit_file(const char *path, bool (*edit)(void *context, const char **row
 		fputs(RAW_HEADER "\n", editor.writer.out.stream);
 		status = raw_visit_file(path, edit_row, &editor, err);
 	}
-	if (status == 0)
+	if (status == 0) {
+		flush_rows(&editor.writer);
 		status = outfile_commit(&editor.writer.out, err);
+	}
 	outfile_abandon(&editor.writer.out);
-	strbuf_release(&editor.writer.line);
+	strbuf_release(&editor.writer.rows);
 	return status;
 }

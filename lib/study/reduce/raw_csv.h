@@ -29,8 +29,11 @@ int raw_visit_file(const char *path, raw_visitor *visit, void *context, struct e
 int raw_edit_file(const char *path, bool (*edit)(void *context, const char **row), void *context,
 		  struct err *err);
 
-/* With update, the rows of the metrics that the store lacks are kept. */
-void raw_write(struct stage *st, const struct sample_store *store, bool update);
+/* Starts to write the file aside, on a spare thread if there is one, so the samples must not change
+ * until raw_finish(). With update, the rows of the metrics that the store lacks are kept. */
+struct raw_job *raw_start(struct stage *st, const struct sample_store *store, bool update);
+/* Puts the file in place, unless the stage has stopped meanwhile, and frees the job. */
+void raw_finish(struct raw_job *job, struct stage *st);
 
 /* Compares the store with the file and writes _validate.log, which also lists the problems. */
 void raw_validate(struct stage *st, const struct sample_store *store,
