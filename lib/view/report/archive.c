@@ -3,16 +3,70 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "base/os.h"
 #include "base/path.h"
 #include "stream/record/record_types.h"
 #include "stream/record/stream_reader.h"
 #include "view/report/asset.h"
 
+static void names_add(struct strlist *names, const char *name)
+{
+	if (name)
+		strlist_add(names, name);
+}
+
+/* As the record has them: relative to the output folder. */
+static void record_list_files(struct record *rec, struct strlist *names)
+{
+	const struct record_type *type = record_type_find(rec->type);
+	struct span item;
+
+	for (size_t i = 0; type && type->fields[i].name; i++) {
+		if (!type->fields[i].is_file)
+			continue;
+		struct span value = record_raw(rec, type->fields[i].name);
+
+		names_add(names, record_text(rec, value));
+		while (record_next_item(&value, &item))
+			names_add(names, record_text(rec, item));
+	}
+}
+
+static void note_files(struct archive *archive, struct record *rec)
+{
+	struct strlist names = { 0 };
+
+	record_list_files(rec, &names);
+	for (size_t i = 0; i < names.n; i++)
+		map_intern(&archive->files, names.v[i]);
+	strlist_release(&names);
+}
+
+static void note_line(struct archive *archive, struct span line)
+{
+	struct span type = record_line_type(line);
+	struct record *rec = &archive->record;
+	struct err err;
+
+	if (span_is(type, "stat") || span_is(type, "total") || span_is(type, "change")) {
+		archive->has_figure = true;
+		return;
+	}
+	if (record_parse(rec, line, &err) < 0)
+		return;
+	archive->has_figure |= record_is(rec, "chart") || record_is(rec, "trend");
+	if (record_is(rec, "issue"))
+		archive->has_error |= str_equal(record_str(rec, "severity"), "error");
+	else
+		archive->has_other |= !record_is(rec, "study") && !record_is(rec, "file");
+	note_files(archive, rec);
+}
+
 void archive_add(struct archive *archive, struct span line)
 {
-	strbuf_add(&archive->text, line.p, line.len);
-	strbuf_addc(&archive->text, '\n');
+	archive->count++;
+	note_line(archive, line);
+	if (!archive->drops_lines && !archive->has_failed)
+		archive->has_failed = spool_add(&archive->lines, line, &archive->failure) < 0;
 }
 
 int archive_load(struct archive *archive, const char *path, struct err *err)
@@ -29,42 +83,51 @@ int archive_load(struct archive *archive, const char *path, struct err *err)
 	return result == READ_END ? 0 : -1;
 }
 
-void archive_release(struct archive *archive)
+int archive_check(const struct archive *archive, struct err *err)
 {
-	strbuf_release(&archive->text);
+	return archive->has_failed ? err_set(err, "%s", archive->failure.text) : 0;
 }
 
-bool archive_next(const struct archive *archive, size_t *offset, struct record *rec)
+int archive_write(struct archive *archive, FILE *stream, struct err *err)
 {
+	int status = archive_check(archive, err) < 0 ? -1 : 1;
+	struct span lines;
+
+	spool_rewind(&archive->lines);
+	while (status > 0 && (status = spool_next_batch(&archive->lines, &lines, err)) > 0)
+		fwrite(lines.p, 1, lines.len, stream);
+	return status;
+}
+
+void archive_release(struct archive *archive)
+{
+	spool_release(&archive->lines);
+	map_release(&archive->files);
+	record_release(&archive->record);
+}
+
+struct record *archive_first(struct archive *archive)
+{
+	spool_rewind(&archive->lines);
+	return archive_next(archive);
+}
+
+struct record *archive_next(struct archive *archive)
+{
+	struct span line;
 	struct err err;
+	int status = archive->has_failed ? -1 : 1;
 
-	while (*offset < archive->text.len) {
-		const char *start = archive->text.p + *offset;
-		size_t len = strcspn(start, "\n");
-
-		*offset += len + 1;
-		if (record_parse(rec, (struct span){ start, len }, &err) == 0)
-			return true;
-	}
-	return false;
+	while (status > 0 && (status = spool_next(&archive->lines, &line, &archive->failure)) > 0)
+		if (record_parse(&archive->record, line, &err) == 0)
+			return &archive->record;
+	archive->has_failed = status < 0;
+	return NULL;
 }
 
 bool archive_has_results(const struct archive *archive)
 {
-	bool has_figure = false, has_other = false, has_error = false;
-	struct record rec = { 0 };
-
-	for (size_t at = 0; !has_figure && archive_next(archive, &at, &rec);) {
-		has_figure = record_is(&rec, "stat") || record_is(&rec, "total") ||
-			     record_is(&rec, "change") || record_is(&rec, "chart") ||
-			     record_is(&rec, "trend");
-		if (record_is(&rec, "issue"))
-			has_error |= str_equal(record_str(&rec, "severity"), "error");
-		else
-			has_other |= !record_is(&rec, "study") && !record_is(&rec, "file");
-	}
-	record_release(&rec);
-	return has_figure || (has_other && !has_error);
+	return archive->has_figure || (archive->has_other && !archive->has_error);
 }
 
 /* Updating */
@@ -147,18 +210,15 @@ static bool renewal_replaces(struct renewal *renewal, struct record *rec)
 	return map_find(&renewal->identities, record_identity(&renewal->key, rec)) != MAP_NONE;
 }
 
-void archive_keep_others(const struct archive *earlier, const struct archive *fresh,
-			 struct archive *kept)
+void archive_keep_others(struct archive *earlier, struct archive *fresh, struct archive *kept)
 {
 	struct renewal renewal = { 0 };
-	struct record rec = { 0 };
 
-	for (size_t at = 0; archive_next(fresh, &at, &rec);)
-		renewal_take(&renewal, &rec);
-	for (size_t at = 0; archive_next(earlier, &at, &rec);)
-		if (!renewal_replaces(&renewal, &rec))
-			archive_add(kept, rec.line);
-	record_release(&rec);
+	for (struct record *rec = archive_first(fresh); rec; rec = archive_next(fresh))
+		renewal_take(&renewal, rec);
+	for (struct record *rec = archive_first(earlier); rec; rec = archive_next(earlier))
+		if (!renewal_replaces(&renewal, rec))
+			archive_add(kept, rec->line);
 	map_release(&renewal.metrics);
 	map_release(&renewal.paths);
 	map_release(&renewal.identities);
@@ -166,42 +226,6 @@ void archive_keep_others(const struct archive *earlier, const struct archive *fr
 }
 
 /* Charts and flame graphs */
-
-static void names_add(struct strlist *names, const char *name)
-{
-	if (name)
-		strlist_add(names, name);
-}
-
-/* As the record has them: relative to the output folder. */
-static void record_list_files(struct record *rec, struct strlist *names)
-{
-	const struct record_type *type = record_type_find(rec->type);
-	struct span item;
-
-	for (size_t i = 0; type && type->fields[i].name; i++) {
-		if (!type->fields[i].is_file)
-			continue;
-		struct span value = record_raw(rec, type->fields[i].name);
-
-		names_add(names, record_text(rec, value));
-		while (record_next_item(&value, &item))
-			names_add(names, record_text(rec, item));
-	}
-}
-
-void archive_list_names(const struct archive *archive, struct map *names)
-{
-	struct strlist all = { 0 };
-	struct record rec = { 0 };
-
-	for (size_t at = 0; archive_next(archive, &at, &rec);)
-		record_list_files(&rec, &all);
-	for (size_t i = 0; i < all.n; i++)
-		map_intern(names, all.v[i]);
-	record_release(&rec);
-	strlist_release(&all);
-}
 
 bool archive_drawing_is_absent(struct record *rec, const char *dir, const struct map *known)
 {
@@ -224,21 +248,18 @@ bool archive_drawing_is_absent(struct record *rec, const char *dir, const struct
 static void archive_list_files(const struct archive *archive, const char *dir,
 			       struct strlist *paths)
 {
-	struct map names = { 0 };
 	struct err err;
 
-	archive_list_names(archive, &names);
-	for (size_t i = 0; i < names.n; i++) {
-		char *path = asset_locate(dir, names.keys[i].p, &err);
+	for (size_t i = 0; i < archive->files.n; i++) {
+		char *path = asset_locate(dir, archive->files.keys[i].p, &err);
 
 		if (path)
 			strlist_take(paths, path);
 	}
-	map_release(&names);
 }
 
-void archive_remove_stale(const struct archive *earlier, const struct archive *fresh,
-			  const char *dir)
+void archive_list_stale(const struct archive *earlier, const struct archive *fresh, const char *dir,
+			struct strlist *paths)
 {
 	struct strlist before = { 0 }, now = { 0 };
 	struct map names = { 0 };
@@ -250,7 +271,7 @@ void archive_remove_stale(const struct archive *earlier, const struct archive *f
 		map_add_folded(&names, now.v[i]);
 	for (size_t i = 0, in_use = names.n; i < before.n; i++)
 		if (map_add_folded(&names, before.v[i]) >= in_use)
-			os_remove(before.v[i]);
+			strlist_add(paths, before.v[i]);
 	strlist_release(&before);
 	strlist_release(&now);
 	map_release(&names);

@@ -8,6 +8,8 @@
 #include "base/words.h"
 #include "stream/record/outdir.h"
 #include "study/redact/redactor.h"
+#include "view/chart/sidecar.h"
+#include "view/chart/sidecar_edits.h"
 #include "view/report/archive.h"
 #include "view/report/contents.h"
 #include "view/report/page.h"
@@ -23,7 +25,7 @@ struct report {
 	struct archive stream, earlier;
 	struct archive fresh_runs; /* held back in an update */
 	struct archive absent; /* charts and flame graphs whose files were not found; held back */
-	struct map earlier_files;
+	struct strlist stale;  /* the paths of the files that only the earlier report had */
 	struct findings findings;
 	struct record scratch;
 	struct map seen_issues; /* a repeat counts once */
@@ -31,11 +33,6 @@ struct report {
 	bool is_redacted;
 	struct strbuf without_folders;
 };
-
-static bool line_starts(struct span line, const char *start)
-{
-	return line.len > strlen(start) && !memcmp(line.p, start, strlen(start));
-}
 
 /* The stages after etw-redact must know the output folder, and may name it or another. */
 static struct span report_hide_folders(struct report *report, struct span line)
@@ -54,11 +51,12 @@ static struct span report_hide_folders(struct report *report, struct span line)
 
 static void report_observe(void *context, struct span line)
 {
-	bool is_issue = line_starts(line, "{\"type\":\"issue\"");
+	struct span type = record_line_type(line);
+	bool is_issue = span_is(type, "issue");
 	struct report *report = context;
 	struct err err;
 
-	if ((is_issue && report->is_redacted) || line_starts(line, "{\"type\":\"study\""))
+	if ((is_issue && report->is_redacted) || span_is(type, "study"))
 		line = report_hide_folders(report, line);
 	archive_add(&report->stream, line);
 	if (is_issue && map_find(&report->seen_issues, line) == MAP_NONE &&
@@ -84,7 +82,7 @@ static bool report_lacks_files(struct report *report, struct record *rec)
 {
 	return (record_is(rec, "chart") || record_is(rec, "flame") ||
 		record_is(rec, "alloc_flame")) &&
-	       archive_drawing_is_absent(rec, stage_dir(report->st), &report->earlier_files);
+	       archive_drawing_is_absent(rec, stage_dir(report->st), &report->earlier.files);
 }
 
 /* False if the input is nothing to replace a report with. */
@@ -107,7 +105,7 @@ static bool report_read(struct report *report)
 	if (st->input_broken)
 		stage_fatal(st, STATUS_ERROR, "broken_input",
 			    "an earlier stage gave up, so the report was not replaced");
-	else if (!report->taken && !report->absent.text.len)
+	else if (!report->taken && !report->absent.count)
 		stage_fatal(st, STATUS_ERROR, "empty_input", "the input has nothing to report on");
 	else if (findings->has_samples && !findings->series.all.n)
 		stage_fatal(st, STATUS_ERROR, "not_aggregated",
@@ -116,25 +114,25 @@ static bool report_read(struct report *report)
 }
 
 /* Takes those of the records that nothing in the stream so far replaces. */
-static int report_take_others(struct report *report, const struct archive *records,
-			      const char *path, struct err *err)
+static int report_take_others(struct report *report, struct archive *records, const char *path,
+			      struct err *err)
 {
 	const struct issues *issues = &report->findings.issues;
 	struct archive kept = { 0 };
-	struct record rec = { 0 };
 	int status = 0;
 
 	archive_keep_others(records, &report->stream, &kept);
-	for (size_t at = 0; status == 0 && archive_next(&kept, &at, &rec);) {
+	for (struct record *rec = archive_first(&kept); rec && !status; rec = archive_next(&kept)) {
 		size_t before = issues->all.n;
 
-		report_take(report, &rec);
+		report_take(report, rec);
 		/* The stage blames the last line that it read itself. */
 		if (issues->all.n > before && issues->all.v[before].severity == SEVERITY_ERROR &&
-		    !record_is(&rec, "issue"))
+		    !record_is(rec, "issue"))
 			status = err_set(err, "that bad record is in %s, not in the input", path);
 	}
-	record_release(&rec);
+	if (archive_check(records, err) < 0 || archive_check(&kept, err) < 0)
+		status = -1;
 	archive_release(&kept);
 	return status;
 }
@@ -152,22 +150,19 @@ static void note_left_out(struct stage *st, size_t count, const char *what, cons
  * lost, and stays in the stream for a warning. */
 static void report_take_absent(struct report *report)
 {
-	struct record rec = { 0 };
+	struct archive *absent = &report->absent;
 	size_t charts = 0, flames = 0;
 
-	if (report->absent.text.len)
-		archive_list_names(&report->earlier, &report->earlier_files);
-	for (size_t at = 0; archive_next(&report->absent, &at, &rec);) {
-		if (!report_lacks_files(report, &rec))
-			report_take(report, &rec);
-		else if (record_is(&rec, "chart"))
+	for (struct record *rec = archive_first(absent); rec; rec = archive_next(absent)) {
+		if (!report_lacks_files(report, rec))
+			report_take(report, rec);
+		else if (record_is(rec, "chart"))
 			charts++;
 		else
 			flames++;
 	}
 	note_left_out(report->st, charts, "chart", "etw-plot");
 	note_left_out(report->st, flames, "flame graph", "etw-stacks --stage");
-	record_release(&rec);
 }
 
 /* A report that only lists problems is written where it takes the place of no results. An update
@@ -219,6 +214,7 @@ static void report_recall(struct report *report)
 struct output {
 	const char *dir, *name;
 	struct span content;
+	struct archive *records; /* in place of the content, or NULL */
 	struct outfile file;
 };
 
@@ -227,9 +223,11 @@ static int output_prepare(struct output *output, struct err *err)
 	char *path = path_join(output->dir, output->name);
 	int status = outfile_open(&output->file, path, err);
 
-	if (status == 0 && (fwrite(output->content.p, 1, output->content.len,
-				   output->file.stream) != output->content.len ||
-			    fflush(output->file.stream)))
+	if (status == 0 && output->records)
+		status = archive_write(output->records, output->file.stream, err);
+	else if (status == 0)
+		fwrite(output->content.p, 1, output->content.len, output->file.stream);
+	if (status == 0 && (fflush(output->file.stream) || ferror(output->file.stream)))
 		status = err_sys(err, "cannot write %s", path);
 	free(path);
 	return status;
@@ -271,7 +269,7 @@ static int report_write_pages(struct report *report, struct err *err)
 	poster_draw(&poster, &report->findings);
 	scene_add_svg(&picture, &poster);
 	struct output outputs[] = {
-		{ dir, OUTDIR_RECORDS, .content = strbuf_span(&report->stream.text) },
+		{ dir, OUTDIR_RECORDS, .records = &report->stream },
 		{ dir, REPORT_NAME, .content = strbuf_span(&page) },
 		{ dir, "chart_editor.html", .content = strbuf_span(&editor) },
 		{ dir, "summary.svg", .content = strbuf_span(&picture) },
@@ -336,6 +334,20 @@ static void report_print_summary(struct report *report)
 	free(path);
 }
 
+/* This comes before the page is written, so that the page lists the warnings. */
+static int report_keep_stale_edits(struct report *report, struct err *err)
+{
+	size_t unsure = 0;
+	int status = 0;
+
+	for (size_t i = 0; status == 0 && i < report->stale.n; i++)
+		if (str_ends_nocase(report->stale.v[i], SIDECAR_SUFFIX))
+			status = sidecar_keep_edits(report->st, report->stale.v[i], NULL, &unsure,
+						    err);
+	sidecar_note_unsure(report->st, unsure);
+	return status;
+}
+
 static int report_make(struct report *report, struct err *err)
 {
 	struct stage *st = report->st;
@@ -343,10 +355,15 @@ static int report_make(struct report *report, struct err *err)
 	report_recall(report);
 	if (!stage_ok(st))
 		return 0;
-	findings_load_files(&report->findings, st);
-	if (findings_arrange(&report->findings, st, err) < 0 || report_write_pages(report, err) < 0)
+	if (archive_check(&report->absent, err) < 0)
 		return -1;
-	archive_remove_stale(&report->earlier, &report->stream, stage_dir(st));
+	findings_load_files(&report->findings, st);
+	archive_list_stale(&report->earlier, &report->stream, stage_dir(st), &report->stale);
+	if (report_keep_stale_edits(report, err) < 0 ||
+	    findings_arrange(&report->findings, st, err) < 0 || report_write_pages(report, err) < 0)
+		return -1;
+	for (size_t i = 0; i < report->stale.n; i++)
+		os_remove(report->stale.v[i]);
 	dir_clear_abandoned(stage_dir(st));
 	report_write_issues(report);
 	report_print_summary(report);
@@ -373,6 +390,7 @@ void report_run(struct stage *st, bool update, bool export_images)
 	struct report report = { .st = st, .update = update, .export_images = export_images };
 	struct err err;
 
+	report.earlier.drops_lines = !update;
 	st->observer = report_observe;
 	st->observer_context = &report;
 	if (report_read(&report)) {
@@ -386,7 +404,7 @@ void report_run(struct stage *st, bool update, bool export_images)
 	archive_release(&report.earlier);
 	archive_release(&report.fresh_runs);
 	archive_release(&report.absent);
-	map_release(&report.earlier_files);
+	strlist_release(&report.stale);
 	report_diagnoses_release(&report.findings.diagnoses);
 	findings_release(&report.findings);
 	record_release(&report.scratch);

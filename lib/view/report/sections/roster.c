@@ -32,14 +32,15 @@ static struct roster_entry *roster_get(struct roster *roster, const char *name)
 
 static bool entity_is_process(const struct topic *topic, const char *entity)
 {
-	if (entity_is_service_host(entity) || !str_compare_nocase(entity, "svchost.exe"))
-		return false;
-	return topic_lists_processes(topic) ||
-	       (!topic->rules->key && str_ends_nocase(entity, ".exe"));
+	return (topic_lists_processes(topic) ||
+		(!topic->rules->key && str_ends_nocase(entity, ".exe"))) &&
+	       !entity_is_service_host(entity) && str_compare_nocase(entity, "svchost.exe") != 0;
 }
 
 static void take_processes(struct roster *roster, const struct result *result, int side)
 {
+	if (result->topic->rules->key && !topic_lists_processes(result->topic))
+		return;
 	for (size_t i = 0; i < result->stats.n; i++) {
 		const struct series *stat = result->stats.v[i];
 
