@@ -250,3 +250,30 @@ syngo.Common.Communication.DynamicServices.Host.exe/8876=0.637647 xperf.exe/2883
 	{ echo "$CPU" && seq -f '%.0f,1' 1000001; } >t.csv
 	refused 'more than 1000000 different names' -j 1 t.csv
 }
+
+@test "past a million paths only the metric by file is lost, with any number of threads" {
+	{ echo "$DISK" && seq -f 'a.exe (1),Read,f%.0f,2,1024' 1000001 && echo 'b.exe (2),Write,f1,500,2097152'; } >t.csv
+	for jobs in 1 2; do
+		run -1 --separate-stderr wpacsv-norm -j $jobs t.csv
+		same "$(figures disk_size)" 'a.exe/1=976.5634765625 b.exe/2=2'
+		same "$(figures disk_service_time)" 'a.exe/1=2000.002 b.exe/2=0.5'
+		same "$(field coverage .metric)" 'disk_service_time disk_size'
+		same "$(field issue .metric)" disk_size_by_file
+		has "$stderr" 'disk_size_by_file is left out: it has more than 1000000 different names'
+	done
+}
+
+@test "names of rows that a metric leaves out do not count toward its limit" {
+	{ echo "$DISK" && echo 'a.exe (1),Read,kept,1,1048576' && seq -f 'Idle (0),Read,f%.0f,1,1' 1000001 &&
+		echo 'a.exe (1),Read,kept,1,2097152'; } >t.csv
+	norm -j 1 --metric disk_size_by_file t.csv
+	same "$(figures disk_size_by_file)" kept=3
+}
+
+@test "a sum that is too large costs only its metric" {
+	table t.csv "$DISK" 'a.exe (1),Read,f,'{1000,2000,4000}',9000000000000000000'
+	run -1 --separate-stderr wpacsv-norm t.csv
+	same "$(figures disk_service_time)" a.exe/1=7
+	same "$(field coverage .metric)" disk_service_time
+	has "$stderr" 'disk_size is left out: a sum is larger than 1.8e19'
+}

@@ -5,9 +5,7 @@
 
 #include <stdlib.h>
 
-#include "base/os.h"
 #include "base/parallel.h"
-#include "base/search.h"
 #include "study/norm/decimal_mark.h"
 #include "study/norm/sum_chunk.h"
 
@@ -28,7 +26,7 @@ static size_t count_chunks(const struct sum_request *request)
 	if (count <= 1 || request->on_row)
 		return 1;
 
-	unsigned threads = request->threads ? request->threads : os_cpu_count();
+	unsigned threads = request->threads ? request->threads : parallel_threads();
 	if (count > threads)
 		count = threads;
 	return count < MAX_CHUNKS ? (size_t)count : MAX_CHUNKS;
@@ -113,61 +111,22 @@ static int decide_mark(const struct sum_chunk *stopped, struct err *err)
 	return -1;
 }
 
-static void gather(struct entity_sums *figures, const struct name_sums *sums,
-		   const struct name_column *names, struct arena *arena)
-{
-	for (size_t i = 0; i < sums->n; i++) {
-		if (!sums->v[i].rows)
-			continue;
-		const struct name_cell *cell = names ? &names->seen.v[i] : NULL;
-		*VEC_PUSH(*figures) = (struct entity_sum){
-			.entity = cell ? arena_strdup(arena, cell->name) : NULL,
-			.pid = cell ? cell->pid : NAME_NO_PID,
-			.amount = sums->v[i].amount,
-			.rows = sums->v[i].rows,
-		};
-	}
-}
-
-static int compare_figures(const void *left, const void *right)
-{
-	const struct entity_sum *a = left;
-	const struct entity_sum *b = right;
-	int order = a->entity && b->entity ? strcmp(a->entity, b->entity) : 0;
-
-	return order ? order : ORDER_OF(a->pid, b->pid);
-}
-
-static void merge_equals(struct entity_sums *figures, enum reducer reduce)
-{
-	size_t kept = 0;
-
-	VEC_SORT(*figures, compare_figures);
-	for (size_t i = 0; i < figures->n; i++) {
-		const struct entity_sum *figure = &figures->v[i];
-		if (!kept || compare_figures(&figures->v[kept - 1], figure) != 0) {
-			figures->v[kept++] = *figure;
-			continue;
-		}
-		struct entity_sum *same = &figures->v[kept - 1];
-		same->rows += figure->rows;
-		fixed_point_reduce(&same->amount, figure->amount, reduce == REDUCE_MAX);
-	}
-	figures->n = kept;
-}
-
-static int fail_too_many(struct err *err)
-{
-	return err_set(err, "a column has more than %d different names; group the table by another",
-		       SUM_MAX_ENTITIES);
-}
-
-static int check_figures(const struct entity_sums *figures, struct err *err)
+static bool has_overflowed(const struct entity_sums *figures)
 {
 	for (size_t i = 0; i < figures->n; i++)
 		if (fixed_point_overflowed(figures->v[i].amount))
-			return err_set(err, "a sum is larger than 1.8e19, which no trace can give");
-	return figures->n > SUM_MAX_ENTITIES ? fail_too_many(err) : 0;
+			return true;
+	return false;
+}
+
+static void check_limits(struct sum *sum)
+{
+	if (sum->kept.n > SUM_MAX_ENTITIES || sum->ignored.n > SUM_MAX_ENTITIES)
+		sum->excess = EXCESS_OF_NAMES;
+	if (!sum->excess && (has_overflowed(&sum->kept) || has_overflowed(&sum->ignored)))
+		sum->excess = EXCESS_OF_AMOUNT;
+	if (sum->excess)
+		sum->kept.n = sum->ignored.n = 0;
 }
 
 static void join_doubts(const struct table_split *split, struct sums *sums)
@@ -185,7 +144,7 @@ static void join_doubts(const struct table_split *split, struct sums *sums)
 		occurrences_add(&sums->doubtful_subtotals, verdicts[SUBTOTAL_IN_NO_COLUMN]);
 }
 
-static int join_chunks(const struct table_split *split, struct sums *sums, struct err *err)
+static void join_chunks(const struct table_split *split, struct sums *sums)
 {
 	const struct sum_request *request = split->request;
 
@@ -195,20 +154,21 @@ static int join_chunks(const struct table_split *split, struct sums *sums, struc
 	for (size_t m = 0; m < sums->n; m++) {
 		struct sum *sum = &sums->v[m];
 		sum->measure = request->measures[m];
-		for (size_t p = 0; p < split->count; p++) {
+		for (size_t p = 0; p < split->count; p++)
+			if (split->chunks[p]->accumulators[m].has_too_many)
+				sum->excess = EXCESS_OF_NAMES;
+		for (size_t p = 0; p < split->count && !sum->excess; p++) {
 			const struct measure_accumulator *acc = &split->chunks[p]->accumulators[m];
 			sum->has_processes = acc->process != NULL;
-			gather(&sum->kept, &acc->kept, acc->entity, &sums->arena);
-			gather(&sum->ignored, &acc->ignored, acc->process, &sums->arena);
+			name_sums_gather(&acc->kept, acc->entity, &sum->kept, &sums->arena);
+			name_sums_gather(&acc->ignored, acc->process, &sum->ignored, &sums->arena);
 			for (size_t reason = 0; reason < DROP_REASONS; reason++)
 				occurrences_add(&sum->drops[reason], acc->drops[reason]);
 		}
-		merge_equals(&sum->kept, sum->measure->metric->reduce);
-		merge_equals(&sum->ignored, sum->measure->metric->reduce);
-		if (check_figures(&sum->kept, err) < 0 || check_figures(&sum->ignored, err) < 0)
-			return -1;
+		entity_sums_merge(&sum->kept, sum->measure->metric->reduce);
+		entity_sums_merge(&sum->ignored, sum->measure->metric->reduce);
+		check_limits(sum);
 	}
-	return 0;
 }
 
 static int read_and_join(struct table_split *split, struct sums *sums, struct err *err)
@@ -221,10 +181,10 @@ static int read_and_join(struct table_split *split, struct sums *sums, struct er
 		split_release(split);
 		stopped = split_read(split);
 	}
-	if (!stopped)
-		return join_chunks(split, sums, err);
-	if (stopped->outcome == CHUNK_TOO_MANY)
-		return fail_too_many(err);
+	if (!stopped) {
+		join_chunks(split, sums);
+		return 0;
+	}
 	*err = stopped->err;
 	return sheet_fail_at(split->request->sheet, stopped->stopped_at, err);
 }
@@ -251,8 +211,9 @@ void sums_release(struct sums *sums)
 
 const struct entity_sum *sum_find(const struct sum *sum, const struct entity_sum *like)
 {
-	return sum->kept.n ? bsearch(like, sum->kept.v, sum->kept.n, sizeof *like, compare_figures)
-			   : NULL;
+	return sum->kept.n
+		       ? bsearch(like, sum->kept.v, sum->kept.n, sizeof *like, entity_sum_compare)
+		       : NULL;
 }
 
 double sum_value(const struct sum *sum, const struct entity_sum *figure)

@@ -5,7 +5,7 @@
 #include "study/norm/catalog.h"
 #include "study/norm/name_column.h"
 
-#define SUM_MAX_ENTITIES 1000000
+#define SUM_MAX_ENTITIES 1000000 /* of one metric */
 
 /* Why a row does not count. */
 enum drop {
@@ -43,11 +43,15 @@ struct entity_sums {
 	size_t n, cap;
 };
 
+/* The limit that a sum is past. It then has no figures, and the table's other sums stand. */
+enum sum_excess { EXCESS_NONE, EXCESS_OF_NAMES, EXCESS_OF_AMOUNT };
+
 struct sum {
 	const struct measure *measure;
 	struct entity_sums kept, ignored; /* by name, then by PID */
 	struct occurrences drops[DROP_REASONS];
 	bool has_processes; /* so the ignore list applies */
+	enum sum_excess excess;
 };
 
 struct sum_request {

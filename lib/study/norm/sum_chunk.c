@@ -164,18 +164,88 @@ static inline bool read_values(struct sum_chunk *chunk, const struct row *row)
 	return role != ROW_BROKEN && role != ROW_FILLER;
 }
 
-static void count_row(struct sum_chunk *chunk, const struct row *row)
+static const struct name_column *name_column_for(struct sum_chunk *chunk, size_t column,
+						 const struct name_column *owners)
 {
-	if (!read_values(chunk, row))
-		return;
-	for (size_t i = 0; i < chunk->name_column_count; i++) {
-		if (name_column_read(&chunk->name_columns[i], row) >= SUM_MAX_ENTITIES) {
-			stop(chunk, row, CHUNK_TOO_MANY);
-			return;
+	const struct sum_request *request = chunk->request;
+
+	if (column == COLUMN_NONE)
+		return NULL;
+	for (size_t i = 0; i < chunk->name_column_count; i++)
+		if (chunk->name_columns[i].column == column &&
+		    chunk->name_columns[i].owners == owners)
+			return &chunk->name_columns[i];
+
+	struct name_column *names = &chunk->name_columns[chunk->name_column_count++];
+	name_column_init(names, request->sheet, column, request->ignored);
+	names->owners = owners;
+	return names;
+}
+
+/* The column that the ignore list looks at. */
+static size_t process_column(const struct sheet *sheet, const struct measure *measure)
+{
+	if (measure->entity != COLUMN_NONE && column_is_process(&sheet->columns.v[measure->entity]))
+		return measure->entity;
+	return sheet_process_column(sheet);
+}
+
+static void open_names(struct sum_chunk *chunk, struct measure_accumulator *acc)
+{
+	const struct measure *measure = acc->measure;
+
+	acc->process = name_column_for(chunk, process_column(chunk->request->sheet, measure), NULL);
+	acc->entity =
+		name_column_for(chunk, measure->entity,
+				metric_is_of_code(measure->metric->key) ? acc->process : NULL);
+	acc->only = name_column_for(
+		chunk, measure->metric->only_values.n ? measure->only : COLUMN_NONE, NULL);
+	if (!acc->entity)
+		VEC_PUSH(acc->kept)->drop = DROP_NONE;
+}
+
+static void close_names(struct sum_chunk *chunk)
+{
+	while (chunk->name_column_count)
+		name_column_release(&chunk->name_columns[--chunk->name_column_count]);
+}
+
+/* A full column's names may be those of rows that do not count, or matter to one measure alone. So
+ * the columns start afresh, and only a measure that itself has too many figures gives up. */
+static void forget_names(struct sum_chunk *chunk)
+{
+	struct measure_accumulator *end = chunk->accumulators + chunk->request->count;
+
+	for (struct measure_accumulator *acc = chunk->accumulators; acc < end; acc++) {
+		name_sums_settle(&acc->kept, acc->entity, acc->measure->metric->reduce);
+		name_sums_settle(&acc->ignored, acc->process, acc->measure->metric->reduce);
+		acc->has_too_many |= acc->kept.settled.n > SUM_MAX_ENTITIES ||
+				     acc->ignored.settled.n > SUM_MAX_ENTITIES;
+	}
+	close_names(chunk);
+	for (struct measure_accumulator *acc = chunk->accumulators; acc < end; acc++) {
+		if (acc->has_too_many) {
+			name_sums_release(&acc->kept);
+			name_sums_release(&acc->ignored);
+		} else {
+			open_names(chunk, acc);
 		}
 	}
+}
+
+static void count_row(struct sum_chunk *chunk, const struct row *row)
+{
+	bool is_full = false;
+
+	if (!read_values(chunk, row))
+		return;
+	for (size_t i = 0; i < chunk->name_column_count; i++)
+		is_full |= name_column_read(&chunk->name_columns[i], row) >= SUM_MAX_ENTITIES;
 	for (size_t i = 0; i < chunk->request->count; i++)
-		accumulate_row(chunk, &chunk->accumulators[i], row);
+		if (!chunk->accumulators[i].has_too_many)
+			accumulate_row(chunk, &chunk->accumulators[i], row);
+	if (is_full)
+		forget_names(chunk);
 }
 
 static void settle_row(void *context, const struct row *row, enum subtotal_verdict verdict)
@@ -256,24 +326,6 @@ static void read_rows(struct sum_chunk *chunk, int64_t start)
 	rows_close(rows);
 }
 
-static const struct name_column *name_column_for(struct sum_chunk *chunk, size_t column,
-						 const struct name_column *owners)
-{
-	const struct sum_request *request = chunk->request;
-
-	if (column == COLUMN_NONE)
-		return NULL;
-	for (size_t i = 0; i < chunk->name_column_count; i++)
-		if (chunk->name_columns[i].column == column &&
-		    chunk->name_columns[i].owners == owners)
-			return &chunk->name_columns[i];
-
-	struct name_column *names = &chunk->name_columns[chunk->name_column_count++];
-	name_column_init(names, request->sheet, column, request->ignored);
-	names->owners = owners;
-	return names;
-}
-
 static const struct value_column *value_column_for(struct sum_chunk *chunk, size_t column)
 {
 	if (column == COLUMN_NONE)
@@ -283,14 +335,6 @@ static const struct value_column *value_column_for(struct sum_chunk *chunk, size
 			return &chunk->value_columns[i];
 	chunk->value_columns[chunk->value_column_count].column = column;
 	return &chunk->value_columns[chunk->value_column_count++];
-}
-
-/* The column that the ignore list looks at. */
-static size_t process_column(const struct sheet *sheet, const struct measure *measure)
-{
-	if (measure->entity != COLUMN_NONE && column_is_process(&sheet->columns.v[measure->entity]))
-		return measure->entity;
-	return sheet_process_column(sheet);
 }
 
 static void note_read(struct sum_chunk *chunk, size_t column)
@@ -311,17 +355,9 @@ static void open_accumulators(struct sum_chunk *chunk)
 		const struct measure *measure = request->measures[i];
 		struct measure_accumulator *acc = &chunk->accumulators[i];
 		acc->measure = measure;
-		acc->process =
-			name_column_for(chunk, process_column(request->sheet, measure), NULL);
-		acc->entity = name_column_for(chunk, measure->entity,
-					      metric_is_of_code(measure->metric->key) ? acc->process
-										      : NULL);
-		acc->only = name_column_for(
-			chunk, measure->metric->only_values.n ? measure->only : COLUMN_NONE, NULL);
+		open_names(chunk, acc);
 		acc->value = value_column_for(chunk, measure->value);
 		acc->keeps_max = measure->metric->reduce == REDUCE_MAX;
-		if (!acc->entity)
-			VEC_PUSH(acc->kept)->drop = DROP_NONE;
 		note_read(chunk, measure->value);
 		note_read(chunk, measure->entity);
 		note_read(chunk, measure->only);
@@ -345,11 +381,10 @@ struct sum_chunk *sum_chunk_read(const struct sum_request *request, int64_t star
 
 void sum_chunk_free(struct sum_chunk *chunk)
 {
-	for (size_t i = 0; i < chunk->name_column_count; i++)
-		name_column_release(&chunk->name_columns[i]);
+	close_names(chunk);
 	for (size_t i = 0; i < chunk->request->count; i++) {
-		free(chunk->accumulators[i].kept.v);
-		free(chunk->accumulators[i].ignored.v);
+		name_sums_release(&chunk->accumulators[i].kept);
+		name_sums_release(&chunk->accumulators[i].ignored);
 	}
 	subtotals_release(&chunk->subtotals);
 	free(chunk->name_columns);

@@ -2,19 +2,8 @@
 #ifndef STUDY_NORM_SUM_CHUNK_H
 #define STUDY_NORM_SUM_CHUNK_H
 
+#include "study/norm/name_sums.h"
 #include "study/norm/subtotal.h"
-#include "study/norm/sum.h"
-
-struct name_sum {
-	struct fixed_point amount;
-	int64_t rows;
-	enum drop drop; /* why no row of this name counts, or DROP_NONE */
-};
-
-struct name_sums {
-	struct name_sum *v; /* by the index of the name in its column */
-	size_t n, cap;
-};
 
 /* A column of figures, and what the current row has there. */
 struct value_column {
@@ -29,11 +18,12 @@ struct measure_accumulator {
 	const struct name_column *entity, *only, *process;
 	const struct value_column *value;
 	bool keeps_max;
+	bool has_too_many;		/* entities, so it takes no more rows */
 	struct name_sums kept, ignored; /* by entity; by process */
 	struct occurrences drops[DROP_REASONS];
 };
 
-enum chunk_outcome { CHUNK_DONE, CHUNK_FAILED, CHUNK_NEEDS_MARK, CHUNK_TOO_MANY };
+enum chunk_outcome { CHUNK_DONE, CHUNK_FAILED, CHUNK_NEEDS_MARK };
 
 struct sum_chunk {
 	const struct sum_request *request;

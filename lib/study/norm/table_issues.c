@@ -129,6 +129,21 @@ static void report_malformed(const struct bound_table *table, const struct sum *
 	free(quote);
 }
 
+static void report_excess(const struct bound_table *table, const struct sum *sum)
+{
+	const struct metric *metric = sum->measure->metric;
+
+	if (sum->excess == EXCESS_OF_NAMES)
+		table_issue(
+			table, metric, SEVERITY_ERROR, "csv_read_error",
+			"%s is left out: it has more than %d different names; export a shorter range, or leave it out of trace_metrics",
+			metric->key, SUM_MAX_ENTITIES);
+	else
+		table_issue(table, metric, SEVERITY_ERROR, "csv_read_error",
+			    "%s is left out: a sum is larger than 1.8e19, which no trace can give",
+			    metric->key);
+}
+
 static void report_empty(const struct bound_table *table, const struct sum *sum)
 {
 	char *reasons = describe_drops(&table->sheet, sum);
@@ -172,6 +187,10 @@ bool table_check_sum(const struct bound_table *table, const struct sum *sum)
 	int64_t on_purpose = sum->drops[DROP_IGNORED].count + sum->drops[DROP_BY_RULE].count;
 	int64_t unusable = count_drops(sum, DROP_NO_ENTITY);
 
+	if (sum->excess) {
+		report_excess(table, sum);
+		return false;
+	}
 	if (sum->drops[DROP_MALFORMED].count) {
 		report_malformed(table, sum);
 		return false;

@@ -25,6 +25,8 @@ struct cpu_code {
 	struct map addresses; /* struct code_spot */
 	VEC(uint32_t) address_rows;
 	struct dotnet_methods *methods; /* read once they are needed */
+	bool lacks_methods;		/* they could not be read, and the failure tells why */
+	struct err failure;
 	struct map named, unnamed;
 	bool *is_noted; /* by process */
 	struct strbuf key, text;
@@ -112,9 +114,9 @@ static const struct dotnet_method *method_find(struct subject *s, uint32_t owner
 	struct pass *pass = s->pass;
 	const struct etl_process *process = process_of(pass, owner);
 
-	if (!code->methods && process && !pass->status) {
-		code->methods = dotnet_methods_read(pass->trace, pass->err);
-		pass->status = code->methods ? 0 : -1;
+	if (!code->methods && process && !code->lacks_methods) {
+		code->methods = dotnet_methods_read(pass->trace, &code->failure);
+		code->lacks_methods = !code->methods;
 	}
 	return code->methods && process
 		       ? dotnet_method_at(code->methods, process, address, time, &ETL_ALWAYS)
@@ -229,13 +231,23 @@ static void names_move(struct map *names, struct strlist *list)
 	map_release(names);
 }
 
+static void table_finish(struct subject *s, struct sum_table *table)
+{
+	const struct cpu_code *code = s->state;
+
+	if (code->lacks_methods)
+		pass_left_out(s->pass, table->metrics, &code->failure);
+	else
+		sum_table_finish(table);
+}
+
 static void finish(struct subject *s)
 {
 	struct cpu_code *code = s->state;
 
-	sum_table_finish(&s->tables[MODULES]);
+	table_finish(s, &s->tables[MODULES]);
 	if (code->request->symbols)
-		sum_table_finish(&s->tables[FUNCTIONS]);
+		table_finish(s, &s->tables[FUNCTIONS]);
 	else
 		issues_add(&s->pass->result->issues,
 			   &(struct issue){ SEVERITY_INFO, "not_recorded",

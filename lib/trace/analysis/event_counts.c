@@ -117,9 +117,11 @@ static int parts_count(struct counting *c, struct err *err)
 		return -1;
 	if (part_count(c, c->is_read, window.start, window.end, true, err) < 0)
 		return -1;
-	if (c->tally->rows.n > EVENT_MAX_NAMES)
-		return err_set(err, "its events have more than %u names", EVENT_MAX_NAMES);
-	return 0;
+	if (c->tally->rows.n <= EVENT_MAX_NAMES)
+		return 0;
+	c->tally->is_over_limit = true;
+	c->tally->rows.n = 0;
+	return err_set(err, "its events have more than %u names", EVENT_MAX_NAMES);
 }
 
 static int row_compare(const void *left, const void *right)
@@ -193,10 +195,12 @@ static void finish(struct subject *s)
 	struct event_tally *tally = &pass->result->events;
 
 	*tally = (struct event_tally){ own ? own : pass->decoder, .window = pass->window };
-	if (pass->status || !tally->decoder || event_tally_fill(tally, pass->trace, pass->err) < 0)
-		pass->status = -1;
-	else
+	if (!pass->status && tally->decoder && event_tally_fill(tally, pass->trace, pass->err) == 0)
 		table_write(s, tally);
+	else if (tally->is_over_limit)
+		pass_left_out(pass, &s->analysis->more_metrics, pass->err);
+	else
+		pass->status = -1;
 	tally->decoder = NULL;
 	etl_decoder_free(own);
 }

@@ -22,6 +22,7 @@ struct event_tally {
 	bool reads_events;
 
 	VEC(struct event_count) rows; /* the commonest first, and none is zero */
+	bool is_over_limit;	      /* the names were too many, so it failed and has no rows */
 	struct map keys;
 	struct strbuf key;
 };

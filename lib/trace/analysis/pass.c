@@ -126,3 +126,20 @@ void pass_recorded(struct pass *pass, const struct metric_info *metrics)
 			   "%s", metrics->approximation);
 	strlist_release(&keys);
 }
+
+void pass_left_out(struct pass *pass, const struct metric_info *metrics, const struct err *cause)
+{
+	struct issues *issues = &pass->result->issues;
+	struct strlist keys = { 0 };
+
+	strlist_split(&keys, metrics->keys, " ");
+	for (size_t i = 0; i < keys.n; i++) {
+		issues_add(issues,
+			   &(struct issue){ SEVERITY_WARNING, "over_limit", .metric = keys.v[i] },
+			   "%s is left out: %s", keys.v[i], cause->text);
+		issues_add(issues,
+			   &(struct issue){ SEVERITY_INFO, "not_recorded", .metric = keys.v[i] },
+			   "not measured: the trace is past a limit");
+	}
+	strlist_release(&keys);
+}

@@ -67,5 +67,7 @@ const struct etl_value *pass_fields(struct pass *pass, const struct etl_event *e
 struct strbuf *pass_add_table(struct pass *pass, const char *name);
 /* Says that the tables hold these metrics, and what qualifies them. */
 void pass_recorded(struct pass *pass, const struct metric_info *metrics);
+/* Says why these metrics were given up, as past a limit. The pass goes on for the others. */
+void pass_left_out(struct pass *pass, const struct metric_info *metrics, const struct err *cause);
 
 #endif
