@@ -91,6 +91,9 @@ entity_column_sets:
 # A block says how to read one kind of table and how to chart it. Yours are tried first, and
 # replace a block of the same name or a metric of the same key. Such a metric inherits the rules
 # that it does not set, but no unit.
+#
+# Headlines count and show one main metric for each resource. Of the recorded metrics with the same
+# `main_for`, it is the one with the lowest `main_rank` (1 by default), and then the first here.
 blocks:
   cpu_by_processor:
     csv_filename_aliases: ["*_Busy_by_Processor"]
@@ -107,6 +110,9 @@ blocks:
         shares: ["% CPU Usage"]                    # WPA gives a share of the whole machine
         title: CPU utilisation
         unit: "%"
+        main_for: cpu
+        main_rank: 2                               # after CPU time
+        culprits: false                            # which processor did the work explains nothing
         combine: mean
         missing: skip
 
@@ -116,7 +122,11 @@ blocks:
     entity: process
     entity_label: processes
     metrics:
-      cpu_time: {aliases: [CPU Usage (in view), CPU Usage], title: CPU time, unit: ms}
+      cpu_time:
+        aliases: [CPU Usage (in view), CPU Usage]
+        title: CPU time
+        unit: ms
+        main_for: cpu
       context_switches: {aliases: [Count], title: Context switches, unit: count}
       cpu_ready: {aliases: [Ready], title: Time spent waiting for a processor, unit: ms}
 
@@ -126,7 +136,11 @@ blocks:
     entity: process
     entity_label: processes
     metrics:
-      cpu_sampled: {aliases: [Weight (in view), Weight], title: Sampled CPU time, unit: ms}
+      cpu_sampled:
+        aliases: [Weight (in view), Weight]
+        title: Sampled CPU time
+        unit: ms
+        main_for: cpu
 
   cpu_modules:
     csv_filename_aliases: [CPU_Samples_by_Module]
@@ -160,9 +174,13 @@ blocks:
     entity: process
     entity_label: processes
     metrics:
-      disk_service_time: {aliases: [Disk Service Time], title: Disk service time, unit: ms}
-      disk_io_time: {aliases: [IO Time], title: Disk I/O time, unit: ms}
-      disk_size: {aliases: [Size], title: Disk bytes read and written, unit: MiB}
+      disk_service_time:
+        aliases: [Disk Service Time]
+        title: Disk service time
+        unit: ms
+        main_for: disk
+      disk_io_time: {aliases: [IO Time], title: Disk I/O time, unit: ms, main_for: disk}
+      disk_size: {aliases: [Size], title: Disk bytes read and written, unit: MiB, main_for: disk}
 
   disk_files:
     csv_filename_aliases: ["Disk_Usage*"]
@@ -174,6 +192,7 @@ blocks:
         aliases: [Size]
         title: Disk bytes by file
         unit: MiB
+        main_for: disk
         recorder: ["*.etl"]                        # the trace being written
 
   disk_totals:
@@ -182,7 +201,13 @@ blocks:
     entity: Disk
     entity_label: disks
     metrics:
-      disk_size_by_disk: {aliases: [Size], title: Disk bytes by disk, unit: MiB, expected_in: none}
+      disk_size_by_disk:
+        aliases: [Size]
+        title: Disk bytes by disk
+        unit: MiB
+        expected_in: none
+        main_for: disk
+        culprits: false
 
   file_reads:
     csv_filename_aliases: [File_Reads_by_Process]
@@ -261,6 +286,7 @@ blocks:
         aliases: [Duration]
         title: UI delays
         unit: ms
+        main_for: responsiveness
         only_column: Delay Type                    # a hang is logged twice
         only_values: ["M*Check*Delay"]
 
@@ -276,6 +302,8 @@ blocks:
         aliases: [Duration]
         title: Boot phases
         unit: ms
+        total_title: Boot time
+        main_for: startup
         missing: skip
         total: complete                            # a run that lacks a phase has no total
         order: [Pre Session Init, Session Init, Winlogon Init, Explorer Init, Post Boot]
@@ -305,6 +333,7 @@ blocks:
         aliases: [TotalEnergy]
         title: Estimated energy
         unit: mJ
+        main_for: power
         exclude: ["EMI_*"]                         # hardware meters, which overlap the rest
         expected_in: Battery
 
@@ -317,6 +346,7 @@ blocks:
         aliases: [Drain (mW)]
         title: Battery drain
         unit: mW
+        main_for: power
         reduce: mean
         combine: mean
         expected_in: Battery
@@ -339,6 +369,7 @@ blocks:
         aliases: [Commit, Commit Size]
         title: Peak commit
         unit: MiB
+        main_for: memory
         reduce: max
         time_column: [Time, Snap Time]
         exclude: ["PagedPoolWs*", "SystemCacheWs*", "SystemPteWs*"]
@@ -348,7 +379,13 @@ blocks:
     match_headers: [System Commit]
     entity: none
     metrics:
-      system_commit: {aliases: [System Commit], title: Peak system commit, unit: MiB, reduce: max, combine: max}
+      system_commit:
+        aliases: [System Commit]
+        title: Peak system commit
+        unit: MiB
+        reduce: max
+        combine: max
+        main_for: memory
       paged_pool: {aliases: [Paged Pool], title: Peak paged pool, unit: MiB, reduce: max, combine: max}
       nonpaged_pool: {aliases: [Nonpaged Pool], title: Peak nonpaged pool, unit: MiB, reduce: max, combine: max}
 
@@ -366,8 +403,17 @@ blocks:
     entity: process
     entity_label: processes
     metrics:
-      net_sent: {aliases: [Sent], title: Network bytes sent, unit: MiB}
-      net_received: {aliases: [Received], title: Network bytes received, unit: MiB}
+      net_sent:
+        aliases: [Sent]
+        title: Network bytes sent
+        unit: MiB
+        main_for: network
+        main_rank: 2                               # after the bytes received
+      net_received:
+        aliases: [Received]
+        title: Network bytes received
+        unit: MiB
+        main_for: network
 
   tcp_retransmits:
     csv_filename_aliases: [TCP_Retransmits_by_Process]
@@ -408,7 +454,11 @@ blocks:
     entity_label: processes
     metrics:
       gc_count: {aliases: [GC Count], title: .NET garbage collections, unit: count}
-      gc_pause: {aliases: [GC Pause], title: .NET garbage collection pauses, unit: ms}
+      gc_pause:
+        aliases: [GC Pause]
+        title: .NET garbage collection pauses
+        unit: ms
+        main_for: responsiveness
 
   dotnet_generations:
     csv_filename_aliases: [DotNET_Collections_by_Generation]
@@ -459,7 +509,12 @@ blocks:
     entity: process
     entity_label: processes
     metrics:
-      alloc_size: {aliases: [Allocated], title: .NET allocations, unit: MiB, expected_in: none}
+      alloc_size:
+        aliases: [Allocated]
+        title: .NET allocations
+        unit: MiB
+        expected_in: none
+        main_for: own
 
   dotnet_types:
     csv_filename_aliases: [DotNET_Allocations_by_Type]
@@ -519,6 +574,8 @@ blocks:
         aliases: [Size]
         title: Memory in use
         unit: MiB
+        main_for: memory
+        culprits: false                            # a page list is a state, not a consumer
         order: [Active, Modified, ModifiedNoWrite, Transition, Standby, Free, Zeroed, Bad]
         total_without: [Standby, Free, Zeroed, Bad]
         neutral: [Standby, Free, Zeroed]
@@ -530,7 +587,7 @@ blocks:
     entity_label: uses
     chart_type: bar_summary
     metrics:
-      ram_use: {aliases: [Active], title: Active memory by use, unit: MiB}
+      ram_use: {aliases: [Active], title: Active memory by use, unit: MiB, main_for: memory}
 
   rammap_processes:
     csv_filename_aliases: ["*_rammap_processes"]
@@ -538,7 +595,7 @@ blocks:
     entity: process
     entity_label: processes
     metrics:
-      ram_private: {aliases: [Private], title: Private memory in RAM, unit: MiB}
+      ram_private: {aliases: [Private], title: Private memory in RAM, unit: MiB, main_for: memory}
 
   heap_types:
     csv_filename_aliases: ["*_heap_types"]
@@ -546,5 +603,10 @@ blocks:
     entity: Type
     entity_label: types
     metrics:
-      heap_size: {aliases: [Size], title: .NET heap by type, unit: MiB}
+      heap_size:
+        aliases: [Size]
+        title: .NET heap by type
+        unit: MiB
+        total_title: .NET heap
+        main_for: own
       heap_objects: {aliases: [Objects], title: Objects on the .NET heap, unit: count}

@@ -34,7 +34,7 @@ page() {
 	study | etw-agg | etw-diff --baseline A >changes
 	run -0 --separate-stderr etw-report <changes
 	same "${lines[0]}" "B is better than A on 1 of 1 total, and worse on none."
-	has "$(tr -s ' ' <<<"$output")" "CPU time -28% better -500 ms scan.exe"
+	has "$(tr -s ' ' <<<"$output")" "CPU time -28% better 1,600 to 1,160 ms led by scan.exe (-500 ms)"
 	has "$output" "dwm.exe got worse: CPU time +100 ms"
 	same "${lines[${#lines[@]} - 1]}" "Report: $(pwd -P)/etw-out/report.html"
 	has "$(page totals)" "CPU time 1,600 ms 1,160 ms -28%"

@@ -239,7 +239,7 @@ quietly() {
 	quietly t.etl
 	[[ $(section totals) =~ 'so unknown: '([^,]+,\ ){5}[^,]+' and '[0-9]+' more' ]]
 	has "$(section totals)" 'Network bytes sent, Network bytes received the trace has no network events'
-	[[ $(section problems) =~ 'not recorded &times;'[0-9]+\ [0-9]+' messages, such as' ]]
+	[[ $(section problems) =~ 'not recorded '[0-9]+' metrics: '([^,]+,\ ){3}[^,]+' and '[0-9]+' more' ]]
 	same "$(section problems | grep -o 'no network events' | grep -c .)" 1
 	lacks "$(section problems)" Run1
 }

@@ -55,7 +55,7 @@ blocks:
     left: 122
     right: 133
     metrics:
-      time: {aliases: [Absent, Time], title: Time taken, better: higher, neutral: [b], recorder: [a]}
+      time: {aliases: [Absent, Time], title: Time taken, total_title: All time, main_for: cpu, main_rank: 0, culprits: true, better: higher, neutral: [b], recorder: [a]}
   rules:
     csv_filename_aliases: [work_log]
     entity: Job

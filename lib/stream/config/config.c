@@ -92,7 +92,16 @@ static void add_entity_sets(const struct config *cfg, struct metric *metric, con
 		add_entity_columns(cfg, metric, json_string_value(json_array_get(names, i)));
 }
 
-static void add_metric(const struct config *cfg, struct block *block, const json_t *block_json,
+/* Which processor did the work explains nothing. */
+static bool is_by_processor(const struct metric *metric)
+{
+	const struct strlist *columns = &metric->entity_columns;
+
+	return columns->n && (!str_compare_nocase(columns->v[0], "Processor") ||
+			      !str_compare_nocase(columns->v[0], "CPU"));
+}
+
+static void add_metric(struct config *cfg, struct block *block, const json_t *block_json,
 		       const char *key)
 {
 	struct metric *m = VEC_PUSH(block->metrics);
@@ -102,6 +111,9 @@ static void add_metric(const struct config *cfg, struct block *block, const json
 	m->block = block;
 	m->key = m->title = key;
 	m->total = TOTAL_ALWAYS;
+	m->place = cfg->metric_count++;
+	m->main_for = inherit_block_of(cfg, key) ? RESOURCE_NONE : RESOURCE_OWN;
+	m->main_rank = 1;
 	if (!entity)
 		entity = json_object_get(block_json, "entity");
 	m->entity_given = entity != NULL;
@@ -119,6 +131,8 @@ static void add_metric(const struct config *cfg, struct block *block, const json
 	m->combine_given = json_object_get(json, "combine") || json_object_get(rules, "combine");
 	if (!entity)
 		add_entity_columns(cfg, m, json_object_get(rules, "shares") ? "processor" : "list");
+	if (!json_object_get(json, "culprits") && !json_object_get(rules, "culprits"))
+		m->has_culprits = !is_by_processor(m);
 	json_decref(rules);
 }
 

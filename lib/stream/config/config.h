@@ -13,6 +13,18 @@
 enum reducer { REDUCE_SUM, REDUCE_MAX, REDUCE_MEAN };
 enum better { BETTER_LOWER, BETTER_HIGHER, BETTER_NEITHER };
 enum total_rule { TOTAL_NONE, TOTAL_ALWAYS, TOTAL_COMPLETE /* only of runs with every entity */ };
+/* What a metric may be the main one for, in the order in which headlines show them. */
+enum resource {
+	RESOURCE_STARTUP,
+	RESOURCE_CPU,
+	RESOURCE_DISK,
+	RESOURCE_MEMORY,
+	RESOURCE_RESPONSIVENESS,
+	RESOURCE_NETWORK,
+	RESOURCE_POWER,
+	RESOURCE_OWN, /* it counts by itself */
+	RESOURCE_NONE,
+};
 enum chart_type { CHART_RANKED, CHART_BALLS_ONLY, CHART_BAR_SUMMARY };
 enum rank_mode { MODE_VALUE_FIRST, MODE_RANK_FIRST, MODE_BASELINE_RANK };
 enum rank_key {
@@ -41,7 +53,12 @@ int name_index(const char *const *names, const char *name); /* or -1 */
 struct metric {
 	const struct block *block;
 	const char *key;
-	const char *title;	/* the key by default */
+	const char *title;	 /* the key by default */
+	const char *total_title; /* if its total has a better name than that */
+	size_t place;		 /* among all metrics, in the order of the blocks */
+	enum resource main_for;
+	long main_rank;	   /* of the metrics of one resource, the lowest is main */
+	bool has_culprits; /* false if its entities are only parts of a whole, as processors are */
 	struct strlist aliases; /* headers, the first that the table has wins */
 	enum transform transform;
 	const char *unit; /* if set, a column in any unit of its kind is converted to it */
@@ -150,6 +167,7 @@ struct config {
 	} svchost;
 	struct diagnose_limits diagnose;
 	VEC(struct block *) blocks; /* the user's first */
+	size_t metric_count;	    /* of all of them */
 	struct block *fallback;	    /* for metrics that no block has */
 	json_t *source, *defaults;
 };

@@ -5,8 +5,8 @@
 
 /* These describe the built-in metric's column, which need not be the user's. */
 static const char *const column_keys[] = { "unit", "transform", "count_rows" };
-/* These make a mean of the entities. */
-static const char *const mean_keys[] = { "combine", "shares", "missing" };
+/* These make a mean of the entities, none of which is to blame for it. */
+static const char *const mean_keys[] = { "combine", "shares", "missing", "culprits" };
 
 static const json_t *metric_in(const json_t *block, const char *key)
 {
@@ -36,6 +36,9 @@ static json_t *rules_of(const json_t *ours, const json_t *own)
 		json_object_del(rules, "only_values");
 	if (json_object_get(own, "reduce"))
 		json_object_del(rules, "title"); /* which may say "Peak" */
+	if (json_object_get(own, "title") &&
+	    !json_equal(json_object_get(own, "title"), json_object_get(ours, "title")))
+		json_object_del(rules, "total_title");
 	return rules;
 }
 

@@ -9,6 +9,9 @@ const char *const rank_mode_names[] = { "value_first", "rank_first", "baseline_r
 const char *const rank_key_names[] = { "mean_value", "median_value", "peak_value", "appear_count",
 				       "process",    "delta",	     "abs_delta",  NULL };
 const char *const transform_names[] = { "true", "false", "auto", "us_to_ms", "bytes_to_mib", NULL };
+static const char *const resource_names[] = { "startup",	"cpu",	   "disk",  "memory",
+					      "responsiveness", "network", "power", "own",
+					      "none",		NULL };
 static const char *const missing_names[] = { "zero", "skip", NULL };
 
 int name_index(const char *const *names, const char *name)
@@ -65,6 +68,10 @@ const struct key metric_keys[] = {
 	LIST("aliases", aliases),
 	CHOICE("transform", transform, transform_names),
 	TEXT("title", title),
+	TEXT("total_title", total_title),
+	CHOICE("main_for", main_for, resource_names),
+	INT("main_rank", main_rank, 0, 1000),
+	BOOL("culprits", has_culprits),
 	CHECKED("entity", KEY_LIST),
 	TEXT("unit", unit),
 	CHOICE("reduce", reduce, reducer_names),

@@ -31,9 +31,11 @@ void comparison_judge_gates(struct comparison *all, struct stage *st,
 			    const struct diff_options *options);
 void comparison_print_tables(const struct comparison *all, struct stage *st, size_t top,
 			     bool markdown);
-/* errors are the messages of the data's problems. */
+/* errors are the messages of the data's problems. unverified has TRACE_TYPE/METRIC for each metric
+ * that only synthetic traces have tested. */
 void comparison_print_summary(const struct comparison *all, struct stage *st,
-			      const struct strlist *errors, bool markdown);
+			      const struct strlist *errors, const struct map *unverified,
+			      bool markdown);
 /* top is the number of entities for each metric, beside the gated ones. */
 void comparison_print_openmetrics(const struct comparison *all, struct stage *st,
 				  const struct strlist *errors, size_t top);

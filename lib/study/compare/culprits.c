@@ -6,8 +6,6 @@
 #include "base/code_name.h"
 
 enum { CULPRITS_OF_A_TOTAL = 2, TURNS = 3 };
-#define LEAST_PART_OF_CHANGE 0.1   /* of a total that got worse */
-#define LEAST_PART_OF_TOTAL 0.01   /* of one that did not */
 #define LEAST_PART_OF_PROCESS 0.25 /* for code, of its process's change */
 
 /* The changes of one trace type, metric and scenario. */
@@ -23,10 +21,15 @@ struct search {
 	struct culprits found;
 };
 
+bool culprit_is_possible(const struct metric *rules, const struct change *entity)
+{
+	return rules->has_culprits && rules->combine != REDUCE_MEAN && !entity->combined &&
+	       !entity->is_folded && strlist_find_nocase(&rules->total_without, entity->entity) < 0;
+}
+
 static bool is_part(const struct group *g, const struct change *c)
 {
-	return !c->combined && !c->obstacle && g->rules->combine != REDUCE_MEAN &&
-	       strlist_find_nocase(&g->rules->total_without, c->entity) < 0;
+	return !c->obstacle && culprit_is_possible(g->rules, c);
 }
 
 static bool is_worse(const struct group *g)
@@ -41,9 +44,9 @@ static struct group group_of(const struct change *first, const struct change *en
 			   .rules = config_metric(cfg, first->metric) };
 
 	for (const struct change *c = g.entities; c < end; c++)
-		g.least += c->combined ? 0 : LEAST_PART_OF_TOTAL * fmax(c->base.mean, 0);
+		g.least += c->combined ? 0 : CULPRIT_PART_OF_TOTAL * fmax(c->base.mean, 0);
 	if (g.total)
-		g.least = LEAST_PART_OF_TOTAL * fabs(g.total->base.mean);
+		g.least = CULPRIT_PART_OF_TOTAL * fabs(g.total->base.mean);
 	if (is_worse(&g))
 		return g;
 	for (const struct change *c = g.entities; c < end; c++)
@@ -131,7 +134,7 @@ static void search_group(struct search *s, const struct group *g, double total_q
 		const struct change *next = NULL;
 
 		if (is_worse(g))
-			next = largest(s, g, LEAST_PART_OF_CHANGE * fabs(g->total->delta), 1,
+			next = largest(s, g, CULPRIT_PART_OF_CHANGE * fabs(g->total->delta), 1,
 				       total_q > SIGNIFICANCE);
 		else if (g->suspects)
 			next = largest(s, g, g->least,

@@ -5,6 +5,11 @@
 
 #include "study/compare/comparison.h"
 
+/* The least part of a total's change for which an entity is named. */
+#define CULPRIT_PART_OF_CHANGE 0.1
+/* The least part of a total for which one is named, where the total did not get worse. */
+#define CULPRIT_PART_OF_TOTAL 0.01
+
 struct culprit {
 	const struct change *entity;
 	const struct change *total; /* NULL if it has none, or that is not worse */
@@ -18,6 +23,8 @@ struct culprits {
 	struct intmap blamed; /* the addresses of their changes */
 };
 
+/* Is the entity of a kind that can explain its total? */
+bool culprit_is_possible(const struct metric *rules, const struct change *entity);
 /* It reads only the changes. */
 struct culprits culprits_find(const struct comparison *all, const struct config *cfg);
 const struct change *culprit_code(const struct culprit *culprit); /* its code, itself, or NULL */

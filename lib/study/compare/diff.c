@@ -2,6 +2,7 @@
 #include "study/compare/diff.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "study/compare/baseline_hint.h"
 #include "study/compare/comparison.h"
@@ -20,6 +21,7 @@ struct diff_input {
 	struct conditions conditions;
 	struct run_index undivided; /* the runs that have had a warning of this kind */
 	struct strlist errors;
+	struct map unverified;	/* TRACE_TYPE/METRIC */
 	struct strlist earlier; /* the records of an earlier comparison */
 };
 
@@ -43,6 +45,13 @@ static void take_issue(struct diff_input *in, struct record *rec)
 		run_index_of(&in->undivided, rec);
 	if (str_equal(record_str(rec, "severity"), "error") && record_str(rec, "message"))
 		strlist_add(&in->errors, record_str(rec, "message"));
+	if (str_equal(record_str(rec, "kind"), "unverified_table")) {
+		char *name = str_format("%s/%s", words_or(record_str(rec, "trace_type"), ""),
+					words_or(record_str(rec, "metric"), ""));
+
+		map_intern(&in->unverified, name);
+		free(name);
+	}
 }
 
 /* Only records can carry it on, and a comparison may well pass while an older step lasts. */
@@ -190,7 +199,7 @@ static void write_comparison(const struct comparison *all, const struct diff_inp
 			st, "no_effect",
 			"--threshold and --min-delta have no effect, since no metric has stats in two scenarios");
 	if (has_tables && options->summary)
-		comparison_print_summary(all, st, &in->errors, is_markdown);
+		comparison_print_summary(all, st, &in->errors, &in->unverified, is_markdown);
 	else if (has_tables)
 		comparison_print_tables(all, st, top, is_markdown);
 	else if (is_metrics)
@@ -236,5 +245,6 @@ void diff_run(struct stage *st, const struct diff_options *given)
 	conditions_release(&in.conditions);
 	run_index_release(&in.undivided);
 	strlist_release(&in.errors);
+	map_release(&in.unverified);
 	strlist_release(&in.earlier);
 }

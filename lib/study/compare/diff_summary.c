@@ -1,43 +1,21 @@
 /* A comparison on one screen, such as a pull request's comment. Every list and name has a limit,
  * and what is cut off is counted. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/code_name.h"
-#include "base/search.h"
-#include "study/compare/culprits.h"
 #include "study/compare/diff_text.h"
+#include "study/compare/summary_choice.h"
 
 enum { MOST_GATES = 3, MOST_TOTALS = 8, MOST_CULPRITS = 5, MOST_REASONS = 3, MOST_IN_A_LINE = 3 };
 /* In terminal cells, at each end of a text that is cut. */
 enum { LABEL_END = 12, NAME_END = 24, REASON_END = 110 };
 
-/* Each resource has one main metric: the first of its row that was compared. */
-static const char *const resources[][5] = {
-	{ "boot_phases" },
-	{ "cpu_time", "cpu_sampled", "cpu_util" },
-	{ "disk_size", "disk_service_time", "disk_io_time", "disk_size_by_disk" },
-	{ "commit", "working_set", "system_commit", "ram_use" },
-	{ "heap_size" },
-	{ "ui_delay" },
-	{ "net_received", "net_sent" },
-	{ "energy", "battery_drain" },
-};
-
-struct ranked_total {
-	const struct change *change;
-	bool is_main;
-	int standing;
-};
-
 struct summary {
 	const struct comparison *all;
+	const struct map *unverified;
 	struct diff_text text;
 	struct arena arena;
-	VEC(struct ranked_total) totals;
-	struct map compared; /* their keys */
-	struct strbuf key;
-	size_t outcomes[OUTCOME_COUNT];
+	struct summary_choice choice;
 	bool has_types, has_scenarios; /* more than one */
 };
 
@@ -89,87 +67,6 @@ static void end_list(struct summary *s, size_t count, size_t most, const char *w
 	strbuf_addf(&s->text.out, "%zu more %s not shown.\n", count - most, what);
 }
 
-/* The key of a metric in the trace type and scenario of a change. It lasts until the next call. */
-static struct span key_of(struct summary *s, const struct change *c, const char *metric)
-{
-	const char *const place[] = { c->trace_type, c->scenario }; /* interned */
-
-	strbuf_truncate(&s->key, 0);
-	strbuf_add(&s->key, (const char *)place, sizeof place);
-	strbuf_adds(&s->key, metric);
-	return strbuf_span(&s->key);
-}
-
-/* The first of a resource's metrics whose total was compared beside the change, or NULL. */
-static const char *main_metric(struct summary *s, const struct change *c, size_t resource)
-{
-	for (const char *const *metric = resources[resource]; *metric; metric++)
-		if (map_find(&s->compared, key_of(s, c, *metric)) != MAP_NONE)
-			return *metric;
-	return NULL;
-}
-
-/* A metric of the user's own is main too, and so is any where no resource was compared. */
-static bool is_main(struct summary *s, const struct change *c)
-{
-	const struct metric *rules = config_metric(s->text.cfg, c->metric);
-	bool has_resource = false;
-
-	for (size_t i = 0; rules->key && rules->block->built_in && i < COUNT_OF(resources); i++) {
-		const char *metric = main_metric(s, c, i);
-
-		if (str_equal(metric, c->metric))
-			return true;
-		has_resource |= metric != NULL;
-	}
-	return !has_resource;
-}
-
-static int compare_totals(const void *left, const void *right)
-{
-	const struct ranked_total *a = left, *b = right;
-
-	if (a->standing != b->standing)
-		return a->standing - b->standing;
-	if (change_has_direction(a->change) && change_has_direction(b->change)) {
-		/* A change from 0 has no percentage, and comes first. */
-		int order = ORDER_OF(fmin(fabs(b->change->delta_pct), INFINITY),
-				     fmin(fabs(a->change->delta_pct), INFINITY));
-
-		if (order)
-			return order;
-	}
-	return ORDER_OF(a->change, b->change);
-}
-
-/* Failed gates come first, then what is worse, what has moved otherwise, and the other gates. */
-static void rank_totals(struct summary *s)
-{
-	const struct comparison *all = s->all;
-
-	for (size_t i = 0; i < all->pairs.n; i++) {
-		s->has_types |= all->pairs.v[i].trace_type != all->pairs.v[0].trace_type;
-		s->has_scenarios |= all->pairs.v[i].scenario != all->pairs.v[0].scenario;
-	}
-	for (const struct change *c = all->changes.v; c < all->changes.v + all->changes.n; c++) {
-		if (c->entity || metric_is_of_code(c->metric))
-			continue;
-		VEC_PUSH(s->totals)->change = c;
-		map_add(&s->compared, key_of(s, c, c->metric));
-	}
-	for (struct ranked_total *t = s->totals.v; t < s->totals.v + s->totals.n; t++) {
-		const struct gate *gate = comparison_find_gate(all, t->change);
-
-		s->outcomes[t->change->outcome]++;
-		t->is_main = gate || is_main(s, t->change);
-		t->standing = gate && gate->state == GATE_FAILED ? 0
-			      : change_is_worse(t->change)	 ? 1
-			      : change_has_direction(t->change)	 ? 2
-								 : 3 + !gate;
-	}
-	VEC_SORT(s->totals, compare_totals);
-}
-
 static size_t count_gates(const struct comparison *all, enum gate_state state)
 {
 	size_t count = 0;
@@ -183,15 +80,30 @@ static size_t count_judged(const struct summary *s)
 {
 	size_t count = 0;
 
-	for (enum outcome outcome = 0; outcome <= OUTCOME_INCONCLUSIVE; outcome++)
-		count += s->outcomes[outcome];
+	for (size_t i = 0; i < s->choice.totals.n; i++)
+		count += s->choice.totals.v[i].change->outcome <= OUTCOME_INCONCLUSIVE;
 	return count;
+}
+
+static void add_worse_count(struct strbuf *out, const struct summary_choice *choice)
+{
+	size_t mains = choice->worse_resources, others = choice->worse_others;
+
+	if (!mains || mains == choice->worse_totals)
+		strbuf_addf(out, "%zu %s worse", choice->worse_totals,
+			    words_plural(choice->worse_totals, "total is", "totals are"));
+	else
+		strbuf_addf(out, "%zu main %s worse", mains,
+			    words_plural(mains, "metric is", "metrics are"));
+	if (mains && others)
+		strbuf_addf(out, ", and so %s %zu other %s", words_plural(others, "is", "are"),
+			    others, words_plural(others, "total", "totals"));
 }
 
 static void add_title(struct summary *s, size_t errors)
 {
 	struct strbuf *out = &s->text.out;
-	size_t gates = s->all->gates.n, worse = s->outcomes[OUTCOME_WORSE];
+	size_t gates = s->all->gates.n;
 	size_t failed = count_gates(s->all, GATE_FAILED);
 	size_t undecided = count_gates(s->all, GATE_UNDECIDED);
 	const char *outcome = failed ? "failed" : undecided ? "could not judge" : "passed";
@@ -205,9 +117,8 @@ static void add_title(struct summary *s, size_t errors)
 			    : undecided ? undecided
 					: gates,
 			    gates, outcome);
-	else if (worse)
-		strbuf_addf(out, "%zu %s worse", worse,
-			    words_plural(worse, "total is", "totals are"));
+	else if (s->choice.worse_totals)
+		add_worse_count(out, &s->choice);
 	else if (count_judged(s))
 		strbuf_adds(out, "No total is clearly worse");
 	else
@@ -255,10 +166,11 @@ static void add_gates(struct summary *s)
 /* Each trace type can have a baseline of its own. */
 static const char *baseline_label(struct summary *s)
 {
-	for (size_t i = 0; i < s->totals.n; i++)
-		if (s->totals.v[i].change->baseline != s->totals.v[0].change->baseline)
+	for (size_t i = 0; i < s->choice.totals.n; i++)
+		if (s->choice.totals.v[i].change->baseline !=
+		    s->choice.totals.v[0].change->baseline)
 			return "baseline";
-	return label(s, s->totals.v[0].change->baseline);
+	return label(s, s->choice.totals.v[0].change->baseline);
 }
 
 static void add_rest(struct summary *s, const struct change *const *rest, size_t n)
@@ -284,26 +196,38 @@ static void add_rest(struct summary *s, const struct change *const *rest, size_t
 	strbuf_adds(&s->text.out, worse > MOST_IN_A_LINE ? " and others.\n" : ".\n");
 }
 
+static char *row_name(struct summary *s, const struct change *c)
+{
+	char *key = str_format("%s/%s", c->trace_type, c->metric);
+	struct strbuf name = { 0 };
+
+	strbuf_adds(&name, subject(s, c));
+	if (c->unit)
+		strbuf_addf(&name, " (%s)", shortened(s, c->unit, LABEL_END));
+	if (map_find(s->unverified, span_of(key)) != MAP_NONE)
+		strbuf_adds(&name, " (unverified)");
+	free(key);
+	return strbuf_detach(&name);
+}
+
 static void add_totals(struct summary *s)
 {
 	VEC(const struct change *) rest = { 0 };
 
-	if (!s->totals.n)
+	if (!s->choice.totals.n)
 		return;
 	strbuf_addc(&s->text.out, '\n');
 	diff_text_table_head(&s->text, baseline_label(s),
 			     s->has_scenarios ? "scenario"
-					      : label(s, s->totals.v[0].change->scenario));
-	for (size_t i = 0; i < s->totals.n; i++) {
-		const struct change *c = s->totals.v[i].change;
+					      : label(s, s->choice.totals.v[0].change->scenario));
+	for (size_t i = 0; i < s->choice.totals.n; i++) {
+		const struct change *c = s->choice.totals.v[i].change;
 
-		if (!s->totals.v[i].is_main || i - rest.n == MOST_TOTALS) {
+		if (!s->choice.totals.v[i].has_row) {
 			*VEC_PUSH(rest) = c;
 			continue;
 		}
-		char *name = c->unit ? str_format("%s (%s)", subject(s, c),
-						  shortened(s, c->unit, LABEL_END))
-				     : mem_strdup(subject(s, c));
+		char *name = row_name(s, c);
 
 		diff_text_table_row(&s->text, name, c, change_is_worse(c));
 		free(name);
@@ -341,73 +265,15 @@ static void add_culprit(struct summary *s, const struct culprit *culprit)
 	strbuf_addc(&s->text.out, '\n');
 }
 
-/* The three metrics of CPU time, say, blame the same process. */
-static bool is_echo(struct summary *s, struct map *told, const struct change *c)
-{
-	const char *resource = c->metric;
-	size_t known = told->n;
-
-	for (size_t i = 0; i < COUNT_OF(resources); i++)
-		if (name_index(resources[i], c->metric) >= 0)
-			resource = resources[i][0];
-	key_of(s, c, resource);
-	strbuf_addc(&s->key, '\0');
-	strbuf_add_folded(&s->key, span_of(c->entity));
-	return map_add(told, strbuf_span(&s->key)) < known;
-}
-
-struct ranked_culprit {
-	const struct culprit *culprit;
-	size_t place;
-};
-
-static int compare_culprits(const void *left, const void *right)
-{
-	const struct ranked_culprit *a = left, *b = right;
-
-	return a->place != b->place ? ORDER_OF(a->place, b->place)
-				    : ORDER_OF(a->culprit, b->culprit);
-}
-
-/* So that one total does not take all lines: the largest culprit of each main total, then those
- * that no total shows, then the second largest, then those of the other totals. */
-static struct ranked_culprit *rank_culprits(const struct summary *s, const struct culprits *found)
-{
-	struct ranked_culprit *ranked = mem_alloc(found->all.n, sizeof *ranked);
-	struct intmap places = { 0 };
-
-	for (size_t i = 0; i < s->totals.n; i++)
-		intmap_add(&places, (uintptr_t)s->totals.v[i].change);
-	for (size_t i = 0; i < found->all.n; i++) {
-		const struct culprit *c = &found->all.v[i];
-		size_t place = c->total ? intmap_find(&places, (uintptr_t)c->total) : 0;
-		size_t round = !c->total		      ? 1
-			       : !s->totals.v[place].is_main  ? 3
-			       : i && c[-1].total == c->total ? 2
-							      : 0;
-
-		ranked[i] = (struct ranked_culprit){ c, round * s->totals.n + place };
-	}
-	mem_sort(ranked, found->all.n, sizeof *ranked, compare_culprits);
-	intmap_release(&places);
-	return ranked;
-}
-
 static void add_culprits(struct summary *s)
 {
-	struct culprits found = culprits_find(s->all, s->text.cfg);
-	struct ranked_culprit *ranked = rank_culprits(s, &found);
-	struct map told = { 0 };
+	size_t count = s->choice.culprits.n;
 
-	if (found.all.n)
+	if (count)
 		add_heading(s, "Culprits");
-	for (size_t i = 0; i < found.all.n; i++)
-		if (!is_echo(s, &told, ranked[i].culprit->entity) && told.n <= MOST_CULPRITS)
-			add_culprit(s, ranked[i].culprit);
-	end_list(s, told.n, MOST_CULPRITS, told.n == MOST_CULPRITS + 1 ? "is" : "are");
-	map_release(&told);
-	free(ranked);
-	culprits_release(&found);
+	for (size_t i = 0; i < count && i < MOST_CULPRITS; i++)
+		add_culprit(s, &s->choice.culprits.v[i]);
+	end_list(s, count, MOST_CULPRITS, count == MOST_CULPRITS + 1 ? "is" : "are");
 }
 
 struct remark {
@@ -436,8 +302,9 @@ static void add_doubts(struct summary *s, const struct strlist *errors, size_t b
 {
 	struct remarks remarks = { 0 };
 
-	for (size_t i = 0; i < s->totals.n; i++)
-		note(&remarks, s->totals.v[i].change, s->totals.v[i].change->obstacle);
+	for (size_t i = 0; i < s->choice.totals.n; i++)
+		note(&remarks, s->choice.totals.v[i].change,
+		     s->choice.totals.v[i].change->obstacle);
 	for (size_t start = 0, end; start < s->all->changes.n; start = end) {
 		const struct change *c = &s->all->changes.v[start];
 
@@ -450,9 +317,11 @@ static void add_doubts(struct summary *s, const struct strlist *errors, size_t b
 	}
 	for (size_t i = 0; i < s->all->missed.n; i++)
 		note(&remarks, &s->all->missed.v[i], s->all->missed.v[i].obstacle);
-	for (size_t i = 0; i < s->totals.n; i++) {
-		note(&remarks, s->totals.v[i].change, s->totals.v[i].change->rigs_disagree);
-		note(&remarks, s->totals.v[i].change, s->totals.v[i].change->rigs_left_out);
+	for (size_t i = 0; i < s->choice.totals.n; i++) {
+		note(&remarks, s->choice.totals.v[i].change,
+		     s->choice.totals.v[i].change->rigs_disagree);
+		note(&remarks, s->choice.totals.v[i].change,
+		     s->choice.totals.v[i].change->rigs_left_out);
 	}
 	if (remarks.all.n || errors->n || bad_records)
 		add_heading(s, "Not judged, or in doubt");
@@ -479,11 +348,16 @@ static void add_doubts(struct summary *s, const struct strlist *errors, size_t b
 }
 
 void comparison_print_summary(const struct comparison *all, struct stage *st,
-			      const struct strlist *errors, bool markdown)
+			      const struct strlist *errors, const struct map *unverified,
+			      bool markdown)
 {
-	struct summary s = { all, .text = { stage_config(st), .markdown = markdown } };
+	struct summary s = { all, unverified, .text = { stage_config(st), .markdown = markdown } };
 
-	rank_totals(&s);
+	for (size_t i = 0; i < all->pairs.n; i++) {
+		s.has_types |= all->pairs.v[i].trace_type != all->pairs.v[0].trace_type;
+		s.has_scenarios |= all->pairs.v[i].scenario != all->pairs.v[0].scenario;
+	}
+	s.choice = summary_choose(all, s.text.cfg, MOST_TOTALS);
 	add_title(&s, errors->n + st->bad_records);
 	add_gates(&s);
 	if (!all->changes.n)
@@ -492,8 +366,6 @@ void comparison_print_summary(const struct comparison *all, struct stage *st,
 	add_culprits(&s);
 	add_doubts(&s, errors, st->bad_records);
 	diff_text_print(&s.text, st);
-	free(s.totals.v);
-	map_release(&s.compared);
-	strbuf_release(&s.key);
+	summary_choice_release(&s.choice);
 	arena_release(&s.arena);
 }

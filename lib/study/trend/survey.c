@@ -13,7 +13,6 @@
 
 /* Noise under this share of the threshold is not trusted to be so low. */
 #define LEAST_NOISE_SHARE 0.1
-#define BY_PROCESSOR "cpu_util"
 #define COUNT_NOISE 0.3	 /* of rounding to a whole number */
 #define MOVER_SHARE 0.05 /* of the total's shift */
 #define ENTITY_SHARE 0.2 /* of the change that would matter in the total */
@@ -342,6 +341,17 @@ static void add_all_hosts(struct surveyed *s)
 	free(cells);
 }
 
+/* What cannot be blamed, such as a processor or (other), is followed only for a gate. */
+static bool is_followed(const struct surveyed *s, const struct grid_row *row, const struct trend *t)
+{
+	bool may_be_blamed = config_metric(stage_config(s->survey->st), t->metric)->has_culprits;
+
+	for (size_t i = 0; i < s->survey->grids.scenarios.n; i++)
+		may_be_blamed &= !row->stat[i] || !row->stat[i]->folded;
+	return may_be_blamed ||
+	       (is_gated(s->survey, t) && !grid_row_is_folded_apart(&s->survey->grids, row));
+}
+
 static void survey_metric(struct surveyed *s)
 {
 	const struct grid *grid = s->grid;
@@ -354,17 +364,14 @@ static void survey_metric(struct surveyed *s)
 		s->total = trend_of(s, NULL, grid->rows.v[0].stat);
 	}
 	for (size_t i = is_single; i < grid->rows.n; i++) {
-		struct trend name = { grid->trace_type, grid->metric,
-				      .entity = grid->rows.v[i].entity };
+		const struct grid_row *row = &grid->rows.v[i];
+		struct trend t = trend_of(s, row->entity, row->stat);
 
-		/* Which processor did the work explains nothing. */
-		if (!strcmp(grid->metric, BY_PROCESSOR) && !is_gated(s->survey, &name))
-			continue;
-
-		struct trend *t = VEC_PUSH(s->entities);
-		*t = trend_of(s, name.entity, grid->rows.v[i].stat);
-		s->level +=
-			fmax(0, fabs(quantile_of(t->figures.values, s->history->builds.n, 0.5)));
+		s->level += fmax(0, fabs(quantile_of(t.figures.values, s->history->builds.n, 0.5)));
+		if (is_followed(s, row, &t))
+			*VEC_PUSH(s->entities) = t;
+		else
+			trend_release(&t);
 	}
 	add_all_hosts(s);
 	fit(s, &s->total, 1);

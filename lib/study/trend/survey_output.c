@@ -11,7 +11,8 @@ static const char *name_of(const struct trend *t, size_t build)
 	return t->history->builds.v[build].name;
 }
 
-/* A fitted level has no more than a few true digits. */
+/* A fitted level has no more than a few true digits. The sentences start from these too, so that
+ * they round as a reader of the records does. */
 static double rounded(double value)
 {
 	double scale = pow(10, 6 - ceil(log10(fabs(value))));
@@ -110,15 +111,17 @@ void survey_write_records(const struct survey *all)
 
 static void add_figures(struct strbuf *text, const struct trend *t, double before, double after)
 {
-	strbuf_addf(text, "%s to %s%s%s", words_figure(before).text, words_figure(after).text,
-		    t->unit && *t->unit ? " " : "", words_or(t->unit, ""));
+	strbuf_addf(text, "%s to %s%s%s", words_figure(rounded(before)).text,
+		    words_figure(rounded(after)).text, t->unit && *t->unit ? " " : "",
+		    words_or(t->unit, ""));
 }
 
 void shift_describe(struct strbuf *text, const struct trend *t, const struct shift *s)
 {
 	strbuf_adds(text, s->is_drift ? "a drift " : "a step ");
 	if (s->before != 0)
-		strbuf_addf(text, "of %s ", words_percent(shift_percent(s), WORDS_HYPHEN).text);
+		strbuf_addf(text, "of %s ",
+			    words_percent(rounded(shift_percent(s)), WORDS_HYPHEN).text);
 	if (s->is_drift)
 		strbuf_addf(text, "from %s to %s (", name_of(t, s->from), name_of(t, s->to));
 	else

@@ -37,17 +37,21 @@ const struct change *answer_top_mover(const struct result *result)
 {
 	const struct change *total = result->total_change;
 
-	for (size_t i = 0; total && i < result->changes.n; i++) {
+	if (!total || total->outcome == OUTCOME_SAME || total->outcome == OUTCOME_INCONCLUSIVE)
+		return NULL;
+	if (change_is_worse(total))
+		return result->culprit;
+	for (size_t i = 0; i < result->changes.n; i++) {
 		const struct change *change = result->changes.v[i];
 
 		if (!answer_is_mover(result->topic, change) ||
-		    (change->delta > 0) != (total->delta > 0))
+		    !culprit_is_possible(result->topic->rules, change) || total->delta == 0 ||
+		    change->delta / total->delta < CULPRIT_PART_OF_CHANGE)
 			continue;
 		/* A total without a verdict is shown as it was measured, and so is its mover. */
-		return !change_has_direction(total) || change_is_firm(change) ||
-				       total_holds_up(result)
-			       ? change
-			       : NULL;
+		if (!change_has_direction(total) || change_is_firm(change) ||
+		    (change_has_direction(change) && total_holds_up(result)))
+			return change;
 	}
 	return NULL;
 }
@@ -74,8 +78,7 @@ static void comparison_add(struct comparison *all, const struct result *result)
 		*VEC_PUSH(all->changes) = *result->changes.v[i];
 }
 
-static const struct result *result_of_change(const struct findings *findings,
-					     const struct change *change)
+static struct result *result_of_change(const struct findings *findings, const struct change *change)
 {
 	const struct topic *topic = findings_topic(findings, change->trace_type, change->metric);
 
@@ -113,10 +116,12 @@ void answer_find_culprits(struct findings *findings)
 	for (size_t i = 0; i < found.all.n; i++) {
 		const struct change *entity = found.all.v[i].entity,
 				    *code = culprit_code(&found.all.v[i]);
-		const struct result *result = result_of_change(findings, entity);
+		struct result *result = result_of_change(findings, entity);
 		const struct result *of_code = code ? result_of_change(findings, code) : NULL;
 		double part = fabs(entity->delta / baseline_size(result));
 
+		if (found.all.v[i].total && !result->culprit)
+			result->culprit = code_find_change(result, span_of(entity->entity));
 		if (result->topic->hidden)
 			continue;
 		if (!found.all.v[i].total && !topic_is_detail(result->topic) &&

@@ -4,6 +4,7 @@
 
 #include "base/code_name.h"
 #include "base/path.h"
+#include "stream/config/main_metrics.h"
 #include "view/report/asset.h"
 #include "view/report/ignored.h"
 #include "view/report/rigs.h"
@@ -211,6 +212,7 @@ void findings_release(struct findings *findings)
 		strlist_release(&findings->runs.v[i].parts);
 	}
 	free(findings->types.v);
+	free(findings->topics.v);
 	free(findings->results.v);
 	free(findings->code.v);
 	trend_set_release(&findings->history);
@@ -282,6 +284,30 @@ const char *findings_label(const struct findings *findings, const char *scenario
 	return drawn && str_equal(label, scenario) ? drawn : label;
 }
 
+/* Its table's name, without a variant in brackets such as "(Sampled)". */
+static struct span topic_subject(const struct topic *topic)
+{
+	const struct block *block = topic->rules->key ? topic->rules->block : NULL;
+
+	if (!block || !block->filename_aliases.n)
+		return span_of(block ? block->name : topic->metric);
+	return (struct span){ block->filename_aliases.v[0],
+			      strcspn(block->filename_aliases.v[0], "(") };
+}
+
+bool topics_share_subject(const struct topic *a, const struct topic *b)
+{
+	struct span first = topic_subject(a);
+	struct span second = topic_subject(b);
+
+	return first.len == second.len && !memcmp(first.p, second.p, first.len);
+}
+
+bool topics_share_resource(const struct topic *a, const struct topic *b)
+{
+	return a == b || (a->is_main && b->is_main && metrics_share_resource(a->rules, b->rules));
+}
+
 bool topic_adds_up(const struct topic *topic)
 {
 	return topic->rules->combine == REDUCE_SUM && topic->rules->total != TOTAL_NONE;
@@ -314,4 +340,11 @@ const struct issue *topic_note(const struct topic *topic, const char *kind)
 		if (str_equal(topic->notes.v[i].kind, kind))
 			return &topic->notes.v[i];
 	return NULL;
+}
+
+const char *topic_doubt(const struct topic *topic)
+{
+	if (topic_note(topic, NOTE_UNVERIFIED))
+		return UNVERIFIED_TAG;
+	return topic_note(topic, NOTE_APPROXIMATION) ? " (approximate)" : "";
 }

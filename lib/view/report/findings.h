@@ -27,23 +27,27 @@ struct result {
 	const struct topic *topic;
 	const char *scenario, *label;
 	bool measured;
+	bool is_main; /* its total stands for its resource in this trace type and scenario */
 	const struct series *total;
 	VEC(const struct series *) stats; /* the largest mean first */
 	const struct change *total_change;
 	VEC(const struct change *) changes; /* of entities; the largest in size first */
+	const struct change
+		*culprit; /* the first that etw-diff blames for a worse total, or NULL */
 };
 
 /* One metric of one trace type. */
 struct topic {
 	const struct findings *findings;
 	struct type_findings *type;
-	const char *metric, *title;
+	const char *metric, *title, *total_title;
 	const char *unit;	/* to follow a figure: " ms", "%" or "" */
 	const char *delta_unit; /* the same, but a difference of percentages is in points */
 	const struct metric *rules;
 	unsigned id;		/* its place in the whole report, from 1 */
 	struct result *results; /* one for each of the type's scenarios */
 	bool measured;		/* in any of them */
+	bool is_main;		/* in any of them, or in the trend */
 	bool hidden;		/* by the config: in the tables, but not among the highlights */
 	const struct report_chart *chart;
 	VEC(struct issue) notes; /* of the kinds above; by issue_brief() */
@@ -66,6 +70,21 @@ struct type_findings {
 struct outcome_tally {
 	size_t of[OUTCOME_COUNT];
 	size_t all;
+};
+
+static inline void outcome_tally_add(struct outcome_tally *tally, const struct change *total)
+{
+	if (!total)
+		return;
+	tally->of[total->outcome]++;
+	tally->all++;
+}
+
+/* What a headline counts. */
+struct score {
+	struct outcome_tally mains;  /* each resource once, however many trace types measure it */
+	struct outcome_tally others; /* the totals that are neither main nor hidden */
+	size_t totals;		     /* all that were compared */
 };
 
 struct report_chart {
@@ -125,11 +144,14 @@ struct findings {
 	const struct config *config;
 	const char *data_note; /* or NULL */
 	VEC(struct type_findings) types;
+	VEC(const struct topic *)
+	topics; /* of all types: the main ones by resource, then the rest */
 	VEC(const struct result *)
 	results; /* those measured, but for details: by type, then scenario, then topic */
-	VEC(const struct result *) code;      /* those of modules and functions, likewise */
-	struct strlist scenarios;	      /* of all types */
-	struct outcome_tally tally, *tallies; /* of all scenarios, and of each */
+	VEC(const struct result *) code; /* those of modules and functions, likewise */
+	struct strlist scenarios;	 /* of all types */
+	struct outcome_tally tally;	 /* of all totals */
+	struct score score, *scores;	 /* of all scenarios, and of each */
 	/* Of what can be blamed: the entity that got worse by the largest part of a total that did
 	 * not, and the code that slowed down most. Each may be NULL. */
 	const struct change *setback;
@@ -191,6 +213,10 @@ const struct topic *findings_topic(const struct findings *findings, const char *
 size_t findings_scenario_place(const struct findings *findings, const struct where *where);
 const char *findings_label(const struct findings *findings, const char *scenario);
 
+/* Do they come from one table? Then they tell one story, as a disk's bytes and its time do. */
+bool topics_share_subject(const struct topic *a, const struct topic *b);
+/* Are they one metric, or the main ones of one resource? */
+bool topics_share_resource(const struct topic *a, const struct topic *b);
 /* Is a result the sum of its entities, so that each has a share of it? */
 bool topic_adds_up(const struct topic *topic);
 /* Does it only divide another metric further, as a process's functions divide its CPU time? */
@@ -200,5 +226,8 @@ bool topic_lists_processes(const struct topic *topic);
 bool topic_counts(const struct topic *topic, const char *entity);
 bool topic_is_recorder(const struct topic *topic, const char *entity); /* the cost of recording? */
 const struct issue *topic_note(const struct topic *topic, const char *kind); /* or NULL */
+#define UNVERIFIED_TAG " (unverified)"
+/* What plain text adds to its title: that tag, " (approximate)" or nothing. */
+const char *topic_doubt(const struct topic *topic);
 
 #endif

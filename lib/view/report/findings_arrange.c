@@ -7,6 +7,7 @@
 #include "study/services/service_groups.h"
 #include "view/chart/builds.h"
 #include "view/report/answer.h"
+#include "view/report/highlights.h"
 
 /* Adds it if it is new. The first one over the limit takes all further ones. */
 static struct type_findings *type_named(struct findings *f, const char *name)
@@ -123,6 +124,7 @@ static void topic_init(struct topic *topic, struct findings *f, struct type_find
 		.rules = config_metric(f->config, metric),
 		.results = arena_alloc(&f->arena, type->scenarios.n, sizeof(struct result)),
 	};
+	topic->total_title = words_or(topic->rules->total_title, topic->title);
 	for (size_t s = 0; s < type->scenarios.n; s++) {
 		const char *scenario = type->scenarios.v[s];
 
@@ -263,7 +265,8 @@ static void place_chart(struct findings *f, const struct report_chart *chart)
 	topic->chart = chart;
 	topic->measured = true;
 	if (chart->sidecar && (chart->is_only_source || !topic->rules->key))
-		topic->title = json_string_value(json_object_get(chart->sidecar, "title"));
+		topic->total_title = topic->title =
+			json_string_value(json_object_get(chart->sidecar, "title"));
 }
 
 static bool result_has_run(const struct result *result, const char *run)
@@ -308,19 +311,9 @@ static int change_compare(const void *left, const void *right)
 	return order ? order : str_compare_natural(a->entity, b->entity);
 }
 
-static void tally_add(struct outcome_tally *tally, const struct change *total)
-{
-	if (!total)
-		return;
-	tally->of[total->outcome]++;
-	tally->all++;
-}
-
 static void type_finish(struct type_findings *type, struct findings *f)
 {
 	for (size_t s = 0; s < type->scenarios.n; s++) {
-		long place = strlist_find(&f->scenarios, type->scenarios.v[s]);
-
 		for (size_t t = 0; t < type->topic_count; t++) {
 			struct result *result = &type->topics[t].results[s];
 
@@ -334,8 +327,7 @@ static void type_finish(struct type_findings *type, struct findings *f)
 			if (topic_is_detail(&type->topics[t]))
 				continue;
 			*VEC_PUSH(f->results) = result;
-			tally_add(&f->tally, result->total_change);
-			tally_add(&f->tallies[place], result->total_change);
+			outcome_tally_add(&f->tally, result->total_change);
 		}
 	}
 }
@@ -358,7 +350,7 @@ static void make_topics(struct findings *f, const char *baseline)
 	list_names(&f->scenarios, &scenarios);
 	if (f->types.n != 1)
 		config_sort_scenarios(f->config, baseline, &f->scenarios);
-	f->tallies = arena_alloc(&f->arena, f->scenarios.n, sizeof *f->tallies);
+	f->scores = arena_alloc(&f->arena, f->scenarios.n, sizeof *f->scores);
 	map_release(&scenarios);
 }
 
@@ -392,6 +384,7 @@ static int place_records(struct findings *f, struct err *err)
 	for (size_t i = 0; i < f->issues.all.n; i++)
 		if (issue_is_note(f, &f->issues.all.v[i]))
 			place_note(f, f->issues.all.v[i]);
+	highlights_mark(f);
 	answer_find_culprits(f);
 	return 0;
 }

@@ -1,11 +1,13 @@
 /* The answer in one sentence. */
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "view/report/answer.h"
 #include "view/report/contents.h"
 #include "view/report/dotnet.h"
 #include "view/report/heaps.h"
+#include "view/report/highlights.h"
 #include "view/report/rigs.h"
 #include "view/report/stories.h"
 
@@ -22,14 +24,57 @@ static void sentence_add_title(struct strbuf *sentence, const char *title)
 	strbuf_adds(sentence, title);
 }
 
+/* "a.exe is", "a.exe and b.exe are" or "a.exe and 2 others are". Gives whether it is a tie. */
+static bool sentence_add_leaders(struct strbuf *sentence, const struct result *result,
+				 const struct series *top)
+{
+	const struct series *second;
+	size_t ties = answer_count_ties(result, top, &second);
+
+	strbuf_adds(sentence, top->entity);
+	if (ties == 1)
+		strbuf_addf(sentence, " and %s", second->entity);
+	else if (ties)
+		strbuf_addf(sentence, " and %s others", words_figure((double)ties).text);
+	strbuf_adds(sentence, ties ? " are" : " is");
+	return ties > 0;
+}
+
+static void sentence_add_trace_type(struct strbuf *sentence, const struct topic *topic)
+{
+	if (topic->findings->types.n > 1)
+		strbuf_addf(sentence, " (%s)", topic->type->name);
+}
+
+/* Where the total says more than who leads it, or nobody does. */
+static char *sentence_of_total(const struct result *result)
+{
+	const struct series *top = answer_top_culprit(result);
+	struct strbuf sentence = { 0 };
+
+	strbuf_adds(&sentence, result->topic->total_title);
+	if (result->topic->rules->main_for != RESOURCE_STARTUP)
+		sentence_add_trace_type(&sentence, result->topic);
+	strbuf_addf(&sentence, " is %s%s", words_figure(result->total->mean).text,
+		    result->topic->unit);
+	if (top && !isnan(answer_share(result, top)))
+		strbuf_addf(&sentence, ", of which %s takes %s", top->entity,
+			    words_share(answer_share(result, top)).text);
+	strbuf_addc(&sentence, '.');
+	return strbuf_detach(&sentence);
+}
+
 static char *sentence_of_profile(const struct findings *findings)
 {
-	struct strbuf sentence = { 0 };
+	struct highlights totals = highlights_of_profile(findings, 1);
 	const struct result *first = answer_profile_lead(findings);
+	struct strbuf sentence = { 0 };
 
-	if (!first)
+	if (!totals.n)
 		return str_format("A profile of %s.",
 				  findings_label(findings, findings->scenarios.v[0]));
+	if (!first || totals.v[0]->topic->rules->main_for == RESOURCE_STARTUP)
+		return sentence_of_total(totals.v[0]);
 
 	const struct series *top = answer_top_consumer(first);
 	double share = answer_share(first, top);
@@ -38,23 +83,41 @@ static char *sentence_of_profile(const struct findings *findings)
 		return dotnet_sentence(first, top);
 	if (answer_recorder_leads(first, top))
 		strbuf_adds(&sentence, "Recording aside, ");
-	strbuf_addf(&sentence, "%s is first in ", top->entity);
+	bool is_tie = sentence_add_leaders(&sentence, first, top);
+
+	strbuf_adds(&sentence, is_tie ? " tied for first in " : " first in ");
 	sentence_add_title(&sentence, first->topic->title);
-	if (findings->types.n > 1)
-		strbuf_addf(&sentence, " (%s)", first->topic->type->name);
+	sentence_add_trace_type(&sentence, first->topic);
 	if (!isnan(share))
-		strbuf_addf(&sentence, ", with %s of the total", words_share(share).text);
+		strbuf_addf(&sentence, ", with %s of the total%s", words_share(share).text,
+			    is_tie ? " each" : "");
 	strbuf_addc(&sentence, '.');
 	return strbuf_detach(&sentence);
 }
 
-static char *sentence_of_pair(const struct outcome_tally *tally, const char *name,
-			      const char *baseline)
+/* A verdict on the main metrics must not pass for one on everything. It takes the sentence. */
+static char *with_other_news(char *sentence, const struct score *score)
 {
+	enum outcome news = highlights_other_news(score);
+	size_t count = score->others.of[news];
+
+	if (news == OUTCOME_SAME || score->mains.of[OUTCOME_WORSE])
+		return sentence;
+	char *both =
+		str_format("%s %s other %s got %s.", sentence, words_figure((double)count).text,
+			   words_plural(count, "total", "totals"), outcome_names[news]);
+
+	free(sentence);
+	return both;
+}
+
+static char *sentence_of_pair(const struct score *score, const char *name, const char *baseline)
+{
+	const struct outcome_tally *tally = &score->mains;
 	size_t better = tally->of[OUTCOME_BETTER];
 	size_t worse = tally->of[OUTCOME_WORSE];
 	size_t moved = tally->of[OUTCOME_HIGHER] + tally->of[OUTCOME_LOWER];
-	const char *totals = words_plural(tally->all, "total", "totals");
+	const char *noun = score_noun(score, tally->all);
 
 	if (better || worse) {
 		bool gains = better > worse;
@@ -62,18 +125,21 @@ static char *sentence_of_pair(const struct outcome_tally *tally, const char *nam
 
 		return str_format("%s is %s than %s on %zu of %zu %s, and %s on %s.", name,
 				  gains ? "better" : "worse", baseline, gains ? better : worse,
-				  tally->all, totals, gains ? "worse" : "better",
+				  tally->all, noun, gains ? "worse" : "better",
 				  count_or_none(other).text);
 	}
 	if (moved)
 		return str_format("%s differs from %s on %zu of %zu %s.", name, baseline, moved,
-				  tally->all, totals);
+				  tally->all, noun);
 	if (tally->of[OUTCOME_SAME] == tally->all)
-		return str_format("%s is the same as %s on every total that both have.", name,
-				  baseline);
+		return str_format("%s is the same as %s on every %s that both have.", name,
+				  baseline, score_noun(score, 1));
+	if (tally->of[OUTCOME_UNLIKE] == tally->all &&
+	    score->others.of[OUTCOME_UNLIKE] == score->others.all)
+		return str_format("%s cannot be compared with %s.", name, baseline);
 	if (tally->of[OUTCOME_UNLIKE])
-		return str_format("%s cannot be compared with %s%s.", name, baseline,
-				  tally->of[OUTCOME_UNLIKE] < tally->all ? " on every total" : "");
+		return str_format("%s cannot be compared with %s on %zu of %zu %s.", name, baseline,
+				  tally->of[OUTCOME_UNLIKE], tally->all, noun);
 	if (tally->of[OUTCOME_UNEQUAL])
 		return str_format("The traces of %s and %s differ in length, so their sums cannot "
 				  "be compared.",
@@ -81,39 +147,43 @@ static char *sentence_of_pair(const struct outcome_tally *tally, const char *nam
 	if (tally->of[OUTCOME_UNTESTED] == tally->all)
 		return str_format("One run cannot tell whether %s really differs from %s.", name,
 				  baseline);
-	return str_format("These runs show no clear difference between %s and %s.", name, baseline);
+	return str_format("These runs show no clear difference between %s and %s%s.", name,
+			  baseline, tally->all < score->totals ? " in the main metrics" : "");
 }
 
 static char *sentence_of_many(const struct findings *findings, size_t compared,
 			      const char *baseline)
 {
+	const struct outcome_tally *tally = &findings->score.mains;
 	size_t better = 0;
 	size_t worse = 0;
 
 	for (size_t i = 0; i < findings->scenarios.n; i++) {
-		better += findings->tallies[i].of[OUTCOME_BETTER] > 0;
-		worse += findings->tallies[i].of[OUTCOME_WORSE] > 0;
+		better += findings->scores[i].mains.of[OUTCOME_BETTER] > 0;
+		worse += findings->scores[i].mains.of[OUTCOME_WORSE] > 0;
 	}
-	if (findings->tally.of[OUTCOME_UNTESTED] == findings->tally.all)
+	if (tally->of[OUTCOME_UNTESTED] == tally->all)
 		return str_format("One run cannot tell whether these %zu scenarios really differ "
 				  "from %s.",
 				  compared, baseline);
-	if (!better && !worse && findings->tally.of[OUTCOME_UNLIKE])
+	if (!better && !worse && tally->of[OUTCOME_UNLIKE])
 		return str_format("%s totals cannot be compared with those of %s.",
 				  findings->tally.of[OUTCOME_UNLIKE] < findings->tally.all ? "Some"
 											   : "The",
 				  baseline);
-	if (!better && !worse && findings->tally.of[OUTCOME_UNEQUAL])
+	if (!better && !worse && tally->of[OUTCOME_UNEQUAL])
 		return str_format("Some traces differ in length from those of %s, so their sums "
 				  "cannot be compared.",
 				  baseline);
 	if (!better && !worse)
-		return str_format("None of %zu scenarios is clearly better or worse than %s.",
-				  compared, baseline);
-	return str_format(
-		"Against %s, %s of %zu scenarios %s a better total, and %s %s a worse one.",
-		baseline, count_or_none(better).text, compared, better > 1 ? "have" : "has",
-		count_or_none(worse).text, worse > 1 ? "have" : "has");
+		return str_format("None of %zu scenarios is clearly better or worse than %s%s.",
+				  compared, baseline,
+				  tally->all < findings->score.totals ? " in the main metrics"
+								      : "");
+	return str_format("Against %s, %s of %zu scenarios %s a better %s, and %s %s a worse one.",
+			  baseline, count_or_none(better).text, compared,
+			  better > 1 ? "have" : "has", score_noun(&findings->score, 1),
+			  count_or_none(worse).text, worse > 1 ? "have" : "has");
 }
 
 /* Each trace type can have its own. */
@@ -173,30 +243,30 @@ char *answer_caveat(const struct findings *findings)
 
 static char *sentence_of_figures(const struct findings *findings)
 {
-	const struct result *any;
 	const char *name = NULL;
 	size_t compared = 0;
 	char *of_heaps = heaps_sentence(findings);
 
 	if (of_heaps)
 		return of_heaps;
-	if (contents_are_shown(findings) && !answer_main_totals(findings, &any, 1))
+	if (contents_are_shown(findings) && !highlights_of_profile(findings, 1).n)
 		return contents_sentence(findings);
 	if (!findings->series.all.n && !findings->changes.n)
 		return mem_strdup("There are no figures to report.");
 	if (findings->scenarios.n == 1)
 		return sentence_of_profile(findings);
 	for (size_t i = 0; i < findings->scenarios.n; i++) {
-		if (!findings->tallies[i].all)
+		if (!findings->scores[i].totals)
 			continue;
 		name = findings_label(findings, findings->scenarios.v[i]);
 		compared++;
 	}
 	if (!compared)
 		return str_format("%zu scenarios, side by side.", findings->scenarios.n);
-	if (compared == 1)
-		return sentence_of_pair(&findings->tally, name, baseline_label(findings));
-	return sentence_of_many(findings, compared, baseline_label(findings));
+	return with_other_news(
+		compared == 1 ? sentence_of_pair(&findings->score, name, baseline_label(findings))
+			      : sentence_of_many(findings, compared, baseline_label(findings)),
+		&findings->score);
 }
 
 char *answer_headline(const struct findings *findings)
@@ -215,16 +285,29 @@ static char *sentence_of_latest(const struct findings *findings)
 	size_t place = findings->scenarios.n;
 
 	for (size_t i = 0; i < findings->scenarios.n; i++) {
-		if (findings->tallies[i].all && place < i)
+		if (findings->scores[i].totals && place < i)
 			return NULL; /* all were compared with a fixed baseline */
-		if (findings->tallies[i].all)
+		if (findings->scores[i].totals)
 			place = i;
 	}
-	if (place == findings->scenarios.n || !findings->tallies[place].of[OUTCOME_WORSE])
+	if (!findings->score.mains.of[OUTCOME_WORSE] && !findings->score.others.of[OUTCOME_WORSE])
 		return NULL;
-	return sentence_of_pair(&findings->tallies[place],
-				findings_label(findings, findings->scenarios.v[place]),
-				baseline_label(findings));
+
+	char *parts[] = {
+		sentence_of_pair(&findings->score,
+				 findings_label(findings, findings->scenarios.v[place]),
+				 baseline_label(findings)),
+		answer_worse_mains_sentence(findings),
+		answer_others_sentence(findings),
+	};
+	struct strbuf text = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(parts); i++) {
+		if (parts[i])
+			strbuf_addf(&text, "%s%s", i ? " " : "", parts[i]);
+		free(parts[i]);
+	}
+	return strbuf_detach(&text);
 }
 
 char *answer_trend_remark(const struct findings *findings)
@@ -233,30 +316,4 @@ char *answer_trend_remark(const struct findings *findings)
 		return sentence_of_latest(findings);
 	return findings->history.lines.n ? mem_strdup("There are too few builds to show a trend.")
 					 : NULL;
-}
-
-char *answer_setback_sentence(const struct findings *findings)
-{
-	const struct result *where = findings->setback_result;
-	const struct change *setback = findings->setback;
-
-	if (!setback)
-		return NULL;
-	return str_format("The totals hide that %s got worse: %s %s%s (%s, %s).", setback->entity,
-			  where->topic->title, words_signed(setback->delta, WORDS_HYPHEN).text,
-			  where->topic->delta_unit, where->topic->type->name, where->label);
-}
-
-char *answer_code_sentence(const struct findings *findings)
-{
-	struct code_trail trail = findings->trail;
-	const struct change *code = trail.function ? trail.function : trail.module;
-
-	if (!code)
-		return NULL;
-	return str_format("The %s that slowed down most is %s, by %s%s or %s (%s, %s).",
-			  trail.function ? "function" : "module", code->entity,
-			  words_signed(code->delta, WORDS_HYPHEN).text,
-			  trail.result->topic->delta_unit, change_percent(code, WORDS_HYPHEN).text,
-			  trail.result->topic->type->name, trail.result->label);
 }

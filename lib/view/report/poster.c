@@ -47,6 +47,8 @@ static char *footer_sentence(const struct findings *findings)
 	struct words runs = answer_run_counts(findings);
 	struct strbuf text = { 0 };
 
+	if (!findings_have_trend(findings) && findings->score.others.all)
+		strbuf_adds(&text, "Main metrics are black, and the other totals grey. ");
 	if (*runs.text)
 		strbuf_addf(&text, "%s. ", runs.text);
 	if (findings_have_trend(findings))

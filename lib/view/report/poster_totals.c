@@ -4,6 +4,7 @@
 
 #include "base/search.h"
 #include "view/report/answer.h"
+#include "view/report/highlights.h"
 #include "view/report/poster.h"
 
 enum { MOST_ROWS = 28, MOST_COLUMNS = 4, TITLE_PX = 270, FIGURE_PX = 110 };
@@ -44,13 +45,17 @@ static int topic_standing(const struct topic *topic)
 	}
 	if (!has_total || topic->hidden || topic_is_detail(topic))
 		return -1;
-	return is_worse ? 0 : (has_moved ? 1 : 3) + answer_is_secondary(topic);
+	return is_worse ? 0 : topic->is_main ? 1 : has_moved ? 2 : 3;
 }
 
-static int in_report_order(const void *left, const void *right)
+/* Within a trace type, the main metrics come first, by resource. */
+static int in_shown_order(const void *left, const void *right)
 {
-	return ORDER_OF(((const struct poster_row *)left)->topic->id,
-			((const struct poster_row *)right)->topic->id);
+	const struct topic *a = ((const struct poster_row *)left)->topic;
+	const struct topic *b = ((const struct poster_row *)right)->topic;
+	int order = a->type != b->type ? ORDER_OF(a->type, b->type) : topics_compare_main(a, b);
+
+	return order ? order : ORDER_OF(a->id, b->id);
 }
 
 static int by_standing(const void *left, const void *right)
@@ -58,7 +63,7 @@ static int by_standing(const void *left, const void *right)
 	int order = ((const struct poster_row *)left)->standing -
 		    ((const struct poster_row *)right)->standing;
 
-	return order ? order : in_report_order(left, right);
+	return order ? order : in_shown_order(left, right);
 }
 
 static size_t count_worse(const struct type_findings *type, size_t scenario)
@@ -145,15 +150,16 @@ static void head_draw(struct poster *poster, const struct poster_table *table)
 
 static void largest_draw(struct poster *poster, const struct result *result)
 {
-	const struct series *top = answer_top_consumer(result);
+	const struct series *top = answer_top_culprit(result);
 	double share = top ? answer_share(result, top) : NAN;
 
 	if (top)
 		poster_put(poster,
 			   (struct poster_cell){ SECOND_X + 30, END_X - SECOND_X - 90,
 						 .rgb = POSTER_INK },
-			   "%s%s", words_file_name(top->entity),
-			   answer_recorder_leads(result, top) ? " (after the recorder)" : "");
+			   "%s%s%s", words_file_name(top->entity),
+			   answer_recorder_leads(result, top) ? " (after the recorder)" : "",
+			   answer_count_ties(result, top, NULL) ? " (in a tie)" : "");
 	if (!isnan(share))
 		poster_put(poster,
 			   (struct poster_cell){ END_X - 60, 60, ALIGN_RIGHT, POSTER_QUIET, false },
@@ -212,11 +218,10 @@ static void row_draw(struct poster *poster, const struct poster_table *table,
 		     const struct topic *topic)
 {
 	poster_rule(poster);
-	poster_put(poster, (struct poster_cell){ POSTER_MARGIN_PX, TITLE_PX, .rgb = POSTER_INK },
-		   "%s%s", topic->title,
-		   topic_note(topic, NOTE_UNVERIFIED)	   ? " (unverified)"
-		   : topic_note(topic, NOTE_APPROXIMATION) ? " (approximate)"
-							   : "");
+	poster_put(poster,
+		   (struct poster_cell){ POSTER_MARGIN_PX, TITLE_PX,
+					 .rgb = topic->is_main ? POSTER_INK : POSTER_QUIET },
+		   "%s%s", topic->total_title, topic_doubt(topic));
 	for (size_t c = 0; c < table->count; c++)
 		cell_draw(poster, table, c, &topic->results[table->columns[c]]);
 	poster->y += POSTER_ROW_PX;
@@ -241,7 +246,7 @@ void poster_draw_totals(struct poster *poster)
 	size_t shown = rows.n < MOST_ROWS ? rows.n : MOST_ROWS;
 
 	VEC_SORT(rows, by_standing);
-	mem_sort(rows.v, shown, sizeof *rows.v, in_report_order);
+	mem_sort(rows.v, shown, sizeof *rows.v, in_shown_order);
 	for (size_t i = 0; i < shown; i++) {
 		if (rows.v[i].topic->type != table.type) {
 			poster->y += i ? POSTER_ROW_PX / 3.0 : 0;

@@ -78,8 +78,7 @@ static void story_draw(struct poster *poster, const struct story_part *lead)
 	const struct trend_shift *shift = lead->shift;
 	char *subject = story_subject(lead), *when = story_when(lead);
 	char *texts[] = {
-		str_format("%s%s %s, %s%s", subject,
-			   topic_note(lead->topic, NOTE_UNVERIFIED) ? " (unverified)" : "",
+		str_format("%s%s %s, %s%s", subject, topic_doubt(lead->topic),
 			   shift_amount(lead, WORDS_MINUS).text, outcome_names[shift->outcome],
 			   shift->lasts ? "" : "; did not last"),
 		str_format("%s %s%s", shift->is_drift ? "Drift" : "Step", when,
@@ -101,24 +100,23 @@ static void story_draw(struct poster *poster, const struct story_part *lead)
 	free(when);
 }
 
-static size_t steady_draw(struct poster *poster, const struct type_findings *type, size_t count)
+static bool steady_draw(struct poster *poster, const struct topic *topic, bool has_room)
 {
-	for (size_t t = 0; t < type->topic_count; t++) {
-		const struct topic *topic = &type->topics[t];
-		const struct trend_line *line =
-			trend_set_find(&poster->findings->history, type->name, topic->metric, NULL);
-		double level = line ? trend_level(line) : NAN;
+	const struct findings *findings = poster->findings;
+	const struct trend_line *line =
+		trend_set_find(&findings->history, topic->type->name, topic->metric, NULL);
+	double level = line ? trend_level(line) : NAN;
 
-		if (isnan(level) || topic->hidden || topic_is_detail(topic) || count++ >= MOST_ROWS)
-			continue;
-		row_draw(poster, line, NULL,
-			 (char *[]){ mem_strdup(topic->title),
-				     str_format("No shift, at about %s%s", words_figure(level).text,
-						topic->unit),
-				     poster->findings->types.n > 1 ? mem_strdup(type->name)
-								   : NULL });
-	}
-	return count;
+	if (isnan(level) || topic->hidden || topic_is_detail(topic))
+		return false;
+	if (has_room)
+		row_draw(
+			poster, line, NULL,
+			(char *[]){ str_format("%s%s", topic->total_title, topic_doubt(topic)),
+				    str_format("No shift, at about %s%s", words_figure(level).text,
+					       topic->unit),
+				    findings->types.n > 1 ? mem_strdup(topic->type->name) : NULL });
+	return true;
 }
 
 void poster_draw_trend(struct poster *poster)
@@ -128,8 +126,8 @@ void poster_draw_trend(struct poster *poster)
 
 	for (size_t i = 0; i < stories.all.n && i < MOST_ROWS; i++)
 		story_draw(poster, &stories.all.v[i].lead);
-	for (size_t i = 0; !stories.all.n && i < poster->findings->types.n; i++)
-		count = steady_draw(poster, &poster->findings->types.v[i], count);
+	for (size_t i = 0; !stories.all.n && i < poster->findings->topics.n; i++)
+		count += steady_draw(poster, poster->findings->topics.v[i], count < MOST_ROWS);
 	poster_note_rest(poster, count > MOST_ROWS ? count - MOST_ROWS : 0,
 			 stories.all.n ? "shift" : "total", stories.all.n ? "shifts" : "totals");
 	stories_release(&stories);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/search.h"
+#include "stream/config/main_metrics.h"
 #include "view/report/answer.h"
 #include "view/report/code.h"
 
@@ -34,27 +36,74 @@ static struct span part_process(const struct story_part *part)
 	return span_of(culprit && is_most && topic_lists_processes(part->topic) ? culprit : "");
 }
 
-/* Steps must be at one build. Drifts have no sharp ends, so they need a process in common. */
+static bool part_is_of_startup(const struct story_part *part)
+{
+	return part->topic->rules->main_for == RESOURCE_STARTUP;
+}
+
+static bool drifts_overlap(const struct story_part *a, const struct story_part *b)
+{
+	const struct trend_shift *x = a->shift, *y = b->shift;
+	const struct trend_line *line =
+		trend_set_find(&a->topic->findings->history, x->trace_type, x->metric, x->entity);
+
+	return line && trend_place(line->axis, x->scenario) < trend_place(line->axis, y->last) &&
+	       trend_place(line->axis, y->scenario) < trend_place(line->axis, x->last);
+}
+
+/* Two measures of one thing, such as a heap's bytes and its objects, drift together. */
+static bool drifts_share_subject(const struct story_part *a, const struct story_part *b)
+{
+	return a->topic != b->topic && a->topic->type == b->topic->type &&
+	       (topics_share_subject(a->topic, b->topic) ||
+		metrics_share_resource(a->topic->rules, b->topic->rules)) &&
+	       (!a->shift->entity || !b->shift->entity || a->shift->entity == b->shift->entity) &&
+	       drifts_overlap(a, b);
+}
+
+/* Steps must be at one build. Drifts have no sharp ends, so they need a process or a subject in
+ * common. Start-up time is a story of its own, since it names no process. */
 static bool parts_share_cause(const struct story_part *a, const struct story_part *b)
 {
 	struct span first = part_process(a), second = part_process(b);
 	bool same_process = code_names_match(first, second);
 
 	if (a->shift->is_drift != b->shift->is_drift || a->shift->lasts != b->shift->lasts ||
-	    a->shift->outcome != b->shift->outcome)
+	    a->shift->outcome != b->shift->outcome ||
+	    part_is_of_startup(a) != part_is_of_startup(b))
+		return false;
+	if (first.len && second.len && !same_process)
 		return false;
 	if (a->shift->is_drift)
-		return first.len && same_process;
-	return a->shift->scenario == b->shift->scenario &&
-	       (same_process || !first.len || !second.len);
+		return (first.len && second.len) || drifts_share_subject(a, b);
+	return a->shift->scenario == b->shift->scenario;
 }
 
-/* The lower leads: a total before an entity, and CPU time before what follows from it. */
+/* The lower leads: a total before an entity, a main metric before the others, and CPU time before
+ * what follows from it. */
 static int part_standing(const struct story_part *part)
 {
-	return 8 * part->topic->hidden + 4 * topic_is_detail(part->topic) +
-	       2 * (part->shift->entity != NULL) +
+	return 16 * part->topic->hidden + 8 * topic_is_detail(part->topic) +
+	       4 * (part->shift->entity != NULL) + 2 * !part->topic->is_main +
 	       (answer_is_secondary(part->topic) || !topic_lists_processes(part->topic));
+}
+
+/* As the shifts are, but among equals start-up time comes first, and then the main metrics. */
+static int story_standing(const struct story *story)
+{
+	const struct story_part *lead = &story->lead;
+
+	return 16 * !lead->shift->lasts + 8 * (lead->shift->outcome != OUTCOME_WORSE) +
+	       4 * (lead->shift->entity != NULL) + 2 * !part_is_of_startup(lead) +
+	       !lead->topic->is_main;
+}
+
+static int story_compare(const void *left, const void *right)
+{
+	const struct story *a = left, *b = right;
+	int order = story_standing(a) - story_standing(b);
+
+	return order ? order : ORDER_OF(a->lead.shift, b->lead.shift);
 }
 
 static void story_add(struct story *story, struct story_part part)
@@ -85,6 +134,7 @@ struct story_list stories_gather(const struct findings *findings)
 		else
 			stories.untold++;
 	}
+	VEC_SORT(stories.all, story_compare);
 	return stories;
 }
 
@@ -99,10 +149,12 @@ char *story_subject(const struct story_part *part)
 {
 	struct strbuf text = { 0 };
 
-	strbuf_adds(&text, topic_is_code(part->topic) && part->shift->entity ? "CPU time"
-									     : part->topic->title);
 	if (part->shift->entity)
-		strbuf_addf(&text, " of %s", part->shift->entity);
+		strbuf_addf(&text, "%s of %s",
+			    topic_is_code(part->topic) ? "CPU time" : part->topic->total_title,
+			    part->shift->entity);
+	else
+		strbuf_adds(&text, part->topic->total_title);
 	if (part->topic->findings->types.n > 1)
 		strbuf_addf(&text, " (%s)", part->topic->type->name);
 	return strbuf_detach(&text);

@@ -5,42 +5,71 @@
 
 #include "view/report/answer.h"
 #include "view/report/contents.h"
+#include "view/report/highlights.h"
 #include "view/report/ignored.h"
 #include "view/report/stories.h"
 #include "view/report/summary_text.h"
 
 #define SUMMARY_ROWS 8
-#define CONSUMER_METRICS 4
 #define CONSUMERS_EACH 3
 #define STRAYS_SHOWN 3
 #define DIAGNOSES_SHOWN 5
 #define PATTERN_SCENARIOS 8
 #define STORY_MOVERS 3
 
-static void summary_add_movers(struct strbuf *out, const struct findings *findings)
+/* The mover's change comes after its name, so that it cannot pass for the total's. */
+static void cell_add_mover(struct table *table, const struct result *result)
 {
-	const struct result *largest[SUMMARY_ROWS];
-	size_t count = answer_largest_changes(findings, largest, SUMMARY_ROWS);
+	const struct change *mover = answer_top_mover(result);
+	struct strbuf cell = { 0 };
+
+	if (!mover)
+		return;
+	strbuf_adds(&cell, "led by ");
+	name_add(&cell, mover->entity);
+	strbuf_addf(&cell, " (%s%s)", words_signed(mover->delta, WORDS_HYPHEN).text,
+		    result->topic->delta_unit);
+	table_add(table, TABLE_LEFT, strbuf_str(&cell));
+	strbuf_release(&cell);
+}
+
+static void summary_add_changes(struct strbuf *out, const char *title, struct highlights totals)
+{
 	struct table table = { 0 };
 
-	for (size_t i = 0; i < count; i++) {
-		const struct topic *topic = largest[i]->topic;
-		const struct change *total = largest[i]->total_change;
-		const struct change *mover = answer_top_mover(largest[i]);
+	for (size_t i = 0; i < totals.n; i++) {
+		const struct topic *topic = totals.v[i]->topic;
+		const struct change *total = totals.v[i]->total_change;
 
-		if (findings->scenarios.n > 2)
-			cell_add_name(&table, largest[i]->label);
-		cell_add_topic(&table, topic, false);
+		cell_add_topic(&table, topic, i ? totals.v[i - 1]->topic : NULL);
+		if (topic->findings->scenarios.n > 2)
+			cell_add_name(&table, totals.v[i]->label);
 		table_add(&table, TABLE_RIGHT, change_percent(total, WORDS_HYPHEN).text);
 		table_add(&table, TABLE_LEFT, outcome_names[total->outcome]);
-		if (mover) {
-			cell_add_figure(&table, words_signed(mover->delta, WORDS_HYPHEN),
-					topic->delta_unit);
-			cell_add_name(&table, mover->entity);
-		}
+		cell_add_figure(&table,
+				words_format("%s to %s", words_figure(total->base.mean).text,
+					     words_figure(total->now.mean).text),
+				topic->unit);
+		cell_add_mover(&table, totals.v[i]);
 		table_end_row(&table);
 	}
-	table_add_titled(out, "Largest changes, each with its largest mover:", &table);
+	table_add_titled(out, title, &table);
+	if (totals.more)
+		line_add(out, INDENT "The report has %zu more.", totals.more);
+}
+
+static void summary_add_comparison(struct strbuf *out, const struct findings *findings)
+{
+	summary_add_changes(out,
+			    findings->scenarios.n > 2
+				    ? "Main metrics, with the scenarios that lost and gained most:"
+				    : "Main metrics:",
+			    highlights_by_trace_type(findings, HIGHLIGHTS_MOST));
+	summary_add_changes(out,
+			    words_format("Other totals that got %s:",
+					 outcome_names[highlights_other_news(&findings->score)])
+				    .text,
+			    highlights_others(findings, SUMMARY_ROWS));
 }
 
 /* Frees the sentence, which may be NULL. */
@@ -58,14 +87,13 @@ static void summary_add_story(struct strbuf *out, const struct story *story)
 	char *subject = story_subject(lead), *when = story_when(lead);
 	struct table table = { 0 };
 
-	line_add(out, INDENT "%s%s %s, %s: a %s %s; it %s", subject,
-		 topic_note(lead->topic, NOTE_UNVERIFIED) ? UNVERIFIED_TAG : "",
+	line_add(out, INDENT "%s%s %s, %s: a %s %s; it %s", subject, topic_doubt(lead->topic),
 		 shift_amount(lead, WORDS_HYPHEN).text, outcome_names[shift->outcome],
 		 shift->is_drift ? "drift" : "step", when, shift->lasts ? "lasts" : "did not last");
 	for (size_t i = 0; i < shift->mover_count && i < STORY_MOVERS; i++) {
+		cell_add_name(&table, shift->movers[i].entity);
 		cell_add_figure(&table, words_signed(shift->movers[i].delta, WORDS_HYPHEN),
 				lead->topic->delta_unit);
-		cell_add_name(&table, shift->movers[i].entity);
 		table_end_row(&table);
 	}
 	table_render(&table, INDENT INDENT, out);
@@ -107,21 +135,37 @@ static void summary_add_strays(struct strbuf *out, const struct findings *findin
 			 words_plural(count - STRAYS_SHOWN, "total has", "totals have"));
 }
 
+static bool consumer_has_row(const struct result *total, const struct series *stat)
+{
+	return total->topic->rules->has_culprits && answer_is_large_part(total, stat);
+}
+
 static void table_add_consumers(struct table *table, const struct result *total)
 {
-	size_t shown = 0;
+	const struct topic *topic = total->topic;
+	size_t first = 0, shown = 0;
 
-	for (size_t i = 0; i < total->stats.n && shown < CONSUMERS_EACH; i++) {
+	while (first < total->stats.n && !consumer_has_row(total, total->stats.v[first]))
+		first++;
+	if (first == total->stats.n || topic->rules->main_for == RESOURCE_STARTUP) {
+		cell_add_topic(table, topic, NULL);
+		cell_add_figure(table, words_figure(total->total->mean), topic->unit);
+		table_add(table, TABLE_RIGHT, "");
+		table_add(table, TABLE_LEFT, "in all");
+		table_end_row(table);
+		shown++;
+	}
+	for (size_t i = first; i < total->stats.n && shown < CONSUMERS_EACH; i++) {
 		const struct series *stat = total->stats.v[i];
 		double share = answer_share(total, stat);
 
-		if (!topic_counts(total->topic, stat->entity))
+		if (!consumer_has_row(total, stat))
 			continue;
-		cell_add_topic(table, total->topic, shown++ > 0);
-		cell_add_figure(table, words_figure(stat->mean), total->topic->unit);
+		cell_add_topic(table, topic, shown++ ? topic : NULL);
+		cell_add_figure(table, words_figure(stat->mean), topic->unit);
 		table_add(table, TABLE_RIGHT, isnan(share) ? "" : words_share(share).text);
 		cell_add_name(table, stat->entity);
-		if (topic_is_recorder(total->topic, stat->entity))
+		if (topic_is_recorder(topic, stat->entity))
 			table_add(table, TABLE_LEFT, "(cost of recording)");
 		table_end_row(table);
 	}
@@ -129,12 +173,11 @@ static void table_add_consumers(struct table *table, const struct result *total)
 
 static void summary_add_consumers(struct strbuf *out, const struct findings *findings)
 {
-	const struct result *totals[CONSUMER_METRICS];
-	size_t count = answer_main_totals(findings, totals, CONSUMER_METRICS);
+	struct highlights totals = highlights_of_profile(findings, SUMMARY_ROWS);
 	struct table table = { 0 };
 
-	for (size_t i = 0; i < count; i++)
-		table_add_consumers(&table, totals[i]);
+	for (size_t i = 0; i < totals.n; i++)
+		table_add_consumers(&table, totals.v[i]);
 	table_add_titled(out, "Top consumers:", &table);
 }
 
@@ -290,13 +333,13 @@ void summary_add(struct strbuf *out, const struct findings *findings, const char
 	if (findings_are_of_one_run(findings)) {
 		summary_add_diagnoses(out, &findings->diagnoses);
 		summary_add_nothing_found(out, &findings->diagnoses);
-	} else {
-		summary_add_patterns(out, findings);
 	}
 	if (!has_trend && findings->scenarios.n == 1)
 		summary_add_consumers(out, findings);
 	else if (!has_trend)
-		summary_add_movers(out, findings);
+		summary_add_comparison(out, findings);
+	if (!findings_are_of_one_run(findings))
+		summary_add_patterns(out, findings);
 	if (contents_are_shown(findings)) {
 		summary_add_spans(out, findings);
 		summary_add_events(out, findings);

@@ -16,11 +16,16 @@ void line_add(struct strbuf *out, const char *fmt, ...)
 	strbuf_release(&text);
 }
 
+void name_add(struct strbuf *out, const char *name)
+{
+	words_add_shortened(out, name, NAME_END_WIDTH, NAME_END_WIDTH);
+}
+
 void cell_add_name(struct table *table, const char *name)
 {
 	struct strbuf cell = { 0 };
 
-	words_add_shortened(&cell, name, NAME_END_WIDTH, NAME_END_WIDTH);
+	name_add(&cell, name);
 	table_add(table, TABLE_LEFT, strbuf_str(&cell));
 	strbuf_release(&cell);
 }
@@ -33,18 +38,20 @@ void cell_add_figure(struct table *table, struct words figure, const char *unit)
 	free(cell);
 }
 
-void cell_add_topic(struct table *table, const struct topic *topic, bool is_repeat)
+void cell_add_topic(struct table *table, const struct topic *topic, const struct topic *above)
 {
-	if (topic->findings->types.n > 1)
-		cell_add_name(table, is_repeat ? "" : topic->type->name);
-
+	bool is_further = above && topics_share_resource(above, topic);
 	struct strbuf title = { 0 };
 
-	if (!is_repeat)
-		words_add_shortened(&title, topic->title, NAME_END_WIDTH, NAME_END_WIDTH);
-	if (!is_repeat && topic_note(topic, NOTE_UNVERIFIED))
-		strbuf_adds(&title, UNVERIFIED_TAG);
+	if (!is_further || !str_equal(above->total_title, topic->total_title) ||
+	    !str_equal(topic_doubt(above), topic_doubt(topic))) {
+		strbuf_adds(&title, is_further ? INDENT : "");
+		name_add(&title, topic->total_title);
+		strbuf_adds(&title, topic_doubt(topic));
+	}
 	table_add(table, TABLE_LEFT, strbuf_str(&title));
+	if (topic->findings->types.n > 1)
+		cell_add_name(table, above == topic ? "" : topic->type->name);
 	strbuf_release(&title);
 }
 

@@ -81,15 +81,26 @@ void widget_doubts(struct strbuf *out, const struct topic *topic)
 			 approximate->message);
 }
 
-void widget_topic_link(struct strbuf *out, const struct topic *topic, bool with_trace_type)
+static void link_add(struct strbuf *out, const struct topic *topic, const char *title,
+		     bool with_trace_type)
 {
 	if (topic->measured)
-		html_add(out, "<a href=\"#metric-%u\">%s</a>", topic->id, topic->title);
+		html_add(out, "<a href=\"#metric-%u\">%s</a>", topic->id, title);
 	else
-		html_add(out, "%s", topic->title);
+		html_add(out, "%s", title);
 	if (with_trace_type && topic->findings->types.n > 1)
 		html_add(out, " <span class=\"quiet\">%s</span>", topic->type->name);
 	widget_doubts(out, topic);
+}
+
+void widget_topic_link(struct strbuf *out, const struct topic *topic, bool with_trace_type)
+{
+	link_add(out, topic, topic->title, with_trace_type);
+}
+
+void widget_total_link(struct strbuf *out, const struct topic *topic, bool with_trace_type)
+{
+	link_add(out, topic, topic->total_title, with_trace_type);
 }
 
 void widget_entity(struct strbuf *out, const struct topic *topic, const char *entity)

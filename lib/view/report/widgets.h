@@ -11,6 +11,8 @@ void figure_table_add(struct strbuf *out, const struct topic *topic);
 /* A link to the topic's chart, with tags if its figures are unverified or approximate. Its trace
  * type is named only among several. */
 void widget_topic_link(struct strbuf *out, const struct topic *topic, bool with_trace_type);
+/* The same under the title of its total. */
+void widget_total_link(struct strbuf *out, const struct topic *topic, bool with_trace_type);
 void widget_doubts(struct strbuf *out, const struct topic *topic); /* those tags alone */
 void widget_flame_image(struct strbuf *out, const struct report_flame *flame);
 void widget_tags(struct strbuf *out, json_t *tags);	     /* of a run */

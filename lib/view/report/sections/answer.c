@@ -5,12 +5,13 @@
 #include "view/report/code.h"
 #include "view/report/dotnet.h"
 #include "view/report/heaps.h"
+#include "view/report/highlights.h"
 #include "view/report/ignored.h"
 #include "view/report/rigs.h"
 #include "view/report/section.h"
+#include "view/report/sections/tiles.h"
 #include "view/report/stories.h"
 
-#define TILES 4
 #define LONG_SENTENCE 110 /* bytes, beyond which it is set smaller */
 
 static void add_machine(struct strbuf *out, const json_t *facts)
@@ -68,11 +69,9 @@ static void add_setback(struct strbuf *out, const struct findings *findings)
 
 	if (!setback)
 		return;
-	html_add(
-		out,
-		"The totals hide that <b><bdi>%s</bdi> got worse</b>: <a href=\"#metric-%u\">%s</a> %+g%s",
-		setback->entity, where->topic->id, where->topic->title, setback->delta,
-		where->topic->delta_unit);
+	html_add(out, "The totals hide that <b><bdi>%s</bdi> got worse</b>: ", setback->entity);
+	widget_topic_link(out, where->topic, false);
+	html_add(out, " %+g%s", setback->delta, where->topic->delta_unit);
 	if (findings->types.n > 1)
 		html_add(out, " in %s", where->topic->type->name);
 	if (findings->scenarios.n > 2)
@@ -93,30 +92,42 @@ static void add_strays(struct strbuf *out, const struct findings *findings)
 			 count, words_plural(count, "total", "totals"));
 }
 
+/* Where a main metric is worse, its card comes first, and the other totals follow. */
+static bool others_lead(const struct findings *findings)
+{
+	return !findings->score.mains.of[OUTCOME_WORSE];
+}
+
 static void add_open_questions(struct strbuf *out, const struct findings *findings)
 {
-	size_t same = findings->tally.of[OUTCOME_SAME];
-	size_t open = findings->tally.of[OUTCOME_INCONCLUSIVE];
-	size_t untested = findings->tally.of[OUTCOME_UNTESTED];
+	const struct score *score = &findings->score;
+	size_t same = score->mains.of[OUTCOME_SAME];
+	size_t open = score->mains.of[OUTCOME_INCONCLUSIVE];
+	size_t untested = score->mains.of[OUTCOME_UNTESTED];
 
 	html_add(out, "<p class=\"lead\">");
-	if (untested == findings->tally.all) {
+	if (findings->tally.of[OUTCOME_UNTESTED] == findings->tally.all) {
 		html_add(out,
 			 "The differences below are as measured, and any of them may be noise. "
 			 "Record at least three runs of each scenario to get verdicts.</p>\n");
 		return;
 	}
 	char *caveat = answer_caveat(findings);
+	char *others = others_lead(findings) ? answer_others_sentence(findings) : NULL;
 
 	if (caveat)
 		html_add(out, "<b>%s</b> ", caveat);
+	if (others)
+		html_add(out, "%s ", others);
 	free(caveat);
-	if (same)
-		html_add(out, "%zu %s the same, within the threshold. ", same,
-			 words_plural(same, "total is", "totals are"));
-	if (open)
-		html_add(out, "%zu %s inconclusive with these runs. ", open,
-			 words_plural(open, "total is", "totals are"));
+	free(others);
+	/* Among many scenarios, the scoreboard has these counts. */
+	if (same && findings->scenarios.n <= 2)
+		html_add(out, "%zu %s %s the same, within the threshold. ", same,
+			 score_noun(score, same), words_plural(same, "is", "are"));
+	if (open && findings->scenarios.n <= 2)
+		html_add(out, "%zu %s %s inconclusive with these runs. ", open,
+			 score_noun(score, open), words_plural(open, "is", "are"));
 	if (untested)
 		html_add(out, "%zu could not be tested, with one run on a side. ", untested);
 	add_setback(out, findings);
@@ -239,70 +250,6 @@ static void add_alerts(struct strbuf *out, const struct findings *findings)
 	html_add(out, "</p>\n");
 }
 
-static void tile_begin(struct strbuf *out, const struct result *tile)
-{
-	html_add(out, "<div class=\"tile\"><p class=\"tile-title\">");
-	widget_topic_link(out, tile->topic, true);
-	html_add(out, "</p>");
-	if (tile->topic->findings->scenarios.n > 2)
-		html_add(out, "<p><bdi>%s</bdi></p>", tile->label);
-}
-
-static void add_change_tile(struct strbuf *out, const struct result *tile)
-{
-	const struct change *total = tile->total_change;
-	const struct change *mover = answer_top_mover(tile);
-
-	tile_begin(out, tile);
-	html_add(out, "<p class=\"tile-figure\"><b class=\"%s\">%s</b> ",
-		 outcome_tone(total->outcome), change_percent(total, WORDS_MINUS).text);
-	widget_outcome(out, total);
-	html_add(out, "</p><p class=\"quiet\">%g &rarr; %g%s</p>", total->base.mean,
-		 total->now.mean, tile->topic->unit);
-	if (mover) {
-		html_add(
-			out,
-			"<p class=\"tile-cause\"><small>Largest mover</small><span class=\"clip\" title=\"%s\">",
-			mover->entity);
-		widget_entity(out, tile->topic, words_file_name(mover->entity));
-		html_add(out, "</span><span>%+g%s</span></p>", mover->delta,
-			 tile->topic->delta_unit);
-	}
-	html_add(out, "</div>\n");
-}
-
-static void add_total_tile(struct strbuf *out, const struct result *tile)
-{
-	const struct series *top = answer_top_consumer(tile);
-	double share = answer_share(tile, top);
-
-	tile_begin(out, tile);
-	html_add(out, "<p class=\"tile-figure\"><b>");
-	widget_figure(out, tile->topic, tile->total->mean);
-	html_add(
-		out,
-		"</b></p><p class=\"tile-cause\"><small>Largest part%s</small><bdi class=\"clip\" title=\"%s\">%s</bdi>"
-		"<span>%s</span></p></div>\n",
-		answer_recorder_leads(tile, top) ? " after the recorder" : "", top->entity,
-		words_file_name(top->entity), isnan(share) ? "" : words_share(share).text);
-}
-
-static void add_tiles(struct strbuf *out, const struct findings *findings)
-{
-	const struct result *tiles[TILES];
-	bool is_profile = findings->scenarios.n == 1;
-	size_t count = is_profile ? answer_main_totals(findings, tiles, TILES)
-				  : answer_largest_changes(findings, tiles, TILES);
-
-	/* They would push the diagnoses off the first screen. */
-	if (!count || diagnoses_leader(findings))
-		return;
-	html_add(out, "<div class=\"tiles\">\n");
-	for (size_t i = 0; i < count; i++)
-		(is_profile ? add_total_tile : add_change_tile)(out, tiles[i]);
-	html_add(out, "</div>\n");
-}
-
 static void add_score(struct strbuf *out, const char *label, struct outcome_tally tally)
 {
 	const struct {
@@ -334,14 +281,17 @@ static void add_scoreboard(struct strbuf *out, const struct findings *findings)
 	if (findings->scenarios.n <= 2 ||
 	    findings->tally.all == findings->tally.of[OUTCOME_UNTESTED])
 		return;
-	widget_table_begin(out, "scoreboard sortable", "Verdicts on the totals of each scenario");
+	widget_table_begin(
+		out, "scoreboard sortable",
+		words_format("Verdicts on the %s of each scenario", score_noun(&findings->score, 2))
+			.text);
 	html_add(out,
 		 "<thead><tr><th>Scenario</th><th class=\"num\">Better</th>"
 		 "<th class=\"num\">Worse</th><th class=\"num\">Same</th>"
 		 "<th class=\"num\">Other</th><td class=\"wide-only\"></td></tr></thead><tbody>\n");
 	for (size_t i = 0; i < findings->scenarios.n; i++)
 		add_score(out, findings_label(findings, findings->scenarios.v[i]),
-			  findings->tallies[i]);
+			  findings->scores[i].mains);
 	widget_table_end(out);
 }
 
@@ -373,7 +323,8 @@ static void add_section(struct strbuf *out, const struct findings *findings)
 	if (findings_have_trend(findings))
 		return;
 	add_trail(out, findings);
-	add_tiles(out, findings);
+	tiles_add(out, findings);
+	add_remark(out, others_lead(findings) ? NULL : answer_others_sentence(findings));
 	add_scoreboard(out, findings);
 }
 

@@ -5,59 +5,103 @@
 
 #define MESSAGES_SHOWN 50
 #define PLACES_SHOWN 6
+#define RUNS_SHOWN 4
+#define METRICS_SHOWN 4
 
+/* Where one message was raised. Its issues come in the order of their runs. */
 struct message_places {
-	struct strbuf places;
-	size_t count;
+	struct strbuf text;
+	size_t scenarios, runs; /* the second: of the latest of those */
 	const struct where *last;
 };
 
-static void message_add_place(struct message_places *message, const struct findings *findings,
-			      const struct issue *issue)
+static void places_end_scenario(struct message_places *places)
 {
-	const char *const names[] = { issue->where.trace_type,
-				      findings_label(findings, issue->where.scenario),
-				      issue->where.run };
-	const char *separator = message->places.len ? "; " : "";
+	if (places->scenarios <= PLACES_SHOWN && places->runs > RUNS_SHOWN)
+		html_add(&places->text, " and %zu more", places->runs - RUNS_SHOWN);
+	places->runs = 0;
+}
 
-	/* Several metrics of a run can have one message. */
-	if (findings_are_of_one_run(findings) ||
-	    (message->last && !where_compare(message->last, &issue->where)))
+static void places_begin_scenario(struct message_places *places, const struct findings *findings,
+				  const struct where *where)
+{
+	const char *type = findings->types.n > 1 || !*where->scenario ? where->trace_type : "";
+
+	places_end_scenario(places);
+	if (++places->scenarios > PLACES_SHOWN)
 		return;
-	message->last = &issue->where;
-	if (message->count++ >= PLACES_SHOWN)
+	html_add(&places->text, "%s<bdi>%s</bdi>%s<bdi>%s</bdi>", places->text.len ? "; " : "",
+		 type, *type && *where->scenario ? " / " : "",
+		 findings_label(findings, where->scenario));
+}
+
+/* Names each scenario once and each of its runs once, though several metrics have the message. */
+static void places_add(struct message_places *places, const struct findings *findings,
+		       const struct where *where)
+{
+	const struct where *last = places->last;
+
+	if (findings_are_of_one_run(findings) || (last && !where_compare(last, where)) ||
+	    (!*where->trace_type && !*where->scenario))
 		return;
-	for (size_t i = 0; i < COUNT_OF(names); i++) {
-		if (!*names[i])
-			continue;
-		html_add(&message->places, "%s<bdi>%s</bdi>", separator, names[i]);
-		separator = " / ";
-	}
+	if (!last || !str_equal(last->trace_type, where->trace_type) ||
+	    !str_equal(last->scenario, where->scenario))
+		places_begin_scenario(places, findings, where);
+	places->last = where;
+	if (*where->run && ++places->runs <= RUNS_SHOWN && places->scenarios <= PLACES_SHOWN)
+		html_add(&places->text, "%s<bdi>%s</bdi>", places->runs > 1 ? ", " : ": ",
+			 where->run);
+}
+
+/* No one message stands for all that was not recorded, so the metrics do. False if the issues name
+ * none. */
+static bool add_metrics(struct strbuf *out, const struct findings *findings,
+			const struct issue *group, size_t count)
+{
+	struct map metrics = { 0 };
+
+	for (size_t i = 0; i < count; i++)
+		if (*group[i].metric)
+			map_intern(&metrics, group[i].metric);
+	size_t named = metrics.n;
+
+	if (named)
+		html_add(out, "%zu %s: ", named, words_plural(named, "metric", "metrics"));
+	for (size_t i = 0; i < named && i < METRICS_SHOWN; i++)
+		html_add(out, "%s%s", i ? ", " : "",
+			 config_metric_title(findings->config, metrics.keys[i].p));
+	if (named > METRICS_SHOWN)
+		html_add(out, " and %zu more", named - METRICS_SHOWN);
+	map_release(&metrics);
+	return named > 0;
 }
 
 static void add_messages(struct strbuf *out, const struct findings *findings,
 			 const struct issue *group, size_t count, const char *heading)
 {
-	struct message_places messages[MESSAGES_SHOWN] = { 0 };
+	struct message_places places[MESSAGES_SHOWN] = { 0 };
 	struct map texts = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
 		size_t number = map_find(&texts, span_of(issue_brief(&group[i], &texts)));
 
 		if (number < MESSAGES_SHOWN)
-			message_add_place(&messages[number], findings, &group[i]);
+			places_add(&places[number], findings, &group[i].where);
 	}
 	html_add(out, "<span class=\"first\">");
-	if (texts.n > 1)
-		html_add(out, "%zu messages, such as: ", texts.n);
-	html_add(out, "%s</span></summary><ul>\n", words_without_heading(texts.keys[0].p, heading));
+	if (!str_equal(group->kind, NOTE_NOT_RECORDED) || !add_metrics(out, findings, group, count))
+		html_add(out, "%s%s",
+			 texts.n > 1 ? words_format("%zu messages, such as: ", texts.n).text : "",
+			 words_without_heading(texts.keys[0].p, heading));
+	html_add(out, "</span></summary><ul>\n");
 	for (size_t i = 0; i < texts.n && i < MESSAGES_SHOWN; i++) {
 		html_add(out, "<li>%s<small>", words_without_heading(texts.keys[i].p, heading));
-		strbuf_adds(out, strbuf_str(&messages[i].places));
-		if (messages[i].count > PLACES_SHOWN)
-			html_add(out, " and %zu more", messages[i].count - PLACES_SHOWN);
+		places_end_scenario(&places[i]);
+		strbuf_adds(out, strbuf_str(&places[i].text));
+		if (places[i].scenarios > PLACES_SHOWN)
+			html_add(out, "; and %zu more", places[i].scenarios - PLACES_SHOWN);
 		html_add(out, "</small></li>\n");
-		strbuf_release(&messages[i].places);
+		strbuf_release(&places[i].text);
 	}
 	if (texts.n > MESSAGES_SHOWN)
 		html_add(out, "<li class=\"quiet\">and %zu more, in _issues.csv</li>\n",
@@ -74,10 +118,13 @@ static void add_group(struct strbuf *out, const struct findings *findings,
 
 	for (char *c = kind; (c = strchr(c, '_'));)
 		*c = ' ';
-	html_add(out,
-		 "<details class=\"problem\"%s><summary><span class=\"verdict %s\">%s</span> "
-		 "<b>%s</b> <span class=\"quiet\">&times;%zu</span> ",
-		 group->severity == SEVERITY_ERROR ? " open" : "", severity, severity, kind, count);
+	html_add(
+		out,
+		"<details class=\"problem\"%s><summary><span class=\"verdict %s\">%s</span> <b>%s</b> ",
+		group->severity == SEVERITY_ERROR ? " open" : "", severity, severity, kind);
+	/* These add up to the errors and warnings that the answer counts. */
+	if (group->severity != SEVERITY_INFO)
+		html_add(out, "<span class=\"quiet\">&times;%zu</span> ", count);
 	add_messages(out, findings, group, count, kind);
 	html_add(out, "</details>\n");
 	free(kind);

@@ -31,7 +31,7 @@ static void add_card(struct strbuf *out, const struct result *result)
 	for (size_t i = 0; i < total->rig_count; i++)
 		reach = fmax(reach, fabs(total->by_rig[i].delta_pct));
 	html_add(out, "<article class=\"card verdicts\"><header><h3>");
-	widget_topic_link(out, result->topic, true);
+	widget_total_link(out, result->topic, true);
 	html_add(out, "</h3>");
 	html_add(out, "<p><b>%s</b> ", change_percent(total, WORDS_MINUS).text);
 	widget_outcome(out, total);

@@ -19,7 +19,7 @@ static bool topic_has_row(const struct topic *topic)
 static void row_begin(struct strbuf *out, const struct topic *topic)
 {
 	html_add(out, "<tr><th scope=\"row\">");
-	widget_topic_link(out, topic, false);
+	widget_total_link(out, topic, false);
 	html_add(out, "</th>");
 }
 

@@ -206,18 +206,14 @@ static void add_other_totals(struct strbuf *out, const struct findings *findings
 {
 	struct cards cards = { .unfolded = stories->all.n ? STEADY_SHOWN : 0 };
 
-	for (size_t i = 0; i < findings->types.n; i++) {
-		const struct type_findings *type = &findings->types.v[i];
+	for (size_t i = 0; i < findings->topics.n; i++) {
+		const struct topic *topic = findings->topics.v[i];
+		const struct trend_line *line =
+			trend_set_find(&findings->history, topic->type->name, topic->metric, NULL);
 
-		for (size_t t = 0; t < type->topic_count; t++) {
-			const struct topic *topic = &type->topics[t];
-			const struct trend_line *line =
-				trend_set_find(&findings->history, type->name, topic->metric, NULL);
-
-			if (line && !topic_is_detail(topic) && !total_leads(stories, topic))
-				add_total(cards_next(&cards), topic, line,
-					  total_count_shifts(&findings->history, line));
-		}
+		if (line && !topic_is_detail(topic) && !total_leads(stories, topic))
+			add_total(cards_next(&cards), topic, line,
+				  total_count_shifts(&findings->history, line));
 	}
 	if (cards.count && stories->all.n)
 		html_add(out, "<h3>The other totals</h3>\n");
