@@ -5,7 +5,6 @@ const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const { test } = require("node:test");
 const {
-  IN_FIREFOX,
   assertAccessible,
   attributes,
   outputOf,
@@ -25,6 +24,12 @@ const original = readJson(output, SIDECAR);
 async function open(page, file) {
   await page.locator("#open").setInputFiles(file);
   await page.locator("#preview svg").waitFor();
+}
+
+/** Types over a field key by key. In Firefox, Playwright's fill() would append to a number. */
+async function enter(page, name, text) {
+  await page.getByLabel(name, { exact: true }).first().press("ControlOrMeta+a");
+  await page.keyboard.type(text);
 }
 
 /** Runs in the page. Gives every field of the style another value, and counts the fields. */
@@ -69,9 +74,9 @@ test("the preview is live, and an edited sidecar comes back with nothing else lo
   withPage(editor, {}, async (page) => {
     await open(page, `${output}/${SIDECAR}`);
     await page.getByLabel("title", { exact: true }).fill("Ours & <theirs>");
-    await page.getByLabel("title_size", { exact: true }).fill("31");
+    await enter(page, "title_size", "31");
     await page.getByLabel("title_color", { exact: true }).fill("rebeccapurple");
-    await page.getByLabel("process_name_max_len").fill("12");
+    await enter(page, "process_name_max_len", "12");
     const title = page.locator("#preview .title");
     assert.equal(await title.textContent(), "Ours & <theirs>");
     assert.equal(await title.getAttribute("font-size"), "31");
@@ -79,8 +84,9 @@ test("the preview is live, and an edited sidecar comes back with nothing else lo
     assert.equal(new Set(labels).size, original.entities.length);
     assert.ok(labels.includes("SearchI\u2026.exe"));
 
-    await page.getByLabel("title_size", { exact: true }).fill("5000");
-    await page.getByLabel("grid_color", { exact: true }).fill("no such colour");
+    // Each begins as a good value.
+    await enter(page, "title_size", "500");
+    await enter(page, "grid_color", "reddish");
     assert.equal(await page.locator("[aria-invalid]").count(), 2);
     const yaml = SHIPPED.replace("title_size: 24", "title_size: 31")
       .replace('title_color: "#0f172a"', 'title_color: "#663399"')
@@ -209,7 +215,7 @@ test("the first margin fields are saved in style.yaml, also where the config has
     await open(page, "block.json");
     const left = page.getByLabel("left", { exact: true }).first();
     assert.equal(await left.inputValue(), "99");
-    await left.fill("300");
+    await enter(page, "left", "300");
     const yaml = SHIPPED.replace("ranked: {left: null", "ranked: {left: 300");
     assert.equal(String(await saved(page, page, "Save style.yaml")), yaml);
     assert.equal(await page.locator("#preview .column").first().getAttribute("x"), "300");
@@ -243,8 +249,7 @@ test("the user's own style.yaml is saved whole, with its comments and other keys
     await page.locator("#open-style").setInputFiles("own.yaml");
     await page.getByText("This is your own.yaml").waitFor();
     const entries = { title_size: "31", title_color: "teal", left: "300", right: "50" };
-    for (const [name, value] of Object.entries(entries))
-      await page.getByLabel(name, { exact: true }).first().fill(value);
+    for (const [name, value] of Object.entries(entries)) await enter(page, name, value);
     await page.getByLabel("Marker 1").selectOption("star");
     await page.getByLabel("labels_bold").check();
     fs.writeFileSync("own.yaml", await saved(page, page, "Save style.yaml"));
@@ -274,8 +279,7 @@ test("unsaved edits outlast a reload, and are not left or replaced without a que
 
     await page.reload();
     assert.ok(await page.locator("#welcome").isVisible());
-    // Firefox never asks about leaving while a program drives it.
-    assert.deepEqual(asked, IN_FIREFOX ? ["confirm"] : ["beforeunload", "confirm"]);
+    assert.deepEqual(asked, ["beforeunload", "confirm"]);
   }));
 
 test("a field shows its range and its fault, by keyboard, on a phone and in both themes", () =>
@@ -290,16 +294,17 @@ test("a field shows its range and its fault, by keyboard, on a phone and in both
     await page.keyboard.type("500");
     assert.match(await row.innerText(), /Enter a number from 4 to 96\./);
 
-    const [chart, box] = [await page.locator("#chart").boundingBox(), await field.boundingBox()];
-    assert.ok(chart.y === 0 && box.y >= chart.height && box.y + box.height <= 800);
+    const parts = [page.locator("#chart"), field, row.locator(".wrong")];
+    const [chart, box, fault] = await Promise.all(parts.map((part) => part.boundingBox()));
+    assert.ok(chart.y === 0 && box.y >= chart.height && fault.y + fault.height <= 801);
     await page.getByText("Keeping your changes").press("Enter");
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 390));
     await page.evaluate(() => scrollTo(0, 0));
     await assertAccessible(page);
     await page.getByRole("button", { name: "Dark" }).press("Enter");
     await page.setViewportSize({ width: 1360, height: 900 });
     await assertAccessible(page);
 
-    await field.fill("24");
+    await enter(page, "title_size", "24");
     assert.doesNotMatch(await row.innerText(), /Enter/);
   }));

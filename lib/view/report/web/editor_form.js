@@ -17,17 +17,24 @@ function rangeOf({ min, max }) {
 }
 
 /**
- * Hands on what parse() makes of the text. If that is undefined, it marks the field instead.
+ * Hands on what parse() makes of the text. If that is undefined, it marks the field and goes back to
+ * the value from before the typing, so that a refused 500 does not leave 50 behind.
  * @template {HTMLInputElement | HTMLSelectElement} T
  * @param {T} input
  * @param {(text: string) => unknown} parse
  * @param {(value: any) => void} set
  */
 function onEntry(input, parse, set) {
+  const read = () => (input.validity.badInput ? undefined : parse(input.value));
+  let earlier = read();
+  input.addEventListener("focus", () => {
+    if (!input.ariaInvalid) earlier = read();
+  });
   input.addEventListener("input", () => {
-    const value = input.validity.badInput ? undefined : parse(input.value);
+    const value = read();
     input.ariaInvalid = value === undefined ? "true" : null;
     if (value !== undefined) set(value);
+    else if (earlier !== undefined) set(earlier);
   });
   return input;
 }
@@ -150,7 +157,8 @@ function makeRow(binding) {
     control.setAttribute("aria-describedby", `${id}-wrong ${id}-help`);
     control.addEventListener("input", () => {
       const wrong = controls.some((one) => one.ariaInvalid);
-      complaint.textContent = wrong ? `${expectation(key)} The last good value is in use.` : "";
+      complaint.textContent = wrong ? `${expectation(key)} The earlier value is in use.` : "";
+      if (wrong) complaint.scrollIntoView({ block: "nearest" });
     });
   }
   return html(
