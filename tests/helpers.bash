@@ -34,6 +34,16 @@ plain_build_only() {
 	[ -z "${ETW_SANITIZED:-}" ] || skip "runs on the plain build"
 }
 
+# in_firefox PATTERN NAME...: runs those tests of the files tests/browser/NAME.test.js whose names
+# match, all in one Firefox.
+in_firefox() {
+	need firefox-esr
+	TEST_BROWSER=firefox node --test-name-pattern "$1" --test-reporter tap \
+		-e 'for (const name of process.argv.slice(2)) require(`${process.argv[1]}/${name}.test.js`)' \
+		"$ROOT/tests/browser" "${@:2}" | tee firefox.tap
+	grep '^# pass [1-9]' firefox.tap
+}
+
 fail() {
 	printf '%s\n' "$@" >&2
 	return 1

@@ -31,6 +31,8 @@ const FIREFOX_PREFERENCES = {
   "extensions.systemAddon.update.enabled": false,
   "network.captive-portal-service.enabled": false,
   "toolkit.telemetry.enabled": false,
+  // Spare processes only cost time here.
+  "dom.ipc.processPrelaunch.enabled": false,
   // Whatever request is left finds no host.
   "network.dns.disabled": true,
   "network.proxy.type": 0,

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The report and the chart editor in headless Chromium. The tests themselves are in tests/browser/.
+# The report and the chart editor in headless browsers. The tests themselves are in tests/browser/.
 
 load ../helpers
 
@@ -36,4 +36,8 @@ setup() {
 
 @test "the editor: live preview, round trips through style.yaml and the sidecar, wrong files" {
 	node "$ROOT/tests/browser/editor.test.js"
+}
+
+@test "Firefox saves images, sidecars and styles, and runs a flame graph in the report" {
+	in_firefox '(is|are) saved|unsaved|comes back|flame graph' report editor
 }
