@@ -11,7 +11,7 @@
 #define LIST_FILE "Symbols.json"
 #define MAX_LIST_SIZE (64u << 20)
 
-static struct words stamp_of(const struct symbols *symbols, const char *name, const char *key)
+static struct words stamp_of(struct symbols *symbols, const char *name, const char *key)
 {
 	return words_format("%016" PRIx64, symbols_stamp(symbols, name, key));
 }

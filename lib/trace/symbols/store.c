@@ -12,11 +12,46 @@
 #define POINTER_PATH "PATH:"
 #define POINTER_MESSAGE "MSG:"
 
-/* The path of a folder's entry, in whatever case it has: stores come from Windows. NULL if there
- * is none, or if dir is NULL. */
-static char *entry_find(const char *dir, const char *name)
+struct store_listing {
+	struct strlist names;
+	struct map folded; /* parallel to the names */
+};
+
+/* Of names that differ only in case, the first in byte order stays. */
+static const struct store_listing *listing_of(struct store_listings *seen, const char *dir)
 {
+	size_t number = map_add(&seen->dirs, span_of(dir));
 	struct strlist names = { 0 };
+
+	if (number < seen->all.n)
+		return &seen->all.v[number];
+
+	struct store_listing *listing = VEC_PUSH(seen->all);
+
+	if (os_list_dir(dir, &names) == 0)
+		strlist_sort(&names, strcmp);
+	for (size_t i = 0; i < names.n; i++)
+		if (map_add_folded(&listing->folded, names.v[i]) == listing->names.n)
+			strlist_add(&listing->names, names.v[i]);
+	strlist_release(&names);
+	return listing;
+}
+
+void store_listings_release(struct store_listings *seen)
+{
+	for (size_t i = 0; i < seen->all.n; i++) {
+		strlist_release(&seen->all.v[i].names);
+		map_release(&seen->all.v[i].folded);
+	}
+	free(seen->all.v);
+	map_release(&seen->dirs);
+}
+
+/* The path of a folder's entry, in whatever case it has: stores come from Windows. NULL if there
+ * is none, or if dir is NULL. What is downloaded after the folder was listed has the exact name. */
+static char *entry_find(struct store_listings *seen, const char *dir, const char *name)
+{
+	struct strbuf folded = { 0 };
 	struct os_stat info;
 
 	if (!dir)
@@ -26,19 +61,22 @@ static char *entry_find(const char *dir, const char *name)
 	if (os_stat(path, &info) == 0)
 		return path;
 	free(path);
-	path = NULL;
-	if (!os_is_windows && os_list_dir(dir, &names) == 0)
-		strlist_sort(&names, strcmp);
-	for (size_t i = 0; i < names.n && !path; i++)
-		if (!str_compare_nocase(names.v[i], name))
-			path = path_join(dir, names.v[i]);
-	strlist_release(&names);
-	return path;
+	if (os_is_windows)
+		return NULL;
+
+	const struct store_listing *listing = listing_of(seen, dir);
+
+	strbuf_add_folded(&folded, span_of(name));
+
+	size_t number = map_find(&listing->folded, strbuf_span(&folded));
+
+	strbuf_release(&folded);
+	return number == MAP_NONE ? NULL : path_join(dir, listing->names.v[number]);
 }
 
-static char *file_find(const char *dir, const char *name)
+static char *file_find(struct store_listings *seen, const char *dir, const char *name)
 {
-	char *path = entry_find(dir, name);
+	char *path = entry_find(seen, dir, name);
 
 	if (path && file_exists(path))
 		return path;
@@ -46,9 +84,9 @@ static char *file_find(const char *dir, const char *name)
 	return NULL;
 }
 
-bool store_has_two_tiers(const char *dir)
+bool store_has_two_tiers(struct store_listings *seen, const char *dir)
 {
-	char *mark = file_find(dir, "index2.txt");
+	char *mark = file_find(seen, dir, "index2.txt");
 	bool has_mark = mark != NULL;
 
 	free(mark);
@@ -56,7 +94,7 @@ bool store_has_two_tiers(const char *dir)
 }
 
 /* The folder that is named for the first two characters. */
-static char *tier_find(const char *dir, const char *name)
+static char *tier_find(struct store_listings *seen, const char *dir, const char *name)
 {
 	size_t len = 0;
 
@@ -65,7 +103,7 @@ static char *tier_find(const char *dir, const char *name)
 			continue;
 
 	char *tier = mem_strndup(name, len);
-	char *path = strcmp(tier, "..") ? entry_find(dir, tier) : NULL;
+	char *path = strcmp(tier, "..") ? entry_find(seen, dir, tier) : NULL;
 
 	free(tier);
 	return path;
@@ -120,10 +158,10 @@ static struct store_answer pointer_follow(const char *pointer, bool is_named)
 	return answer;
 }
 
-static char *compressed_find(const char *dir, const char *name)
+static char *compressed_find(struct store_listings *seen, const char *dir, const char *name)
 {
 	char *packed = str_format("%.*s_", (int)strlen(name) - 1, name);
-	char *path = file_find(dir, packed);
+	char *path = file_find(seen, dir, packed);
 
 	free(packed);
 	return path;
@@ -145,19 +183,20 @@ static struct store_answer compressed_refuse(struct store_answer answer, const c
 }
 
 /* DIR/name is the file itself, or a store's folder that holds KEY/name. */
-static struct store_answer tier_search(const char *dir, const char *name, const char *key,
-				       bool is_named)
+static struct store_answer tier_search(struct store_listings *seen, const char *dir,
+				       const char *name, const char *key, bool is_named)
 {
-	char *entry = entry_find(dir, name);
+	char *entry = entry_find(seen, dir, name);
 	bool is_store = entry && dir_exists(entry);
-	char *build = is_store ? entry_find(entry, key) : NULL;
-	char *pointer = file_find(build, "file.ptr");
-	struct store_answer answer = { .path = file_find(is_store ? build : dir, name) };
+	char *build = is_store ? entry_find(seen, entry, key) : NULL;
+	char *pointer = file_find(seen, build, "file.ptr");
+	struct store_answer answer = { .path = entry ? file_find(seen, is_store ? build : dir, name)
+						     : NULL };
 
 	if (!answer.path && pointer)
 		answer = pointer_follow(pointer, is_named);
 	else if (!answer.path)
-		answer.path = compressed_find(is_store ? build : dir, name);
+		answer.path = compressed_find(seen, is_store ? build : dir, name);
 	free(pointer);
 	free(build);
 	free(entry);
@@ -165,11 +204,15 @@ static struct store_answer tier_search(const char *dir, const char *name, const 
 }
 
 /* Downloads are kept in one tier, so that is searched in a store of two as well. */
-struct store_answer store_find(const char *dir, const char *name, const char *key, bool is_named)
+struct store_answer store_find(struct store_listings *seen, const char *dir, const char *name,
+			       const char *key, bool is_named)
 {
-	char *tier = store_has_two_tiers(dir) ? tier_find(dir, name) : NULL;
-	struct store_answer deep = tier_search(tier, name, key, is_named);
-	struct store_answer flat = deep.path ? deep : tier_search(dir, name, key, is_named);
+	if (!dir_exists(dir))
+		return (struct store_answer){ 0 };
+
+	char *tier = store_has_two_tiers(seen, dir) ? tier_find(seen, dir, name) : NULL;
+	struct store_answer deep = tier_search(seen, tier, name, key, is_named);
+	struct store_answer flat = deep.path ? deep : tier_search(seen, dir, name, key, is_named);
 
 	free(tier);
 	if (!flat.path && !flat.refusal)

@@ -6,7 +6,6 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "trace/symbols/download.h"
-#include "trace/symbols/store.h"
 
 /* The search for one build's file. */
 struct pdb_search {
@@ -43,6 +42,7 @@ void symbols_release(struct symbols *symbols)
 		free(symbols->files.v[i].key);
 	}
 	free(symbols->files.v);
+	store_listings_release(&symbols->listings);
 	map_release(&symbols->index);
 	strlist_release(&symbols->near);
 	issues_release(&symbols->warnings);
@@ -94,7 +94,8 @@ static void search_archive(struct pdb_search *search, const struct zip *archive)
 
 static void search_folder(struct pdb_search *search, const char *dir, bool is_named)
 {
-	struct store_answer answer = store_find(dir, search->name, search->key, is_named);
+	struct store_answer answer =
+		store_find(&search->symbols->listings, dir, search->name, search->key, is_named);
 	struct err err;
 
 	if (answer.path)
@@ -273,21 +274,23 @@ static uint64_t answer_stamp(struct store_answer answer, uint64_t hash)
 	return hash;
 }
 
-uint64_t symbols_stamp(const struct symbols *symbols, const char *name, const char *key)
+uint64_t symbols_stamp(struct symbols *symbols, const char *name, const char *key)
 {
 	uint64_t hash = 0;
 
 	if (!name_is_safe(name))
 		return hash;
 	for (size_t i = 0; i < symbols->near.n; i++)
-		hash = answer_stamp(store_find(symbols->near.v[i], name, key, false), hash);
+		hash = answer_stamp(
+			store_find(&symbols->listings, symbols->near.v[i], name, key, false), hash);
 	for (size_t i = 0; i < symbols->path->places.n; i++) {
 		const struct symbol_place *place = &symbols->path->places.v[i];
 
 		if (place->url)
 			hash = hash_bytes(place->url, strlen(place->url), hash);
 		else
-			hash = answer_stamp(store_find(place->dir, name, key, true), hash);
+			hash = answer_stamp(
+				store_find(&symbols->listings, place->dir, name, key, true), hash);
 	}
 	return hash;
 }
@@ -313,10 +316,12 @@ static uint64_t tier_fingerprint(const char *dir, uint64_t hash)
 static uint64_t folder_fingerprint(const char *dir, uint64_t hash)
 {
 	struct strlist tiers = { 0 };
+	struct store_listings seen = { 0 };
 	struct err ignored;
 
-	if (store_has_two_tiers(dir))
+	if (store_has_two_tiers(&seen, dir))
 		(void)dir_list(dir, &tiers, &ignored);
+	store_listings_release(&seen);
 	for (size_t i = 0; i < tiers.n; i++) {
 		char *path = path_join(dir, tiers.v[i]);
 

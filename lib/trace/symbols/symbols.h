@@ -7,6 +7,7 @@
 #include "format/etl/model.h"
 #include "format/pdb/pdb.h"
 #include "format/zip/zip.h"
+#include "trace/symbols/store.h"
 #include "trace/symbols/symbol_path.h"
 
 #define SYMBOLS_MAX_ARCHIVED_SIZE (1024u << 20) /* such a file is read into memory */
@@ -24,6 +25,7 @@ struct symbols {
 	bool wants_lines;	/* for pdb_find_line(); set it before the first search */
 	struct strlist near;	/* folders at the trace */
 	struct issues warnings; /* of servers that failed, and files that were refused */
+	struct store_listings listings;
 	struct map index;
 	VEC(struct symbol_file) files;
 };
@@ -39,7 +41,7 @@ struct symbol_file symbols_find_build(struct symbols *symbols, const char *name,
 				      uint64_t image_size); /* the same, without the image */
 
 /* Changes with whatever a search for one build would find in folders, and with the servers. */
-uint64_t symbols_stamp(const struct symbols *symbols, const char *name, const char *key);
+uint64_t symbols_stamp(struct symbols *symbols, const char *name, const char *key);
 /* Changes when a PDB file, or a store's folder for one, comes, goes or changes in a folder that
  * would be searched. */
 uint64_t symbols_fingerprint(const struct symbol_path *path, const char *trace_path);
