@@ -99,7 +99,8 @@ int export_contents(const struct etl_trace *trace, const struct native_result *r
 	if (result->tracks.all.n)
 		return 0;
 	events_cache(&result->events, entry);
-	outside_note(&result->events, etl_info(trace), entry);
+	if (!result->events.is_over_limit)
+		outside_note(&result->events, etl_info(trace), entry);
 	for (size_t kind = 0; kind < SPAN_KINDS; kind++)
 		request.kinds[kind] = true;
 
