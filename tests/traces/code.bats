@@ -179,3 +179,23 @@ EOF
 	fetch 1 parse
 	fetch 0 parse
 }
+
+@test "etw-dump --info lists modules and functions as recorded if the trace has samples and images" {
+	code_metrics() { etw-dump -q "$1" | pick run "[.$2[] | select(test(\"^cpu_(module|function)$\"))]"; }
+	small_trace
+	same "$(code_metrics t.etl recorded)" '["cpu_module","cpu_function"]'
+	same "$(code_metrics t.etl not_recorded)" '[]'
+	lacks "$(etw-dump t.etl 2>&1)" 'no CPU samples'
+	trace idle.etl </dev/null
+	same "$(code_metrics idle.etl recorded)" '[]'
+	same "$(code_metrics idle.etl not_recorded)" '["cpu_module","cpu_function"]'
+}
+
+@test "etw-dump --info lists what an export with symbols gives of each real trace" {
+	need_samples
+	for name in slow-ppt net.4.5.2.x64 GCAnalysisExamples HTTP_Server; do
+		etw-export -q --engine native --stacks -d "$name" "$ETW_SAMPLES/etl/$name.etl" >/dev/null
+		same "$(etw-dump -q "$ETW_SAMPLES/etl/$name.etl" | pick run '.recorded | sort')" \
+			"$(pick run '.recorded | sort' <"$name/Timeline.ndjson")"
+	done
+}

@@ -44,7 +44,7 @@ static bool begin(struct subject *s)
 
 	code->request = s->pass->result->code;
 	code->is_noted = arena_alloc(&s->pass->arena, model->processes.n, sizeof(bool));
-	for (size_t i = 0; code->request && i < model->images.n; i++)
+	for (size_t i = 0; i < model->images.n; i++)
 		if (model->images.v[i].pid)
 			return etl_count(s->pass->info, etl_sample_events) > 0;
 	return false;
@@ -176,7 +176,8 @@ static void take_sample(struct subject *s, const struct etl_event *event)
 	int64_t time = event->time;
 	struct etl_sample sample;
 
-	if (!etl_window_has(&s->pass->window, time) || !etl_decode_sample(event, &sample))
+	if (!code->request || !etl_window_has(&s->pass->window, time) ||
+	    !etl_decode_sample(event, &sample))
 		return;
 
 	bool wants_functions = code->request->symbols != NULL;
@@ -245,6 +246,11 @@ static void finish(struct subject *s)
 {
 	struct cpu_code *code = s->state;
 
+	/* Nobody asked for the tables, but the trace has what they need. */
+	for (size_t i = 0; !code->request && i < CODE_TABLES; i++)
+		pass_recorded(s->pass, s->tables[i].metrics);
+	if (!code->request)
+		return;
 	table_finish(s, &s->tables[MODULES]);
 	if (code->request->symbols)
 		table_finish(s, &s->tables[FUNCTIONS]);
