@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/radix.h"
 #include "base/search.h"
 #include "stream/record/write.h"
 #include "trace/analysis/pass.h"
@@ -41,6 +42,22 @@ int span_compare_lengths(const void *a, const void *b)
 	int order = ORDER_OF(span_length(b), span_length(a));
 
 	return order ? order : span_compare_times(a, b);
+}
+
+static uint64_t time_key(const void *span)
+{
+	return radix_key_of_signed(span_first_seen(span));
+}
+
+void spans_sort_by_time(struct trace_span *spans, size_t count)
+{
+	radix_sort(spans, count, sizeof(*spans), time_key);
+	for (size_t from = 0, to = 1; to <= count; to++) {
+		if (to < count && span_first_seen(&spans[to]) == span_first_seen(&spans[from]))
+			continue;
+		mem_sort(spans + from, to - from, sizeof(*spans), span_compare_times);
+		from = to;
+	}
 }
 
 static void span_release(struct trace_span *span)
@@ -204,7 +221,7 @@ void span_set_sort(struct span_set *set)
 	if (set->request && set->request->needs_no_order)
 		return;
 	for (size_t kind = 0; kind < SPAN_KINDS; kind++)
-		VEC_SORT(set->of[kind].kept, span_compare_times);
+		spans_sort_by_time(set->of[kind].kept.v, set->of[kind].kept.n);
 }
 
 void span_set_release(struct span_set *set)

@@ -100,6 +100,8 @@ static inline int64_t span_length(const struct trace_span *span)
 /* For qsort(), on spans. */
 int span_compare_times(const void *a, const void *b);
 int span_compare_lengths(const void *a, const void *b); /* the longest first */
+/* As span_compare_times() orders them, but quicker. */
+void spans_sort_by_time(struct trace_span *spans, size_t count);
 
 /* Replaces the line with a whole `span` record. where may be NULL. */
 void span_format(struct strbuf *line, const struct trace_span *span, const struct etl_info *info,

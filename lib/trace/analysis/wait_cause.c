@@ -26,6 +26,7 @@ struct cause_search {
 	struct link_search *links;
 	size_t count;
 	struct period_index index;
+	struct etl_period *sought;    /* by thread: all its periods lie within this */
 	struct thread_ledger *ledger; /* NULL unless it is being filled */
 	struct etl_window part;	      /* that is being read */
 };
@@ -51,14 +52,30 @@ static void link_take(void *item, void *context)
 static void take_stretch(void *context, const struct thread_stretch *whole)
 {
 	struct cause_search *search = context;
+	const struct etl_period *sought = &search->sought[whole->thread->index];
 	struct thread_stretch stretch = *whole;
 
 	if (!stretch_cut(&stretch, search->part.start, search->part.end))
 		return;
 	if (search->ledger && stretch.state == THREAD_RUNNING)
 		thread_ledger_add(search->ledger, stretch.thread, stretch.start, stretch.end);
-	period_index_visit(&search->index, stretch.thread->index, stretch.start, stretch.end,
-			   link_take, &stretch);
+	if (stretch.end >= sought->from && stretch.start <= sought->until)
+		period_index_visit(&search->index, stretch.thread->index, stretch.start,
+				   stretch.end, link_take, &stretch);
+}
+
+/* Most stretches concern no link, which this tells far sooner than the index. */
+static void sought_fill(struct cause_search *search)
+{
+	for (size_t i = 0; i < etl_model(search->trace)->threads.n; i++)
+		search->sought[i] = (struct etl_period){ INT64_MAX, INT64_MIN };
+	for (size_t i = 0; i < search->index.all.n; i++) {
+		const struct period *period = &search->index.all.v[i];
+		struct etl_period *sought = &search->sought[period->group];
+
+		sought->from = period->start < sought->from ? period->start : sought->from;
+		sought->until = period->end > sought->until ? period->end : sought->until;
+	}
 }
 
 static int links_read(struct cause_search *search, int64_t margin, struct err *err)
@@ -72,6 +89,7 @@ static int links_read(struct cause_search *search, int64_t margin, struct err *e
 			*VEC_PUSH(index->all) = (struct period){ link->thread->index, link->start,
 								 link->end, .item = link };
 	period_index_build(index, etl_info(search->trace), margin);
+	sought_fill(search);
 	for (size_t i = 0; !status && i < index->parts.n; i++) {
 		search->part = index->parts.v[i];
 		status = thread_states_read(
@@ -207,8 +225,9 @@ int wait_causes_find(const struct etl_trace *trace, struct wait_cause *causes, s
 		     struct err *err)
 {
 	const struct etl_info *info = etl_info(trace);
-	struct cause_search search = { trace, mem_alloc(count, sizeof(*search.links)),
-				       .count = count };
+	struct cause_search search = { trace, mem_alloc(count, sizeof(*search.links)), count,
+				       .sought = mem_alloc(etl_model(trace)->threads.n,
+							   sizeof(*search.sought)) };
 	struct thread_ledger ledger = { 0 };
 	int64_t margin = info->frequency / (1000 / MARGIN_MS);
 	int status = first_links_read(&search, causes, &ledger, margin, err);
@@ -228,6 +247,7 @@ int wait_causes_find(const struct etl_trace *trace, struct wait_cause *causes, s
 				thread_ledger_ran(&ledger, cause->blamed, cause->start, cause->end);
 	thread_ledger_release(&ledger);
 	free(search.links);
+	free(search.sought);
 	free(search.index.all.v);
 	free(search.index.parts.v);
 	return status;

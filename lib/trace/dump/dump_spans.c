@@ -242,7 +242,10 @@ static void rows_gather(const struct dump *dump, struct span_rows *rows)
 				dump->path, SPANS_GROUPED_AT_MOST, list->count,
 				span_kind_names[kind]);
 	}
-	VEC_SORT(rows->all, dump->options->top > 0 ? span_compare_lengths : span_compare_times);
+	if (dump->options->top > 0)
+		VEC_SORT(rows->all, span_compare_lengths);
+	else
+		spans_sort_by_time(rows->all.v, rows->all.n);
 	rows->all.n = dump_top_of(dump, rows->all.n);
 }
 
