@@ -128,3 +128,18 @@ names() {
 	same "$(grep -c . got)" 70
 	same "$(head -7 got | jq -c "$as_text")" "$(jq -c '.etwanalyzer_test.first_seven[]' "$ETW_SAMPLES/expected/TraceLoggingTester.json")"
 }
+
+@test "any number of threads lists the same events, also where a page of them has much text" {
+	gen-etl --megabytes 2 busy busy.etl >/dev/null
+	gen-script wordy.etl <<<"1 55555555-0000-0000-0000-000000000005 1 count=5000 every=1 text=1 wstr:$(printf '%01000d' 0 | tr 0 '\001')"
+	for trace in busy.etl wordy.etl; do
+		for options in '--format json' '--format table' '--format csv --limit 2500'; do
+			# shellcheck disable=SC2086
+			listed() { ETW_THREADS=$1 etw-dump --events $options $trace; }
+			listed 1 >alone
+			listed 2 | cmp - alone
+			listed 5 | cmp - alone
+		done
+	done
+	same "$(etw-dump --provider '5555*' wordy.etl | jq -sc '[map(.time_ms) == [range(1; 5001)], (map(.fields.text | length) | unique)]')" '[true,[1000]]'
+}
