@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/mem.h"
+#include "base/radix.h"
 
 /* A double holds any integer of this many digits, and each of these powers, exactly. */
 enum { EXACT_DIGITS = 15, EXACT_POWERS = 22 };
@@ -290,4 +291,36 @@ void num_add_readable(struct strbuf *sb, double value)
 int num_compare(const void *left, const void *right)
 {
 	return ORDER_OF(*(const double *)left, *(const double *)right);
+}
+
+uint64_t num_sort_key(double value)
+{
+	double size = fabs(value);
+	int64_t bits;
+
+	memcpy(&bits, &size, sizeof bits);
+	return radix_key_of_signed(value < 0 ? -bits : bits);
+}
+
+static uint64_t key_of_item(const void *item)
+{
+	return num_sort_key(*(const double *)item);
+}
+
+void num_sort(double *values, size_t n)
+{
+	enum { MOST_FOR_INSERTION = 128 };
+
+	if (n > MOST_FOR_INSERTION) {
+		radix_sort(values, n, sizeof *values, key_of_item);
+		return;
+	}
+	for (size_t i = 1; i < n; i++) {
+		double value = values[i];
+		size_t at = i;
+
+		for (; at && values[at - 1] > value; at--)
+			values[at] = values[at - 1];
+		values[at] = value;
+	}
 }

@@ -32,5 +32,9 @@ double num_difference(double a, double b);
 
 /* For qsort() on doubles, none of which is NaN. */
 int num_compare(const void *left, const void *right);
+/* Sorts such values, smallest first. */
+void num_sort(double *values, size_t n);
+/* A key for radix_sort() that orders them. Both zeros have the same. */
+uint64_t num_sort_key(double value);
 
 #endif

@@ -169,6 +169,22 @@ static void a_difference_is_that_of_the_decimals(void)
 	}
 }
 
+static void numbers_are_sorted_as_the_c_library_does(void)
+{
+	double ours[300], theirs[COUNT_OF(ours)];
+	struct rng rng = { 5 };
+
+	for (size_t n = 0; n <= COUNT_OF(ours); n++) {
+		for (size_t i = 0; i < n; i++)
+			ours[i] = theirs[i] = ldexp((double)rng_below(&rng, 21) - 10,
+						    (int)rng_below(&rng, 9) * 300 - 1100);
+		num_sort(ours, n);
+		mem_sort(theirs, n, sizeof *theirs, num_compare);
+		for (size_t i = 0; i < n; i++)
+			CHECK(ours[i] == theirs[i]);
+	}
+}
+
 int main(void)
 {
 	RUN(damaged_lines_are_read_as_jansson_reads_them);
@@ -177,5 +193,6 @@ int main(void)
 	RUN(integers_of_every_length_are_written_as_the_c_library_does);
 	RUN(numbers_are_written_and_read_as_the_c_library_does);
 	RUN(a_difference_is_that_of_the_decimals);
+	RUN(numbers_are_sorted_as_the_c_library_does);
 	return check_end();
 }

@@ -169,11 +169,11 @@ bool series_absent_is_zero(const struct series_set *set, const struct series *se
 	return true;
 }
 
-const char *series_set_entity(struct series_set *set, const char *name)
+struct entity_name series_set_entity(struct series_set *set, const char *name)
 {
 	if (!name)
-		return NULL;
-	if (name == set->last_entity || str_equal(name, set->last_entity))
+		return (struct entity_name){ 0 };
+	if (name == set->last_entity.text || str_equal(name, set->last_entity.text))
 		return set->last_entity;
 	strbuf_truncate(&set->key, 0);
 	strbuf_add_folded(&set->key, span_of(name));
@@ -182,9 +182,10 @@ const char *series_set_entity(struct series_set *set, const char *name)
 
 	if (number == set->spellings.n)
 		*VEC_PUSH(set->spellings) = arena_strdup(&set->arena, name);
-	set->last_entity_number = (uint32_t)number + 1;
-	set->last_entity = strcmp(name, set->spellings.v[number]) ? map_intern(&set->strings, name)
-								  : set->spellings.v[number];
+	set->last_entity.number = (uint32_t)number + 1;
+	set->last_entity.text = strcmp(name, set->spellings.v[number])
+					? map_intern(&set->strings, name)
+					: set->spellings.v[number];
 	return set->last_entity;
 }
 
@@ -205,7 +206,7 @@ bool series_set_add(struct series_set *set, const struct series *s)
 {
 	size_t number = add_place(set, s);
 	struct series_place *place = &set->place_facts.v[number];
-	uint32_t entity = series_set_entity(set, s->entity) ? set->last_entity_number : 0;
+	uint32_t entity = series_set_entity(set, s->entity).number;
 
 	if (intmap_add(&set->index, index_key(number, s->is_total, entity)) < set->all.n)
 		return false;

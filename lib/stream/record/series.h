@@ -40,6 +40,12 @@ struct series {
 	const char *extra; /* fields of other names, as JSON text with a leading comma */
 };
 
+/* A spelling that a set keeps, and a number from 1 that all spellings of that name share. */
+struct entity_name {
+	const char *text;
+	uint32_t number;
+};
+
 /* A list of runs that was read lately, since most series repeat one. */
 struct recent_runs {
 	struct strbuf text;
@@ -55,11 +61,10 @@ struct series_set {
 	json_t *groups_by_name;
 	bool has_samples, has_joined_rigs;
 	struct map facts, strings;
-	struct map entities;	     /* with their case folded */
-	VEC(const char *) spellings; /* the first of each */
-	const char *last_entity;     /* the name that was asked for last, and its number */
-	uint32_t last_entity_number;
-	struct map places; /* trace type, metric and scenario */
+	struct map entities;		/* with their case folded */
+	VEC(const char *) spellings;	/* the first of each */
+	struct entity_name last_entity; /* the one that was asked for last */
+	struct map places;		/* trace type, metric and scenario */
 	VEC(struct series_place) place_facts;
 	struct intmap index; /* by place and entity */
 	struct recent_runs recent[8];
@@ -70,6 +75,8 @@ struct series_set {
 /* Give it every record of the stream. Returns true for a `stat` or `total`, which it keeps or
  * reports as bad; it also keeps a `group`, and takes note of `coverage`. */
 bool series_set_take(struct series_set *set, struct stage *st, struct record *rec);
+/* All zero for NULL. */
+struct entity_name series_set_entity(struct series_set *set, const char *name);
 /* Adds one whose texts and lists the set already owns. False if it has such a series. */
 bool series_set_add(struct series_set *set, const struct series *s);
 /* Series of one scenario from different rigs are joined as they are taken. Once all are, this gives

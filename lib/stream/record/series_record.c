@@ -12,18 +12,6 @@ static const char *const removed_names[] = { "nothing", "entities", "scenario", 
 
 enum { FEW_RUNS = 16 };
 
-static void sort_few(double *values, size_t n)
-{
-	for (size_t i = 1; i < n; i++) {
-		double value = values[i];
-		size_t at = i;
-
-		for (; at && values[at - 1] > value; at--)
-			values[at] = values[at - 1];
-		values[at] = value;
-	}
-}
-
 /* Works on sorted values, so that the order of the runs cannot change the last digit. The results
  * are rounded as they are written, so that figures that read the same also tie. */
 void series_summarise(struct series *s)
@@ -33,10 +21,7 @@ void series_summarise(struct series *s)
 	double *sorted = n <= FEW_RUNS ? few : mem_alloc(n, sizeof *sorted);
 
 	memcpy(sorted, s->values, n * sizeof *sorted);
-	if (sorted == few)
-		sort_few(sorted, n);
-	else
-		mem_sort(sorted, n, sizeof *sorted, num_compare);
+	num_sort(sorted, n);
 	s->min = sorted[0];
 	s->peak = sorted[n - 1];
 	s->median = num_rounded(sorted[(n - 1) / 2] / 2 + sorted[n / 2] / 2);
@@ -206,7 +191,7 @@ int series_read(struct series_set *set, struct series *s, struct stage *st, stru
 	s->scenario = map_intern(&set->strings, where.scenario);
 	s->metric = name_of(set, rec, record_raw(rec, "metric"));
 	s->unit = name_of(set, rec, record_raw(rec, "unit"));
-	s->entity = s->is_total ? NULL : series_set_entity(set, record_str(rec, "entity"));
+	s->entity = s->is_total ? NULL : series_set_entity(set, record_str(rec, "entity")).text;
 	if (!s->metric)
 		return err_set(err, "needs a \"metric\"");
 	if (read_values(set, s, rec, err) < 0 || read_runs(set, s, rec, err) < 0 ||

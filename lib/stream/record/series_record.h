@@ -8,7 +8,5 @@
 /* The set gets its texts and lists, but not the series. An error continues "a stat ...". */
 int series_read(struct series_set *set, struct series *s, struct stage *st, struct record *rec,
 		struct err *err);
-/* The set's one copy of an entity's name, which may be NULL. */
-const char *series_set_entity(struct series_set *set, const char *name);
 
 #endif

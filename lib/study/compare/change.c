@@ -215,8 +215,10 @@ static int read_name(struct record *rec, const char *key, const char *const *nam
 	return index < 0 ? 0 : index;
 }
 
-bool change_read(struct change *c, struct record *rec, struct map *strings)
+bool change_read(struct change *c, struct record *rec, struct series_set *set)
 {
+	struct map *strings = &set->strings;
+	struct entity_name entity = series_set_entity(set, record_str(rec, "entity"));
 	struct where where = record_where(rec);
 
 	*c = (struct change){
@@ -225,7 +227,8 @@ bool change_read(struct change *c, struct record *rec, struct map *strings)
 		.scenario = map_intern(strings, where.scenario),
 		.baseline = map_intern(strings, record_str(rec, "baseline")),
 		.unit = map_intern(strings, record_str(rec, "unit")),
-		.entity = map_intern(strings, record_str(rec, "entity")),
+		.entity = entity.text,
+		.entity_number = entity.number,
 		.combined = record_flag(rec, "combined"),
 		.is_folded = record_flag(rec, "folded"),
 		.presence = (enum presence)read_name(rec, "presence", presence_names),

@@ -55,7 +55,8 @@ struct change {
 	const char *entity;		       /* NULL for the total */
 	const struct strlist *baseline_builds; /* those that last:N pools, or NULL; not read back */
 	bool combined;			       /* svchost (all), which overlaps the single hosts */
-	bool is_folded; /* (other) or (seen once), which stands for many entities */
+	bool is_folded;		/* (other) or (seen once), which stands for many entities */
+	uint32_t entity_number; /* from change_read(), as in a series */
 	enum presence presence;
 	enum better better;
 	struct side base, now;
@@ -91,8 +92,15 @@ double change_conclude(struct change *change, const struct welch *test);
 struct spread change_spread(const struct change *change, const struct side *side);
 
 void change_format(struct strbuf *line, const struct change *change); /* the whole record */
-/* False if the record lacks its metric or its baseline. Texts are interned in strings. */
-bool change_read(struct change *change, struct record *rec, struct map *strings);
+/* False if the record lacks its metric or its baseline. The set keeps its texts. */
+bool change_read(struct change *change, struct record *rec, struct series_set *set);
+
+/* Are they of one trace type, metric and scenario? Equal names must have one address. */
+static inline bool changes_share_group(const struct change *a, const struct change *b)
+{
+	return a->metric == b->metric && a->scenario == b->scenario &&
+	       a->trace_type == b->trace_type;
+}
 
 bool change_is_worse(const struct change *change);
 bool change_has_direction(const struct change *change); /* is it higher or lower? */

@@ -10,7 +10,7 @@ enum { CULPRITS_OF_A_TOTAL = 2, TURNS = 3 };
 
 /* The changes of one trace type, metric and scenario. */
 struct group {
-	const struct change *total, *entities, *end;
+	const struct change *total, *const *entities, *const *end;
 	const struct metric *rules;
 	double least;	 /* the smallest change that is news behind a total that is not worse */
 	size_t suspects; /* the entities whose interval leaves room for that */
@@ -37,20 +37,26 @@ static bool is_worse(const struct group *g)
 	return g->total && change_is_worse(g->total);
 }
 
-static struct group group_of(const struct change *first, const struct change *end,
+static struct group group_of(const struct change *const *first, const struct change *const *end,
 			     const struct config *cfg)
 {
-	struct group g = { first->entity ? NULL : first, first + !first->entity, end,
-			   .rules = config_metric(cfg, first->metric) };
+	struct group g = { (*first)->entity ? NULL : *first, first + !(*first)->entity, end,
+			   .rules = config_metric(cfg, (*first)->metric) };
 
-	for (const struct change *c = g.entities; c < end; c++)
+	for (const struct change *const *at = g.entities; at < end; at++) {
+		const struct change *c = *at;
+
 		g.least += c->combined ? 0 : CULPRIT_PART_OF_TOTAL * fmax(c->base.mean, 0);
+	}
 	if (g.total)
 		g.least = CULPRIT_PART_OF_TOTAL * fabs(g.total->base.mean);
 	if (is_worse(&g))
 		return g;
-	for (const struct change *c = g.entities; c < end; c++)
+	for (const struct change *const *at = g.entities; at < end; at++) {
+		const struct change *c = *at;
+
 		g.suspects += is_part(&g, c) && fmax(fabs(c->ci_low), fabs(c->ci_high)) >= g.least;
+	}
 	return g;
 }
 
@@ -60,18 +66,21 @@ static const struct change *worst_code(const struct search *s, const struct chan
 	const struct change *worst = NULL;
 
 	for (const struct group *g = s->groups.v; g < s->groups.v + s->groups.n; g++) {
-		const struct change *last = g->end - 1;
+		const struct change *last = g->end[-1];
 
 		if (last->trace_type != process->trace_type ||
 		    last->scenario != process->scenario || strcmp(last->metric, metric) != 0)
 			continue;
-		for (const struct change *c = g->entities; c < g->end; c++)
+		for (const struct change *const *at = g->entities; at < g->end; at++) {
+			const struct change *c = *at;
+
 			if (change_is_worse(c) &&
 			    c->delta >= LEAST_PART_OF_PROCESS * process->delta &&
 			    (!worst || c->delta > worst->delta) &&
 			    code_name_has_process(c->entity, process->entity) &&
 			    !span_is(code_name_of(c->entity).function, CODE_NO_FUNCTION))
 				worst = c;
+		}
 	}
 	return worst;
 }
@@ -116,13 +125,16 @@ static const struct change *largest(const struct search *s, const struct group *
 {
 	const struct change *worst = NULL;
 
-	for (const struct change *c = g->entities; c < g->end; c++)
+	for (const struct change *const *at = g->entities; at < g->end; at++) {
+		const struct change *c = *at;
+
 		if (change_is_worse(c) && is_part(g, c) && c->p <= largest_p &&
 		    (!must_be_firm || change_is_firm(c)) && fabs(c->delta) >= least &&
 		    (!worst || fabs(c->delta) > fabs(worst->delta)) &&
 		    !culprits_have(&s->found, c) &&
 		    !(metric_is_of_code(c->metric) && code_is_told(s, c)))
 			worst = c;
+	}
 	return worst;
 }
 
@@ -151,14 +163,16 @@ static int turn_of(const char *metric)
 	return !metric_is_of_code(metric) ? 0 : str_equal(metric, CODE_FUNCTION_METRIC) ? 1 : 2;
 }
 
-struct culprits culprits_find(const struct comparison *all, const struct config *cfg)
+struct culprits culprits_find_among(const struct change *const *changes, size_t count,
+				    const struct config *cfg)
 {
 	struct search s = { 0 };
 	size_t shares = 0;
 
-	for (size_t start = 0, end; start < all->changes.n; start = end) {
-		end = comparison_group_end(all, start);
-		*VEC_PUSH(s.groups) = group_of(all->changes.v + start, all->changes.v + end, cfg);
+	for (size_t start = 0, end = 0; start < count; start = end) {
+		while (end < count && changes_share_group(changes[start], changes[end]))
+			end++;
+		*VEC_PUSH(s.groups) = group_of(changes + start, changes + end, cfg);
 	}
 	double *q = mem_alloc(s.groups.n, sizeof *q);
 
@@ -171,11 +185,24 @@ struct culprits culprits_find(const struct comparison *all, const struct config 
 	adjust_benjamini_hochberg(q, s.groups.n);
 	for (int turn = 0; turn < TURNS; turn++)
 		for (size_t i = 0; i < s.groups.n; i++)
-			if (turn_of(s.groups.v[i].end[-1].metric) == turn)
+			if (turn_of(s.groups.v[i].end[-1]->metric) == turn)
 				search_group(&s, &s.groups.v[i], q[i], shares);
 	free(q);
 	free(s.groups.v);
 	return s.found;
+}
+
+struct culprits culprits_find(const struct comparison *all, const struct config *cfg)
+{
+	const struct change **changes = mem_alloc(all->changes.n, sizeof *changes);
+
+	for (size_t i = 0; i < all->changes.n; i++)
+		changes[i] = &all->changes.v[i];
+
+	struct culprits found = culprits_find_among(changes, all->changes.n, cfg);
+
+	free(changes);
+	return found;
 }
 
 const struct change *culprit_code(const struct culprit *culprit)

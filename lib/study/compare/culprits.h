@@ -27,6 +27,10 @@ struct culprits {
 bool culprit_is_possible(const struct metric *rules, const struct change *entity);
 /* It reads only the changes. */
 struct culprits culprits_find(const struct comparison *all, const struct config *cfg);
+/* The same for changes that lie anywhere. Those of one trace type, metric and scenario follow each
+ * other in the list, with their total first. */
+struct culprits culprits_find_among(const struct change *const *changes, size_t count,
+				    const struct config *cfg);
 const struct change *culprit_code(const struct culprit *culprit); /* its code, itself, or NULL */
 bool culprits_have(const struct culprits *culprits, const struct change *change);
 void culprits_release(struct culprits *culprits);

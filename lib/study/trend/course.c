@@ -38,7 +38,7 @@ static size_t sort_known(double *values, size_t n)
 	for (size_t i = 0; i < n; i++)
 		if (!isnan(values[i]))
 			values[known++] = values[i];
-	mem_sort(values, known, sizeof *values, num_compare);
+	num_sort(values, known);
 	return known;
 }
 
@@ -106,19 +106,19 @@ static void place_steps(struct fitting *f, struct attempt *a)
 	size_t *since = mem_alloc(levels, sizeof *since), *start = mem_alloc(f->n, sizeof *start);
 
 	for (size_t i = 0; i < f->n; i++) {
-		double stepping = cost[cheapest] + f->penalty;
+		double stepping = cost[cheapest] + f->penalty, value = f->flat[i], least = INFINITY;
 
-		for (size_t l = 0; !isnan(f->flat[i]) && l < levels; l++) {
-			double off = f->flat[i] - f->scratch[l];
+		for (size_t l = 0; !isnan(value) && l < levels; l++) {
+			double off = value - f->scratch[l], square = off * off, sum = cost[l];
 
 			/* In a tie the later step wins, so that it does not begin with a stray. */
-			if (stepping <= cost[l] + 1e-9) {
-				cost[l] = stepping;
+			if (stepping <= sum + 1e-9) {
+				sum = stepping;
 				since[l] = i;
 			}
-			cost[l] += off * off < STRAY_COST ? off * off : STRAY_COST;
-			if (!l || cost[l] < cost[cheapest])
-				cheapest = l;
+			cost[l] = sum += square < STRAY_COST ? square : STRAY_COST;
+			cheapest = sum < least ? l : cheapest;
+			least = sum < least ? sum : least;
 		}
 		start[i] = since[cheapest];
 	}

@@ -69,13 +69,14 @@ static double baseline_size(const struct result *result)
 	return sum;
 }
 
-/* Copies the changes into the order that etw-diff has them in. */
-static void comparison_add(struct comparison *all, const struct result *result)
+/* In the order that etw-diff has them in. Gives the end of the list. */
+static const struct change **list_changes(const struct change **list, const struct result *result)
 {
 	if (result->total_change)
-		*VEC_PUSH(all->changes) = *result->total_change;
+		*list++ = result->total_change;
 	for (size_t i = 0; i < result->changes.n; i++)
-		*VEC_PUSH(all->changes) = *result->changes.v[i];
+		*list++ = result->changes.v[i];
+	return list;
 }
 
 static struct result *result_of_change(const struct findings *findings, const struct change *change)
@@ -101,7 +102,7 @@ static struct code_trail trail_to(const struct result *result, const char *entit
 
 void answer_find_culprits(struct findings *findings)
 {
-	struct comparison all = { 0 };
+	const struct change **all = mem_alloc(findings->changes.n, sizeof *all), **end = all;
 	double largest_part = 0, heaviest = 0;
 
 	for (size_t i = 0; i < findings->types.n; i++) {
@@ -109,9 +110,9 @@ void answer_find_culprits(struct findings *findings)
 
 		for (size_t t = 0; t < type->topic_count; t++)
 			for (size_t s = 0; s < type->scenarios.n; s++)
-				comparison_add(&all, &type->topics[t].results[s]);
+				end = list_changes(end, &type->topics[t].results[s]);
 	}
-	struct culprits found = culprits_find(&all, findings->config);
+	struct culprits found = culprits_find_among(all, (size_t)(end - all), findings->config);
 
 	for (size_t i = 0; i < found.all.n; i++) {
 		const struct change *entity = found.all.v[i].entity,
@@ -121,13 +122,13 @@ void answer_find_culprits(struct findings *findings)
 		double part = fabs(entity->delta / baseline_size(result));
 
 		if (found.all.v[i].total && !result->culprit)
-			result->culprit = code_find_change(result, span_of(entity->entity));
+			result->culprit = entity;
 		if (result->topic->hidden)
 			continue;
 		if (!found.all.v[i].total && !topic_is_detail(result->topic) &&
 		    part > largest_part) {
 			largest_part = part;
-			findings->setback = code_find_change(result, span_of(entity->entity));
+			findings->setback = entity;
 			findings->setback_result = result;
 		}
 		if (code && !of_code->topic->hidden &&
@@ -137,5 +138,5 @@ void answer_find_culprits(struct findings *findings)
 		}
 	}
 	culprits_release(&found);
-	free(all.changes.v);
+	free(all);
 }

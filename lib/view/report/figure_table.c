@@ -21,26 +21,29 @@ struct entity_cell {
 
 struct entity_row {
 	const char *entity;
-	double size;  /* its largest mean */
-	bool is_firm; /* in some scenario */
+	uint32_t number; /* as in a series */
+	double size;	 /* its largest mean */
+	bool is_firm;	 /* in some scenario */
 };
 
 struct figure_table {
 	const struct topic *topic;
 	size_t scenarios;
-	bool detailed;	 /* two scenarios leave room for intervals */
-	bool with_range; /* one scenario, of several runs */
-	struct map names;
+	bool detailed;	       /* two scenarios leave room for intervals */
+	bool with_range;       /* one scenario, of several runs */
+	struct intmap numbers; /* of the entities, to their rows */
 	VEC(struct entity_row) rows;
 	struct scenario_columns columns; /* of the part that is being written */
 };
 
-static void table_note(struct figure_table *table, const char *entity, double mean, bool firm)
+static void table_note(struct figure_table *table, struct entity_name entity, double mean,
+		       bool firm)
 {
-	size_t number = map_add_folded(&table->names, entity);
+	size_t number = intmap_add(&table->numbers, entity.number);
 
 	if (number == table->rows.n)
-		*VEC_PUSH(table->rows) = (struct entity_row){ entity, -INFINITY, false };
+		*VEC_PUSH(table->rows) =
+			(struct entity_row){ entity.text, entity.number, -INFINITY, false };
 	struct entity_row *row = &table->rows.v[number];
 
 	row->size = fmax(row->size, mean);
@@ -73,13 +76,18 @@ static size_t table_choose_rows(struct figure_table *table)
 	for (size_t s = 0; s < table->scenarios; s++) {
 		const struct result *result = &table->topic->results[s];
 
-		for (size_t i = 0; i < result->stats.n; i++)
-			table_note(table, result->stats.v[i]->entity, result->stats.v[i]->mean,
-				   false);
+		for (size_t i = 0; i < result->stats.n; i++) {
+			const struct series *stat = result->stats.v[i];
+
+			table_note(table, (struct entity_name){ stat->entity, stat->entity_number },
+				   stat->mean, false);
+		}
 		for (size_t i = 0; i < result->changes.n; i++) {
 			const struct change *change = result->changes.v[i];
 
-			table_note(table, change->entity, fmax(change->now.mean, change->base.mean),
+			table_note(table,
+				   (struct entity_name){ change->entity, change->entity_number },
+				   fmax(change->now.mean, change->base.mean),
 				   change_is_firm(change));
 		}
 	}
@@ -97,10 +105,10 @@ static struct entity_cell *table_fill(const struct figure_table *table)
 {
 	const struct topic *topic = table->topic;
 	struct entity_cell *cells = mem_alloc(table->rows.n * table->scenarios, sizeof *cells);
-	struct map places = { 0 };
+	struct intmap places = { 0 };
 
 	for (size_t r = 0; r < table->rows.n; r++)
-		map_add_folded(&places, table->rows.v[r].entity);
+		intmap_add(&places, table->rows.v[r].number);
 	for (size_t s = 0; s < table->scenarios; s++) {
 		const struct result *result = &topic->results[s];
 
@@ -109,13 +117,13 @@ static struct entity_cell *table_fill(const struct figure_table *table)
 				&topic->findings->series, topic->type->name, topic->metric,
 				table->rows.v[r].entity, result->scenario);
 		for (size_t i = 0; i < result->changes.n; i++) {
-			size_t r = map_add_folded(&places, result->changes.v[i]->entity);
+			size_t r = intmap_find(&places, result->changes.v[i]->entity_number);
 
 			if (r < table->rows.n)
 				cells[r * table->scenarios + s].change = result->changes.v[i];
 		}
 	}
-	map_release(&places);
+	intmap_release(&places);
 	return cells;
 }
 
@@ -363,6 +371,6 @@ void figure_table_add(struct strbuf *out, const struct topic *topic)
 	html_add(out, "</summary>\n");
 	add_parts(out, &table);
 	html_add(out, "</details>\n");
-	map_release(&table.names);
+	intmap_release(&table.numbers);
 	free(table.rows.v);
 }

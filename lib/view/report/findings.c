@@ -71,7 +71,7 @@ static void take_change(struct findings *findings, struct stage *st, struct reco
 {
 	struct change change;
 
-	if (!change_read(&change, rec, &findings->strings)) {
+	if (!change_read(&change, rec, &findings->series)) {
 		stage_bad_record(st, "a change needs metric and baseline");
 		return;
 	}

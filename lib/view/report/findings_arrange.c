@@ -1,13 +1,12 @@
 /* From flat lists of records to trace types, topics and results. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/code_name.h"
-#include "base/search.h"
 #include "study/services/service_groups.h"
 #include "view/chart/builds.h"
 #include "view/report/answer.h"
 #include "view/report/highlights.h"
+#include "view/report/result_sort.h"
 
 /* Adds it if it is new. The first one over the limit takes all further ones. */
 static struct type_findings *type_named(struct findings *f, const char *name)
@@ -293,24 +292,6 @@ static void place_note(struct findings *f, struct issue note)
 	*VEC_PUSH(topic->notes) = note;
 }
 
-static int stat_compare(const void *left, const void *right)
-{
-	const struct series *a = *(const struct series *const *)left;
-	const struct series *b = *(const struct series *const *)right;
-	int order = ORDER_OF(b->mean, a->mean);
-
-	return order ? order : str_compare_natural(a->entity, b->entity);
-}
-
-static int change_compare(const void *left, const void *right)
-{
-	const struct change *a = *(const struct change *const *)left;
-	const struct change *b = *(const struct change *const *)right;
-	int order = ORDER_OF(fmax(fabs(b->delta), 0), fmax(fabs(a->delta), 0));
-
-	return order ? order : str_compare_natural(a->entity, b->entity);
-}
-
 static void type_finish(struct type_findings *type, struct findings *f)
 {
 	for (size_t s = 0; s < type->scenarios.n; s++) {
@@ -320,8 +301,7 @@ static void type_finish(struct type_findings *type, struct findings *f)
 			if (!result->measured)
 				continue;
 			type->topics[t].measured = true;
-			VEC_SORT(result->stats, stat_compare);
-			VEC_SORT(result->changes, change_compare);
+			result_sort(result);
 			if (metric_is_of_code(type->topics[t].metric))
 				*VEC_PUSH(f->code) = result;
 			if (topic_is_detail(&type->topics[t]))

@@ -12,7 +12,7 @@ static bool rig_read(struct findings *findings, struct change *rig, json_t *whol
 	json_object_update(merged, item);
 	char *line = json_dumps(merged, JSON_COMPACT);
 	bool is_read = line && record_parse(&rec, span_of(line), &err) == 0 &&
-		       change_read(rig, &rec, &findings->strings);
+		       change_read(rig, &rec, &findings->series);
 
 	if (is_read)
 		rig->rig = map_intern(&findings->strings, record_str(&rec, "rig"));
