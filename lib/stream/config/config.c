@@ -264,8 +264,8 @@ struct config *config_new(const json_t *source, struct err *err)
 	struct config *cfg = mem_alloc(1, sizeof *cfg);
 	const char *path = text_of(source, CONFIG_PATH_KEY);
 
-	cfg->defaults = schema_parse_yaml(config_keys, embedded_cfg_default_yaml,
-					  "cfg_default.yaml", NULL, err);
+	cfg->defaults = schema_parse_built_in(config_keys, embedded_cfg_default_yaml,
+					      "cfg_default.yaml", err);
 	cfg->source = cfg->defaults ? schema_check_json(config_keys, source, err) : NULL;
 	if (!cfg->source) {
 		config_free(cfg);
