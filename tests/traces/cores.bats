@@ -29,6 +29,15 @@ overwrite() {
 	done
 }
 
+@test "large buffers, which are read in parts, give the tables that small ones give" {
+	for size in 65536 1048576; do
+		gen-etl --megabytes 24 --buffer-size $size busy t.etl >/dev/null
+		etw-export -q --engine native -d whole$size t.etl >/dev/null
+		etw-export -q --engine native --range 0.5 0.7 -d part$size t.etl >/dev/null
+	done
+	for table in {whole,part}65536/*.csv; do cmp "$table" "${table/65536/1048576}"; done
+}
+
 @test "any number of threads reports the same damage" {
 	for compression in none xpress; do
 		gen-etl --megabytes 8 --compress $compression busy whole.etl >/dev/null

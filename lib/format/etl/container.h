@@ -10,15 +10,23 @@
 #include "format/etl/type_index.h"
 #include "format/zip/zip.h"
 
+/* What a reader takes or passes by as a whole. Large plain buffers have several: fewer bytes are
+ * then read for a short time or a rare type, and those of all processors fit in a cache. */
+struct buffer_part {
+	int64_t first_time, last_time;
+	struct type_set types;
+	uint32_t start, size; /* among its buffer's records */
+};
+
 /* A buffer holds records of one processor. Its sizes leave out the header. */
 struct etl_buffer {
 	int64_t offset;
 	int64_t first_time, last_time;
-	struct type_set types;
-	const uint8_t *kept;  /* its records, if they stay in memory; else NULL */
-	uint32_t stored_size; /* to read from the file */
-	uint32_t size;	      /* once expanded */
-	uint32_t good_size;   /* up to the first damage */
+	size_t first_part, end_part; /* in the trace */
+	const uint8_t *kept;	     /* its records, if they stay in memory; else NULL */
+	uint32_t stored_size;	     /* to read from the file */
+	uint32_t size;		     /* once expanded */
+	uint32_t good_size;	     /* up to the first damage */
 	uint16_t cpu;
 	uint8_t file; /* its number in the trace */
 	bool is_compressed;
@@ -81,6 +89,7 @@ struct etl_trace {
 	VEC(struct etl_input *) inputs;
 	VEC(struct etl_file) files;	/* by their start */
 	VEC(struct etl_buffer) buffers; /* by processor, then file, then time */
+	VEC(struct buffer_part) parts;
 };
 
 static inline bool etl_file_repeats(const struct etl_file *file, uint32_t type, int64_t time)

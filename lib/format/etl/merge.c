@@ -28,18 +28,35 @@ struct unpacker {
 	struct etl_departure now, next; /* who leaves next is who enters now */
 };
 
-static bool buffer_is_wanted(const struct etl_buffer *buffer, const struct type_choice *wanted)
+/* One part of one buffer, among the buffers of a stream. */
+struct part_cursor {
+	const struct etl_buffer *buffer, *end;
+	size_t number; /* in the buffer */
+};
+
+/* Moves on to a wanted part and gives it, or NULL. */
+static const struct buffer_part *part_find(const struct etl_trace *trace, struct part_cursor *c,
+					   const struct type_choice *wanted)
 {
-	return type_sets_meet(&buffer->types, &wanted->set) && buffer->last_time >= wanted->start &&
-	       buffer->first_time <= wanted->end;
+	for (; c->buffer < c->end; c->buffer++, c->number = 0) {
+		for (; c->buffer->first_part + c->number < c->buffer->end_part; c->number++) {
+			const struct buffer_part *part =
+				&trace->parts.v[c->buffer->first_part + c->number];
+
+			if (type_sets_meet(&part->types, &wanted->set) &&
+			    part->last_time >= wanted->start && part->first_time <= wanted->end)
+				return part;
+		}
+	}
+	return NULL;
 }
 
 struct record_stream {
-	const struct etl_buffer *buffer, *next_buffer, *end_buffer;
+	struct part_cursor next;
 	const struct type_choice *wanted;
 	struct etl_room room;
-	const uint8_t *records; /* of the buffer, from `skipped` bytes on */
-	size_t skipped, at, len, next_at;
+	const uint8_t *records; /* of the part */
+	size_t at, len, next_at;
 	uint16_t cpu;
 	struct record_frame frame;	 /* of the record at `at` */
 	struct unpacker *unpacker;	 /* or NULL */
@@ -61,65 +78,50 @@ struct etl_merge {
 	struct err err;
 };
 
-/* The records of the stream's buffer, or NULL. Of a large plain buffer only the next ones are read,
- * so that those of all streams fit in the processor's cache. */
-static const uint8_t *records_load(struct etl_merge *merge, struct record_stream *s)
+/* The records of a part, or NULL. */
+static const uint8_t *records_load(struct etl_merge *merge, struct etl_buffer buffer,
+				   const struct buffer_part *part, struct etl_room *room)
 {
-	struct etl_buffer part = *s->buffer;
-
-	s->len = part.good_size - s->skipped;
-	if (part.kept)
-		return part.kept;
-	if (!part.is_compressed) {
-		s->len = s->len < MAX_RECORD ? s->len : MAX_RECORD;
-		part.offset += (int64_t)s->skipped;
-		part.stored_size = (uint32_t)s->len;
+	if (buffer.kept)
+		return buffer.kept;
+	if (!buffer.is_compressed) {
+		buffer.offset += part->start;
+		buffer.stored_size = part->size;
 	}
 
-	int64_t len = etl_buffer_load(merge->trace, &part, &s->room, &merge->scratch, &merge->err);
+	int64_t len = etl_buffer_load(merge->trace, &buffer, room, &merge->scratch, &merge->err);
 
-	if (len >= (int64_t)s->len)
-		return s->room.p;
+	if (len >= part->size)
+		return room->p;
 	if (len >= 0)
 		err_format(&merge->err, "the file changed while it was being read");
 	return NULL;
 }
 
-static bool buffer_next(struct record_stream *s)
+NOT_INLINED static bool stream_load(struct etl_merge *merge, struct record_stream *s)
 {
-	while (s->next_buffer < s->end_buffer && !buffer_is_wanted(s->next_buffer, s->wanted))
-		s->next_buffer++;
-	if (s->next_buffer == s->end_buffer)
-		return false;
-	s->buffer = s->next_buffer++;
-	s->skipped = 0;
-	s->frame.time = s->buffer->first_time;
-	return true;
-}
+	const struct buffer_part *part = part_find(merge->trace, &s->next, s->wanted);
 
-/* Loads what follows the used bytes of the stream's records. */
-NOT_INLINED static bool stream_load(struct etl_merge *merge, struct record_stream *s, size_t used)
-{
-	bool has_rest = used && s->skipped + s->len < s->buffer->good_size;
-
-	merge->loaded += used;
-	s->skipped += used;
-	s->len = s->next_at = 0;
-	if (merge->failed || (!has_rest && !buffer_next(s)))
+	if (!part || merge->failed)
 		return false;
-	s->records = records_load(merge, s);
+	s->next.number++;
+	s->records = records_load(merge, *s->next.buffer, part, &s->room);
 	merge->failed = !s->records;
-	s->len = merge->failed ? 0 : s->len;
-	return !merge->failed;
+	if (merge->failed)
+		return false;
+	merge->loaded += part->size;
+	s->len = part->size;
+	s->next_at = 0;
+	s->frame.time = part->first_time;
+	return true;
 }
 
 /* Moves to the next wanted record, and returns its time. */
 static inline int64_t stream_step(struct etl_merge *merge, struct record_stream *s)
 {
-	size_t at;
-
 	do {
-		at = s->next_at;
+		size_t at = s->next_at;
+
 		while (at < s->len && etl_record_frame(&merge->trace->types, s->records + at,
 						       s->len - at, &s->frame)) {
 			size_t next_at = at + etl_record_stride(&s->frame);
@@ -135,7 +137,8 @@ static inline int64_t stream_step(struct etl_merge *merge, struct record_stream 
 			}
 			at = next_at;
 		}
-	} while (stream_load(merge, s, at));
+		s->len = 0;
+	} while (stream_load(merge, s));
 	return ENDED;
 }
 
@@ -237,22 +240,21 @@ static void tournament_start(struct etl_merge *merge)
 static void stream_add(struct etl_merge *merge, const struct etl_buffer *first,
 		       const struct etl_buffer *end, const struct type_choice *wanted)
 {
-	while (first < end && !buffer_is_wanted(first, wanted))
-		first++;
-	if (first == end)
+	struct part_cursor c = { first, end, 0 };
+
+	if (!part_find(merge->trace, &c, wanted))
 		return;
 
 	struct record_stream *s = VEC_PUSH(merge->streams);
 
-	*s = (struct record_stream){
-		.next_buffer = first, .end_buffer = end, .wanted = wanted, .cpu = first->cpu
-	};
+	*s = (struct record_stream){ .next = c, .wanted = wanted, .cpu = first->cpu };
 	if (merge->trace->files.v[first->file].repeated)
 		s->repeater = &merge->trace->files.v[first->file];
 	if (wanted == &merge->compact)
 		s->unpacker = mem_alloc(1, sizeof(*s->unpacker));
-	for (; first < end; first++)
-		merge->to_load += buffer_is_wanted(first, wanted) ? first->good_size : 0;
+	for (const struct buffer_part *part; (part = part_find(merge->trace, &c, wanted));
+	     c.number++)
+		merge->to_load += part->size;
 }
 
 static void streams_add(struct etl_merge *merge)

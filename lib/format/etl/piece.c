@@ -15,11 +15,12 @@ enum {
 	FLAG_COMPRESSED = 0x40,
 	LAST_BUFFER_TYPE = 7,
 	SEARCH_SIZE = 1 << 20,
-	MAX_PIECE_LOAD = 8 << 20, /* expanded bytes, after which a piece ends */
+	MAX_PIECE_LOAD = 8 << 20,   /* expanded bytes, after which a piece ends */
+	PLAIN_PART_SIZE = 64 << 10, /* at most; any record fits */
 	MAX_OWN_TYPES = 1 << 14,
 };
 
-/* What a reader does with one type of event, and has seen of it in this buffer. */
+/* What a reader does with one type of event, and has seen of it in this part of a buffer. */
 struct type_role {
 	int64_t first_time, last_time;
 	uint32_t count;
@@ -140,7 +141,7 @@ void piece_reader_free(struct piece_reader *reader)
 	free(reader);
 }
 
-/* The earliest record of its type in the buffer, so far. */
+/* The earliest record of its type in the part, so far. */
 NOT_INLINED static void first_record_note(struct piece_reader *reader, struct piece *piece,
 					  const uint8_t *p, struct record_frame frame)
 {
@@ -220,20 +221,26 @@ static void tallies_finish(struct piece_reader *reader, struct piece *piece, siz
 	}
 }
 
-/* Goes through the bytes that were loaded, up to the first that make no record. */
-FLATTEN static void buffer_walk(struct piece_reader *reader, struct piece *piece,
-				struct piece_step *step, const uint8_t *records)
+/* Goes through the whole records in len bytes after the buffer's good ones, and says whether there
+ * were any. */
+FLATTEN static bool part_walk(struct piece_reader *reader, struct piece *piece,
+			      struct piece_step *step, const uint8_t *records, size_t len)
 {
 	const struct type_index *types = &reader->types;
-	struct record_frame frame = { .time = reader->source->file->header.origin };
-	int64_t previous = 0;
+	struct etl_buffer *buffer = &step->buffer;
+	int64_t previous = buffer->last_time;
+	struct record_frame frame = { .time = buffer->good_size
+						      ? previous
+						      : reader->source->file->header.origin };
 	uint64_t digest = 0;
 	bool is_ordered = true, has_taken = reader->source->file->taken.n;
-	size_t at = 0, len = step->loaded, first_tally = piece->tallies.n;
+	size_t at = 0, first_tally = piece->tallies.n;
 
-	reader->last_sighted.tid = 0;
-	if (etl_record_frame(types, records, len, &frame))
-		step->buffer.first_time = frame.time;
+	if (!etl_record_frame(types, records, len, &frame))
+		return false;
+
+	struct buffer_part part = { frame.time, .start = buffer->good_size };
+
 	while (at < len && etl_record_frame(types, records + at, len - at, &frame)) {
 		if (frame.type == TYPE_UNSEEN)
 			frame.type = type_add(reader, etl_record_type_key(records + at));
@@ -248,10 +255,26 @@ FLATTEN static void buffer_walk(struct piece_reader *reader, struct piece *piece
 		at += etl_record_stride(&frame);
 	}
 	tallies_finish(reader, piece, first_tally);
-	step->digest = digest;
-	step->runs_backwards = !is_ordered;
-	step->buffer.last_time = previous;
-	step->buffer.good_size = (uint32_t)(at < len ? at : len);
+	step->digest += digest;
+	step->runs_backwards |= !is_ordered;
+	buffer->first_time = part.start ? buffer->first_time : part.first_time;
+	buffer->last_time = part.last_time = previous;
+	buffer->good_size += part.size = (uint32_t)(at < len ? at : len);
+	*VEC_PUSH(piece->parts) = (struct piece_part){ part, piece->tallies.n };
+	return true;
+}
+
+/* Goes through the bytes that were loaded, up to the first that make no record. */
+static void buffer_walk(struct piece_reader *reader, struct piece *piece, struct piece_step *step,
+			const uint8_t *records)
+{
+	size_t most = step->buffer.is_compressed ? SIZE_MAX : PLAIN_PART_SIZE, left;
+
+	reader->last_sighted.tid = 0;
+	do
+		left = step->loaded - step->buffer.good_size;
+	while (part_walk(reader, piece, step, records + step->buffer.good_size,
+			 left < most ? left : most));
 }
 
 static int buffer_read(struct piece_reader *reader, struct piece *piece, struct piece_step *step)
@@ -318,7 +341,7 @@ void piece_read(struct piece_reader *reader, struct piece *piece, int64_t start,
 	if (reader->roles.n > MAX_OWN_TYPES)
 		types_forget(reader);
 	piece->start = piece->end = start;
-	piece->steps.n = piece->tallies.n = piece->facts_size = 0;
+	piece->steps.n = piece->parts.n = piece->tallies.n = piece->facts_size = 0;
 	piece->failed = false;
 	for (size_t loaded = 0; piece->end < limit && loaded < MAX_PIECE_LOAD;) {
 		struct piece_step step = { .buffer = { .offset = piece->end, .file = number } };
@@ -330,7 +353,7 @@ void piece_read(struct piece_reader *reader, struct piece *piece, int64_t start,
 		piece->failed = step_read(reader, piece, &step) < 0;
 		if (piece->failed)
 			return;
-		step.tallies_end = piece->tallies.n;
+		step.parts_end = piece->parts.n;
 		step.facts_end = piece->facts_size;
 		*VEC_PUSH(piece->steps) = step;
 		piece->end = step.next;
@@ -349,6 +372,7 @@ void piece_read_guessing(struct piece_reader *reader, struct piece *piece, int64
 void piece_release(struct piece *piece)
 {
 	free(piece->steps.v);
+	free(piece->parts.v);
 	free(piece->tallies.v);
 	free(piece->facts.p);
 }

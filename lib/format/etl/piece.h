@@ -6,7 +6,7 @@
 #include "format/etl/container.h"
 #include "format/etl/record.h"
 
-/* The records of one type in one buffer. */
+/* The records of one type in one part of a buffer. */
 struct type_tally {
 	struct etl_type_key key;
 	int64_t first_time, last_time;
@@ -14,22 +14,28 @@ struct type_tally {
 	uint32_t type; /* for scan.c: its number in the trace */
 };
 
+struct piece_part {
+	struct buffer_part is; /* without its types */
+	size_t tallies_end;    /* in the piece */
+};
+
 /* What stands at one offset: a buffer, or a gap of bytes that are no buffer header. */
 struct piece_step {
-	struct etl_buffer buffer; /* without its types; of a gap, only the offset */
+	struct etl_buffer buffer; /* without its parts; of a gap, only the offset */
 	int64_t next;		  /* the offset after it, which can be past the end of the file */
 	uint64_t digest;
-	uint32_t loaded;	       /* bytes of records */
-	uint32_t repeated;	       /* records that an earlier file stands for */
-	size_t tallies_end, facts_end; /* in the piece */
-	bool is_gap, is_blank;	       /* the second: a gap that starts with zeros */
+	uint32_t loaded;	     /* bytes of records */
+	uint32_t repeated;	     /* records that an earlier file stands for */
+	size_t parts_end, facts_end; /* in the piece */
+	bool is_gap, is_blank;	     /* the second: a gap that starts with zeros */
 	bool is_lossy, has_two_lengths, is_cut_off, runs_backwards;
 };
 
 struct piece {
 	int64_t start, end; /* offsets; the second can be past the end of the file */
 	VEC(struct piece_step) steps;
-	VEC(struct type_tally) tallies; /* each buffer's, in the order of their first records */
+	VEC(struct piece_part) parts;
+	VEC(struct type_tally) tallies; /* each part's, in the order of their first records */
 	/* Copies of the records that hold facts. Each follows a struct record_frame, whose type is
 	 * the number of its tally, and is padded as in a buffer. A frame of size 0 stands before a
 	 * struct sighting instead. */

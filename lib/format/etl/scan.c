@@ -45,7 +45,7 @@ static uint32_t type_add(struct file_scan *scan, struct etl_type_key key)
 	return number;
 }
 
-static void tally_take(struct file_scan *scan, struct type_tally *tally, struct etl_buffer *buffer)
+static void tally_take(struct file_scan *scan, struct type_tally *tally, struct buffer_part *part)
 {
 	tally->type = type_index_find(&scan->trace->types, &tally->key);
 	if (tally->type == TYPE_UNSEEN)
@@ -53,7 +53,7 @@ static void tally_take(struct file_scan *scan, struct type_tally *tally, struct 
 
 	struct etl_type *type = &scan->trace->types.all.v[tally->type];
 
-	type_set_add(&buffer->types, tally->type);
+	type_set_add(&part->types, tally->type);
 	type->count += tally->count;
 	scan->trace->info.events += tally->count;
 	if (tally->last_time > type->last_time)
@@ -62,6 +62,15 @@ static void tally_take(struct file_scan *scan, struct type_tally *tally, struct 
 		type->first_time = tally->first_time;
 		type->first_pid = tally->first_pid;
 	}
+}
+
+static void part_take(struct file_scan *scan, struct piece *piece, size_t number)
+{
+	struct piece_part *part = &piece->parts.v[number];
+
+	for (size_t i = number ? part[-1].tallies_end : 0; i < part->tallies_end; i++)
+		tally_take(scan, &piece->tallies.v[i], &part->is);
+	*VEC_PUSH(scan->trace->parts) = part->is;
 }
 
 static void facts_take(struct file_scan *scan, const struct piece *piece, size_t at, size_t end)
@@ -90,8 +99,10 @@ static void records_take(struct file_scan *scan, struct piece *piece, struct pie
 {
 	bool is_first = step == piece->steps.v;
 
-	for (size_t i = is_first ? 0 : step[-1].tallies_end; i < step->tallies_end; i++)
-		tally_take(scan, &piece->tallies.v[i], &step->buffer);
+	step->buffer.first_part = scan->trace->parts.n;
+	for (size_t i = is_first ? 0 : step[-1].parts_end; i < step->parts_end; i++)
+		part_take(scan, piece, i);
+	step->buffer.end_part = scan->trace->parts.n;
 	facts_take(scan, piece, is_first ? 0 : step[-1].facts_end, step->facts_end);
 	scan->file->repeated += step->repeated;
 	scan->trace->info.id += step->digest * (2u * step->buffer.cpu + 1);

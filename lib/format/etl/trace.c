@@ -183,6 +183,7 @@ void etl_close(struct etl_trace *trace)
 	free(trace->inputs.v);
 	etl_model_release(&trace->model);
 	free(trace->buffers.v);
+	free(trace->parts.v);
 	type_index_release(&trace->types);
 	issues_release(&trace->info.damages);
 	strlist_release(&trace->info.joined);
