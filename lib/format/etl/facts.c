@@ -215,8 +215,8 @@ static void add_volume(struct etl_facts *facts, const struct etl_event *event)
 	etl_decode_volume(event, &volume);
 	if (volume.wide_nt_path.len && volume.wide_dos_path.len && facts->volumes.n < MAX_VOLUMES)
 		*VEC_PUSH(facts->volumes) =
-			(struct volume){ keep_text(facts, volume.wide_nt_path, true),
-					 keep_text(facts, volume.wide_dos_path, true) };
+			(struct volume){ span_of(keep_text(facts, volume.wide_nt_path, true)),
+					 span_of(keep_text(facts, volume.wide_dos_path, true)) };
 }
 
 static void add_mark(struct etl_facts *facts, const struct etl_event *event)

@@ -65,7 +65,7 @@ struct service_fact {
 };
 
 struct volume {
-	const char *nt_prefix, *dos_prefix;
+	struct span nt_prefix, dos_prefix; /* each is followed by a NUL */
 };
 
 struct etl_facts {

@@ -5,28 +5,37 @@
 #include "format/etl/model_index.h"
 #include "format/providers/nt_perf_info.h"
 
+/* Prefixes differ in their last characters, and mostly have the case that paths have. */
+static bool is_on_volume(struct span path, const struct volume *volume)
+{
+	struct span prefix = volume->nt_prefix;
+	size_t tail = prefix.len > 2 ? prefix.len - 2 : 0;
+
+	return prefix.len <= path.len && str_starts_nocase(path.p + tail, prefix.p + tail) &&
+	       (!memcmp(path.p, prefix.p, tail) || str_starts_nocase(path.p, prefix.p));
+}
+
 static const char *path_decode(struct etl_facts *facts, struct span wide, struct arena *arena)
 {
 	struct strbuf *nt = &facts->scratch;
-	const char *prefix = "";
+	struct span prefix = { "", 0 };
 	size_t replaced = 0;
 
 	utf_add_utf16le(nt, wide.p, wide.len);
 	for (size_t i = 0; i < facts->volumes.n; i++) {
 		const struct volume *volume = &facts->volumes.v[i];
-		size_t len = strlen(volume->nt_prefix);
 
-		if (len > replaced && str_starts_nocase(strbuf_str(nt), volume->nt_prefix)) {
+		if (volume->nt_prefix.len > replaced && is_on_volume(strbuf_span(nt), volume)) {
 			prefix = volume->dos_prefix;
-			replaced = len;
+			replaced = volume->nt_prefix.len;
 		}
 	}
 
-	size_t prefix_len = strlen(prefix), rest = nt->len - replaced;
-	char *path = arena_alloc(arena, prefix_len + rest + 1, 1);
+	size_t rest = nt->len - replaced;
+	char *path = arena_alloc(arena, prefix.len + rest + 1, 1);
 
-	memcpy(path, prefix, prefix_len + 1);
-	memcpy(path + prefix_len, strbuf_str(nt) + replaced, rest);
+	memcpy(path, prefix.p, prefix.len);
+	memcpy(path + prefix.len, strbuf_str(nt) + replaced, rest);
 	strbuf_truncate(nt, 0);
 	return path;
 }

@@ -87,7 +87,7 @@ static bool message_decode(const uint8_t *p, uint32_t size, struct etl_event *ev
 	return !c.overrun;
 }
 
-static bool message_frame(const uint8_t *p, size_t left, struct record_frame *frame)
+NOT_INLINED static bool message_frame(const uint8_t *p, size_t left, struct record_frame *frame)
 {
 	struct etl_event event = { .time = frame->time };
 
@@ -135,8 +135,8 @@ static bool header_frame(const uint8_t *p, size_t left, struct record_frame *fra
 	return true;
 }
 
-bool etl_record_frame_any(const struct type_index *types, const uint8_t *p, size_t left,
-			  struct record_frame *frame)
+FLATTEN bool etl_record_frame_any(const struct type_index *types, const uint8_t *p, size_t left,
+				  struct record_frame *frame)
 {
 	if (p[3] == MESSAGE_MARKER ? !message_frame(p, left, frame) : !header_frame(p, left, frame))
 		return false;

@@ -70,7 +70,16 @@ static inline unsigned record_kernel_header_size(const uint8_t *p, const struct 
  * trace. With the shape as a constant, such a record takes half the instructions. */
 static inline bool record_is_commonest(const uint8_t *p)
 {
-	return load_u32(p) >> 8 == (RECORD_MARKER << 16 | RECORD_PERFINFO_64 << 8);
+	/* Compilers take a load_u32() apart here, for the sake of the other shapes. */
+	static const union {
+		uint8_t bytes[4];
+		uint32_t word;
+	} mask = { { 0, 0xFF, 0xFF, 0xFF } },
+	  wanted = { { 0, 0, RECORD_PERFINFO_64, RECORD_MARKER } };
+	uint32_t word;
+
+	memcpy(&word, p, sizeof(word));
+	return (word & mask.word) == wanted.word;
 }
 
 static const struct record_shape record_commonest = { 16, ETL_HEADER_PERFINFO, 8, 8 };
@@ -122,11 +131,13 @@ static inline void record_decode_kernel(const uint8_t *p, const struct record_fr
 					const struct record_shape *shape, unsigned header_size,
 					struct etl_event *event)
 {
+	uint16_t hook = load_u16(p + 6), version = p[0];
+
 	event->header = (enum etl_header)shape->header;
 	event->ptr_size = shape->ptr_size;
-	event->version = p[0];
-	event->hook = load_u16(p + 6);
-	event->opcode = p[6];
+	event->version = version;
+	event->hook = hook;
+	event->opcode = (uint8_t)hook;
 	event->payload = p + header_size;
 	event->size = frame->size - header_size;
 	if (shape->header != ETL_HEADER_PERFINFO) {

@@ -31,12 +31,20 @@ static inline size_t type_recent_slot(const struct etl_type_key *key)
 	return (size_t)(mixed * UINT64_C(0x9E3779B97F4A7C15) >> (64 - TYPE_RECENT_BITS));
 }
 
+/* Field by field: a wider load would have to wait until a new key's fields had reached memory. */
+static inline bool type_keys_equal(const struct etl_type_key *a, const struct etl_type_key *b)
+{
+	return a->id == b->id && a->keywords == b->keywords && a->form == b->form &&
+	       !memcmp(a->guid, b->guid, ETL_GUID_SIZE) && a->version == b->version &&
+	       a->has_items == b->has_items;
+}
+
 static inline uint32_t type_index_find(const struct type_index *index,
 				       const struct etl_type_key *key)
 {
 	size_t type = index->recent[type_recent_slot(key)];
 
-	if (memcmp(&index->all.v[type].key, key, sizeof(*key)) != 0)
+	if (!type_keys_equal(&index->all.v[type].key, key))
 		type = map_find(&index->keys, type_key_bytes(key));
 	return type == MAP_NONE ? TYPE_UNSEEN : (uint32_t)type;
 }
