@@ -42,6 +42,8 @@ void symbols_release(struct symbols *symbols)
 		free(symbols->files.v[i].key);
 	}
 	free(symbols->files.v);
+	intmap_release(&symbols->images);
+	free(symbols->image_files.v);
 	store_listings_release(&symbols->listings);
 	map_release(&symbols->index);
 	strlist_release(&symbols->near);
@@ -244,12 +246,16 @@ struct symbol_file symbols_find(struct symbols *symbols, const struct etl_image 
 	if (!image->pdb.name)
 		return (struct symbol_file){ .absence = no_identity };
 
-	char *key = pdb_store_key(image->pdb.guid, image->pdb.age);
-	struct symbol_file file =
-		symbols_find_build(symbols, last_part(image->pdb.name), key, image->size);
+	size_t number = intmap_add(&symbols->images, (uintptr_t)image);
 
-	free(key);
-	return file;
+	if (number == symbols->image_files.n) {
+		char *key = pdb_store_key(image->pdb.guid, image->pdb.age);
+
+		*VEC_PUSH(symbols->image_files) =
+			symbols_find_build(symbols, last_part(image->pdb.name), key, image->size);
+		free(key);
+	}
+	return symbols->image_files.v[number];
 }
 
 static uint64_t file_stamp(const char *path, uint64_t hash)

@@ -28,6 +28,8 @@ struct symbols {
 	struct store_listings listings;
 	struct map index;
 	VEC(struct symbol_file) files;
+	struct intmap images;		     /* by their address */
+	VEC(struct symbol_file) image_files; /* copies, parallel to the images */
 };
 
 /* Without a trace_path, or an archive, those places are left out. */
@@ -35,7 +37,8 @@ void symbols_init(struct symbols *symbols, struct symbol_path *path, const char 
 		  const struct zip *archive);
 void symbols_release(struct symbols *symbols);
 
-/* Searches once for each build. What the result points to lasts until the release. */
+/* Searches once for each build. What the result points to lasts until the release, and the image
+ * must stay where it is for as long as more are sought. */
 struct symbol_file symbols_find(struct symbols *symbols, const struct etl_image *image);
 struct symbol_file symbols_find_build(struct symbols *symbols, const char *name, const char *key,
 				      uint64_t image_size); /* the same, without the image */
