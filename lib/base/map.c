@@ -96,6 +96,14 @@ size_t map_add(struct map *map, struct span key)
 	return slot->entry - 1;
 }
 
+size_t map_add_guessed(struct map *map, struct span key, size_t guess)
+{
+	bool is_right = guess < map->n && key.len && map->keys[guess].len == key.len &&
+			!memcmp(map->keys[guess].p, key.p, key.len);
+
+	return is_right ? guess : map_add(map, key);
+}
+
 size_t map_add_folded(struct map *map, const char *name)
 {
 	struct strbuf folded = { 0 };

@@ -19,8 +19,10 @@ struct map {
 	struct arena arena;
 };
 
-size_t map_find(const struct map *map, struct span key);   /* or MAP_NONE */
-size_t map_add(struct map *map, struct span key);	   /* a new key gets the former n */
+size_t map_find(const struct map *map, struct span key); /* or MAP_NONE */
+size_t map_add(struct map *map, struct span key);	 /* a new key gets the former n */
+/* The same, but quick if the key has the guessed number, as when keys come again in order. */
+size_t map_add_guessed(struct map *map, struct span key, size_t guess);
 size_t map_add_folded(struct map *map, const char *name);  /* the same, for a name in any case */
 const char *map_intern(struct map *map, const char *text); /* the table's copy; NULL for NULL */
 void map_release(struct map *map);

@@ -177,9 +177,24 @@ struct decimal {
 	size_t places;
 };
 
-/* Rounds to that many significant digits as printf() does, or gives false. The one product below
- * is itself rounded, but never past a half, since a double holds each half of that size. So only a
- * product that ends in exactly a half leaves the direction in doubt. */
+/* Rounds to that many places as printf() does, or gives false. The one product below is itself
+ * rounded, but never past a half, since a double holds each half of that size. So only a product
+ * that ends in exactly a half leaves the direction in doubt. */
+static bool to_places(double size, size_t places, struct decimal *decimal)
+{
+	double scaled = size * powers_of_ten[places];
+
+	if (!(scaled <= powers_of_ten[EXACT_DIGITS]))
+		return false;
+
+	int64_t whole = (int64_t)scaled;
+	double fraction = scaled - (double)whole;
+
+	*decimal = (struct decimal){ (uint64_t)whole + (fraction > 0.5), places };
+	return fraction != 0.5;
+}
+
+/* The same, to that many significant digits. */
 static bool to_decimal(double size, int digits, struct decimal *decimal)
 {
 	int exponent;
@@ -194,16 +209,10 @@ static bool to_decimal(double size, int digits, struct decimal *decimal)
 
 	while (places < EXACT_POWERS && size * powers_of_ten[places] < powers_of_ten[digits - 1])
 		places++;
-
-	double scaled = size * powers_of_ten[places];
-	int64_t whole = (int64_t)scaled;
-	double fraction = scaled - (double)whole;
-
-	*decimal = (struct decimal){ (uint64_t)whole + (fraction > 0.5), places };
-	return fraction != 0.5;
+	return to_places(size, places, decimal);
 }
 
-static void add_decimal(struct strbuf *sb, struct decimal decimal)
+static void add_decimal(struct strbuf *sb, struct decimal decimal, bool drops_zeros)
 {
 	char text[2 * EXACT_POWERS], *end = text + sizeof text, *p = end;
 
@@ -211,10 +220,10 @@ static void add_decimal(struct strbuf *sb, struct decimal decimal)
 	for (; decimal.digits; decimal.digits /= 100)
 		p = spell_two_digits(p, decimal.digits % 100);
 
-	const char *point = end - decimal.places, *start = p + (*p == '0');
+	const char *point = end - decimal.places, *start = p + (p < end && *p == '0');
 
 	start = start < point ? start : point - 1;
-	while (end > point && end[-1] == '0')
+	while (drops_zeros && end > point && end[-1] == '0')
 		end--;
 	strbuf_add(sb, start, (size_t)(point - start));
 	if (end == point)
@@ -234,10 +243,20 @@ void num_add(struct strbuf *sb, double value)
 	} else if (size >= 1e-4 && size < 1e14 && to_decimal(size, EXACT_DIGITS, &decimal)) {
 		if (value < 0)
 			strbuf_addc(sb, '-');
-		add_decimal(sb, decimal);
+		add_decimal(sb, decimal, true);
 	} else {
 		strbuf_addf(sb, "%.15g", value);
 	}
+}
+
+void num_add_fixed(struct strbuf *sb, double value, size_t places)
+{
+	struct decimal decimal;
+
+	if (!signbit(value) && to_places(value, places, &decimal))
+		add_decimal(sb, decimal, false);
+	else
+		strbuf_addf(sb, "%.*f", (int)places, value);
 }
 
 static double round_to_digits(double value, int digits)

@@ -20,7 +20,8 @@ static inline size_t num_take_digits(const char **text, const char *end, uint64_
 bool num_parse(struct span text, double *value);
 bool num_parse_int(struct span text, int64_t *value);
 
-void num_add(struct strbuf *sb, double value); /* for programs: as "%.15g" */
+void num_add(struct strbuf *sb, double value);			    /* for programs: as "%.15g" */
+void num_add_fixed(struct strbuf *sb, double value, size_t places); /* as "%.*f", up to 22 */
 void num_add_int(struct strbuf *sb, int64_t value);
 void num_add_hex(struct strbuf *sb, uint64_t value); /* as "0x%x" */
 /* For people: about four significant digits and grouped thousands, as in 12,345 or 0.01234. */

@@ -127,6 +127,12 @@ static void check_number(double value)
 	CHECK(num_rounded(value) == read);
 	snprintf(theirs, sizeof theirs, "%.17g", value);
 	CHECK(num_parse(span_of(theirs), &read) && read == value);
+	for (size_t places = 0; places <= 6; places += 3) {
+		ours.len = 0;
+		num_add_fixed(&ours, value, places);
+		snprintf(theirs, sizeof theirs, "%.*f", (int)places, value);
+		CHECK_STR(ours.p, theirs);
+	}
 	strbuf_release(&ours);
 }
 
@@ -141,6 +147,7 @@ static void numbers_are_written_and_read_as_the_c_library_does(void)
 		/* Binary fractions are the ones that can end in exactly a half. */
 		check_number(ldexp(digits, -(int)rng_below(&rng, 60)));
 	}
+	check_number(0);
 	for (int exponent = -9; exponent < 18; exponent++) {
 		double below = pow(10, exponent), above = below;
 

@@ -178,7 +178,8 @@ struct entity_name series_set_entity(struct series_set *set, const char *name)
 	strbuf_truncate(&set->key, 0);
 	strbuf_add_folded(&set->key, span_of(name));
 
-	size_t number = map_add(&set->entities, strbuf_span(&set->key));
+	size_t number =
+		map_add_guessed(&set->entities, strbuf_span(&set->key), set->last_entity.number);
 
 	if (number == set->spellings.n)
 		*VEC_PUSH(set->spellings) = arena_strdup(&set->arena, name);

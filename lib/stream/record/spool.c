@@ -4,18 +4,28 @@
 
 #include "base/os.h"
 
-#define BATCH_SIZE ((size_t)16 << 20)
+enum { MOST_IN_MEMORY = 16 << 20, BATCH_BYTES = 1 << 18 };
 
 int spool_add(struct spool *spool, struct span line, struct err *err)
 {
 	strbuf_add(&spool->last, line.p, line.len);
 	strbuf_addc(&spool->last, '\n');
-	if (spool->last.len < BATCH_SIZE)
+	if (spool->last.len < (spool->batches.n ? BATCH_BYTES : MOST_IN_MEMORY))
 		return 0;
-	if ((!spool->batches.n && tempfile_open(&spool->file, err) < 0) ||
-	    tempfile_add(&spool->file, strbuf_span(&spool->last), err) < 0)
+	if (!spool->batches.n && tempfile_open(&spool->file, err) < 0)
 		return -1;
-	*VEC_PUSH(spool->batches) = spool->last.len;
+	for (const char *p = spool->last.p, *end = p + spool->last.len; p < end;) {
+		const char *cut = end - p > BATCH_BYTES ? p + BATCH_BYTES : end - 1;
+		const char *line_end = memchr(cut, '\n', (size_t)(end - cut));
+		struct span batch = { p, (size_t)(line_end + 1 - p) };
+
+		if (tempfile_add(&spool->file, batch, err) < 0)
+			return -1;
+		*VEC_PUSH(spool->batches) = batch.len;
+		p += batch.len;
+	}
+	if (spool->last.len >= MOST_IN_MEMORY)
+		strbuf_release(&spool->last);
 	strbuf_truncate(&spool->last, 0);
 	return 0;
 }

@@ -50,8 +50,9 @@ static uint32_t entity_for(struct sample_store *store, struct sample_table *tabl
 {
 	/* With its NUL, so that an empty name differs from none. */
 	struct span text = { name ? name : "", name ? strlen(name) + 1 : 0 };
-	size_t spelling = map_add(&table->spellings, text);
+	size_t spelling = map_add_guessed(&table->spellings, text, table->last_spelling + 1);
 
+	table->last_spelling = spelling;
 	if (spelling < table->entity_of_spelling.n)
 		return table->entity_of_spelling.v[spelling];
 

@@ -39,6 +39,7 @@ struct sample_table {
 	struct intmap cell_numbers;
 	struct map folded_names, spellings;
 	VEC(uint32_t) entity_of_spelling;
+	size_t last_spelling; /* runs tend to list their entities in one order */
 };
 
 struct run_facts {

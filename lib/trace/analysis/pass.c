@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "base/num.h"
 #include "format/etl/loss.h"
 #include "study/services/host_id.h"
 #include "study/services/service_name.h"
@@ -73,8 +74,11 @@ void pass_add_owner_cell(const struct pass *pass, size_t owner, struct strbuf *c
 		strbuf_addf(&label, "pid %" PRIu32, pid);
 	if (owner < known && is_earlier_host(pass->model, owner))
 		strbuf_addf(&label, HOLDER_MARK "%zu", owner + 1);
-	if (pid != ETL_NO_ID)
-		strbuf_addf(&label, " (%" PRIu32 ")", pid);
+	if (pid != ETL_NO_ID) {
+		strbuf_adds(&label, " (");
+		num_add_int(&label, pid);
+		strbuf_addc(&label, ')');
+	}
 	escape_csv(csv, label.p);
 	strbuf_release(&label);
 }

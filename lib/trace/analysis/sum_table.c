@@ -1,11 +1,11 @@
 #include "trace/analysis/sum_table.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/code_name.h"
 #include "base/escape.h"
+#include "base/num.h"
 
 void sum_table_init(struct sum_table *table, const struct sum_layout *layout, struct pass *pass,
 		    const struct subject *subject)
@@ -142,13 +142,13 @@ void sum_table_add_time_anew(struct sum_table *table, size_t row, unsigned colum
 static void figure_add(struct strbuf *csv, const struct etl_info *info, unsigned unit, double value)
 {
 	if (unit == SUM_TICKS_AS_MS)
-		strbuf_addf(csv, "%.6f", etl_span_ms(info, value));
+		num_add_fixed(csv, etl_span_ms(info, value), 6);
 	else if (unit == SUM_TICKS_AS_US)
-		strbuf_addf(csv, "%.3f", etl_span_ms(info, value) * 1000);
+		num_add_fixed(csv, etl_span_ms(info, value) * 1000, 3);
 	else if (unit != SUM_WHOLE)
-		strbuf_addf(csv, "%.*f", unit == SUM_TWO_DECIMALS ? 2 : 6, value);
+		num_add_fixed(csv, value, unit == SUM_TWO_DECIMALS ? 2 : 6);
 	else if (fabs(value) < 0x1p63) /* which is much quicker to print */
-		strbuf_addf(csv, "%" PRId64, (int64_t)value);
+		num_add_int(csv, (int64_t)value);
 	else
 		strbuf_addf(csv, "%.0f", value);
 }
