@@ -46,6 +46,28 @@ results() {
 	has "$output" 'giving up after 20 bad records'
 }
 
+@test "changes and ranked stats come in the same order on any number of threads" {
+	samples 5000 | etw-agg >stats
+	for threads in 1 2 5; do
+		ETW_THREADS=$threads etw-diff -q stats | ETW_THREADS=$threads etw-rank --keep >$threads
+		cmp 1 $threads
+	done
+	same "$(jq -s 'map(select(.type == "change" and .entity).mean) | add' 5)" 12502500
+	same "$(jq -s 'map(select(.type == "stat").mean) | add' 5)" 25005000
+}
+
+@test "the samples of large runs wait in temporary files, and come out in order" {
+	mkdir -p tables/A/Run{1,2}
+	{ echo 'New Process,CPU Usage (in view) (ms)' && seq -f 'p.exe (%.0f),2' 120000; } | tee tables/A/Run{1,2}/cpu.csv >/dev/null
+	etw-find -q tables >files
+	wpacsv-norm -j 2 <files >both
+	[ "$(wc -c <both)" -gt $((32 << 20)) ]
+	cmp <(jq -r 'select(.type == "sample") | "\(.run) \(.pid)"' both) <(seq -f 'Run1 %.0f' 120000 && seq -f 'Run2 %.0f' 120000)
+	run -1 env TMPDIR="$PWD/absent" wpacsv-norm -j 2 -o out <files
+	has "$output" "cannot make a temporary copy in $PWD/absent"
+	[ ! -e out ]
+}
+
 @test "a disk that fills up in a large output leaves the old file" {
 	samples 20000 >in
 	echo before >out

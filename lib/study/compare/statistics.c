@@ -3,10 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/map.h"
 #include "base/mem.h"
 #include "base/search.h"
 
-enum { MAX_FRACTION_TERMS = 20000, MAX_NEWTON_STEPS = 200 };
+enum { MAX_FRACTION_TERMS = 20000, MAX_NEWTON_STEPS = 200, REMEMBERED_DEGREES = 1024 };
 #define TINY 1e-300
 
 static double log_beta(double a, double b)
@@ -90,6 +91,21 @@ static double student_critical(struct student student, double two_sided)
 	return t;
 }
 
+/* Where one side does not vary, as when it lacks the entity, the degrees are the same each time. */
+static double significant_t(struct student student)
+{
+	static _Thread_local struct {
+		double degrees, t;
+	} known[REMEMBERED_DEGREES];
+	size_t at = hash_bytes(&student.degrees, sizeof student.degrees, 0) % REMEMBERED_DEGREES;
+
+	if (known[at].degrees != student.degrees || known[at].t == 0) {
+		known[at].degrees = student.degrees;
+		known[at].t = student_critical(student, SIGNIFICANCE);
+	}
+	return known[at].t;
+}
+
 static struct variance_sum variance_of(struct spread a, struct spread b)
 {
 	double va = a.stddev * a.stddev / (double)a.n, vb = b.stddev * b.stddev / (double)b.n;
@@ -130,7 +146,7 @@ struct welch variance_test(double difference, struct variance_sum sum)
 	struct student student = student_of(sum);
 	double error = sqrt(sum.variance);
 
-	return (struct welch){ student_critical(student, SIGNIFICANCE) * error,
+	return (struct welch){ significant_t(student) * error,
 			       student_two_sided(student, difference / error) };
 }
 

@@ -11,24 +11,25 @@ void run_output_begin(struct run_output *out, const char *type)
 void run_output_end(struct run_output *out)
 {
 	record_end(&out->line);
-	if (out->direct) {
+	if (out->direct)
 		stage_write(out->direct, strbuf_span(&out->line));
-		return;
-	}
-	strbuf_add(&out->records, out->line.p, out->line.len);
-	strbuf_addc(&out->records, '\n');
+	else if (!out->has_lost_records)
+		out->has_lost_records =
+			spool_add(&out->records, strbuf_span(&out->line), &out->failure) < 0;
 }
 
 void run_output_flush(struct run_output *out, struct stage *st)
 {
-	for (const char *line = strbuf_str(&out->records); *line;) {
-		const char *end = strchr(line, '\n');
-		stage_write(st, (struct span){ line, (size_t)(end - line) });
-		line = end + 1;
-	}
+	int status = out->has_lost_records ? -1 : 1;
+	struct span line;
+
+	while (status > 0 && (status = spool_next(&out->records, &line, &out->failure)) > 0)
+		stage_write(st, line);
+	if (status < 0 && stage_ok(st))
+		stage_fatal(st, STATUS_ERROR, "write_error", "%s", out->failure.text);
 	stage_issues(st, &out->issues, NULL);
 	issues_release(&out->issues);
-	strbuf_release(&out->records);
+	spool_release(&out->records);
 	strbuf_release(&out->line);
 	strlist_release(&out->measured);
 }

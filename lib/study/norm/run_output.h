@@ -3,12 +3,15 @@
 #ifndef STUDY_NORM_RUN_OUTPUT_H
 #define STUDY_NORM_RUN_OUTPUT_H
 
+#include "stream/record/spool.h"
 #include "stream/record/stage.h"
 
 struct run_output {
-	struct where where;    /* without a run for ETWView's shared svchost/ folder */
-	struct stage *direct;  /* if set, records go there at once */
-	struct strbuf records; /* lines */
+	struct where where;   /* without a run for ETWView's shared svchost/ folder */
+	struct stage *direct; /* if set, records go there at once */
+	struct spool records;
+	bool has_lost_records; /* the failure tells why */
+	struct err failure;
 	struct strbuf line;
 	struct issues issues;
 	struct strlist measured; /* keys of metrics */

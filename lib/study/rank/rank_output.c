@@ -6,6 +6,7 @@
 #include "base/num.h"
 #include "base/words.h"
 #include "stream/record/write.h"
+#include "stream/record/write_many.h"
 #include "study/rank/ranking.h"
 #include "study/services/service_groups.h"
 
@@ -58,9 +59,19 @@ static const char *score_heading(const struct ranking *r)
 	return heading;
 }
 
-static void write_series(struct stage *st, struct strbuf *line, const struct series *s,
-			 const struct ranked_row *row)
+struct placed_grid {
+	const struct placed_series *all;
+	const struct ranking *ranking;
+	size_t first; /* the grid's first among the chosen rows */
+};
+
+static void format_placed(const void *context, size_t number, struct strbuf *line)
 {
+	const struct placed_grid *grid = context;
+	const struct series *s = grid->all[number].series;
+	const struct ranked_row *row =
+		s->rank ? &grid->ranking->chosen.v[grid->first + (size_t)s->position - 1] : NULL;
+
 	series_format(line, s);
 	if (row && shows_score(row)) {
 		strbuf_truncate(line, line->len - 1);
@@ -68,16 +79,13 @@ static void write_series(struct stage *st, struct strbuf *line, const struct ser
 		record_put_num(line, "score", isfinite(row->score) ? row->score : NAN);
 		record_end(line);
 	}
-	stage_write(st, strbuf_span(line));
 }
 
-/* The chosen stats by position, then the others, then the totals. first is the grid's first among
- * the chosen rows. */
+/* The chosen stats by position, then the others, then the totals. */
 static void write_grid(const struct ranking *r, const struct grid *grid, size_t first)
 {
 	size_t scenarios = r->grids.scenarios.n;
 	VEC(struct placed_series) all = { 0 };
-	struct strbuf line = { 0 };
 
 	for (size_t i = 0; i < (grid->rows.n + 1) * scenarios; i++) {
 		size_t row = i / scenarios;
@@ -87,14 +95,8 @@ static void write_grid(const struct ranking *r, const struct grid *grid, size_t 
 			*VEC_PUSH(all) = (struct placed_series){ s, i };
 	}
 	VEC_SORT(all, compare_positions);
-	for (size_t i = 0; i < all.n; i++) {
-		const struct series *s = all.v[i].series;
-
-		write_series(r->st, &line, s,
-			     s->rank ? &r->chosen.v[first + (size_t)s->position - 1] : NULL);
-	}
+	stage_write_many(r->st, all.n, format_placed, &(struct placed_grid){ all.v, r, first });
 	free(all.v);
-	strbuf_release(&line);
 }
 
 static void write_stream(const struct ranking *r)

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/os.h"
+#include "base/parallel.h"
 #include "base/path.h"
 #include "base/words.h"
 #include "stream/record/outdir.h"
@@ -213,37 +214,44 @@ static void report_recall(struct report *report)
 
 struct output {
 	const char *dir, *name;
-	struct span content;
 	struct archive *records; /* in place of the content, or NULL */
+	struct strbuf content;
 	struct outfile file;
+	int status;
+	struct err err;
 };
 
-static int output_prepare(struct output *output, struct err *err)
+static void output_prepare(void *context)
 {
+	struct output *output = context;
 	char *path = path_join(output->dir, output->name);
-	int status = outfile_open(&output->file, path, err);
+	int status = outfile_open(&output->file, path, &output->err);
+	FILE *stream = output->file.stream;
 
 	if (status == 0 && output->records)
-		status = archive_write(output->records, output->file.stream, err);
+		status = archive_write(output->records, stream, &output->err);
 	else if (status == 0)
-		fwrite(output->content.p, 1, output->content.len, output->file.stream);
-	if (status == 0 && (fflush(output->file.stream) || ferror(output->file.stream)))
-		status = err_sys(err, "cannot write %s", path);
+		fwrite(output->content.p, 1, output->content.len, stream);
+	if (status == 0 && (fflush(stream) || ferror(stream)))
+		status = err_sys(&output->err, "cannot write %s", path);
+	output->status = status;
 	free(path);
-	return status;
 }
 
-/* None is put in place until all are written, so a full disk leaves the old set together. */
-static int outputs_write(struct output *outputs, size_t count, struct err *err)
+/* None is put in place unless all are written, so a full disk leaves the old set together. */
+static int outputs_finish(struct output *outputs, size_t count, struct err *err)
 {
 	int status = 0;
 
 	for (size_t i = 0; status == 0 && i < count; i++)
-		status = output_prepare(&outputs[i], err);
+		if (outputs[i].status < 0)
+			status = err_set(err, "%s", outputs[i].err.text);
 	for (size_t i = 0; status == 0 && i < count; i++)
 		status = outfile_commit(&outputs[i].file, err);
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++) {
 		outfile_abandon(&outputs[i].file);
+		strbuf_release(&outputs[i].content);
+	}
 	return status;
 }
 
@@ -257,31 +265,35 @@ static bool report_wants_png(struct report *report)
 	return wants;
 }
 
+/* The records may be many, so another thread copies them while the pages are made. */
 static int report_write_pages(struct report *report, struct err *err)
 {
+	enum { RECORDS, PAGE, EDITOR, PICTURE, OUTPUTS };
 	const char *dir = stage_dir(report->st);
-	struct strbuf page = { 0 };
-	struct strbuf editor = { 0 }, picture = { 0 };
+	struct output outputs[OUTPUTS] = {
+		[RECORDS] = { dir, OUTDIR_RECORDS, .records = &report->stream },
+		[PAGE] = { dir, .name = REPORT_NAME },
+		[EDITOR] = { dir, .name = "chart_editor.html" },
+		[PICTURE] = { dir, .name = "summary.svg" },
+	};
+	struct os_thread *copier =
+		parallel_threads() > 1 ? os_thread_start(output_prepare, &outputs[RECORDS]) : NULL;
 	struct scene poster;
 
-	page_add(&page, &report->findings);
-	page_add_editor(&editor);
+	page_add(&outputs[PAGE].content, &report->findings);
+	page_add_editor(&outputs[EDITOR].content);
 	poster_draw(&poster, &report->findings);
-	scene_add_svg(&picture, &poster);
-	struct output outputs[] = {
-		{ dir, OUTDIR_RECORDS, .records = &report->stream },
-		{ dir, REPORT_NAME, .content = strbuf_span(&page) },
-		{ dir, "chart_editor.html", .content = strbuf_span(&editor) },
-		{ dir, "summary.svg", .content = strbuf_span(&picture) },
-	};
-	int status = outputs_write(outputs, COUNT_OF(outputs), err);
+	scene_add_svg(&outputs[PICTURE].content, &poster);
+	for (size_t i = copier ? PAGE : RECORDS; i < OUTPUTS; i++)
+		output_prepare(&outputs[i]);
+	if (copier)
+		os_thread_join(copier);
+
+	int status = outputs_finish(outputs, OUTPUTS, err);
 
 	if (status == 0)
 		poster_export(report->st, &poster, report_wants_png(report));
 	scene_release(&poster);
-	strbuf_release(&picture);
-	strbuf_release(&page);
-	strbuf_release(&editor);
 	return status;
 }
 
