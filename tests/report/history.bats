@@ -129,3 +129,16 @@ charted() {
 	done | trend >out
 	same "$(sed -n 1p out)" 'CPU time rose 43% at b5, led by a.exe.'
 }
+
+@test "an update of metrics that few builds have adds no second count of the builds" {
+	gen-history --processes 2 --builds 4 >samples
+	jq -c 'select(.metric == "commit" and .scenario == "b4") | .metric = "ram_private"' samples |
+		etw-agg | etw-diff -q -b previous | etw-trend 2>/dev/null >snapshots
+	notices() { pick issue 'select(.kind == "trend_short" or .kind == "first_build").message[:22]' <etw-out/_records.ndjson; }
+	trend <samples >out 2>&1
+	etw-report -q --update snapshots
+	same "$(notices)" 'General has 4 builds, '
+	rm -r etw-out
+	etw-report -q --update snapshots
+	has "$(notices)" 'General has 1 build, '
+}

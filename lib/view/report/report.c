@@ -24,7 +24,7 @@ struct report {
 	struct stage *st;
 	bool update, export_images;
 	struct archive stream, earlier;
-	struct archive fresh_runs; /* held back in an update */
+	struct archive fresh_runs, fresh_notices; /* held back in an update */
 	struct archive absent; /* charts and flame graphs whose files were not found; held back */
 	struct strlist stale;  /* the paths of the files that only the earlier report had */
 	struct findings findings;
@@ -86,6 +86,13 @@ static bool report_lacks_files(struct report *report, struct record *rec)
 	       archive_drawing_is_absent(rec, stage_dir(report->st), &report->earlier.files);
 }
 
+/* An update's metrics may have fewer builds than the study has. */
+static bool record_counts_builds(struct record *rec)
+{
+	return record_is(rec, "issue") && (str_equal(record_str(rec, "kind"), "trend_short") ||
+					   str_equal(record_str(rec, "kind"), "first_build"));
+}
+
 /* False if the input is nothing to replace a report with. */
 static bool report_read(struct report *report)
 {
@@ -96,6 +103,8 @@ static bool report_read(struct report *report)
 	while ((rec = stage_read(st))) {
 		if (report->update && record_is(rec, "run"))
 			archive_add(&report->fresh_runs, rec->line);
+		else if (report->update && record_counts_builds(rec))
+			archive_add(&report->fresh_notices, rec->line);
 		else if (report_lacks_files(report, rec))
 			archive_add(&report->absent, rec->line);
 		else
@@ -185,7 +194,12 @@ static bool report_would_lose_results(const struct report *report, bool knows_ea
 /* The kept results were made from the runs as they were saved, perhaps with another --range. */
 static int report_take_kept(struct report *report, const char *path, struct err *err)
 {
+	size_t fresh_figures = report->findings.series.all.n;
+
 	if (report_take_others(report, &report->earlier, path, err) < 0)
+		return -1;
+	if (report->findings.series.all.n == fresh_figures &&
+	    report_take_others(report, &report->fresh_notices, path, err) < 0)
 		return -1;
 	return report_take_others(report, &report->fresh_runs, path, err);
 }
@@ -415,6 +429,7 @@ void report_run(struct stage *st, bool update, bool export_images)
 	archive_release(&report.stream);
 	archive_release(&report.earlier);
 	archive_release(&report.fresh_runs);
+	archive_release(&report.fresh_notices);
 	archive_release(&report.absent);
 	strlist_release(&report.stale);
 	report_diagnoses_release(&report.findings.diagnoses);
