@@ -129,18 +129,41 @@ void num_add_int(struct strbuf *sb, int64_t value)
 	add_magnitude(sb, add_sign(sb, value));
 }
 
+/* All eight digits at once: each half of a byte gets a byte of its own, and becomes a character. */
+static inline void spell_eight_hex(char *p, uint32_t number)
+{
+	const uint64_t ones = UINT64_C(0x0101010101010101);
+	uint64_t x = number;
+
+	x = (x >> 16 | x << 32) & UINT64_C(0x0000FFFF0000FFFF);
+	x = (x >> 8 | x << 16) & UINT64_C(0x00FF00FF00FF00FF);
+	x = (x >> 4 | x << 8) & ones * 0xF;
+	x += ones * '0' + ((x + ones * 6) >> 4 & ones) * ('a' - '0' - 10);
+	memcpy(p,
+	       (uint8_t[]){ (uint8_t)x, (uint8_t)(x >> 8), (uint8_t)(x >> 16), (uint8_t)(x >> 24),
+			    (uint8_t)(x >> 32), (uint8_t)(x >> 40), (uint8_t)(x >> 48),
+			    (uint8_t)(x >> 56) },
+	       8);
+}
+
 void num_add_hex(struct strbuf *sb, uint64_t value)
 {
-	size_t digits = value >> 32 ? 9 : 1;
+	size_t digits = 16;
 
-	while (digits < 16 && value >> 4 * digits)
-		digits++;
+	for (unsigned half = 8; half; half /= 2) {
+		if (!(value >> (64 - 4 * half))) {
+			value <<= 4 * half;
+			digits -= half;
+		}
+	}
 
-	char *p = extend(sb, 2 + digits);
+	char *p = extend(sb, 2 + 16) - 16;
 
-	for (; digits; digits--, value >>= 4)
-		*--p = "0123456789abcdef"[value & 0xF];
 	memcpy(p - 2, "0x", 2);
+	spell_eight_hex(p, (uint32_t)(value >> 32));
+	spell_eight_hex(p + 8, (uint32_t)value);
+	sb->len -= 16 - digits;
+	p[digits] = 0;
 }
 
 /* Without trailing zeros after the point. */
