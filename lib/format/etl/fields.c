@@ -81,6 +81,33 @@ static inline uint64_t integer_take(struct cursor *c, size_t size)
 	return size > 2 ? cur_ptr(c, (unsigned)size) : size == 2 ? cur_u16(c) : cur_u8(c);
 }
 
+static inline void value_add(struct etl_fields *out, size_t index, const struct etl_field *field,
+			     struct span bytes, uint64_t bits)
+{
+	if (field->style == STYLE_PID)
+		out->subject.pid = (uint32_t)bits;
+	if (field->style == STYLE_TID)
+		out->subject.tid = (uint32_t)bits;
+	out->counts[index] = bits;
+	*VEC_PUSH(out->values) = (struct etl_value){ field, bytes, .bits = bits };
+}
+
+/* A short cut for the commonest field, one integer that fits. False for any other. */
+static inline bool walk_plain_integer(struct field_walk *w, size_t index,
+				      const struct etl_field *field)
+{
+	size_t size = field_integer_size(field->type, w->ptr_size);
+	struct span bytes = { (const char *)w->c.p, size };
+
+	if (!size || field->length.kind || w->c.left < sizeof(uint64_t) ||
+	    w->out->values.n > ETL_MAX_VALUES)
+		return false;
+	cur_skip(&w->c, size);
+	value_add(w->out, index, field, bytes,
+		  load_u64((const uint8_t *)bytes.p) & UINT64_MAX >> (64 - 8 * size));
+	return true;
+}
+
 static inline void walk_scalar(struct field_walk *w, size_t index)
 {
 	const struct etl_field *field = &w->schema->fields[index];
@@ -93,15 +120,10 @@ static inline void walk_scalar(struct field_walk *w, size_t index)
 		bits = integer_take(&w->c, size);
 	else
 		bytes = bytes_take(w, field, length);
-	if (field->style == STYLE_PID)
-		w->out->subject.pid = (uint32_t)bits;
-	if (field->style == STYLE_TID)
-		w->out->subject.tid = (uint32_t)bits;
-	w->out->counts[index] = bits;
-	*VEC_PUSH(w->out->values) = (struct etl_value){ field, bytes, .bits = bits };
+	value_add(w->out, index, field, bytes, bits);
 }
 
-static size_t parent_open(struct field_walk *w, const struct etl_field *field, bool is_array)
+static inline size_t parent_open(struct field_walk *w, const struct etl_field *field, bool is_array)
 {
 	*VEC_PUSH(w->out->values) = (struct etl_value){ field, .is_array = is_array };
 	return w->out->values.n - 1;
@@ -181,10 +203,10 @@ static void walk_structure(struct field_walk *w, const struct etl_field *structu
 		if (depth == 0 && !w->c.left && field->count.kind != EXTENT_FIELD &&
 		    field->length.kind != EXTENT_FIELD)
 			break;
-		if (field->count.kind == EXTENT_NONE)
-			walk_element(w, i, depth);
-		else
+		if (field->count.kind != EXTENT_NONE)
 			walk_array(w, i, depth);
+		else if (depth || !walk_plain_integer(w, i, field))
+			walk_element(w, i, depth);
 		i = field->next;
 	}
 	parent_close(w, parent);

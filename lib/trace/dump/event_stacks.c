@@ -129,11 +129,18 @@ static void frame_spell(const struct stack_printer *printer, struct recent_frame
 	memcpy(frame->text, line->p + start, frame->len);
 }
 
+static struct recent_frame *frame_place(const struct stack_printer *printer, uint32_t pid,
+					uint64_t address)
+{
+	uint64_t hash = (address ^ (uint64_t)pid << 40) * UINT64_C(0x9E3779B97F4A7C15);
+
+	return &printer->recent[hash >> (64 - RECENT_FRAME_BITS)];
+}
+
 static void frame_add(struct stack_printer *printer, uint32_t pid, int64_t time, uint64_t address,
 		      bool is_first, struct strbuf *line)
 {
-	uint64_t hash = (address ^ (uint64_t)pid << 40) * UINT64_C(0x9E3779B97F4A7C15);
-	struct recent_frame *frame = &printer->recent[hash >> (64 - RECENT_FRAME_BITS)];
+	struct recent_frame *frame = frame_place(printer, pid, address);
 
 	if (printer->as_json)
 		strbuf_addc(line, is_first ? '[' : ',');
@@ -174,6 +181,8 @@ void stack_printer_add(struct stack_printer *printer, const struct etl_event *ev
 		return;
 	if (!printer->recent)
 		printer->recent = mem_alloc(1 << RECENT_FRAME_BITS, sizeof(*printer->recent));
+	for (size_t i = 0; stack && i < count; i++)
+		PREFETCH(frame_place(printer, pid, addresses[i]));
 	strbuf_adds(line, label);
 	for (size_t i = 0; i < count; i++)
 		frame_add(printer, pid, event->time,
