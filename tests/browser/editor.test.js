@@ -122,6 +122,15 @@ test("a change of style leaves the hand-made colours and labels that it does not
     assert.deepEqual(got, ["teal", "#ff0000", "Mine"]);
   }));
 
+test("a sidecar of the first release opens, and etw-plot draws it with its edits", () =>
+  withPage(editor, {}, async (page) => {
+    await open(page, `${__dirname}/../released/1e9e0da/results/out/${SIDECAR}`);
+    await enter(page, "title", "Old");
+    fs.writeFileSync("old.json", await saved(page, page, "Save sidecar"));
+    shell(".", "etw-plot -d old old.json");
+    assert.match(fs.readFileSync("old/General/cpu_time.svg", "utf8"), /class="title".*>Old</);
+  }));
+
 test("a log scale says that it leaves values out only when it does", () =>
   withPage(editor, {}, async (page) => {
     for (const [values, marks, warns] of [
@@ -156,6 +165,11 @@ test("a dropped file opens, however Windows saved it, and a wrong one says why",
     const wrong = [
       ['{"data": [], "layout": {}}', /not a sidecar of etwpipe/],
       [JSON.stringify({ ...original, version: 2 }), /version 1, not 2/],
+      [JSON.stringify({ ...original, version: "1" }), /version 1, not "1"/],
+      [JSON.stringify({ ...original, entity_count: "n/a" }), /entity_count cannot be "n\/a"/],
+      [JSON.stringify({ ...original, top: 0 }), /top must be a number of at least 1/],
+      [`// Mine\n${JSON.stringify(original)}`, /It is damaged/],
+      ["", /It is empty/],
       [JSON.stringify(original).slice(0, 500), /It is damaged or cut short(, at line 1)?\.$/],
       [JSON.stringify({ ...original, entities: [null] }), /has the wrong form/],
       ...["report.html", "chart_editor.html", "_records.ndjson"].map((name) => [
@@ -165,7 +179,7 @@ test("a dropped file opens, however Windows saved it, and a wrong one says why",
       ]),
       ["null", /null.json. It is not a chart's sidecar/, "null.json"],
       ["base_dir: export", /none of the keys of a style/, "cfg.yaml"],
-      ["# Mine\n{title_size: 9}", /Line 2 is not of the form/, "flow.yaml"],
+      ["# Mine\r{title_size: 9}", /Line 2 is not of the form/, "flow.yaml"],
       ["title_color: &ink red\ngrid_color: *ink", /Line 1 has an anchor/, "anchor.yaml"],
       [
         JSON.stringify({ ...original, scenarios: original.scenarios.slice(1) }),

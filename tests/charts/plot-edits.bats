@@ -76,6 +76,18 @@ of() {
 	same "$(cd $KEPT && echo *)" 'cpu_time-2.editor.json cpu_time.editor.json'
 }
 
+@test "an edit still counts after it was copied in or restyled, and when its chart is gone" {
+	full_run | empty
+	jq '.title = "Mine"' $CHART.editor.json >download.json
+	etw-plot -d out download.json 2>&1 >/dev/null | empty
+	echo 'title_size: 30' >other.yaml
+	redraw --style other.yaml | empty
+	small_study boot_time >in
+	has "$(full_run)" 'this run has no such chart'
+	same "$(jq -r .title $KEPT/*)" Mine
+	[ ! -e $CHART.editor.json ]
+}
+
 @test "a sidecar without a checksum is kept unless it is the same as the new one" {
 	full_run | empty
 	edit 'del(.checksum, .base_style, .top, .log, .scenarios[].hidden)'

@@ -29,7 +29,7 @@ function completeStyle(keys, given) {
 }
 
 /**
- * @param {StyleKey} key
+ * @param {Partial<StyleKey>} key
  * @param {unknown} value
  */
 function numberFits({ min = -Infinity, max = Infinity, integer }, value) {
@@ -78,6 +78,11 @@ function completeSidecar(given, keys) {
   const texts = { title: given.metric, subtitle: "", axis_label: "", unit: "", data_note: "" };
   const rest = { notes: [], plotted: "mean_value", entity_label: "entities", entity_count: 0 };
   const view = { top: null, log: false };
+  for (const [name, fallback] of Object.entries({ ...texts, ...rest, log: view.log }))
+    if (name in given && typeof given[name] !== typeof fallback)
+      throw new Refusal(`${name} cannot be ${JSON.stringify(given[name])}.`);
+  if (!numberFits({ min: 1 }, given.top ?? 1))
+    throw new Refusal("top must be a number of at least 1, or null for all.");
   return {
     ...given, // first for the order of its fields
     ...{ ...texts, ...rest, ...view, ...given },
@@ -112,12 +117,14 @@ async function readText(file, mostMiB) {
 /**
  * The message of a browser's parser is no use to a reader, apart from the line that it may name.
  * @param {string} text
+ * @param {string} fileName
  */
-function parseSidecar(text) {
+function parseSidecar(text, fileName) {
+  if (!text.trim()) throw new Refusal("It is empty.");
   try {
     return JSON.parse(text);
   } catch (error) {
-    if (!/^\s*\{/.test(text) || !text.includes(`"${SIDECAR_FORMAT}"`)) return null;
+    if (!/\.json$/i.test(fileName) || !text.includes(`"${SIDECAR_FORMAT}"`)) return null;
     const line = /line (\d+) column/.exec(String(error))?.[1];
     throw new Refusal(`It is damaged or cut short${line ? `, at line ${line}` : ""}.`);
   }
@@ -128,7 +135,7 @@ function parseSidecar(text) {
  * @param {StyleKey[]} keys
  */
 async function readSidecar(file, keys) {
-  const given = parseSidecar(await readText(file, SIDECAR_MAX_MIB));
+  const given = parseSidecar(await readText(file, SIDECAR_MAX_MIB), file.name);
   if (given?.format !== SIDECAR_FORMAT)
     throw new Refusal(
       file.name.endsWith(".editor.json")
@@ -137,7 +144,9 @@ async function readSidecar(file, keys) {
             "folders beside this page.",
     );
   if (given.version !== SIDECAR_VERSION)
-    throw new Refusal(`This editor reads version ${SIDECAR_VERSION}, not ${given.version}.`);
+    throw new Refusal(
+      `This editor reads version ${SIDECAR_VERSION}, not ${JSON.stringify(given.version)}.`,
+    );
   if (!CHART_KINDS.includes(given.kind) || !given.scenarios?.length)
     throw new Refusal("It needs a known kind and at least one scenario.");
   return completeSidecar(given, keys);

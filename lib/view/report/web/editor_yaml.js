@@ -21,7 +21,7 @@ function yamlLine(text) {
 
 /** @param {string} text */
 function yamlLines(text) {
-  return text ? text.trimEnd().split(/\r?\n/).map(yamlLine) : [];
+  return text ? text.trimEnd().split(/\r\n?|\n/).map(yamlLine) : [];
 }
 
 /**
