@@ -5,7 +5,7 @@ const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
-const { after, before } = require("node:test");
+const { after } = require("node:test");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { pathToFileURL } = require("node:url");
 
@@ -62,24 +62,30 @@ function launchChromium() {
 }
 
 /** From 1.65 on, Playwright opens each context with a command that Firefox ESR 153 lacks. */
-function launchFirefox() {
+function launchFirefox(isDark) {
   fs.mkdirSync(FIREFOX_DOWNLOADS, { recursive: true });
   return require("playwright-core-for-firefox").firefox.launch({
     channel: "moz-firefox",
     executablePath: shell(".", "command -v firefox-esr").trim(),
     downloadsPath: FIREFOX_DOWNLOADS,
-    firefoxUserPrefs: FIREFOX_PREFERENCES,
+    firefoxUserPrefs: { ...FIREFOX_PREFERENCES, "ui.systemUsesDarkTheme": Number(isDark) },
   });
 }
 
-let browser;
-before(async () => {
-  browser = await (IN_FIREFOX ? launchFirefox() : launchChromium());
-});
-after(() => browser.close());
+const browsers = new Map();
+after(() => Promise.all([...browsers.values()].map((browser) => browser.close())));
+
+/** Playwright ignores a page's colorScheme in Firefox, so dark pages get a Firefox of their own. */
+async function browserFor({ colorScheme }) {
+  const isDark = IN_FIREFOX && colorScheme === "dark";
+  if (!browsers.has(isDark))
+    browsers.set(isDark, await (IN_FIREFOX ? launchFirefox(isDark) : launchChromium()));
+  return browsers.get(isDark);
+}
 
 /** Gives use() the page, and fails if it logged an error, opened a dialog or made a request. */
 async function withPage(file, options, use) {
+  const browser = await browserFor(options);
   const context = await browser.newContext({ viewport: { width: 1360, height: 900 }, ...options });
   const page = await context.newPage();
   const url = pathToFileURL(file).href;
