@@ -39,8 +39,8 @@ plain_build_only() {
 in_firefox() {
 	need firefox-esr
 	TEST_BROWSER=firefox node --test-name-pattern "$1" --test-reporter tap \
-		-e 'for (const name of process.argv.slice(2)) require(`${process.argv[1]}/${name}.test.js`)' \
-		"$ROOT/tests/browser" "${@:2}" | tee firefox.tap
+		-e 'for (const name of process.argv.slice(2)) require(process.argv[1] + name + ".test.js")' \
+		"$ROOT/tests/browser/" "${@:2}" | tee firefox.tap
 	grep '^# pass [1-9]' firefox.tap
 }
 

@@ -12,9 +12,9 @@ setup() {
 	echo "output_dir: $PWD/out" >cfg.yaml
 }
 
-# full_run [ETW-PLOT OPTION]...: prints what the tools say on stderr.
+# Prints what the tools say on stderr.
 full_run() {
-	{ etw-plot -c cfg.yaml "$@" in | etw-report >/dev/null; } 2>&1
+	{ etw-plot -c cfg.yaml in | etw-report >/dev/null; } 2>&1
 }
 
 redraw() {

@@ -21,7 +21,12 @@ function yamlLine(text) {
 
 /** @param {string} text */
 function yamlLines(text) {
-  return text ? text.trimEnd().split(/\r\n?|\n/).map(yamlLine) : [];
+  return text
+    ? text
+        .trimEnd()
+        .split(/\r\n?|\n/)
+        .map(yamlLine)
+    : [];
 }
 
 /**
