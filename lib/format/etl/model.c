@@ -38,11 +38,12 @@ uint64_t etl_fact_id(const void *fact)
 
 void etl_index_add(struct id_index *index, uint64_t id, size_t position)
 {
-	size_t number = intmap_add(&index->numbers, id);
-
-	if (number == index->ranges.n)
+	if (!index->ranges.n || id != index->last_id) {
+		intmap_add(&index->numbers, id);
 		VEC_PUSH(index->ranges)->first = position;
-	index->ranges.v[number].count++;
+	}
+	index->last_id = id;
+	index->ranges.v[index->ranges.n - 1].count++;
 }
 
 static struct id_range index_find(const struct id_index *index, uint64_t id)

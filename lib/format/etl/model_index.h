@@ -13,6 +13,7 @@ struct id_range {
 struct id_index {
 	struct intmap numbers;
 	VEC(struct id_range) ranges; /* by number */
+	uint64_t last_id;
 };
 
 /* One name of a file key. */

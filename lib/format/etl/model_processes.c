@@ -170,13 +170,15 @@ static void provided_processes_add(struct etl_model *model, struct etl_facts *fa
 static void nameless_processes_add(struct etl_model *model, struct etl_facts *facts)
 {
 	struct intmap pids = { 0 };
+	const struct etl_process *holder = NULL; /* mostly that of the fact before */
 
 	for (size_t i = 0; i < facts->threads.n; i++) {
 		const struct thread_fact *thread = &facts->threads.v[i];
 		size_t known = pids.n;
 
-		if (!etl_process_at(model, thread->pid, thread->is.time) &&
-		    intmap_add(&pids, thread->pid) == known)
+		if (!holder || holder->pid != thread->pid || holder->from > thread->is.time)
+			holder = etl_process_at(model, thread->pid, thread->is.time);
+		if (!holder && intmap_add(&pids, thread->pid) == known)
 			*VEC_PUSH(facts->processes) =
 				(struct process_fact){ { thread->pid, ETL_BEFORE, 0,
 							 ETL_EXISTS_AT_CLOSING },
