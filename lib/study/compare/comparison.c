@@ -396,8 +396,7 @@ size_t comparison_group_end(const struct comparison *all, size_t start)
 {
 	const struct change *first = &all->changes.v[start], *c = first + 1;
 
-	while (c < all->changes.v + all->changes.n && c->metric == first->metric &&
-	       c->scenario == first->scenario && c->trace_type == first->trace_type)
+	while (c < all->changes.v + all->changes.n && changes_share_group(c, first))
 		c++;
 	return (size_t)(c - all->changes.v);
 }
