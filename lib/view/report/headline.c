@@ -224,11 +224,29 @@ static void add_unlike(struct strbuf *text, const struct findings *findings, enu
 			    words_or(reason, "the runs were not measured alike"));
 }
 
+/* A reader who came for the boot time must learn why it is not there. */
+static void add_missing_startup(struct strbuf *text, const struct findings *findings)
+{
+	for (size_t i = 0; i < findings->results.n; i++) {
+		const struct result *result = findings->results.v[i];
+		const struct topic *topic = result->topic;
+
+		if (topic->rules->main_for != RESOURCE_STARTUP ||
+		    topic->rules->total != TOTAL_COMPLETE || topic->hidden || !result->stats.n ||
+		    !isnan(answer_total(result)))
+			continue;
+		strbuf_addf(text, "%s%s is not known for %s, as none of its runs has every phase.",
+			    text->len ? " " : "", topic->total_title, result->label);
+		return;
+	}
+}
+
 char *answer_caveat(const struct findings *findings)
 {
 	size_t count = findings->tally.of[OUTCOME_UNEQUAL];
 	struct strbuf text = { 0 };
 
+	add_missing_startup(&text, findings);
 	for (enum unlike unlike = UNLIKE_WINDOW; unlike <= UNLIKE_NAMING; unlike++)
 		add_unlike(&text, findings, unlike);
 	if (count)

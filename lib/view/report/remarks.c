@@ -11,6 +11,8 @@ static char *sentence_of_totals(const char *subject, const struct highlights *to
 	const struct findings *findings = first->topic->findings;
 	bool types_differ = totals->more && findings->types.n > 1;
 	bool scenarios_differ = totals->more && findings->scenarios.n > 2;
+	size_t named = totals->n < TOTALS_NAMED ? totals->n : TOTALS_NAMED;
+	size_t more = totals->more + totals->n - named;
 	struct strbuf sentence = { 0 };
 
 	for (size_t i = 1; i < totals->n; i++) {
@@ -23,7 +25,7 @@ static char *sentence_of_totals(const char *subject, const struct highlights *to
 		strbuf_addf(&sentence, " in %s", first->topic->type->name);
 	if (findings->scenarios.n > 2 && !scenarios_differ)
 		strbuf_addf(&sentence, " with %s", first->label);
-	for (size_t i = 0; i < totals->n; i++) {
+	for (size_t i = 0; i < named; i++) {
 		const struct result *next = totals->v[i];
 
 		strbuf_addf(&sentence, "%s %s%s %s", i ? ";" : ":", next->topic->total_title,
@@ -34,8 +36,8 @@ static char *sentence_of_totals(const char *subject, const struct highlights *to
 		if (scenarios_differ)
 			strbuf_addf(&sentence, " with %s", next->label);
 	}
-	if (totals->more)
-		strbuf_addf(&sentence, "; and %s more", words_figure((double)totals->more).text);
+	if (more)
+		strbuf_addf(&sentence, "; and %s more", words_figure((double)more).text);
 	strbuf_addc(&sentence, '.');
 	return strbuf_detach(&sentence);
 }
@@ -53,7 +55,7 @@ char *answer_worse_mains_sentence(const struct findings *findings)
 
 char *answer_others_sentence(const struct findings *findings)
 {
-	struct highlights others = highlights_others(findings, TOTALS_NAMED);
+	struct highlights others = highlights_others(findings, HIGHLIGHTS_MOST);
 
 	return others.n ? sentence_of_totals(
 				  words_plural(others.n, "Another total", "Other totals"), &others)

@@ -150,9 +150,9 @@ char *story_subject(const struct story_part *part)
 	struct strbuf text = { 0 };
 
 	if (part->shift->entity)
-		strbuf_addf(&text, "%s of %s",
+		strbuf_addf(&text, "%s %s %s",
 			    topic_is_code(part->topic) ? "CPU time" : part->topic->total_title,
-			    part->shift->entity);
+			    part_is_of_startup(part) ? "in" : "of", part->shift->entity);
 	else
 		strbuf_adds(&text, part->topic->total_title);
 	if (part->topic->findings->types.n > 1)

@@ -241,12 +241,54 @@ static void table_add_pattern(struct table *table, const struct findings *findin
 	free(title);
 }
 
+/* One row for all the builds of a trend. */
+static void table_add_pattern_of_builds(struct table *table, const struct findings *findings,
+					const char *pattern)
+{
+	const struct report_diagnoses *d = &findings->diagnoses;
+	struct strlist builds = { 0 };
+	struct map known = { 0 };
+	struct strbuf text = { 0 };
+	size_t found = 0, checked = 0;
+
+	for (const struct pattern_count *c = d->counts.v; c < d->counts.v + d->counts.n; c++) {
+		if (!str_equal(c->pattern, pattern))
+			continue;
+		found += c->found;
+		checked += c->checked;
+		if (c->found && map_add(&known, span_of(c->where.scenario)) == builds.n)
+			strlist_add(&builds, c->where.scenario);
+	}
+	config_sort_scenarios(findings->config, NULL, &builds);
+	if (builds.n) {
+		strbuf_addf(&text, "%s%s", pattern_title(pattern),
+			    pattern_is_unverified(d, pattern) ? UNVERIFIED_TAG : "");
+		table_add(table, TABLE_LEFT, strbuf_str(&text));
+		table_add(table, TABLE_RIGHT, words_format("%zu of %zu", found, checked).text);
+		strbuf_truncate(&text, 0);
+		strbuf_adds(&text, builds.n > 1
+					   ? words_format("in %zu builds, from ", builds.n).text
+					   : "in ");
+		name_add(&text, findings_label(findings, builds.v[0]));
+		if (builds.n > 1) {
+			strbuf_adds(&text, " to ");
+			name_add(&text, findings_label(findings, builds.v[builds.n - 1]));
+		}
+		table_add(table, TABLE_LEFT, strbuf_str(&text));
+		table_end_row(table);
+	}
+	strbuf_release(&text);
+	strlist_release(&builds);
+	map_release(&known);
+}
+
 static void summary_add_patterns(struct strbuf *out, const struct findings *findings)
 {
 	struct table table = { 0 };
 
 	for (size_t p = 0; p < findings->diagnoses.found.n; p++)
-		table_add_pattern(&table, findings, findings->diagnoses.found.v[p]);
+		(findings_have_trend(findings) ? table_add_pattern_of_builds : table_add_pattern)(
+			&table, findings, findings->diagnoses.found.v[p]);
 	table_add_titled(out, "Diagnoses, with the runs that show them:", &table);
 }
 
