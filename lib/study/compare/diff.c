@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "stream/record/write_many.h"
 #include "study/compare/baseline_hint.h"
 #include "study/compare/comparison.h"
 #include "study/compare/culprits.h"
@@ -153,21 +154,29 @@ static struct diff_options settle_options(const struct diff_options *given,
 	return options;
 }
 
+struct change_choice {
+	const struct comparison *all;
+	const struct culprits *culprits; /* NULL for all changes */
+};
+
+static void format_chosen(const void *context, size_t number, struct strbuf *line)
+{
+	const struct change_choice *choice = context;
+	const struct change *c = &choice->all->changes.v[number];
+
+	if (!choice->culprits || !c->entity || comparison_find_gate(choice->all, c) ||
+	    culprits_have(choice->culprits, c))
+		change_format(line, c);
+}
+
 static void write_records(const struct comparison *all, struct stage *st, bool summary)
 {
 	struct culprits culprits =
 		summary ? culprits_find(all, stage_config(st)) : (struct culprits){ 0 };
 	struct strbuf line = { 0 };
 
-	for (size_t i = 0; i < all->changes.n; i++) {
-		const struct change *c = &all->changes.v[i];
-
-		if (summary && c->entity && !comparison_find_gate(all, c) &&
-		    !culprits_have(&culprits, c))
-			continue;
-		change_format(&line, c);
-		stage_write(st, strbuf_span(&line));
-	}
+	stage_write_many(st, all->changes.n, format_chosen,
+			 &(struct change_choice){ all, summary ? &culprits : NULL });
 	for (size_t i = 0; i < all->gates.n; i++) {
 		gate_format(&line, &all->gates.v[i]);
 		stage_write(st, strbuf_span(&line));
