@@ -2,6 +2,7 @@
 #ifndef FORMAT_PROVIDERS_NT_DISK_IO_H
 #define FORMAT_PROVIDERS_NT_DISK_IO_H
 
+#include "base/mem.h"
 #include "format/providers/provider.h"
 
 enum etl_disk_type { ETL_DISK_READ = 10, ETL_DISK_WRITE = 11, ETL_DISK_FLUSH = 14 };
@@ -23,12 +24,18 @@ bool etl_decode_disk(const struct etl_event *event, struct etl_disk_io *out);
 
 #define ETL_MAX_DISKS 65536 /* further ones share their queues */
 
+/* When each disk last finished an I/O, or 0. All zero is empty; free v. */
+typedef VEC(int64_t) etl_disk_times;
+
 /* Durations include queueing. The disk can have begun no earlier than it finished the one before.
- * completed_at has ETL_MAX_DISKS times, which start as zero. */
-static inline int64_t etl_service_time(int64_t *completed_at, const struct etl_disk_io *io,
+ */
+static inline int64_t etl_service_time(etl_disk_times *completed_at, const struct etl_disk_io *io,
 				       int64_t time)
 {
-	int64_t *last = &completed_at[io->disk % ETL_MAX_DISKS];
+	while (completed_at->n <= io->disk % ETL_MAX_DISKS)
+		(void)VEC_PUSH(*completed_at);
+
+	int64_t *last = &completed_at->v[io->disk % ETL_MAX_DISKS];
 	int64_t since_last = *last ? time - *last : io->duration;
 
 	*last = time;

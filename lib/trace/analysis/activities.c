@@ -237,10 +237,12 @@ static void finish(struct subject *s)
 			   !etl_any_subscribes_to(others, &pass->info->types[i]);
 
 	struct etl_reader *reader = etl_reader_open_part(pass->trace, types, INT64_MIN, INT64_MAX);
+	const struct etl_event *event;
 
-	for (const struct etl_event *event; (event = etl_next(reader));)
-		if (event->opcode == OPCODE_START || event->opcode == OPCODE_STOP)
-			take_event(&all, event);
+	for (size_t left; (left = etl_next_events(reader, &event));)
+		for (; left--; event++)
+			if (event->opcode == OPCODE_START || event->opcode == OPCODE_STOP)
+				take_event(&all, event);
 	pass->status = etl_reader_close(reader, pass->err);
 	pairing_finish(&all.pairing);
 	loose_warn(&all);

@@ -1,4 +1,6 @@
 /* Boot phases, after Microsoft's descriptions of them. Their table ignores the window. */
+#include <stdlib.h>
+
 #include "format/providers/nt_disk_io.h"
 #include "format/providers/shell_core.h"
 #include "trace/analysis/scheduler.h"
@@ -17,8 +19,8 @@ enum { PHASE_PRE_SESSION, PHASE_SESSION, PHASE_WINLOGON, PHASE_EXPLORER, PHASE_P
 struct boot {
 	int64_t ends[PHASES];
 	int64_t slot_ticks, disk_busy_until;
-	int64_t cpu_busy[MAX_SLOTS], disk_busy[MAX_SLOTS]; /* since the desktop was ready */
-	int64_t completed_at[ETL_MAX_DISKS];
+	int64_t *cpu_busy, *disk_busy; /* by slot, since the desktop was ready */
+	etl_disk_times completed_at;
 };
 
 /* The first start of a program from that time on. */
@@ -61,7 +63,11 @@ static bool begin(struct subject *s)
 	ends[PHASE_SESSION] = first_start(model, "winlogon.exe", ends[PHASE_PRE_SESSION]);
 	ends[PHASE_WINLOGON] = first_start(model, "explorer.exe", ends[PHASE_SESSION]);
 	ends[PHASE_EXPLORER] = NOT_YET;
-	return ends[PHASE_PRE_SESSION] >= s->pass->info->origin;
+	if (ends[PHASE_PRE_SESSION] < s->pass->info->origin)
+		return false;
+	boot->cpu_busy = arena_alloc(&s->pass->arena, MAX_SLOTS, sizeof(*boot->cpu_busy));
+	boot->disk_busy = arena_alloc(&s->pass->arena, MAX_SLOTS, sizeof(*boot->disk_busy));
+	return true;
 }
 
 static void take_desktop_ready(struct subject *s, const struct etl_event *event)
@@ -106,7 +112,7 @@ static void take_io(struct subject *s, const struct etl_event *event)
 	if (!etl_decode_disk(event, &io))
 		return;
 
-	int64_t start = event->time - etl_service_time(boot->completed_at, &io, event->time);
+	int64_t start = event->time - etl_service_time(&boot->completed_at, &io, event->time);
 
 	if (boot->ends[PHASE_EXPLORER] == NOT_YET || event->time <= boot->disk_busy_until)
 		return;
@@ -161,6 +167,7 @@ static void finish(struct subject *s)
 	s->pass->result->spans.of[SPAN_BOOT_PHASE].is_unverified =
 		s->analysis->more_metrics.unverified;
 	pass_recorded(s->pass, &s->analysis->more_metrics);
+	free(boot->completed_at.v);
 }
 
 const struct analysis boot_analysis = {

@@ -1,5 +1,6 @@
 /* Disk I/O by process, type and file. Each counts where it ends. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/escape.h"
 #include "format/providers/nt_disk_io.h"
@@ -16,7 +17,7 @@ struct disk_key {
 
 struct disk {
 	struct map keys; /* numbers the rows */
-	int64_t completed_at[ETL_MAX_DISKS];
+	etl_disk_times completed_at;
 };
 
 static struct disk_key key_of(const struct subject *s, size_t row)
@@ -55,7 +56,7 @@ static void take_io(struct subject *s, const struct etl_event *event)
 	if (!etl_decode_disk(event, &io))
 		return;
 
-	int64_t service = etl_service_time(disk->completed_at, &io, time);
+	int64_t service = etl_service_time(&disk->completed_at, &io, time);
 
 	if (!etl_window_has(&pass->window, time))
 		return;
@@ -77,8 +78,11 @@ static void take_io(struct subject *s, const struct etl_event *event)
 
 static void finish(struct subject *s)
 {
+	struct disk *disk = s->state;
+
 	sum_table_finish(s->tables);
-	map_release(&((struct disk *)s->state)->keys);
+	map_release(&disk->keys);
+	free(disk->completed_at.v);
 }
 
 const struct analysis disk_analysis = {
