@@ -41,9 +41,9 @@ setup_file() {
 		150000 $APP 1 opcode=1
 		150007 $APP 2 opcode=2
 	END
-	capped 500 etw-dump --kind activity --format table t.etl >table 2>messages
+	capped 500 etw-dump --kind activity --format table t.etl >rows 2>messages
 	has "$(<messages)" 'only the longest 1000000 of its 1000011 activity spans'
-	same "$(awk 'NR == 2 { print $2, $3, $5 }' table)" '1,000,000 999,999 7.000'
+	same "$(awk 'NR == 2 { print $2, $3, $5 }' rows)" '1,000,000 999,999 7.000'
 }
 
 @test "a timeline may have 100,000 steps, and more are refused" {
