@@ -132,7 +132,7 @@ BOTH=$(lines '["svchost (Dhcp, Dnscache)",7]' '["app.exe",5]')
 
 @test "a scenario of more than three runs keeps no stacks, and is drawn all the same" {
 	for run in A/Run{1,2,3} B/Run{1,2,3,4}; do
-		echo "samples 10 ${run: -1} 101 0x401110 0x401020" | trace traces/$run.etl
+		echo "samples 10 ${run: -1} 101 0x401110 0x401020" | trace "traces/$run.etl"
 	done
 	exported traces
 	same "$(find out -name Stacks.bin | cut -d / -f 4,5 | sort)" "$(lines A/Run{1,2,3})"

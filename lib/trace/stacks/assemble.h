@@ -9,8 +9,8 @@
 #include "format/etl/window.h"
 #include "trace/stacks/source.h"
 
-#define ASSEMBLY_MAX_PIECE 512u /* frames, of which the innermost stay; Windows logs at most 256   \
-				 */
+/* In frames, of which the innermost stay. Windows logs at most 256. */
+#define ASSEMBLY_MAX_PIECE 512u
 #define ASSEMBLY_MAX_DEPTH (2 * ASSEMBLY_MAX_PIECE + 1)
 #define ASSEMBLY_MAX_SAMPLES 100000000u
 #define STAND_IN_INDEX SIZE_MAX /* of a thread or a process that is not in the model */
