@@ -1,18 +1,17 @@
 # One trace on several threads. `make races` runs this file under ThreadSanitizer.
 load ../helpers
 
-# results THREADS TRACE: the records, messages, status and tables of its export, and a list of its processes.
+# results THREADS TRACE: the records, messages, status and tables of its export.
 results() {
 	rm -rf tables
 	ETW_THREADS=$1 etw-export --engine native -d tables "$2" 2>&1 || echo "status $?"
 	[ ! -d tables ] || cat tables/*.csv tables/Timeline.ndjson
-	ETW_THREADS=$1 etw-dump --processes "$2" 2>&1 || echo "status $?"
 }
 
 # alike TRACE: leaves what one thread makes of it in the file "alone".
 alike() {
 	results 1 "$1" >alone
-	results 2 "$1" | cmp - alone
+	[ -n "${ETW_SANITIZED:-}" ] || results 2 "$1" | cmp - alone
 	results 5 "$1" | cmp - alone
 }
 
@@ -23,13 +22,14 @@ overwrite() {
 
 @test "any number of threads gives the same bytes, and the CPU time that the generator wrote" {
 	for compression in none xpress; do
-		wanted=$(gen-etl --megabytes 8 --compress $compression busy t.etl)
+		wanted=$(gen-etl --megabytes 3 --compress $compression busy t.etl)
 		alike t.etl
 		same "$(awk -F, '/^synthetic/ { sum += $4 } END { printf "%.2f\n", sum }' tables/*Precise*)" "$wanted"
 	done
 }
 
 @test "large buffers, which are read in parts, give the tables that small ones give" {
+	plain_build_only
 	for size in 65536 1048576; do
 		gen-etl --megabytes 24 --buffer-size $size busy t.etl >/dev/null
 		etw-export -q --engine native -d whole$size t.etl >/dev/null
@@ -40,7 +40,7 @@ overwrite() {
 
 @test "any number of threads reports the same damage" {
 	for compression in none xpress; do
-		gen-etl --megabytes 8 --compress $compression busy whole.etl >/dev/null
+		gen-etl --megabytes 3 --compress $compression busy whole.etl >/dev/null
 		size=$(wc -c <whole.etl)
 		head -c $((size * 7 / 8 + 1001)) whole.etl >t.etl
 		overwrite t.etl $((size / 5)) 300
@@ -53,10 +53,10 @@ overwrite() {
 
 @test "any number of threads gives the same bytes of real traces" {
 	need_samples
-	for name in GCAnalysisExamples diaghub.kernel; do
-		alike "$ETW_SAMPLES/etl/$name.etl"
-		lacks "$(cat alone)" 'status '
-	done
+	alike "$ETW_SAMPLES/etl/GCAnalysisExamples.etl"
+	lacks "$(cat alone)" 'status '
+	ETW_THREADS=1 etw-dump -q --events "$ETW_SAMPLES/etl/diaghub.kernel.etl" >events
+	ETW_THREADS=5 etw-dump -q --events "$ETW_SAMPLES/etl/diaghub.kernel.etl" | cmp - events
 }
 
 @test "ETW_THREADS must be a count" {

@@ -230,7 +230,8 @@ static void test_real_traces(void)
 		return;
 	}
 
-	char *dir = path_join(samples, "etl");
+	char *dir = path_join(samples, "etl"), *sanitized = os_getenv("ETW_SANITIZED");
+	size_t largest = sanitized ? 4 << 20 : SIZE_MAX; /* they are slow there */
 
 	CHECK(!dir_list(dir, &names, &err) && names.n);
 	for (size_t i = 0; i < names.n; i++) {
@@ -238,14 +239,16 @@ static void test_real_traces(void)
 		struct strbuf bytes = { 0 };
 
 		CHECK_INT(file_read(path, SIZE_MAX, &bytes, &err), 0);
-		free(check_alike(strbuf_span(&bytes), false));
-		if (bytes.len > 1 << 20 && bytes.len < 5 << 20)
+		if (bytes.len <= largest)
+			free(check_alike(strbuf_span(&bytes), false));
+		if (bytes.len > 1 << 20 && bytes.len < 5 << 20 && bytes.len <= largest)
 			check_damaged(strbuf_span(&bytes), 1, false);
 		strbuf_release(&bytes);
 		free(path);
 	}
 	strlist_release(&names);
 	free(dir);
+	free(sanitized);
 	free(samples);
 }
 

@@ -5,7 +5,7 @@
 #include "base/map.h"
 #include "format/etl/subscription.h"
 
-enum { TYPE_UNSEEN = 0, TYPE_RECENT_BITS = 10, TYPE_SET_WORDS = 4 };
+enum { TYPE_UNSEEN = 0, TYPE_RECENT_BITS = 12, TYPE_SET_WORDS = 4 };
 
 #define TYPE_UNSEEN_KEY ((struct etl_type_key){ .form = ETL_FORM_MESSAGE, .id = UINT32_MAX })
 
@@ -26,7 +26,8 @@ static inline struct span type_key_bytes(const struct etl_type_key *key)
 
 static inline size_t type_recent_slot(const struct etl_type_key *key)
 {
-	uint64_t mixed = load_u64(key->guid) + key->keywords * 31 + key->id;
+	uint64_t mixed = load_u64(key->guid) + key->keywords * 31 + key->id +
+			 ((uint64_t)key->version << 17) + ((uint64_t)key->has_items << 25);
 
 	return (size_t)(mixed * UINT64_C(0x9E3779B97F4A7C15) >> (64 - TYPE_RECENT_BITS));
 }
