@@ -1,27 +1,20 @@
-#The native engine, with all its tables, beside md5sum of the same trace.
-#shellcheck shell = bash source = tests / bench / lib.sh
-."$(dirname " $
-{
-	BASH_SOURCE[0]
+# The native engine, with all its tables, beside md5sum of the same trace.
+# shellcheck shell=bash source=tests/bench/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+
+export_tables=(etw-export -q --engine native --force -d tables)
+
+# Each run has a new folder, as a new trace would: replacing files makes some file systems wait for the disk.
+export_anew='etw-export -q --engine native -d fresh/$$'
+
+# against_md5 RUNS TRACE [FILE]: the time to export the trace, over md5sum's on it or on the file.
+against_md5() {
+	time_ratio "$1" "$export_anew $(printf %q "$2")" "md5sum $(printf %q "${3:-$2}")"
 }
-")/lib.sh"
 
-	export_tables = (etw - export - q-- engine native-- force - d tables)
-
-#Each run has a new folder,                                                                        \
-	as a new trace would : replacing files makes some file systems wait for the disk.
-		export_anew = 'etw-export -q --engine native -d fresh/$$'
-
-#against_md5 RUNS TRACE[FILE] : the time to export the trace, over md5sum's on it or on the file.
-	against_md5(){ time_ratio "$1"
-				  "$export_anew $(printf %q " $2 ")"
-				  "md5sum $(printf %q " ${ 3 : -$2 } ")" }
-
-cpu_ms()
-{
-	"${export_tables[@]}"
-	"$1" > / dev / null awk - F,
-		'/^synthetic/ { sum += $4 } END { printf "%.2f\n", sum }' tables/*Precise*
+cpu_ms() {
+	"${export_tables[@]}" "$1" >/dev/null
+	awk -F, '/^synthetic/ { sum += $4 } END { printf "%.2f\n", sum }' tables/*Precise*
 }
 
 # expanded_size TRACE: what its buffers hold once decompressed.
@@ -43,7 +36,7 @@ size="$(($(wc -c <plain.etl) / 1000000)) MB"
 goal "etw-export / md5sum, synthetic $size trace" "$(against_md5 5 plain.etl)" x at-most 0.75
 goal "etw-export memory, synthetic $size trace" "$(peak_mb "${export_tables[@]}" plain.etl)" MB at-most 128
 figure "etw-export, time on one thread over that on all" \
-	"$(time_ratio 3 {ETW_THREADS=1,}" $export_anew plain.etl")" x
+	"$(time_ratio 3 "$export_anew -j 1 plain.etl" "$export_anew plain.etl")" x
 gen-etl --megabytes $((megabytes / 10)) busy tenth.etl >/dev/null
 goal "etw-export, time for ten times the trace" "$(time_ratio 3 "$export_anew "{plain,tenth}.etl)" x at-most 11
 goal "etw-dump, time for ten times the trace" "$(time_ratio 3 'etw-dump --processes '{plain,tenth}.etl)" x at-most 12
