@@ -8,15 +8,21 @@ const { outputOf, readJson, shell, withPage } = require("./harness");
 const LEAST_POINTS = 7;
 /** pdftohtml rounds sizes to whole pixels, of which this many make a point. */
 const ZOOM = 3;
+/** poppler only guesses the size of a font that Chromium embeds as outlines, as it does Inter. */
+const PLAIN_FONT = '* { font-family: "DejaVu Sans", "Liberation Sans", Arial !important }';
 
 /** Prints one section, and gives each page's texts. Only those of the parts are visible. */
 async function printed(study, section, parts) {
   await withPage(`${outputOf(study)}/report.html`, {}, async (page) => {
-    // poppler only guesses the size of a font that Chromium embeds as outlines, as it does Inter.
-    const content = `* { font-family: "DejaVu Sans", "Liberation Sans", Arial !important }
+    const content = `${PLAIN_FONT}
       main > :not(${section}), footer { display: none }
       body { visibility: hidden } ${parts} { visibility: visible }`;
     await page.addStyleTag({ content });
+    for (const flame of await page.locator(".flame[open]").all()) {
+      const graph = flame.frameLocator("iframe");
+      await graph.locator("#search").waitFor();
+      await graph.locator("style").evaluate((style, rule) => style.append(rule), PLAIN_FONT);
+    }
     await page.pdf({ path: "out.pdf", format: "A4" });
   });
   assert.doesNotMatch(shell(".", "pdffonts out.pdf"), /Type 3/);
@@ -59,6 +65,9 @@ test("a chart that is too wide is cut into parts, and loses no name", async () =
 
 test("a timeline", async () =>
   assert.match(assertReadable(await printed("trace", "#timeline", ".timeline")), /spike\.exe/));
+
+test("a flame graph, down to its last row", async () =>
+  assert.match(assertReadable(await printed("flame", "#flames", ".flame iframe")), /codec!/));
 
 test("a trend", async () =>
   assert.match(assertReadable(await printed("trend", "#trend", ".history")), /b41/));

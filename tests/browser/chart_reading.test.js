@@ -118,7 +118,7 @@ test("the svchost table is headed by names, and another has every group", () =>
 
 test("the dark choice outlasts a reload, with or without storage", async () => {
   for (const refused of [false, true])
-    await withPage(reportOf("trend"), {}, async (page) => {
+    await withPage(reportOf("fourteen"), {}, async (page) => {
       const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
       const refuse = () =>
         Object.defineProperty(window, "localStorage", {
@@ -130,7 +130,7 @@ test("the dark choice outlasts a reload, with or without storage", async () => {
       await page.reload();
       const light = await background();
       await page.getByRole("button", { name: "Dark" }).click();
-      await page.getByRole("link", { name: "Trend", exact: true }).click();
+      await page.getByRole("link", { name: "Totals", exact: true }).click();
       await page.reload();
       assert.notEqual(await background(), light);
       await page.getByRole("button", { name: "Light" }).click();

@@ -48,7 +48,7 @@ for (const name of ["one", "two", "trend", "code"])
       assert.deepEqual(await page.evaluate(cutParts), []);
     }));
 
-test("the figures of eight scenarios are split to fit on paper, which names their filter", () =>
+test("the figures of eight scenarios are split to fit on paper", () =>
   withPage("eight/report.html", {}, async (page) => {
     const chart = await showChart(page, "General", "CPU time");
     await chart.locator(".figures summary").click();
@@ -59,24 +59,45 @@ test("the figures of eight scenarios are split to fit on paper, which names thei
     const parts = await scenarios(chart.locator(".figures table"));
     assert.deepEqual(parts, (await scenarios(page.locator(".matrix"))).slice(0, 2));
     assert.equal(new Set(parts.flat()).size, 8);
+    await unfold(page);
+    await print(page);
+    assert.deepEqual(await page.evaluate(cutParts), []);
+  }));
 
+test("on paper, each part of a filtered table names its filter", () =>
+  withPage("eight/report.html", {}, async (page) => {
+    const chart = await showChart(page, "General", "CPU time");
+    await chart.locator(".figures summary").click();
     const rows = chart.locator(".figures tbody:not(.total) tr");
     const captions = chart.locator(".figures caption:visible");
     const all = (await rows.count()) / 2;
     await chart.getByRole("searchbox").fill("dwm");
-    assert.equal(await rows.locator("visible=true").count(), 2);
     assert.equal(await captions.count(), 0);
     await print(page);
     const caption = `Filtered by “dwm”: 1 of ${all} rows. The total is of all rows.`;
     assert.deepEqual(await captions.allTextContents(), [caption, caption]);
+    assert.equal(await rows.locator("visible=true").count(), 2);
 
     await chart.locator(".filter input").evaluate((input) => {
       input.value = "";
       input.dispatchEvent(new Event("input"));
     });
     assert.equal(await captions.count(), 0);
-    await unfold(page);
-    assert.deepEqual(await page.evaluate(cutParts), []);
+  }));
+
+test("on a phone, Totals shows a whole scenario, and its first column stays as it scrolls", () =>
+  withPage("plain/report.html", { viewport: { width: 390, height: 800 } }, async (page) => {
+    assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 390);
+    const frames = await page.locator(".frame:has(.matrix)").all();
+    assert.ok(frames.length);
+    for (const frame of frames) {
+      const heads = frame.locator("thead th");
+      const [first, third] = [await heads.nth(0).boundingBox(), await heads.nth(2).boundingBox()];
+      const box = await frame.boundingBox();
+      assert.ok(third.x + third.width <= box.x + box.width);
+      await frame.evaluate((element) => element.scrollBy(60, 0));
+      assert.equal((await heads.nth(0).boundingBox()).x, first.x);
+    }
   }));
 
 test("Tab reaches every control, shows where it is, and is caught nowhere", () =>

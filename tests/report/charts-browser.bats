@@ -1,11 +1,12 @@
 # Reading charts in headless Chromium, on screen and on paper. The tests are in tests/browser/.
 load ../helpers
+load trace
 
 setup_file() {
 	export STUDIES=$BATS_FILE_TMPDIR ETW_GNUPLOT=none
 }
 
-# The reports of eight scenarios and of fourteen, a trace's and a trend's.
+# The reports of eight scenarios and of fourteen, two traces' and a trend's.
 make_reports() {
 	gen-study --scenarios 8 --runs 2 eight
 	cp -r eight fourteen
@@ -19,6 +20,8 @@ make_reports() {
 	(cd fourteen && etw-run -q)
 	gen-timeline --seconds 20 --steady 2 t.etl
 	etw-run -q --no-stacks -d trace/export/_plots t.etl
+	hung hung.etl
+	etw-run -q --stacks -d flame/export/_plots hung.etl
 	gen-history --processes 5 | etw-agg | etw-diff -q -b previous | etw-trend |
 		etw-report -q -d trend/export/_plots
 }
@@ -35,7 +38,11 @@ setup() {
 	node "$ROOT/tests/browser/chart_reading.test.js"
 }
 
-@test "charts, timelines and trends have text of 7 pt on well-filled pages of A4" {
+@test "Firefox saves charts as they are shown" {
+	in_firefox 'is saved' chart_reading
+}
+
+@test "charts, timelines, flame graphs and trends have text of 7 pt on well-filled pages of A4" {
 	need pdftohtml
 	node "$ROOT/tests/browser/chart_print.test.js"
 }

@@ -15,6 +15,9 @@ load trace
 	gen-study --scenarios 8 --runs 2 --names long study
 	(cd study && etw-run -q)
 	mv study/export/_plots eight
+	gen-study --scenarios 5 short
+	(cd short && etw-run -q)
+	mv short/export/_plots plain
 	gen-history --processes 3 --builds 12 --metrics 1 --rigs 2 --only-rig 2 --step 30 --step-at 7 |
 		sed -E "s/\"(b|indexer|rig)([0-9.])/\"\1$long\2/g" |
 		etw-agg | etw-diff -q -b previous | etw-trend | etw-report -q -d trend

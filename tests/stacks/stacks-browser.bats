@@ -46,4 +46,5 @@ EOF
 		ETW_GNUPLOT=none etw-run -q -d $name --stacks --symbols . $name.etl
 	done
 	node "$ROOT/tests/browser/stacks.test.js"
+	in_firefox 'flame graph|differential' stacks
 }
