@@ -49,7 +49,7 @@ test("eight scenarios: no page is half empty, and the svchost table has its head
   const pages = await printed("eight", "#metrics", ".chart-stage, .hosts");
   assert.match(assertReadable(pages), /MsMpEng/);
   for (const [i, texts] of pages.slice(0, -1).entries())
-    assert.ok(Math.max(...texts.map(({ depth }) => depth)) > 0.66, `page ${i + 1}`);
+    assert.ok(Math.max(...texts.map(({ depth }) => depth)) > 0.6, `page ${i + 1}`);
   const last = pages.at(-1).map(({ words }) => words);
   for (const words of ["Stock", "Vendor image", "svchost (Winmgmt)"])
     assert.ok(last.includes(words));

@@ -133,7 +133,7 @@ test("the dark choice outlasts a reload, with or without storage", async () => {
       await page.getByRole("link", { name: "Totals", exact: true }).click();
       await page.reload();
       assert.notEqual(await background(), light);
-      await page.getByRole("button", { name: "Light" }).click();
+      await page.locator(".topbar").getByRole("button", { name: "Light" }).click();
       await page.reload();
       assert.equal(await background(), light);
     });

@@ -1,4 +1,4 @@
-// Opens what etw-stacks wrote in Chromium. tests/stacks/stacks-browser.bats makes the files.
+// Opens what etw-stacks wrote in a browser. tests/stacks/stacks-browser.bats makes the files.
 "use strict";
 
 const assert = require("node:assert/strict");
@@ -7,7 +7,7 @@ const path = require("node:path");
 const { test } = require("node:test");
 const { pathToFileURL } = require("node:url");
 const { Ajv } = require("ajv");
-const { assertAccessible, readJson, withPage } = require("./harness");
+const { IN_FIREFOX, assertAccessible, readJson, withPage } = require("./harness");
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -171,7 +171,8 @@ test("a flame graph's search starts with / from the report, unless a filter is b
 test("a flame graph's heading and a tapped frame's figures are whole on a phone", () =>
   withPage("thin/report.html", PHONE, async (page) => {
     const flame = await reportFlame(page);
-    await frame(flame, "app!parse").locator("rect").tap();
+    // Playwright's tap gives Firefox no event.
+    await frame(flame, "app!parse").locator("rect")[IN_FIREFOX ? "click" : "tap"]();
     assert.match(await flame.locator("#tip").textContent(), /^app!parse\n1,990 ms \(99\.50%\)/);
     const isWhole = (element) => {
       const range = document.createRange();
@@ -193,15 +194,19 @@ async function checkTheme(flame, isDark) {
   await assertAccessible(flame);
 }
 
-test("a flame graph is dark with the system, or with the report's switch", async () => {
-  await withPage("flame.svg", { colorScheme: "dark" }, (page) => checkTheme(page, true));
-  await withPage("thin/report.html", {}, async (page) => {
+test(
+  "a flame graph is dark with the system",
+  { skip: IN_FIREFOX && "Playwright cannot set Firefox's colour scheme" },
+  () => withPage("flame.svg", { colorScheme: "dark" }, (page) => checkTheme(page, true)),
+);
+
+test("a flame graph is dark with the report's switch", () =>
+  withPage("thin/report.html", {}, async (page) => {
     const flame = await reportFlame(page);
     await checkTheme(flame, false);
     await page.getByRole("button", { name: "Dark" }).click();
     await checkTheme(flame, true);
-  });
-});
+  }));
 
 test("a flame graph's heading has its time range", () =>
   withPage("range.svg", {}, async (page) =>

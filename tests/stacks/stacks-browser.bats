@@ -1,4 +1,4 @@
-# Flame graphs and speedscope files in Chromium. The checks are in tests/browser/stacks.test.js.
+# Flame graphs and speedscope files in Chromium and Firefox. The checks are in tests/browser/stacks.test.js.
 load ../helpers
 load stacks
 
