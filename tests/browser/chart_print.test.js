@@ -51,8 +51,8 @@ test("eight scenarios: no page is half empty, and the svchost table has its head
   for (const [i, texts] of pages.slice(0, -1).entries())
     assert.ok(Math.max(...texts.map(({ depth }) => depth)) > 0.6, `page ${i + 1}`);
   const last = pages.at(-1).map(({ words }) => words);
-  for (const words of ["Stock", "Vendor image", "svchost (Winmgmt)"])
-    assert.ok(last.includes(words));
+  for (const words of ["Stock", "Vendor image", "svchost (WpnUserService)"])
+    assert.ok(last.includes(words), words);
 });
 
 test("a chart that is too wide is cut into parts, and loses no name", async () => {

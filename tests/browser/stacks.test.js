@@ -163,7 +163,7 @@ test("a flame graph's search starts with / from the report, unless a filter is b
     await page.keyboard.type("parse");
     assert.match(await flame.locator("#matched").textContent(), /99\.5%/);
 
-    await page.evaluate(() => document.body.append(html("input", { type: "search", id: "f" })));
+    await page.evaluate('document.body.append(html("input", { type: "search", id: "f" }))');
     await page.locator("#f").press("/");
     assert.equal(await page.locator("#f").inputValue(), "/");
   }));

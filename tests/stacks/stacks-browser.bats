@@ -1,4 +1,4 @@
-# Flame graphs and speedscope files in Chromium and Firefox. The checks are in tests/browser/stacks.test.js.
+# Flame graphs and speedscope files in browsers. The checks are in tests/browser/stacks.test.js.
 load ../helpers
 load stacks
 
@@ -17,8 +17,9 @@ thin_frames() {
 		}'
 }
 
-@test "flame graphs zoom, search and show change, and speedscope opens our file" {
-	need node chromium
+# make_graphs BROWSER
+make_graphs() {
+	need node "$1"
 	plain_build_only
 	[ -d "$ROOT/tests/browser/node_modules" ] || skip "needs 'npm ci' in tests/browser"
 	echo "pdb app.pdb $KEY main parse paint ?Flush@Log@@QEAAXXZ ]]><script>alert(1)</script>" |
@@ -45,6 +46,14 @@ EOF
 	for name in thin many; do
 		ETW_GNUPLOT=none etw-run -q -d $name --stacks --symbols . $name.etl
 	done
+}
+
+@test "flame graphs zoom, search and show change, and speedscope opens our file" {
+	make_graphs chromium
 	node "$ROOT/tests/browser/stacks.test.js"
+}
+
+@test "flame graphs work in Firefox" {
+	make_graphs firefox-esr
 	in_firefox 'flame graph|differential' stacks
 }

@@ -90,7 +90,8 @@ static void add_section(struct strbuf *out, const struct findings *findings)
 	if (!findings->runs.n)
 		return;
 	if (findings_have_trend(findings))
-		html_add(out, "<details class=\"more\"><summary>Runs of the builds shown</summary>\n");
+		html_add(out,
+			 "<details class=\"more\"><summary>Runs of the builds shown</summary>\n");
 	widget_table_begin(out, "runs sortable filterable", "Runs");
 	html_add(out, "<thead><tr><th>Trace type</th><th>Scenario</th><th>Run</th>");
 	for (size_t f = 0; f < COUNT_OF(columns); f++) {
