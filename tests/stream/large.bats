@@ -49,11 +49,11 @@ results() {
 @test "changes and ranked stats come in the same order on any number of threads" {
 	samples 5000 | etw-agg >stats
 	for threads in 1 2 5; do
-		ETW_THREADS=$threads etw-diff -q stats | ETW_THREADS=$threads etw-rank --keep >$threads
-		cmp 1 $threads
+		ETW_THREADS=$threads etw-diff -q stats | ETW_THREADS=$threads etw-rank --keep >ranked$threads
+		cmp ranked1 ranked$threads
 	done
-	same "$(jq -s 'map(select(.type == "change" and .entity).mean) | add' 5)" 12502500
-	same "$(jq -s 'map(select(.type == "stat").mean) | add' 5)" 25005000
+	same "$(jq -s 'map(select(.type == "change" and .entity).mean) | add' ranked5)" 12502500
+	same "$(jq -s 'map(select(.type == "stat").mean) | add' ranked5)" 25005000
 }
 
 @test "the samples of large runs wait in temporary files, and come out in order" {
