@@ -48,7 +48,8 @@ void record_put_key(struct strbuf *line, const char *key)
 		strbuf_addc(line, ':');
 		return;
 	}
-	memcpy(out, ",\"", 2);
+	out[0] = ',';
+	out[1] = '"';
 	memcpy(out + 2 + len, "\":", sizeof "\":");
 	line->len += len + 4;
 }
