@@ -12,7 +12,7 @@ struct bound_listener {
 struct dispatch {
 	VEC(struct subject *) subjects; /* without those that stay out */
 	VEC(struct bound_listener) all;
-	VEC(struct bound_listener) by_type; /* each type's, and after them one that is zero */
+	VEC(struct bound_listener) by_type; /* each type's, between two that are zero */
 	VEC(const struct etl_subscription *) wanted;
 };
 
@@ -63,6 +63,7 @@ static void dispatch_events(struct dispatch *d, struct pass *pass)
 {
 	size_t *starts = arena_alloc(&pass->arena, pass->info->type_count, sizeof(*starts));
 
+	(void)VEC_PUSH(d->by_type);
 	for (size_t type = 0; type < pass->info->type_count; type++) {
 		starts[type] = d->by_type.n;
 		for (size_t i = 0; i < d->all.n; i++)
