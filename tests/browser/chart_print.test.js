@@ -50,8 +50,9 @@ test("eight scenarios: no page is half empty, and the svchost table has its head
   assert.match(assertReadable(pages), /MsMpEng/);
   for (const [i, texts] of pages.slice(0, -1).entries())
     assert.ok(Math.max(...texts.map(({ depth }) => depth)) > 0.6, `page ${i + 1}`);
-  const last = pages.at(-1).map(({ words }) => words);
-  for (const words of ["Stock", "Vendor image", "svchost (WpnUserService)"])
+  // pdftohtml does not give an upright heading as a word.
+  const last = shell(".", `pdftotext -raw -f ${pages.length} out.pdf -`).replace(/\s/g, "");
+  for (const words of ["Stock", "Vendorimage", "svchost(WpnUserService)"])
     assert.ok(last.includes(words), words);
 });
 

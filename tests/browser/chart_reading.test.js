@@ -212,14 +212,14 @@ function swatchLooks(swatches) {
 
 test("fourteen scenarios all look different in the legend, the bars and the tooltip", () =>
   withPage(reportOf("fourteen"), {}, async (page) => {
-    for (const title of ["CPU time", "Boot phases"]) {
+    for (const title of ["Boot phases", "CPU time"]) {
       const chart = await showChart(page, "Boot", title);
       const legend = await chart.locator(".legend-item").evaluateAll(swatchLooks);
       assert.equal(new Set(legend).size, 14, title);
       await chart.locator(".column").first().hover();
       assert.deepEqual(await page.locator(".tooltip svg").evaluateAll(swatchLooks), legend);
     }
-    const chart = page.locator(".metric:not(.shelved)");
+    const chart = await showChart(page, "Boot", "Boot phases");
     const hatched = async () => [
       ...new Set(await attributes(chart.locator(".mark:has(+ .hatch)"), "data-name")),
     ];
