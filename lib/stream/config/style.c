@@ -28,7 +28,7 @@ static const struct key margin_keys[] = {
 	NUMBER("right", "Layout", null, 0, STYLE_MAX_MARGIN, "Least space right of the plot, in pixels."),
 	NUMBER("bottom", "Layout", null, 0, STYLE_MAX_MARGIN, "Least space below the plot, in pixels."),
 	NUMBER("legend_y", "Layout", null, STYLE_MIN_LEGEND_Y, STYLE_MAX_LEGEND_Y,
-	       "The legend is above the plot from 1 up, under it below 0, else beside it."),
+	       "A value of 1 or more puts the legend above the plot, a negative one below it, and any other beside it."),
 	{ .kind = KEY_END },
 };
 
@@ -41,7 +41,7 @@ static const struct key layout_keys[] = {
 
 const struct key style_keys[] = {
 	{ ENTRY("image_format", KEY_TEXT, "Image", "select", "\"png\"",
-		"What export_images writes beside the SVG."), .choices = image_formats },
+		"The format that export_images writes beside the SVG."), .choices = image_formats },
 	NUMBER("export_scale", "Image", 2, 0.25, 8, "Pixels of a PNG for each pixel of the chart."),
 
 	FONT("title_font_family", "Font of the title."),
@@ -71,9 +71,9 @@ const struct key style_keys[] = {
 	COLOR("unit_font_color", "#64748b", "Color of the unit."),
 	COLOR("axis_line_color", "#94a3b8", "Color of the axis, its ticks and the zero line."),
 
-	NUMBER("chart_width", "Layout", 1280, 320, 8000, "Width in pixels; more if the labels need it."),
+	NUMBER("chart_width", "Layout", 1280, 320, 8000, "Width in pixels, which grows if the labels need more."),
 	NUMBER("chart_height", "Layout", 660, 200, 8000,
-	       "Height without the notes and the svchost table; more if the labels need it."),
+	       "Height without the notes and the svchost table, which grows if the labels need more."),
 	NUMBER("top_margin", "Layout", null, 0, STYLE_MAX_MARGIN, "Least space above the plot, in pixels."),
 	MAP("chart_layouts", layout_keys, "Margins for each chart type."),
 
@@ -84,16 +84,16 @@ const struct key style_keys[] = {
 	NUMBER("axis_line_width", "Axes", 1, 0, 10, "Width of the axis and its ticks; 0 for none."),
 	NUMBER("tick_length", "Axes", 0, 0, 40, "Length of the ticks."),
 	NUMBER("tick_angle", "Axes", null, -90, 90,
-	       "Clockwise angle of the names; automatic is level if they fit, else -45."),
-	TOGGLE("zero_line", "Axes", true, "Draw a line at zero where the axis is not that line."),
+	       "Clockwise angle of the names, where automatic means level if they fit, and otherwise -45."),
+	TOGGLE("zero_line", "Axes", true, "Draw a line at zero if the axis does not already mark it."),
 
 	INTEGER("process_name_max_len", "Labels", 32, 0, 200,
-		"Characters that names are shortened to, at least 8; 0 for 200."),
+		"Names are shortened to this many characters but never fewer than 8, and 0 stands for 200."),
 	TOGGLE("show_value_in_legend", "Labels", false, "Add each scenario's total to the legend."),
 	TOGGLE("labels_bold", "Labels", false, "Set the names along the axis in bold."),
 
 	NUMBER("legend_border_width", "Legends", 0, 0, 10, "Width of the frame of the legend."),
-	NUMBER("legend_y_offset", "Legends", 0, -2, 2, "Added to legend_y, which is 1 if automatic."),
+	NUMBER("legend_y_offset", "Legends", 0, -2, 2, "This is added to legend_y, which counts as 1 if it is automatic."),
 
 	TOGGLE("show_subtitle", "Toggles", true, "Show the subtitle."),
 
@@ -104,7 +104,7 @@ const struct key style_keys[] = {
 	{ ENTRY("color_sequence", KEY_LIST, "Sequences", "colors", PALETTE,
 		"Colors of the scenarios, in order."), .check = style_check_color },
 	{ ENTRY("marker_sequence", KEY_LIST, "Sequences", "markers", "null",
-		"Markers of the scenarios; automatic is circles, and a new shape after every six."),
+		"Markers of the scenarios, where automatic starts with circles and changes the shape after every six."),
 	  .check = style_check_marker },
 	{ .kind = KEY_END },
 };
