@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "base/os.h"
 #include "base/path.h"
 #include "format/etl/trace.h"
 #include "support/check.h"
+#include "support/samples.h"
 
 static void tally(json_t *counts, const struct etl_event *event)
 {
@@ -73,23 +73,7 @@ static void check_trace(const char *samples, const char *name)
 
 static void test_record_counts(void)
 {
-	char *samples = os_getenv("ETW_SAMPLES");
-	struct strlist names = { 0 };
-	struct err err;
-
-	if (!samples) {
-		check_skip("needs ETW_SAMPLES");
-		return;
-	}
-
-	char *dir = path_join(samples, "etl");
-
-	CHECK(!dir_list(dir, &names, &err) && names.n);
-	for (size_t i = 0; i < names.n; i++)
-		check_trace(samples, names.v[i]);
-	strlist_release(&names);
-	free(dir);
-	free(samples);
+	samples_check_each(check_trace);
 }
 
 int main(void)

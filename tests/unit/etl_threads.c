@@ -7,7 +7,6 @@
 #include "base/map.h"
 #include "base/os.h"
 #include "base/parallel.h"
-#include "base/path.h"
 #include "format/etl/model.h"
 #include "format/etl/trace.h"
 #include "format/providers/nt_perf_info.h"
@@ -15,6 +14,7 @@
 #include "support/check.h"
 #include "support/etl_writer.h"
 #include "support/rng.h"
+#include "support/samples.h"
 
 enum { BUFFER_SIZE = 1024, HEADER_SIZE = 72, CPUS = 4, ROUNDS = 150, DAMAGED_COPIES = 12 };
 
@@ -219,37 +219,27 @@ static void test_bytes_that_only_look_like_a_buffer(void)
 	strbuf_release(&bytes);
 }
 
-static void test_real_traces(void)
+static void check_real_trace(const char *samples, const char *name)
 {
-	char *samples = os_getenv("ETW_SAMPLES");
-	struct strlist names = { 0 };
+	char *path = str_format("%s/etl/%s", samples, name),
+	     *sanitized = os_getenv("ETW_SANITIZED");
+	struct strbuf bytes = { 0 };
 	struct err err;
 
-	if (!samples) {
-		check_skip("needs ETW_SAMPLES");
-		return;
-	}
-
-	char *dir = path_join(samples, "etl"), *sanitized = os_getenv("ETW_SANITIZED");
-	size_t largest = sanitized ? 4 << 20 : SIZE_MAX; /* they are slow there */
-
-	CHECK(!dir_list(dir, &names, &err) && names.n);
-	for (size_t i = 0; i < names.n; i++) {
-		char *path = path_join(dir, names.v[i]);
-		struct strbuf bytes = { 0 };
-
-		CHECK_INT(file_read(path, SIZE_MAX, &bytes, &err), 0);
-		if (bytes.len <= largest)
-			free(check_alike(strbuf_span(&bytes), false));
-		if (bytes.len > 1 << 20 && bytes.len < 5 << 20 && bytes.len <= largest)
+	CHECK_INT(file_read(path, SIZE_MAX, &bytes, &err), 0);
+	if (!sanitized || bytes.len < 4 << 20) { /* larger ones are slow there */
+		free(check_alike(strbuf_span(&bytes), false));
+		if (bytes.len > 1 << 20 && bytes.len < 5 << 20)
 			check_damaged(strbuf_span(&bytes), 1, false);
-		strbuf_release(&bytes);
-		free(path);
 	}
-	strlist_release(&names);
-	free(dir);
+	strbuf_release(&bytes);
 	free(sanitized);
-	free(samples);
+	free(path);
+}
+
+static void test_real_traces(void)
+{
+	samples_check_each(check_real_trace);
 }
 
 int main(void)

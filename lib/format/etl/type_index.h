@@ -26,8 +26,8 @@ static inline struct span type_key_bytes(const struct etl_type_key *key)
 
 static inline size_t type_recent_slot(const struct etl_type_key *key)
 {
-	uint64_t mixed = load_u64(key->guid) + key->keywords * 31 + key->id +
-			 ((uint64_t)key->version << 17) + ((uint64_t)key->has_items << 25);
+	uint64_t form = 2u * key->version + key->has_items;
+	uint64_t mixed = load_u64(key->guid) + key->keywords * 31 + key->id + form * 0x10001;
 
 	return (size_t)(mixed * UINT64_C(0x9E3779B97F4A7C15) >> (64 - TYPE_RECENT_BITS));
 }
