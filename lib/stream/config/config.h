@@ -56,10 +56,9 @@ struct metric {
 	const char *title;	 /* the key by default */
 	const char *total_title; /* if its total has a better name than that */
 	size_t place;		 /* among all metrics, in the order of the blocks */
+	long main_rank;		 /* of the metrics of one resource, the lowest is main */
+	struct strlist aliases;	 /* headers, the first that the table has wins */
 	enum resource main_for;
-	long main_rank;	   /* of the metrics of one resource, the lowest is main */
-	bool has_culprits; /* false if its entities are only parts of a whole, as processors are */
-	struct strlist aliases; /* headers, the first that the table has wins */
 	enum transform transform;
 	const char *unit; /* if set, a column in any unit of its kind is converted to it */
 	/* Headers of the entity column, the first that the table has wins. Empty: no entity. */
@@ -70,6 +69,7 @@ struct metric {
 	/* Headers of the column that times a table's snapshots, for the peak of a sum. */
 	struct strlist time_columns;
 	bool zero_filled;
+	bool has_culprits; /* false if its entities are only parts of a whole, as processors are */
 	enum better better;
 	enum total_rule total;
 	bool on_request; /* read only if it is asked for by name, or a run has nothing else */

@@ -31,7 +31,7 @@ static char *sentence_of_totals(const char *subject, const struct highlights *to
 		strbuf_addf(&sentence, "%s %s%s %s", i ? ";" : ":", next->topic->total_title,
 			    topic_doubt(next->topic),
 			    change_percent(next->total_change, WORDS_HYPHEN).text);
-		if (types_differ)
+		if (types_differ && next->topic->rules->main_for != RESOURCE_STARTUP)
 			strbuf_addf(&sentence, " in %s", next->topic->type->name);
 		if (scenarios_differ)
 			strbuf_addf(&sentence, " with %s", next->label);
