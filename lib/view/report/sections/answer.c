@@ -129,7 +129,8 @@ static void add_open_questions(struct strbuf *out, const struct findings *findin
 		html_add(out, "%zu %s %s inconclusive with these runs. ", open,
 			 score_noun(score, open), words_plural(open, "is", "are"));
 	if (untested)
-		html_add(out, "%zu could not be tested, with one run on a side. ", untested);
+		html_add(out, "%zu %s could not be tested, with one run on a side. ", untested,
+			 score_noun(score, untested));
 	add_setback(out, findings);
 	add_strays(out, findings);
 	html_add(out, "</p>\n");

@@ -20,7 +20,7 @@ static void add_chart(struct strbuf *out, const struct topic *topic, const char 
 	if (line)
 		trend_add_figure(out,
 				 &(struct trend_picture){ set, line, focus, topic->findings->config,
-							  words_or(entity, topic->title),
+							  words_or(entity, topic->total_title),
 							  topic->unit, height });
 }
 
@@ -169,7 +169,9 @@ static void add_total(struct strbuf *out, const struct topic *topic, const struc
 {
 	double level = trend_level(line);
 
-	card_begin(out, topic);
+	html_add(out, "<article class=\"card\"><header><h4>");
+	widget_total_link(out, topic, true);
+	html_add(out, "</h4>");
 	if (isnan(level))
 		html_add(out, "<p class=\"quiet\">too few builds</p>");
 	else if (shifts)
