@@ -95,8 +95,8 @@ races:
 	@ETW_SANITIZED=1 TSAN_OPTIONS=halt_on_error=1 $(MAKE) -s run-races BUILD=$(BUILD)/races \
 		CFLAGS='-O1 -g1 -fsanitize=thread'
 
-run-races: $(addprefix $(BUILD)/,bin/etw-export bin/etw-dump tests/gen-etl tests/unit-relay tests/unit-etl_threads)
-	@ETW_BUILD="$(abspath $(BUILD))" tests/run tests/traces/cores.bats tests/unit/etl_threads.c tests/unit/relay.c
+run-races: all $(addprefix $(BUILD)/,tests/gen-etl tests/unit-relay tests/unit-etl_threads)
+	@ETW_BUILD="$(abspath $(BUILD))" tests/run tests/traces/cores.bats tests/stream/large.bats tests/unit/etl_threads.c tests/unit/relay.c
 
 lint:
 	@.ci/lint $(F)

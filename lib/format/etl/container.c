@@ -5,6 +5,8 @@
 
 #include "base/path.h"
 
+bool etl_splits_finely;
+
 void etl_room_release(const struct etl_trace *trace, struct etl_room *room)
 {
 	if (room->p && !atomic_flag_test_and_set(&trace->spares->is_busy)) {

@@ -142,7 +142,7 @@ void piece_reader_free(struct piece_reader *reader)
 }
 
 /* The earliest record of its type in the part, so far. */
-NOT_INLINED static void first_record_note(struct piece_reader *reader, struct piece *piece,
+NOT_INLINED static void first_record_note(struct piece_reader *reader, struct file_piece *piece,
 					  const uint8_t *p, struct record_frame frame)
 {
 	struct type_role *role = &reader->roles.v[frame.type];
@@ -157,13 +157,14 @@ NOT_INLINED static void first_record_note(struct piece_reader *reader, struct pi
 	piece->tallies.v[role->tally].first_pid = event.pid;
 }
 
-NOT_INLINED static void facts_grow(struct piece *piece, size_t size)
+NOT_INLINED static void facts_grow(struct file_piece *piece, size_t size)
 {
 	piece->facts.size = 2 * size;
 	piece->facts.p = mem_resize(piece->facts.p, piece->facts.size, 1);
 }
 
-static void fact_add(struct piece *piece, struct record_frame frame, const void *bytes, size_t size)
+static void fact_add(struct file_piece *piece, struct record_frame frame, const void *bytes,
+		     size_t size)
 {
 	size_t at = piece->facts_size;
 
@@ -175,7 +176,7 @@ static void fact_add(struct piece *piece, struct record_frame frame, const void 
 }
 
 /* A thread's stacks mostly come in a row. */
-static void stack_note(struct piece_reader *reader, struct piece *piece, const uint8_t *p,
+static void stack_note(struct piece_reader *reader, struct file_piece *piece, const uint8_t *p,
 		       struct record_frame frame)
 {
 	struct sighting *last = &reader->last_sighted;
@@ -190,7 +191,7 @@ static void stack_note(struct piece_reader *reader, struct piece *piece, const u
 	fact_add(piece, (struct record_frame){ 0 }, last, sizeof(*last));
 }
 
-static void record_note(struct piece_reader *reader, struct piece *piece, const uint8_t *p,
+static void record_note(struct piece_reader *reader, struct file_piece *piece, const uint8_t *p,
 			struct record_frame frame)
 {
 	struct type_role *role = &reader->roles.v[frame.type];
@@ -206,7 +207,7 @@ static void record_note(struct piece_reader *reader, struct piece *piece, const 
 			 frame.size);
 }
 
-static void tallies_finish(struct piece_reader *reader, struct piece *piece, size_t first)
+static void tallies_finish(struct piece_reader *reader, struct file_piece *piece, size_t first)
 {
 	for (size_t i = first; i < piece->tallies.n; i++) {
 		struct type_tally *tally = &piece->tallies.v[i];
@@ -223,7 +224,7 @@ static void tallies_finish(struct piece_reader *reader, struct piece *piece, siz
 
 /* Goes through the whole records in len bytes after the buffer's good ones, and says whether there
  * were any. */
-FLATTEN static bool part_walk(struct piece_reader *reader, struct piece *piece,
+FLATTEN static bool part_walk(struct piece_reader *reader, struct file_piece *piece,
 			      struct piece_step *step, const uint8_t *records, size_t len)
 {
 	const struct type_index *types = &reader->types;
@@ -265,8 +266,8 @@ FLATTEN static bool part_walk(struct piece_reader *reader, struct piece *piece,
 }
 
 /* Goes through the bytes that were loaded, up to the first that make no record. */
-static void buffer_walk(struct piece_reader *reader, struct piece *piece, struct piece_step *step,
-			const uint8_t *records)
+static void buffer_walk(struct piece_reader *reader, struct file_piece *piece,
+			struct piece_step *step, const uint8_t *records)
 {
 	size_t most = step->buffer.is_compressed ? SIZE_MAX : PLAIN_PART_SIZE, left;
 
@@ -277,7 +278,8 @@ static void buffer_walk(struct piece_reader *reader, struct piece *piece, struct
 			 left < most ? left : most));
 }
 
-static int buffer_read(struct piece_reader *reader, struct piece *piece, struct piece_step *step)
+static int buffer_read(struct piece_reader *reader, struct file_piece *piece,
+		       struct piece_step *step)
 {
 	const struct piece_source *source = reader->source;
 	struct etl_buffer *buffer = &step->buffer;
@@ -302,7 +304,7 @@ static int buffer_read(struct piece_reader *reader, struct piece *piece, struct 
 	return 0;
 }
 
-static int step_read(struct piece_reader *reader, struct piece *piece, struct piece_step *step)
+static int step_read(struct piece_reader *reader, struct file_piece *piece, struct piece_step *step)
 {
 	static const uint8_t blank[BUFFER_HEADER_SIZE];
 	const struct etl_file *file = reader->source->file;
@@ -333,7 +335,7 @@ static int step_read(struct piece_reader *reader, struct piece *piece, struct pi
 	return buffer_read(reader, piece, step);
 }
 
-void piece_read(struct piece_reader *reader, struct piece *piece, int64_t start, int64_t limit)
+void piece_read(struct piece_reader *reader, struct file_piece *piece, int64_t start, int64_t limit)
 {
 	const struct etl_file *file = reader->source->file;
 	uint8_t number = (uint8_t)(file - reader->source->trace->files.v);
@@ -361,7 +363,7 @@ void piece_read(struct piece_reader *reader, struct piece *piece, int64_t start,
 	}
 }
 
-void piece_read_guessing(struct piece_reader *reader, struct piece *piece, int64_t from,
+void piece_read_guessing(struct piece_reader *reader, struct file_piece *piece, int64_t from,
 			 int64_t limit)
 {
 	int64_t start = from ? buffer_search(reader, from, limit, &piece->err) : 0;
@@ -369,7 +371,7 @@ void piece_read_guessing(struct piece_reader *reader, struct piece *piece, int64
 	piece_read(reader, piece, start < 0 ? limit : start, limit);
 }
 
-void piece_release(struct piece *piece)
+void piece_release(struct file_piece *piece)
 {
 	free(piece->steps.v);
 	free(piece->parts.v);

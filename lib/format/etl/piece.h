@@ -31,7 +31,7 @@ struct piece_step {
 	bool is_lossy, has_two_lengths, is_cut_off, runs_backwards;
 };
 
-struct piece {
+struct file_piece {
 	int64_t start, end; /* offsets; the second can be past the end of the file */
 	VEC(struct piece_step) steps;
 	VEC(struct piece_part) parts;
@@ -58,11 +58,12 @@ void piece_reader_free(struct piece_reader *reader);			  /* NULL is harmless */
 
 /* Reads the buffers that begin from start on and before limit, or only the first of them if those
  * take much memory. */
-void piece_read(struct piece_reader *reader, struct piece *piece, int64_t start, int64_t limit);
+void piece_read(struct piece_reader *reader, struct file_piece *piece, int64_t start,
+		int64_t limit);
 /* The same from the first bytes there that look like a buffer header. They may be a record's, so
  * the piece only counts if the one before it ends at its start. */
-void piece_read_guessing(struct piece_reader *reader, struct piece *piece, int64_t from,
+void piece_read_guessing(struct piece_reader *reader, struct file_piece *piece, int64_t from,
 			 int64_t limit);
-void piece_release(struct piece *piece);
+void piece_release(struct file_piece *piece);
 
 #endif

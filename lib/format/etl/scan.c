@@ -31,7 +31,7 @@ struct file_scan {
 	uint64_t claimed_size; /* of all its buffers, damaged or not */
 	struct piece_source source;
 	int64_t piece_size;
-	struct piece *pieces; /* by slot */
+	struct file_piece *pieces; /* by slot */
 	struct piece_reader *readers[RELAY_MAX_THREADS];
 };
 
@@ -64,7 +64,7 @@ static void tally_take(struct file_scan *scan, struct type_tally *tally, struct 
 	}
 }
 
-static void part_take(struct file_scan *scan, struct piece *piece, size_t number)
+static void part_take(struct file_scan *scan, struct file_piece *piece, size_t number)
 {
 	struct piece_part *part = &piece->parts.v[number];
 
@@ -73,7 +73,8 @@ static void part_take(struct file_scan *scan, struct piece *piece, size_t number
 	*VEC_PUSH(scan->trace->parts) = part->is;
 }
 
-static void facts_take(struct file_scan *scan, const struct piece *piece, size_t at, size_t end)
+static void facts_take(struct file_scan *scan, const struct file_piece *piece, size_t at,
+		       size_t end)
 {
 	while (at < end) {
 		struct record_frame frame;
@@ -95,7 +96,7 @@ static void facts_take(struct file_scan *scan, const struct piece *piece, size_t
 	}
 }
 
-static void records_take(struct file_scan *scan, struct piece *piece, struct piece_step *step)
+static void records_take(struct file_scan *scan, struct file_piece *piece, struct piece_step *step)
 {
 	bool is_first = step == piece->steps.v;
 
@@ -155,7 +156,7 @@ static void buffer_report(struct file_scan *scan, const struct piece_step *step)
 			       buffer->offset, step->loaded - buffer->good_size);
 }
 
-static int buffer_take(struct file_scan *scan, struct piece *piece, struct piece_step *step,
+static int buffer_take(struct file_scan *scan, struct file_piece *piece, struct piece_step *step,
 		       struct err *err)
 {
 	scan->trace->info.lossy_buffers += step->is_lossy;
@@ -184,7 +185,7 @@ static void gap_report(struct file_scan *scan, const struct piece_step *gap)
 }
 
 /* The offset after it, or -1. */
-static int64_t piece_take(struct file_scan *scan, struct piece *piece, struct err *err)
+static int64_t piece_take(struct file_scan *scan, struct file_piece *piece, struct err *err)
 {
 	for (size_t i = 0; i < piece->steps.n; i++) {
 		if (piece->steps.v[i].is_gap)
@@ -238,7 +239,7 @@ static int64_t pieces_take(struct file_scan *scan, struct relay *relay, struct e
 
 	for (size_t number = 0; offset >= 0 && offset < scan->file->source.size; number++) {
 		bool is_read = relay && relay_take(relay, &slot);
-		struct piece *piece = &scan->pieces[slot];
+		struct file_piece *piece = &scan->pieces[slot];
 		int64_t limit = piece_limit(scan, number);
 
 		while (offset >= 0 && offset < limit) {

@@ -5,8 +5,6 @@
 #include "format/etl/belonging.h"
 #include "format/etl/container.h"
 
-bool etl_splits_finely;
-
 /* Takes over the source, also on failure. */
 static int input_add(struct etl_trace *trace, struct byte_source source, const char *name,
 		     struct err *err)
