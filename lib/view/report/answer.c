@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "study/compare/culprits.h"
-#include "view/report/highlights.h"
 
 bool answer_is_echo(const struct topic *topic)
 {
@@ -18,18 +17,6 @@ bool answer_is_secondary(const struct topic *topic)
 {
 	return answer_is_echo(topic) || topic->rules->combine == REDUCE_MEAN ||
 	       topic_note(topic, NOTE_UNVERIFIED);
-}
-
-const struct result *answer_profile_lead(const struct findings *findings)
-{
-	if (findings->scenarios.n != 1)
-		return NULL;
-	struct highlights totals = highlights_of_profile(findings, HIGHLIGHTS_MOST);
-
-	for (size_t i = 0; i < totals.n; i++)
-		if (answer_top_culprit(totals.v[i]))
-			return totals.v[i];
-	return NULL;
 }
 
 /* Is it one entity, and a part of a sum? */

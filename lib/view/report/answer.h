@@ -21,9 +21,6 @@ char *answer_others_sentence(const struct findings *findings);
 char *answer_trend_remark(const struct findings *findings);
 struct words answer_run_counts(const struct findings *findings); /* "5 runs each", or empty */
 
-/* If there is one scenario, the first of its highlights that names a consumer; or NULL. */
-const struct result *answer_profile_lead(const struct findings *findings);
-
 /* Does an earlier metric of its trace type come from the same table? */
 bool answer_is_echo(const struct topic *topic);
 /* CPU time says more than the utilisation or the context switches that follow from it, and an

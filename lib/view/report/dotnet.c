@@ -6,6 +6,7 @@
 #include "base/num.h"
 #include "base/search.h"
 #include "view/report/answer.h"
+#include "view/report/highlights.h"
 #include "view/report/html.h"
 
 #define MIB 1048576.0
@@ -25,7 +26,7 @@ double dotnet_figure(const struct type_findings *type, size_t scenario, const ch
 bool dotnet_leads(const struct findings *findings)
 {
 	const struct report_diagnosis *worst = diagnoses_leader(findings);
-	const struct result *lead = answer_profile_lead(findings);
+	const struct result *lead = highlights_profile_lead(findings);
 
 	return lead && (!worst || str_equal(worst->pattern, "gc_pressure")) &&
 	       str_equal(lead->topic->metric, "gc_pause");

@@ -67,7 +67,7 @@ static char *sentence_of_total(const struct result *result)
 static char *sentence_of_profile(const struct findings *findings)
 {
 	struct highlights totals = highlights_of_profile(findings, 1);
-	const struct result *first = answer_profile_lead(findings);
+	const struct result *first = highlights_profile_lead(findings);
 	struct strbuf sentence = { 0 };
 
 	if (!totals.n)

@@ -69,7 +69,7 @@ static int outcome_weight(enum outcome outcome)
 }
 
 /* A scenario's score while it is being counted. */
-struct count {
+struct score_count {
 	struct outcome_tally all;
 	const struct change *of[RESOURCE_OWN];
 };
@@ -85,7 +85,7 @@ static void score_add(struct score *sum, const struct score *part)
 	sum->totals += part->totals;
 }
 
-static void count_add(struct count *count, struct score *score, const struct result *result)
+static void count_add(struct score_count *count, struct score *score, const struct result *result)
 {
 	const struct change *total = result->total_change;
 	enum resource resource = result->topic->rules->main_for;
@@ -102,7 +102,7 @@ static void count_add(struct count *count, struct score *score, const struct res
 
 static void scores_count(struct findings *f)
 {
-	struct count *counts = mem_alloc(f->scenarios.n, sizeof *counts);
+	struct score_count *counts = mem_alloc(f->scenarios.n, sizeof *counts);
 	struct map places = { 0 };
 
 	for (size_t i = 0; i < f->scenarios.n; i++)
@@ -177,15 +177,15 @@ const char *score_noun(const struct score *score, size_t count)
 
 /* Choosing among changes */
 
-struct candidate {
+struct contender {
 	const struct result *result;
 	enum resource resource;
 	size_t group; /* within the resource; those of one group compete for a place */
 	bool is_echo; /* the main metric of its resource tells the same */
 };
 
-struct candidates {
-	VEC(struct candidate) all;
+struct contenders {
+	VEC(struct contender) all;
 };
 
 static int change_standing(const struct change *change)
@@ -201,8 +201,8 @@ static double change_size(const struct change *change)
 
 static int gravest_first(const void *left, const void *right)
 {
-	const struct result *a = ((const struct candidate *)left)->result;
-	const struct result *b = ((const struct candidate *)right)->result;
+	const struct result *a = ((const struct contender *)left)->result;
+	const struct result *b = ((const struct contender *)right)->result;
 	int order = change_standing(a->total_change) - change_standing(b->total_change);
 
 	order = order ? order
@@ -211,7 +211,7 @@ static int gravest_first(const void *left, const void *right)
 	return order ? order : ORDER_OF(a, b);
 }
 
-static int group_compare(const struct candidate *a, const struct candidate *b)
+static int group_compare(const struct contender *a, const struct contender *b)
 {
 	return a->resource != b->resource ? ORDER_OF(a->resource, b->resource)
 					  : ORDER_OF(a->group, b->group);
@@ -219,7 +219,7 @@ static int group_compare(const struct candidate *a, const struct candidate *b)
 
 static int in_shown_order(const void *left, const void *right)
 {
-	const struct candidate *a = left, *b = right;
+	const struct contender *a = left, *b = right;
 	int order = group_compare(a, b);
 
 	order = order ? order : a->is_echo - b->is_echo;
@@ -229,15 +229,15 @@ static int in_shown_order(const void *left, const void *right)
 /* Where room is short, start-up time keeps its place, and then what got worse. */
 static int by_claim(const void *left, const void *right)
 {
-	const struct candidate *a = left, *b = right;
+	const struct contender *a = left, *b = right;
 	int order = (b->resource == RESOURCE_STARTUP) - (a->resource == RESOURCE_STARTUP);
 
 	order = order ? order : a->is_echo - b->is_echo;
 	return order ? order : gravest_first(left, right);
 }
 
-/* Releases the candidates. */
-static struct highlights candidates_cut(struct candidates *list, size_t room)
+/* Releases the contenders. */
+static struct highlights contenders_cut(struct contenders *list, size_t room)
 {
 	struct highlights chosen = { .n = list->all.n < room ? list->all.n : room };
 
@@ -252,7 +252,7 @@ static struct highlights candidates_cut(struct candidates *list, size_t room)
 
 static struct highlights mains_choose(const struct findings *f, bool by_trace_type, size_t room)
 {
-	struct candidates list = { 0 };
+	struct contenders list = { 0 };
 	size_t kept = 0;
 
 	for (size_t i = 0; i < f->results.n; i++) {
@@ -263,14 +263,14 @@ static struct highlights mains_choose(const struct findings *f, bool by_trace_ty
 		enum resource resource = topic->rules->main_for;
 
 		if (result->is_main && total && !total->unlike && isfinite(total->delta))
-			*VEC_PUSH(list.all) = (struct candidate){
+			*VEC_PUSH(list.all) = (struct contender){
 				result, resource, resource < RESOURCE_OWN ? type : topic->id, false
 			};
 	}
 	VEC_SORT(list.all, in_shown_order);
 	for (size_t i = 0; i < list.all.n; i++) {
-		const struct candidate *next = &list.all.v[i];
-		const struct candidate *last = kept ? &list.all.v[kept - 1] : NULL;
+		const struct contender *next = &list.all.v[i];
+		const struct contender *last = kept ? &list.all.v[kept - 1] : NULL;
 
 		if (!last || group_compare(last, next) ||
 		    (by_trace_type && change_is_worse(last->result->total_change) &&
@@ -278,7 +278,7 @@ static struct highlights mains_choose(const struct findings *f, bool by_trace_ty
 			list.all.v[kept++] = *next;
 	}
 	list.all.n = kept;
-	return candidates_cut(&list, room);
+	return contenders_cut(&list, room);
 }
 
 struct highlights highlights_by_resource(const struct findings *findings, size_t room)
@@ -310,17 +310,17 @@ static bool result_echoes_main(const struct result *result)
 struct highlights highlights_others(const struct findings *findings, size_t room)
 {
 	enum outcome news = highlights_other_news(&findings->score);
-	struct candidates list = { 0 };
+	struct contenders list = { 0 };
 
 	for (size_t i = 0; news != OUTCOME_SAME && i < findings->results.n; i++) {
 		const struct result *result = findings->results.v[i];
 
 		if (!result->is_main && !result->topic->hidden && result->total_change &&
 		    result->total_change->outcome == news)
-			*VEC_PUSH(list.all) = (struct candidate){ result, RESOURCE_NONE, 0,
+			*VEC_PUSH(list.all) = (struct contender){ result, RESOURCE_NONE, 0,
 								  result_echoes_main(result) };
 	}
-	return candidates_cut(&list, room);
+	return contenders_cut(&list, room);
 }
 
 /* Choosing among the totals of one scenario */
@@ -398,4 +398,16 @@ struct highlights highlights_of_profile(const struct findings *findings, size_t 
 		}
 	}
 	return picked;
+}
+
+const struct result *highlights_profile_lead(const struct findings *findings)
+{
+	if (findings->scenarios.n != 1)
+		return NULL;
+	struct highlights totals = highlights_of_profile(findings, HIGHLIGHTS_MOST);
+
+	for (size_t i = 0; i < totals.n; i++)
+		if (answer_top_culprit(totals.v[i]))
+			return totals.v[i];
+	return NULL;
 }

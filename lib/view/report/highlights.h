@@ -32,6 +32,8 @@ struct highlights highlights_others(const struct findings *findings, size_t room
 /* Of one scenario: its main metrics, and where those are few, the totals that say most beside
  * them. Bytes sent and received can both be among them. */
 struct highlights highlights_of_profile(const struct findings *findings, size_t room);
+/* If there is one scenario, the first of its highlights that names a consumer; or NULL. */
+const struct result *highlights_profile_lead(const struct findings *findings);
 
 /* Other totals are news if they got worse, or if they got better while no main metric moved.
  * OUTCOME_SAME if there is no such total. */

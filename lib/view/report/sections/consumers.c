@@ -1,5 +1,6 @@
 /* With one scenario, the largest entities of each metric. */
 #include "view/report/contents.h"
+#include "view/report/highlights.h"
 #include "view/report/section.h"
 
 #define CONSUMERS_SHOWN 6
@@ -45,7 +46,7 @@ static void add_consumer_cards(struct cards *cards, const struct findings *findi
 
 static void add_section(struct strbuf *out, const struct findings *findings)
 {
-	const struct result *lead = answer_profile_lead(findings);
+	const struct result *lead = highlights_profile_lead(findings);
 	struct cards cards = { 0 };
 
 	if (lead)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "view/report/asset.h"
+#include "view/report/highlights.h"
 #include "view/report/host_table.h"
 #include "view/report/ignored.h"
 #include "view/report/section.h"
@@ -107,7 +108,7 @@ static void add_topic(struct strbuf *out, const struct topic *topic, bool opens)
 
 static void add_section(struct strbuf *out, const struct findings *findings)
 {
-	const struct result *lead = answer_profile_lead(findings);
+	const struct result *lead = highlights_profile_lead(findings);
 	struct strbuf index = { 0 };
 	struct strbuf topics = { 0 };
 
