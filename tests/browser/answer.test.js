@@ -23,6 +23,18 @@ test("the headline counts each resource once, and each has a card, boot time fir
     ]);
   }));
 
+test("the figures of a row of cards line up, though a title wraps", () =>
+  withPage("better/report.html", {}, async (page) => {
+    await page
+      .locator(".tile-title")
+      .first()
+      .evaluate((title) => title.append(" wide".repeat(20)));
+    const tops = await page
+      .locator(".tile-figure")
+      .evaluateAll((all) => all.map((figure) => figure.getBoundingClientRect().top));
+    assert.equal(new Set(tops).size, 1);
+  }));
+
 test("a card's mover is a cause, and never a page list", () =>
   withPage("better/report.html", {}, async (page) => {
     assert.deepEqual(await texts(page.locator(".tile-cause")), [

@@ -161,7 +161,7 @@ fresh.exe New services 1 Fresh Regrouped services 1 Dhcp "
 	} | etw-agg | etw-report >summary
 	same "$(head -n 1 summary)" "Recording aside, app.exe is first in CPU time, with 30% of the total."
 	has "$(tr -s ' ' <summary)" "500 ms 50% xperf.exe (cost of recording)"
-	has "$(page totals)" "1,000 ms app.exe after the recorder, xperf.exe 300 ms 30%"
+	has "$(page totals)" "1,000 ms app.exe not counting the recorder's xperf.exe 300 ms 30%"
 	has "$(page consumers)" "1,000 ms xperf.exe cost of recording 500 ms app.exe 300 ms"
 	has "$(page metrics)" "The cost of recording is in the total: 50% of it."
 	{ study && samples A cpu_time xperf.exe 1 1 1; } | etw-agg | etw-report -q
@@ -282,6 +282,11 @@ warning,odd_table,\"/private/Run1/t.csv: a \"\"b\"\", c\",'=A,General,Run1,b,/pr
 	cp etw-out/_records.ndjson once
 	etw-report -q --update update
 	cmp once etw-out/_records.ndjson
+}
+
+@test "runs are listed in the order of the scenarios, with the baseline first" {
+	{ study && length A 10 && length B 10; } | etw-agg | etw-diff --baseline B | etw-report >/dev/null
+	same "$(page runs | grep -o '[AB] Run1' | paste -sd , -)" 'B Run1,A Run1'
 }
 
 @test "--update forgets the snapshots that are gone, and keeps the length of a saved run" {

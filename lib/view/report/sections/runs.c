@@ -1,4 +1,7 @@
 /* What the figures were made from: the runs. */
+#include <stdlib.h>
+
+#include "base/radix.h"
 #include "view/report/section.h"
 
 /* The fields of a `run` record. A column that no run has is left out. */
@@ -82,10 +85,39 @@ static void add_run(struct strbuf *out, const struct findings *findings,
 	html_add(out, "</td></tr>\n");
 }
 
+struct run_row {
+	size_t scenario_place;
+	const struct run_summary *run;
+};
+
+static uint64_t row_place(const void *row)
+{
+	return ((const struct run_row *)row)->scenario_place;
+}
+
+/* In the order of the report's scenarios. Returns how many it has added. */
+static size_t add_runs(struct strbuf *out, const struct findings *findings, const bool *known)
+{
+	VEC(struct run_row) rows = { 0 };
+
+	for (size_t i = 0; i < findings->runs.n; i++) {
+		const struct run_summary *run = &findings->runs.v[i];
+
+		if (findings_show(findings, run->where.trace_type, run->where.scenario))
+			*VEC_PUSH(rows) =
+				(struct run_row){ findings_scenario_place(findings, &run->where),
+						  run };
+	}
+	VEC_RADIX_SORT(rows, row_place);
+	for (size_t i = 0; i < rows.n; i++)
+		add_run(out, findings, rows.v[i].run, known);
+	free(rows.v);
+	return rows.n;
+}
+
 static void add_section(struct strbuf *out, const struct findings *findings)
 {
 	bool known[COUNT_OF(columns)];
-	size_t others = 0;
 
 	if (!findings->runs.n)
 		return;
@@ -101,12 +133,9 @@ static void add_section(struct strbuf *out, const struct findings *findings)
 				 columns[f].heading);
 	}
 	html_add(out, "<th>Read from</th></tr></thead><tbody>\n");
-	for (size_t i = 0; i < findings->runs.n; i++)
-		if (findings_show(findings, findings->runs.v[i].where.trace_type,
-				  findings->runs.v[i].where.scenario))
-			add_run(out, findings, &findings->runs.v[i], known);
-		else
-			others++;
+
+	size_t others = findings->runs.n - add_runs(out, findings, known);
+
 	widget_table_end(out);
 	if (others)
 		html_add(out,

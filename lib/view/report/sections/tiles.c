@@ -12,7 +12,7 @@ static void tile_begin(struct strbuf *out, const struct result *tile)
 {
 	html_add(out, "<div class=\"tile\"><p class=\"tile-title\">");
 	widget_total_link(out, tile->topic, true);
-	html_add(out, "</p>");
+	html_add(out, "</p><div>");
 	if (tile->topic->findings->scenarios.n > 2)
 		html_add(out, "<p><bdi>%s</bdi></p>", tile->label);
 }
@@ -77,7 +77,7 @@ static void add_change_tile(struct strbuf *out, const struct result *tile)
 	}
 	if (change_is_worse(total))
 		add_companions(out, tile);
-	html_add(out, "</div>\n");
+	html_add(out, "</div></div>\n");
 }
 
 static void add_total_tile(struct strbuf *out, const struct result *tile)
@@ -96,7 +96,7 @@ static void add_total_tile(struct strbuf *out, const struct result *tile)
 			 answer_recorder_leads(tile, top) ? " after the recorder" : "",
 			 answer_count_ties(tile, top, NULL) ? ", in a tie" : "", top->entity,
 			 words_file_name(top->entity), isnan(share) ? "" : words_share(share).text);
-	html_add(out, "</div>\n");
+	html_add(out, "</div></div>\n");
 }
 
 void tiles_add(struct strbuf *out, const struct findings *findings)

@@ -76,7 +76,8 @@ static void add_profile_row(struct strbuf *out, const struct topic *topic, bool 
 	if (top)
 		widget_entity(out, topic, top->entity);
 	if (top && answer_recorder_leads(result, top))
-		html_add(out, " <span class=\"quiet\">after the recorder, <bdi>%s</bdi></span>",
+		html_add(out,
+			 " <span class=\"quiet\">not counting the recorder's <bdi>%s</bdi></span>",
 			 result->stats.v[0]->entity);
 	html_add(out, "</td>");
 	html_add(out, "<td class=\"num wide-only\" data-sort=\"%.15g\">", top ? top->mean : NAN);
