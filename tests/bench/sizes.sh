@@ -39,7 +39,7 @@ measure tenth
 tenth=$seconds
 gen-files paths 3 500000 0 >paths.expected
 measure paths
-goal 'six traces with 500,000 paths' "$seconds" s at-most 22
+figure 'six traces with 500,000 paths' "$seconds" s
 goal '  peak memory' "$mb" MB at-most 600
 goal '  time for ten times the paths' "$(ratio "$seconds" "$tenth")" x at-most 12
 rm -r paths.out

@@ -201,3 +201,10 @@ fake_gnuplot() {
 	has "$(cat err)" 'theirs.editor.json: not a sidecar of etwpipe'
 	[ -e out/General/theirs.png ]
 }
+
+@test "a sidecar of ETWView's that stands in the way is kept" {
+	mkdir -p out/General
+	echo '{"data": [{"y": [NaN]}], "layout": {}}' | tee theirs >out/General/cpu_time.editor.json
+	etw-plot -d out in >/dev/null
+	cmp theirs out/General/edited/cpu_time.editor.json
+}
