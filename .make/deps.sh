@@ -25,7 +25,7 @@ have() {
 
 is_present() {
 	case $1 in
-	cc) have "${CC:-cc}" ;;
+	cc) ${CC:-cc} --version >/dev/null 2>&1 ;;
 	*.h)
 		# shellcheck disable=SC2086
 		echo "#include <$1>" | ${CC:-cc} ${DEP_CFLAGS:-} -E -x c - >/dev/null 2>&1

@@ -165,8 +165,8 @@ B (other) [22,24,26]'
 	on_rig() {
 		jq -c --arg rig "$1" '.rig = $rig | .run += "@" + $rig' | etw-agg --max-entities 1
 	}
-	{ sample A 1 x 9 && sample A 1 y 5; } | on_rig one >one
-	{ sample A 1 x 4 && sample A 1 y 8; } | on_rig two >two
+	{ sample A 1 x 9 && sample A 1 y 5; } | on_rig left >one
+	{ sample A 1 x 4 && sample A 1 y 8; } | on_rig right >two
 	same "$(etw-rank one two | values | sort)" $'A (other) [5,4]\nA x [9]\nA y [8]'
 }
 

@@ -365,7 +365,10 @@ drain() {
 	done
 	etw-run Battery >said 2>&1
 	lacks "$(cat said)" wpaexporter
-	same "$(grep -cE '(Battery drain|Estimated energy) \(unverified\) +-50% +better' said)" 2
+	grep -E 'Estimated energy \(unverified\) +-50% +better' said
+	lacks "$(cat said)" 'Battery drain' # power counts once
+	etw-select --metric battery_drain etw-out/_records.ndjson | etw-report -d drain |
+		grep -E 'Battery drain.* -50% +better'
 	grep -qE 'Battery drain</a> <span class="tag"[^>]*>unverified' etw-out/report.html
 }
 

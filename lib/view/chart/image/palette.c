@@ -128,7 +128,8 @@ json_t *palette_tell_apart(const json_t *sidecar)
 {
 	const char *key = sidecar_kind(sidecar) == KIND_STACKED ? "entities" : "scenarios";
 	json_t *copy = mem_check(json_copy((json_t *)sidecar)), *items = json_array(), *item;
-	VEC(struct color_use) uses = { 0 };
+	struct color_use *uses =
+		mem_alloc(json_array_size(json_object_get(sidecar, key)), sizeof *uses);
 	struct intmap colors = { 0 };
 	size_t i;
 
@@ -136,12 +137,10 @@ json_t *palette_tell_apart(const json_t *sidecar)
 		size_t number =
 			intmap_add(&colors, rgb_of_css(field_text(item, "color"), RGB_WHITE));
 
-		if (number == uses.n)
-			*VEC_PUSH(uses) = (struct color_use){ 0 };
-		json_array_append_new(items, item_tell_apart(item, &uses.v[number]));
+		json_array_append_new(items, item_tell_apart(item, &uses[number]));
 	}
 	json_object_set_new(copy, key, items);
 	intmap_release(&colors);
-	free(uses.v);
+	free(uses);
 	return copy;
 }
