@@ -93,7 +93,7 @@ sanitize:
 
 races:
 	@ETW_SANITIZED=1 TSAN_OPTIONS=halt_on_error=1 $(MAKE) -s run-races BUILD=$(BUILD)/races \
-		CFLAGS='-O1 -g1 -fsanitize=thread'
+		CFLAGS='-Og -g1 -fsanitize=thread'
 
 run-races: all $(addprefix $(BUILD)/,tests/gen-etl tests/unit-relay tests/unit-etl_threads)
 	@ETW_BUILD="$(abspath $(BUILD))" tests/run tests/traces/cores.bats tests/stream/large.bats tests/unit/etl_threads.c tests/unit/relay.c

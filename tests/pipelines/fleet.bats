@@ -10,6 +10,7 @@ setup_file() {
 }
 
 setup() {
+	plain_build_only
 	need parallel
 	cd "$BATS_TEST_TMPDIR" || return
 	cp -R "$BATS_FILE_TMPDIR/study/." .

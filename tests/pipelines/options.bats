@@ -1,6 +1,11 @@
 # The scripts read their command lines as the tools do.
 load ../helpers
 
+setup() {
+	plain_build_only
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
 # Prints what a command line came to: refused, the first word of an answer, or the records that
 # etw-find made of it, with its remarks.
 outcome() {

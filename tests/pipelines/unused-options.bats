@@ -3,6 +3,11 @@
 load ../helpers
 load ../charts/plot
 
+setup() {
+	plain_build_only
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
 use_stand_ins() {
 	mkdir bin
 	for tool in "$ROOT"/tools/*.c; do
@@ -17,7 +22,6 @@ receivers() {
 }
 
 @test "in every mode, each option of etw-run reaches a tool, or is refused or warned of" {
-	plain_build_only
 	use_stand_ins
 	etw-run --help | sed -nE 's/^ +(-[a-z], )?(--[a-z-]+( [^ ]+)*)  .*/\2/p' | sed -E 's/ [^ ]+/ x/g' |
 		grep -vE -- '--(help|version|quiet|discover|validate|report|rammap)$' >options

@@ -10,8 +10,13 @@ setup() {
 # reports_with PREFIX: nothing of the checkout is on PATH.
 reports_with() {
 	gen-study --scenarios 2 --runs 2 --etl study
-	(cd study && PATH=$(tr : '\n' <<<"$PATH" | grep -vF -e "$ROOT" -e "$BUILD" | tr '\n' :) "$1/bin/etw-run" -d ../out)
+	local path
+	path=$(tr : '\n' <<<"$PATH" | grep -vF -e "$ROOT" -e "$BUILD" | tr '\n' :)
+	(cd study && PATH=$path "$1/bin/etw-run" -d ../out)
 	grep -q dwm.exe out/report.html
+	[ -d "${ETW_SAMPLES:-}" ] || return 0
+	PATH=$path "$1/bin/etw-run" -d real "$ETW_SAMPLES/etl/slow-ppt.etl"
+	grep -q 'POWERPNT.EXE stopped responding' real/report.html
 }
 
 @test "installed from the tarball, etw-run makes a report with the source gone" {

@@ -2,6 +2,11 @@
 # that only the tables that a model of the rules lets serve. CACHE_SEEDS="FIRST LAST" runs more seeds.
 load ../helpers
 
+setup() {
+	plain_build_only
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
 @test "a warm cache and an empty one agree after random edits to a study" {
 	read -r first last <<<"${CACHE_SEEDS:-1 6}"
 	for ((seed = first; seed <= last; seed++)); do
