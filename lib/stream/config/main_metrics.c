@@ -2,7 +2,8 @@
 
 #include "base/search.h"
 
-int main_metrics_compare(const struct metric *a, const struct metric *b)
+/* By resource, start-up time first; within one, the metric with the better claim first. */
+static int main_metrics_compare(const struct metric *a, const struct metric *b)
 {
 	if (a->main_for != b->main_for)
 		return ORDER_OF(a->main_for, b->main_for);

@@ -15,8 +15,6 @@ void main_metrics_offer(struct main_metrics *mains, const struct metric *metric)
 /* Where none of those offered is marked, every metric is main. */
 bool main_metrics_have(const struct main_metrics *mains, const struct metric *metric);
 
-/* By resource, start-up time first; within one, the metric with the better claim first. */
-int main_metrics_compare(const struct metric *a, const struct metric *b);
 /* Are they one metric of the config, or two measures of one resource? */
 bool metrics_share_resource(const struct metric *a, const struct metric *b);
 

@@ -67,7 +67,8 @@ static int take_span(struct timeline *timeline, struct record *rec, struct err *
 	return 0;
 }
 
-int timeline_take(struct timeline *timeline, struct record *rec, struct err *err)
+/* Takes a `run`, a `track` or a `span`, and passes over any other record. */
+static int timeline_take(struct timeline *timeline, struct record *rec, struct err *err)
 {
 	if (record_is(rec, "track"))
 		return take_track(timeline, rec, err);

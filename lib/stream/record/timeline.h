@@ -30,8 +30,6 @@ struct timeline {
 	VEC(struct timeline_span) spans;
 };
 
-/* Takes a `run`, a `track` or a `span`, and passes over any other record. */
-int timeline_take(struct timeline *timeline, struct record *rec, struct err *err);
 int timeline_parse(struct timeline *timeline, struct span lines, struct err *err); /* all of them */
 /* Writes its tracks and spans, with its where if it has one. */
 void timeline_write(const struct timeline *timeline, struct stage *st);

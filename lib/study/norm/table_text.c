@@ -95,7 +95,7 @@ static int open_rest(struct table_text *text, const char *path, int plain, struc
 	return plain < 0 ? -1 : open_copy(text, text_open(path, err), err);
 }
 
-int table_text_open(struct table_text *text, const char *path, struct err *err)
+static int table_text_open(struct table_text *text, const char *path, struct err *err)
 {
 	struct os_stat info;
 

@@ -14,7 +14,6 @@ struct table_text {
 	bool copied; /* opening it again would be costly or impossible */
 };
 
-int table_text_open(struct table_text *text, const char *path, struct err *err);
 /* The table of a `file` record, also if a later export has taken its path. hash may be NULL. */
 int table_text_open_exported(struct table_text *text, const char *path, const char *hash,
 			     struct err *err);

@@ -26,8 +26,6 @@ struct timeline_picture {
 void timeline_add_figure(struct strbuf *out, const struct timeline_picture *picture);
 void timeline_add_svg(struct strbuf *out, const struct timeline_picture *picture,
 		      const char *title); /* a whole file */
-void timeline_add_bars(struct strbuf *out, const struct timeline_picture *picture,
-		       const char *title); /* for a terminal; of one run */
 
 /* Prints them in the stage's format: table, csv or svg. title is NULL for the runs of a stream. */
 void timeline_show(struct stage *st, const struct timeline *timelines, size_t count,

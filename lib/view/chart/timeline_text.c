@@ -133,8 +133,9 @@ static void axis_add(struct strbuf *out, double start_ms, double column_ms, size
 	strbuf_addc(out, '\n');
 }
 
-void timeline_add_bars(struct strbuf *out, const struct timeline_picture *picture,
-		       const char *title)
+/* For a terminal, and of one run. */
+static void timeline_add_bars(struct strbuf *out, const struct timeline_picture *picture,
+			      const char *title)
 {
 	const struct timeline *timeline = picture->timelines;
 	struct lanes lanes = { 0 };
