@@ -289,7 +289,7 @@ quietly() {
 	wanted=$(gzip -dc "$ETW_SAMPLES/expected/slow-ppt.stacks.tsv.gz" | awk -F'\t' '$3 == 5100 {
 		depth = split($7, frames, ";"); sub(/\+.*/, "", frames[depth]); samples[frames[depth]]++ }
 		END { for (module in samples) print samples[module], module }' | sort -rn | sed -n 1,6p)
-	same "$(pick flame 'select(.pid == 5100) | .modules | to_entries[] | "\(.value) \(.key)"' <etw-out/_records.ndjson |
+	same "$(pick flame 'select(.pid == 5100) | .modules | to_entries[] | "\(.value + 0) \(.key)"' <etw-out/_records.ndjson |
 		sort -rn | sed -n 1,6p)" "$wanted"
 	run -0 etw-run "$ETW_SAMPLES/etl/HTTP_Server.etl"
 	same "$(jq -sc 'map(select(.type == "span_count")) | [(map(.count) | add), (map(.longest_ms) | max * 1000 | round)]' etw-out/_records.ndjson)" '[291,882]'

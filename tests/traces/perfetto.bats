@@ -2,8 +2,9 @@
 load ../helpers
 load waits
 
+# From 1.7 on, jq prints a number as it was written unless it has done a sum with it.
 events() {
-	jq -c ".traceEvents[] | $1" t.json
+	jq -c ".traceEvents[] | (.. | numbers) |= . + 0 | $1" t.json
 }
 
 # No slice is negative, and within a thread each ends before the next begins, or holds it.

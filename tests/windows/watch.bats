@@ -46,7 +46,7 @@ count_of() {
 	budget=$(($(wc -c <sample.etl) * 7 / 2 + 50 * 30000))
 	start_watch -Segments 50 -BudgetGB "$(jq -n "$budget / 1073741824")"
 	[ -e machine/recording-EtwpipeWatch ]
-	same "$(jq -c '[.Trigger[0].AtStartup, .Trigger[1].EveryMinutes, .Principal.LogonType]' machine/watch-task.json)" '[true,5,"S4U"]'
+	same "$(jq -c '[.Trigger[0].AtStartup, .Trigger[1].EveryMinutes + 0, .Principal.LogonType]' machine/watch-task.json)" '[true,5,"S4U"]'
 	has "$(watch -Status)" 'interrupted, 20 whole segments'
 	run_task watch-task.json
 
