@@ -8,6 +8,7 @@ setup_file() {
 }
 
 setup() {
+	plain_build_only
 	cd "$BATS_TEST_TMPDIR" || return
 	cp -R "$BATS_FILE_TMPDIR/study/traces/General" traces
 	export ETW_GNUPLOT=none

@@ -7,6 +7,7 @@ setup_file() {
 }
 
 setup() {
+	plain_build_only
 	cd "$BATS_TEST_TMPDIR" || return
 	cp "$BATS_FILE_TMPDIR"/study/traces/General/Stock/*.etl t.etl
 	cp "$BATS_FILE_TMPDIR"/study/traces/General/Stock/*.rmp s.rmp

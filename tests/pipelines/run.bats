@@ -8,6 +8,7 @@ setup_file() {
 }
 
 setup() {
+	plain_build_only
 	cp -R "$BATS_FILE_TMPDIR/study" "$BATS_TEST_TMPDIR"
 	cd "$BATS_TEST_TMPDIR/study" || return
 	out=export/_plots

@@ -4,6 +4,7 @@ load ../helpers
 
 # Each trace is told by the milliseconds for which app.exe runs in it.
 setup() {
+	plain_build_only
 	cd "$BATS_TEST_TMPDIR" || return
 	mkdir lab
 	cd lab || return
